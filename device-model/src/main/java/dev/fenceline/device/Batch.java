@@ -1,0 +1,50 @@
+package dev.fenceline.device;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of one software queue's commands, or a wait, which has no commands.
+ *
+ * <p>The device takes the commands with {@link #next}, reports those that fail, and ends with
+ * {@link #completed}, even for a batch that gave it nothing. After that it must not touch the
+ * batch, which is reused. Any thread may make these calls, provided that each happens-before the
+ * next, and that a hardware queue takes commands in the order offered. None blocks, and none calls
+ * {@code offer}, {@code flush} or {@code poll}.
+ *
+ * @param <C> the type of its commands
+ */
+public interface Batch<C> {
+  /** This batch's number among those that its hardware queue has accepted, from 1. */
+  long sequence();
+
+  /** The most commands that {@link #next} can give. */
+  int size();
+
+  /**
+   * The batch of another hardware queue that must complete before this one does, or null. That
+   * batch has been accepted and flushed, so waits cannot form a cycle. Only a device with {@link
+   * Trait#DEVICE_WAITS} sees one. It turns to null if the wait is cancelled, which a device need
+   * not notice.
+   */
+  @Nullable Signal awaited();
+
+  /**
+   * Takes the next command, which the device must then run or report as failed. Until taken, a
+   * command can still be skipped or cancelled, so take it as late as possible.
+   *
+   * @return null if no more of this batch may run
+   */
+  @Nullable C next();
+
+  /** Reports that a command failed. The index counts the commands taken, from 0. */
+  void failed(int index, Throwable cause);
+
+  /**
+   * Returns the batch's credits early. Only for a timed device, which takes its commands long
+   * before they finish and would otherwise be starved.
+   */
+  void consumed();
+
+  /** Reports that nothing of this batch can still run. Publishes what its commands did. */
+  void completed();
+}

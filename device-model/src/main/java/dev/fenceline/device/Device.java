@@ -1,0 +1,39 @@
+package dev.fenceline.device;
+
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Something that runs commands on a few hardware queues. One executor starts it, owns it and closes
+ * it.
+ *
+ * @param <C> the type of its commands
+ */
+public interface Device<C> extends AutoCloseable {
+  /** How many hardware queues {@link #start} will return: at least one. */
+  int queueCount();
+
+  /** What the executor may rely on. Read once, before {@link #start}. */
+  Set<Trait> traits();
+
+  /**
+   * Starts the device and returns its hardware queues. If this throws, the device has released
+   * whatever the call acquired, and the executor will not close it.
+   */
+  List<HardwareQueue<C>> start(Host host);
+
+  /**
+   * Asks running commands to end early, and lets device waits go. By now every batch refuses to
+   * give out further commands. Any thread may call this, more than once, also during or after
+   * {@link #close}. It never blocks.
+   */
+  void abort();
+
+  /**
+   * Waits until no command can run any more, then releases the device. The executor calls it once,
+   * on a worker, after its last {@code offer}, {@code flush} and {@code poll}. Batches that are
+   * still open then are over, and the device must not touch them again.
+   */
+  @Override
+  void close();
+}

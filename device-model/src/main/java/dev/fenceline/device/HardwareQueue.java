@@ -1,0 +1,43 @@
+package dev.fenceline.device;
+
+/**
+ * One command queue of a device. Calls to {@link #offer}, {@link #flush} and {@link #poll} never
+ * overlap, and each happens-before the next. They come from one worker, unless the device has
+ * {@link Trait#CALLER_DISPATCH}. An exception from any method loses the device.
+ *
+ * @param <C> the type of its commands
+ */
+public interface HardwareQueue<C> {
+  /** The delay that means "not until something happens". */
+  long NEVER = Long.MAX_VALUE;
+
+  /** Runs once on this queue's worker as it starts: the place to bind a driver's context. */
+  default void attach() {}
+
+  /**
+   * Accepts a batch, or returns false without touching it if the queue is full. After a refusal the
+   * executor tries again when a batch is consumed or completed, or on {@link Host#wake}.
+   */
+  boolean offer(Batch<C> batch);
+
+  /** Makes sure that the accepted batches will run with no further call. */
+  void flush();
+
+  /**
+   * Reports what has finished, on a device that has to look.
+   *
+   * @return nanoseconds until the next poll is needed, or {@link #NEVER}
+   */
+  default long poll() {
+    return NEVER;
+  }
+
+  /**
+   * On a device with {@link Trait#SELF_DISPATCH}, makes a device thread call {@link Host#assist}
+   * before it next sleeps. Any thread may call this at any time, also after the device has closed.
+   * It is on the path of {@code enqueue}, so it must be wait-free and allocate nothing.
+   */
+  default void summon() {
+    throw new UnsupportedOperationException("a device with SELF_DISPATCH must implement summon()");
+  }
+}

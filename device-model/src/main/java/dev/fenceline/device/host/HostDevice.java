@@ -1,0 +1,94 @@
+package dev.fenceline.device.host;
+
+import dev.fenceline.device.Device;
+import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.device.Host;
+import dev.fenceline.device.Trait;
+import dev.fenceline.queues.Counter;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A device whose commands are {@link Runnable}s. Each hardware queue is a thread that runs them in
+ * order. A command that throws anything fails its own software queue, and the thread carries on.
+ */
+public final class HostDevice implements Device<Runnable> {
+  private static final int MAX_QUEUES = 1024;
+
+  private final int queueCount;
+  private final AtomicBoolean started = new AtomicBoolean();
+
+  /** Written once, by the thread that starts the device. */
+  private volatile List<HostQueue> queues = List.of();
+
+  private HostDevice(int queueCount) {
+    this.queueCount = queueCount;
+  }
+
+  /**
+   * Makes a device for one executor, which starts its threads.
+   *
+   * @param count the number of hardware queues, from 1 to 1,024
+   * @throws IllegalArgumentException if the count is out of range
+   */
+  public static HostDevice withQueues(int count) {
+    if (count < 1 || count > MAX_QUEUES) {
+      throw new IllegalArgumentException(
+          "a host device cannot have %d hardware queues: use 1 to %d".formatted(count, MAX_QUEUES));
+    }
+    return new HostDevice(count);
+  }
+
+  @Override
+  public int queueCount() {
+    return queueCount;
+  }
+
+  @Override
+  public Set<Trait> traits() {
+    return Set.of(
+        Trait.IN_ORDER,
+        Trait.DEVICE_WAITS,
+        Trait.CAN_SKIP,
+        Trait.CALLER_DISPATCH,
+        Trait.SELF_DISPATCH);
+  }
+
+  @Override
+  public List<HardwareQueue<Runnable>> start(Host host) {
+    if (started.getAndSet(true)) {
+      throw new IllegalStateException(
+          "this device already belongs to an executor: make another with HostDevice.withQueues");
+    }
+    List<Counter> finished = Stream.generate(Counter::new).limit(queueCount).toList();
+    queues =
+        IntStream.range(0, queueCount).mapToObj(i -> new HostQueue(i, host, finished)).toList();
+    try {
+      queues.forEach(HostQueue::start);
+    } catch (RuntimeException | Error e) {
+      queues.forEach(HostQueue::stop);
+      throw e;
+    }
+    return List.copyOf(queues);
+  }
+
+  /** Interrupts the running commands. */
+  @Override
+  public void abort() {
+    queues.forEach(HostQueue::abort);
+  }
+
+  @Override
+  public void close() {
+    queues.forEach(HostQueue::stop);
+    queues.forEach(HostQueue::join);
+  }
+
+  @Override
+  public String toString() {
+    return "HostDevice[" + queueCount + " hardware queues]";
+  }
+}

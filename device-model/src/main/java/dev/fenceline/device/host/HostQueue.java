@@ -1,0 +1,156 @@
+package dev.fenceline.device.host;
+
+import dev.fenceline.device.Batch;
+import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.device.Host;
+import dev.fenceline.device.Signal;
+import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.Doorbell;
+import dev.fenceline.queues.Parking;
+import dev.fenceline.queues.Spin;
+import dev.fenceline.queues.Waiter;
+import java.lang.invoke.VarHandle;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * One hardware queue of a {@link HostDevice}, and the thread behind it.
+ *
+ * <p>The thread fetches its own work, so a command passes from its producer to this thread with no
+ * worker between them. A device wait is a comparison with the counter that the other queue's thread
+ * raises after each batch.
+ */
+final class HostQueue implements HardwareQueue<Runnable> {
+  private static final Spin BUSY =
+      waitedNanos -> {
+        Thread.onSpinWait();
+        return true;
+      };
+
+  private final int index;
+  private final Host host;
+  private final Spin idle;
+  private final Thread thread;
+  private final BatchRing batches = new BatchRing();
+  private final Doorbell doorbell = new Doorbell();
+  private final BooleanSupplier rung = doorbell::isRung;
+
+  /** For each hardware queue, its last finished sequence. Each is raised by its own thread. */
+  private final List<Counter> finished;
+
+  /** Written by any thread, which then rings the doorbell. */
+  private volatile boolean stopping;
+
+  HostQueue(int index, Host host, List<Counter> finished) {
+    this.index = index;
+    this.host = host;
+    this.finished = finished;
+    this.idle = host.idlePolicy()::pause;
+    this.thread = host.newThread("device-" + index, this::serve);
+  }
+
+  @Override
+  public boolean offer(Batch<Runnable> batch) {
+    return batches.offer(batch);
+  }
+
+  @Override
+  public void flush() {
+    if (Thread.currentThread() != thread) {
+      VarHandle.fullFence(); // The ring's publish is only a release, and the doorbell needs more.
+      doorbell.ring();
+    }
+  }
+
+  @Override
+  public void summon() {
+    // On its own thread this comes from a running batch, and an assist always follows those.
+    if (Thread.currentThread() != thread) {
+      doorbell.ring();
+    }
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  void stop() {
+    stopping = true;
+    doorbell.ring();
+  }
+
+  void abort() {
+    stop();
+    thread.interrupt();
+  }
+
+  void join() {
+    Parking.uninterruptibly(thread::join);
+  }
+
+  private void serve() {
+    while (true) {
+      doorbell.clear();
+      if (stopping) {
+        return;
+      }
+      long delay = host.assist(index);
+      boolean ran = runReadyBatches();
+      if (delay == NEVER && !ran) {
+        sleep();
+      } else if (delay != NEVER && delay > 0) {
+        BUSY.until(rung, delay);
+      }
+    }
+  }
+
+  private boolean runReadyBatches() {
+    boolean ran = false;
+    for (Batch<Runnable> batch = batches.peek(); batch != null; batch = batches.peek()) {
+      Signal awaited = batch.awaited();
+      if (awaited != null && !isMet(awaited)) {
+        break;
+      }
+      long sequence = batch.sequence();
+      run(batch);
+      batches.remove();
+      batch.completed();
+      finished.get(index).advanceTo(sequence);
+      ran = true;
+    }
+    return ran;
+  }
+
+  private static void run(Batch<Runnable> batch) {
+    int taken = 0;
+    for (Runnable command = batch.next(); command != null; command = batch.next()) {
+      try {
+        command.run();
+      } catch (Throwable failure) {
+        batch.failed(taken, failure);
+      }
+      Thread.interrupted(); // One command's interrupt is not the next one's business.
+      taken++;
+    }
+  }
+
+  private void sleep() {
+    Batch<Runnable> head = batches.peek();
+    Signal awaited = head == null ? null : head.awaited();
+    if (awaited == null) {
+      doorbell.await(idle, NEVER);
+    } else if (!idle.until(() -> doorbell.isRung() || isMet(awaited), NEVER)) {
+      Waiter waiter = counterOf(awaited).whenReached(awaited.sequence(), doorbell::ring);
+      doorbell.await(Spin.NONE, NEVER);
+      waiter.cancel();
+    }
+  }
+
+  private boolean isMet(Signal signal) {
+    return counterOf(signal).get() >= signal.sequence();
+  }
+
+  private Counter counterOf(Signal signal) {
+    return finished.get(signal.hardwareQueue());
+  }
+}

@@ -1,0 +1,66 @@
+package dev.fenceline.examples.demo;
+
+import dev.fenceline.examples.baseline.FencelineRuntime;
+import dev.fenceline.examples.baseline.PollingRuntime;
+import dev.fenceline.examples.baseline.StreamRuntime;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ExecutionException;
+
+/** Runs the pipeline, then measures the polling baseline beside Fenceline. */
+public final class Demo {
+  private static final int BLOCKS_PER_PAIR = 200;
+  private static final String ROW = "%-58s %22s %12s%n";
+
+  private Demo() {}
+
+  public static void main(String[] args) throws InterruptedException, ExecutionException {
+    PrintStream out = System.out;
+    out.println("1. Four producers on two hardware queues: two compress, two expand and verify");
+    long start = System.nanoTime();
+    Pipeline.Totals totals = Pipeline.run(BLOCKS_PER_PAIR, line -> out.println("   " + line));
+    out.printf(
+        Locale.ROOT,
+        "   %d blocks verified: %.0f MiB compressed to %.0f MiB and back in %s%n%n",
+        totals.blocks(),
+        totals.rawBytes() / (double) (1 << 20),
+        totals.packedBytes() / (double) (1 << 20),
+        format(Duration.ofNanos(System.nanoTime() - start)));
+
+    out.println("2. The same calls on a polling runtime and on Fenceline");
+    List<String> rows = new ArrayList<>();
+    for (Scenario scenario : Scenario.values()) {
+      out.println("   measuring: " + scenario.title);
+      rows.add(
+          ROW.formatted(
+              scenario.title,
+              measure(scenario, new PollingRuntime(2)),
+              measure(scenario, new FencelineRuntime(2))));
+    }
+    out.printf("%n" + ROW, "", "polling", "Fenceline");
+    rows.forEach(out::print);
+  }
+
+  private static String measure(Scenario scenario, StreamRuntime runtime)
+      throws InterruptedException, ExecutionException {
+    try (runtime) {
+      return scenario
+          .measure(runtime)
+          .map(Demo::format)
+          .orElse("not back after " + format(Scenario.PATIENCE));
+    }
+  }
+
+  private static String format(Duration time) {
+    double micros = time.toNanos() / 1e3;
+    if (micros >= 1e6) {
+      return String.format(Locale.ROOT, "%.1f s", micros / 1e6);
+    }
+    return micros >= 1e3
+        ? String.format(Locale.ROOT, "%.1f ms", micros / 1e3)
+        : String.format(Locale.ROOT, "%.1f us", micros);
+  }
+}

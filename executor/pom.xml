@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.fenceline</groupId>
+    <artifactId>fenceline-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>fenceline-executor</artifactId>
+  <description>Software queues, events and fences over a device.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.fenceline</groupId>
+      <artifactId>fenceline-queues</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fenceline</groupId>
+      <artifactId>fenceline-device-model</artifactId>
+    </dependency>
+  </dependencies>
+</project>

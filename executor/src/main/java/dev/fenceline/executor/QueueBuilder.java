@@ -1,0 +1,79 @@
+package dev.fenceline.executor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.failure.Text;
+import dev.fenceline.executor.runtime.Engine;
+import dev.fenceline.executor.runtime.QueueSettings;
+
+/**
+ * The options of a software queue, from {@link WorkExecutor#queue}. For one thread at a time. A
+ * value out of range is refused with an {@link IllegalArgumentException}.
+ *
+ * @param <C> the device's command type
+ */
+public final class QueueBuilder<C> {
+  private static final int MAX_CAPACITY = 1 << 24;
+
+  private final Engine<C> engine;
+  private final String name;
+  private int hardwareQueue = QueueSettings.ANY;
+  private int capacity = 4096;
+  private int maxInFlight = 1024;
+  private boolean exclusive;
+
+  QueueBuilder(Engine<C> engine, String name) {
+    this.engine = engine;
+    this.name = requireNonNull(name, "name is null");
+  }
+
+  /** The hardware queue to run on, from 0. By default, the one with the fewest open queues. */
+  public QueueBuilder<C> hardwareQueue(int index) {
+    hardwareQueue = inRange("hardwareQueue", index, 0, engine.hardwareQueues() - 1);
+    return this;
+  }
+
+  /** How many unfinished commands and waits the queue holds: 1 to 16,777,216, by default 4,096. */
+  public QueueBuilder<C> capacity(int slots) {
+    capacity = inRange("capacity", slots, 1, MAX_CAPACITY);
+    return this;
+  }
+
+  /**
+   * The most commands that the queue has on the device: 1 to 16,777,216, by default 1,024. Within
+   * that it keeps to about 100 µs of work. An exclusive queue has no such limit.
+   */
+  public QueueBuilder<C> maxInFlight(int commands) {
+    maxInFlight = inRange("maxInFlight", commands, 1, MAX_CAPACITY);
+    return this;
+  }
+
+  /**
+   * Gives the queue its hardware queue to itself, until it has closed and drained. Its waits on
+   * other hardware queues then go to the device, where the device supports that.
+   */
+  public QueueBuilder<C> exclusive() {
+    exclusive = true;
+    return this;
+  }
+
+  /**
+   * Opens a queue with these options.
+   *
+   * @throws IllegalStateException if the executor is closed or its device is lost, or if the queue
+   *     would share a hardware queue where one of the two is exclusive
+   */
+  public SoftwareQueue<C> open() {
+    return new SoftwareQueue<>(
+        engine.open(new QueueSettings(name, hardwareQueue, capacity, maxInFlight, exclusive)));
+  }
+
+  private int inRange(String option, int value, int least, int most) {
+    if (value < least || value > most) {
+      throw new IllegalArgumentException(
+          "queue %s cannot have %s %d: use %d to %d"
+              .formatted(Text.quote(name), option, value, least, most));
+    }
+    return value;
+  }
+}

@@ -1,0 +1,120 @@
+package dev.fenceline.executor;
+
+import dev.fenceline.device.Device;
+import dev.fenceline.executor.runtime.Engine;
+import dev.fenceline.queues.Deadline;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Multiplexes software queues onto the hardware queues of one device, which it owns and closes. Any
+ * thread may call any method.
+ *
+ * <pre>{@code
+ * try (WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(2))) {
+ *   SoftwareQueue<Runnable> upload = executor.newQueue("upload", 0);
+ *   SoftwareQueue<Runnable> compute = executor.newQueue("compute", 1);
+ *   upload.enqueue(() -> copyIn(batch));
+ *   compute.waitFor(upload.record());
+ *   compute.enqueue(() -> run(batch));
+ *   compute.synchronize();
+ * }
+ * }</pre>
+ *
+ * @param <C> the device's command type
+ */
+public final class WorkExecutor<C> implements AutoCloseable {
+  private final Engine<C> engine;
+
+  WorkExecutor(Engine<C> engine) {
+    this.engine = engine;
+  }
+
+  /** Starts an executor with the default options. */
+  public static <C> WorkExecutor<C> create(Device<C> device) {
+    return builder(device).build();
+  }
+
+  /** Begins the options of an executor. */
+  public static <C> ExecutorBuilder<C> builder(Device<C> device) {
+    return new ExecutorBuilder<>(device);
+  }
+
+  /** Opens a queue on the hardware queue that has the fewest. See {@link QueueBuilder#open}. */
+  public SoftwareQueue<C> newQueue(String name) {
+    return queue(name).open();
+  }
+
+  /** Opens a queue on the given hardware queue. See {@link QueueBuilder#open}. */
+  public SoftwareQueue<C> newQueue(String name, int hardwareQueue) {
+    return queue(name).hardwareQueue(hardwareQueue).open();
+  }
+
+  /** Begins the options of a queue. The name appears in messages, and need not be unique. */
+  public QueueBuilder<C> queue(String name) {
+    return new QueueBuilder<>(engine, name);
+  }
+
+  /**
+   * Fences every unfinished queue, and blocks until all that work has completed. Work that is added
+   * later is not waited for.
+   *
+   * @throws CommandFailedException if any of it failed, with further failures suppressed, or if the
+   *     executor was aborted or its device lost
+   * @throws InterruptedException if the thread is interrupted, before or while it waits
+   * @throws IllegalStateException on a worker or device thread
+   */
+  public void synchronize() throws InterruptedException {
+    engine.synchronize(Deadline.NEVER);
+  }
+
+  /**
+   * Like {@link #synchronize()}, with a timeout.
+   *
+   * @return true if the work has succeeded, or false if the time ran out
+   */
+  public boolean synchronize(Duration timeout) throws InterruptedException {
+    return engine.synchronize(Deadline.after(timeout));
+  }
+
+  /** Whether the executor takes work: it is not closed, not aborted, and still has its device. */
+  public boolean isHealthy() {
+    return engine.isHealthy();
+  }
+
+  /** Why the device was lost or a thread of the executor died, if that has happened. */
+  public Optional<Throwable> lossCause() {
+    return Optional.ofNullable(engine.lossCause());
+  }
+
+  /**
+   * Refuses further work, fails every incomplete event at once, and asks the device to end its
+   * running commands. It does not wait for them: {@link Event#settled} tells when they have ended.
+   * The device is closed after that.
+   *
+   * @return the accepted commands that the device had not begun, which never run; queue by queue in
+   *     the order opened
+   */
+  public List<C> abort() {
+    return engine.abort();
+  }
+
+  /**
+   * Refuses further work, waits for all that was accepted, ends the threads and closes the device.
+   * An interrupt does not end the wait, and its flag is kept. After an abort or a lost device it
+   * does not wait for commands that are still running.
+   *
+   * @throws CommandFailedException for a failure that nobody has collected, with others suppressed
+   * @throws IllegalStateException on a worker or device thread, or if the device fails to close
+   */
+  @Override
+  public void close() {
+    engine.close();
+  }
+
+  @Override
+  public String toString() {
+    return "WorkExecutor[" + engine + "]";
+  }
+}

@@ -1,0 +1,115 @@
+package dev.fenceline.executor.dispatch;
+
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.queues.Link;
+import java.util.ArrayDeque;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A software queue's connection to its lane: how other threads get the dispatcher's attention.
+ *
+ * <p>While the dispatcher watches a feed, a new command needs no signal. To stop watching, it
+ * stores IDLE and then reads the tail again, while a producer stores the tail and then reads the
+ * bell. All four are volatile, so one of the two sees the other, and no command is left behind.
+ */
+public final class Feed<C> {
+  private static final int IDLE = 0;
+  private static final int ANNOUNCED = 1;
+  private static final int WATCHED = 2;
+
+  final QueueState<C> queue;
+  final Lane<C> lane;
+
+  // The token's holder's own.
+  final Window window;
+  final InFlight<C> inFlight;
+  final Submitter<C> submitter;
+  final Ticket<C> turn = new Ticket<>(this);
+  final ArrayDeque<Claim<C>> claims = new ArrayDeque<>(1);
+
+  private final Ticket<C> arrival = new Ticket<>(this);
+  private final Ticket<C> alert = new Ticket<>(this);
+
+  /** The owner moves it from IDLE to ANNOUNCED, and the token's holder makes the other moves. */
+  private final AtomicInteger bell = new AtomicInteger(IDLE);
+
+  /** Set by any thread as it posts the alert, and cleared by the token's holder before it looks. */
+  private final AtomicBoolean alerted = new AtomicBoolean();
+
+  /** Written by any thread, after it has posted the claim. */
+  private final AtomicReference<@Nullable Claim<C>> latestClaim = new AtomicReference<>();
+
+  public Feed(QueueState<C> queue, Lane<C> lane, int maxInFlight) {
+    this.queue = queue;
+    this.lane = lane;
+    this.window = new Window(maxInFlight, queue.placement.exclusive());
+    this.inFlight = new InFlight<>(queue, lane, new Watch(this::alert));
+    this.submitter = new Submitter<>(queue, lane, window, inFlight, new Watch(this::alert));
+  }
+
+  /** The owner only, after it has raised the tail. Wait-free, and allocates nothing. */
+  public void announce() {
+    if (bell.get() == IDLE) {
+      bell.set(ANNOUNCED);
+      lane.dispatcher.arrivals.add(arrival);
+      lane.nudge();
+    }
+  }
+
+  /** Any thread, after a change that may let slots settle without the device. */
+  public void alert() {
+    if (!alerted.getAndSet(true)) {
+      lane.dispatcher.alerts.push(alert);
+    }
+    lane.tidy();
+  }
+
+  /** Any thread. Makes sure that somebody comes to dispatch. */
+  public void nudge() {
+    lane.nudge();
+  }
+
+  /** For a thread that is about to block on this queue. */
+  public void hurry() {
+    lane.hurry(this);
+  }
+
+  /** Any thread. Claims precedence for the slots before a point, until the claim is withdrawn. */
+  public Claim<C> claim(long point) {
+    Claim<C> latest = latestClaim.get();
+    if (latest != null && latest.point == point) {
+      latest.join(); // One claim for each point keeps their number within the queue's capacity.
+      return latest;
+    }
+    Claim<C> claim = new Claim<>(this, point);
+    lane.dispatcher.claims.post(claim);
+    latestClaim.setRelease(claim);
+    return claim;
+  }
+
+  void onArrivalTaken() {
+    bell.set(WATCHED);
+  }
+
+  void onAlertTaken() {
+    alerted.set(false);
+  }
+
+  /** Returns false if a slot was added meanwhile, whose producer may not have announced it. */
+  boolean tryStopWatching() {
+    bell.compareAndSet(WATCHED, IDLE);
+    return queue.acceptedTail() == submitter.position();
+  }
+
+  /** A feed's place in one list. */
+  static final class Ticket<C> extends Link {
+    final Feed<C> feed;
+
+    private Ticket(Feed<C> feed) {
+      this.feed = feed;
+    }
+  }
+}

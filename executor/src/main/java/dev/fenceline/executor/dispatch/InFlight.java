@@ -1,0 +1,108 @@
+package dev.fenceline.executor.dispatch;
+
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.state.Epoch;
+import dev.fenceline.executor.state.Point;
+import dev.fenceline.executor.state.QueueState;
+import java.util.ArrayDeque;
+
+/**
+ * One queue's ranges that have gone to the device. They are retired in order, however they
+ * complete, and that is what settles the queue. For the token's holder only.
+ */
+final class InFlight<C> {
+  private final QueueState<C> queue;
+  private final Lane<C> lane;
+  private final Watch watch;
+  private final ArrayDeque<Range<C>> ranges = new ArrayDeque<>(2);
+
+  InFlight(QueueState<C> queue, Lane<C> lane, Watch watch) {
+    this.queue = queue;
+    this.lane = lane;
+    this.watch = watch;
+  }
+
+  void add(Range<C> range) {
+    ranges.addLast(range);
+  }
+
+  /** Settles slots that needed no device, as soon as all before them have settled. */
+  void settleInTurn(long end) {
+    Range<C> last = ranges.peekLast();
+    if (last == null) {
+      settle(end);
+    } else {
+      last.settlesTo = end;
+    }
+  }
+
+  void onCompleted(Range<C> range) {
+    range.returned = true;
+    if (range.retired) {
+      lane.dispatcher.returns.recycle(range);
+    } else {
+      retire();
+    }
+  }
+
+  /** Retires the leading ranges that are over, which some are before the device returns them. */
+  void retire() {
+    watch.stop();
+    for (Range<C> range = ranges.peek(); range != null && conclude(range); range = ranges.peek()) {
+      ranges.removeFirst();
+      range.retired = true;
+      settle(range.settlesTo);
+      if (range.returned) {
+        lane.dispatcher.returns.recycle(range);
+      }
+    }
+  }
+
+  /** If the range is over, records its outcome and returns true. */
+  private boolean conclude(Range<C> range) {
+    Point source = range.source();
+    return source == null ? concludeCommands(range) : concludeWait(range, source);
+  }
+
+  private boolean concludeCommands(Range<C> range) {
+    Epoch epoch = range.epoch();
+    long takenEnd = range.start();
+    if (range.returned) {
+      takenEnd += range.taken();
+      Failure failure = epoch.failure();
+      if (failure != null) {
+        long firstInDoubt = Math.max(range.start(), failure.position() + 1);
+        queue.progress.countInDoubt(Math.max(0, takenEnd - firstInDoubt));
+      }
+    } else if (lane.port.isDeviceClosed()) {
+      takenEnd += range.taken();
+      queue.progress.countInDoubt(range.taken());
+    } else if (!epoch.skips(range.start()) || epoch.freeze() > range.start()) {
+      return false;
+    }
+    if (takenEnd < range.end()) {
+      queue.discard(takenEnd, range.end());
+    }
+    return true;
+  }
+
+  private boolean concludeWait(Range<C> range, Point source) {
+    Epoch epoch = range.epoch();
+    if (epoch.dropsWaitAt(range.start())) {
+      return true;
+    }
+    if (source.isSettled()) {
+      epoch.inherit(source.failure(), range.start());
+      return true;
+    }
+    if (range.returned || epoch.hasFailed()) { // Otherwise its return will bring us back here.
+      watch.start(source.queue.progress.settled, source.position);
+    }
+    return false;
+  }
+
+  private void settle(long position) {
+    queue.epochs.commit(position);
+    queue.progress.settle(position);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.fenceline.executor.dispatch;
+
+import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.device.Trait;
+import dev.fenceline.queues.Token;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One hardware queue, and the rule for who may work on it.
+ *
+ * <p>A token guards the {@link Dispatcher} and everything below it, which is therefore plain
+ * single-threaded code. Other threads reach it only by posting to a lock-free list. The token's
+ * holder does one of two jobs:
+ *
+ * <ul>
+ *   <li><b>Tidying</b> settles finished ranges, passes waits that are met, and drops what is
+ *       skipped. It never calls the device, so any thread may do it, and does so straight after
+ *       posting. That is why an event completes even if the device's next command never ends.
+ *   <li><b>Dispatching</b> also offers batches. A worker does it, or a device thread that fetches
+ *       its own work, or a caller that is about to block, for its own queue alone.
+ * </ul>
+ *
+ * <p>Nobody waits for the token. A thread that finds it taken marks it and leaves; the holder then
+ * tidies once more, and makes sure that somebody comes to dispatch.
+ */
+public final class Lane<C> {
+  /** After this many rounds a passing thread leaves the rest to the worker. */
+  private static final int TIDY_ROUNDS = 2;
+
+  private static final long DETACH_PAUSE_NANOS = 10_000;
+  private static final long NEVER = HardwareQueue.NEVER;
+
+  final LaneContext context;
+  final Port<C> port;
+  final Dispatcher<C> dispatcher;
+
+  private final Token token = new Token();
+  private final Worker.Post post;
+  private final boolean selfDispatch;
+  private final boolean callerDispatch;
+
+  /** Binds the lane to a worker that has not started yet. */
+  public Lane(HardwareQueue<C> hardware, Worker worker, LaneContext context) {
+    this.context = context;
+    this.port = new Port<>(hardware, context.onLoss());
+    this.dispatcher = new Dispatcher<>(context.clock());
+    this.selfDispatch = context.traits().contains(Trait.SELF_DISPATCH);
+    this.callerDispatch = context.traits().contains(Trait.CALLER_DISPATCH);
+    this.post = worker.newPost(this);
+  }
+
+  /** Any thread: has the worker poll and dispatch. */
+  public void wakeWorker() {
+    post.wake();
+  }
+
+  /** For a device thread: see {@link Host#assist}. */
+  public long assist() {
+    if (!token.takeOrMark()) {
+      return NEVER;
+    }
+    long delay = dispatch(null);
+    if (port.poll() != NEVER) {
+      post.wake();
+    }
+    if (token.release()) {
+      tidy();
+      return 0;
+    }
+    return delay;
+  }
+
+  /** Call this once the device has closed: what it still held is over. */
+  public void onDeviceClosed() {
+    port.onDeviceClosed();
+  }
+
+  /** For the worker. Returns nanoseconds until the device next needs a poll. */
+  long serve() {
+    if (!token.takeOrMark()) {
+      return NEVER;
+    }
+    boolean more = dispatch(null) != NEVER;
+    long pollDelay = port.poll();
+    release(more);
+    return pollDelay;
+  }
+
+  /** For the worker as it ends. No call to the hardware queue is running afterwards, or starts. */
+  void detach() {
+    port.detach();
+    while (!token.takeOrMark()) {
+      LockSupport.parkNanos(DETACH_PAUSE_NANOS); // Other holders never block, so this is brief.
+    }
+    token.release();
+    tidy();
+  }
+
+  /** Any thread: makes sure that somebody comes to dispatch. Wait-free. */
+  void nudge() {
+    if (selfDispatch) {
+      port.summon();
+    } else {
+      post.wake();
+    }
+  }
+
+  /** For a caller that is about to block: gets its queue's commands moving by the shortest way. */
+  void hurry(Feed<C> feed) {
+    // A device that fetches its own work is faster left to it: the state stays in one core's cache.
+    if (selfDispatch || !callerDispatch) {
+      nudge();
+    } else if (token.takeOrMark()) {
+      dispatch(feed);
+      release(true);
+    }
+  }
+
+  /** Any thread, after it has posted something that can settle slots. */
+  void tidy() {
+    for (int round = 1; token.takeOrMark(); round++) {
+      boolean more = round > 1; // Whoever marked the token may have come to dispatch.
+      try {
+        more |= dispatcher.tidy();
+      } catch (Throwable bug) {
+        context.onLoss().accept(bug);
+      }
+      if (!token.release()) {
+        if (more) {
+          nudge();
+        }
+        return;
+      }
+      if (round >= TIDY_ROUNDS && post.wake()) {
+        return;
+      }
+    }
+  }
+
+  private long dispatch(@Nullable Feed<C> only) {
+    try {
+      return only == null ? dispatcher.dispatch() : dispatcher.dispatchOnly(only);
+    } catch (Throwable bug) {
+      context.onLoss().accept(bug);
+      return NEVER;
+    }
+  }
+
+  private void release(boolean more) {
+    boolean marked = token.release();
+    if (marked) {
+      tidy();
+    }
+    if (marked || more) {
+      nudge();
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.fenceline.executor.dispatch;
+
+import dev.fenceline.device.Trait;
+import dev.fenceline.executor.failure.Ledger;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/**
+ * What the lanes of one executor have in common.
+ *
+ * @param traits those of the device
+ * @param clock nanoseconds, for measuring service times
+ * @param ledger where failures are filed
+ * @param signalsWanted true once some queue may wait on the device for another hardware queue
+ * @param onLoss loses the device; any thread may call it, and it never blocks
+ */
+public record LaneContext(
+    Set<Trait> traits,
+    LongSupplier clock,
+    Ledger ledger,
+    BooleanSupplier signalsWanted,
+    Consumer<Throwable> onLoss) {}

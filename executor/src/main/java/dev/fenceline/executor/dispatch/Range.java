@@ -1,0 +1,217 @@
+package dev.fenceline.executor.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.device.Batch;
+import dev.fenceline.device.Signal;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.state.Epoch;
+import dev.fenceline.executor.state.Point;
+import dev.fenceline.queues.Link;
+import dev.fenceline.queues.PaddedLong;
+import dev.fenceline.queues.SlotRing;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of slots in a producer's ring, as its device sees it. The commands are never copied.
+ *
+ * <p>The token's holder fills a range, and the device's own queue publishes it. From then on the
+ * device alone writes its progress, until a {@link Notice} hands that back. It is reused once it
+ * has been both returned by the device and retired by its queue.
+ */
+final class Range<C> implements Batch<C> {
+  // Written by the token's holder before the offer.
+  private @Nullable Feed<C> feed;
+  private @Nullable Epoch epoch;
+  private @Nullable SlotRing<C> slots;
+  private @Nullable Point source;
+  private @Nullable Signal signal;
+  private long start;
+  private long end;
+  private long sequence;
+  private int size;
+  private int grantSize;
+
+  // Written by the device. The next position changes with every command, hence the padding.
+  private final PaddedLong next = new PaddedLong(0);
+  private long grantedEnd;
+  private boolean consumed;
+  private boolean completed;
+
+  // The token's holder's own.
+  long offeredAt;
+  long settlesTo;
+  boolean returned;
+  boolean retired;
+  private int credits;
+
+  private final Notice<C> consumedNotice = new Notice<>(this, false);
+  private final Notice<C> completedNotice = new Notice<>(this, true);
+
+  void setCommands(Feed<C> feed, Epoch epoch, long start, long end, int grantSize, long now) {
+    set(feed, epoch, start, end, (int) (end - start));
+    this.grantSize = grantSize;
+    this.offeredAt = now;
+  }
+
+  void setWait(Feed<C> feed, Epoch epoch, long position, Point source, @Nullable Signal signal) {
+    set(feed, epoch, position, position + 1, 0);
+    this.source = source;
+    this.signal = signal;
+  }
+
+  private void set(Feed<C> feed, Epoch epoch, long start, long end, int size) {
+    this.feed = feed;
+    this.epoch = epoch;
+    this.slots = feed.queue.slots;
+    this.start = start;
+    this.end = end;
+    this.size = size;
+    next.setPlain(start);
+    grantedEnd = start;
+    settlesTo = end;
+    credits = size;
+    consumed = false;
+    completed = false;
+    returned = false;
+    retired = false;
+  }
+
+  /** Lets go of the queue, which a pooled range must not keep reachable. */
+  void clear() {
+    feed = null;
+    epoch = null;
+    slots = null;
+    source = null;
+    signal = null;
+  }
+
+  @Override
+  public long sequence() {
+    return sequence;
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public @Nullable Signal awaited() {
+    return signal == null || epoch().dropsWaitAt(start) ? null : signal;
+  }
+
+  @Override
+  public @Nullable C next() {
+    long position = next.getPlain();
+    if (position >= grantedEnd && !grantFrom(position)) {
+      return null;
+    }
+    next.setPlain(position + 1);
+    return requireNonNull(slots).take(position);
+  }
+
+  private boolean grantFrom(long position) {
+    long wanted = Math.min(start + size, position + grantSize);
+    if (wanted == position || !epoch().grant(position, wanted)) {
+      return false;
+    }
+    grantedEnd = wanted;
+    return true;
+  }
+
+  @Override
+  public void failed(int index, Throwable cause) {
+    requireOpen();
+    long position = start + Objects.checkIndex(index, taken());
+    Fault fault = Fault.ofCommand(requireNonNull(cause, "cause is null"));
+    Failure failure = Failure.at(feed().queue.name, position, fault);
+    grantedEnd = start;
+    epoch().fail(failure);
+    feed().lane.context.ledger().file(failure);
+  }
+
+  @Override
+  public void consumed() {
+    requireOpen();
+    if (!consumed) {
+      consumed = true;
+      post(consumedNotice);
+    }
+  }
+
+  @Override
+  public void completed() {
+    requireOpen();
+    if (source != null && !epoch().skips(start)) {
+      epoch().inherit(source.failureOnceRun(), start); // Before the device takes a dependant.
+    } else if (taken() < size && !epoch().skips(next.getPlain())) {
+      throw new IllegalStateException(
+          "the device completed a batch after taking %d of its %d commands: call next() until null"
+              .formatted(taken(), size));
+    }
+    completed = true;
+    post(completedNotice);
+  }
+
+  private void post(Notice<C> notice) {
+    Lane<C> lane = feed().lane; // Read first: once posted, this range may be reused.
+    lane.dispatcher.returns.post(notice);
+    lane.tidy();
+  }
+
+  private void requireOpen() {
+    if (completed) {
+      throw new IllegalStateException("the device used a batch after completed()");
+    }
+  }
+
+  void setSequence(long value) {
+    sequence = value;
+  }
+
+  /** The credits that this range still holds, which it then no longer does. */
+  int takeCredits() {
+    int held = credits;
+    credits = 0;
+    return held;
+  }
+
+  Feed<C> feed() {
+    return requireNonNull(feed);
+  }
+
+  Epoch epoch() {
+    return requireNonNull(epoch);
+  }
+
+  /** What this range waits for, or null if it has commands. */
+  @Nullable Point source() {
+    return source;
+  }
+
+  long start() {
+    return start;
+  }
+
+  long end() {
+    return end;
+  }
+
+  int taken() {
+    return (int) (next.getPlain() - start);
+  }
+
+  /** The device's word that it has consumed or completed a range. */
+  static final class Notice<C> extends Link {
+    final Range<C> range;
+    final boolean completed;
+
+    private Notice(Range<C> range, boolean completed) {
+      this.range = range;
+      this.completed = completed;
+    }
+  }
+}

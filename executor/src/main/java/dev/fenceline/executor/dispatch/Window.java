@@ -1,0 +1,68 @@
+package dev.fenceline.executor.dispatch;
+
+/**
+ * A queue's credits: how many of its commands may be on the device. The window is sized from
+ * measured service time to hold about 100 µs of work, which is then all that another queue can find
+ * ahead of it. It shrinks at once, but grows only in proportion to what has been measured. For the
+ * token's holder only.
+ */
+final class Window {
+  private static final long TARGET_NANOS = 100_000;
+
+  /** After a pause this long, the next commands may be nothing like the last. */
+  private static final long STALE_NANOS = 1_000_000;
+
+  /** Two commands, so that the device has the second while the first is being returned. */
+  private static final int SMALLEST = 2;
+
+  private static final int GROWTH = 8;
+  private static final int GRANTS_PER_WINDOW = 16;
+
+  private final int largest;
+  private final boolean exclusive;
+  private int size;
+  private int spent;
+  private long refundedAt;
+  private long refundedTogether;
+
+  /** For an exclusive queue the window sizes the batches, and holds nothing back. */
+  Window(int maxInFlight, boolean exclusive) {
+    this.largest = maxInFlight;
+    this.exclusive = exclusive;
+    this.size = clamp(0);
+  }
+
+  /** The most commands that the next batch may have. Zero when the window is full. */
+  int nextBatchSize(long now) {
+    if (spent == 0 && now - refundedAt > STALE_NANOS) {
+      size = clamp(0);
+    }
+    int half = Math.max(1, size / 2);
+    return exclusive ? half : Math.max(0, Math.min(half, size - spent));
+  }
+
+  /** How many commands the device commits to at a time: one, or a few microseconds' worth. */
+  int grantSize() {
+    return Math.max(1, size / GRANTS_PER_WINDOW);
+  }
+
+  void spend(int commands) {
+    spent += commands;
+  }
+
+  void refund(int commands, long serviceNanos, long now) {
+    if (commands == 0) {
+      return;
+    }
+    spent -= commands;
+    // Ranges that come back together were timed together.
+    refundedTogether = commands + (now == refundedAt ? refundedTogether : 0);
+    refundedAt = now;
+    long fitting = TARGET_NANOS * refundedTogether / Math.max(1, serviceNanos);
+    size = clamp(Math.min(fitting, Math.max(size, (long) GROWTH * commands)));
+  }
+
+  private int clamp(long wanted) {
+    return (int) Math.min(largest, Math.max(SMALLEST, wanted));
+  }
+}

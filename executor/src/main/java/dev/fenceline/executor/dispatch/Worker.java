@@ -1,0 +1,101 @@
+package dev.fenceline.executor.dispatch;
+
+import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.queues.Doorbell;
+import dev.fenceline.queues.Spin;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongSupplier;
+
+/** Serves some lanes: when woken for one, and when its device has asked to be polled. */
+public final class Worker {
+  private static final long NEVER = HardwareQueue.NEVER;
+
+  private final LongSupplier clock;
+  private final Doorbell doorbell = new Doorbell();
+
+  /** Filled before the worker starts. */
+  private final List<Post> posts = new ArrayList<>();
+
+  /** Set by any thread. Its store precedes the worker's last tidy: see {@link Post#wake}. */
+  private volatile boolean stopping;
+
+  public Worker(LongSupplier clock) {
+    this.clock = clock;
+  }
+
+  /** The body of the worker's thread. Returns once stopped. */
+  public void run(Spin idle) {
+    posts.forEach(post -> post.lane.port.attach());
+    while (true) {
+      doorbell.clear();
+      if (stopping) {
+        return;
+      }
+      doorbell.await(idle, step());
+    }
+  }
+
+  /** One duty cycle. Returns nanoseconds until the next is needed, unless the worker is woken. */
+  public long step() {
+    long delay = NEVER;
+    for (int i = 0; i < posts.size(); i++) {
+      delay = Math.min(delay, posts.get(i).serveIfDue());
+    }
+    return delay;
+  }
+
+  public void stop() {
+    stopping = true;
+    doorbell.ring();
+  }
+
+  /** Call this after {@link #stop}, once {@link #run} has ended or if it never will start. */
+  public void detach() {
+    posts.forEach(post -> post.lane.detach());
+  }
+
+  Post newPost(Lane<?> lane) {
+    Post post = new Post(lane);
+    posts.add(post);
+    return post;
+  }
+
+  /** One lane's claim on the worker's time. */
+  final class Post {
+    private final Lane<?> lane;
+
+    /** Set by any thread before it rings, and cleared by the worker before it serves. */
+    private volatile boolean woken = true;
+
+    // The worker's own.
+    private long servedAt;
+    private long pollDelay = NEVER;
+
+    private Post(Lane<?> lane) {
+      this.lane = lane;
+    }
+
+    /** Returns false if the worker is ending, and so may never look at the lane again. */
+    boolean wake() {
+      if (!woken) {
+        woken = true;
+      }
+      doorbell.ring();
+      return !stopping;
+    }
+
+    private long serveIfDue() {
+      if (woken || untilPoll() <= 0) {
+        woken = false;
+        pollDelay = Math.max(0, lane.serve());
+        servedAt = pollDelay == NEVER ? 0 : clock.getAsLong();
+      }
+      return untilPoll();
+    }
+
+    private long untilPoll() {
+      return pollDelay == NEVER ? NEVER : pollDelay - (clock.getAsLong() - servedAt);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.fenceline.executor.failure;
+
+import dev.fenceline.executor.CommandFailedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** An executor's failures that nobody has collected yet, for {@code close} to report. */
+public final class Ledger {
+  /** Beyond this many, the oldest is logged and leaves. */
+  public static final int LIMIT = 1024;
+
+  // Updated by any thread that files or collects a failure.
+  private final ConcurrentSkipListMap<Long, Failure> entries = new ConcurrentSkipListMap<>();
+  private final AtomicLong serials = new AtomicLong();
+
+  /** Set by the thread that aborts the executor or loses its device. */
+  private volatile boolean sealed;
+
+  /** Any thread. Lock-free unless it has to log. */
+  public void file(Failure failure) {
+    if (sealed) {
+      Log.warn(
+          "a command failed after its executor stopped", failure.toException(failure.origin()));
+      return;
+    }
+    long serial = serials.getAndIncrement();
+    entries.put(serial, failure);
+    failure.fault().whenCollected(() -> entries.remove(serial));
+    if (entries.size() > LIMIT) {
+      reportOldest();
+    }
+  }
+
+  /** From now on failures are only logged: they are echoes of the interrupts that stop a device. */
+  public void seal() {
+    sealed = true;
+  }
+
+  /** Logs every uncollected failure, and throws the oldest with the others suppressed. */
+  public void throwUncollected() {
+    List<CommandFailedException> uncollected = new ArrayList<>();
+    while (!entries.isEmpty()) {
+      reportOldest().ifPresent(uncollected::add);
+    }
+    throwFirst(uncollected);
+  }
+
+  /** Collects and logs a failure, unless somebody has collected it already. */
+  public static Optional<CommandFailedException> report(Failure failure, String queue) {
+    if (failure.fault().isCollected()) {
+      return Optional.empty();
+    }
+    CommandFailedException exception = failure.collect(queue);
+    Log.warn("nobody collected this failure", exception);
+    return Optional.of(exception);
+  }
+
+  /** Throws the first, if there is one, with the others suppressed. */
+  public static void throwFirst(List<CommandFailedException> exceptions) {
+    if (!exceptions.isEmpty()) {
+      exceptions.stream().skip(1).forEach(exceptions.get(0)::addSuppressed);
+      throw exceptions.get(0);
+    }
+  }
+
+  private Optional<CommandFailedException> reportOldest() {
+    return Optional.ofNullable(entries.pollFirstEntry())
+        .map(Map.Entry::getValue)
+        .flatMap(oldest -> report(oldest, oldest.origin()));
+  }
+}

@@ -1,0 +1,19 @@
+package dev.fenceline.executor.failure;
+
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+
+/** The executor's one logger. */
+public final class Log {
+  private static final Logger LOGGER = System.getLogger("dev.fenceline.executor");
+
+  private Log() {}
+
+  public static void warn(String message, Throwable thrown) {
+    LOGGER.log(Level.WARNING, message, thrown);
+  }
+
+  public static void error(String message, Throwable thrown) {
+    LOGGER.log(Level.ERROR, message, thrown);
+  }
+}

@@ -1,0 +1,179 @@
+package dev.fenceline.executor.queue;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.dispatch.Claim;
+import dev.fenceline.executor.dispatch.Feed;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.state.Epoch;
+import dev.fenceline.executor.state.EpochLink;
+import dev.fenceline.executor.state.Point;
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Parking;
+import dev.fenceline.queues.Waiter;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The calls on a queue that any thread may make. */
+public final class QueueControl<C> {
+  public final QueueState<C> state;
+  public final Feed<C> feed;
+
+  private final Runnable onFinished;
+
+  /** Set by the first thread that closes the queue. */
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  /** The callback runs once the queue is closed and has settled, and must not block. */
+  public QueueControl(QueueState<C> state, Feed<C> feed, Runnable onFinished) {
+    this.state = state;
+    this.feed = feed;
+    this.onFinished = onFinished;
+  }
+
+  /** Takes the queue's present point, and makes sure that a range ends there. */
+  public Point record() {
+    boolean isOwner = state.owner.isCurrentThread();
+    EpochLink latest;
+    long position;
+    do {
+      latest = state.epochs.latest();
+      position = markTail(isOwner);
+    } while (latest != state.epochs.latest());
+    if (state.waits.lastPosition() >= position - 1 && !isSettled(position)) {
+      feed.alert(); // The point may depend on no command, so it cannot be left to the device.
+    }
+    return new Point(state, position, epochOfNewEvent(latest.epoch, isOwner));
+  }
+
+  /** Claims precedence for a point. Returns null if it has no need of any. */
+  public @Nullable Claim<C> claim(Point point) {
+    return point.isSettled() ? null : feed.claim(point.position);
+  }
+
+  /** Blocks until a point is complete, and returns false at the deadline. */
+  public boolean await(Point point, Deadline deadline) throws InterruptedException {
+    if (point.isComplete() || deadline.isImmediate()) {
+      return point.isComplete();
+    }
+    feed.hurry();
+    if (Blocking.SPIN.until(point, deadline.remainingNanos())) {
+      return true;
+    }
+    Waiter waiter = point.whenComplete(Parking.waker());
+    try {
+      return Parking.until(point, deadline);
+    } finally {
+      waiter.cancel();
+    }
+  }
+
+  /** Fences, waits and throws any failure. A timeout or an interrupt withdraws the claim. */
+  public boolean synchronize(Deadline deadline) throws InterruptedException {
+    Blocking.enterSynchronize(deadline);
+    Point point = record();
+    Claim<C> claim = deadline.isImmediate() ? null : claim(point);
+    boolean complete = false;
+    try {
+      complete = await(point, deadline);
+    } finally {
+      if (claim != null && !complete) {
+        claim.withdraw();
+      }
+    }
+    if (complete) {
+      point.throwIfFailed();
+    }
+    return complete;
+  }
+
+  /** Returns the failure that it cleared, or null if there was none. */
+  public @Nullable CommandFailedException reset() {
+    while (true) {
+      EpochLink latest = state.epochs.latest();
+      Failure failure = latest.epoch.failure();
+      requireResettable();
+      if (failure == null) {
+        return null;
+      }
+      if (state.owner.isCurrentThread() || state.owner.isVacant()) {
+        state.epochs.current().markSeenByOwner();
+      }
+      if (state.epochs.reset(latest, state.acceptedTail())) {
+        return failure.collect(state.name);
+      }
+    }
+  }
+
+  public void cancel() {
+    state.epochs.stop(Fault.ofCancel(), /* dropWaits= */ true);
+    feed.alert();
+    feed.nudge(); // A device thread may be asleep in a wait that has just been dropped.
+  }
+
+  /** Refuses further slots, and returns the final point. */
+  public Point closeAsync() {
+    long end = state.closing.close();
+    if (!closed.getAndSet(true)) {
+      state.owner.wake();
+      state.progress.settled.whenReached(end, onFinished);
+      feed.alert();
+    }
+    return record();
+  }
+
+  /** Closes the queue and waits for it, through interrupts. Returns the final point. */
+  public Point drain() {
+    Point end = closeAsync();
+    Parking.uninterruptibly(() -> await(end, Deadline.NEVER));
+    return end;
+  }
+
+  /** Closes the queue, fails its unsettled events at once, and lets no further command start. */
+  public void doom(Fault fault) {
+    state.progress.doom(fault);
+    state.closing.close();
+    state.epochs.stop(fault, /* dropWaits= */ false);
+    closeAsync();
+    feed.alert();
+  }
+
+  private long markTail(boolean isOwner) {
+    long tail = state.acceptedTail();
+    if (isSettled(tail)) {
+      return tail;
+    }
+    state.marks.mark(tail - 1);
+    // Under another thread the tail moves on, and the dispatcher may have passed the mark unseen.
+    // Its horizon is then a later tail from within this call, where a range does end.
+    return isOwner ? tail : Math.max(tail, state.submission.horizon());
+  }
+
+  private boolean isSettled(long position) {
+    return state.progress.settled.get() >= position;
+  }
+
+  private Epoch epochOfNewEvent(Epoch latest, boolean isOwner) {
+    Failure doom = state.doom();
+    if (doom != null) {
+      return state.epochs.failedThroughout(doom);
+    }
+    // Another thread's reset must not hide a failure from the owner.
+    Epoch current = state.epochs.current();
+    return isOwner && !current.isSeenByOwner() ? current : latest;
+  }
+
+  private void requireResettable() {
+    Failure doom = state.doom();
+    if (doom != null && doom.fault().isLoss()) {
+      throw new IllegalStateException(
+          state + " cannot be reset, since its device is lost: make a new executor",
+          doom.collect(state.name));
+    }
+    if (!state.closing.isOpen()) {
+      throw new IllegalStateException(
+          state + " is closed, and cannot be reset: open another queue");
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.fenceline.executor.runtime;
+
+import dev.fenceline.device.Host;
+import dev.fenceline.executor.dispatch.Worker;
+import dev.fenceline.queues.Parking;
+import dev.fenceline.queues.Spin;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+
+/**
+ * An executor's workers. The last one to end closes the device, so that a driver's context is still
+ * bound, and so that no user's thread has to wait for a command that is stuck.
+ */
+final class Crew {
+  private final List<Worker> workers;
+  private final Host host;
+  private final Runnable closeDevice;
+  private final AtomicInteger remaining;
+
+  /** Written by the starting thread. */
+  private final List<Thread> threads = new CopyOnWriteArrayList<>();
+
+  Crew(int size, LongSupplier clock, Host host, Runnable closeDevice) {
+    this.workers = Stream.generate(() -> new Worker(clock)).limit(size).toList();
+    this.host = host;
+    this.closeDevice = closeDevice;
+    this.remaining = new AtomicInteger(size);
+  }
+
+  Worker workerFor(int hardwareQueue) {
+    return workers.get(hardwareQueue % workers.size());
+  }
+
+  /** If a thread cannot be started, this ends the others, closes the device and throws. */
+  void start(Spin idle) {
+    try {
+      for (Worker worker : workers) {
+        Thread thread = host.newThread("worker-" + threads.size(), () -> work(worker, idle));
+        thread.start();
+        threads.add(thread);
+      }
+    } catch (RuntimeException | Error e) {
+      stop();
+      workers.subList(threads.size(), workers.size()).forEach(this::leave);
+      throw e;
+    }
+  }
+
+  void stop() {
+    workers.forEach(Worker::stop);
+  }
+
+  void join() {
+    threads.forEach(thread -> Parking.uninterruptibly(thread::join));
+  }
+
+  private void work(Worker worker, Spin idle) {
+    try {
+      worker.run(idle);
+    } catch (Throwable death) {
+      host.lost(death);
+    } finally {
+      leave(worker);
+    }
+  }
+
+  private void leave(Worker worker) {
+    worker.detach();
+    if (remaining.decrementAndGet() == 0) {
+      closeDevice.run();
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.fenceline.executor.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.device.Host;
+import dev.fenceline.device.IdlePolicy;
+import dev.fenceline.executor.dispatch.Lane;
+import dev.fenceline.executor.queue.Blocking;
+import java.util.List;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/** The executor's side of the device interface, and the maker of all its threads. */
+final class DeviceHost<C> implements Host {
+  private static final AtomicLong SERIALS = new AtomicLong();
+
+  private final String name = "fenceline-" + SERIALS.incrementAndGet();
+  private final Settings settings;
+  private final Consumer<Throwable> onLoss;
+
+  /** Written once, after the device has started. Until then there is no work to ask for. */
+  private volatile List<Lane<C>> lanes = List.of();
+
+  DeviceHost(Settings settings, Consumer<Throwable> onLoss) {
+    this.settings = settings;
+    this.onLoss = onLoss;
+  }
+
+  String name() {
+    return name;
+  }
+
+  List<Lane<C>> lanes() {
+    return lanes;
+  }
+
+  void connect(List<Lane<C>> connected) {
+    lanes = List.copyOf(connected);
+  }
+
+  @Override
+  public Thread newThread(String role, Runnable task) {
+    Runnable guarded =
+        () -> {
+          Blocking.forbidOnThisThread();
+          try {
+            task.run();
+          } catch (Throwable death) {
+            lost(death);
+          }
+        };
+    ThreadFactory factory = settings.threadFactory();
+    if (factory == null) {
+      Thread thread = new Thread(guarded, name + "-" + role);
+      thread.setDaemon(false); // Accepted work must not vanish because main has returned.
+      return thread;
+    }
+    return requireNonNull(
+        factory.newThread(guarded), () -> "the thread factory returned null for " + role);
+  }
+
+  @Override
+  public IdlePolicy idlePolicy() {
+    return settings.idlePolicy();
+  }
+
+  @Override
+  public void wake(int hardwareQueue) {
+    if (!lanes.isEmpty()) {
+      lanes.get(hardwareQueue).wakeWorker();
+    }
+  }
+
+  @Override
+  public long assist(int hardwareQueue) {
+    return lanes.isEmpty() ? HardwareQueue.NEVER : lanes.get(hardwareQueue).assist();
+  }
+
+  @Override
+  public void lost(Throwable cause) {
+    onLoss.accept(requireNonNull(cause, "cause is null"));
+  }
+}

@@ -1,0 +1,52 @@
+package dev.fenceline.executor.runtime;
+
+import dev.fenceline.device.Device;
+import dev.fenceline.device.Trait;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** Checks a device and the options for it, before anything is started. */
+public final class DeviceRules {
+  private DeviceRules() {}
+
+  static Set<Trait> traitsOf(Device<?> device) {
+    Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    traits.addAll(device.traits());
+    require(traits, Trait.DEVICE_WAITS, Trait.IN_ORDER);
+    require(traits, Trait.CAN_SKIP, Trait.IN_ORDER);
+    require(traits, Trait.SELF_DISPATCH, Trait.CALLER_DISPATCH);
+    if (traits.contains(Trait.SUBMIT_MAY_BLOCK) && traits.contains(Trait.CALLER_DISPATCH)) {
+      throw new IllegalArgumentException(
+          "the device declares SUBMIT_MAY_BLOCK with CALLER_DISPATCH: drop the second");
+    }
+    return traits;
+  }
+
+  /** Returns the count if the device allows it. */
+  public static int checkWorkers(int count, Device<?> device) {
+    int fewest = fewestWorkers(device);
+    if (count < fewest || count > device.queueCount()) {
+      throw new IllegalArgumentException(
+          "this device cannot have %d workers: use %d to %d"
+              .formatted(count, fewest, device.queueCount()));
+    }
+    return count;
+  }
+
+  static int fewestWorkers(Device<?> device) {
+    int hardwareQueues = device.queueCount();
+    if (hardwareQueues < 1) {
+      throw new IllegalArgumentException(
+          "the device has " + hardwareQueues + " hardware queues: it needs at least one");
+    }
+    return device.traits().contains(Trait.SUBMIT_MAY_BLOCK) ? hardwareQueues : 1;
+  }
+
+  private static void require(Set<Trait> traits, Trait trait, Trait prerequisite) {
+    if (traits.contains(trait) && !traits.contains(prerequisite)) {
+      throw new IllegalArgumentException(
+          "the device declares %s without %s: declare both or neither"
+              .formatted(trait, prerequisite));
+    }
+  }
+}

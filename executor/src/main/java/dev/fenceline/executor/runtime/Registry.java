@@ -1,0 +1,123 @@
+package dev.fenceline.executor.runtime;
+
+import dev.fenceline.device.Device;
+import dev.fenceline.executor.dispatch.Feed;
+import dev.fenceline.executor.dispatch.Lane;
+import dev.fenceline.executor.failure.Text;
+import dev.fenceline.executor.queue.QueueControl;
+import dev.fenceline.executor.state.Placement;
+import dev.fenceline.executor.state.QueueState;
+import java.util.List;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
+
+/**
+ * An executor's unfinished queues, and where they run. Opening takes a lock. Leaving happens on a
+ * completing thread, and takes none.
+ */
+final class Registry<C> {
+  private final Device<C> device;
+  private final List<Tenants<C>> tenants;
+  private final ConcurrentSkipListMap<Long, QueueControl<C>> queues = new ConcurrentSkipListMap<>();
+  private final ReentrantLock lock = new ReentrantLock();
+
+  /** Guarded by the lock. */
+  private long serial;
+
+  /** Written under the lock. */
+  private volatile boolean closed;
+
+  /** Written under the lock, and read by dispatchers. */
+  private volatile boolean hadExclusive;
+
+  Registry(Device<C> device, int hardwareQueues) {
+    this.device = device;
+    this.tenants = Stream.generate(Tenants<C>::new).limit(hardwareQueues).toList();
+  }
+
+  QueueControl<C> open(QueueSettings settings, List<Lane<C>> lanes) {
+    lock.lock();
+    try {
+      if (closed) {
+        throw new IllegalStateException("the executor is closed: make a new one for more work");
+      }
+      Placement placement = new Placement(device, place(settings), settings.exclusive());
+      Tenants<C> neighbours = tenants.get(placement.hardwareQueue());
+      QueueState<C> state = new QueueState<>(settings.name(), settings.capacity(), placement);
+      Feed<C> feed =
+          new Feed<>(state, lanes.get(placement.hardwareQueue()), settings.maxInFlight());
+      long key = serial++;
+      QueueControl<C> queue =
+          new QueueControl<>(
+              state,
+              feed,
+              () -> {
+                queues.remove(key);
+                neighbours.remove(key);
+              });
+      neighbours.add(key, state);
+      queues.put(key, queue);
+      hadExclusive |= settings.exclusive();
+      return queue;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Refuses further queues, and returns the unfinished ones. */
+  List<QueueControl<C>> close() {
+    lock.lock();
+    try {
+      closed = true;
+      return list();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** In the order opened. */
+  List<QueueControl<C>> list() {
+    return List.copyOf(queues.values());
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  boolean hadExclusive() {
+    return hadExclusive;
+  }
+
+  private int place(QueueSettings settings) {
+    int index = settings.hardwareQueue();
+    if (index == QueueSettings.ANY) {
+      return leastUsed(settings);
+    }
+    QueueState<C> obstacle = tenants.get(index).obstacleTo(settings.exclusive());
+    if (obstacle != null) {
+      throw new IllegalStateException(
+          ("queue %s cannot share hardware queue %d with %s, since one of them is exclusive:"
+                  + " choose another hardware queue, or close that queue first")
+              .formatted(Text.quote(settings.name()), index, obstacle));
+    }
+    return index;
+  }
+
+  private int leastUsed(QueueSettings settings) {
+    int best = -1;
+    for (int i = 0; i < tenants.size(); i++) {
+      if (tenants.get(i).obstacleTo(settings.exclusive()) == null
+          && (best < 0 || tenants.get(i).count() < tenants.get(best).count())) {
+        best = i;
+      }
+    }
+    if (best < 0) {
+      throw new IllegalStateException(
+          ("none of the %d hardware queues is free for queue %s, since an exclusive queue shares"
+                  + " with no other: close a queue, or use a device with more")
+              .formatted(tenants.size(), Text.quote(settings.name())));
+    }
+    return best;
+  }
+}

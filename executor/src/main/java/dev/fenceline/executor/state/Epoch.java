@@ -1,0 +1,165 @@
+package dev.fenceline.executor.state;
+
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.queues.PaddedLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stretch of a queue from one reset to the next. It has at most one failure, the earliest: slots
+ * before that position succeed, and the rest are skipped.
+ *
+ * <p>The cursor decides the race between running a command and stopping it. A device raises the
+ * cursor over a few commands before it takes them, and cancel or abort freezes it. Both are
+ * compare-and-sets, so commands below the frozen value run, and those from there on never do. The
+ * stop then becomes a failure at that value. Any thread that meets a frozen cursor publishes that
+ * failure itself, so nobody waits for the stopping thread.
+ *
+ * <p>A failure is always published before the slots that it fails are settled.
+ */
+public final class Epoch {
+  private static final long UNSTARTED = Long.MAX_VALUE;
+
+  private final String queueName;
+  private final Owner owner;
+
+  /** A position, or its complement once frozen. Any thread updates it. */
+  private final PaddedLong cursor;
+
+  /** Any thread, only ever to an earlier position. */
+  private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
+
+  /** The first cancel or abort. Set before the cursor is frozen for it. */
+  private final AtomicReference<@Nullable Fault> stop = new AtomicReference<>();
+
+  /** Set by a cancelling thread, after its failure is published. */
+  private volatile boolean cancelled;
+
+  /** Written once by the owner, before it publishes the epoch's first slot. */
+  private volatile long start = UNSTARTED;
+
+  /** Set by the owner, or by whoever resets a queue that has none. */
+  private volatile boolean seenByOwner;
+
+  Epoch(String queueName, Owner owner, long earliestStart) {
+    this.queueName = queueName;
+    this.owner = owner;
+    this.cursor = new PaddedLong(earliestStart);
+  }
+
+  public @Nullable Failure failure() {
+    return failure.get();
+  }
+
+  public boolean hasFailed() {
+    return failure.get() != null;
+  }
+
+  /** Whether the slot at this position is at or after the failure. */
+  public boolean skips(long position) {
+    Failure first = failure.get();
+    return first != null && first.position() <= position;
+  }
+
+  /** Records a failure, unless there is one as early. */
+  public void fail(Failure candidate) {
+    Failure first;
+    do {
+      first = failure.get();
+      if (first != null && first.position() <= candidate.position()) {
+        return;
+      }
+    } while (!failure.compareAndSet(first, candidate));
+    owner.wake();
+  }
+
+  /** Fails a wait at this position with the failure of its source, if there is one. */
+  public void inherit(@Nullable Failure ofSource, long waitPosition) {
+    if (ofSource != null) {
+      fail(ofSource.inheritedAt(waitPosition));
+    }
+  }
+
+  /** For the device: whether the commands from {@code first} up to {@code end} may run. */
+  public boolean grant(long first, long end) {
+    return !skips(first) && raiseCursor(end);
+  }
+
+  /**
+   * Makes the outcome of all slots before a point final, once they have all run or been skipped: a
+   * later stop can then no longer fail a wait among them.
+   */
+  public void commit(long point) {
+    Failure first = failure.get();
+    raiseCursor(first == null ? point : Math.min(point, first.position()));
+  }
+
+  /** Grants no more commands, and returns the first position not granted. For a failed epoch. */
+  public long freeze() {
+    while (true) {
+      long seen = cursor.get();
+      if (seen < 0) {
+        return ~seen;
+      }
+      if (cursor.compareAndSet(seen, ~seen)) {
+        return seen;
+      }
+    }
+  }
+
+  /** Whether a cancel has dropped the wait at this position. */
+  public boolean dropsWaitAt(long position) {
+    return cancelled && freeze() <= position;
+  }
+
+  public boolean isSeenByOwner() {
+    return seenByOwner;
+  }
+
+  public void markSeenByOwner() {
+    seenByOwner = true;
+  }
+
+  /** The failure that an event at this point covers, so far. */
+  @Nullable Failure failureBefore(long point) {
+    Failure first = failure.get();
+    return first != null && first.position() < point && start < point ? first : null;
+  }
+
+  void stop(Fault fault, boolean dropWaits) {
+    stop.compareAndSet(null, fault);
+    publishStop(freeze());
+    if (dropWaits) {
+      cancelled = true;
+    }
+  }
+
+  long start() {
+    return start;
+  }
+
+  void startAt(long position) {
+    start = position;
+  }
+
+  private boolean raiseCursor(long end) {
+    while (true) {
+      long seen = cursor.get();
+      if (seen < 0) {
+        publishStop(~seen);
+        return false;
+      }
+      if (seen >= end || cursor.compareAndSet(seen, end)) {
+        return true;
+      }
+    }
+  }
+
+  private void publishStop(long frozenAt) {
+    Fault fault = stop.get();
+    if (fault != null && !skips(frozenAt)) {
+      fail(Failure.at(queueName, frozenAt, fault));
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.fenceline.executor.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * A queue's epochs. A reset, from any thread, only offers a new epoch. The owner starts it with its
+ * next slot, so an enqueue that races with a reset can never slip past a failure unwarned.
+ */
+public final class Epochs {
+  private final String queueName;
+  private final Owner owner;
+
+  /** The epoch that new events belong to. Replaced by a reset, on any thread. */
+  private final AtomicReference<EpochLink> latest;
+
+  /** The epoch that the last slot went to. Written by the owner. */
+  private volatile EpochLink current;
+
+  /** The earliest epoch that is not wholly settled. Written by the token's holder. */
+  private volatile EpochLink oldest;
+
+  Epochs(String queueName, Owner owner) {
+    this.queueName = queueName;
+    this.owner = owner;
+    EpochLink first = new EpochLink(new Epoch(queueName, owner, 0));
+    first.epoch.startAt(0);
+    latest = new AtomicReference<>(first);
+    current = first;
+    oldest = first;
+  }
+
+  public EpochLink latest() {
+    return requireNonNull(latest.get());
+  }
+
+  public Epoch current() {
+    return current.epoch;
+  }
+
+  public EpochLink oldest() {
+    return oldest;
+  }
+
+  /** Offers a successor to a failed epoch. Returns false if another reset was first. */
+  public boolean reset(EpochLink failed, long tail) {
+    return latest.compareAndSet(failed, new EpochLink(new Epoch(queueName, owner, tail)));
+  }
+
+  /** The owner only: starts an offered epoch at its tail. */
+  public void start(EpochLink offered, long tail) {
+    offered.epoch.startAt(tail);
+    current.next = offered;
+    current = offered;
+  }
+
+  /** The token's holder only, just before it settles a position. */
+  public void commit(long point) {
+    EpochLink link = oldest;
+    link.epoch.commit(Math.min(point, link.end()));
+    while (link.end() <= point) {
+      link = requireNonNull(link.next);
+      link.epoch.commit(Math.min(point, link.end()));
+      oldest = link;
+    }
+  }
+
+  /** Any thread. No command that has not been granted yet will run. */
+  public void stop(Fault fault, boolean dropWaits) {
+    EpochLink last = latest();
+    // Latest first: what it holds must not start once an older epoch's waits are dropped.
+    last.epoch.stop(fault, dropWaits);
+    for (EpochLink link = oldest; link != null && link != last; link = link.next) {
+      link.epoch.stop(fault, dropWaits);
+    }
+  }
+
+  /** An epoch outside the queue, in which every point has failed. */
+  public Epoch failedThroughout(Failure failure) {
+    Epoch epoch = new Epoch(queueName, owner, 0);
+    epoch.startAt(-1);
+    epoch.fail(new Failure(failure.fault(), failure.origin(), failure.originPosition(), -1, false));
+    return epoch;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.fenceline.executor.state;
+
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The one thread that may add to a queue. */
+public final class Owner {
+  /** Claimed by the first producer, and cleared by it. That orders one owner before the next. */
+  private final AtomicReference<@Nullable Thread> thread = new AtomicReference<>();
+
+  /** Written by the owner around a wait for room. Pairs with the load in {@link #wake}. */
+  private volatile boolean blocked;
+
+  public boolean isCurrentThread() {
+    return thread.get() == Thread.currentThread();
+  }
+
+  public boolean isVacant() {
+    return thread.get() == null;
+  }
+
+  /** Claims a vacant queue. Returns the other thread that owns it, or null if this one does. */
+  public @Nullable Thread claim() {
+    Thread current = Thread.currentThread();
+    Thread previous = thread.compareAndExchange(null, current);
+    return previous == current ? null : previous;
+  }
+
+  /** The owner only. */
+  public void vacate() {
+    thread.set(null);
+  }
+
+  /** The owner only, before it checks for the last time whether to park. */
+  public void setBlocked(boolean value) {
+    blocked = value;
+  }
+
+  /** Has a blocked owner look again, after a volatile store that closed or failed its queue. */
+  public void wake() {
+    if (blocked) {
+      LockSupport.unpark(thread.get());
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package dev.fenceline.executor.state;
+
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.Seal;
+import dev.fenceline.queues.Waiter;
+import dev.fenceline.queues.Waiters;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a queue has settled, and who waits for that. An event normally completes as it settles.
+ * An abort or a lost device dooms the queue: then unsettled events complete at once, in failure,
+ * and settle whenever their commands really end.
+ */
+public final class Progress {
+  public final Counter settled = new Counter();
+
+  private final Waiters completion =
+      new Waiters(() -> doom() == null ? settled.get() : Long.MAX_VALUE);
+
+  /** Fixes which events had settled before the doom, so that no outcome ever changes. */
+  private final Seal doomedAt = new Seal(settled::get);
+
+  /** Written by the dooming thread before it closes the seal. All such threads pass one fault. */
+  private volatile @Nullable Fault fault;
+
+  /** Written by the token's holder, before it settles the commands that these count. */
+  private final AtomicLong skipped = new AtomicLong();
+
+  private final AtomicLong inDoubt = new AtomicLong();
+
+  /** The token's holder only. */
+  public void settle(long position) {
+    settled.advanceTo(position);
+    completion.release(position);
+  }
+
+  /** Any thread. Completes every event. */
+  public void doom(Fault cause) {
+    fault = cause;
+    doomedAt.close();
+    completion.release(Long.MAX_VALUE);
+  }
+
+  public @Nullable Fault doom() {
+    return doomedAt.isOpen() ? null : fault;
+  }
+
+  /** Events beyond this point fail with the doom. {@code Long.MAX_VALUE} if there is none. */
+  public long doomedAt() {
+    return doomedAt.limit();
+  }
+
+  public Waiter whenComplete(long point, Runnable action) {
+    return completion.add(point, action);
+  }
+
+  public int waiterCount() {
+    return completion.size() + settled.waiterCount();
+  }
+
+  public long skipped() {
+    return skipped.get();
+  }
+
+  public long inDoubt() {
+    return inDoubt.get();
+  }
+
+  void countSkipped(long count) {
+    skipped.addAndGet(count);
+  }
+
+  public void countInDoubt(long count) {
+    inDoubt.addAndGet(count);
+  }
+}

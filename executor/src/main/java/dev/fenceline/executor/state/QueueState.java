@@ -1,0 +1,94 @@
+package dev.fenceline.executor.state;
+
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.Text;
+import dev.fenceline.queues.MarkRing;
+import dev.fenceline.queues.PaddedLong;
+import dev.fenceline.queues.Seal;
+import dev.fenceline.queues.SlotRing;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One software queue: a ring of slots, each a command or a wait, and three positions in it.
+ *
+ * <pre>
+ *   settled  &lt;=  submitted  &lt;=  tail
+ * </pre>
+ *
+ * <p>The owner raises the tail. Whoever holds the hardware queue's token raises the other two: a
+ * slot is submitted once it has gone to the device or been passed over, and settled once nothing
+ * that it covers can still run. Each is a volatile store, which is the whole happens-before chain
+ * from a producer, through the device, to a waiter.
+ */
+public final class QueueState<C> {
+  public final String name;
+  public final int capacity;
+  public final Placement placement;
+  public final SlotRing<C> slots;
+
+  /** Marks the last slot before each recorded point. A range ends at every mark. */
+  public final MarkRing marks;
+
+  /** Written by the owner. It can lie one slot beyond the seal: read {@link #acceptedTail}. */
+  public final PaddedLong tail = new PaddedLong(0);
+
+  public final Seal closing = new Seal(tail::get);
+  public final Owner owner = new Owner();
+  public final WaitList waits = new WaitList();
+  public final Epochs epochs;
+  public final Submission submission;
+  public final Progress progress = new Progress();
+
+  /** Set by the aborting thread, before it stops any epoch. See {@link Salvage}. */
+  private volatile boolean salvaging;
+
+  public QueueState(String name, int capacity, Placement placement) {
+    this.name = name;
+    this.capacity = capacity;
+    this.placement = placement;
+    this.slots = new SlotRing<>(capacity);
+    this.marks = new MarkRing(capacity);
+    this.epochs = new Epochs(name, owner);
+    this.submission = new Submission(capacity);
+  }
+
+  /** The tail is read first: if the seal is then open, that tail is within any later limit. */
+  public long acceptedTail() {
+    long seen = tail.get();
+    return Math.min(seen, closing.limit());
+  }
+
+  /** Whether the queue is closed, or the epoch that its owner writes to has failed. */
+  public boolean isDisturbed() {
+    return !closing.isOpen() || epochs.current().hasFailed();
+  }
+
+  /** The abort or loss that ended this queue, at its first unsettled position, or null. */
+  public @Nullable Failure doom() {
+    Fault fault = progress.doom();
+    return fault == null ? null : Failure.at(name, progress.doomedAt(), fault);
+  }
+
+  /** Whether the queue is closed and nothing of it can still run. */
+  public boolean isFinished() {
+    return progress.settled.get() >= closing.limit();
+  }
+
+  /** Empties the slots of commands that will not run, unless an abort is about to return them. */
+  public void discard(long start, long end) {
+    if (!salvaging) {
+      slots.clear(start, end);
+    }
+    progress.countSkipped(end - start);
+  }
+
+  void beginSalvage() {
+    salvaging = true;
+  }
+
+  @Override
+  public String toString() {
+    return "queue " + Text.quote(name);
+  }
+}

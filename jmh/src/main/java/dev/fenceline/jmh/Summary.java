@@ -1,0 +1,117 @@
+package dev.fenceline.jmh;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.examples.baseline.BusyCommand;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.openjdk.jmh.results.Result;
+import org.openjdk.jmh.results.RunResult;
+
+/** One line for each scenario of which both sides were run. */
+final class Summary {
+  private final Collection<RunResult> results;
+
+  Summary(Collection<RunResult> results) {
+    this.results = results;
+  }
+
+  List<String> lines() {
+    return Stream.of(
+            throughput("one", "1 producer"),
+            throughput("four", "4 producers"),
+            compare("alone", Summary::alone),
+            compare("flooded", Summary::flooded),
+            compare("rest", Summary::idle))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  private Optional<String> throughput(String prefix, String title) {
+    Optional<RunResult> best =
+        runsOf(prefix + "JcTools").max(Comparator.comparingDouble(Summary::score));
+    return runsOf(prefix + "Fenceline")
+        .findFirst()
+        .flatMap(ours -> best.map(peer -> throughput(title, ours, peer)));
+  }
+
+  private static String throughput(String title, RunResult ours, RunResult peer) {
+    Result<?> allocation = ours.getSecondaryResults().get("gc.alloc.rate.norm");
+    return format(
+        "no-ops, %s: %.0f +- %.0f M/s; JCTools (%s) %.0f +- %.0f M/s; %.2fx; %.4f bytes a command",
+        title,
+        score(ours),
+        ours.getPrimaryResult().getScoreError(),
+        peer.getParams().getParam("backoff"),
+        score(peer),
+        peer.getPrimaryResult().getScoreError(),
+        score(ours) / score(peer),
+        allocation == null ? Double.NaN : allocation.getScore());
+  }
+
+  private Optional<String> compare(String method, BiFunction<RunResult, RunResult, String> line) {
+    return runOf(method, Contender.FENCELINE)
+        .flatMap(ours -> runOf(method, Contender.POLLING).map(peer -> line.apply(ours, peer)));
+  }
+
+  private static String alone(RunResult ours, RunResult peer) {
+    return format(
+        "enqueue and synchronize: median %.2f us, p99 %.2f us; polling %.1f us; %.0fx",
+        percentile(ours, 50),
+        percentile(ours, 99),
+        percentile(peer, 50),
+        percentile(peer, 50) / percentile(ours, 50));
+  }
+
+  private static String flooded(RunResult ours, RunResult peer) {
+    return format(
+        "the same beside a flood: median %.0f us, %.1f command times, p99 %.0f us;"
+            + " polling %.0f ms, and it is stopped at %d ms",
+        percentile(ours, 50),
+        percentile(ours, 50) * 1000 / BusyCommand.TEN_MICROSECONDS.nanos(),
+        percentile(ours, 99),
+        percentile(peer, 50) / 1000,
+        RoundTrip.PATIENCE.toMillis());
+  }
+
+  private static String idle(RunResult ours, RunResult peer) {
+    return format(
+        "idle: %.3f%% of a core; polling %.3f%%", percentOfCore(ours), percentOfCore(peer));
+  }
+
+  private static double percentOfCore(RunResult run) {
+    return 100 * counter(run, "cpuNanos") / counter(run, "wallNanos");
+  }
+
+  private static double counter(RunResult run, String name) {
+    return requireNonNull(run.getSecondaryResults().get(name), name).getScore();
+  }
+
+  private Optional<RunResult> runOf(String method, Contender contender) {
+    return runsOf(method)
+        .filter(run -> contender.name().equals(run.getParams().getParam("contender")))
+        .findFirst();
+  }
+
+  private Stream<RunResult> runsOf(String method) {
+    return results.stream().filter(run -> run.getParams().getBenchmark().endsWith("." + method));
+  }
+
+  private static double score(RunResult run) {
+    return run.getPrimaryResult().getScore();
+  }
+
+  private static double percentile(RunResult run, double rank) {
+    return run.getPrimaryResult().getStatistics().getPercentile(rank);
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod") // That annotation would be a dependency of its own.
+  private static String format(String pattern, Object... values) {
+    return String.format(Locale.ROOT, pattern, values);
+  }
+}

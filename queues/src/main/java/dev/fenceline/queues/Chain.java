@@ -1,0 +1,74 @@
+package dev.fenceline.queues;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/** A list of {@link Link}s for one thread at a time, from which any node leaves in one step. */
+public final class Chain<N extends Link> {
+  private final Link ends = new Link();
+
+  public Chain() {
+    ends.next = ends;
+    ends.previous = ends;
+  }
+
+  public boolean isEmpty() {
+    return ends.next == ends;
+  }
+
+  public @Nullable N first() {
+    return nodeAfter(ends);
+  }
+
+  public @Nullable N after(N node) {
+    return nodeAfter(node);
+  }
+
+  public @Nullable N poll() {
+    N first = first();
+    if (first != null) {
+      first.unchain();
+    }
+    return first;
+  }
+
+  public void addFirst(N node) {
+    insert(node, ends);
+  }
+
+  public void addLast(N node) {
+    insert(node, last());
+  }
+
+  /** Moves all of another chain's nodes to the end of this one. */
+  public void takeAll(Chain<N> other) {
+    if (other.isEmpty()) {
+      return;
+    }
+    Link head = requireNonNull(other.ends.next);
+    Link tail = other.last();
+    join(last(), head);
+    join(tail, ends);
+    join(other.ends, other.ends);
+  }
+
+  Link last() {
+    return requireNonNull(ends.previous);
+  }
+
+  static void insert(Link node, Link after) {
+    join(node, requireNonNull(after.next));
+    join(after, node);
+  }
+
+  private static void join(Link left, Link right) {
+    left.next = right;
+    right.previous = left;
+  }
+
+  @SuppressWarnings("unchecked") // Every link but the sentinel came in as an N.
+  private @Nullable N nodeAfter(Link link) {
+    return link.next == ends ? null : (N) link.next;
+  }
+}

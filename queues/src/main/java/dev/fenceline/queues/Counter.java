@@ -1,0 +1,27 @@
+package dev.fenceline.queues;
+
+/** A value that starts at zero and only rises, with waiters. One thread at a time raises it. */
+public final class Counter {
+  private final PaddedLong value = new PaddedLong(0);
+  private final Waiters waiters = new Waiters(value::get);
+
+  /** A volatile load, which pairs with the store in {@link #advanceTo}. */
+  public long get() {
+    return value.get();
+  }
+
+  /** Publishes the value, then runs the actions of the waiters that it has reached. */
+  public void advanceTo(long next) {
+    value.set(next);
+    waiters.release(next);
+  }
+
+  /** See {@link Waiters#add}. */
+  public Waiter whenReached(long point, Runnable action) {
+    return waiters.add(point, action);
+  }
+
+  public int waiterCount() {
+    return waiters.size();
+  }
+}

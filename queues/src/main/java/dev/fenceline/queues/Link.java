@@ -1,0 +1,33 @@
+package dev.fenceline.queues;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node that carries its own links, so that listing it allocates nothing. It is in at most one
+ * {@link Inbox}, {@link Pile} or {@link Chain} at a time, which says who writes the links.
+ */
+public class Link {
+  static final VarHandle NEXT = Handles.of(MethodHandles.lookup(), "next", Link.class);
+
+  @Nullable Link next;
+  @Nullable Link previous;
+
+  /** For the thread that owns the chains that this node joins. */
+  public final boolean isChained() {
+    return previous != null;
+  }
+
+  /** Leaves the chain that this node is in, if any. */
+  public final void unchain() {
+    Link before = previous;
+    Link after = next;
+    if (before != null && after != null) {
+      before.next = after;
+      after.previous = before;
+      previous = null;
+      next = null;
+    }
+  }
+}

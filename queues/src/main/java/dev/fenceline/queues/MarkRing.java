@@ -1,0 +1,62 @@
+package dev.fenceline.queues;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/**
+ * One bit for each slot of a ring: any thread marks a position, and one reader finds and erases the
+ * marks. A mark that comes too late for the reader shows up again one lap on.
+ */
+public final class MarkRing {
+  private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
+  private static final long[] UNALLOCATED = {};
+
+  private final int mask;
+
+  /** Written once by the ring's writer, before it publishes its first position. */
+  private long[] words = UNALLOCATED;
+
+  /** Makes a ring that takes no memory until {@link #allocate}. */
+  public MarkRing(int minimumSize) {
+    mask = Math.max(1, SlotRing.powerOfTwoAtLeast(minimumSize) / Long.SIZE) - 1;
+  }
+
+  /** The ring's writer calls this before it publishes a position. Later calls do nothing. */
+  public void allocate() {
+    if (words.length == 0) {
+      words = new long[mask + 1];
+    }
+  }
+
+  /** A volatile update, which pairs with the volatile loads of {@link #firstMarked}. */
+  public void mark(long position) {
+    long unused = (long) WORD.getAndBitwiseOr(words, indexOf(position), 1L << position);
+  }
+
+  /**
+   * Returns the first marked position at or after {@code start}, or {@code end} if that is less.
+   */
+  public long firstMarked(long start, long end) {
+    for (long position = start; position < end; position = (position | (Long.SIZE - 1)) + 1) {
+      long ahead = wordAt(position) >>> position;
+      if (ahead != 0) {
+        return Math.min(end, position + Long.numberOfTrailingZeros(ahead));
+      }
+    }
+    return end;
+  }
+
+  public void erase(long position) {
+    if ((wordAt(position) & (1L << position)) != 0) {
+      long unused = (long) WORD.getAndBitwiseAnd(words, indexOf(position), ~(1L << position));
+    }
+  }
+
+  private long wordAt(long position) {
+    return (long) WORD.getVolatile(words, indexOf(position));
+  }
+
+  private int indexOf(long position) {
+    return (int) (position / Long.SIZE) & mask;
+  }
+}

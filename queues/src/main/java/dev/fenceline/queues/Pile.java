@@ -1,0 +1,35 @@
+package dev.fenceline.queues;
+
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands nodes from any thread to one reader at a time, in order. Lock-free, and a node is visible
+ * as soon as its push returns, whatever other pushers are doing; compare {@link Inbox}.
+ */
+public final class Pile<N extends Link> {
+  /** Written by any thread. A push's compare-and-set pairs with the reader's swap. */
+  private final AtomicReference<@Nullable Link> top = new AtomicReference<>();
+
+  public void push(N node) {
+    Link below;
+    do {
+      below = top.get();
+      node.next = below;
+    } while (!top.compareAndSet(below, node));
+  }
+
+  /** Moves all nodes to the end of the chain, oldest first. */
+  public void drainTo(Chain<N> chain) {
+    if (top.get() == null) {
+      return;
+    }
+    Link last = chain.last();
+    Link node = top.getAndSet(null);
+    while (node != null) {
+      Link older = node.next;
+      Chain.insert(node, last);
+      node = older;
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package dev.fenceline.queues;
+
+/** An action that is registered to run once, when a counter reaches a point. */
+public final class Waiter implements Comparable<Waiter> {
+  private final Waiters list;
+  private final long point;
+  private final long serial;
+  private final Runnable action;
+
+  Waiter(Waiters list, long point, long serial, Runnable action) {
+    this.list = list;
+    this.point = point;
+    this.serial = serial;
+    this.action = action;
+  }
+
+  /** Unregisters the action. It may still run if a release has already picked it. */
+  public void cancel() {
+    list.remove(this);
+  }
+
+  long point() {
+    return point;
+  }
+
+  void fire() {
+    if (list.remove(this)) {
+      action.run();
+    }
+  }
+
+  @Override
+  public int compareTo(Waiter other) {
+    int byPoint = Long.compare(point, other.point);
+    return byPoint != 0 ? byPoint : Long.compare(serial, other.serial);
+  }
+}
