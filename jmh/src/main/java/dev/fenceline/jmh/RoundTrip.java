@@ -1,11 +1,14 @@
 package dev.fenceline.jmh;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.examples.baseline.BusyCommand;
 import dev.fenceline.examples.baseline.Flood;
 import dev.fenceline.examples.baseline.StreamRuntime;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Level;
@@ -32,7 +35,7 @@ public class RoundTrip {
   }
 
   @Benchmark
-  public boolean flooded(Caller caller, Flooder flooder) throws InterruptedException {
+  public boolean flooded(FloodedCaller caller) throws InterruptedException {
     return caller.roundTrip(caller.slowCounter);
   }
 
@@ -46,24 +49,30 @@ public class RoundTrip {
           BusyCommand.TEN_MICROSECONDS.run();
           counter.run();
         };
-    StreamRuntime runtime;
+    private StreamRuntime runtime;
     private StreamRuntime.Stream stream;
     private long sent;
     private boolean caughtUp;
 
     @Setup(Level.Iteration)
-    public void start() {
+    public void start() throws InterruptedException {
       runtime = contender.start();
       stream = runtime.open("caller", 0);
+      startNeighbours(runtime);
     }
 
     @TearDown(Level.Iteration)
-    public void close() {
+    public void close() throws InterruptedException, ExecutionException {
+      stopNeighbours();
       if (caughtUp) {
         counter.requireRuns(sent);
       }
       runtime.close();
     }
+
+    void startNeighbours(StreamRuntime runtime) throws InterruptedException {}
+
+    void stopNeighbours() throws InterruptedException, ExecutionException {}
 
     boolean roundTrip(Runnable command) throws InterruptedException {
       stream.enqueue(command);
@@ -74,18 +83,17 @@ public class RoundTrip {
   }
 
   @State(Scope.Thread)
-  public static class Flooder {
-    private Flood flood;
+  public static class FloodedCaller extends Caller {
+    private @Nullable Flood flood;
 
-    @Setup(Level.Iteration)
-    public void start(Caller caller) throws InterruptedException {
-      flood = Flood.start(caller.runtime.open("flood", 0));
+    @Override
+    void startNeighbours(StreamRuntime runtime) throws InterruptedException {
+      flood = Flood.start(runtime.open("flood", 0));
     }
 
-    /** Takes the caller, so that JMH stops the flood before it closes the runtime. */
-    @TearDown(Level.Iteration)
-    public void stop(Caller caller) throws InterruptedException, ExecutionException {
-      flood.stop();
+    @Override
+    void stopNeighbours() throws InterruptedException, ExecutionException {
+      requireNonNull(flood).stop();
     }
   }
 }

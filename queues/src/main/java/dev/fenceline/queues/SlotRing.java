@@ -3,8 +3,14 @@ package dev.fenceline.queues;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A ring of slots addressed by positions that only rise. It orders nothing itself: the writer's
- * publication of a position hands the slot to a reader, and the reader's hands it back.
+ * A ring of slots with one writer, addressed by positions that only rise. The writer's volatile
+ * store of the tail hands slots to a reader. The writer learns elsewhere which have come back, and
+ * sets its limit accordingly.
+ *
+ * <p>The writer's rules, whatever they are, are cached here as a <em>permit</em>, so that appending
+ * touches this object and nothing else. Whoever changes something that the writer must notice
+ * stores that change, revokes the permit, and only then reads the tail. The writer stores the tail
+ * and then looks at its permit. All of it is volatile, so one of the two sees the other.
  */
 public final class SlotRing<E> {
   /** Unused slots at each end keep the array's header and neighbours off the busy cache lines. */
@@ -14,10 +20,19 @@ public final class SlotRing<E> {
 
   private final int mask;
 
+  /** Written by the writer. */
+  private final PaddedLong tail = new PaddedLong(0);
+
   /** Written once by the writer, before it publishes its first position. */
   private @Nullable Object[] slots = UNALLOCATED;
 
-  /** Makes a ring that takes no memory until {@link #allocate}. */
+  /** The writer's own: positions below this are free. */
+  private long limit;
+
+  /** The writer grants it to itself, and any thread clears it. */
+  private volatile @Nullable Thread permit;
+
+  /** Makes a ring that takes no memory until it is given a limit. */
   public SlotRing(int minimumSize) {
     mask = powerOfTwoAtLeast(minimumSize) - 1;
   }
@@ -26,19 +41,51 @@ public final class SlotRing<E> {
     return value <= 1 ? 1 : Integer.highestOneBit(value - 1) << 1;
   }
 
-  /** The writer calls this before its first {@link #put}. Later calls do nothing. */
-  public void allocate() {
+  /** Any thread. A volatile load, which pairs with the store in {@link #append}. */
+  public long tail() {
+    return tail.get();
+  }
+
+  /** Any thread: whether it is the writer, has its permit, and has room. */
+  public boolean mayAppend() {
+    return permit == Thread.currentThread() && hasRoom();
+  }
+
+  /** The writer only. */
+  public boolean hasRoom() {
+    return tail.getPlain() < limit;
+  }
+
+  /** The writer only, with room. Returns whether it still has its permit afterwards. */
+  public boolean append(@Nullable E element) {
+    long position = tail.getPlain();
+    slots[indexOf(position)] = element;
+    tail.set(position + 1);
+    return permit != null;
+  }
+
+  /** The writer only. */
+  public void setLimit(long firstTaken) {
     if (slots.length == 0) {
       slots = new Object[mask + 1 + 2 * PAD];
     }
+    limit = firstTaken;
   }
 
-  public void put(long position, E element) {
-    slots[indexOf(position)] = element;
+  /** The writer only. It must check its rules afterwards, and revoke if they do not hold. */
+  public void grantPermit() {
+    permit = Thread.currentThread();
+  }
+
+  /** Any thread. */
+  public void revokePermit() {
+    if (permit != null) {
+      permit = null;
+    }
   }
 
   /** Empties a slot, so that the ring does not keep its element reachable. */
-  @SuppressWarnings("unchecked") // Only put stores here.
+  @SuppressWarnings("unchecked") // Only append stores here.
   public @Nullable E take(long position) {
     @Nullable Object[] ring = slots;
     int index = indexOf(position);

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * A software queue's connection to its lane: how other threads get the dispatcher's attention.
  *
  * <p>While the dispatcher watches a feed, a new command needs no signal. To stop watching, it
- * stores IDLE and then reads the tail again, while a producer stores the tail and then reads the
- * bell. All four are volatile, so one of the two sees the other, and no command is left behind.
+ * stores IDLE, revokes the ring's permit and reads the tail again. Either it sees a racing command,
+ * or that command's producer finds its permit gone and announces the feed.
  */
 public final class Feed<C> {
   private static final int IDLE = 0;
@@ -50,9 +50,14 @@ public final class Feed<C> {
     this.submitter = new Submitter<>(queue, lane, window, inFlight, new Watch(this::alert));
   }
 
+  /** Whether a new slot would go unnoticed. */
+  public boolean isIdle() {
+    return bell.get() == IDLE;
+  }
+
   /** The owner only, after it has raised the tail. Wait-free, and allocates nothing. */
   public void announce() {
-    if (bell.get() == IDLE) {
+    if (isIdle()) {
       bell.set(ANNOUNCED);
       lane.dispatcher.arrivals.add(arrival);
       lane.nudge();
@@ -101,6 +106,7 @@ public final class Feed<C> {
   /** Returns false if a slot was added meanwhile, whose producer may not have announced it. */
   boolean tryStopWatching() {
     bell.compareAndSet(WATCHED, IDLE);
+    queue.slots.revokePermit();
     return queue.acceptedTail() == submitter.position();
   }
 

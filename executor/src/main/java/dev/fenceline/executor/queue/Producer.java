@@ -10,24 +10,27 @@ import dev.fenceline.executor.state.EpochLink;
 import dev.fenceline.executor.state.Point;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.SlotRing;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The owner's side of a queue.
  *
- * <p>Adding a slot is a plain store and one volatile store of the tail. The loads after that store
- * pair with whoever closes the queue, fails it or stops watching it: each of them stores first and
- * reads the tail afterwards. So nothing that they miss goes unnoticed here.
+ * <p>While the queue is open, sound and watched by its dispatcher, the owner holds the ring's
+ * permit, and adding a slot is a plain store and one volatile store of the tail. Whoever ends one
+ * of those three conditions revokes the permit before it reads the tail. Without the permit, the
+ * owner checks them all, before the store and again after it.
  */
 public final class Producer<C> {
-  private static final long FULL = -1;
-
   private final QueueState<C> queue;
+  private final SlotRing<C> slots;
   private final Feed<C> feed;
   private final Room room;
 
   public Producer(QueueState<C> queue, Feed<C> feed) {
     this.queue = queue;
+    this.slots = queue.slots;
     this.feed = feed;
     this.room = new Room(queue, feed);
   }
@@ -35,12 +38,13 @@ public final class Producer<C> {
   /** Returns false if the queue is full. Wait-free. */
   public boolean tryEnqueue(C command) {
     requireNonNull(command, "command is null");
-    long position = reserve();
-    if (position == FULL) {
+    SlotRing<C> ring = slots;
+    if (!ring.mayAppend() && !admit()) {
       return false;
     }
-    queue.slots.put(position, command);
-    publish(position);
+    if (!ring.append(command)) {
+      followUp();
+    }
     return true;
   }
 
@@ -55,18 +59,13 @@ public final class Producer<C> {
   }
 
   public void enqueue(C command) {
-    while (!tryEnqueue(command)) {
-      awaitRoom();
+    if (!tryEnqueue(command)) {
+      append(command, null);
     }
   }
 
   public void waitFor(Point source) {
-    long position;
-    while ((position = reserve()) == FULL) {
-      awaitRoom();
-    }
-    queue.waits.add(position, source);
-    publish(position);
+    append(null, source);
   }
 
   public void handOver() {
@@ -76,42 +75,54 @@ public final class Producer<C> {
     }
   }
 
-  /** Returns the position of the next slot, or FULL. */
-  private long reserve() {
+  /** Blocks for room, and then adds either a command or a wait. */
+  private void append(@Nullable C command, @Nullable Point source) {
+    while (!admit()) {
+      awaitRoom();
+    }
+    if (source != null) {
+      queue.waits.add(slots.tail(), source);
+    }
+    if (!slots.append(command)) {
+      followUp();
+    }
+  }
+
+  /** Throws if the queue refuses a slot from this thread, and returns false if it is full. */
+  private boolean admit() {
     if (!queue.owner.isCurrentThread()) {
       requireOpen();
       claimOwnership();
     }
-    long position = queue.tail.getPlain();
     // Room comes before the seal, so that no slot is written which an abort has emptied.
-    boolean hasRoom = room.includes(position);
+    boolean hasRoom = room.exists();
     if (queue.isDisturbed()) {
-      recover(position, hasRoom);
+      recover(hasRoom);
     }
-    return hasRoom ? position : FULL;
+    return hasRoom;
   }
 
-  private void publish(long position) {
-    queue.tail.set(position + 1);
-    if (queue.isDisturbed()) {
-      settleRace(position);
-    }
-    feed.announce();
-  }
-
-  /** The queue was closed or failed while the slot was being added. */
-  private void settleRace(long position) {
+  /** After a slot was added without the permit: tells whoever may have missed it. */
+  private void followUp() {
+    long position = slots.tail() - 1;
     if (position >= queue.closing.limit()) {
-      queue.slots.clear(position, position + 1);
+      slots.clear(position, position + 1);
       requireOpen();
     }
-    feed.alert(); // If the slot is to be skipped, that must not wait for the device.
+    feed.announce();
+    slots.grantPermit();
+    if (queue.isDisturbed()) {
+      slots.revokePermit();
+      feed.alert(); // If the slot is to be skipped, that must not wait for the device.
+    } else if (feed.isIdle()) {
+      slots.revokePermit();
+    }
   }
 
   /**
    * Throws if the queue is closed or failed, and otherwise starts the epoch that a reset offered.
    */
-  private void recover(long position, boolean hasRoom) {
+  private void recover(boolean hasRoom) {
     EpochLink latest = queue.epochs.latest();
     requireOpen();
     Epoch current = queue.epochs.current();
@@ -122,7 +133,7 @@ public final class Producer<C> {
       throw failure.collect(queue.name);
     }
     if (hasRoom) {
-      queue.epochs.start(latest, position);
+      queue.epochs.start(latest, slots.tail());
     }
   }
 

@@ -16,16 +16,18 @@ final class Room {
   private final QueueState<?> queue;
   private final Feed<?> feed;
 
-  /** Positions below this are known to be free, which spares a load of the settled counter. */
-  private long limit;
-
   Room(QueueState<?> queue, Feed<?> feed) {
     this.queue = queue;
     this.feed = feed;
   }
 
-  boolean includes(long position) {
-    return position < limit || position < refreshLimit();
+  /** Reads the settled counter, which another core writes, only when the ring seems full. */
+  boolean exists() {
+    if (!queue.slots.hasRoom()) {
+      queue.marks.allocate();
+      queue.slots.setLimit(queue.progress.settled.get() + queue.capacity);
+    }
+    return queue.slots.hasRoom();
   }
 
   /** Returns false at the deadline, and true once there is room or some reason to refuse. */
@@ -34,7 +36,7 @@ final class Room {
       return false;
     }
     Blocking.enter(deadline, "waiting for room in a full queue", "use tryEnqueue");
-    long oneFree = queue.tail.getPlain() - queue.capacity + 1;
+    long oneFree = queue.slots.tail() - queue.capacity + 1;
     feed.hurry();
     if (Blocking.SPIN.until(reached(oneFree), deadline.remainingNanos())) {
       return true;
@@ -48,13 +50,6 @@ final class Room {
     } finally {
       queue.owner.setBlocked(false);
     }
-  }
-
-  private long refreshLimit() {
-    queue.slots.allocate();
-    queue.marks.allocate();
-    limit = queue.progress.settled.get() + queue.capacity;
-    return limit;
   }
 
   private boolean park(long settled, Deadline deadline) throws InterruptedException {

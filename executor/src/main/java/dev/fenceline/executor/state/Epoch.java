@@ -67,10 +67,8 @@ public final class Epoch {
     Failure first;
     do {
       first = failure.get();
-      if (first != null && first.position() <= candidate.position()) {
-        return;
-      }
-    } while (!failure.compareAndSet(first, candidate));
+    } while ((first == null || candidate.position() < first.position())
+        && !failure.compareAndSet(first, candidate));
     owner.wake();
   }
 
@@ -92,6 +90,9 @@ public final class Epoch {
    */
   public void commit(long point) {
     Failure first = failure.get();
+    if (first != null) {
+      owner.wake(); // The failing thread may not have got that far, and an event is about to tell.
+    }
     raiseCursor(first == null ? point : Math.min(point, first.position()));
   }
 
@@ -158,7 +159,7 @@ public final class Epoch {
 
   private void publishStop(long frozenAt) {
     Fault fault = stop.get();
-    if (fault != null && !skips(frozenAt)) {
+    if (fault != null) {
       fail(Failure.at(queueName, frozenAt, fault));
     }
   }

@@ -47,6 +47,7 @@ public final class Epochs {
 
   /** Offers a successor to a failed epoch. Returns false if another reset was first. */
   public boolean reset(EpochLink failed, long tail) {
+    owner.wake();
     return latest.compareAndSet(failed, new EpochLink(new Epoch(queueName, owner, tail)));
   }
 

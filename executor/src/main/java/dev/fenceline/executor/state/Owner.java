@@ -1,16 +1,23 @@
 package dev.fenceline.executor.state;
 
+import dev.fenceline.queues.SlotRing;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread that may add to a queue. */
 public final class Owner {
+  private final SlotRing<?> ring;
+
   /** Claimed by the first producer, and cleared by it. That orders one owner before the next. */
   private final AtomicReference<@Nullable Thread> thread = new AtomicReference<>();
 
   /** Written by the owner around a wait for room. Pairs with the load in {@link #wake}. */
   private volatile boolean blocked;
+
+  Owner(SlotRing<?> ring) {
+    this.ring = ring;
+  }
 
   public boolean isCurrentThread() {
     return thread.get() == Thread.currentThread();
@@ -29,6 +36,7 @@ public final class Owner {
 
   /** The owner only. */
   public void vacate() {
+    ring.revokePermit();
     thread.set(null);
   }
 
@@ -37,8 +45,11 @@ public final class Owner {
     blocked = value;
   }
 
-  /** Has a blocked owner look again, after a volatile store that closed or failed its queue. */
+  /**
+   * Any thread: has the owner look again, after a volatile store that closed or failed its queue.
+   */
   public void wake() {
+    ring.revokePermit();
     if (blocked) {
       LockSupport.unpark(thread.get());
     }

@@ -4,7 +4,6 @@ import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Text;
 import dev.fenceline.queues.MarkRing;
-import dev.fenceline.queues.PaddedLong;
 import dev.fenceline.queues.Seal;
 import dev.fenceline.queues.SlotRing;
 import org.jspecify.annotations.Nullable;
@@ -25,16 +24,15 @@ public final class QueueState<C> {
   public final String name;
   public final int capacity;
   public final Placement placement;
+
+  /** Its tail can lie one slot beyond the seal: read {@link #acceptedTail}. */
   public final SlotRing<C> slots;
 
   /** Marks the last slot before each recorded point. A range ends at every mark. */
   public final MarkRing marks;
 
-  /** Written by the owner. It can lie one slot beyond the seal: read {@link #acceptedTail}. */
-  public final PaddedLong tail = new PaddedLong(0);
-
-  public final Seal closing = new Seal(tail::get);
-  public final Owner owner = new Owner();
+  public final Seal closing = new Seal(this::lastTail);
+  public final Owner owner;
   public final WaitList waits = new WaitList();
   public final Epochs epochs;
   public final Submission submission;
@@ -48,6 +46,7 @@ public final class QueueState<C> {
     this.capacity = capacity;
     this.placement = placement;
     this.slots = new SlotRing<>(capacity);
+    this.owner = new Owner(slots);
     this.marks = new MarkRing(capacity);
     this.epochs = new Epochs(name, owner);
     this.submission = new Submission(capacity);
@@ -55,7 +54,7 @@ public final class QueueState<C> {
 
   /** The tail is read first: if the seal is then open, that tail is within any later limit. */
   public long acceptedTail() {
-    long seen = tail.get();
+    long seen = slots.tail();
     return Math.min(seen, closing.limit());
   }
 
@@ -85,6 +84,12 @@ public final class QueueState<C> {
 
   void beginSalvage() {
     salvaging = true;
+  }
+
+  /** An owner that appends after this read has lost its permit, and so will look at the seal. */
+  private long lastTail() {
+    slots.revokePermit();
+    return slots.tail();
   }
 
   @Override
