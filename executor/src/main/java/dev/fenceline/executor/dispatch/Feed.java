@@ -106,7 +106,7 @@ public final class Feed<C> {
   /** Returns false if a slot was added meanwhile, whose producer may not have announced it. */
   boolean tryStopWatching() {
     bell.compareAndSet(WATCHED, IDLE);
-    queue.slots.revokePermit();
+    queue.writer.revokePermit();
     return queue.acceptedTail() == submitter.position();
   }
 

@@ -9,8 +9,7 @@ import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.Point;
 import dev.fenceline.queues.Link;
-import dev.fenceline.queues.PaddedLong;
-import dev.fenceline.queues.SlotRing;
+import dev.fenceline.queues.SlotReader;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,7 @@ final class Range<C> implements Batch<C> {
   // Written by the token's holder before the offer.
   private @Nullable Feed<C> feed;
   private @Nullable Epoch epoch;
-  private @Nullable SlotRing<C> slots;
+
   private @Nullable Point source;
   private @Nullable Signal signal;
   private long start;
@@ -34,9 +33,8 @@ final class Range<C> implements Batch<C> {
   private int size;
   private int grantSize;
 
-  // Written by the device. The next position changes with every command, hence the padding.
-  private final PaddedLong next = new PaddedLong(0);
-  private long grantedEnd;
+  // Written by the device. The reader's limit is the end of the commands granted so far.
+  private final SlotReader<C> reader = new SlotReader<>();
   private boolean consumed;
   private boolean completed;
 
@@ -65,12 +63,11 @@ final class Range<C> implements Batch<C> {
   private void set(Feed<C> feed, Epoch epoch, long start, long end, int size) {
     this.feed = feed;
     this.epoch = epoch;
-    this.slots = feed.queue.slots;
+
     this.start = start;
     this.end = end;
     this.size = size;
-    next.setPlain(start);
-    grantedEnd = start;
+    reader.open(feed.queue.slots, start);
     settlesTo = end;
     credits = size;
     consumed = false;
@@ -83,7 +80,7 @@ final class Range<C> implements Batch<C> {
   void clear() {
     feed = null;
     epoch = null;
-    slots = null;
+    reader.close();
     source = null;
     signal = null;
   }
@@ -105,20 +102,16 @@ final class Range<C> implements Batch<C> {
 
   @Override
   public @Nullable C next() {
-    long position = next.getPlain();
-    if (position >= grantedEnd && !grantFrom(position)) {
-      return null;
-    }
-    next.setPlain(position + 1);
-    return requireNonNull(slots).take(position);
+    return reader.hasNext() || grantMore() ? reader.next() : null;
   }
 
-  private boolean grantFrom(long position) {
+  private boolean grantMore() {
+    long position = reader.position();
     long wanted = Math.min(start + size, position + grantSize);
     if (wanted == position || !epoch().grant(position, wanted)) {
       return false;
     }
-    grantedEnd = wanted;
+    reader.setLimit(wanted);
     return true;
   }
 
@@ -128,7 +121,7 @@ final class Range<C> implements Batch<C> {
     long position = start + Objects.checkIndex(index, taken());
     Fault fault = Fault.ofCommand(requireNonNull(cause, "cause is null"));
     Failure failure = Failure.at(feed().queue.name, position, fault);
-    grantedEnd = start;
+    reader.setLimit(start);
     epoch().fail(failure);
     feed().lane.context.ledger().file(failure);
   }
@@ -147,7 +140,7 @@ final class Range<C> implements Batch<C> {
     requireOpen();
     if (source != null && !epoch().skips(start)) {
       epoch().inherit(source.failureOnceRun(), start); // Before the device takes a dependant.
-    } else if (taken() < size && !epoch().skips(next.getPlain())) {
+    } else if (taken() < size && !epoch().skips(reader.position())) {
       throw new IllegalStateException(
           "the device completed a batch after taking %d of its %d commands: call next() until null"
               .formatted(taken(), size));
@@ -201,7 +194,7 @@ final class Range<C> implements Batch<C> {
   }
 
   int taken() {
-    return (int) (next.getPlain() - start);
+    return (int) (reader.position() - start);
   }
 
   /** The device's word that it has consumed or completed a range. */

@@ -10,7 +10,8 @@ import dev.fenceline.executor.state.EpochLink;
 import dev.fenceline.executor.state.Point;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Deadline;
-import dev.fenceline.queues.SlotRing;
+import dev.fenceline.queues.Padded;
+import dev.fenceline.queues.SlotWriter;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -22,15 +23,15 @@ import org.jspecify.annotations.Nullable;
  * of those three conditions revokes the permit before it reads the tail. Without the permit, the
  * owner checks them all, before the store and again after it.
  */
-public final class Producer<C> {
+public final class Producer<C> extends Padded {
   private final QueueState<C> queue;
-  private final SlotRing<C> slots;
+  private final SlotWriter<C> writer;
   private final Feed<C> feed;
   private final Room room;
 
   public Producer(QueueState<C> queue, Feed<C> feed) {
     this.queue = queue;
-    this.slots = queue.slots;
+    this.writer = queue.writer;
     this.feed = feed;
     this.room = new Room(queue, feed);
   }
@@ -38,11 +39,10 @@ public final class Producer<C> {
   /** Returns false if the queue is full. Wait-free. */
   public boolean tryEnqueue(C command) {
     requireNonNull(command, "command is null");
-    SlotRing<C> ring = slots;
-    if (!ring.mayAppend() && !admit()) {
+    if (!writer.mayAppend() && !admit()) {
       return false;
     }
-    if (!ring.append(command)) {
+    if (!writer.append(command)) {
       followUp();
     }
     return true;
@@ -81,9 +81,9 @@ public final class Producer<C> {
       awaitRoom();
     }
     if (source != null) {
-      queue.waits.add(slots.tail(), source);
+      queue.waits.add(writer.tail(), source);
     }
-    if (!slots.append(command)) {
+    if (!writer.append(command)) {
       followUp();
     }
   }
@@ -104,18 +104,18 @@ public final class Producer<C> {
 
   /** After a slot was added without the permit: tells whoever may have missed it. */
   private void followUp() {
-    long position = slots.tail() - 1;
+    long position = writer.tail() - 1;
     if (position >= queue.closing.limit()) {
-      slots.clear(position, position + 1);
+      queue.slots.clear(position, position + 1);
       requireOpen();
     }
     feed.announce();
-    slots.grantPermit();
+    writer.grantPermit();
     if (queue.isDisturbed()) {
-      slots.revokePermit();
+      writer.revokePermit();
       feed.alert(); // If the slot is to be skipped, that must not wait for the device.
     } else if (feed.isIdle()) {
-      slots.revokePermit();
+      writer.revokePermit();
     }
   }
 
@@ -133,7 +133,7 @@ public final class Producer<C> {
       throw failure.collect(queue.name);
     }
     if (hasRoom) {
-      queue.epochs.start(latest, slots.tail());
+      queue.epochs.start(latest, writer.tail());
     }
   }
 

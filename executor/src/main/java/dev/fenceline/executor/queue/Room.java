@@ -5,16 +5,26 @@ import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Parking;
+import dev.fenceline.queues.Spin;
 import dev.fenceline.queues.Waiter;
 import java.util.function.BooleanSupplier;
 
-/** The free slots of a queue, and the wait for one. For the owner only. */
+/**
+ * The free slots of a queue, and the wait for one. For the owner only.
+ *
+ * <p>A blocked producer holds out for half the queue, because resuming for every free slot would
+ * cost the device a cache miss or a system call for each batch. It takes a single slot only after a
+ * millisecond.
+ */
 final class Room {
-  /** How long a blocked producer holds out for half a queue before it settles for one slot. */
+  private static final long YIELD_NANOS = 100_000;
   private static final long PATIENCE_NANOS = 1_000_000;
 
   private final QueueState<?> queue;
   private final Feed<?> feed;
+
+  /** Whether the last wait outlasted its patience, so that yielding would only burn a core. */
+  private boolean drainsSlowly;
 
   Room(QueueState<?> queue, Feed<?> feed) {
     this.queue = queue;
@@ -23,11 +33,11 @@ final class Room {
 
   /** Reads the settled counter, which another core writes, only when the ring seems full. */
   boolean exists() {
-    if (!queue.slots.hasRoom()) {
+    if (!queue.writer.hasRoom()) {
       queue.marks.allocate();
-      queue.slots.setLimit(queue.progress.settled.get() + queue.capacity);
+      queue.writer.setLimit(queue.progress.settled.get() + queue.capacity);
     }
-    return queue.slots.hasRoom();
+    return queue.writer.hasRoom();
   }
 
   /** Returns false at the deadline, and true once there is room or some reason to refuse. */
@@ -36,20 +46,28 @@ final class Room {
       return false;
     }
     Blocking.enter(deadline, "waiting for room in a full queue", "use tryEnqueue");
-    long oneFree = queue.slots.tail() - queue.capacity + 1;
+    long oneFree = queue.writer.tail() - queue.capacity + 1;
+    long halfFree = oneFree + (queue.capacity - 1) / 2;
     feed.hurry();
-    if (Blocking.SPIN.until(reached(oneFree), deadline.remainingNanos())) {
+    Spin spin = drainsSlowly ? Spin.NONE : Room::yieldBriefly;
+    if (spin.until(reached(halfFree), deadline.remainingNanos())) {
       return true;
     }
     queue.owner.setBlocked(true);
     try {
-      // Waking for every free slot would cost the device a system call for each batch.
       long patience = Math.min(PATIENCE_NANOS, deadline.remainingNanos());
-      return park(oneFree + (queue.capacity - 1) / 2, Deadline.afterNanos(patience))
-          || park(oneFree, deadline);
+      drainsSlowly = !park(halfFree, Deadline.afterNanos(patience));
+      return !drainsSlowly || park(oneFree, deadline);
     } finally {
       queue.owner.setBlocked(false);
     }
+  }
+
+  /** A full queue often means that the device's thread wants this core, so spinning is no use. */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
+  private static boolean yieldBriefly(long waitedNanos) {
+    Thread.yield();
+    return waitedNanos < YIELD_NANOS;
   }
 
   private boolean park(long settled, Deadline deadline) throws InterruptedException {

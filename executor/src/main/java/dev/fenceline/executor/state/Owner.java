@@ -1,13 +1,13 @@
 package dev.fenceline.executor.state;
 
-import dev.fenceline.queues.SlotRing;
+import dev.fenceline.queues.SlotWriter;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread that may add to a queue. */
 public final class Owner {
-  private final SlotRing<?> ring;
+  private final SlotWriter<?> writer;
 
   /** Claimed by the first producer, and cleared by it. That orders one owner before the next. */
   private final AtomicReference<@Nullable Thread> thread = new AtomicReference<>();
@@ -15,8 +15,8 @@ public final class Owner {
   /** Written by the owner around a wait for room. Pairs with the load in {@link #wake}. */
   private volatile boolean blocked;
 
-  Owner(SlotRing<?> ring) {
-    this.ring = ring;
+  Owner(SlotWriter<?> writer) {
+    this.writer = writer;
   }
 
   public boolean isCurrentThread() {
@@ -36,7 +36,7 @@ public final class Owner {
 
   /** The owner only. */
   public void vacate() {
-    ring.revokePermit();
+    writer.revokePermit();
     thread.set(null);
   }
 
@@ -49,7 +49,7 @@ public final class Owner {
    * Any thread: has the owner look again, after a volatile store that closed or failed its queue.
    */
   public void wake() {
-    ring.revokePermit();
+    writer.revokePermit();
     if (blocked) {
       LockSupport.unpark(thread.get());
     }

@@ -6,6 +6,7 @@ import dev.fenceline.executor.failure.Text;
 import dev.fenceline.queues.MarkRing;
 import dev.fenceline.queues.Seal;
 import dev.fenceline.queues.SlotRing;
+import dev.fenceline.queues.SlotWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +26,10 @@ public final class QueueState<C> {
   public final int capacity;
   public final Placement placement;
 
-  /** Its tail can lie one slot beyond the seal: read {@link #acceptedTail}. */
   public final SlotRing<C> slots;
+
+  /** Its tail can lie one slot beyond the seal: read {@link #acceptedTail}. */
+  public final SlotWriter<C> writer;
 
   /** Marks the last slot before each recorded point. A range ends at every mark. */
   public final MarkRing marks;
@@ -46,7 +49,8 @@ public final class QueueState<C> {
     this.capacity = capacity;
     this.placement = placement;
     this.slots = new SlotRing<>(capacity);
-    this.owner = new Owner(slots);
+    this.writer = new SlotWriter<>(slots);
+    this.owner = new Owner(writer);
     this.marks = new MarkRing(capacity);
     this.epochs = new Epochs(name, owner);
     this.submission = new Submission(capacity);
@@ -54,7 +58,7 @@ public final class QueueState<C> {
 
   /** The tail is read first: if the seal is then open, that tail is within any later limit. */
   public long acceptedTail() {
-    long seen = slots.tail();
+    long seen = writer.tail();
     return Math.min(seen, closing.limit());
   }
 
@@ -88,8 +92,8 @@ public final class QueueState<C> {
 
   /** An owner that appends after this read has lost its permit, and so will look at the seal. */
   private long lastTail() {
-    slots.revokePermit();
-    return slots.tail();
+    writer.revokePermit();
+    return writer.tail();
   }
 
   @Override

@@ -1,0 +1,48 @@
+package dev.fenceline.queues;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Empties a run of published slots of a {@link SlotRing}, for one thread at a time. It is written
+ * for every slot, so it has a cache line to itself.
+ */
+public final class SlotReader<E> extends SlotReaderFields {
+  long after1, after2, after3, after4, after5, after6, after7, after8;
+
+  /** Starts at a position, with nothing to read until the limit is raised. */
+  public void open(SlotRing<E> ring, long start) {
+    slots = ring.slots;
+    mask = ring.mask;
+    position = start;
+    limit = start;
+  }
+
+  /** Lets go of the ring. */
+  public void close() {
+    slots = SlotRing.UNALLOCATED;
+    limit = position;
+  }
+
+  public long position() {
+    return position;
+  }
+
+  public void setLimit(long end) {
+    limit = end;
+  }
+
+  public boolean hasNext() {
+    return position < limit;
+  }
+
+  public @Nullable E next() {
+    return SlotRing.take(slots, SlotRing.indexOf(position++, mask));
+  }
+}
+
+abstract class SlotReaderFields extends Padded {
+  @Nullable Object[] slots = SlotRing.UNALLOCATED;
+  int mask;
+  long position;
+  long limit;
+}

@@ -1,0 +1,80 @@
+package dev.fenceline.queues;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one writer of a {@link SlotRing}. Its volatile store of the tail hands slots to a reader. It
+ * learns elsewhere which have come back, and sets its limit accordingly.
+ *
+ * <p>The writer's rules, whatever they are, are cached here as a <em>permit</em>, so that appending
+ * touches one cache line and the slot. Whoever changes something that the writer must notice stores
+ * that change, revokes the permit, and only then reads the tail. The writer stores the tail and
+ * then looks at its permit. All of it is volatile, so one of the two sees the other.
+ */
+public final class SlotWriter<E> extends SlotWriterFields {
+  long after1, after2, after3, after4, after5, after6, after7, after8;
+
+  private final SlotRing<E> ring;
+
+  public SlotWriter(SlotRing<E> ring) {
+    this.ring = ring;
+    this.mask = ring.mask;
+  }
+
+  /** Any thread. A volatile load, which pairs with the store in {@link #append}. */
+  public long tail() {
+    return tail;
+  }
+
+  /** Any thread: whether it is the writer, has its permit, and has room. */
+  public boolean mayAppend() {
+    return permit == Thread.currentThread() && hasRoom();
+  }
+
+  /** The writer only. */
+  public boolean hasRoom() {
+    return tail < limit;
+  }
+
+  /** The writer only, with room. Returns whether it still has its permit afterwards. */
+  public boolean append(@Nullable E element) {
+    long position = tail;
+    slots[SlotRing.indexOf(position, mask)] = element;
+    tail = position + 1;
+    return permit != null;
+  }
+
+  /** The writer only: positions below this one are free. */
+  public void setLimit(long firstTaken) {
+    if (slots.length == 0) {
+      slots = ring.allocate();
+    }
+    limit = firstTaken;
+  }
+
+  /** The writer only. It must check its rules afterwards, and revoke if they do not hold. */
+  public void grantPermit() {
+    permit = Thread.currentThread();
+  }
+
+  /** Any thread. */
+  public void revokePermit() {
+    if (permit != null) {
+      permit = null;
+    }
+  }
+}
+
+abstract class SlotWriterFields extends Padded {
+
+  /** Written by the writer. */
+  volatile long tail;
+
+  /** The writer grants it to itself, and any thread clears it. */
+  volatile @Nullable Thread permit;
+
+  // The writer's own.
+  @Nullable Object[] slots = SlotRing.UNALLOCATED;
+  int mask;
+  long limit;
+}
