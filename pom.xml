@@ -13,7 +13,9 @@
     <module>device-model</module>
     <module>executor</module>
     <module>examples</module>
+    <module>jcstress-tests</module>
     <module>jmh</module>
+    <module>docs</module>
   </modules>
 
   <properties>
@@ -149,6 +151,7 @@
           <execution>
             <id>default-testCompile</id>
             <configuration>
+              <useModulePath>false</useModulePath>
               <compilerArgs combine.children="append">
                 <arg>${errorprone} -Xep:NullAway:OFF</arg>
               </compilerArgs>

@@ -1,0 +1,66 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** A call on a thread of its own. */
+final class Call {
+  interface Body {
+    void run() throws Exception;
+  }
+
+  final Thread thread;
+  private final FutureTask<Boolean> task;
+
+  private Call(String name, Body body) {
+    task =
+        new FutureTask<>(
+            () -> {
+              body.run();
+              return true;
+            });
+    thread = new Thread(task, name);
+    thread.setDaemon(true);
+  }
+
+  static Call start(String name, Body body) {
+    Call call = new Call(name, body);
+    call.thread.start();
+    return call;
+  }
+
+  /** Returns once the call has parked with no timeout, inside the library. */
+  static Call blocked(Body body) {
+    Call call = start("blocked", body);
+    Rig.until(() -> call.isDone() || isParkedInLibrary(call.thread));
+    assertThat(call.isDone()).as("the call returned instead of blocking").isFalse();
+    return call;
+  }
+
+  static boolean isParkedInLibrary(Thread thread) {
+    Object blocker = LockSupport.getBlocker(thread);
+    return blocker instanceof BooleanSupplier && thread.getState() == Thread.State.WAITING;
+  }
+
+  boolean isDone() {
+    return task.isDone();
+  }
+
+  void join() throws Exception {
+    task.get();
+  }
+
+  /** Waits for the call, and returns what it threw, or null. */
+  Throwable thrown() throws InterruptedException {
+    try {
+      task.get();
+      return null;
+    } catch (ExecutionException e) {
+      return e.getCause();
+    }
+  }
+}

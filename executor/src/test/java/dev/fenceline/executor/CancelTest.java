@@ -1,0 +1,109 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class CancelTest {
+  @RegisterExtension final Rig rig = new Rig();
+
+  private final WorkExecutor<Runnable> executor = rig.host(2);
+  private final SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
+
+  @Test
+  void cancelDropsWhatHasNotBegunAndWaitsForWhatHas() throws Exception {
+    Gate gate = rig.hold(queue);
+    Event begun = queue.record();
+    IntStream.range(0, 10).forEach(i -> queue.enqueue(rig.step("dropped")));
+    Event dropped = queue.record();
+
+    queue.cancel();
+    Call waiter = Call.blocked(dropped::synchronize);
+    gate.open();
+
+    assertThat(waiter.thrown()).hasCauseInstanceOf(CancellationException.class);
+    begun.synchronize();
+    assertThat(rig.ran).isEmpty();
+    assertThat(queue.skippedCount()).isEqualTo(10);
+    executor.close();
+  }
+
+  @Test
+  void cancelNeedsNoTurnOnAStuckHardwareQueue() throws Exception {
+    SoftwareQueue<Runnable> stuck = executor.newQueue("stuck", 0);
+    rig.hold(stuck);
+    queue.enqueue(rig.step("dropped"));
+    queue.waitFor(stuck.record());
+    Event event = queue.record();
+
+    queue.cancel();
+    assertThat(Rig.failureOf(event::synchronize).position()).isZero();
+    event.settled().synchronize();
+    assertThat(Rig.waitersOn(stuck)).isZero();
+  }
+
+  @Test
+  void aBatchThatTheDeviceHasNotBegunIsDroppedWithoutIt() {
+    Stepped stepped = new Stepped(1);
+    SoftwareQueue<String> request = stepped.executor.newQueue("request");
+    Stepped.fill(request, 2);
+    Event event = request.record();
+    stepped.dispatch();
+
+    request.cancel();
+    assertThat(event.isComplete()).isTrue();
+    request.reset();
+    request.enqueue("fresh");
+    stepped.runAll(1);
+    assertThat(stepped.device.ran).containsExactly("fresh");
+  }
+
+  @Test
+  void cancelLeavesCompletedEventsAloneAndRefusesWorkUntilReset() throws Exception {
+    queue.enqueue(Rig.NO_OP);
+    queue.waitFor(queue.record());
+    Event done = queue.record();
+    done.synchronize();
+
+    queue.cancel();
+    done.synchronize();
+    Rig.failureOf(() -> queue.enqueue(Rig.NO_OP));
+    assertThat(queue.reset()).isPresent();
+    queue.enqueue(rig.step("fresh"));
+    queue.synchronize();
+    assertThat(rig.ran).containsExactly("fresh");
+  }
+
+  @Test
+  void cancelReleasesABlockedProducer() throws Exception {
+    SoftwareQueue<Runnable> small = executor.queue("small").capacity(1).open();
+    rig.hold(small);
+    small.handOver();
+    Call producer = Call.blocked(() -> small.enqueue(Rig.NO_OP));
+    small.cancel();
+    assertThat(producer.thrown()).isInstanceOf(CommandFailedException.class);
+  }
+
+  @Test
+  void aCommandThatFailsAfterCancelAndResetFailsOnlyItsOwnEpoch() throws Exception {
+    RuntimeException late = new RuntimeException("late");
+    Gate gate = rig.gate();
+    queue.enqueue(
+        () -> {
+          gate.run();
+          throw late;
+        });
+    gate.awaitEntered();
+    queue.cancel();
+    queue.reset();
+    queue.enqueue(rig.step("fresh"));
+    gate.open();
+
+    queue.synchronize();
+    assertThat(rig.ran).containsExactly("fresh");
+    assertThat(Rig.failureOf(executor::close)).hasCause(late);
+  }
+}

@@ -1,0 +1,120 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fenceline.device.Batch;
+import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.device.Trait;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The executor on devices that are unlike the host's: polled, blocking, timed, out of order. */
+class DeviceKindsTest {
+  @RegisterExtension final Rig rig = new Rig();
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCallerAboutToBlockSubmitsItsOwnCommandsIfTheDeviceAllows(boolean allowed) throws Exception {
+    Stepped stepped = allowed ? new Stepped(1, Trait.CALLER_DISPATCH) : new Stepped(1);
+    stepped.executor.newQueue("other").enqueue("other");
+    SoftwareQueue<String> queue = stepped.executor.newQueue("own");
+    queue.enqueue("own");
+
+    assertThat(queue.synchronize(Duration.ofNanos(1))).isFalse();
+    while (!stepped.hardware(0).batches.isEmpty()) {
+      stepped.hardware(0).runNext();
+    }
+    assertThat(stepped.device.ran).isEqualTo(allowed ? List.of("own") : List.of());
+  }
+
+  @Test
+  void aBlockingPolledDriverGetsOneBoundWorkerForEachHardwareQueue() throws Exception {
+    ManualDevice device = new ManualDevice(2, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
+    ManualDevice.ManualQueue polled = device.queues.get(1);
+    AtomicInteger polls = new AtomicInteger();
+    polled.onPoll =
+        () -> {
+          if (!polled.batches.isEmpty() && polls.incrementAndGet() % 5 == 0) {
+            polled.runNext();
+          }
+          return polled.batches.isEmpty() ? HardwareQueue.NEVER : 100_000;
+        };
+    Gate driverCall = rig.gate();
+    device.queues.get(0).onOffer = driverCall;
+    WorkExecutor<String> executor = rig.build(rig.builder(device));
+    executor.newQueue("blocked", 0).enqueue("blocked");
+    driverCall.awaitEntered();
+
+    SoftwareQueue<String> queue = executor.newQueue("free", 1);
+    Stepped.fill(queue, 20);
+    queue.synchronize();
+
+    assertThat(device.ran).hasSize(20);
+    assertThat(device.queues).map(q -> q.attachedOn).containsExactlyElementsOf(rig.threads);
+    assertThat(polled.callers).containsExactly(polled.attachedOn);
+  }
+
+  @Test
+  void aTimedDeviceGetsCreditsBackOnConsumptionAndMayCompleteOutOfOrder() {
+    Stepped stepped = new Stepped(1);
+    SoftwareQueue<String> queue = stepped.executor.queue("q").maxInFlight(1).open();
+    List<Event> events = new ArrayList<>();
+    List<Batch<String>> consumed = new ArrayList<>();
+    for (int i = 0; i < 3; i++) {
+      queue.enqueue("output");
+      events.add(queue.record());
+      stepped.dispatch();
+      consumed.add(stepped.hardware(0).begin());
+      consumed.get(i).consumed();
+    }
+
+    consumed.get(2).completed();
+    assertThat(events).map(Event::isComplete).containsExactly(false, false, false);
+    consumed.get(0).completed();
+    assertThat(events).map(Event::isComplete).containsExactly(true, false, false);
+    consumed.get(1).completed();
+    assertThat(events).allMatch(Event::isComplete);
+  }
+
+  @Test
+  void commandsThatADeviceTookBeforeAFailureShowedAreInDoubt() {
+    Stepped stepped = new Stepped(1);
+    SoftwareQueue<String> queue = stepped.executor.newQueue("q");
+    Stepped.fill(queue, 5);
+    Event event = queue.record();
+    stepped.dispatch();
+    Batch<String> first = stepped.hardware(0).begin();
+    Batch<String> second = stepped.hardware(0).begin();
+
+    first.failed(0, new RuntimeException());
+    first.completed();
+    assertThat(event.isComplete()).isFalse();
+    second.completed();
+
+    assertThat(Rig.failureOf(event::synchronize).position()).isZero();
+    assertThat(queue.inDoubtCount()).isEqualTo(1);
+    assertThat(queue.skippedCount()).isEqualTo(3);
+  }
+
+  @Test
+  void aDeviceThatMisusesABatchIsTold() {
+    Stepped stepped = new Stepped(1);
+    stepped.executor.newQueue("q").enqueue("x");
+    stepped.dispatch();
+    Batch<String> batch = stepped.hardware(0).batches.element();
+
+    assertThatIllegalStateException().isThrownBy(batch::completed).withMessageContaining("0 of");
+    assertThatThrownBy(() -> batch.failed(0, new RuntimeException()))
+        .isInstanceOf(IndexOutOfBoundsException.class);
+    stepped.hardware(0).runNext();
+    assertThatIllegalStateException().isThrownBy(batch::completed).withMessageContaining("after");
+  }
+}

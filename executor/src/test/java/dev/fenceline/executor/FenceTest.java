@@ -1,0 +1,123 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FenceTest {
+  @RegisterExtension final Rig rig = new Rig();
+
+  private final Stepped stepped = new Stepped(2);
+  private final SoftwareQueue<String> a = stepped.executor.newQueue("a", 0);
+  private final SoftwareQueue<String> b = stepped.executor.newQueue("b", 0);
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3000})
+  void aLaterCommandThatNeverEndsDoesNotPassAFence(int undispatched) throws Exception {
+    WorkExecutor<Runnable> executor = rig.host(1);
+    SoftwareQueue<Runnable> first = executor.newQueue("A");
+    SoftwareQueue<Runnable> second = executor.newQueue("B");
+    Gate gate = rig.hold(first);
+    IntStream.range(0, undispatched).forEach(i -> first.enqueue(rig.step("a")));
+    Event fence = first.fence();
+    second.enqueue(rig.step("b"));
+    Gate endless = rig.gate();
+    second.enqueue(endless);
+
+    gate.open();
+    fence.synchronize();
+    endless.awaitEntered();
+    assertThat(rig.ran.indexOf("b")).isEqualTo(undispatched);
+  }
+
+  @Test
+  void fencesAreServedInTheOrderMade() {
+    List<String> expected = new ArrayList<>();
+    for (SoftwareQueue<String> queue : List.of(a, b, a, b, a)) {
+      Stepped.fill(queue, 50);
+      queue.fence();
+      expected.addAll(Collections.nCopies(50, queue.name()));
+    }
+    stepped.runAll(10_000);
+    assertThat(stepped.device.ran).isEqualTo(expected);
+  }
+
+  @Test
+  void recordClaimsNothing() {
+    Stepped.fill(a, 1000);
+    a.record();
+    assertThat(placeOfLaterCommand()).isLessThan(10);
+  }
+
+  @Test
+  void aTimeoutWithdrawsTheClaim() throws Exception {
+    Stepped.fill(a, 1000);
+    assertThat(a.synchronize(Duration.ofNanos(1))).isFalse();
+    assertThat(stepped.executor.synchronize(Duration.ofNanos(1))).isFalse();
+    assertThat(placeOfLaterCommand()).isLessThan(10);
+  }
+
+  @Test
+  void anInterruptWithdrawsTheClaim() throws Exception {
+    Stepped.fill(a, 1000);
+    Call waiter = Call.blocked(a::synchronize);
+    waiter.thread.interrupt();
+    assertThat(waiter.thrown()).isInstanceOf(InterruptedException.class);
+    assertThat(placeOfLaterCommand()).isLessThan(10);
+  }
+
+  @Test
+  void aTimeoutLeavesAnotherCallersClaimOnTheSamePoint() throws Exception {
+    Stepped.fill(a, 1000);
+    assertThat(a.synchronize(Duration.ofNanos(1))).isFalse();
+    a.fence();
+    assertThat(a.synchronize(Duration.ofNanos(1))).isFalse();
+    assertThat(placeOfLaterCommand()).isEqualTo(1000);
+  }
+
+  @Test
+  void aClaimRestsDuringAWaitAndThenHoldsAgain() {
+    SoftwareQueue<String> source = stepped.executor.newQueue("source", 1);
+    source.enqueue("source");
+    a.waitFor(source.record());
+    Stepped.fill(a, 100);
+    a.fence();
+    b.enqueue("early");
+    stepped.runAll(10_000);
+    assertThat(stepped.device.ran).containsExactly("early");
+
+    stepped.hardware(1).runNext();
+    assertThat(placeOfLaterCommand()).isEqualTo(102);
+  }
+
+  @Test
+  void theExecutorsSynchronizeCoversEveryQueueAndNothingLater() throws Exception {
+    WorkExecutor<Runnable> executor = rig.host(2);
+    SoftwareQueue<Runnable> first = executor.newQueue("A", 0);
+    SoftwareQueue<Runnable> second = executor.newQueue("B", 1);
+    List<Gate> gates = List.of(rig.hold(first), rig.hold(second));
+    IntStream.range(0, 100).forEach(i -> second.enqueue(rig.step("b")));
+    Call waiter = Call.blocked(executor::synchronize);
+    first.enqueue(rig.gate());
+    executor.newQueue("later", 1).enqueue(rig.gate());
+
+    gates.forEach(Gate::open);
+    waiter.join();
+    assertThat(rig.ran).hasSize(100);
+  }
+
+  private int placeOfLaterCommand() {
+    b.enqueue("later");
+    stepped.runAll(10_000);
+    assertThat(stepped.device.ran).contains("later");
+    return stepped.device.ran.indexOf("later");
+  }
+}

@@ -1,0 +1,132 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class InterferenceTest {
+  @RegisterExtension final Rig rig = new Rig();
+
+  private final Stepped stepped = new Stepped(1);
+
+  @Test
+  void aNewcomerWaitsBehindOnlyAWindowOfALongBacklog() throws Exception {
+    WorkExecutor<Runnable> executor = rig.host(1);
+    SoftwareQueue<Runnable> a = executor.newQueue("A");
+    Gate gate = rig.gate();
+    for (int i = 0; i < 4000; i++) {
+      a.enqueue(i == 50 ? gate : () -> work(200_000));
+    }
+    gate.awaitEntered();
+    rig.ran.clear();
+
+    SoftwareQueue<Runnable> b = executor.newQueue("B");
+    b.enqueue(rig.step("b"));
+    gate.open();
+    b.record().synchronize();
+    assertThat(rig.ran.indexOf("b")).isBetween(0, 2);
+  }
+
+  private void work(long nanos) {
+    long start = System.nanoTime();
+    while (System.nanoTime() - start < nanos) {
+      Thread.onSpinWait();
+    }
+    rig.ran.add("a");
+  }
+
+  @Test
+  void twoThreadsThatSynchronizeInALoopDoNotStarveAThird() throws Exception {
+    WorkExecutor<Runnable> executor = rig.host(1);
+    CountDownLatch quietWork = new CountDownLatch(20_000);
+    CountDownLatch looping = new CountDownLatch(2);
+    Call.Body loop =
+        () -> {
+          SoftwareQueue<Runnable> queue = executor.newQueue("eager");
+          for (int round = 0; quietWork.getCount() > 0; round++) {
+            IntStream.range(0, 50).forEach(i -> queue.enqueue(Rig.NO_OP));
+            queue.synchronize();
+            if (round == 10) {
+              looping.countDown();
+            }
+          }
+        };
+    List<Call> eager = List.of(Call.start("eager", loop), Call.start("eager", loop));
+    looping.await();
+
+    SoftwareQueue<Runnable> quiet = executor.newQueue("quiet");
+    IntStream.range(0, 20_000).forEach(i -> quiet.enqueue(quietWork::countDown));
+    for (Call call : eager) {
+      assertThat(call.thrown()).isNull();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, Integer.MAX_VALUE})
+  void anUnbrokenStreamOfFencesStarvesNobody(int room) {
+    stepped.hardware(0).room = room;
+    List<SoftwareQueue<String>> eager =
+        List.of(stepped.executor.newQueue("x"), stepped.executor.newQueue("y"));
+    SoftwareQueue<String> quiet = stepped.executor.newQueue("quiet");
+    for (int round = 0; round < 100; round++) {
+      for (SoftwareQueue<String> queue : eager) {
+        Stepped.fill(queue, 2);
+        queue.fence();
+      }
+      if (round == 3) {
+        Stepped.fill(quiet, 10);
+      }
+      stepped.dispatch();
+      stepped.runNext(1_000_000);
+    }
+    assertThat(Collections.frequency(stepped.device.ran, "quiet")).isEqualTo(10);
+  }
+
+  @Test
+  void aDeviceWithRoomForOneBatchServesQueuesInTurn() {
+    stepped.hardware(0).room = 1;
+    Stream.of("x", "y", "z").forEach(name -> Stepped.fill(stepped.executor.newQueue(name), 3));
+    stepped.runAll(1_000_000);
+    assertThat(String.join("", stepped.device.ran)).isEqualTo("xyzxyzxyz");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1000000, 2", "10000, 10", "1000, 100", "1, 1024"})
+  void theWindowHoldsAHundredMicrosecondsOfWork(long nanosEach, int expected) {
+    Stepped.fill(stepped.executor.newQueue("q"), 4096);
+    assertThat(stepped.runAll(nanosEach)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 7})
+  void theWindowNeverExceedsMaxInFlight(int most) {
+    Stepped.fill(stepped.executor.queue("q").maxInFlight(most).open(), 500);
+    assertThat(stepped.runAll(1)).isEqualTo(most);
+  }
+
+  @Test
+  void theWindowIsSmallAgainAfterAPause() {
+    SoftwareQueue<String> queue = stepped.executor.newQueue("q");
+    Stepped.fill(queue, 4096);
+    stepped.runAll(1);
+    stepped.now += 2_000_000;
+    Stepped.fill(queue, 4096);
+    stepped.dispatch();
+    assertThat(stepped.hardware(0).commandsHeld()).isEqualTo(2);
+  }
+
+  @Test
+  void anExclusiveQueueHasNoWindow() {
+    Stepped.fill(stepped.executor.queue("q").exclusive().maxInFlight(4).open(), 500);
+    assertThat(stepped.runAll(1_000_000)).isEqualTo(500);
+  }
+}

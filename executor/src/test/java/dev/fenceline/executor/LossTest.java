@@ -1,0 +1,96 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.fenceline.device.Device;
+import dev.fenceline.device.IdlePolicy;
+import dev.fenceline.device.host.HostDevice;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LossTest {
+  @RegisterExtension final Rig rig = new Rig();
+
+  private final Error cause = new Error("gone");
+  private final ManualDevice device = new ManualDevice(2);
+
+  @Test
+  void aLostDeviceFailsEveryWaiterAndEveryQueueForGood() throws Exception {
+    WorkExecutor<String> executor = rig.build(rig.builder(device));
+    SoftwareQueue<String> busy = executor.queue("busy").hardwareQueue(0).capacity(1).open();
+    SoftwareQueue<String> idle = executor.newQueue("idle", 1);
+    Event past = idle.record();
+    List<Call> blocked =
+        List.of(
+            Call.blocked(() -> Stepped.fill(busy, 2)),
+            Call.blocked(busy::synchronize),
+            Call.blocked(executor::synchronize));
+
+    device.host.lost(cause);
+
+    for (Call call : blocked) {
+      assertThat(call.thrown()).isInstanceOf(CommandFailedException.class).hasCause(cause);
+    }
+    assertThat(Rig.failureOf(() -> idle.enqueue("x"))).hasCause(cause);
+    assertThat(Rig.failureOf(idle::synchronize)).hasCause(cause);
+    assertThatIllegalStateException().isThrownBy(idle::reset).withMessageContaining("lost");
+    assertThatIllegalStateException().isThrownBy(() -> executor.newQueue("x")).withCause(cause);
+    past.synchronize();
+    assertThat(executor.isHealthy()).isFalse();
+    assertThat(executor.lossCause()).containsSame(cause);
+    executor.close();
+    Rig.until(() -> device.closes == 1);
+  }
+
+  @Test
+  void whatALostDeviceHadTakenIsInDoubtAndSettlesWhenItCloses() throws Exception {
+    WorkExecutor<String> executor = rig.build(rig.builder(device));
+    SoftwareQueue<String> queue = executor.newQueue("q", 0);
+    Stepped.fill(queue, 5);
+    Event event = queue.record();
+    Rig.until(() -> !device.queues.get(0).batches.isEmpty());
+    device.queues.get(0).begin();
+
+    device.host.lost(cause);
+    event.settled().synchronize();
+
+    assertThat(device.closes).isEqualTo(1);
+    assertThat(queue.inDoubtCount()).isEqualTo(1);
+    assertThat(queue.skippedCount()).isEqualTo(4);
+    assertThat(Rig.failureOf(executor::close)).hasCause(cause);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anExceptionFromTheDeviceLosesIt(boolean inPoll) {
+    SoftwareQueue<String> queue = rig.build(rig.builder(device)).newQueue("q", 0);
+    ManualDevice.ManualQueue hardware = device.queues.get(0);
+    LongSupplier broken =
+        () -> {
+          throw cause;
+        };
+    hardware.onOffer = inPoll ? () -> hardware.onPoll = broken : Rig.throwing(cause);
+    queue.enqueue("x");
+    assertThat(Rig.failureOf(queue::synchronize)).hasCause(cause);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aThreadThatDiesLosesTheDevice(boolean deviceThread) {
+    IdlePolicy fatal =
+        idleNanos -> {
+          throw cause;
+        };
+    Device<?> chosen = deviceThread ? HostDevice.withQueues(2) : device;
+    WorkExecutor<?> executor = rig.build(rig.builder(chosen).idlePolicy(fatal));
+
+    Rig.until(() -> rig.threads.stream().noneMatch(Thread::isAlive));
+    assertThat(executor.lossCause()).containsSame(cause);
+    assertThat(Rig.failureOf(executor::synchronize)).hasCause(cause);
+  }
+}

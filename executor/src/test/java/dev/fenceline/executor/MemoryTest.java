@@ -1,0 +1,93 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.dispatch.Claim;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class MemoryTest {
+  @RegisterExtension final Rig rig = new Rig();
+
+  private final WorkExecutor<Runnable> executor = rig.host(1);
+
+  @Test
+  void aFinishedCommandIsLetGoWhileTheNextStillRuns() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    IntStream.range(0, 100_000).forEach(i -> queue.enqueue(Rig.NO_OP));
+    WeakReference<?> finished = enqueueFresh(queue);
+    rig.hold(queue);
+    assertCollected(finished);
+  }
+
+  @Test
+  void aSkippedCommandIsLetGo() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    Gate gate = rig.hold(queue);
+    WeakReference<?> skipped = enqueueFresh(queue);
+    queue.cancel();
+    gate.open();
+    assertCollected(skipped);
+  }
+
+  @Test
+  void aRequestThatTimedOutBehindAStuckCommandIsLetGo() throws Exception {
+    Stepped stepped = new Stepped(1);
+    SoftwareQueue<String> stuck = stepped.executor.newQueue("stuck");
+    Stepped.fill(stuck, 10);
+    Event fence = stuck.fence();
+    stepped.dispatch();
+    assertCollected(timeOutARequest(stepped.executor));
+    assertThat(fence.isComplete()).isFalse();
+  }
+
+  @Test
+  void aChainOfWaitsDoesNotKeepItsClosedQueues() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.newQueue("first");
+    WeakReference<?> first = new WeakReference<>(queue.control().state);
+    for (int i = 0; i < 3; i++) {
+      queue.enqueue(Rig.NO_OP);
+      Event closed = queue.closeAsync();
+      queue = executor.newQueue("next");
+      queue.waitFor(closed);
+    }
+    queue.synchronize();
+    assertCollected(first);
+    queue.close();
+  }
+
+  @Test
+  void repeatedFencesOnOnePointShareAClaim() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    rig.hold(queue);
+    Claim<Runnable> claim = queue.control().claim(queue.control().record());
+    claim.withdraw();
+    assertThat(queue.control().claim(queue.control().record())).isSameAs(claim);
+  }
+
+  private static WeakReference<?> timeOutARequest(WorkExecutor<String> server) throws Exception {
+    try (SoftwareQueue<String> request = server.newQueue("request")) {
+      request.enqueue("request");
+      assertThat(request.synchronize(Duration.ofNanos(1))).isFalse();
+      request.cancel();
+      return new WeakReference<>(request.control().state);
+    }
+  }
+
+  private WeakReference<?> enqueueFresh(SoftwareQueue<Runnable> queue) {
+    Runnable command = rig.step("fresh");
+    queue.enqueue(command);
+    return new WeakReference<>(command);
+  }
+
+  private static void assertCollected(WeakReference<?> reference) {
+    Rig.until(
+        () -> {
+          System.gc();
+          return reference.get() == null;
+        });
+  }
+}

@@ -1,0 +1,132 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
+
+import dev.fenceline.device.Device;
+import dev.fenceline.device.host.HostDevice;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Handler;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** Makes executors and gates, captures the log, and ends all their threads after the test. */
+final class Rig implements BeforeEachCallback, AfterEachCallback {
+  static final Runnable NO_OP = () -> {};
+
+  /** The labels of the commands from {@link #step}, in the order run. */
+  final List<String> ran = Collections.synchronizedList(new ArrayList<>());
+
+  final List<LogRecord> log = Collections.synchronizedList(new ArrayList<>());
+  final List<Thread> threads = new CopyOnWriteArrayList<>();
+
+  private final List<Gate> gates = new CopyOnWriteArrayList<>();
+  private final List<WorkExecutor<?>> executors = new CopyOnWriteArrayList<>();
+  private final Logger logger = Logger.getLogger("dev.fenceline.executor");
+  private final Handler capture =
+      new Handler() {
+        @Override
+        public void publish(LogRecord record) {
+          log.add(record);
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
+      };
+
+  static void until(Callable<Boolean> condition) {
+    await()
+        .pollInSameThread()
+        .pollInterval(Duration.ofMillis(1))
+        .atMost(Duration.ofSeconds(30))
+        .until(condition);
+  }
+
+  static Runnable throwing(Throwable thrown) {
+    return () -> Rig.<RuntimeException>sneak(thrown);
+  }
+
+  /** Asserts that the call reports a failure, and returns it. */
+  static CommandFailedException failureOf(Call.Body call) {
+    Throwable thrown = catchThrowable(call::run);
+    assertThat(thrown).isInstanceOf(CommandFailedException.class);
+    return (CommandFailedException) thrown;
+  }
+
+  static int waitersOn(SoftwareQueue<?> queue) {
+    return queue.control().state.progress.waiterCount();
+  }
+
+  WorkExecutor<Runnable> host(int hardwareQueues) {
+    return build(builder(HostDevice.withQueues(hardwareQueues)));
+  }
+
+  <C> ExecutorBuilder<C> builder(Device<C> device) {
+    return WorkExecutor.builder(device).threadFactory(this::newThread);
+  }
+
+  <C> WorkExecutor<C> build(ExecutorBuilder<C> builder) {
+    WorkExecutor<C> executor = builder.build();
+    executors.add(executor);
+    return executor;
+  }
+
+  Thread newThread(Runnable task) {
+    Thread thread = new Thread(task, "rig-" + threads.size());
+    threads.add(thread);
+    return thread;
+  }
+
+  Gate gate() {
+    Gate gate = new Gate();
+    gates.add(gate);
+    return gate;
+  }
+
+  /** Enqueues a gate, and returns once the device is held in it. */
+  Gate hold(SoftwareQueue<Runnable> queue) throws InterruptedException {
+    Gate gate = gate();
+    queue.enqueue(gate);
+    gate.awaitEntered();
+    return gate;
+  }
+
+  Runnable step(String label) {
+    return () -> ran.add(label);
+  }
+
+  void awaitParked() {
+    until(() -> threads.stream().allMatch(Call::isParkedInLibrary));
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    logger.setUseParentHandlers(false);
+    logger.addHandler(capture);
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    executors.forEach(WorkExecutor::abort);
+    gates.forEach(Gate::open);
+    until(() -> threads.stream().noneMatch(Thread::isAlive));
+    logger.removeHandler(capture);
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <T extends Throwable> void sneak(Throwable thrown) throws T {
+    throw (T) thrown;
+  }
+}

@@ -1,0 +1,54 @@
+package dev.fenceline.executor;
+
+import dev.fenceline.device.IdlePolicy;
+import dev.fenceline.device.Trait;
+import dev.fenceline.executor.runtime.Engine;
+import dev.fenceline.executor.runtime.Settings;
+import java.util.stream.IntStream;
+
+/** An executor with no thread, on a {@link ManualDevice}, under a clock that the test moves. */
+final class Stepped {
+  final ManualDevice device;
+  final WorkExecutor<String> executor;
+  long now;
+  private final Engine<String> engine;
+
+  Stepped(int hardwareQueues, Trait... traits) {
+    device = new ManualDevice(hardwareQueues, traits);
+    engine = Engine.assemble(device, new Settings(0, null, IdlePolicy.park(), () -> now));
+    executor = new WorkExecutor<>(engine);
+  }
+
+  static void fill(SoftwareQueue<String> queue, int count) {
+    IntStream.range(0, count).forEach(i -> queue.enqueue(queue.name()));
+  }
+
+  ManualDevice.ManualQueue hardware(int index) {
+    return device.queues.get(index);
+  }
+
+  /** Steps the worker more often than any test here needs for it to come to rest. */
+  void dispatch() {
+    for (int i = 0; i < 8; i++) {
+      engine.workerFor(0).step();
+    }
+  }
+
+  /** Runs the oldest batch of hardware queue 0, with each command taking the given time. */
+  void runNext(long nanosEach) {
+    now += nanosEach * hardware(0).batches.element().size();
+    hardware(0).runNext();
+    dispatch();
+  }
+
+  /** Runs hardware queue 0 dry, and returns the most commands that it held at once. */
+  int runAll(long nanosEach) {
+    int most = 0;
+    dispatch();
+    while (!hardware(0).batches.isEmpty()) {
+      most = Math.max(most, hardware(0).commandsHeld());
+      runNext(nanosEach);
+    }
+    return most;
+  }
+}
