@@ -23,8 +23,8 @@ public interface Batch<C> {
   /**
    * The batch of another hardware queue that must complete before this one does, or null. That
    * batch has been accepted and flushed, so waits cannot form a cycle. Only a device with {@link
-   * Trait#DEVICE_WAITS} sees one. It turns to null if the wait is cancelled, which a device need
-   * not notice.
+   * Trait#DEVICE_WAITS} sees one. It turns to null once the wait is over or cancelled, which a
+   * device need not notice.
    */
   @Nullable Signal awaited();
 

@@ -2,8 +2,6 @@ package dev.fenceline.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Ledger;
 import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.queue.Blocking;
 import dev.fenceline.executor.queue.Producer;
@@ -73,9 +71,9 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   }
 
   /**
-   * Holds this queue's later commands until the event completes, and fails the queue if the event
-   * fails. The queue waits, not the thread, and other queues go on. The wait takes a slot, so this
-   * blocks and throws as {@link #enqueue} does.
+   * Holds this queue's later commands until the event has completed and settled, and fails the
+   * queue if the event fails. The queue waits, not the thread, and other queues go on. The wait
+   * takes a slot, so this blocks and throws as {@link #enqueue} does.
    */
   public void waitFor(Event event) {
     producer.waitFor(requireNonNull(event, "event is null").point());
@@ -177,10 +175,10 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   @Override
   public void close() {
     Blocking.requireAllowed("close()", "use closeAsync()");
-    Failure failure = control.drain().failure();
-    if (failure != null) {
-      Ledger.throwFirst(Ledger.report(failure, name()).stream().toList());
-    }
+    control
+        .feed
+        .ledger()
+        .throwUncollected(control.state.identity, name(), control.drain().failure());
   }
 
   @Override

@@ -2,10 +2,13 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.device.Batch;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CancelTest {
   @RegisterExtension final Rig rig = new Rig();
@@ -104,6 +107,30 @@ class CancelTest {
 
     queue.synchronize();
     assertThat(rig.ran).containsExactly("fresh");
-    assertThat(Rig.failureOf(executor::close)).hasCause(late);
+    assertThat(Rig.failureOf(queue::close)).hasCause(late);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void nothingBeginsAfterAStopEvenAmongVeryShortCommands(boolean abort) {
+    Stepped stepped = new Stepped(1);
+    SoftwareQueue<String> fast = stepped.executor.newQueue("fast");
+    Stepped.fill(fast, 4000);
+    stepped.runAll(1);
+    Stepped.fill(fast, 10);
+    Event event = fast.record();
+    stepped.dispatch();
+    Batch<String> batch = stepped.hardware(0).batches.remove();
+    assertThat(batch.next()).isNotNull();
+
+    if (abort) {
+      stepped.executor.abort();
+    } else {
+      fast.cancel();
+    }
+    assertThat(batch.next()).isNull();
+    batch.completed();
+    assertThat(Rig.failureOf(event::synchronize)).hasCauseInstanceOf(CancellationException.class);
+    assertThat(fast.skippedCount()).isEqualTo(9);
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.device.Signal;
 import dev.fenceline.device.Trait;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -60,6 +61,41 @@ class DeviceKindsTest {
     assertThat(device.ran).hasSize(20);
     assertThat(device.queues).map(q -> q.attachedOn).containsExactlyElementsOf(rig.threads);
     assertThat(polled.callers).containsExactly(polled.attachedOn);
+  }
+
+  @Test
+  void eventsCompleteWhileTheWorkerIsBlockedInTheDriver() throws Exception {
+    ManualDevice device = new ManualDevice(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
+    ManualDevice.ManualQueue hardware = device.queues.get(0);
+    WorkExecutor<String> executor = rig.build(rig.builder(device));
+    SoftwareQueue<String> first = executor.newQueue("first");
+    SoftwareQueue<String> second = executor.newQueue("second");
+    first.enqueue("first");
+    Rig.until(() -> !hardware.batches.isEmpty());
+    Gate driverCall = rig.gate();
+    hardware.onOffer = driverCall;
+    second.enqueue("second");
+    driverCall.awaitEntered();
+
+    hardware.runNext();
+    first.synchronize();
+    second.cancel();
+    Rig.failureOf(second::synchronize);
+  }
+
+  @Test
+  void aBlockingDriverGetsADeviceWaitOnlyAfterItsSignal() {
+    Stepped stepped = new Stepped(2, Trait.IN_ORDER, Trait.DEVICE_WAITS, Trait.SUBMIT_MAY_BLOCK);
+    SoftwareQueue<String> source = stepped.executor.queue("source").exclusive().open();
+    SoftwareQueue<String> target = stepped.executor.queue("target").exclusive().open();
+    stepped.hardware(0).room = 1;
+    Stepped.fill(source, 2);
+    target.waitFor(source.record());
+    stepped.dispatch();
+    assertThat(stepped.hardware(1).batches).isEmpty();
+
+    stepped.runNext(1);
+    assertThat(stepped.hardware(1).batches).map(Batch::awaited).containsExactly(new Signal(0, 2));
   }
 
   @Test

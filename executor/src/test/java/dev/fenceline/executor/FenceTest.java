@@ -99,6 +99,34 @@ class FenceTest {
   }
 
   @Test
+  void aRestingClaimIsBackInForceAsSoonAsItsSourceIsSeenToComplete() {
+    SoftwareQueue<String> source = stepped.executor.newQueue("source", 1);
+    source.enqueue("source");
+    Event event = source.record();
+    // The earliest waiter on the point runs before the held queue hears of it.
+    source
+        .control()
+        .state
+        .progress
+        .settled
+        .whenReached(
+            1,
+            () -> {
+              b.enqueue("later");
+              stepped.dispatch();
+            });
+    a.waitFor(event);
+    Stepped.fill(a, 10);
+    a.fence();
+    b.enqueue("early");
+    stepped.runAll(10_000);
+
+    stepped.hardware(1).runNext();
+    stepped.runAll(10_000);
+    assertThat(stepped.device.ran).hasSize(13).endsWith("later");
+  }
+
+  @Test
   void theExecutorsSynchronizeCoversEveryQueueAndNothingLater() throws Exception {
     WorkExecutor<Runnable> executor = rig.host(2);
     SoftwareQueue<Runnable> first = executor.newQueue("A", 0);

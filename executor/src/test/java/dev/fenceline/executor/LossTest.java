@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import dev.fenceline.device.Device;
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.host.HostDevice;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,29 @@ class LossTest {
     assertThat(queue.inDoubtCount()).isEqualTo(1);
     assertThat(queue.skippedCount()).isEqualTo(4);
     assertThat(Rig.failureOf(executor::close)).hasCause(cause);
+  }
+
+  @Test
+  void aSecondReportOfALossReturnsOnlyOnceEveryQueueHasFailed() {
+    Stepped stepped = new Stepped(2);
+    List<SoftwareQueue<String>> queues =
+        List.of(stepped.executor.newQueue("a"), stepped.executor.newQueue("b"));
+    queues.forEach(queue -> queue.enqueue("x"));
+    Event last = queues.get(1).record();
+    List<Boolean> failedByThen = new ArrayList<>();
+    // This runs in the middle of the first report, before that has reached the second queue.
+    queues
+        .get(0)
+        .record()
+        .point()
+        .whenComplete(
+            () -> {
+              stepped.device.host.lost(cause);
+              failedByThen.add(last.isComplete());
+            });
+
+    stepped.device.host.lost(cause);
+    assertThat(failedByThen).containsExactly(true);
   }
 
   @ParameterizedTest

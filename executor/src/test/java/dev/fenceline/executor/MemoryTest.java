@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.dispatch.Claim;
+import dev.fenceline.executor.queue.QueueControl;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.stream.IntStream;
@@ -64,8 +65,24 @@ class MemoryTest {
     SoftwareQueue<Runnable> queue = executor.newQueue("q");
     rig.hold(queue);
     Claim<Runnable> claim = queue.control().claim(queue.control().record());
-    claim.withdraw();
+
     assertThat(queue.control().claim(queue.control().record())).isSameAs(claim);
+  }
+
+  @Test
+  void aWithdrawnClaimIsLetGo() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    rig.hold(queue);
+    queue.enqueue(Rig.NO_OP);
+    WeakReference<?> withdrawn = claimAndWithdraw(queue.control());
+    claimAndWithdraw(queue.control());
+    assertCollected(withdrawn);
+  }
+
+  private static WeakReference<?> claimAndWithdraw(QueueControl<Runnable> control) {
+    Claim<Runnable> claim = control.claim(control.record());
+    claim.withdraw();
+    return new WeakReference<>(claim);
   }
 
   private static WeakReference<?> timeOutARequest(WorkExecutor<String> server) throws Exception {

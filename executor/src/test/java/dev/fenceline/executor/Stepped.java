@@ -27,10 +27,10 @@ final class Stepped {
     return device.queues.get(index);
   }
 
-  /** Steps the worker more often than any test here needs for it to come to rest. */
+  /** Steps the workers more often than any test here needs for them to come to rest. */
   void dispatch() {
     for (int i = 0; i < 8; i++) {
-      engine.workerFor(0).step();
+      IntStream.range(0, device.queueCount()).forEach(index -> engine.workerFor(index).step());
     }
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Signal;
 import dev.fenceline.device.Trait;
+import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -124,6 +125,40 @@ class WaitRouteTest {
     target.enqueue(rig.step("fresh"));
     target.synchronize();
     assertThat(rig.ran).containsExactly("fresh");
+  }
+
+  @Test
+  void aCancelledSourceFailsADeviceWaitThoughItsOwnHardwareQueueIsStuck() {
+    SoftwareQueue<String> target =
+        dependant(stepped.executor.queue("target").exclusive().open(), "source");
+    Event event = target.record();
+    source.cancel();
+    assertThat(event.isComplete()).isTrue();
+    assertThat(stepped.hardware(1).batches.element().awaited()).isNull();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"on the device", "due for the device", "added afterwards"})
+  void aFailedSourceFailsItsDependantBehindAStuckCommand(String wait) {
+    SoftwareQueue<String> target = stepped.executor.newQueue("target", 0);
+    source.enqueue("!source");
+    stepped.executor.newQueue("other", 0).enqueue("endless");
+    stepped.dispatch();
+    if (wait.equals("added afterwards")) {
+      stepped.hardware(0).runNext();
+    }
+    target.waitFor(source.record());
+    target.enqueue("target");
+    Event event = target.record();
+    if (wait.equals("on the device")) {
+      stepped.dispatch();
+    }
+    if (stepped.device.ran.isEmpty()) {
+      stepped.hardware(0).runNext();
+    }
+
+    assertThat(Rig.failureOf(() -> event.synchronize(Duration.ZERO)).queueName())
+        .isEqualTo("source");
   }
 
   private SoftwareQueue<String> dependant(SoftwareQueue<String> target, String sourceCommand) {

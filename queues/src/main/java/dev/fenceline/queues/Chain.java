@@ -2,6 +2,7 @@ package dev.fenceline.queues;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A list of {@link Link}s for one thread at a time, from which any node leaves in one step. */
@@ -18,11 +19,7 @@ public final class Chain<N extends Link> {
   }
 
   public @Nullable N first() {
-    return nodeAfter(ends);
-  }
-
-  public @Nullable N after(N node) {
-    return nodeAfter(node);
+    return nodeOf(ends.next);
   }
 
   public @Nullable N poll() {
@@ -39,6 +36,15 @@ public final class Chain<N extends Link> {
 
   public void addLast(N node) {
     insert(node, last());
+  }
+
+  /** Adds a node to a chain that is sorted by the given rank, searching from the end. */
+  public void addInOrder(N node, ToLongFunction<N> rank) {
+    N before = nodeOf(last());
+    while (before != null && rank.applyAsLong(before) > rank.applyAsLong(node)) {
+      before = nodeOf(before.previous);
+    }
+    insert(node, before == null ? ends : before);
   }
 
   /** Moves all of another chain's nodes to the end of this one. */
@@ -68,7 +74,7 @@ public final class Chain<N extends Link> {
   }
 
   @SuppressWarnings("unchecked") // Every link but the sentinel came in as an N.
-  private @Nullable N nodeAfter(Link link) {
-    return link.next == ends ? null : (N) link.next;
+  private @Nullable N nodeOf(@Nullable Link link) {
+    return link == ends ? null : (N) link;
   }
 }

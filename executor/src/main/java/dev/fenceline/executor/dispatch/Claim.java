@@ -10,36 +10,38 @@ public final class Claim<C> extends Link {
   private static final VarHandle HOLDERS =
       Handles.of(MethodHandles.lookup(), "holders", long.class);
 
-  final Feed<C> feed;
+  final FeedClaims<C> owner;
   final long point;
 
   /** Its rank among the lane's claims. The token's holder's own. */
   long order;
 
-  /** Updated by any thread. At zero the claim keeps its rank, and holds nobody back. */
+  /** Updated by any thread. Once at zero it stays there. */
   private volatile long holders = 1;
 
-  Claim(Feed<C> feed, long point) {
-    this.feed = feed;
+  Claim(FeedClaims<C> owner, long point) {
+    this.owner = owner;
     this.point = point;
   }
 
   /** Undoes one {@link Feed#claim}. */
   public void withdraw() {
     if ((long) HOLDERS.getAndAdd(this, -1L) == 1) {
-      feed.lane.nudge();
+      owner.onWithdrawn();
     }
   }
 
-  void join() {
-    long unused = (long) HOLDERS.getAndAdd(this, 1L);
+  boolean tryJoin() {
+    for (long seen = holders; seen > 0; seen = holders) {
+      if (HOLDERS.compareAndSet(this, seen, seen + 1)) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  boolean isServed() {
-    return feed.submitter.position() >= point;
-  }
-
-  boolean isInForce() {
-    return holders > 0 && !isServed() && !feed.submitter.isHeld();
+  /** For the token's holder: whether the claim has been served or withdrawn. */
+  boolean isOver() {
+    return holders == 0 || owner.feed.submitter.position() >= point;
   }
 }

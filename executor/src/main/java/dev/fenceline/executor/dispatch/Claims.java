@@ -1,6 +1,5 @@
 package dev.fenceline.executor.dispatch;
 
-import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Chain;
 import dev.fenceline.queues.Pile;
 import org.jspecify.annotations.Nullable;
@@ -14,28 +13,34 @@ import org.jspecify.annotations.Nullable;
  * claims in its stamp is in force. Later claims do not count, so fences starve nobody; and the
  * earliest claim in force can always be served, so they cannot deadlock.
  *
- * <p>All but {@link #post} is for the token's holder.
+ * <p>Any thread pushes to the two piles, which pairs with {@link #takeIn}. The rest is for the
+ * token's holder.
  */
 final class Claims<C> {
-  private final Pile<Claim<C>> posted = new Pile<>();
-  private final Chain<Claim<C>> unranked = new Chain<>();
-  private final Chain<Claim<C>> ranked = new Chain<>();
-  private long count;
+  final Pile<Claim<C>> posted = new Pile<>();
+  final Pile<Feed.Ticket<C>> woken = new Pile<>();
 
-  /** Any thread. Its compare-and-set pairs with the load in {@link #takeIn}. */
-  void post(Claim<C> claim) {
-    posted.push(claim);
-  }
+  private final Chain<Claim<C>> unranked = new Chain<>();
+  private final Chain<Feed.Ticket<C>> waking = new Chain<>();
+
+  /** By rank. Resting claims leave it as they reach the front, and come back when they wake. */
+  private final Chain<Claim<C>> ranked = new Chain<>();
+
+  private long count;
 
   /** Ranks the posted claims, and returns the stamp for a tail that was read before this call. */
   long takeIn() {
     posted.drainTo(unranked);
     for (Claim<C> claim = unranked.poll(); claim != null; claim = unranked.poll()) {
-      if (!claim.isServed()) {
+      if (!claim.isOver()) {
         claim.order = ++count;
         ranked.addLast(claim);
-        claim.feed.claims.addLast(claim);
+        claim.owner.add(claim);
       }
+    }
+    woken.drainTo(waking);
+    for (Feed.Ticket<C> ticket = waking.poll(); ticket != null; ticket = waking.poll()) {
+      ticket.feed.claims.wake();
     }
     return count;
   }
@@ -43,24 +48,23 @@ final class Claims<C> {
   /** The earliest claim in force. */
   @Nullable Claim<C> barrier() {
     Claim<C> claim = ranked.first();
-    while (claim != null && !claim.isInForce()) {
-      claim = ranked.after(claim);
+    while (claim != null && (claim.isOver() || claim.owner.tryRest())) {
+      claim.unchain();
+      claim = ranked.first();
     }
     return claim;
   }
 
-  /** How far the claims let a queue submit a tail with this stamp. */
-  long allowance(QueueState<C> queue, long stamp) {
+  /** How far the claims let a feed submit a tail with this stamp. */
+  long allowance(Feed<C> feed, long stamp) {
     Claim<C> barrier = barrier();
     if (barrier == null || barrier.order > stamp) {
       return Long.MAX_VALUE;
     }
-    return barrier.feed.queue == queue ? barrier.point : 0;
+    return barrier.owner.feed == feed ? barrier.point : 0;
   }
 
-  void forgetServed(Feed<C> feed) {
-    while (!feed.claims.isEmpty() && feed.claims.getFirst().isServed()) {
-      feed.claims.removeFirst().unchain();
-    }
+  void reinstate(Claim<C> claim) {
+    ranked.addInOrder(claim, other -> other.order);
   }
 }

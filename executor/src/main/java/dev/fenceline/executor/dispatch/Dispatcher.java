@@ -111,7 +111,7 @@ final class Dispatcher<C> {
     for (Claim<C> claim = claims.barrier();
         claim != null && claim != served;
         claim = claims.barrier()) {
-      visit(claim.feed, true);
+      visit(claim.owner.feed, true);
       served = claim;
     }
   }
@@ -127,12 +127,12 @@ final class Dispatcher<C> {
   private Stop visit(Feed<C> feed, boolean maySubmit) {
     Submitter<C> submitter = feed.submitter;
     long before = submitter.position();
-    boolean wasHeld = submitter.isHeld();
+    boolean wasHeld = submitter.lastStop() == Stop.HELD;
     Stop stop = submitter.advance(feed, maySubmit);
     boolean moved = submitter.position() != before;
     stirred |= moved || (stop == Stop.HELD && !wasHeld);
     backlog |= stop != Stop.CAUGHT_UP && stop != Stop.HELD;
-    claims.forgetServed(feed);
+    feed.claims.afterTurn(moved);
 
     boolean wantsTurn =
         switch (stop) {

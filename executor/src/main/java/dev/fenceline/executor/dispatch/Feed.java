@@ -1,12 +1,10 @@
 package dev.fenceline.executor.dispatch;
 
+import dev.fenceline.executor.failure.Ledger;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Link;
-import java.util.ArrayDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A software queue's connection to its lane: how other threads get the dispatcher's attention.
@@ -28,7 +26,7 @@ public final class Feed<C> {
   final InFlight<C> inFlight;
   final Submitter<C> submitter;
   final Ticket<C> turn = new Ticket<>(this);
-  final ArrayDeque<Claim<C>> claims = new ArrayDeque<>(1);
+  final FeedClaims<C> claims;
 
   private final Ticket<C> arrival = new Ticket<>(this);
   private final Ticket<C> alert = new Ticket<>(this);
@@ -39,12 +37,10 @@ public final class Feed<C> {
   /** Set by any thread as it posts the alert, and cleared by the token's holder before it looks. */
   private final AtomicBoolean alerted = new AtomicBoolean();
 
-  /** Written by any thread, after it has posted the claim. */
-  private final AtomicReference<@Nullable Claim<C>> latestClaim = new AtomicReference<>();
-
   public Feed(QueueState<C> queue, Lane<C> lane, int maxInFlight) {
     this.queue = queue;
     this.lane = lane;
+    this.claims = new FeedClaims<>(this, lane.dispatcher.claims);
     this.window = new Window(maxInFlight, queue.placement.exclusive());
     this.inFlight = new InFlight<>(queue, lane, new Watch(this::alert));
     this.submitter = new Submitter<>(queue, lane, window, inFlight, new Watch(this::alert));
@@ -72,9 +68,9 @@ public final class Feed<C> {
     lane.tidy();
   }
 
-  /** Any thread. Makes sure that somebody comes to dispatch. */
-  public void nudge() {
-    lane.nudge();
+  /** Where this queue's failures are filed. */
+  public Ledger ledger() {
+    return lane.context.ledger();
   }
 
   /** For a thread that is about to block on this queue. */
@@ -84,15 +80,7 @@ public final class Feed<C> {
 
   /** Any thread. Claims precedence for the slots before a point, until the claim is withdrawn. */
   public Claim<C> claim(long point) {
-    Claim<C> latest = latestClaim.get();
-    if (latest != null && latest.point == point) {
-      latest.join(); // One claim for each point keeps their number within the queue's capacity.
-      return latest;
-    }
-    Claim<C> claim = new Claim<>(this, point);
-    lane.dispatcher.claims.post(claim);
-    latestClaim.setRelease(claim);
-    return claim;
+    return claims.claim(point);
   }
 
   void onArrivalTaken() {
@@ -114,7 +102,7 @@ public final class Feed<C> {
   static final class Ticket<C> extends Link {
     final Feed<C> feed;
 
-    private Ticket(Feed<C> feed) {
+    Ticket(Feed<C> feed) {
       this.feed = feed;
     }
   }

@@ -24,6 +24,9 @@ final class InFlight<C> {
 
   void add(Range<C> range) {
     ranges.addLast(range);
+    if (range.source() != null && ranges.size() == 1) {
+      retire(); // Starts watching the wait's source.
+    }
   }
 
   /** Settles slots that needed no device, as soon as all before them have settled. */
@@ -74,7 +77,7 @@ final class InFlight<C> {
         long firstInDoubt = Math.max(range.start(), failure.position() + 1);
         queue.progress.countInDoubt(Math.max(0, takenEnd - firstInDoubt));
       }
-    } else if (lane.port.isDeviceClosed()) {
+    } else if (lane.device.isDeviceClosed()) {
       takenEnd += range.taken();
       queue.progress.countInDoubt(range.taken());
     } else if (!epoch.skips(range.start()) || epoch.freeze() > range.start()) {
@@ -88,17 +91,17 @@ final class InFlight<C> {
 
   private boolean concludeWait(Range<C> range, Point source) {
     Epoch epoch = range.epoch();
-    if (epoch.dropsWaitAt(range.start())) {
-      return true;
-    }
-    if (source.isSettled()) {
-      epoch.inherit(source.failure(), range.start());
-      return true;
-    }
-    if (range.returned || epoch.hasFailed()) { // Otherwise its return will bring us back here.
+    boolean dropped = epoch.dropsWaitAt(range.start());
+    if (!dropped && !source.isSettled()) {
+      // The device may be stuck on another queue's command, so its return cannot be relied on.
       watch.start(source.queue.progress.settled, source.position);
+      return false;
     }
-    return false;
+    epoch.inherit(dropped ? null : source.failure(), range.start());
+    if (!range.returned) {
+      lane.rouseDevice();
+    }
+    return true;
   }
 
   private void settle(long position) {

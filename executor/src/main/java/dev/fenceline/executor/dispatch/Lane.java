@@ -32,8 +32,17 @@ public final class Lane<C> {
   private static final long NEVER = HardwareQueue.NEVER;
 
   final LaneContext context;
+
+  /** What the token's holder offers to: the device's port, or one in front of the outbox. */
   final Port<C> port;
+
+  /** The hardware queue itself. */
+  final Port<C> device;
+
   final Dispatcher<C> dispatcher;
+
+  /** Only for a device whose calls may block, since the token is never held across those. */
+  private final @Nullable Outbox<C> outbox;
 
   private final Token token = new Token();
   private final Worker.Post post;
@@ -41,9 +50,14 @@ public final class Lane<C> {
   private final boolean callerDispatch;
 
   /** Binds the lane to a worker that has not started yet. */
-  public Lane(HardwareQueue<C> hardware, Worker worker, LaneContext context) {
+  public Lane(int index, HardwareQueue<C> hardware, Worker worker, LaneContext context) {
     this.context = context;
-    this.port = new Port<>(hardware, context.onLoss());
+    this.device = new Port<>(hardware, context.onLoss());
+    this.outbox =
+        context.traits().contains(Trait.SUBMIT_MAY_BLOCK)
+            ? new Outbox<>(device, index, context.flushed(), this::wakeWorker)
+            : null;
+    this.port = outbox == null ? device : new Port<>(outbox, context.onLoss());
     this.dispatcher = new Dispatcher<>(context.clock());
     this.selfDispatch = context.traits().contains(Trait.SELF_DISPATCH);
     this.callerDispatch = context.traits().contains(Trait.CALLER_DISPATCH);
@@ -61,7 +75,7 @@ public final class Lane<C> {
       return NEVER;
     }
     long delay = dispatch(null);
-    if (port.poll() != NEVER) {
+    if (device.poll() != NEVER) {
       post.wake();
     }
     if (token.release()) {
@@ -73,7 +87,7 @@ public final class Lane<C> {
 
   /** Call this once the device has closed: what it still held is over. */
   public void onDeviceClosed() {
-    port.onDeviceClosed();
+    device.onDeviceClosed();
   }
 
   /** For the worker. Returns nanoseconds until the device next needs a poll. */
@@ -82,14 +96,21 @@ public final class Lane<C> {
       return NEVER;
     }
     boolean more = dispatch(null) != NEVER;
-    long pollDelay = port.poll();
+    if (outbox == null) {
+      long pollDelay = device.poll();
+      release(more);
+      return pollDelay;
+    }
     release(more);
-    return pollDelay;
+    if (outbox.deliver()) {
+      nudge();
+    }
+    return device.poll();
   }
 
   /** For the worker as it ends. No call to the hardware queue is running afterwards, or starts. */
   void detach() {
-    port.detach();
+    device.detach();
     while (!token.takeOrMark()) {
       LockSupport.parkNanos(DETACH_PAUSE_NANOS); // Other holders never block, so this is brief.
     }
@@ -100,9 +121,16 @@ public final class Lane<C> {
   /** Any thread: makes sure that somebody comes to dispatch. Wait-free. */
   void nudge() {
     if (selfDispatch) {
-      port.summon();
+      device.summon();
     } else {
       post.wake();
+    }
+  }
+
+  /** Has a device thread look again at the wait that it may be asleep in. */
+  void rouseDevice() {
+    if (selfDispatch) {
+      device.summon();
     }
   }
 
@@ -122,7 +150,7 @@ public final class Lane<C> {
     for (int round = 1; token.takeOrMark(); round++) {
       boolean more = round > 1; // Whoever marked the token may have come to dispatch.
       try {
-        more |= dispatcher.tidy();
+        more |= dispatcher.tidy() || (outbox != null && !outbox.isEmpty());
       } catch (Throwable bug) {
         context.onLoss().accept(bug);
       }

@@ -2,6 +2,8 @@ package dev.fenceline.executor.dispatch;
 
 import dev.fenceline.device.Trait;
 import dev.fenceline.executor.failure.Ledger;
+import dev.fenceline.queues.Counter;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -14,6 +16,7 @@ import java.util.function.LongSupplier;
  * @param clock nanoseconds, for measuring service times
  * @param ledger where failures are filed
  * @param signalsWanted true once some queue may wait on the device for another hardware queue
+ * @param flushed for each hardware queue, how many batches have left its {@link Outbox}
  * @param onLoss loses the device; any thread may call it, and it never blocks
  */
 public record LaneContext(
@@ -21,4 +24,5 @@ public record LaneContext(
     LongSupplier clock,
     Ledger ledger,
     BooleanSupplier signalsWanted,
+    List<Counter> flushed,
     Consumer<Throwable> onLoss) {}

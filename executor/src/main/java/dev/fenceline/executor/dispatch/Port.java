@@ -9,7 +9,7 @@ final class Port<C> {
   private final HardwareQueue<C> hardware;
   private final Consumer<Throwable> onLoss;
 
-  // The token's holder's own.
+  // The token's holder's own, or behind an outbox the worker's.
   private long accepted;
   private boolean unflushed;
 

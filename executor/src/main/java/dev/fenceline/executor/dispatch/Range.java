@@ -97,12 +97,21 @@ final class Range<C> implements Batch<C> {
 
   @Override
   public @Nullable Signal awaited() {
-    return signal == null || epoch().dropsWaitAt(start) ? null : signal;
+    return source == null || source.isSettled() || epoch().dropsWaitAt(start) ? null : signal;
   }
 
   @Override
   public @Nullable C next() {
-    return reader.hasNext() || grantMore() ? reader.next() : null;
+    return !giveUpIfStopped() && (reader.hasNext() || grantMore()) ? reader.next() : null;
+  }
+
+  /** After a cancel or an abort, not even the commands that were granted begin. */
+  private boolean giveUpIfStopped() {
+    boolean stopped = epoch().isStopped();
+    if (stopped && taken() < size) {
+      epoch().giveUpFrom(reader.position());
+    }
+    return stopped;
   }
 
   private boolean grantMore() {
@@ -123,7 +132,7 @@ final class Range<C> implements Batch<C> {
     Failure failure = Failure.at(feed().queue.name, position, fault);
     reader.setLimit(start);
     epoch().fail(failure);
-    feed().lane.context.ledger().file(failure);
+    feed().lane.context.ledger().file(feed().queue.identity, failure);
   }
 
   @Override
@@ -140,7 +149,7 @@ final class Range<C> implements Batch<C> {
     requireOpen();
     if (source != null && !epoch().skips(start)) {
       epoch().inherit(source.failureOnceRun(), start); // Before the device takes a dependant.
-    } else if (taken() < size && !epoch().skips(reader.position())) {
+    } else if (taken() < size && !giveUpIfStopped() && !epoch().skips(reader.position())) {
       throw new IllegalStateException(
           "the device completed a batch after taking %d of its %d commands: call next() until null"
               .formatted(taken(), size));

@@ -49,9 +49,10 @@ final class Submitter<C> {
     return lastStop;
   }
 
-  /** Looks at the wait's source itself, so that a claim wakes the moment that its wait is met. */
-  boolean isHeld() {
-    return lastStop == Stop.HELD && !queue.waits.firstSource().isSettled();
+  /** The source of the wait that holds the queue, or null, also if that source is settling now. */
+  @Nullable Point heldBy() {
+    Point source = lastStop == Stop.HELD ? queue.waits.firstSource() : null;
+    return source != null && source.queue.progress.settling.get() < source.position ? source : null;
   }
 
   /** Whether a turn without the device might get anywhere. Does not touch the tail's cache line. */
@@ -118,7 +119,7 @@ final class Submitter<C> {
     if (credits == 0) {
       return Stop.NO_CREDIT;
     }
-    limit = Math.min(limit, lane.dispatcher.claims.allowance(queue, stamp));
+    limit = Math.min(limit, lane.dispatcher.claims.allowance(feed, stamp));
     if (limit <= position) {
       return Stop.BEHIND_CLAIM;
     }
@@ -148,20 +149,26 @@ final class Submitter<C> {
       return Stop.HELD;
     }
     Signal signal = route == WaitRoute.DEVICE ? WaitRoute.signalOf(source) : null;
-    if ((route != WaitRoute.IN_ORDER && signal == null) || source.failure() != null) {
-      watch.start(source.queue.progress.settled, source.position);
+    boolean held = (route != WaitRoute.IN_ORDER && signal == null) || source.failure() != null;
+    if (!held && maySubmit && offerWait(feed, source, signal)) {
+      return null;
+    }
+    // A wait that is due to go to the device is watched too: that device may be stuck.
+    watch.start(source.queue.progress.settled, source.position);
+    if (held) {
       return Stop.HELD;
     }
-    if (!maySubmit) {
-      return Stop.NEEDS_DEVICE;
-    }
+    return maySubmit ? Stop.DEVICE_FULL : Stop.NEEDS_DEVICE;
+  }
+
+  private boolean offerWait(Feed<C> feed, Point source, @Nullable Signal signal) {
     Range<C> range = lane.dispatcher.returns.obtain();
-    range.setWait(feed, epoch, position, source, signal);
+    range.setWait(feed, link.epoch, position, source, signal);
     if (!offer(range)) {
-      return Stop.DEVICE_FULL;
+      return false;
     }
     queue.waits.removeFirst();
-    return null;
+    return true;
   }
 
   /** Whether every event that covers the first wait also covers a command right behind it. */

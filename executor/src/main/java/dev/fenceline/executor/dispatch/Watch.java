@@ -4,7 +4,7 @@ import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Waiter;
 import org.jspecify.annotations.Nullable;
 
-/** At most one registration on a counter at a time. For the token's holder only. */
+/** At most one registration on a counter at a time. For one thread at a time. */
 final class Watch {
   private final Runnable action;
   private @Nullable Waiter waiter;

@@ -26,7 +26,7 @@ public final class Worker {
 
   /** The body of the worker's thread. Returns once stopped. */
   public void run(Spin idle) {
-    posts.forEach(post -> post.lane.port.attach());
+    posts.forEach(post -> post.lane.device.attach());
     while (true) {
       doorbell.clear();
       if (stopping) {

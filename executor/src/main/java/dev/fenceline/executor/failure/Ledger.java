@@ -3,10 +3,11 @@ package dev.fenceline.executor.failure;
 import dev.fenceline.executor.CommandFailedException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An executor's failures that nobody has collected yet, for {@code close} to report. */
 public final class Ledger {
@@ -14,28 +15,31 @@ public final class Ledger {
   public static final int LIMIT = 1024;
 
   // Updated by any thread that files or collects a failure.
-  private final ConcurrentSkipListMap<Long, Failure> entries = new ConcurrentSkipListMap<>();
+  private final ConcurrentSkipListMap<Long, Entry> entries = new ConcurrentSkipListMap<>();
   private final AtomicLong serials = new AtomicLong();
 
   /** Set by the thread that aborts the executor or loses its device. */
   private volatile boolean sealed;
 
   /** Any thread. Lock-free unless it has to log. */
-  public void file(Failure failure) {
-    if (sealed) {
+  public void file(Object queue, Failure failure) {
+    if (sealed && !failure.fault().isLoss()) {
       Log.warn(
           "a command failed after its executor stopped", failure.toException(failure.origin()));
       return;
     }
     long serial = serials.getAndIncrement();
-    entries.put(serial, failure);
+    entries.put(serial, new Entry(queue, failure));
     failure.fault().whenCollected(() -> entries.remove(serial));
     if (entries.size() > LIMIT) {
       reportOldest();
     }
   }
 
-  /** From now on failures are only logged: they are echoes of the interrupts that stop a device. */
+  /**
+   * From now on failures of commands are only logged: they are echoes of the interrupts that stop a
+   * device.
+   */
   public void seal() {
     sealed = true;
   }
@@ -49,8 +53,19 @@ public final class Ledger {
     throwFirst(uncollected);
   }
 
+  /** The same for one queue: the failures that began in it, and the one that it ended with. */
+  @SuppressWarnings("ReferenceEquality")
+  public void throwUncollected(Object queue, String name, @Nullable Failure last) {
+    Stream<Failure> own =
+        entries.values().stream().filter(e -> e.queue == queue).map(Entry::failure);
+    throwFirst(
+        Stream.concat(own, Stream.ofNullable(last))
+            .flatMap(failure -> report(failure, name).stream())
+            .toList());
+  }
+
   /** Collects and logs a failure, unless somebody has collected it already. */
-  public static Optional<CommandFailedException> report(Failure failure, String queue) {
+  private static Optional<CommandFailedException> report(Failure failure, String queue) {
     if (failure.fault().isCollected()) {
       return Optional.empty();
     }
@@ -69,7 +84,9 @@ public final class Ledger {
 
   private Optional<CommandFailedException> reportOldest() {
     return Optional.ofNullable(entries.pollFirstEntry())
-        .map(Map.Entry::getValue)
+        .map(oldest -> oldest.getValue().failure)
         .flatMap(oldest -> report(oldest, oldest.origin()));
   }
+
+  private record Entry(Object queue, Failure failure) {}
 }

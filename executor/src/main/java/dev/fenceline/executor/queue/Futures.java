@@ -27,6 +27,9 @@ public final class Futures {
   private static final ThreadPoolExecutor COMPLETERS =
       pool(0, Integer.MAX_VALUE, new SynchronousQueue<>(), "fenceline-future");
 
+  /** Futures that wait for a point. Guarded by the class's lock, which completion never takes. */
+  private static long pending;
+
   private Futures() {}
 
   public static CompletableFuture<@Nullable Void> of(Point point) {
@@ -35,10 +38,22 @@ public final class Futures {
       complete(future, point);
       return future;
     }
-    RELAY.prestartCoreThread();
+    countPending(1);
     Waiter waiter = point.whenComplete(() -> relay(future, point));
-    Future<?> unused = future.whenComplete((result, failure) -> waiter.cancel());
+    Future<?> unused =
+        future.whenComplete(
+            (result, failure) -> {
+              waiter.cancel();
+              countPending(-1);
+            });
     return future;
+  }
+
+  /** Keeps the relay's thread alive while it may be needed, so that completion never starts it. */
+  private static synchronized void countPending(int change) {
+    pending += change;
+    RELAY.allowCoreThreadTimeOut(pending == 0);
+    RELAY.prestartCoreThread();
   }
 
   private static void relay(CompletableFuture<@Nullable Void> future, Point point) {

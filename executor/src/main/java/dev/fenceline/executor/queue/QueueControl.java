@@ -41,8 +41,9 @@ public final class QueueControl<C> {
       latest = state.epochs.latest();
       position = markTail(isOwner);
     } while (latest != state.epochs.latest());
-    if (state.waits.lastPosition() >= position - 1 && !isSettled(position)) {
-      feed.alert(); // The point may depend on no command, so it cannot be left to the device.
+    if (state.waits.hasPending()) {
+      feed.alert(); // A wait can end the point with no command run, so it is not left to the
+      // device.
     }
     return new Point(state, position, epochOfNewEvent(latest.epoch, isOwner));
   }
@@ -109,7 +110,6 @@ public final class QueueControl<C> {
   public void cancel() {
     state.epochs.stop(Fault.ofCancel(), /* dropWaits= */ true);
     feed.alert();
-    feed.nudge(); // A device thread may be asleep in a wait that has just been dropped.
   }
 
   /** Refuses further slots, and returns the final point. */

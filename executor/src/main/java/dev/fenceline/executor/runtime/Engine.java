@@ -15,6 +15,7 @@ import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.queue.Blocking;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.Salvage;
+import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
 import java.lang.invoke.VarHandle;
@@ -25,6 +26,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,10 +151,12 @@ public final class Engine<C> {
     }
     BooleanSupplier signalsWanted =
         traits.contains(Trait.DEVICE_WAITS) ? registry::hadExclusive : () -> false;
-    LaneContext context = new LaneContext(traits, clock, ledger, signalsWanted, this::lose);
+    List<Counter> flushed = Stream.generate(Counter::new).limit(hardwareQueues).toList();
+    LaneContext context =
+        new LaneContext(traits, clock, ledger, signalsWanted, flushed, this::lose);
     host.connect(
         IntStream.range(0, hardwareQueues)
-            .mapToObj(i -> new Lane<>(hardware.get(i), crew.workerFor(i), context))
+            .mapToObj(i -> new Lane<>(i, hardware.get(i), crew.workerFor(i), context))
             .toList());
   }
 
@@ -164,13 +168,9 @@ public final class Engine<C> {
   }
 
   private void lose(Throwable cause) {
-    Fault fault = Fault.ofLoss(cause);
-    if (doom.compareAndSet(null, fault)) {
-      VarHandle.fullFence();
-      List<QueueControl<C>> queues = registry.list();
-      fileLostWork(queues, fault);
-      spread(queues);
-    }
+    doom.compareAndSet(null, Fault.ofLoss(cause));
+    VarHandle.fullFence();
+    spread(registry.list()); // Also if another thread was first: it may not have finished.
     Log.error(host.name() + " lost its device", cause);
   }
 
@@ -178,7 +178,7 @@ public final class Engine<C> {
     for (QueueControl<C> queue : queues) {
       long settled = queue.state.progress.settled.get();
       if (settled < queue.state.acceptedTail()) {
-        ledger.file(Failure.at(queue.state.name, settled, fault));
+        ledger.file(queue.state.identity, Failure.at(queue.state.name, settled, fault));
         return;
       }
     }
@@ -186,6 +186,9 @@ public final class Engine<C> {
 
   private void spread(List<QueueControl<C>> queues) {
     Fault fault = requireNonNull(doom.get());
+    if (fault.isLoss()) {
+      fileLostWork(queues, fault);
+    }
     ledger.seal();
     queues.forEach(queue -> queue.doom(fault));
     try {

@@ -2,7 +2,10 @@ package dev.fenceline.executor.state;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.PaddedLong;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -12,14 +15,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The cursor decides the race between running a command and stopping it. A device raises the
  * cursor over a few commands before it takes them, and cancel or abort freezes it. Both are
- * compare-and-sets, so commands below the frozen value run, and those from there on never do. The
- * stop then becomes a failure at that value. Any thread that meets a frozen cursor publishes that
- * failure itself, so nobody waits for the stopping thread.
+ * compare-and-sets, so commands from the frozen value on never run. The stop then becomes a failure
+ * at that value, or earlier if the device notices it in the middle of a grant. Any thread that
+ * meets a frozen cursor publishes that failure itself, so nobody waits for the stopping thread.
  *
  * <p>A failure is always published before the slots that it fails are settled.
  */
 public final class Epoch {
   private static final long UNSTARTED = Long.MAX_VALUE;
+  private static final VarHandle STOP = Handles.of(MethodHandles.lookup(), "stop", Fault.class);
 
   private final String queueName;
   private final Owner owner;
@@ -31,7 +35,7 @@ public final class Epoch {
   private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
 
   /** The first cancel or abort. Set before the cursor is frozen for it. */
-  private final AtomicReference<@Nullable Fault> stop = new AtomicReference<>();
+  private volatile @Nullable Fault stop;
 
   /** Set by a cancelling thread, after its failure is published. */
   private volatile boolean cancelled;
@@ -109,6 +113,16 @@ public final class Epoch {
     }
   }
 
+  /** Whether a cancel or an abort has begun. */
+  public boolean isStopped() {
+    return stop != null;
+  }
+
+  /** For the device of a stopped epoch: it takes no command from here on, granted or not. */
+  public void giveUpFrom(long position) {
+    publishStop(Math.min(position, freeze()));
+  }
+
   /** Whether a cancel has dropped the wait at this position. */
   public boolean dropsWaitAt(long position) {
     return cancelled && freeze() <= position;
@@ -129,7 +143,7 @@ public final class Epoch {
   }
 
   void stop(Fault fault, boolean dropWaits) {
-    stop.compareAndSet(null, fault);
+    STOP.compareAndSet(this, (Fault) null, fault);
     publishStop(freeze());
     if (dropWaits) {
       cancelled = true;
@@ -157,10 +171,10 @@ public final class Epoch {
     }
   }
 
-  private void publishStop(long frozenAt) {
-    Fault fault = stop.get();
+  private void publishStop(long position) {
+    Fault fault = stop;
     if (fault != null) {
-      fail(Failure.at(queueName, frozenAt, fault));
+      fail(Failure.at(queueName, position, fault));
     }
   }
 }

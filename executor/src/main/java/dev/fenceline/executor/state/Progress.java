@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class Progress {
   public final Counter settled = new Counter();
 
+  /** Raised just before {@link #settled}, for whatever must be in place once that is seen. */
+  public final Counter settling = new Counter();
+
   private final Waiters completion =
       new Waiters(() -> doom() == null ? settled.get() : Long.MAX_VALUE);
 
@@ -32,6 +35,7 @@ public final class Progress {
 
   /** The token's holder only. */
   public void settle(long position) {
+    settling.advanceTo(position);
     settled.advanceTo(position);
     completion.release(position);
   }
@@ -57,7 +61,7 @@ public final class Progress {
   }
 
   public int waiterCount() {
-    return completion.size() + settled.waiterCount();
+    return completion.size() + settled.waiterCount() + settling.waiterCount();
   }
 
   public long skipped() {

@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class QueueState<C> {
   public final String name;
+
+  /** Stands for this queue where keeping the queue itself would keep its ring. */
+  public final Object identity = new Object();
+
   public final int capacity;
   public final Placement placement;
 

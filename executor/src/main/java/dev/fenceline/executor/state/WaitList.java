@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
  * their slots stay empty, so that the dispatcher finds them without reading every slot.
  */
 public final class WaitList {
-  /** The dispatcher's own: the last node that it removed. */
-  private Node removed = new Node(-1, null);
+  /** The last node removed. Written by the dispatcher. */
+  private volatile Node removed = new Node(-1, null);
 
-  /** Written by the owner, before the tail. */
-  private volatile Node last = removed;
+  /** The owner's own. */
+  private Node last = removed;
 
   /** The owner only, before it publishes the position. */
   public void add(long position, Point source) {
@@ -22,9 +22,9 @@ public final class WaitList {
     last = node;
   }
 
-  /** Any thread. The position of the latest wait, or -1. */
-  public long lastPosition() {
-    return last.position;
+  /** Any thread: whether a wait has been added that the dispatcher has not passed. */
+  public boolean hasPending() {
+    return removed.next != null;
   }
 
   /** The dispatcher only. The position of the first wait, or {@code Long.MAX_VALUE}. */
@@ -46,8 +46,9 @@ public final class WaitList {
 
   /** The dispatcher only. */
   public void removeFirst() {
-    removed = requireNonNull(removed.next);
-    removed.source = null; // Or each queue would keep alive the queue before it, for ever.
+    Node first = requireNonNull(removed.next);
+    first.source = null; // Or each queue would keep alive the queue before it, for ever.
+    removed = first;
   }
 
   private static final class Node {
