@@ -23,9 +23,9 @@ public interface Device<C> extends AutoCloseable {
   List<HardwareQueue<C>> start(Host host);
 
   /**
-   * Asks running commands to end early, and lets device waits go. By now every batch refuses to
-   * give out further commands. Any thread may call this, more than once, also during or after
-   * {@link #close}. It never blocks.
+   * Asks running commands to end early, and lets device waits go. By now the batches give out no
+   * more than the few commands that they had reserved, and the device may leave those too. Any
+   * thread may call this, more than once, also during or after {@link #close}. It never blocks.
    */
   void abort();
 

@@ -94,8 +94,7 @@ public final class WorkExecutor<C> implements AutoCloseable {
    * The device is closed after that.
    *
    * @return the accepted commands that the device had not begun, which never run; queue by queue in
-   *     the order opened. A few very short commands behind a running one can be missing, and are
-   *     counted in {@link SoftwareQueue#skippedCount} all the same.
+   *     the order opened. A device begins very short commands a few at a time.
    */
   public List<C> abort() {
     return engine.abort();

@@ -112,7 +112,7 @@ class CancelTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void nothingBeginsAfterAStopEvenAmongVeryShortCommands(boolean abort) {
+  void theRestOfAReservationIsSkippedAfterACancelOrIfAnAbortedDeviceLeavesIt(boolean abort) {
     Stepped stepped = new Stepped(1);
     SoftwareQueue<String> fast = stepped.executor.newQueue("fast");
     Stepped.fill(fast, 4000);
@@ -127,8 +127,8 @@ class CancelTest {
       stepped.executor.abort();
     } else {
       fast.cancel();
+      assertThat(batch.next()).isNull();
     }
-    assertThat(batch.next()).isNull();
     batch.completed();
     assertThat(Rig.failureOf(event::synchronize)).hasCauseInstanceOf(CancellationException.class);
     assertThat(fast.skippedCount()).isEqualTo(9);

@@ -121,7 +121,7 @@ final class HostQueue implements HardwareQueue<Runnable> {
     return ran;
   }
 
-  private static void run(Batch<Runnable> batch) {
+  private void run(Batch<Runnable> batch) {
     int taken = 0;
     for (Runnable command = batch.next(); command != null; command = batch.next()) {
       try {
@@ -130,6 +130,9 @@ final class HostQueue implements HardwareQueue<Runnable> {
         batch.failed(taken, failure);
       }
       Thread.interrupted(); // One command's interrupt is not the next one's business.
+      if (stopping) {
+        thread.interrupt(); // But an abort is, for commands that were reserved before it.
+      }
       taken++;
     }
   }

@@ -66,6 +66,24 @@ class HostDeviceTest {
   }
 
   @Test
+  void everyCommandThatStillRunsAfterAnAbortIsInterrupted() {
+    Runnable held =
+        () -> {
+          events.add("begun");
+          release.acquireUninterruptibly();
+          Thread.interrupted();
+        };
+    submit(
+        0,
+        new ListBatch(
+            "a", 1, null, held, () -> events.add("interrupted: " + Thread.interrupted())));
+    awaitEvents("begun");
+    device.abort();
+    release.release();
+    awaitEvents("begun", "interrupted: true", "a completed");
+  }
+
+  @Test
   void aFullRingRefusesABatch() {
     submit(0, new ListBatch("held", 1, null, release::acquireUninterruptibly));
     for (int sequence = 2; sequence <= BatchRing.SIZE; sequence++) {

@@ -102,10 +102,15 @@ final class Range<C> implements Batch<C> {
 
   @Override
   public @Nullable C next() {
-    return !giveUpIfStopped() && (reader.hasNext() || grantMore()) ? reader.next() : null;
+    // An abort leaves granted commands to the device, since it cannot return them. A cancel does
+    // not.
+    if (epoch().isCancelled()) {
+      giveUpIfStopped();
+      return null;
+    }
+    return reader.hasNext() || grantMore() ? reader.next() : null;
   }
 
-  /** After a cancel or an abort, not even the commands that were granted begin. */
   private boolean giveUpIfStopped() {
     boolean stopped = epoch().isStopped();
     if (stopped && taken() < size) {

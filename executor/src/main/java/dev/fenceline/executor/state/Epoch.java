@@ -113,6 +113,10 @@ public final class Epoch {
     }
   }
 
+  public boolean isCancelled() {
+    return cancelled;
+  }
+
   /** Whether a cancel or an abort has begun. */
   public boolean isStopped() {
     return stop != null;
