@@ -1,5 +1,6 @@
 package dev.fenceline.device;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,13 @@ public interface Batch<C> {
    * @return null if no more of this batch may run
    */
   @Nullable C next();
+
+  /**
+   * Takes each command that may run and gives it to the runner, on this thread. Whatever the runner
+   * throws is reported as that command's failure. It is the same as a loop of {@link #next} and
+   * {@link #failed}, and faster.
+   */
+  void runAll(Consumer<? super C> runner);
 
   /** Reports that a command failed. The index counts the commands taken, from 0. */
   void failed(int index, Throwable cause);

@@ -26,7 +26,8 @@ public interface IdlePolicy {
   }
 
   /**
-   * Spins for a time and then parks. On one processor it parks at once.
+   * Stays awake for a time and then parks. It spins for the first 10 µs, and after that yields, in
+   * case the thread that has work for it needs its core.
    *
    * @throws IllegalArgumentException if the time is negative
    */
@@ -34,6 +35,6 @@ public interface IdlePolicy {
     if (requireNonNull(spinTime, "spinTime is null").isNegative()) {
       throw new IllegalArgumentException("spinTime is " + spinTime + ": use zero or more");
     }
-    return Spin.forNanos(TimeUnit.NANOSECONDS.convert(spinTime))::pause;
+    return Spin.thenYield(10_000, TimeUnit.NANOSECONDS.convert(spinTime))::pause;
   }
 }

@@ -45,7 +45,10 @@ public final class ExecutorBuilder<C> {
     return this;
   }
 
-  /** What the threads that dispatch do when idle. By default they spin for 50 µs, and then park. */
+  /**
+   * What the threads that dispatch do when idle. By default they stay awake for 50 µs, and then
+   * park.
+   */
   public ExecutorBuilder<C> idlePolicy(IdlePolicy policy) {
     idlePolicy = requireNonNull(policy, "policy is null");
     return this;

@@ -18,7 +18,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
-/** The CPU time that a runtime's threads use in the 100 ms after one command, that one included. */
+/** The CPU time that a runtime's threads use once they have run a command and have no more. */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @State(Scope.Thread)
@@ -28,19 +28,21 @@ public class Idle {
   @Param public Contender contender = Contender.FENCELINE;
 
   private StreamRuntime runtime;
-  private StreamRuntime.Stream stream;
+
   private List<Thread> ownThreads;
 
   @Setup(Level.Iteration)
-  public void start() {
+  public void start() throws InterruptedException {
     Set<Thread> others = Thread.getAllStackTraces().keySet();
     runtime = contender.start();
-    stream = runtime.open("idle", 0);
+    StreamRuntime.Stream stream = runtime.open("idle", 0);
     ownThreads =
         Thread.getAllStackTraces().keySet().stream().filter(t -> !others.contains(t)).toList();
     if (ownThreads.isEmpty()) {
       throw new IllegalStateException("found no thread of " + contender + " to measure");
     }
+    stream.enqueue(() -> {});
+    stream.awaitEvent();
   }
 
   @TearDown(Level.Iteration)
@@ -52,7 +54,6 @@ public class Idle {
   public void rest(Usage usage) throws InterruptedException {
     long cpuBefore = cpuNanos();
     long start = System.nanoTime();
-    stream.enqueue(() -> {});
     Thread.sleep(100);
     usage.cpuNanos += cpuNanos() - cpuBefore;
     usage.wallNanos += System.nanoTime() - start;

@@ -1,5 +1,9 @@
 package dev.fenceline.queues;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +37,25 @@ public final class SlotReader<E> extends SlotReaderFields {
 
   public boolean hasNext() {
     return position < limit;
+  }
+
+  /**
+   * Hands on the elements up to the limit or the end of the lap, looking at the condition before
+   * each. An element counts as read before it is handed on. Faster than {@link #next}, since the
+   * loop stays in registers.
+   */
+  public void drain(Consumer<? super E> consumer, BooleanSupplier stop) {
+    @Nullable Object[] ring = slots;
+    int first = SlotRing.indexOf(position, mask);
+    int end = (int) Math.min(first + limit - position, SlotRing.PAD + mask + 1);
+    int next = first;
+    try {
+      while (next < end && !stop.getAsBoolean()) {
+        consumer.accept(requireNonNull(SlotRing.take(ring, next++)));
+      }
+    } finally {
+      position += next - first;
+    }
   }
 
   public @Nullable E next() {

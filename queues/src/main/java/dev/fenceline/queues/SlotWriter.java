@@ -1,5 +1,7 @@
 package dev.fenceline.queues;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +42,8 @@ public final class SlotWriter<E> extends SlotWriterFields {
   public boolean append(@Nullable E element) {
     long position = tail;
     slots[SlotRing.indexOf(position, mask)] = element;
-    tail = position + 1;
+    // One exchange is cheaper on x86 than the store and separate fence of a volatile assignment.
+    long unused = (long) TAIL.getAndSet((SlotWriterFields) this, position + 1);
     return permit != null;
   }
 
@@ -66,6 +69,8 @@ public final class SlotWriter<E> extends SlotWriterFields {
 }
 
 abstract class SlotWriterFields extends Padded {
+
+  static final VarHandle TAIL = Handles.of(MethodHandles.lookup(), "tail", long.class);
 
   /** Written by the writer. */
   volatile long tail;

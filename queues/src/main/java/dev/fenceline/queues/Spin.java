@@ -11,14 +11,23 @@ public interface Spin {
   /** Pauses briefly and returns true to look again, or returns false to park. */
   boolean pause(long waitedNanos);
 
-  /** Spins for the given time; on one processor not at all, since nothing could change. */
-  static Spin forNanos(long limit) {
-    if (Runtime.getRuntime().availableProcessors() == 1) {
-      return NONE;
-    }
+  /**
+   * Spins, then yields until the limit. Spinning is in vain when the awaited thread needs this very
+   * core, as it always does on one processor.
+   */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
+  static Spin thenYield(long spinNanos, long limitNanos) {
+    long spinning = Runtime.getRuntime().availableProcessors() == 1 ? 0 : spinNanos;
     return waitedNanos -> {
-      Thread.onSpinWait();
-      return waitedNanos < limit;
+      if (waitedNanos >= limitNanos) {
+        return false;
+      }
+      if (waitedNanos < spinning) {
+        Thread.onSpinWait();
+      } else {
+        Thread.yield();
+      }
+      return true;
     };
   }
 

@@ -12,6 +12,7 @@ import dev.fenceline.queues.Waiter;
 import java.lang.invoke.VarHandle;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /**
  * One hardware queue of a {@link HostDevice}, and the thread behind it.
@@ -33,6 +34,7 @@ final class HostQueue implements HardwareQueue<Runnable> {
   private final Thread thread;
   private final BatchRing batches = new BatchRing();
   private final Doorbell doorbell = new Doorbell();
+  private final Consumer<Runnable> runner = this::run;
   private final BooleanSupplier rung = doorbell::isRung;
 
   /** For each hardware queue, its last finished sequence. Each is raised by its own thread. */
@@ -112,7 +114,7 @@ final class HostQueue implements HardwareQueue<Runnable> {
         break;
       }
       long sequence = batch.sequence();
-      run(batch);
+      batch.runAll(runner);
       batches.remove();
       batch.completed();
       finished.get(index).advanceTo(sequence);
@@ -121,23 +123,16 @@ final class HostQueue implements HardwareQueue<Runnable> {
     return ran;
   }
 
-  private void run(Batch<Runnable> batch) {
-    int taken = 0;
-    for (Runnable command = batch.next(); command != null; command = batch.next()) {
-      try {
-        command.run();
-      } catch (Throwable failure) {
-        batch.failed(taken, failure);
-      }
-      Thread.interrupted(); // One command's interrupt is not the next one's business.
-      if (stopping) {
-        thread.interrupt(); // But an abort is, for commands that were reserved before it.
-      }
-      taken++;
+  private void run(Runnable command) {
+    Thread.interrupted(); // One command's interrupt is not the next one's business.
+    if (stopping) {
+      thread.interrupt(); // But an abort is, for commands that were reserved before it.
     }
+    command.run();
   }
 
   private void sleep() {
+    Thread.interrupted(); // An idle policy that parks would spin on a flag left by a command.
     Batch<Runnable> head = batches.peek();
     Signal awaited = head == null ? null : head.awaited();
     if (awaited == null) {

@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -167,6 +168,17 @@ class HostDeviceTest {
     @Override
     public Runnable next() {
       return commands.poll();
+    }
+
+    @Override
+    public void runAll(Consumer<? super Runnable> runner) {
+      for (int index = 0; !commands.isEmpty(); index++) {
+        try {
+          runner.accept(next());
+        } catch (Throwable thrown) {
+          failed(index, thrown);
+        }
+      }
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.fenceline.executor.state.Point;
 import dev.fenceline.queues.Link;
 import dev.fenceline.queues.SlotReader;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,13 +103,27 @@ final class Range<C> implements Batch<C> {
 
   @Override
   public @Nullable C next() {
-    // An abort leaves granted commands to the device, since it cannot return them. A cancel does
-    // not.
+    return hasNext() ? reader.next() : null;
+  }
+
+  @Override
+  public void runAll(Consumer<? super C> runner) {
+    while (hasNext()) {
+      try {
+        reader.drain(runner, epoch());
+      } catch (Throwable thrown) {
+        failed(taken() - 1, thrown);
+      }
+    }
+  }
+
+  /** A cancel ends a grant early. An abort does not, since it cannot return granted commands. */
+  private boolean hasNext() {
     if (epoch().isCancelled()) {
       giveUpIfStopped();
-      return null;
+      return false;
     }
-    return reader.hasNext() || grantMore() ? reader.next() : null;
+    return reader.hasNext() || grantMore();
   }
 
   private boolean giveUpIfStopped() {

@@ -6,8 +6,11 @@ import dev.fenceline.queues.Spin;
 
 /** The rules that every blocking call shares. */
 public final class Blocking {
-  /** Long enough for a round trip to a thread that is awake, and short beside parking twice. */
-  static final Spin SPIN = Spin.forNanos(20_000);
+  /**
+   * Long enough for a round trip to a thread that is awake. It does not go on to yield: that would
+   * tie the two threads to one core, where parking lets the scheduler part them.
+   */
+  static final Spin SPIN = Spin.thenYield(20_000, 20_000);
 
   private static final ThreadLocal<Boolean> FORBIDDEN = ThreadLocal.withInitial(() -> false);
 

@@ -17,7 +17,9 @@ import java.util.function.BooleanSupplier;
  * millisecond.
  */
 final class Room {
-  private static final long YIELD_NANOS = 100_000;
+  /** A full queue often means that the device's thread wants this core, so spinning is no use. */
+  private static final Spin YIELD = Spin.thenYield(0, 100_000);
+
   private static final long PATIENCE_NANOS = 1_000_000;
 
   private final QueueState<?> queue;
@@ -49,7 +51,7 @@ final class Room {
     long oneFree = queue.writer.tail() - queue.capacity + 1;
     long halfFree = oneFree + (queue.capacity - 1) / 2;
     feed.hurry();
-    Spin spin = drainsSlowly ? Spin.NONE : Room::yieldBriefly;
+    Spin spin = drainsSlowly ? Spin.NONE : YIELD;
     if (spin.until(reached(halfFree), deadline.remainingNanos())) {
       return true;
     }
@@ -61,13 +63,6 @@ final class Room {
     } finally {
       queue.owner.setBlocked(false);
     }
-  }
-
-  /** A full queue often means that the device's thread wants this core, so spinning is no use. */
-  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
-  private static boolean yieldBriefly(long waitedNanos) {
-    Thread.yield();
-    return waitedNanos < YIELD_NANOS;
   }
 
   private boolean park(long settled, Deadline deadline) throws InterruptedException {

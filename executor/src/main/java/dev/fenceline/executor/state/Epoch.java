@@ -7,6 +7,7 @@ import dev.fenceline.queues.PaddedLong;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A failure is always published before the slots that it fails are settled.
  */
-public final class Epoch {
+public final class Epoch implements BooleanSupplier {
   private static final long UNSTARTED = Long.MAX_VALUE;
   private static final VarHandle STOP = Handles.of(MethodHandles.lookup(), "stop", Fault.class);
 
@@ -114,6 +115,12 @@ public final class Epoch {
   }
 
   public boolean isCancelled() {
+    return cancelled;
+  }
+
+  /** As a condition, an epoch is true once cancelled. */
+  @Override
+  public boolean getAsBoolean() {
     return cancelled;
   }
 
