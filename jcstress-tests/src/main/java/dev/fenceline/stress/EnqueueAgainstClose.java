@@ -24,6 +24,7 @@ public class EnqueueAgainstClose {
 
   @Actor
   public void producer(II_Result result) {
+    queue.lineUp();
     try {
       for (int i = 0; i < 3; i++) {
         queue.producer.enqueue(() -> ran++);
@@ -36,6 +37,7 @@ public class EnqueueAgainstClose {
 
   @Actor
   public void closer() {
+    queue.lineUp();
     queue.control.closeAsync();
   }
 

@@ -16,10 +16,7 @@ import org.openjdk.jcstress.infra.results.ZI_Result;
     id = {"false, 2", "true, 2"},
     expect = ACCEPTABLE,
     desc = "The device found both commands")
-@Outcome(
-    id = {"true, 0", "true, 1"},
-    expect = ACCEPTABLE,
-    desc = "The device slept, and was woken")
+@Outcome(id = "true, 1", expect = ACCEPTABLE, desc = "The device slept, and was woken")
 @Outcome(expect = FORBIDDEN, desc = "The device sleeps on a command")
 @State
 public class NoCommandIsLeftBehind {
@@ -29,16 +26,14 @@ public class NoCommandIsLeftBehind {
   @Actor
   public void producer() {
     queue.producer.enqueue(() -> ran++);
-    // The second is on the fast path, and aimed at the moment when the first has been served.
-    int looks = 0;
-    while (looks < 200 && queue.control.state.progress.settled.get() == 0) {
-      looks++;
-    }
+    queue.device.step(); // The queue is now watched, so the next enqueue takes the fast path.
+    queue.lineUp();
     queue.producer.enqueue(() -> ran++);
   }
 
   @Actor
   public void device() {
+    queue.lineUp();
     queue.device.serve();
   }
 

@@ -24,8 +24,9 @@ public class OrderWithinAQueue {
 
   @Actor
   public void producer(II_Result result) {
+    queue.lineUp();
     int accepted = 0;
-    for (int attempt = 0; attempt < 20 && accepted < 5; attempt++) {
+    for (int attempt = 0; attempt < 200 && accepted < 5; attempt++) {
       int digit = accepted + 1;
       if (queue.producer.tryEnqueue(() -> digits = 10 * digits + digit)) {
         accepted++;
@@ -36,7 +37,10 @@ public class OrderWithinAQueue {
 
   @Actor
   public void device() {
-    queue.device.serve();
+    queue.lineUp();
+    for (int step = 0; step < 4; step++) {
+      queue.device.step();
+    }
   }
 
   @Arbiter

@@ -25,10 +25,11 @@ public class PlainWritesAreVisible {
 
   @Actor
   public void producer(ZI_Result result) {
+    queue.lineUp();
     input = 1;
     queue.producer.enqueue(() -> output = input + 1);
     Point event = queue.control.record();
-    for (int look = 0; look < 200 && !result.r1; look++) {
+    for (int look = 0; look < 2000 && !result.r1; look++) {
       result.r1 = event.isComplete();
     }
     result.r2 = result.r1 ? output : -1;
@@ -36,6 +37,7 @@ public class PlainWritesAreVisible {
 
   @Actor
   public void device() {
+    queue.lineUp();
     for (int step = 0; step < 20; step++) {
       queue.device.step();
     }
