@@ -39,8 +39,8 @@ public interface Batch<C> {
 
   /**
    * Takes each command that may run and gives it to the runner, on this thread. Whatever the runner
-   * throws is reported as that command's failure. It is the same as a loop of {@link #next} and
-   * {@link #failed}, and faster.
+   * throws is reported as that command's failure. The runner must not use this batch. Faster than a
+   * loop of {@link #next}.
    */
   void runAll(Consumer<? super C> runner);
 

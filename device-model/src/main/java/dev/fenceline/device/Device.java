@@ -24,8 +24,8 @@ public interface Device<C> extends AutoCloseable {
 
   /**
    * Asks running commands to end early, and lets device waits go. By now the batches give out no
-   * more than the few commands that they had reserved, and the device may leave those too. Any
-   * thread may call this, more than once, also during or after {@link #close}. It never blocks.
+   * more than the few commands that they had reserved, and the device may leave those too. It is
+   * called at most once, on any thread, possibly during or after {@link #close}. It never blocks.
    */
   void abort();
 

@@ -24,7 +24,8 @@ public enum Trait {
   SELF_DISPATCH,
 
   /**
-   * Calls to a hardware queue may block, so each gets a worker of its own. Excludes
+   * Calls to a hardware queue may block, so each gets a worker of its own. Nothing polls while a
+   * call is blocked: only a completion that another thread reports is seen then. Excludes
    * CALLER_DISPATCH.
    */
   SUBMIT_MAY_BLOCK

@@ -20,12 +20,18 @@ public final class CommandFailedException extends RuntimeException {
     this.position = position;
   }
 
-  /** The name of the queue where the failure began. */
+  /**
+   * The name of the queue where the failure began. When an executor reports its own abort or loss,
+   * the name of the executor.
+   */
   public String queueName() {
     return queueName;
   }
 
-  /** The first slot of that queue that did not succeed. Commands and waits count alike, from 0. */
+  /**
+   * The first slot of that queue that did not succeed. Commands and waits count alike, from 0. It
+   * is -1 when no queue is named.
+   */
   public long position() {
     return position;
   }

@@ -133,4 +133,29 @@ class CancelTest {
     assertThat(Rig.failureOf(event::synchronize)).hasCauseInstanceOf(CancellationException.class);
     assertThat(fast.skippedCount()).isEqualTo(9);
   }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void runAllEndsInMidReservationAtACancelOrAFailure(boolean cancel) {
+    Stepped stepped = new Stepped(1);
+    SoftwareQueue<String> fast = stepped.executor.newQueue("fast");
+    Stepped.fill(fast, 4090); // The next batch wraps around the ring.
+    stepped.runAll(1);
+    IntStream.range(0, 20).mapToObj(String::valueOf).forEach(fast::enqueue);
+    stepped.dispatch();
+    Batch<String> batch = stepped.hardware(0).batches.remove();
+    Runnable end = cancel ? fast::cancel : Rig.throwing(new Error());
+
+    batch.runAll(
+        command -> {
+          rig.ran.add(command);
+          if (command.equals("7")) {
+            end.run();
+          }
+        });
+    batch.completed();
+    assertThat(String.join("", rig.ran)).isEqualTo("01234567");
+    assertThat(Rig.failureOf(fast::synchronize).position()).isEqualTo(cancel ? 4098 : 4097);
+    assertThat(fast.skippedCount()).isEqualTo(12);
+  }
 }

@@ -77,10 +77,42 @@ class DeviceKindsTest {
     second.enqueue("second");
     driverCall.awaitEntered();
 
+    Event last = first.record();
+    for (int i = 0; i < 5; i++) {
+      SoftwareQueue<String> dependant = executor.newQueue("dependant");
+      dependant.waitFor(last);
+      last = dependant.record();
+    }
+
     hardware.runNext();
-    first.synchronize();
+    last.synchronize();
     second.cancel();
     Rig.failureOf(second::synchronize);
+    executor.abort();
+    executor.close();
+  }
+
+  @Test
+  void aBlockingDriverIsPolledBetweenOffers() {
+    Stepped stepped = new Stepped(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
+    ManualDevice.ManualQueue hardware = stepped.hardware(0);
+    SoftwareQueue<String> queue = stepped.executor.queue("q").exclusive().open();
+    queue.enqueue("quick");
+    Event event = queue.record();
+    Stepped.fill(queue, 99); // More batches than the outbox holds.
+    List<Boolean> completeAtOffer = new ArrayList<>();
+    hardware.onOffer = () -> completeAtOffer.add(event.isComplete());
+    hardware.onPoll =
+        () -> {
+          if (!hardware.batches.isEmpty()) {
+            hardware.runNext();
+          }
+          return HardwareQueue.NEVER;
+        };
+
+    stepped.dispatch();
+    assertThat(completeAtOffer).startsWith(false, true);
+    assertThat(stepped.device.ran).hasSize(100);
   }
 
   @Test

@@ -127,6 +127,27 @@ class FenceTest {
   }
 
   @Test
+  void aClaimDoesNotRestOnAWaitThatWasCancelledInMidRound() {
+    SoftwareQueue<String> source = stepped.executor.newQueue("source", 1);
+    source.enqueue("source");
+    a.waitFor(source.record());
+    a.fence();
+    stepped.executor.newQueue("other", 0).enqueue("other");
+    b.enqueue("early");
+    stepped.hardware(0).onOffer =
+        () -> {
+          stepped.hardware(0).onOffer = () -> {};
+          a.cancel();
+          a.reset();
+          a.enqueue("fenced");
+          a.fence();
+          b.enqueue("later");
+        };
+    stepped.runAll(10_000);
+    assertThat(stepped.device.ran).containsSubsequence("fenced", "later");
+  }
+
+  @Test
   void theExecutorsSynchronizeCoversEveryQueueAndNothingLater() throws Exception {
     WorkExecutor<Runnable> executor = rig.host(2);
     SoftwareQueue<Runnable> first = executor.newQueue("A", 0);

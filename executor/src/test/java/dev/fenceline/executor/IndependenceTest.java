@@ -48,9 +48,11 @@ class IndependenceTest {
   @Test
   void anEventCompletesThoughTheVeryNextCommandNeverEnds() throws Exception {
     SoftwareQueue<Runnable> queue = rig.host(1).newQueue("q");
-    IntStream.range(0, 100_000).forEach(i -> queue.enqueue(Rig.NO_OP)); // Widens the window.
+    Gate gate = rig.hold(queue); // So that all of what follows is there to be batched together.
+    IntStream.range(0, 3000).forEach(i -> queue.enqueue(Rig.NO_OP));
     Event event = queue.record();
     queue.enqueue(rig.gate());
+    gate.open();
 
     event.synchronize();
     assertThat(queue.record().isComplete()).isFalse();
@@ -107,7 +109,9 @@ class IndependenceTest {
     }
     waiting.waitFor(source.record());
     Event event = waiting.record();
-    assertThat(event.isComplete() && !metFirst).isFalse();
+    if (!metFirst) {
+      assertThat(event.isComplete()).isFalse();
+    }
 
     gate.open();
     Rig.until(event::isComplete);

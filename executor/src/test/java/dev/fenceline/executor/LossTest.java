@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import dev.fenceline.device.Device;
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.failure.Ledger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,6 +66,19 @@ class LossTest {
     assertThat(queue.inDoubtCount()).isEqualTo(1);
     assertThat(queue.skippedCount()).isEqualTo(4);
     assertThat(Rig.failureOf(executor::close)).hasCause(cause);
+  }
+
+  @Test
+  void aLossIsLoggedOnceAndThrownByCloseHoweverOftenItIsReported() {
+    WorkExecutor<String> executor = rig.build(rig.builder(device));
+    device.onAbort = () -> device.host.lost(cause);
+    IntStream.range(0, 2 * Ledger.LIMIT).forEach(i -> device.host.lost(cause));
+    assertThat(rig.log).hasSize(1);
+
+    assertThat(Rig.failureOf(executor::close))
+        .hasCause(cause)
+        .hasMessageEndingWith("lost its device");
+    executor.close();
   }
 
   @Test

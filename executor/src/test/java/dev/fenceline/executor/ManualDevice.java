@@ -21,6 +21,7 @@ final class ManualDevice implements Device<String> {
   private final Set<Trait> traits;
   volatile Host host;
   volatile int closes;
+  volatile Runnable onAbort = () -> {};
 
   ManualDevice(int count, Trait... traits) {
     this.traits = Set.of(traits);
@@ -44,7 +45,9 @@ final class ManualDevice implements Device<String> {
   }
 
   @Override
-  public void abort() {}
+  public void abort() {
+    onAbort.run();
+  }
 
   @Override
   public synchronized void close() {

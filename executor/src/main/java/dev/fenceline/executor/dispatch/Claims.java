@@ -23,7 +23,7 @@ final class Claims<C> {
   private final Chain<Claim<C>> unranked = new Chain<>();
   private final Chain<Feed.Ticket<C>> waking = new Chain<>();
 
-  /** By rank. Resting claims leave it as they reach the front, and come back when they wake. */
+  /** Each queue's earliest claim, by rank. One that rests leaves as it reaches the front. */
   private final Chain<Claim<C>> ranked = new Chain<>();
 
   private long count;
@@ -34,7 +34,7 @@ final class Claims<C> {
     for (Claim<C> claim = unranked.poll(); claim != null; claim = unranked.poll()) {
       if (!claim.isOver()) {
         claim.order = ++count;
-        ranked.addLast(claim);
+
         claim.owner.add(claim);
       }
     }
@@ -47,12 +47,16 @@ final class Claims<C> {
 
   /** The earliest claim in force. */
   @Nullable Claim<C> barrier() {
-    Claim<C> claim = ranked.first();
-    while (claim != null && (claim.isOver() || claim.owner.tryRest())) {
-      claim.unchain();
-      claim = ranked.first();
+    for (Claim<C> claim = ranked.first(); claim != null; claim = ranked.first()) {
+      if (claim.isOver()) {
+        claim.owner.wake();
+      } else if (claim.owner.tryRest()) {
+        claim.unchain();
+      } else {
+        return claim;
+      }
     }
-    return claim;
+    return null;
   }
 
   /** How far the claims let a feed submit a tail with this stamp. */
@@ -64,7 +68,7 @@ final class Claims<C> {
     return barrier.owner.feed == feed ? barrier.point : 0;
   }
 
-  void reinstate(Claim<C> claim) {
+  void enlist(Claim<C> claim) {
     ranked.addInOrder(claim, other -> other.order);
   }
 }

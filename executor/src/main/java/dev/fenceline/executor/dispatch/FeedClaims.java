@@ -53,6 +53,7 @@ final class FeedClaims<C> {
 
   void add(Claim<C> claim) {
     pending.addLast(claim);
+    wake(); // It may follow a cancel that has ended the hold.
   }
 
   /** Returns true if the queue is held, and its claims will be woken when that ends. */
@@ -72,21 +73,20 @@ final class FeedClaims<C> {
       anyWithdrawn = false;
       pending.removeIf(FeedClaims::forgetIfOver);
     }
-    while (!pending.isEmpty() && forgetIfOver(pending.getFirst())) {
-      pending.removeFirst();
-    }
-    if (resting && (moved || feed.submitter.heldBy() == null)) {
+    if (!resting || moved || pending.isEmpty() || feed.submitter.heldBy() == null) {
       wake();
     }
   }
 
+  /** Puts the earliest claim that is not over into the lane's list. */
   void wake() {
     resting = false;
     watch.stop();
-    for (Claim<C> claim : pending) {
-      if (!claim.isChained()) {
-        lane.reinstate(claim);
-      }
+    while (!pending.isEmpty() && forgetIfOver(pending.getFirst())) {
+      pending.removeFirst();
+    }
+    if (!pending.isEmpty() && !pending.getFirst().isChained()) {
+      lane.enlist(pending.getFirst());
     }
   }
 

@@ -160,7 +160,8 @@ public final class Lane<C> {
         }
         return;
       }
-      if (round >= TIDY_ROUNDS && post.wake()) {
+      // A worker that may be blocked in a driver cannot be left with it.
+      if (round >= TIDY_ROUNDS && outbox == null && post.wake()) {
         return;
       }
     }

@@ -57,6 +57,7 @@ final class Outbox<C> implements HardwareQueue<C> {
       batches.remove();
       device.flush(); // The next offer may block until this batch has run.
       flushed.get(index).advanceTo(device.nextSequence() - 1);
+      device.poll(); // Nor could it be seen to have finished meanwhile.
       delivered = true;
     }
     return delivered;

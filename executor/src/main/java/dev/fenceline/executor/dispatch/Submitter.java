@@ -51,7 +51,8 @@ final class Submitter<C> {
 
   /** The source of the wait that holds the queue, or null, also if that source is settling now. */
   @Nullable Point heldBy() {
-    Point source = lastStop == Stop.HELD ? queue.waits.firstSource() : null;
+    boolean held = lastStop == Stop.HELD && !link.epoch.dropsWaitAt(position);
+    Point source = held ? queue.waits.firstSource() : null;
     return source != null && source.queue.progress.settling.get() < source.position ? source : null;
   }
 

@@ -18,6 +18,11 @@ public record Failure(
     return new Failure(fault, queue, position, position, false);
   }
 
+  /** An abort or a loss, as the executor reports it for no queue in particular. */
+  public static Failure ofExecutor(String executor, Fault fault) {
+    return at(executor, -1, fault);
+  }
+
   /** The same fault, in a queue whose wait at the given position depends on it. */
   public Failure inheritedAt(long waitPosition) {
     return new Failure(fault, origin, originPosition, waitPosition, true);
@@ -32,7 +37,10 @@ public record Failure(
   /** A new exception for each receiver, so that each has its own stack trace. */
   CommandFailedException toException(String queue) {
     String message =
-        "queue %s %s position %d".formatted(Text.quote(origin), fault.kind().verb, originPosition);
+        originPosition < 0
+            ? "executor %s %s".formatted(Text.quote(origin), fault.kind().verb)
+            : "queue %s %s at position %d"
+                .formatted(Text.quote(origin), fault.kind().verb, originPosition);
     if (inherited) {
       message +=
           ", and queue %s waits for that at position %d".formatted(Text.quote(queue), position);

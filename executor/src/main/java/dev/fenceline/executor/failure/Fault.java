@@ -4,12 +4,12 @@ import java.util.concurrent.CancellationException;
 
 /** One thing that went wrong, shared by all the queues that it reaches. */
 public final class Fault {
-  /** Completes the sentence "queue 'x' ... position 3". */
+  /** Completes the sentence "queue 'x' ... at position 3". */
   enum Kind {
-    COMMAND("had a command fail at"),
-    CANCELLED("was cancelled at"),
-    ABORTED("was aborted at"),
-    LOST("lost its device at");
+    COMMAND("had a command fail"),
+    CANCELLED("was cancelled"),
+    ABORTED("was aborted"),
+    LOST("lost its device");
 
     final String verb;
 

@@ -59,7 +59,7 @@ public final class Futures {
   private static void relay(CompletableFuture<@Nullable Void> future, Point point) {
     Failure failure = point.failure();
     if (failure != null) {
-      failure.fault().collect(); // Now, or a close() could overtake the relay and report it too.
+      failure.fault().collect(); // Now, or the executor's close could overtake the relay.
     }
     RELAY.execute(() -> COMPLETERS.execute(() -> complete(future, point)));
   }

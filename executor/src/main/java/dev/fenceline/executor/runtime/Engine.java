@@ -22,6 +22,7 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
@@ -48,6 +49,9 @@ public final class Engine<C> {
 
   /** Set by the last worker if the device's close throws, and taken by {@link #close}. */
   private final AtomicReference<@Nullable Throwable> closeFailure = new AtomicReference<>();
+
+  /** Set by the one thread that aborts the device, which may answer by reporting itself lost. */
+  private final AtomicBoolean deviceAborted = new AtomicBoolean();
 
   private Engine(Device<C> device, Settings settings) {
     this.device = device;
@@ -95,7 +99,7 @@ public final class Engine<C> {
     boolean complete = Barrier.synchronize(registry.list(), deadline);
     Fault fault = doom.get();
     if (fault != null) { // Its queues may have left the registry already.
-      throw Failure.at(host.name(), 0, fault).collect(host.name());
+      throw Failure.ofExecutor(host.name(), fault).collect(host.name());
     }
     return complete;
   }
@@ -106,8 +110,15 @@ public final class Engine<C> {
     queues.forEach(QueueControl::closeAsync);
     queues.forEach(QueueControl::drain);
     crew.stop();
-    if (queues.stream().allMatch(queue -> queue.state.isFinished())) {
-      crew.join(); // Otherwise it was doomed, and a command may be stuck for good.
+    Fault fault = doom.get();
+    boolean mayBeStuck =
+        traits.contains(Trait.SUBMIT_MAY_BLOCK)
+            || !queues.stream().allMatch(queue -> queue.state.isFinished());
+    if (fault == null || !mayBeStuck) {
+      crew.join();
+    }
+    if (fault != null && fault.isLoss()) {
+      ledger.file(this, Failure.ofExecutor(host.name(), fault));
     }
     ledger.throwUncollected();
     Throwable thrown = closeFailure.getAndSet(null);
@@ -131,9 +142,14 @@ public final class Engine<C> {
     return doom.get() == null && !registry.isClosed();
   }
 
+  /** Whoever is given the cause has collected it. */
   public @Nullable Throwable lossCause() {
     Fault fault = doom.get();
-    return fault != null && fault.isLoss() ? fault.cause() : null;
+    if (fault == null || !fault.isLoss()) {
+      return null;
+    }
+    fault.collect();
+    return fault.cause();
   }
 
   @Override
@@ -168,31 +184,22 @@ public final class Engine<C> {
   }
 
   private void lose(Throwable cause) {
-    doom.compareAndSet(null, Fault.ofLoss(cause));
+    boolean first = doom.compareAndSet(null, Fault.ofLoss(cause));
     VarHandle.fullFence();
     spread(registry.list()); // Also if another thread was first: it may not have finished.
-    Log.error(host.name() + " lost its device", cause);
-  }
-
-  private void fileLostWork(List<QueueControl<C>> queues, Fault fault) {
-    for (QueueControl<C> queue : queues) {
-      long settled = queue.state.progress.settled.get();
-      if (settled < queue.state.acceptedTail()) {
-        ledger.file(queue.state.identity, Failure.at(queue.state.name, settled, fault));
-        return;
-      }
+    if (first) {
+      Log.error(host.name() + " lost its device", cause);
     }
   }
 
   private void spread(List<QueueControl<C>> queues) {
     Fault fault = requireNonNull(doom.get());
-    if (fault.isLoss()) {
-      fileLostWork(queues, fault);
-    }
     ledger.seal();
     queues.forEach(queue -> queue.doom(fault));
     try {
-      device.abort();
+      if (!deviceAborted.getAndSet(true)) {
+        device.abort();
+      }
     } catch (RuntimeException | Error e) {
       Log.error(host.name() + " could not abort its device", e);
     }
