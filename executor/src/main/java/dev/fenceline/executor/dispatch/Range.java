@@ -25,7 +25,6 @@ final class Range<C> implements Batch<C> {
   // Written by the token's holder before the offer.
   private @Nullable Feed<C> feed;
   private @Nullable Epoch epoch;
-
   private @Nullable Point source;
   private @Nullable Signal signal;
   private long start;
@@ -64,7 +63,6 @@ final class Range<C> implements Batch<C> {
   private void set(Feed<C> feed, Epoch epoch, long start, long end, int size) {
     this.feed = feed;
     this.epoch = epoch;
-
     this.start = start;
     this.end = end;
     this.size = size;
