@@ -90,14 +90,11 @@ final class InFlight<C> {
   }
 
   private boolean concludeWait(Range<C> range, Point source) {
-    Epoch epoch = range.epoch();
-    boolean dropped = epoch.dropsWaitAt(range.start());
-    if (!dropped && !source.isSettled()) {
+    if (!range.epoch().tryPassWait(source, range.start())) {
       // The device may be stuck on another queue's command, so its return cannot be relied on.
       watch.start(source.queue.progress.settled, source.position);
       return false;
     }
-    epoch.inherit(dropped ? null : source.failure(), range.start());
     if (!range.returned) {
       lane.rouseDevice();
     }

@@ -133,9 +133,7 @@ final class Submitter<C> {
   private @Nullable Stop meetWait(Feed<C> feed, boolean maySubmit) {
     Point source = queue.waits.firstSource();
     Epoch epoch = link.epoch;
-    boolean dropped = epoch.dropsWaitAt(position);
-    if (dropped || source.isSettled()) {
-      epoch.inherit(dropped ? null : source.failure(), position);
+    if (epoch.tryPassWait(source, position)) {
       queue.waits.removeFirst();
       passOver(position + 1);
       return null;

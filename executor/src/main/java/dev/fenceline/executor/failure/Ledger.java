@@ -23,7 +23,7 @@ public final class Ledger {
 
   /** Any thread. Lock-free unless it has to log. */
   public void file(Object queue, Failure failure) {
-    if (sealed && !failure.fault().isLoss()) {
+    if (sealed) {
       Log.warn(
           "a command failed after its executor stopped", failure.toException(failure.origin()));
       return;
@@ -44,11 +44,14 @@ public final class Ledger {
     sealed = true;
   }
 
-  /** Logs every uncollected failure, and throws the oldest with the others suppressed. */
-  public void throwUncollected() {
+  /** Logs every uncollected failure and then the loss, if any, and throws the first of them. */
+  public void throwUncollected(@Nullable Failure loss) {
     List<CommandFailedException> uncollected = new ArrayList<>();
     while (!entries.isEmpty()) {
       reportOldest().ifPresent(uncollected::add);
+    }
+    if (loss != null) {
+      report(loss, loss.origin()).ifPresent(uncollected::add);
     }
     throwFirst(uncollected);
   }

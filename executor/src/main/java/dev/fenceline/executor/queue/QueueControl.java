@@ -42,8 +42,8 @@ public final class QueueControl<C> {
       position = markTail(isOwner);
     } while (latest != state.epochs.latest());
     if (state.waits.hasPending()) {
-      feed.alert(); // A wait can end the point with no command run, so it is not left to the
-      // device.
+      // A wait can end the point with no command run, so it is not left to the device.
+      feed.alert();
     }
     return new Point(state, position, epochOfNewEvent(latest.epoch, isOwner));
   }

@@ -117,10 +117,8 @@ public final class Engine<C> {
     if (fault == null || !mayBeStuck) {
       crew.join();
     }
-    if (fault != null && fault.isLoss()) {
-      ledger.file(this, Failure.ofExecutor(host.name(), fault));
-    }
-    ledger.throwUncollected();
+    ledger.throwUncollected(
+        fault != null && fault.isLoss() ? Failure.ofExecutor(host.name(), fault) : null);
     Throwable thrown = closeFailure.getAndSet(null);
     if (thrown != null) {
       throw new IllegalStateException("all work has ended, but the device failed to close", thrown);

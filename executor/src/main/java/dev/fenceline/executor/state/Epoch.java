@@ -77,6 +77,18 @@ public final class Epoch implements BooleanSupplier {
     owner.wake();
   }
 
+  /** If the wait at this position is dropped or met, takes on its outcome and returns true. */
+  public boolean tryPassWait(Point source, long position) {
+    if (dropsWaitAt(position)) {
+      return true;
+    }
+    if (!source.isSettled()) {
+      return false;
+    }
+    inherit(source.failure(), position);
+    return true;
+  }
+
   /** Fails a wait at this position with the failure of its source, if there is one. */
   public void inherit(@Nullable Failure ofSource, long waitPosition) {
     if (ofSource != null) {
