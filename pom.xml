@@ -13,6 +13,7 @@
     <module>device-model</module>
     <module>executor</module>
     <module>examples</module>
+    <module>proofs</module>
     <module>jcstress-tests</module>
     <module>jmh</module>
     <module>docs</module>
@@ -31,6 +32,13 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>5.14.2</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>dev.fenceline</groupId>
         <artifactId>fenceline-queues</artifactId>
         <version>${project.version}</version>
@@ -48,6 +56,11 @@
       <dependency>
         <groupId>dev.fenceline</groupId>
         <artifactId>fenceline-examples</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fenceline</groupId>
+        <artifactId>fenceline-proofs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -72,7 +85,6 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.2</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -62,8 +62,7 @@ public final class ExecutorBuilder<C> {
    */
   public WorkExecutor<C> build() {
     Engine<C> engine =
-        Engine.assemble(
-            device, new Settings(workers, threadFactory, idlePolicy, Settings.DEFAULTS.clock()));
+        Engine.assemble(device, Settings.DEFAULTS.with(workers, threadFactory, idlePolicy));
     engine.startWorkers();
     return new WorkExecutor<>(engine);
   }

@@ -1,6 +1,6 @@
 package dev.fenceline.executor;
 
-import dev.fenceline.queues.Parking;
+import dev.fenceline.queues.Uninterruptibly;
 import java.util.concurrent.CountDownLatch;
 
 /** A command that holds its hardware queue until the test opens it. Interrupts do not end it. */
@@ -11,7 +11,7 @@ final class Gate implements Runnable {
   @Override
   public void run() {
     entered.countDown();
-    Parking.uninterruptibly(opened::await);
+    Uninterruptibly.await(opened::await);
   }
 
   void awaitEntered() throws InterruptedException {

@@ -4,6 +4,7 @@ import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.Trait;
 import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.runtime.Settings;
+import dev.fenceline.queues.SystemParker;
 import java.util.stream.IntStream;
 
 /** An executor with no thread, on a {@link ManualDevice}, under a clock that the test moves. */
@@ -15,7 +16,9 @@ final class Stepped {
 
   Stepped(int hardwareQueues, Trait... traits) {
     device = new ManualDevice(hardwareQueues, traits);
-    engine = Engine.assemble(device, new Settings(0, null, IdlePolicy.park(), () -> now));
+    engine =
+        Engine.assemble(
+            device, new Settings(0, null, IdlePolicy.park(), () -> now, SystemParker.INSTANCE, 0));
     executor = new WorkExecutor<>(engine);
   }
 

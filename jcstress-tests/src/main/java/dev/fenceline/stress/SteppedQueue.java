@@ -6,12 +6,14 @@ import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.runtime.QueueSettings;
 import dev.fenceline.executor.runtime.Settings;
+import dev.fenceline.queues.SystemParker;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** One software queue of an executor that has no threads. */
 final class SteppedQueue {
-  private static final Settings FROZEN_CLOCK = new Settings(0, null, IdlePolicy.park(), () -> 0);
+  private static final Settings FROZEN_CLOCK =
+      new Settings(0, null, IdlePolicy.park(), () -> 0, SystemParker.INSTANCE, 0);
 
   final SteppedDevice device = new SteppedDevice();
   final QueueControl<Runnable> control;

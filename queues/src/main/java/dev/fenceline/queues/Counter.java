@@ -1,9 +1,14 @@
 package dev.fenceline.queues;
 
-/** A value that starts at zero and only rises, with waiters. One thread at a time raises it. */
+/** A value that only rises, with waiters. One thread at a time raises it. */
 public final class Counter {
-  private final PaddedLong value = new PaddedLong(0);
-  private final Waiters waiters = new Waiters(value::get);
+  private final PaddedLong value;
+  private final Waiters waiters;
+
+  public Counter(long initial) {
+    value = new PaddedLong(initial);
+    waiters = new Waiters(value::get);
+  }
 
   /** A volatile load, which pairs with the store in {@link #advanceTo}. */
   public long get() {

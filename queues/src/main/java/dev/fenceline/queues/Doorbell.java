@@ -1,6 +1,5 @@
 package dev.fenceline.queues;
 
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,14 +19,19 @@ public final class Doorbell {
   private final PaddedLong state = new PaddedLong(QUIET);
 
   private final BooleanSupplier rung = this::isRung;
+  private final Parker parker;
 
   /** Written by the service thread before PARKED, and read by the ringer that replaces PARKED. */
   private @Nullable Thread sleeper;
 
+  public Doorbell(Parker parker) {
+    this.parker = parker;
+  }
+
   /** Any thread. Wait-free, and allocates nothing. */
   public void ring() {
     if (state.get() != RUNG && state.getAndSet(RUNG) == PARKED) {
-      LockSupport.unpark(sleeper);
+      parker.unpark(sleeper);
     }
   }
 
@@ -48,13 +52,13 @@ public final class Doorbell {
    */
   public void await(Spin spin, long timeoutNanos) {
     Deadline deadline = Deadline.afterNanos(timeoutNanos);
-    if (spin.until(rung, timeoutNanos)) {
+    if (parker.spinUntil(rung, spin, timeoutNanos)) {
       return;
     }
     sleeper = Thread.currentThread();
     if (state.compareAndSet(QUIET, PARKED)) {
       try {
-        Parking.until(rung, deadline);
+        parker.parkUntil(rung, deadline);
       } catch (InterruptedException ignored) {
         // A service thread is stopped through its own flag, and a ring.
       }

@@ -18,9 +18,10 @@ public final class SlotWriter<E> extends SlotWriterFields {
 
   private final SlotRing<E> ring;
 
-  public SlotWriter(SlotRing<E> ring) {
+  public SlotWriter(SlotRing<E> ring, long firstPosition) {
     this.ring = ring;
     this.mask = ring.mask;
+    this.tail = firstPosition;
   }
 
   /** Any thread. A volatile load, which pairs with the store in {@link #append}. */

@@ -1,7 +1,5 @@
 package dev.fenceline.queues;
 
-import java.util.function.BooleanSupplier;
-
 /** What a waiting thread does before it parks. */
 @FunctionalInterface
 public interface Spin {
@@ -29,17 +27,5 @@ public interface Spin {
       }
       return true;
     };
-  }
-
-  /** Returns true once the condition holds, or false when it is time to park or to give up. */
-  default boolean until(BooleanSupplier condition, long timeoutNanos) {
-    long start = System.nanoTime();
-    while (!condition.getAsBoolean()) {
-      long waited = System.nanoTime() - start;
-      if (waited >= timeoutNanos || !pause(waited)) {
-        return false;
-      }
-    }
-    return true;
   }
 }

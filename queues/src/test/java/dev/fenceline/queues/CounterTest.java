@@ -8,7 +8,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class CounterTest {
-  private final Counter counter = new Counter();
+  private final Counter counter = new Counter(0);
   private final List<Long> woken = new ArrayList<>();
 
   @Test

@@ -84,7 +84,7 @@ class HandOffTest {
 
   /** The reader sleeps on a doorbell with no spin, so a lost wake-up ends in a timeout. */
   private static void assertEachThreadsOrderIsKept(Consumer<Item> add, Supplier<Item> poll) {
-    Doorbell doorbell = new Doorbell();
+    Doorbell doorbell = new Doorbell(SystemParker.INSTANCE);
     for (int t = 0; t < THREADS; t++) {
       int thread = t;
       Consumer<Item> deliver = add.andThen(item -> doorbell.ring());

@@ -15,7 +15,7 @@ class RingTest {
   @Test
   void aReaderGetsWhatWasAppendedAcrossLapsAndEmptiesTheSlots() {
     SlotRing<Long> ring = new SlotRing<>(3);
-    SlotWriter<Long> writer = new SlotWriter<>(ring);
+    SlotWriter<Long> writer = new SlotWriter<>(ring, 0);
     SlotReader<Long> reader = new SlotReader<>();
     for (long start = 0; start < 30; start += 3) {
       writer.setLimit(start + 3);
@@ -35,7 +35,7 @@ class RingTest {
 
   @Test
   void aPermitServesOneThreadUntilRevoked() {
-    SlotWriter<String> writer = new SlotWriter<>(new SlotRing<>(4));
+    SlotWriter<String> writer = new SlotWriter<>(new SlotRing<>(4), 0);
     writer.setLimit(4);
     writer.grantPermit();
     assertThat(writer.mayAppend()).isTrue();

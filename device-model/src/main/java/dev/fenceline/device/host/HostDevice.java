@@ -5,6 +5,8 @@ import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.Trait;
 import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.SystemParker;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -19,13 +21,15 @@ public final class HostDevice implements Device<Runnable> {
   private static final int MAX_QUEUES = 1024;
 
   private final int queueCount;
+  private final Parker parker;
   private final AtomicBoolean started = new AtomicBoolean();
 
   /** Written once, by the thread that starts the device. */
   private volatile List<HostQueue> queues = List.of();
 
-  private HostDevice(int queueCount) {
+  HostDevice(int queueCount, Parker parker) {
     this.queueCount = queueCount;
+    this.parker = parker;
   }
 
   /**
@@ -39,7 +43,7 @@ public final class HostDevice implements Device<Runnable> {
       throw new IllegalArgumentException(
           "a host device cannot have %d hardware queues: use 1 to %d".formatted(count, MAX_QUEUES));
     }
-    return new HostDevice(count);
+    return new HostDevice(count, SystemParker.INSTANCE);
   }
 
   @Override
@@ -63,9 +67,11 @@ public final class HostDevice implements Device<Runnable> {
       throw new IllegalStateException(
           "this device already belongs to an executor: make another with HostDevice.withQueues");
     }
-    List<Counter> finished = Stream.generate(Counter::new).limit(queueCount).toList();
+    List<Counter> finished = Stream.generate(() -> new Counter(0)).limit(queueCount).toList();
     queues =
-        IntStream.range(0, queueCount).mapToObj(i -> new HostQueue(i, host, finished)).toList();
+        IntStream.range(0, queueCount)
+            .mapToObj(i -> new HostQueue(i, host, finished, parker))
+            .toList();
     try {
       queues.forEach(HostQueue::start);
     } catch (RuntimeException | Error e) {

@@ -6,8 +6,9 @@ import dev.fenceline.device.Host;
 import dev.fenceline.device.Signal;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Doorbell;
-import dev.fenceline.queues.Parking;
+import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Spin;
+import dev.fenceline.queues.Uninterruptibly;
 import dev.fenceline.queues.Waiter;
 import java.lang.invoke.VarHandle;
 import java.util.List;
@@ -33,9 +34,10 @@ final class HostQueue implements HardwareQueue<Runnable> {
   private final Spin idle;
   private final Thread thread;
   private final BatchRing batches = new BatchRing();
-  private final Doorbell doorbell = new Doorbell();
+  private final Parker parker;
+  private final Doorbell doorbell;
   private final Consumer<Runnable> runner = this::run;
-  private final BooleanSupplier rung = doorbell::isRung;
+  private final BooleanSupplier rung;
 
   /** For each hardware queue, its last finished sequence. Each is raised by its own thread. */
   private final List<Counter> finished;
@@ -43,10 +45,13 @@ final class HostQueue implements HardwareQueue<Runnable> {
   /** Written by any thread, which then rings the doorbell. */
   private volatile boolean stopping;
 
-  HostQueue(int index, Host host, List<Counter> finished) {
+  HostQueue(int index, Host host, List<Counter> finished, Parker parker) {
     this.index = index;
     this.host = host;
     this.finished = finished;
+    this.parker = parker;
+    this.doorbell = new Doorbell(parker);
+    this.rung = doorbell::isRung;
     this.idle = host.idlePolicy()::pause;
     this.thread = host.newThread("device-" + index, this::serve);
   }
@@ -87,7 +92,7 @@ final class HostQueue implements HardwareQueue<Runnable> {
   }
 
   void join() {
-    Parking.uninterruptibly(thread::join);
+    Uninterruptibly.await(thread::join);
   }
 
   private void serve() {
@@ -101,7 +106,7 @@ final class HostQueue implements HardwareQueue<Runnable> {
       if (delay == NEVER && !ran) {
         sleep();
       } else if (delay != NEVER && delay > 0) {
-        BUSY.until(rung, delay);
+        parker.spinUntil(rung, BUSY, delay);
       }
     }
   }
@@ -137,7 +142,7 @@ final class HostQueue implements HardwareQueue<Runnable> {
     Signal awaited = head == null ? null : head.awaited();
     if (awaited == null) {
       doorbell.await(idle, NEVER);
-    } else if (!idle.until(() -> doorbell.isRung() || isMet(awaited), NEVER)) {
+    } else if (!parker.spinUntil(() -> doorbell.isRung() || isMet(awaited), idle, NEVER)) {
       Waiter waiter = counterOf(awaited).whenReached(awaited.sequence(), doorbell::ring);
       doorbell.await(Spin.NONE, NEVER);
       waiter.cancel();

@@ -2,8 +2,8 @@ package dev.fenceline.executor.dispatch;
 
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
+import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Token;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,10 +109,10 @@ public final class Lane<C> {
   }
 
   /** For the worker as it ends. No call to the hardware queue is running afterwards, or starts. */
-  void detach() {
+  void detach(Parker parker) {
     device.detach();
     while (!token.takeOrMark()) {
-      LockSupport.parkNanos(DETACH_PAUSE_NANOS); // Other holders never block, so this is brief.
+      parker.park(token, DETACH_PAUSE_NANOS); // Other holders never block, so this is brief.
     }
     token.release();
     tidy();

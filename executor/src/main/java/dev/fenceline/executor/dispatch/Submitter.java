@@ -39,6 +39,8 @@ final class Submitter<C> {
     this.inFlight = inFlight;
     this.watch = watch;
     this.link = queue.epochs.oldest();
+    this.position = queue.submission.submitted.get();
+    this.horizon = position;
   }
 
   long position() {

@@ -2,6 +2,7 @@ package dev.fenceline.executor.dispatch;
 
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.queues.Doorbell;
+import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Spin;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,8 @@ public final class Worker {
   private static final long NEVER = HardwareQueue.NEVER;
 
   private final LongSupplier clock;
-  private final Doorbell doorbell = new Doorbell();
+  private final Parker parker;
+  private final Doorbell doorbell;
 
   /** Filled before the worker starts. */
   private final List<Post> posts = new ArrayList<>();
@@ -20,8 +22,10 @@ public final class Worker {
   /** Set by any thread. Its store precedes the worker's last tidy: see {@link Post#wake}. */
   private volatile boolean stopping;
 
-  public Worker(LongSupplier clock) {
+  public Worker(LongSupplier clock, Parker parker) {
     this.clock = clock;
+    this.parker = parker;
+    this.doorbell = new Doorbell(parker);
   }
 
   /** The body of the worker's thread. Returns once stopped. */
@@ -52,7 +56,7 @@ public final class Worker {
 
   /** Call this after {@link #stop}, once {@link #run} has ended or if it never will start. */
   public void detach() {
-    posts.forEach(post -> post.lane.detach());
+    posts.forEach(post -> post.lane.detach(parker));
   }
 
   Post newPost(Lane<?> lane) {

@@ -10,7 +10,7 @@ import dev.fenceline.executor.state.EpochLink;
 import dev.fenceline.executor.state.Point;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Deadline;
-import dev.fenceline.queues.Parking;
+import dev.fenceline.queues.Uninterruptibly;
 import dev.fenceline.queues.Waiter;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -59,12 +59,12 @@ public final class QueueControl<C> {
       return point.isComplete();
     }
     feed.hurry();
-    if (Blocking.SPIN.until(point, deadline.remainingNanos())) {
+    if (state.parker.spinUntil(point, Blocking.SPIN, deadline.remainingNanos())) {
       return true;
     }
-    Waiter waiter = point.whenComplete(Parking.waker());
+    Waiter waiter = point.whenComplete(state.parker.waker());
     try {
-      return Parking.until(point, deadline);
+      return state.parker.parkUntil(point, deadline);
     } finally {
       waiter.cancel();
     }
@@ -126,7 +126,7 @@ public final class QueueControl<C> {
   /** Closes the queue and waits for it, through interrupts. Returns the final point. */
   public Point drain() {
     Point end = closeAsync();
-    Parking.uninterruptibly(() -> await(end, Deadline.NEVER));
+    Uninterruptibly.await(() -> await(end, Deadline.NEVER));
     return end;
   }
 

@@ -4,7 +4,6 @@ import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Deadline;
-import dev.fenceline.queues.Parking;
 import dev.fenceline.queues.Spin;
 import dev.fenceline.queues.Waiter;
 import java.util.function.BooleanSupplier;
@@ -52,7 +51,7 @@ final class Room {
     long halfFree = oneFree + (queue.capacity - 1) / 2;
     feed.hurry();
     Spin spin = drainsSlowly ? Spin.NONE : YIELD;
-    if (spin.until(reached(halfFree), deadline.remainingNanos())) {
+    if (queue.parker.spinUntil(reached(halfFree), spin, deadline.remainingNanos())) {
       return true;
     }
     queue.owner.setBlocked(true);
@@ -66,9 +65,9 @@ final class Room {
   }
 
   private boolean park(long settled, Deadline deadline) throws InterruptedException {
-    Waiter waiter = queue.progress.settled.whenReached(settled, Parking.waker());
+    Waiter waiter = queue.progress.settled.whenReached(settled, queue.parker.waker());
     try {
-      return Parking.until(reached(settled), deadline);
+      return queue.parker.parkUntil(reached(settled), deadline);
     } finally {
       waiter.cancel();
     }

@@ -2,12 +2,11 @@ package dev.fenceline.executor.runtime;
 
 import dev.fenceline.device.Host;
 import dev.fenceline.executor.dispatch.Worker;
-import dev.fenceline.queues.Parking;
 import dev.fenceline.queues.Spin;
+import dev.fenceline.queues.Uninterruptibly;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -23,8 +22,9 @@ final class Crew {
   /** Written by the starting thread. */
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
-  Crew(int size, LongSupplier clock, Host host, Runnable closeDevice) {
-    this.workers = Stream.generate(() -> new Worker(clock)).limit(size).toList();
+  Crew(int size, Settings settings, Host host, Runnable closeDevice) {
+    this.workers =
+        Stream.generate(() -> new Worker(settings.clock(), settings.parker())).limit(size).toList();
     this.host = host;
     this.closeDevice = closeDevice;
     this.remaining = new AtomicInteger(size);
@@ -54,7 +54,7 @@ final class Crew {
   }
 
   void join() {
-    threads.forEach(thread -> Parking.uninterruptibly(thread::join));
+    threads.forEach(thread -> Uninterruptibly.await(thread::join));
   }
 
   private void work(Worker worker, Spin idle) {

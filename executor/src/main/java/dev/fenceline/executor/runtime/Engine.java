@@ -25,7 +25,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,15 +57,15 @@ public final class Engine<C> {
     this.traits = DeviceRules.traitsOf(device);
     this.hardwareQueues = device.queueCount();
     int workers = Math.max(settings.workers(), DeviceRules.fewestWorkers(device));
-    this.registry = new Registry<>(device, hardwareQueues);
+    this.registry = new Registry<>(device, hardwareQueues, settings);
     this.host = new DeviceHost<>(settings, this::lose);
-    this.crew = new Crew(workers, settings.clock(), host, this::closeDevice);
+    this.crew = new Crew(workers, settings, host, this::closeDevice);
   }
 
   /** Starts the device but no worker, so that a test can step the workers by hand. */
   public static <C> Engine<C> assemble(Device<C> device, Settings settings) {
     Engine<C> engine = new Engine<>(device, settings);
-    engine.connect(settings.clock());
+    engine.connect(settings);
     return engine;
   }
 
@@ -155,7 +154,7 @@ public final class Engine<C> {
     return host.name() + " on " + device;
   }
 
-  private void connect(LongSupplier clock) {
+  private void connect(Settings settings) {
     List<HardwareQueue<C>> hardware = device.start(host);
     if (hardware.size() != hardwareQueues) {
       device.close();
@@ -165,9 +164,9 @@ public final class Engine<C> {
     }
     BooleanSupplier signalsWanted =
         traits.contains(Trait.DEVICE_WAITS) ? registry::hadExclusive : () -> false;
-    List<Counter> flushed = Stream.generate(Counter::new).limit(hardwareQueues).toList();
+    List<Counter> flushed = Stream.generate(() -> new Counter(0)).limit(hardwareQueues).toList();
     LaneContext context =
-        new LaneContext(traits, clock, ledger, signalsWanted, flushed, this::lose);
+        new LaneContext(traits, settings.clock(), ledger, signalsWanted, flushed, this::lose);
     host.connect(
         IntStream.range(0, hardwareQueues)
             .mapToObj(i -> new Lane<>(i, hardware.get(i), crew.workerFor(i), context))

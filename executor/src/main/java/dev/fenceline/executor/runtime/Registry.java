@@ -18,6 +18,7 @@ import java.util.stream.Stream;
  */
 final class Registry<C> {
   private final Device<C> device;
+  private final Settings common;
   private final List<Tenants<C>> tenants;
   private final ConcurrentSkipListMap<Long, QueueControl<C>> queues = new ConcurrentSkipListMap<>();
   private final ReentrantLock lock = new ReentrantLock();
@@ -31,8 +32,9 @@ final class Registry<C> {
   /** Written under the lock, and read by dispatchers. */
   private volatile boolean hadExclusive;
 
-  Registry(Device<C> device, int hardwareQueues) {
+  Registry(Device<C> device, int hardwareQueues, Settings common) {
     this.device = device;
+    this.common = common;
     this.tenants = Stream.generate(Tenants<C>::new).limit(hardwareQueues).toList();
   }
 
@@ -44,7 +46,13 @@ final class Registry<C> {
       }
       Placement placement = new Placement(device, place(settings), settings.exclusive());
       Tenants<C> neighbours = tenants.get(placement.hardwareQueue());
-      QueueState<C> state = new QueueState<>(settings.name(), settings.capacity(), placement);
+      QueueState<C> state =
+          new QueueState<>(
+              settings.name(),
+              settings.capacity(),
+              placement,
+              common.parker(),
+              common.firstPosition());
       Feed<C> feed =
           new Feed<>(state, lanes.get(placement.hardwareQueue()), settings.maxInFlight());
       long key = serial++;

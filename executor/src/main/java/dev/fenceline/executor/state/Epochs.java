@@ -23,11 +23,11 @@ public final class Epochs {
   /** The earliest epoch that is not wholly settled. Written by the token's holder. */
   private volatile EpochLink oldest;
 
-  Epochs(String queueName, Owner owner) {
+  Epochs(String queueName, Owner owner, long firstPosition) {
     this.queueName = queueName;
     this.owner = owner;
-    EpochLink first = new EpochLink(new Epoch(queueName, owner, 0));
-    first.epoch.startAt(0);
+    EpochLink first = new EpochLink(new Epoch(queueName, owner, firstPosition));
+    first.epoch.startAt(firstPosition);
     latest = new AtomicReference<>(first);
     current = first;
     oldest = first;

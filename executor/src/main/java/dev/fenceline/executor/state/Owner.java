@@ -1,13 +1,14 @@
 package dev.fenceline.executor.state;
 
+import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.SlotWriter;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread that may add to a queue. */
 public final class Owner {
   private final SlotWriter<?> writer;
+  private final Parker parker;
 
   /** Claimed by the first producer, and cleared by it. That orders one owner before the next. */
   private final AtomicReference<@Nullable Thread> thread = new AtomicReference<>();
@@ -15,8 +16,9 @@ public final class Owner {
   /** Written by the owner around a wait for room. Pairs with the load in {@link #wake}. */
   private volatile boolean blocked;
 
-  Owner(SlotWriter<?> writer) {
+  Owner(SlotWriter<?> writer, Parker parker) {
     this.writer = writer;
+    this.parker = parker;
   }
 
   public boolean isCurrentThread() {
@@ -51,7 +53,7 @@ public final class Owner {
   public void wake() {
     writer.revokePermit();
     if (blocked) {
-      LockSupport.unpark(thread.get());
+      parker.unpark(thread.get());
     }
   }
 }

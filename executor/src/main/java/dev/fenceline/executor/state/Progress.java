@@ -14,16 +14,15 @@ import org.jspecify.annotations.Nullable;
  * and settle whenever their commands really end.
  */
 public final class Progress {
-  public final Counter settled = new Counter();
+  public final Counter settled;
 
   /** Raised just before {@link #settled}, for whatever must be in place once that is seen. */
-  public final Counter settling = new Counter();
+  public final Counter settling;
 
-  private final Waiters completion =
-      new Waiters(() -> doom() == null ? settled.get() : Long.MAX_VALUE);
+  private final Waiters completion;
 
   /** Fixes which events had settled before the doom, so that no outcome ever changes. */
-  private final Seal doomedAt = new Seal(settled::get);
+  private final Seal doomedAt;
 
   /** Written by the dooming thread before it closes the seal. All such threads pass one fault. */
   private volatile @Nullable Fault fault;
@@ -32,6 +31,13 @@ public final class Progress {
   private final AtomicLong skipped = new AtomicLong();
 
   private final AtomicLong inDoubt = new AtomicLong();
+
+  Progress(long firstPosition) {
+    settled = new Counter(firstPosition);
+    settling = new Counter(firstPosition);
+    doomedAt = new Seal(settled::get);
+    completion = new Waiters(() -> doom() == null ? settled.get() : Long.MAX_VALUE);
+  }
 
   /** The token's holder only. */
   public void settle(long position) {

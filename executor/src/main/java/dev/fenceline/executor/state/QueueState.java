@@ -4,6 +4,7 @@ import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Text;
 import dev.fenceline.queues.MarkRing;
+import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Seal;
 import dev.fenceline.queues.SlotRing;
 import dev.fenceline.queues.SlotWriter;
@@ -29,6 +30,7 @@ public final class QueueState<C> {
 
   public final int capacity;
   public final Placement placement;
+  public final Parker parker;
 
   public final SlotRing<C> slots;
 
@@ -43,21 +45,24 @@ public final class QueueState<C> {
   public final WaitList waits = new WaitList();
   public final Epochs epochs;
   public final Submission submission;
-  public final Progress progress = new Progress();
+  public final Progress progress;
 
   /** Set by the aborting thread, before it stops any epoch. See {@link Salvage}. */
   private volatile boolean salvaging;
 
-  public QueueState(String name, int capacity, Placement placement) {
+  public QueueState(
+      String name, int capacity, Placement placement, Parker parker, long firstPosition) {
     this.name = name;
     this.capacity = capacity;
     this.placement = placement;
+    this.parker = parker;
     this.slots = new SlotRing<>(capacity);
-    this.writer = new SlotWriter<>(slots);
-    this.owner = new Owner(writer);
+    this.writer = new SlotWriter<>(slots, firstPosition);
+    this.owner = new Owner(writer, parker);
     this.marks = new MarkRing(capacity);
-    this.epochs = new Epochs(name, owner);
-    this.submission = new Submission(capacity);
+    this.epochs = new Epochs(name, owner, firstPosition);
+    this.submission = new Submission(capacity, firstPosition);
+    this.progress = new Progress(firstPosition);
   }
 
   /** The tail is read first: if the seal is then open, that tail is within any later limit. */

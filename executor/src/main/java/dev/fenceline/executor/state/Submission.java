@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** How far the dispatcher has got with a queue. The token's holder writes all of it. */
 public final class Submission {
   /** Raised after the device has been flushed, so that another hardware queue may wait for it. */
-  public final Counter submitted = new Counter();
+  public final Counter submitted;
 
   private final int mask;
 
@@ -21,7 +21,9 @@ public final class Submission {
   /** For the last slot of each range, the batch whose completion implies it. Zero if unknown. */
   private volatile @Nullable AtomicLongArray sequences;
 
-  Submission(int capacity) {
+  Submission(int capacity, long firstPosition) {
+    submitted = new Counter(firstPosition);
+    horizon = firstPosition;
     mask = SlotRing.powerOfTwoAtLeast(capacity) - 1;
   }
 

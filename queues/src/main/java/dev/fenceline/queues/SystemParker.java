@@ -1,0 +1,37 @@
+package dev.fenceline.queues;
+
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Waits in real time, with {@link LockSupport}. */
+public enum SystemParker implements Parker {
+  INSTANCE;
+
+  @Override
+  public boolean spinUntil(BooleanSupplier condition, Spin spin, long timeoutNanos) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      long waited = System.nanoTime() - start;
+      if (waited >= timeoutNanos || !spin.pause(waited)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public boolean park(Object blocker, long timeoutNanos) {
+    if (timeoutNanos == Deadline.FOREVER) {
+      LockSupport.park(blocker);
+    } else {
+      LockSupport.parkNanos(blocker, timeoutNanos);
+    }
+    return true; // LockSupport does not say why it returned.
+  }
+
+  @Override
+  public void unpark(@Nullable Thread thread) {
+    LockSupport.unpark(thread);
+  }
+}
