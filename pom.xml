@@ -27,6 +27,8 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.fenceline -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup</nullaway>
     <lint>-Xlint:all,-processing</lint>
+    <!-- Tags of tests to leave out. -->
+    <excludedGroups>stress</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -221,7 +223,19 @@
       </build>
     </profile>
     <profile>
+      <id>quick</id>
+      <properties>
+        <excludedGroups>stress,slow</excludedGroups>
+      </properties>
+      <build>
+        <defaultGoal>test</defaultGoal>
+      </build>
+    </profile>
+    <profile>
       <id>stress</id>
+      <properties>
+        <excludedGroups />
+      </properties>
       <build>
         <defaultGoal>verify</defaultGoal>
       </build>

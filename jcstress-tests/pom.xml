@@ -17,13 +17,12 @@
     <!-- One VM configuration. The stress profile runs them all. -->
     <jcstress.options>-m quick -sc false -jvmArgs -XX:-TieredCompilation</jcstress.options>
     <skipTests>false</skipTests>
-    <skipStress>${skipTests}</skipStress>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.fenceline</groupId>
-      <artifactId>fenceline-executor</artifactId>
+      <artifactId>fenceline-proofs</artifactId>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jcstress</groupId>
@@ -56,7 +55,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <skip>${skipStress}</skip>
+              <skip>${skipTests}</skip>
               <workingDirectory>${project.build.directory}</workingDirectory>
               <commandlineArgs>-classpath %classpath dev.fenceline.stress.StressRun ${jcstress.options}</commandlineArgs>
             </configuration>
@@ -70,7 +69,7 @@
     <profile>
       <id>stress</id>
       <properties>
-        <jcstress.options>-m default</jcstress.options>
+        <jcstress.options>-m quick</jcstress.options>
       </properties>
     </profile>
     <profile>

@@ -3,6 +3,9 @@ package dev.fenceline.stress;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.SteppedExecutor;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -13,37 +16,37 @@ import org.openjdk.jcstress.infra.results.II_Result;
 /** G10: an enqueue that races with a close either throws or runs. */
 @JCStressTest
 @Outcome(
-    id = {"0, 0", "1, 1", "2, 2", "3, 3"},
+    id = {"1, 1", "2, 2", "3, 3"},
     expect = ACCEPTABLE,
     desc = "Exactly the accepted commands ran")
 @Outcome(expect = FORBIDDEN, desc = "An accepted command was lost, or a refused one ran")
 @State
 public class EnqueueAgainstClose {
-  private final SteppedQueue queue = new SteppedQueue(4);
+  private final Duel duel = new Duel();
+  private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private int ran;
 
   @Actor
   public void producer(II_Result result) {
-    queue.lineUp();
-    try {
-      for (int i = 0; i < 3; i++) {
-        queue.producer.enqueue(() -> ran++);
-        result.r1++;
-      }
-    } catch (IllegalStateException closed) {
-      // The count so far is the result.
-    }
+    Runnable command = () -> ran++;
+    queue.enqueue(command);
+    duel.attempt(
+        () -> {
+          for (result.r1 = 1; result.r1 < 3; result.r1++) {
+            queue.enqueue(command);
+          }
+        });
   }
 
   @Actor
   public void closer() {
-    queue.lineUp();
-    queue.control.closeAsync();
+    duel.actAndLeave(queue::closeAsync);
   }
 
   @Arbiter
   public void drain(II_Result result) {
-    queue.device.serve();
+    rig.runDry();
     result.r2 = ran;
   }
 }

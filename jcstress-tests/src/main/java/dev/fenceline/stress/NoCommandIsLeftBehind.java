@@ -3,43 +3,47 @@ package dev.fenceline.stress;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.SteppedExecutor;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
-import org.openjdk.jcstress.infra.results.ZI_Result;
+import org.openjdk.jcstress.infra.results.II_Result;
 
-/** G9: an enqueue races with the dispatcher's decision to stop watching the queue and sleep. */
+/** G9: an enqueue races with the dispatcher's decision to stop watching the queue. */
 @JCStressTest
-@Outcome(
-    id = {"false, 2", "true, 2"},
-    expect = ACCEPTABLE,
-    desc = "The device found both commands")
-@Outcome(id = "true, 1", expect = ACCEPTABLE, desc = "The device slept, and was woken")
+@Outcome(id = "2, 2", expect = ACCEPTABLE, desc = "The device found the command")
+@Outcome(id = "1, 2", expect = ACCEPTABLE, desc = "The device was told of it")
 @Outcome(expect = FORBIDDEN, desc = "The device sleeps on a command")
 @State
 public class NoCommandIsLeftBehind {
-  private final SteppedQueue queue = new SteppedQueue(2);
+  private final Duel duel = new Duel();
+  private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 2);
   private int ran;
 
   @Actor
   public void producer() {
-    queue.producer.enqueue(() -> ran++);
-    queue.device.step(); // The queue is now watched, so the next enqueue takes the fast path.
-    queue.lineUp();
-    queue.producer.enqueue(() -> ran++);
+    rig.answerSignals();
+    queue.enqueue(() -> ran++);
+    rig.step(0); // The queue is now watched, so the next enqueue takes the path with no signal.
+    duel.lineUp();
+    queue.enqueue(() -> ran++);
   }
 
   @Actor
   public void device() {
-    queue.lineUp();
-    queue.device.serve();
+    duel.lineUp();
+    rig.step(0);
   }
 
   @Arbiter
-  public void check(ZI_Result result) {
-    result.r1 = queue.device.isSummoned();
+  public void drain(II_Result result) {
+    result.r1 = ran;
+    rig.runDry();
     result.r2 = ran;
   }
 }

@@ -3,49 +3,47 @@ package dev.fenceline.stress;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.SteppedExecutor;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
-import org.openjdk.jcstress.infra.results.II_Result;
+import org.openjdk.jcstress.infra.results.I_Result;
 
-/** G1: five commands go through a ring of two, which wraps, while the device drains it. */
+/** G1: four commands are enqueued while the device cuts them into ranges. */
 @JCStressTest
-@Outcome(
-    id = {"2, 12", "3, 123", "4, 1234", "5, 12345"},
-    expect = ACCEPTABLE,
-    desc = "Each accepted command ran once, in order")
+@Outcome(id = "1234", expect = ACCEPTABLE, desc = "Each ran once, in order")
 @Outcome(expect = FORBIDDEN, desc = "Lost, repeated or reordered")
 @State
 public class OrderWithinAQueue {
-  private final SteppedQueue queue = new SteppedQueue(2);
+  private final Duel duel = new Duel();
+  private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private int digits;
 
   @Actor
-  public void producer(II_Result result) {
-    queue.lineUp();
-    int accepted = 0;
-    for (int attempt = 0; attempt < 200 && accepted < 5; attempt++) {
-      int digit = accepted + 1;
-      if (queue.producer.tryEnqueue(() -> digits = 10 * digits + digit)) {
-        accepted++;
-      }
+  public void producer() {
+    duel.lineUp();
+    for (int i = 1; i <= 4; i++) {
+      int digit = i;
+      queue.enqueue(() -> digits = 10 * digits + digit);
     }
-    result.r1 = accepted;
   }
 
   @Actor
   public void device() {
-    queue.lineUp();
+    duel.lineUp();
     for (int step = 0; step < 4; step++) {
-      queue.device.step();
+      rig.step(0);
     }
   }
 
   @Arbiter
-  public void drain(II_Result result) {
-    queue.device.serve();
-    result.r2 = digits;
+  public void drain(I_Result result) {
+    rig.runDry();
+    result.r1 = digits;
   }
 }

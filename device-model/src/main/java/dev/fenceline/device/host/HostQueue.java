@@ -92,7 +92,7 @@ final class HostQueue implements HardwareQueue<Runnable> {
   }
 
   void join() {
-    Uninterruptibly.await(thread::join);
+    Uninterruptibly.await(() -> thread.join());
   }
 
   private void serve() {

@@ -54,7 +54,7 @@ final class Crew {
   }
 
   void join() {
-    threads.forEach(thread -> Uninterruptibly.await(thread::join));
+    threads.forEach(thread -> Uninterruptibly.await(() -> thread.join()));
   }
 
   private void work(Worker worker, Spin idle) {

@@ -1,0 +1,57 @@
+package dev.fenceline.stress;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+
+import dev.fenceline.executor.Event;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.Status;
+import dev.fenceline.proofs.SteppedExecutor;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.LLL_Result;
+
+/** G7: a cancel races with the device for a command. The event and the count tell who won. */
+@JCStressTest
+@Outcome(id = "1, 0, SUCCEEDED", expect = ACCEPTABLE, desc = "It ran")
+@Outcome(id = "0, 1, FAILED", expect = ACCEPTABLE, desc = "It was skipped")
+@Outcome(expect = FORBIDDEN, desc = "Both, neither, or wrongly reported")
+@State
+public class CancelAgainstRun {
+  private final Duel duel = new Duel();
+  private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
+  private final Event event;
+  private int ran;
+
+  public CancelAgainstRun() {
+    queue.enqueue(() -> ran++);
+    event = queue.record();
+    rig.dispatch(0);
+  }
+
+  @Actor
+  public void canceller() {
+    duel.lineUp();
+    queue.cancel();
+  }
+
+  @Actor
+  public void device() {
+    duel.lineUp();
+    Duel.pauseUpTo(Duel.AN_EXCEPTION);
+    rig.hardware(0).runNext();
+  }
+
+  @Arbiter
+  public void check(LLL_Result result) {
+    rig.runDry();
+    result.r1 = ran;
+    result.r2 = queue.skippedCount();
+    result.r3 = Status.of(event);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.fenceline.stress;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+
+import dev.fenceline.device.Batch;
+import dev.fenceline.executor.Event;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.Status;
+import dev.fenceline.proofs.SteppedExecutor;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.L_Result;
+
+/** G3, G9: a completion finds the token taken by a dispatcher, which must then settle it. */
+@JCStressTest
+@Outcome(id = "SUCCEEDED", expect = ACCEPTABLE, desc = "One of the two settled it")
+@Outcome(expect = FORBIDDEN, desc = "Each left it to the other")
+@State
+public class CompletionAgainstDispatch {
+  private final Duel duel = new Duel();
+  private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final Event event;
+  private final Batch<Runnable> batch;
+
+  public CompletionAgainstDispatch() {
+    SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
+    queue.enqueue(() -> {});
+    event = queue.record();
+    rig.dispatch(0);
+    batch = rig.hardware(0).runWithoutCompleting();
+  }
+
+  @Actor
+  public void dispatcher() {
+    duel.lineUp();
+    rig.dispatch(0);
+  }
+
+  @Actor
+  public void device() {
+    duel.lineUp();
+    batch.completed();
+  }
+
+  @Arbiter
+  public void check(L_Result result) {
+    result.r1 = Status.of(event);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.fenceline.stress;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+
+import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.Status;
+import dev.fenceline.proofs.SteppedExecutor;
+import java.time.Duration;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.LLL_Result;
+
+/** G8: a synchronize runs out of time as its work completes. Either answer is true, and tidy. */
+@JCStressTest
+@Outcome(id = "1, 0, SUCCEEDED", expect = ACCEPTABLE, desc = "In time, and saw the write")
+@Outcome(id = "-1, 0, SUCCEEDED", expect = ACCEPTABLE, desc = "Timed out, and the work went on")
+@Outcome(expect = FORBIDDEN, desc = "Returned early, left a waiter, or lost the completion")
+@State
+public class TimeoutAgainstCompletion {
+  private static final Duration TIMEOUT = Duration.ofDays(1); // The parker ends it at once.
+
+  private final Duel duel = new Duel();
+  private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
+  private int output;
+
+  public TimeoutAgainstCompletion() {
+    queue.enqueue(() -> output = 1);
+    rig.dispatch(0);
+  }
+
+  @Actor
+  public void synchronizer(LLL_Result result) {
+    duel.attempt(() -> result.r1 = queue.synchronize(TIMEOUT) ? output : -1);
+  }
+
+  @Actor
+  public void device() {
+    duel.actAndLeave(rig.hardware(0)::runNext);
+  }
+
+  @Arbiter
+  public void check(LLL_Result result) {
+    result.r2 = ExecutorInternals.waitersOn(queue);
+    result.r3 = Status.of(queue.record());
+  }
+}

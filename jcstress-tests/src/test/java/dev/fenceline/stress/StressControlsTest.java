@@ -1,0 +1,80 @@
+package dev.fenceline.stress;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.fenceline.proofs.ChildJvm;
+import dev.fenceline.proofs.MissingFence;
+import dev.fenceline.proofs.Twin;
+import dev.fenceline.proofs.WrongOrder;
+import dev.fenceline.proofs.WrongRule;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A jcstress test must catch a twin. That takes luck, so only the stress profile runs this. */
+@Tag("stress")
+@Timeout(value = 30, unit = TimeUnit.MINUTES)
+class StressControlsTest {
+  private static final int MOST_RUNS = 10;
+  private static final String CAUGHT = "Observed forbidden state";
+
+  @TempDir Path folder;
+
+  static List<Arguments> controls() {
+    return List.of(
+        arguments(MissingFence.AFTER_THE_TAIL, NoCommandIsLeftBehind.class),
+        arguments(MissingFence.AFTER_THE_TAIL, EnqueueAgainstClose.class),
+        arguments(MissingFence.AFTER_A_COUNTER, DoorbellAgainstClear.class),
+        arguments(MissingFence.AFTER_A_COUNTER, WaiterAgainstCounter.class),
+        arguments(MissingFence.AFTER_A_COUNTER, WorkerWakeUp.class),
+        arguments(MissingFence.AFTER_THE_HORIZON, RecordAgainstDispatch.class),
+        arguments(WrongOrder.HORIZON_BEFORE_MARK, RecordAgainstDispatch.class),
+        arguments(WrongOrder.WOKEN_CLEARED_AFTER_SERVING, WorkerWakeUp.class),
+        arguments(WrongOrder.TAIL_BEFORE_SLOT, OrderWithinAQueue.class),
+        arguments(WrongOrder.TAIL_BEFORE_SLOT, RingWrapAround.class),
+        arguments(WrongOrder.TAIL_BEFORE_SLOT, VisibleToTheCommand.class),
+        arguments(WrongOrder.COMPLETION_BEFORE_RUNNING, VisibleToTheSynchronizer.class),
+        arguments(WrongOrder.COMPLETION_BEFORE_RUNNING, FenceIsNeverEarly.class),
+        arguments(WrongOrder.VALUE_BEFORE_REGISTERING, VisibleAcrossAWait.class),
+        arguments(WrongOrder.CLAIMS_BEFORE_TAIL, FencePrecedence.class),
+        arguments(WrongRule.CLAIMS_IGNORED, FencePrecedence.class),
+        arguments(WrongOrder.RELEASE_BEFORE_SETTLING, WaiterWakeUp.class),
+        arguments(WrongOrder.WAKE_BEFORE_CLOSING, BlockedProducerAgainstClose.class),
+        arguments(WrongOrder.COMPLETION_BEFORE_RUNNING, BlockedProducerWakeUp.class),
+        arguments(WrongOrder.TOKEN_RELEASED_IN_TWO_STEPS, DispatchToken.class),
+        arguments(WrongOrder.TOKEN_RELEASED_IN_TWO_STEPS, CompletionAgainstDispatch.class),
+        arguments(WrongRule.TIMEOUT_LEAVES_ITS_WAITER, TimeoutAgainstCompletion.class),
+        arguments(WrongOrder.COMPLETION_BEFORE_FAILURE, FailureAgainstSynchronize.class),
+        arguments(WrongOrder.FREEZE_OVERWRITES_GRANT, CancelAgainstRun.class),
+        arguments(WrongRule.FAILURE_SWALLOWED, ResetAgainstLateCompletion.class));
+  }
+
+  @ParameterizedTest(name = "{1}: {0}")
+  @MethodSource("controls")
+  void aBrokenTwinIsCaught(Twin twin, Class<?> test) throws Exception {
+    ChildJvm jvm = twin.compileInto(folder);
+    String output = "";
+    for (int run = 0; run < MOST_RUNS && !output.contains(CAUGHT); run++) {
+      output =
+          jvm.run(
+                  StressRun.class,
+                  "-m",
+                  "quick",
+                  "-sc",
+                  "false",
+                  "-jvmArgs",
+                  "-XX:-TieredCompilation",
+                  "-t",
+                  test.getName() + "$")
+              .output();
+    }
+    assertThat(output).contains(CAUGHT);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.fenceline.proofs;
+
+import dev.fenceline.device.IdlePolicy;
+import dev.fenceline.device.Trait;
+import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.WorkExecutor;
+import dev.fenceline.executor.runtime.Engine;
+import dev.fenceline.executor.runtime.Settings;
+import dev.fenceline.queues.Parker;
+
+/**
+ * The shipped executor with no thread and a clock that stands still, on a {@link SteppedDevice}.
+ * The test's own threads play the workers and the device.
+ */
+public final class SteppedExecutor {
+  private static final int MOST_ROUNDS = 10_000;
+
+  public final WorkExecutor<Runnable> executor;
+  public final Engine<Runnable> engine;
+
+  private final SteppedDevice device;
+
+  /** Written by a test that has one thread. */
+  private long now;
+
+  public SteppedExecutor(SteppedDevice device, Parker parker, long firstPosition) {
+    this.device = device;
+    this.engine =
+        Engine.assemble(
+            device, new Settings(0, null, IdlePolicy.park(), () -> now, parker, firstPosition));
+    this.executor = ExecutorInternals.wrap(engine);
+  }
+
+  public static SteppedExecutor of(DeviceKind kind, int hardwareQueues, Parker parker) {
+    return new SteppedExecutor(new SteppedDevice(kind, hardwareQueues, 16), parker, 0);
+  }
+
+  public SoftwareQueue<Runnable> open(String name, int hardwareQueue, int capacity) {
+    return executor.queue(name).hardwareQueue(hardwareQueue).capacity(capacity).open();
+  }
+
+  public SteppedQueue hardware(int index) {
+    return device.queue(index);
+  }
+
+  public void advanceClock(long nanos) {
+    now += nanos;
+  }
+
+  /** One dispatch: by the device if it fetches its own work, or else by the worker if woken. */
+  public void dispatch(int index) {
+    if (device.traits().contains(Trait.SELF_DISPATCH)) {
+      hardware(index).assist();
+    } else {
+      engine.workerFor(index).step();
+    }
+  }
+
+  /** One dispatch, and the batches that it gave. */
+  public void step(int index) {
+    dispatch(index);
+    while (hardware(index).runNext()) {}
+  }
+
+  /**
+   * Dispatches only where a signal has asked for it, so that a lost one shows as work left over.
+   * Returns once none is pending.
+   */
+  public void answerSignals() {
+    for (int round = 0; answerOnce(); round++) {
+      if (round == MOST_ROUNDS) {
+        throw new AssertionError("G9: the dispatcher never comes to rest");
+      }
+    }
+  }
+
+  /** Answers signals and runs batches until real threads would all be asleep. */
+  public void runDry() {
+    boolean ran = true;
+    while (ran) {
+      answerSignals();
+      ran = false;
+      for (int index = 0; index < device.queueCount(); index++) {
+        ran |= hardware(index).runNext();
+      }
+    }
+  }
+
+  private boolean answerOnce() {
+    int before = polls();
+    for (int index = 0; index < device.queueCount(); index++) {
+      engine.workerFor(index).step();
+      if (hardware(index).isAwake()) {
+        hardware(index).assist();
+      }
+    }
+    return polls() != before;
+  }
+
+  private int polls() {
+    int polls = 0;
+    for (int index = 0; index < device.queueCount(); index++) {
+      polls += hardware(index).polls();
+    }
+    return polls;
+  }
+}

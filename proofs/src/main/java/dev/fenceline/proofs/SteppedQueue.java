@@ -1,0 +1,132 @@
+package dev.fenceline.proofs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.device.Batch;
+import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.device.Host;
+import dev.fenceline.device.Signal;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One hardware queue of a {@link SteppedDevice}. It is as strict as the contract allows: a batch
+ * stays out of sight until it is flushed, and the queue sleeps until it is signalled. One thread at
+ * a time plays the device's side.
+ */
+public final class SteppedQueue implements HardwareQueue<Runnable> {
+  private final int index;
+  private final int depth;
+  private final Host host;
+  private final List<SteppedQueue> siblings;
+  private final Queue<Batch<Runnable>> flushed = new ConcurrentLinkedQueue<>();
+
+  // The dispatching thread's own.
+  private final ArrayDeque<Batch<Runnable>> unflushed = new ArrayDeque<>(2);
+  private Consumer<Batch<Runnable>> onAccepted = batch -> {};
+  private int polls;
+
+  /** Set by any thread, and cleared by the device's side before it looks, as a doorbell is. */
+  private volatile boolean awake;
+
+  /** The last sequence completed. Written by the device's side. */
+  private volatile long finished;
+
+  SteppedQueue(int index, int depth, Host host, List<SteppedQueue> siblings) {
+    this.index = index;
+    this.depth = depth;
+    this.host = host;
+    this.siblings = siblings;
+  }
+
+  /** The oldest flushed batch, or null if there is none or its wait is not met. */
+  public @Nullable Batch<Runnable> take() {
+    Batch<Runnable> head = flushed.peek();
+    Signal awaited = head == null ? null : head.awaited();
+    if (awaited != null && siblings.get(awaited.hardwareQueue()).finished < awaited.sequence()) {
+      return null;
+    }
+    return head == null ? null : flushed.poll();
+  }
+
+  public void complete(Batch<Runnable> batch) {
+    long sequence = batch.sequence();
+    batch.completed();
+    finished = sequence;
+  }
+
+  /** Runs and completes one batch. Returns false if none was ready. */
+  public boolean runNext() {
+    Batch<Runnable> batch = take();
+    if (batch != null) {
+      batch.runAll(Runnable::run);
+      complete(batch);
+    }
+    return batch != null;
+  }
+
+  /** Runs the next batch, which must be ready, and leaves its completion to the caller. */
+  public Batch<Runnable> runWithoutCompleting() {
+    Batch<Runnable> batch = requireNonNull(take(), "no batch is ready");
+    batch.runAll(Runnable::run);
+    return batch;
+  }
+
+  public void loseDevice(Throwable cause) {
+    host.lost(cause);
+  }
+
+  /** Whether a device thread would be awake now. */
+  public boolean isAwake() {
+    return awake;
+  }
+
+  /** Sees each batch as it is accepted. Set it before the first offer. */
+  public void onAccepted(Consumer<Batch<Runnable>> listener) {
+    onAccepted = listener;
+  }
+
+  @Override
+  public boolean offer(Batch<Runnable> batch) {
+    if (unflushed.size() + flushed.size() >= depth) {
+      return false;
+    }
+    onAccepted.accept(batch);
+    return unflushed.add(batch);
+  }
+
+  @Override
+  public void flush() {
+    while (!unflushed.isEmpty()) {
+      flushed.add(unflushed.remove());
+    }
+  }
+
+  @Override
+  public long poll() {
+    polls++;
+    return NEVER;
+  }
+
+  @Override
+  public void summon() {
+    awake = true;
+  }
+
+  /** What the thread of a self-dispatching device does before it runs batches. */
+  void assist() {
+    awake = false;
+    if (host.assist(index) != NEVER) {
+      awake = true;
+    }
+  }
+
+  /** Every dispatch ends in a poll, so this tells whether one took place. */
+  int polls() {
+    return polls;
+  }
+}

@@ -1,0 +1,149 @@
+package dev.fenceline.proofs;
+
+/** Twins that take the steps of a protocol in the wrong order, or split one that must be atomic. */
+public final class WrongOrder {
+  public static final Twin CLAIMS_BEFORE_TAIL =
+      new Twin(
+          "the claims are checked before the tail is read",
+          new Edit("Submitter", "stamp = lane.dispatcher.claims.takeIn();", ""),
+          new Edit(
+              "Submitter",
+              "horizon = queue.acceptedTail();",
+              "stamp = lane.dispatcher.claims.takeIn(); horizon = queue.acceptedTail();"));
+
+  public static final Twin SETTLED_BEFORE_SETTLING =
+      new Twin(
+          "a source is seen to settle before resting claims wake",
+          swap("Progress", "settling.advanceTo(position);", "settled.advanceTo(position);"));
+
+  public static final Twin COMPLETION_BEFORE_FAILURE =
+      new Twin(
+          "a completion is published before its failure",
+          new Edit(
+              "Range",
+              "private boolean consumed;",
+              "private boolean consumed; private Failure late;"),
+          new Edit("Range", "epoch().fail(failure);", "late = failure;"),
+          new Edit(
+              "Range",
+              "post(completedNotice);",
+              "Epoch own = epoch(); Failure held = late; late = null; post(completedNotice);"
+                  + " if (held != null) own.fail(held);"));
+
+  public static final Twin SETTLE_BEFORE_COMMIT =
+      new Twin(
+          "a position settles before its outcome is final",
+          swap("InFlight", "queue.epochs.commit(position);", "queue.progress.settle(position);"));
+
+  public static final Twin FREEZE_OVERWRITES_GRANT =
+      new Twin(
+          "a cancel freezes the cursor without comparing it",
+          new Edit("Epoch", "cursor.compareAndSet(seen, ~seen)", "cursor.getAndSet(~seen) >= 0"));
+
+  public static final Twin TAIL_BEFORE_SEAL =
+      new Twin(
+          "a close reads the tail before it marks the seal",
+          new Edit("Seal", "(this, OPEN, CLOSING)", "(this, OPEN, counter.getAsLong())"));
+
+  public static final Twin TOKEN_RELEASED_IN_TWO_STEPS =
+      new Twin(
+          "the token's mark is read before the token is released",
+          new Edit(
+              "Token",
+              "return attempts.getAndSet(0) > 1;",
+              "long seen = attempts.get(); attempts.set(0); return seen > 1;"));
+
+  public static final Twin HORIZON_BEFORE_MARK =
+      new Twin(
+          "a record reads the horizon before it sets its mark",
+          new Edit("QueueControl", "state.submission.horizon()", "horizon"),
+          new Edit(
+              "QueueControl",
+              "state.marks.mark(tail - 1);",
+              "long horizon = state.submission.horizon(); state.marks.mark(tail - 1);"));
+
+  public static final Twin TAIL_BEFORE_REVOKING =
+      new Twin(
+          "the dispatcher takes its last look before it revokes the permit",
+          new Edit(
+              "Feed",
+              "queue.writer.revokePermit(); return queue.acceptedTail() == submitter.position();",
+              "long tail = queue.acceptedTail(); queue.writer.revokePermit();"
+                  + " return tail == submitter.position();"));
+
+  public static final Twin SIGNAL_BEFORE_ARRIVAL =
+      new Twin(
+          "a queue signals before it has announced itself",
+          swap("Feed", "lane.dispatcher.arrivals.add(arrival);", "lane.nudge();"));
+
+  public static final Twin LOSS_CHECKED_BEFORE_OPENING =
+      new Twin(
+          "an open looks for a loss before it registers its queue",
+          new Edit(
+              "Engine",
+              "Fault fault = doom.get(); if (fault != null) { queue",
+              "if (fault != null) { queue"),
+          new Edit(
+              "Engine",
+              "requireDevice(); QueueControl<C>",
+              "requireDevice(); Fault fault = doom.get(); QueueControl<C>"));
+
+  public static final Twin DOORBELL_CLEARED_AFTER_LOOKING =
+      new Twin(
+          "a device thread clears its doorbell after it has looked for work",
+          new Edit(
+              "HostQueue",
+              "boolean ran = runReadyBatches();",
+              "doorbell.clear(); boolean ran = runReadyBatches();"));
+
+  public static final Twin WOKEN_CLEARED_AFTER_SERVING =
+      new Twin(
+          "a worker forgets its wake-up after it has served the lane",
+          swap("Worker", "woken = false;", "pollDelay = Math.max(0, lane.serve());"));
+
+  public static final Twin VALUE_BEFORE_REGISTERING =
+      new Twin(
+          "a waiter reads the counter before it registers",
+          new Edit("Waiters", "value.getAsLong() >= point", "before >= point"),
+          new Edit(
+              "Waiters",
+              "count.incrementAndGet();",
+              "long before = value.getAsLong(); count.incrementAndGet();"));
+
+  public static final Twin RELEASE_BEFORE_SETTLING =
+      new Twin(
+          "waiters are released before the position settles",
+          swap("Progress", "settled.advanceTo(position);", "completion.release(position);"));
+
+  public static final Twin WAKE_BEFORE_CLOSING =
+      new Twin(
+          "a close wakes the owner before it seals the queue",
+          new Edit("QueueControl", "state.owner.wake();", ""),
+          new Edit(
+              "QueueControl",
+              "long end = state.closing.close();",
+              "state.owner.wake(); long end = state.closing.close();"));
+
+  public static final Twin TAIL_BEFORE_SLOT =
+      new Twin(
+          "the tail is raised before the slot is written",
+          new Edit("SlotWriter", "slots[SlotRing.indexOf(position, mask)] = element;", ""),
+          new Edit(
+              "SlotWriter",
+              "return permit != null;",
+              "slots[SlotRing.indexOf(position, mask)] = element; return permit != null;"));
+
+  public static final Twin COMPLETION_BEFORE_RUNNING =
+      new Twin(
+          "a range settles as it is submitted",
+          new Edit(
+              "Submitter",
+              "inFlight.add(range);",
+              "inFlight.add(range); queue.progress.settle(position);"));
+
+  private WrongOrder() {}
+
+  private static Edit swap(String className, String first, String second) {
+    return new Edit(className, first + " " + second, second + " " + first);
+  }
+}

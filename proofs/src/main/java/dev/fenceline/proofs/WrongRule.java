@@ -1,0 +1,72 @@
+package dev.fenceline.proofs;
+
+/** Twins with a fault that needs no second thread to show. */
+public final class WrongRule {
+  public static final Twin RESET_HIDES_THE_FAILURE =
+      new Twin(
+          "another thread's reset counts as the owner's",
+          new Edit(
+              "QueueControl", "state.owner.isCurrentThread() || state.owner.isVacant()", "true"));
+
+  public static final Twin WAITS_FOR_THE_TOKEN =
+      new Twin(
+          "a completing thread spins until it has the token",
+          new Edit(
+              "Token",
+              "return attempts.getAndAdd(1) == 0;",
+              "while (!attempts.compareAndSet(0, 1)) {} return true;"));
+
+  public static final Twin TIMEOUT_LEAVES_ITS_WAITER =
+      new Twin(
+          "a wait that times out stays registered",
+          new Edit("QueueControl", "waiter.cancel();", ""));
+
+  public static final Twin CLAIMS_IGNORED =
+      new Twin(
+          "a fence claims nothing",
+          new Edit("Claims", "barrier.order > stamp", "barrier.order > 0"));
+
+  public static final Twin CLAIMS_NEVER_REST =
+      new Twin(
+          "a claim holds while its queue waits",
+          new Edit("Claims", "claim.owner.tryRest()", "false"));
+
+  public static final Twin MARKS_IGNORED =
+      new Twin(
+          "a range runs on past a recorded point",
+          new Edit("Submitter", "queue.marks.firstMarked(position, limit) + 1", "limit"));
+
+  public static final Twin CREDITS_IGNORED =
+      new Twin(
+          "the window holds nothing back", new Edit("Window", "exclusive ? half", "true ? half"));
+
+  public static final Twin FAILURE_NOT_INHERITED =
+      new Twin(
+          "a wait takes no notice of its source's failure",
+          new Edit("Epoch", "fail(ofSource.inheritedAt(waitPosition));", ""));
+
+  public static final Twin FAILURE_SWALLOWED =
+      new Twin(
+          "a command's failure is not published", new Edit("Range", "epoch().fail(failure);", ""));
+
+  public static final Twin ENQUEUE_THROWS =
+      new Twin(
+          "every enqueue throws",
+          new Edit("Producer", "requireNonNull(command,", "requireNonNull(null,"));
+
+  public static final Twin POSITION_IN_31_BITS =
+      new Twin(
+          "a failure's position is cut to a signed int",
+          new Edit(
+              "Epoch", "first.position() <= position", "(int) first.position() <= (int) position"));
+
+  public static final Twin POSITION_IN_32_BITS =
+      new Twin(
+          "a failure's position is cut to an unsigned int",
+          new Edit(
+              "Epoch",
+              "first.position() <= position",
+              "(first.position() & 0xffffffffL) <= (position & 0xffffffffL)"));
+
+  private WrongRule() {}
+}

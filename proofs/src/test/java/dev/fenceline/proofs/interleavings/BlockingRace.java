@@ -1,0 +1,96 @@
+package dev.fenceline.proofs.interleavings;
+
+import dev.fenceline.device.Device;
+import dev.fenceline.device.IdlePolicy;
+import dev.fenceline.device.host.HostInternals;
+import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.executor.WorkExecutor;
+import dev.fenceline.executor.dispatch.Worker;
+import dev.fenceline.executor.runtime.Engine;
+import dev.fenceline.executor.runtime.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
+/**
+ * A race whose threads may block, and which may have real workers and device threads. It is
+ * verified once they are all asleep, before a close could make up for a lost wake-up. An actor that
+ * is never woken is reported as a hang.
+ */
+abstract class BlockingRace extends Race {
+  final PermitParker parker = new PermitParker();
+
+  private final List<HeldThread> services = new ArrayList<>();
+  private final AtomicInteger acting = new AtomicInteger();
+  private final List<Worker> workers = new ArrayList<>();
+
+  WorkExecutor<Runnable> startOnHost(int hardwareQueues) {
+    return start(HostInternals.withParker(hardwareQueues, parker));
+  }
+
+  WorkExecutor<Runnable> start(Device<Runnable> device) {
+    Engine<Runnable> engine =
+        Engine.assemble(device, new Settings(0, this::hold, IdlePolicy.park(), () -> 0, parker, 0));
+    engine.startWorkers();
+    IntStream.range(0, device.queueCount()).mapToObj(engine::workerFor).forEach(workers::add);
+    return ExecutorInternals.wrap(engine);
+  }
+
+  @Override
+  void begin() {
+    acting.set(actors().size());
+    parker.expect(acting.get() + services.size());
+    services.forEach(HeldThread::release);
+  }
+
+  @Override
+  void act(Act actor) throws Exception {
+    try {
+      actor.run();
+    } finally {
+      parker.leave();
+      if (acting.decrementAndGet() == 0) {
+        verifyAtRest();
+      }
+    }
+  }
+
+  @Override
+  void end() {}
+
+  private void verifyAtRest() throws InterruptedException {
+    parker.awaitRest();
+    try {
+      verify();
+    } finally {
+      workers.forEach(Worker::stop); // The last one closes the device.
+    }
+  }
+
+  private Thread hold(Runnable task) {
+    HeldThread thread =
+        new HeldThread(
+            () -> {
+              task.run();
+              parker.leave();
+            });
+    services.add(thread);
+    return thread;
+  }
+
+  /** Starts only once the model checker is watching. */
+  private static final class HeldThread extends Thread {
+    HeldThread(Runnable task) {
+      super(task);
+      setDaemon(true);
+    }
+
+    @Override
+    public synchronized void start() {}
+
+    void release() {
+      super.start();
+    }
+  }
+}

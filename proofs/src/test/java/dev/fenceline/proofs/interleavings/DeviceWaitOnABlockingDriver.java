@@ -1,0 +1,37 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.device.Batch;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.WorkExecutor;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.SteppedDevice;
+import java.util.ArrayList;
+import java.util.List;
+
+/** G9: two real workers deliver a device wait, and only after its signal has been flushed. */
+final class DeviceWaitOnABlockingDriver extends BlockingRace {
+  private final SteppedDevice device = new SteppedDevice(DeviceKind.BLOCKING, 2, 4);
+  private final WorkExecutor<Runnable> executor = start(device);
+  private final SoftwareQueue<Runnable> source =
+      executor.queue("source").hardwareQueue(0).exclusive().open();
+  private final SoftwareQueue<Runnable> target =
+      executor.queue("target").hardwareQueue(1).exclusive().open();
+  private final List<Batch<Runnable>> signalsAtWait = new ArrayList<>();
+
+  DeviceWaitOnABlockingDriver() {
+    device.queue(1).onAccepted(wait -> signalsAtWait.add(device.queue(0).take()));
+    source.enqueue(journal.step("source"));
+  }
+
+  @Override
+  List<Act> actors() {
+    return List.of(() -> target.waitFor(source.record()));
+  }
+
+  @Override
+  void verify() {
+    assertThat(signalsAtWait).hasSize(1).doesNotContainNull();
+  }
+}

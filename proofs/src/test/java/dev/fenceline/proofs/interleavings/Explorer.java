@@ -1,0 +1,126 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
+
+import dev.fenceline.executor.failure.Log;
+import dev.fenceline.proofs.QuietLog;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jetbrains.kotlinx.lincheck.Actor;
+import org.jetbrains.kotlinx.lincheck.execution.ExecutionResult;
+import org.jetbrains.kotlinx.lincheck.execution.ExecutionResultKt;
+import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
+import org.jetbrains.kotlinx.lincheck.util.ExceptionResult;
+import org.jetbrains.lincheck.LincheckAssertionError;
+import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
+import org.jetbrains.lincheck.datastructures.verifier.Verifier;
+
+/**
+ * Has Lincheck interleave races, those schedules with the fewest switches first. Its seeds are
+ * fixed, so a race meets the same schedules in the same order on every run.
+ */
+public final class Explorer {
+  static final int SCHEDULES = Integer.getInteger("schedules", 600);
+
+  /** No loop in a race comes near this, unless it waits for another thread. */
+  private static final int LOOP_BOUND = 100;
+
+  /** One thread at a time touches these, so a switch inside them would only use up the budget. */
+  private static final String[] CONFINED = {
+    "dev.fenceline.queues.Chain", "dev.fenceline.executor.dispatch.Window", "java.util.ArrayDeque"
+  };
+
+  /** Schedules run, for each casting. Written by the thread that explores. */
+  private static final Map<Casting, Integer> COUNTS = new HashMap<>();
+
+  private Explorer() {}
+
+  /** Explores the one race with the given simple name. */
+  public static void main(String[] args) throws ReflectiveOperationException {
+    explore(
+        List.of(Class.forName(Race.class.getPackageName() + "." + args[0]).asSubclass(Race.class)));
+  }
+
+  /**
+   * Returns how many schedules each casting ran. The races must all be blocking, or none; in the
+   * second case it is a failure if one thread ever waits for another.
+   */
+  static Map<Casting, Integer> explore(List<Class<? extends Race>> races)
+      throws ReflectiveOperationException {
+    QuietLog.install();
+    COUNTS.clear();
+    Stage.INSTRUMENTED.clear();
+    ModelCheckingOptions options =
+        options().checkObstructionFreedom(!BlockingRace.class.isAssignableFrom(races.get(0)));
+    for (Class<? extends Race> race : races) {
+      options.addCustomScenario(scenario(new Casting(race, false)));
+      options.addCustomScenario(scenario(new Casting(race, true)));
+    }
+    try {
+      options.check(Stage.class); // All in one, since each check instruments the JDK anew.
+    } catch (LincheckAssertionError failure) {
+      Casting casting = Stage.latest;
+      throw new AssertionError(
+          "%s failed at schedule %d. The same command replays it; -Drace=%s explores it alone.%n%s"
+              .formatted(
+                  casting,
+                  COUNTS.getOrDefault(casting, 0),
+                  casting.type().getSimpleName(),
+                  failure.getMessage()));
+    }
+    return Map.copyOf(COUNTS);
+  }
+
+  private static ModelCheckingOptions options() {
+    return new ModelCheckingOptions()
+        .iterations(0)
+        .invocationsPerIteration(SCHEDULES)
+        .verifier(NothingThrown.class)
+        .enableAwaitLoopsAnalysis(false) // It takes any loop that only reads for a wait.
+        .loopBound(LOOP_BOUND)
+        .loopIterationsBeforeThreadSwitch(2 * LOOP_BOUND)
+        .addGuarantee(forClasses(Stage.class.getName()).methods("build").ignore())
+        .addGuarantee(forClasses(Log.class.getName()).allMethods().ignore())
+        .addGuarantee(
+            forClasses(name -> name.startsWith(Race.class.getPackageName()))
+                .methods("verify")
+                .ignore())
+        .addGuarantee(forClasses(CONFINED).allMethods().ignore())
+        .addGuarantee(
+            forClasses(ArrayList.class.getName())
+                .methods("add", "remove", "contains", "clear", "get", "size")
+                .ignore())
+        .addGuarantee(forClasses(Journal.class.getName()).methods("note").treatAsAtomic());
+  }
+
+  private static ExecutionScenario scenario(Casting casting) throws ReflectiveOperationException {
+    List<List<Actor>> threads = new ArrayList<>();
+    for (int thread = casting.newRace().actors().size(); thread > 0; thread--) {
+      threads.add(
+          List.of(new Actor(Stage.class.getMethod("act", int.class), List.of(threads.size()))));
+    }
+    return new ExecutionScenario(
+        List.of(new Actor(Stage.class.getMethod("setUp", Casting.class), List.of(casting))),
+        threads,
+        List.of(new Actor(Stage.class.getMethod("end"), List.of())),
+        null);
+  }
+
+  private static Casting castingOf(ExecutionScenario scenario) {
+    return (Casting) scenario.getInitExecution().get(0).getArguments().get(0);
+  }
+
+  /** A race makes its own assertions, so a schedule passes if no thread threw. */
+  public static final class NothingThrown implements Verifier {
+    public NothingThrown(Class<?> unusedSpecification) {}
+
+    @Override
+    public boolean verifyResults(ExecutionScenario scenario, ExecutionResult results) {
+      COUNTS.merge(castingOf(scenario), 1, Integer::sum);
+      return ExecutionResultKt.getAllResults(results).stream()
+          .noneMatch(ExceptionResult.class::isInstance);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.Event;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.Status;
+import dev.fenceline.proofs.SteppedExecutor;
+import java.util.List;
+
+/** G7: neither an observer nor a dependent queue ever takes a failed command for a success. */
+final class FailureAgainstItsDependants extends Race {
+  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 2);
+  private final SoftwareQueue<Runnable> dependant = rig.open("dependant", 1, 4);
+  private final Event event;
+  private Status seen;
+
+  FailureAgainstItsDependants() {
+    SoftwareQueue<Runnable> source = rig.open("source", 0, 4);
+    source.enqueue(journal.failing("failing"));
+    event = source.record();
+    rig.dispatch(0);
+    dependant.waitFor(event);
+    dependant.enqueue(journal.step("dependent"));
+  }
+
+  @Override
+  List<Act> actors() {
+    return List.of(
+        () -> rig.hardware(0).runNext(), () -> rig.step(1), () -> seen = Status.of(event));
+  }
+
+  @Override
+  void verify() {
+    rig.runDry();
+    assertThat(seen).isNotEqualTo(Status.SUCCEEDED);
+    assertThat(journal.ran).containsExactly("failing");
+    assertThat(Status.of(dependant.record())).isEqualTo(Status.FAILED);
+    assertThat(dependant.skippedCount()).isOne();
+  }
+}

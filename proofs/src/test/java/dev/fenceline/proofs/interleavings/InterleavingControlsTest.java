@@ -1,0 +1,93 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.fenceline.proofs.ChildJvm;
+import dev.fenceline.proofs.Twin;
+import dev.fenceline.proofs.WrongOrder;
+import dev.fenceline.proofs.WrongRule;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each race that passes the shipped classes must catch a twin that breaks its protocol. */
+@Tag("slow")
+@Timeout(value = 20, unit = TimeUnit.MINUTES)
+class InterleavingControlsTest {
+  private static final String WRONG_RESULT = "Invalid execution results";
+  private static final String HANG = "The execution has hung";
+
+  @TempDir Path folder;
+
+  static List<Arguments> controls() {
+    return List.of(
+        arguments(WrongOrder.CLAIMS_BEFORE_TAIL, FenceAgainstDispatch.class, WRONG_RESULT),
+        arguments(
+            WrongOrder.SETTLED_BEFORE_SETTLING, RestingClaimAgainstItsSource.class, WRONG_RESULT),
+        arguments(
+            WrongOrder.COMPLETION_BEFORE_FAILURE, FailureAgainstItsDependants.class, WRONG_RESULT),
+        arguments(WrongOrder.SETTLE_BEFORE_COMMIT, CancelAgainstTheDevice.class, WRONG_RESULT),
+        arguments(WrongOrder.FREEZE_OVERWRITES_GRANT, CancelAgainstTheDevice.class, WRONG_RESULT),
+        arguments(WrongOrder.TAIL_BEFORE_SEAL, CloseAgainstEnqueueAndDispatch.class, WRONG_RESULT),
+        arguments(
+            WrongOrder.TOKEN_RELEASED_IN_TWO_STEPS, ThreeThreadsAtTheToken.class, WRONG_RESULT),
+        arguments(
+            WrongOrder.HORIZON_BEFORE_MARK, RecordAgainstEnqueueAndDispatch.class, WRONG_RESULT),
+        arguments(WrongOrder.TAIL_BEFORE_REVOKING, EnqueueAgainstGoingIdle.class, WRONG_RESULT),
+        arguments(WrongOrder.SIGNAL_BEFORE_ARRIVAL, TwoArrivalsAgainstDispatch.class, WRONG_RESULT),
+        arguments(
+            WrongOrder.LOSS_CHECKED_BEFORE_OPENING,
+            LossAgainstOpenAndCompletion.class,
+            WRONG_RESULT),
+        arguments(WrongOrder.DOORBELL_CLEARED_AFTER_LOOKING, HostFallsAsleep.class, WRONG_RESULT),
+        arguments(WrongOrder.WOKEN_CLEARED_AFTER_SERVING, WorkerFallsAsleep.class, WRONG_RESULT),
+        arguments(
+            WrongOrder.VALUE_BEFORE_REGISTERING, FailureAgainstItsDependants.class, WRONG_RESULT),
+        arguments(WrongOrder.RELEASE_BEFORE_SETTLING, TwoWaitersAgainstCompletion.class, HANG),
+        arguments(WrongOrder.WAKE_BEFORE_CLOSING, FullQueueAgainstClose.class, HANG),
+        arguments(
+            WrongRule.RESET_HIDES_THE_FAILURE,
+            ResetAgainstOwnerAndLateCompletion.class,
+            WRONG_RESULT),
+        arguments(WrongRule.WAITS_FOR_THE_TOKEN, ThreeThreadsAtTheToken.class, HANG));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("controls")
+  void aBrokenTwinIsCaught(Twin twin, Class<?> race, String verdict) throws Exception {
+    ChildJvm.Result result = explore(twin.compileInto(folder), race);
+
+    assertThat(result.passed()).as(result.output()).isFalse();
+    assertThat(result.output()).contains(verdict, "The following interleaving leads to the error");
+  }
+
+  @Test
+  void aFailingScheduleReplays() throws Exception {
+    ChildJvm jvm = WrongOrder.CLAIMS_BEFORE_TAIL.compileInto(folder);
+
+    String first = explore(jvm, FenceAgainstDispatch.class).output();
+    String second = explore(jvm, FenceAgainstDispatch.class).output();
+
+    assertThat(first)
+        .containsSubsequence("-Drace=FenceAgainstDispatch", "takeIn()", "switch", "acceptedTail()");
+    assertThat(scheduleIn(second)).isEqualTo(scheduleIn(first));
+  }
+
+  private static String scheduleIn(String output) {
+    return output.substring(
+        output.indexOf("failed at schedule"), output.indexOf("Exception stack traces"));
+  }
+
+  private static ChildJvm.Result explore(ChildJvm jvm, Class<?> race) throws Exception {
+    return jvm.withOptions("-XX:+UseSerialGC", "-Dlincheck.logLevel=ERROR")
+        .run(Explorer.class, race.getSimpleName());
+  }
+}

@@ -1,0 +1,62 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** {@code -Drace=Name} explores one race alone, and {@code -Dschedules=N} sets the depth. */
+@Tag("slow")
+@Timeout(value = 2, unit = TimeUnit.HOURS)
+class InterleavingsTest {
+  @Test
+  void racesInWhichNoThreadMayWaitForAnother() throws Exception {
+    explore(
+        List.of(
+            FenceAgainstDispatch.class,
+            RestingClaimAgainstItsSource.class,
+            FailureAgainstItsDependants.class,
+            CancelAgainstTheDevice.class,
+            CloseAgainstEnqueueAndDispatch.class,
+            AbortAgainstEnqueueAndTheDevice.class,
+            ResetAgainstOwnerAndLateCompletion.class,
+            ThreeThreadsAtTheToken.class,
+            RecordAgainstEnqueueAndDispatch.class,
+            EnqueueAgainstGoingIdle.class,
+            TwoArrivalsAgainstDispatch.class,
+            LossAgainstOpenAndCompletion.class));
+  }
+
+  @Test
+  void racesWhoseThreadsPark() throws Exception {
+    explore(
+        List.of(
+            HostFallsAsleep.class,
+            WorkerFallsAsleep.class,
+            TwoWaitersAgainstCompletion.class,
+            TimeoutAgainstAnotherFence.class,
+            FullQueueAgainstClose.class,
+            FullQueueOnTheHost.class,
+            DeviceWaitOnTheHost.class,
+            CloseAgainstEnqueueOnTheHost.class,
+            DeviceWaitOnABlockingDriver.class));
+  }
+
+  private static void explore(List<Class<? extends Race>> races) throws Exception {
+    String only = System.getProperty("race");
+    List<Class<? extends Race>> chosen =
+        races.stream().filter(race -> only == null || race.getSimpleName().equals(only)).toList();
+    assumeFalse(chosen.isEmpty(), "the chosen race is not among these");
+
+    Map<Casting, Integer> schedules = Explorer.explore(chosen);
+
+    // A checker that has lost sight of the threads runs one schedule, and passes it.
+    assertThat(schedules).hasSize(2 * chosen.size());
+    assertThat(schedules.values()).containsOnly(Explorer.SCHEDULES);
+  }
+}

@@ -1,0 +1,64 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.device.Batch;
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.Event;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.Status;
+import dev.fenceline.proofs.SteppedExecutor;
+import java.util.ArrayList;
+import java.util.List;
+
+/** G7: another thread's reset hides no failure from the owner, and revives nothing older. */
+final class ResetAgainstOwnerAndLateCompletion extends Race {
+  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
+  private final List<String> accepted = new ArrayList<>(List.of("failing"));
+  private final Event older;
+  private final Batch<Runnable> late;
+  private boolean cleared;
+
+  ResetAgainstOwnerAndLateCompletion() {
+    queue.enqueue(journal.failing("failing"));
+    queue.enqueue(journal.step("skipped"));
+    older = queue.record();
+    rig.dispatch(0);
+    late = rig.hardware(0).runWithoutCompleting();
+  }
+
+  @Override
+  boolean firstActorSetsTheScene() {
+    return true;
+  }
+
+  @Override
+  List<Act> actors() {
+    return List.of(
+        this::enqueueTwice,
+        () -> cleared = queue.reset().isPresent(),
+        () -> rig.hardware(0).complete(late));
+  }
+
+  private void enqueueTwice() {
+    for (String label : List.of("unwarned", "warned")) {
+      try {
+        queue.enqueue(journal.step(label));
+        accepted.add(label);
+      } catch (CommandFailedException told) {
+        // The list says so.
+      }
+    }
+  }
+
+  @Override
+  void verify() {
+    rig.runDry();
+    assertThat(cleared).isTrue();
+    assertThat(journal.ran).isEqualTo(accepted).doesNotContain("unwarned");
+    assertThat(Status.of(older)).isEqualTo(Status.FAILED);
+    assertThat(Status.of(queue.record())).isEqualTo(Status.SUCCEEDED);
+  }
+}

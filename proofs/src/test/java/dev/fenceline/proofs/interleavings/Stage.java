@@ -1,0 +1,49 @@
+package dev.fenceline.proofs.interleavings;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jetbrains.lincheck.jvm.agent.LincheckInstrumentation;
+
+/** What Lincheck calls. It makes one of these for each schedule. */
+public final class Stage {
+  /** The races whose classes are instrumented. For one exploration at a time. */
+  static final Set<Class<?>> INSTRUMENTED = new HashSet<>();
+
+  /** The casting that ran last, and so the one that failed. Written before each schedule. */
+  static volatile Casting latest;
+
+  private Race race;
+  private List<Race.Act> actors;
+
+  public void setUp(Casting casting) throws ReflectiveOperationException {
+    build(casting);
+    race.begin();
+  }
+
+  public void act(int thread) throws Exception {
+    race.act(actors.get(thread));
+  }
+
+  public void end() {
+    race.end();
+  }
+
+  /**
+   * Hidden from Lincheck, for speed. It would then not instrument the classes made here, and would
+   * pass them without ever switching inside one, so it is told of them all.
+   */
+  private void build(Casting casting) throws ReflectiveOperationException {
+    latest = casting;
+    race = casting.newRace();
+    actors = casting.deal(race);
+    if (INSTRUMENTED.add(casting.type())) {
+      LincheckInstrumentation lincheck = LincheckInstrumentation.INSTANCE;
+      for (Class<?> loaded : lincheck.getInstrumentation().getAllLoadedClasses()) {
+        if (loaded.getName().matches("(dev\\.fenceline|com\\.lmax)\\..*")) {
+          lincheck.ensureClassHierarchyIsTransformed(loaded);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.Event;
+import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.SteppedExecutor;
+import java.util.List;
+
+/** G3, G9: two threads start to wait as their events complete. Each wakes, and neither early. */
+final class TwoWaitersAgainstCompletion extends BlockingRace {
+  private final SteppedExecutor rig = SteppedExecutor.of(DeviceKind.SELF_DISPATCHING, 1, parker);
+  private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 2);
+  private final Event first;
+  private int ranAtFirst;
+  private int ranAtFence;
+
+  TwoWaitersAgainstCompletion() {
+    queue.enqueue(journal.step("first"));
+    first = queue.record();
+    queue.enqueue(journal.step("second"));
+    rig.dispatch(0);
+  }
+
+  @Override
+  List<Act> actors() {
+    return List.of(this::awaitFirst, this::synchronize, this::complete);
+  }
+
+  private void awaitFirst() throws InterruptedException {
+    first.synchronize();
+    ranAtFirst = journal.ran.size();
+  }
+
+  private void synchronize() throws InterruptedException {
+    queue.synchronize();
+    ranAtFence = journal.ran.size();
+  }
+
+  private void complete() {
+    while (rig.hardware(0).runNext()) {}
+  }
+
+  @Override
+  void verify() {
+    assertThat(ranAtFirst).isPositive();
+    assertThat(ranAtFence).isEqualTo(2);
+    assertThat(ExecutorInternals.waitersOn(queue)).isZero();
+  }
+}

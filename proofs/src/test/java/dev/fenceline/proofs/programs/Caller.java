@@ -1,0 +1,129 @@
+package dev.fenceline.proofs.programs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.Event;
+import dev.fenceline.proofs.Status;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
+/** Makes a user's calls on the real queues and on the model, and compares the answers. */
+final class Caller {
+  final List<ModelEvent> events = new ArrayList<>();
+
+  /** The causes that this caller has been given. */
+  final Set<Throwable> collected = new HashSet<>();
+
+  private final List<ModelQueue> queues;
+
+  Caller(List<ModelQueue> queues) {
+    this.queues = queues;
+  }
+
+  void enqueue(ModelQueue queue, boolean fails) {
+    List<Command> fencedAhead =
+        queues.stream()
+            .filter(
+                other -> other != queue && other.real.hardwareQueue() == queue.real.hardwareQueue())
+            .flatMap(ModelQueue::claimed)
+            .toList();
+    Command command = new Command(queue, fails, fencedAhead);
+    add(command, () -> queue.real.tryEnqueue(command));
+  }
+
+  void waitFor(ModelQueue queue, ModelEvent source) {
+    add(
+        new Wait(queue, source),
+        () -> {
+          try {
+            queue.real.waitFor(source.real());
+            return true;
+          } catch (ImpatientParker.WouldBlock full) {
+            return false;
+          }
+        });
+  }
+
+  ModelEvent record(ModelQueue queue) {
+    return keep(queue.real.record(), queue);
+  }
+
+  void fence(ModelQueue queue) {
+    keep(queue.real.fence(), queue);
+    queue.fenced = queue.slots.size();
+  }
+
+  void close(ModelQueue queue) {
+    keep(queue.real.closeAsync(), queue);
+    queue.closed = true;
+  }
+
+  void synchronize(ModelQueue queue) throws InterruptedException {
+    Status answer;
+    try {
+      answer = queue.real.synchronize(Duration.ofDays(1)) ? Status.SUCCEEDED : Status.PENDING;
+    } catch (CommandFailedException failure) {
+      collected.add(failure.getCause());
+      answer = Status.FAILED;
+    }
+    if (answer != Status.PENDING) {
+      assertThat(Status.of(record(queue).real())).as("synchronize on %s", queue).isEqualTo(answer);
+    }
+  }
+
+  void reset(ModelQueue queue) {
+    if (queue.closed) {
+      assertThatIllegalStateException().isThrownBy(queue.real::reset);
+      return;
+    }
+    Optional<CommandFailedException> cleared = queue.real.reset();
+    checkRefusal(queue, cleared.orElse(null));
+    if (cleared.isPresent()) {
+      queue.epoch = new ModelEpoch();
+    }
+  }
+
+  private void add(Slot slot, BooleanSupplier attempt) {
+    ModelQueue queue = slot.queue;
+    if (queue.closed) {
+      assertThatIllegalStateException().as("G10").isThrownBy(attempt::getAsBoolean);
+      return;
+    }
+    try {
+      if (attempt.getAsBoolean()) {
+        assertThat(slot.index - queue.over).as("G8: slots in use").isLessThan(queue.capacity);
+        queue.slots.add(slot);
+      } else {
+        assertThat(slot.index - queue.surelySettled)
+            .as("G8: slots in a full queue")
+            .isGreaterThanOrEqualTo(queue.capacity);
+      }
+      checkRefusal(queue, null);
+    } catch (CommandFailedException failure) {
+      checkRefusal(queue, failure);
+    }
+  }
+
+  private void checkRefusal(ModelQueue queue, CommandFailedException failure) {
+    if (failure == null) {
+      assertThat(queue.epoch.refusing).as("G7: %s hides its failure", queue).isFalse();
+    } else {
+      assertThat(queue.mayRefuse()).as("G7: a failure reaches %s without cause", queue).isTrue();
+      queue.epoch.refusing = true;
+      collected.add(failure.getCause());
+    }
+  }
+
+  private ModelEvent keep(Event real, ModelQueue queue) {
+    ModelEvent event = new ModelEvent(real, queue);
+    events.add(event);
+    return event;
+  }
+}

@@ -1,0 +1,154 @@
+package dev.fenceline.proofs.programs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.proofs.SteppedDevice;
+import dev.fenceline.proofs.SteppedExecutor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Runs a program on the shipped executor with one thread, and holds it to the model at each step.
+ */
+final class Interpreter {
+  private static final int RECENT_EVENTS = 5;
+
+  private final SteppedExecutor rig;
+  private final List<ModelQueue> queues;
+  private final List<Hardware> hardware;
+  private final Caller caller;
+  private final List<Throwable> reported = new ArrayList<>();
+
+  private Interpreter(Program program) {
+    SteppedDevice device =
+        new SteppedDevice(program.kind(), program.hardwareQueues(), program.depth());
+    rig = new SteppedExecutor(device, new ImpatientParker(), program.firstPosition());
+    queues =
+        IntStream.range(0, program.queues().size())
+            .mapToObj(number -> new ModelQueue(rig.executor, program, number))
+            .toList();
+    hardware =
+        IntStream.range(0, program.hardwareQueues())
+            .mapToObj(index -> new Hardware(device.queue(index), program.kind(), reported))
+            .toList();
+    caller = new Caller(queues);
+  }
+
+  static void run(Program program) throws InterruptedException {
+    Interpreter interpreter = new Interpreter(program);
+    for (Program.Step step : program.steps()) {
+      interpreter.perform(step);
+      interpreter.compare();
+    }
+    interpreter.finish();
+  }
+
+  private void perform(Program.Step step) throws InterruptedException {
+    ModelQueue queue = queues.get(step.target() % queues.size());
+    int index = step.target() % hardware.size();
+    int detail = step.detail();
+    switch (step.action()) {
+      case ENQUEUE ->
+          IntStream.rangeClosed(0, detail % 4).forEach(i -> caller.enqueue(queue, false));
+      case ENQUEUE_FAILING -> caller.enqueue(queue, true);
+      case WAIT -> caller.waitFor(queue, chooseSource(detail));
+      case RECORD -> caller.record(queue);
+      case FENCE -> caller.fence(queue);
+      case SYNCHRONIZE -> caller.synchronize(queue);
+      case RESET -> caller.reset(queue);
+      case CANCEL -> cancel(queue);
+      case CLOSE -> caller.close(queue);
+      case DISPATCH -> rig.dispatch(index);
+      case TAKE -> hardware.get(index).take();
+      case FINISH -> hardware.get(index).finish(detail);
+      case ANSWER_SIGNALS -> answerSignals();
+      case RUN_DRY -> runDry(other -> other == index || (detail >> other & 1) == 1);
+      case LET_TIME_PASS -> rig.advanceClock(1L << (detail % 24));
+    }
+  }
+
+  private ModelEvent chooseSource(int detail) {
+    int age = detail / 4 % RECENT_EVENTS;
+    ModelEvent source =
+        detail % 2 == 0 || age >= caller.events.size()
+            ? caller.record(queues.get(detail / 2 % queues.size()))
+            : caller.events.get(caller.events.size() - 1 - age);
+    return detail % 7 == 6 ? source.settled() : source;
+  }
+
+  private void cancel(ModelQueue queue) {
+    if (queue.hasWaitThatOnlyTheModelHasPassed()) {
+      caller.record(queue); // Or the cancel could rightly drop that wait, or not.
+      answerSignals();
+    }
+    queue.real.cancel();
+    queue.cancel();
+  }
+
+  private void compare() {
+    boolean moved = true;
+    while (moved) {
+      moved = queues.stream().anyMatch(ModelQueue::advance);
+    }
+    caller.events.forEach(ModelEvent::checkIfComplete);
+  }
+
+  /** The device does nothing meanwhile, so an event that is over must not need it. */
+  private void answerSignals() {
+    rig.answerSignals();
+    compare();
+    for (ModelEvent event : caller.events) {
+      assertThat(event.real().isComplete())
+          .as("G3: %s is over", event.real())
+          .isEqualTo(event.isOver());
+    }
+  }
+
+  /** Runs some hardware queues until they sleep, while the others are stuck. */
+  private void runDry(IntPredicate running) {
+    boolean busy = true;
+    while (busy) {
+      answerSignals();
+      busy =
+          IntStream.range(0, hardware.size())
+              .filter(running)
+              .mapToObj(hardware::get)
+              .anyMatch(queue -> queue.take() || queue.finish(0));
+    }
+    for (ModelQueue queue : queues) {
+      if (running.test(queue.real.hardwareQueue())) {
+        assertThat(queue.hasReadyCommand()).as("G5, G9: %s is left with work", queue).isFalse();
+        queue.surelySettled = queue.over;
+      }
+    }
+  }
+
+  private void finish() {
+    runDry(index -> true);
+    for (ModelQueue queue : queues) {
+      assertThat(queue.over).isEqualTo(queue.slots.size());
+      assertThat(queue.real.skippedCount()).as("G7: skipped in %s", queue).isEqualTo(queue.skipped);
+      assertThat(queue.real.inDoubtCount())
+          .as("G7: in doubt in %s", queue)
+          .isEqualTo(queue.inDoubt);
+      assertThat(ExecutorInternals.waitersOn(queue.real)).as("G8: waiters on %s", queue).isZero();
+    }
+    reported.removeAll(caller.collected);
+    assertThat(causesOf(catchThrowable(rig.executor::close)))
+        .as("G7: the failures that close() throws")
+        .containsExactlyInAnyOrderElementsOf(reported);
+  }
+
+  private static List<Throwable> causesOf(Throwable thrown) {
+    return thrown == null
+        ? List.of()
+        : Stream.concat(Stream.of(thrown), Stream.of(thrown.getSuppressed()))
+            .map(Throwable::getCause)
+            .toList();
+  }
+}

@@ -1,0 +1,101 @@
+package dev.fenceline.proofs.programs;
+
+import dev.fenceline.executor.QueueBuilder;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.WorkExecutor;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The sequential model of a queue: a list of slots, of which a growing prefix is over. It knows
+ * nothing of ranges, windows or signals. It is told what the device did, and works out the rest.
+ */
+final class ModelQueue {
+  final SoftwareQueue<Runnable> real;
+  final long firstPosition;
+  final int capacity;
+
+  /** The most commands that it may have on the device. */
+  final int window;
+
+  final List<Slot> slots = new ArrayList<>();
+  ModelEpoch epoch = new ModelEpoch();
+  boolean closed;
+
+  // Each counts slots from the first.
+  int over;
+  int fenced;
+  int surelySettled;
+
+  int skipped;
+  int inDoubt;
+
+  ModelQueue(WorkExecutor<Runnable> executor, Program program, int number) {
+    Program.QueueOptions options = program.queues().get(number);
+    QueueBuilder<Runnable> builder =
+        executor
+            .queue("q" + number)
+            .hardwareQueue(program.hardwareQueueOf(options))
+            .capacity(options.capacity())
+            .maxInFlight(options.maxInFlight());
+    real = (program.isExclusive(options) ? builder.exclusive() : builder).open();
+    firstPosition = program.firstPosition();
+    capacity = options.capacity();
+    window = program.isExclusive(options) ? capacity : options.maxInFlight();
+  }
+
+  /** Returns whether another slot is over. */
+  boolean advance() {
+    int before = over;
+    while (over < slots.size() && slots.get(over).conclude()) {
+      over++;
+    }
+    return over > before;
+  }
+
+  /** Drops, in each epoch, all that is not over and lies behind the last command taken. */
+  void cancel() {
+    Set<ModelEpoch> begun = new HashSet<>();
+    for (int index = slots.size() - 1; index >= over; index--) {
+      Slot slot = slots.get(index);
+      if (slot instanceof Command command && command.taken) {
+        begun.add(slot.epoch);
+      }
+      slot.dropped |= !begun.contains(slot.epoch);
+    }
+    epoch.refusing = true;
+  }
+
+  /** A failure in a source reaches the real queue only when its dispatcher comes to the wait. */
+  boolean mayRefuse() {
+    return epoch.refusing
+        || slots.stream()
+            .anyMatch(
+                slot -> slot.epoch == epoch && slot instanceof Wait wait && wait.hasFailedSource());
+  }
+
+  /** The fenced commands that no wait holds back, whose claim is therefore in force. */
+  Stream<Command> claimed() {
+    return slots.subList(Math.min(surelySettled, fenced), fenced).stream()
+        .takeWhile(slot -> !(slot instanceof Wait wait) || wait.source.real().isComplete())
+        .filter(Command.class::isInstance)
+        .map(Command.class::cast);
+  }
+
+  /** Whether the first slot that is not over is a command that the device could take now. */
+  boolean hasReadyCommand() {
+    return over < slots.size() && slots.get(over) instanceof Command;
+  }
+
+  boolean hasWaitThatOnlyTheModelHasPassed() {
+    return slots.subList(surelySettled, over).stream().anyMatch(Wait.class::isInstance);
+  }
+
+  @Override
+  public String toString() {
+    return real.name();
+  }
+}

@@ -1,0 +1,74 @@
+package dev.fenceline.proofs.programs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.fenceline.proofs.ChildJvm;
+import dev.fenceline.proofs.Twin;
+import dev.fenceline.proofs.WrongOrder;
+import dev.fenceline.proofs.WrongRule;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
+
+/**
+ * The random programs that pass the shipped classes must catch a twin, and for the right reason.
+ */
+@Tag("slow")
+@Timeout(value = 5, unit = TimeUnit.MINUTES)
+class ProgramControlsTest {
+  @TempDir Path folder;
+
+  static List<Arguments> controls() {
+    return List.of(
+        arguments(WrongOrder.COMPLETION_BEFORE_RUNNING, "G2"),
+        arguments(WrongRule.MARKS_IGNORED, "G3"),
+        arguments(WrongRule.CLAIMS_IGNORED, "G4"),
+        arguments(WrongRule.CLAIMS_NEVER_REST, "G5"),
+        arguments(WrongRule.CREDITS_IGNORED, "G6"),
+        arguments(WrongRule.FAILURE_NOT_INHERITED, "G7"),
+        arguments(WrongRule.POSITION_IN_31_BITS, "G"),
+        arguments(WrongRule.POSITION_IN_32_BITS, "G"),
+        arguments(WrongRule.TIMEOUT_LEAVES_ITS_WAITER, "G8"));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("controls")
+  void aBrokenTwinIsCaught(Twin twin, String guarantee) throws Exception {
+    ChildJvm.Result result =
+        twin.compileInto(folder)
+            .withOptions("-XX:TieredStopAtLevel=1", "-Djqwik.shrinking.default=OFF")
+            .run(Launch.class);
+
+    assertThat(result.output()).containsPattern("caught: [^\\n]*\\[" + guarantee);
+  }
+
+  /** Prints why each property fails. */
+  public static final class Launch {
+    private Launch() {}
+
+    public static void main(String[] args) {
+      SummaryGeneratingListener results = new SummaryGeneratingListener();
+      LauncherFactory.create()
+          .execute(
+              LauncherDiscoveryRequestBuilder.request()
+                  .selectors(DiscoverySelectors.selectClass(RandomProgramsTest.class))
+                  .build(),
+              results);
+      results
+          .getSummary()
+          .getFailures()
+          .forEach(failure -> System.out.println("caught: " + failure.getException()));
+    }
+  }
+}
