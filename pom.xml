@@ -11,6 +11,7 @@
   <modules>
     <module>queues</module>
     <module>device-model</module>
+    <module>device-kit</module>
     <module>executor</module>
     <module>examples</module>
     <module>proofs</module>
@@ -48,6 +49,11 @@
       <dependency>
         <groupId>dev.fenceline</groupId>
         <artifactId>fenceline-device-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fenceline</groupId>
+        <artifactId>fenceline-device-kit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,5 +20,34 @@
       <groupId>dev.fenceline</groupId>
       <artifactId>fenceline-device-model</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.fenceline</groupId>
+      <artifactId>fenceline-device-kit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- The same scenarios again, with a fake of CUDA in place of the host device. -->
+          <execution>
+            <id>cuda-like</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <excludedGroups>host-only</excludedGroups>
+              <reportNameSuffix>cuda-like</reportNameSuffix>
+              <systemPropertyVariables>
+                <cudaLike>true</cudaLike>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

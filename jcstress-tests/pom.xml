@@ -14,8 +14,10 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <!-- One VM configuration. The stress profile runs them all. -->
-    <jcstress.options>-m quick -sc false -jvmArgs -XX:-TieredCompilation</jcstress.options>
+    <!-- Short strides keep a test's executor in the cache, where its races are tightest. -->
+    <jcstress.common>-m quick -pth false -strideSize 16 -strideCount 2</jcstress.common>
+    <!-- The default compiler alone. The stress profile runs every VM configuration. -->
+    <jcstress.options>${jcstress.common} -time 800 -sc false -jvmArgs -XX:+TieredCompilation</jcstress.options>
     <skipTests>false</skipTests>
   </properties>
 
@@ -69,7 +71,7 @@
     <profile>
       <id>stress</id>
       <properties>
-        <jcstress.options>-m quick</jcstress.options>
+        <jcstress.options>${jcstress.common} -time 400</jcstress.options>
       </properties>
     </profile>
     <profile>

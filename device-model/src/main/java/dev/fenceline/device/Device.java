@@ -23,9 +23,10 @@ public interface Device<C> extends AutoCloseable {
   List<HardwareQueue<C>> start(Host host);
 
   /**
-   * Asks running commands to end early, and lets device waits go. By now the batches give out no
-   * more than the few commands that they had reserved, and the device may leave those too. It is
-   * called at most once, on any thread, possibly during or after {@link #close}. It never blocks.
+   * Asks running commands to end early and lets device waits go, as far as the device can. By now
+   * the batches give out no more than the few commands that they had reserved, and the device may
+   * leave those too. It is called at most once, on any thread, possibly during or after {@link
+   * #close}. It never blocks.
    */
   void abort();
 

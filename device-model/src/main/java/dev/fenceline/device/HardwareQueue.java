@@ -1,9 +1,10 @@
 package dev.fenceline.device;
 
 /**
- * One command queue of a device. Calls to {@link #offer}, {@link #flush} and {@link #poll} never
- * overlap, and each happens-before the next. They come from one worker, unless the device has
- * {@link Trait#CALLER_DISPATCH}. An exception from any method loses the device.
+ * One command queue of a device. Calls to {@link #offer}, {@link #flush} and {@link #poll} come
+ * from one worker and must not block. They never overlap, and each happens-before the next. {@link
+ * Trait#CALLER_DISPATCH} and {@link Trait#SUBMIT_MAY_BLOCK} relax that. An exception from any
+ * method loses the device.
  *
  * @param <C> the type of its commands
  */
@@ -11,7 +12,10 @@ public interface HardwareQueue<C> {
   /** The delay that means "not until something happens". */
   long NEVER = Long.MAX_VALUE;
 
-  /** Runs once on this queue's worker as it starts: the place to bind a driver's context. */
+  /**
+   * Runs once on this queue's worker as it starts, and once on the polling thread if there is one,
+   * possibly at the same time: the place to bind a driver's context.
+   */
   default void attach() {}
 
   /**
@@ -24,7 +28,8 @@ public interface HardwareQueue<C> {
   void flush();
 
   /**
-   * Reports what has finished, on a device that has to look.
+   * Reports what has finished, on a device that has to look. It is called after each flush, on
+   * {@link Host#wake}, and when the time that it asked for has passed.
    *
    * @return nanoseconds until the next poll is needed, or {@link #NEVER}
    */

@@ -2,7 +2,7 @@ package dev.fenceline.device;
 
 /** A promise or a need that a {@link Device} declares. With none, only workers call the device. */
 public enum Trait {
-  /** Each hardware queue finishes one batch before it begins the next. */
+  /** Each hardware queue finishes one command before it begins the next, in the order offered. */
   IN_ORDER,
 
   /** A hardware queue can hold a batch until {@link Batch#awaited} is met. Needs IN_ORDER. */
@@ -10,7 +10,8 @@ public enum Trait {
 
   /**
    * A hardware queue reports a batch's failures and its completion before it takes a command of the
-   * next, so that dependants of a failure are still skipped. Needs IN_ORDER.
+   * next, so that dependants of a failure are still skipped. With DEVICE_WAITS, it also reports an
+   * awaited batch's failures before it completes the wait. Needs IN_ORDER.
    */
   CAN_SKIP,
 
@@ -24,9 +25,9 @@ public enum Trait {
   SELF_DISPATCH,
 
   /**
-   * Calls to a hardware queue may block, so each gets a worker of its own. Nothing polls while a
-   * call is blocked: only a completion that another thread reports is seen then. Excludes
-   * CALLER_DISPATCH.
+   * {@link HardwareQueue#offer} and {@link HardwareQueue#flush} may block, so each hardware queue
+   * gets a worker of its own. One more thread makes all the polls, which may therefore overlap
+   * those two calls, and must not wait for them. Excludes CALLER_DISPATCH.
    */
   SUBMIT_MAY_BLOCK
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.device.Batch;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CancelTest {
   @RegisterExtension final Rig rig = new Rig();
 
-  private final WorkExecutor<Runnable> executor = rig.host(2);
+  private final WorkExecutor<Runnable> executor = rig.start(2);
   private final SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
 
   @Test
@@ -91,6 +92,7 @@ class CancelTest {
   }
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void aCommandThatFailsAfterCancelAndResetFailsOnlyItsOwnEpoch() throws Exception {
     RuntimeException late = new RuntimeException("late");
     Gate gate = rig.gate();

@@ -13,6 +13,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,7 +45,7 @@ class ClosingTest {
 
   @Test
   void closeReleasesEveryProducerBlockedOnAFullQueue() throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(1);
+    WorkExecutor<Runnable> executor = rig.start(1);
     Gate gate = rig.hold(executor.newQueue("blocker"));
     List<Call> producers = new ArrayList<>();
     for (int p = 0; p < 3; p++) {
@@ -68,7 +69,7 @@ class ClosingTest {
   @ValueSource(booleans = {false, true})
   void anEnqueueThatRacesWithTheEndThrowsOrRunsOrIsReturned(boolean abort) throws Exception {
     for (int round = 0; round < 200; round++) {
-      WorkExecutor<Runnable> executor = rig.host(1);
+      WorkExecutor<Runnable> executor = rig.start(1);
       SoftwareQueue<Runnable> queue = executor.queue("q").capacity(64).open();
       AtomicInteger accepted = new AtomicInteger();
       AtomicInteger ran = new AtomicInteger();
@@ -95,7 +96,7 @@ class ClosingTest {
 
   @Test
   void closeDrainsAcrossWaitsThroughAnInterruptAndKeepsTheFlag() throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(2);
+    WorkExecutor<Runnable> executor = rig.start(2);
     SoftwareQueue<Runnable> target = executor.newQueue("target");
     SoftwareQueue<Runnable> source = executor.newQueue("source");
     Gate gate = rig.hold(source);
@@ -116,7 +117,7 @@ class ClosingTest {
 
   @Test
   void closeAsyncReturnsAtOnceWithAnEventForTheAcceptedWork() throws Exception {
-    SoftwareQueue<Runnable> queue = rig.host(1).newQueue("q");
+    SoftwareQueue<Runnable> queue = rig.start(1).newQueue("q");
     Gate gate = rig.hold(queue);
     queue.enqueue(rig.step("accepted"));
     Event closed = queue.closeAsync();
@@ -139,7 +140,7 @@ class ClosingTest {
 
   @Test
   void abortReturnsWhatHasNotBegunAndFailsEventsBeforeTheySettle() throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(2);
+    WorkExecutor<Runnable> executor = rig.start(2);
     SoftwareQueue<Runnable> stuck = executor.queue("stuck").exclusive().open();
     SoftwareQueue<Runnable> held = executor.newQueue("held");
     Gate gate = rig.hold(stuck);
@@ -167,8 +168,9 @@ class ClosingTest {
   }
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void abortInterruptsARunningCommandAndReleasesABlockedClose() throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(1);
+    WorkExecutor<Runnable> executor = rig.start(1);
     SoftwareQueue<Runnable> queue = executor.newQueue("q");
     CountDownLatch begun = new CountDownLatch(1);
     FutureTask<Boolean> command =

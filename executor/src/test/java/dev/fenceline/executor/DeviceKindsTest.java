@@ -59,8 +59,9 @@ class DeviceKindsTest {
     queue.synchronize();
 
     assertThat(device.ran).hasSize(20);
-    assertThat(device.queues).map(q -> q.attachedOn).containsExactlyElementsOf(rig.threads);
-    assertThat(polled.callers).containsExactly(polled.attachedOn);
+    assertThat(rig.threads).hasSize(3);
+    assertThat(polled.attachedOn).containsExactlyInAnyOrder(rig.threads.get(1), rig.threads.get(2));
+    assertThat(polled.callers).containsExactly(rig.threads.get(1));
   }
 
   @Test
@@ -93,26 +94,10 @@ class DeviceKindsTest {
   }
 
   @Test
-  void aBlockingDriverIsPolledBetweenOffers() {
+  void aBlockingDriverGetsMoreBatchesThanTheOutboxHolds() {
     Stepped stepped = new Stepped(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
-    ManualDevice.ManualQueue hardware = stepped.hardware(0);
-    SoftwareQueue<String> queue = stepped.executor.queue("q").exclusive().open();
-    queue.enqueue("quick");
-    Event event = queue.record();
-    Stepped.fill(queue, 99); // More batches than the outbox holds.
-    List<Boolean> completeAtOffer = new ArrayList<>();
-    hardware.onOffer = () -> completeAtOffer.add(event.isComplete());
-    hardware.onPoll =
-        () -> {
-          if (!hardware.batches.isEmpty()) {
-            hardware.runNext();
-          }
-          return HardwareQueue.NEVER;
-        };
-
-    stepped.dispatch();
-    assertThat(completeAtOffer).startsWith(false, true);
-    assertThat(stepped.device.ran).hasSize(100);
+    Stepped.fill(stepped.executor.queue("q").exclusive().open(), 100);
+    assertThat(stepped.runAll(1)).isEqualTo(100);
   }
 
   @Test

@@ -7,17 +7,19 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag(Rig.HOST_ONLY)
 class FailureTest {
   @RegisterExtension final Rig rig = new Rig();
 
   private final RuntimeException boom = new RuntimeException("boom");
-  private final WorkExecutor<Runnable> executor = rig.host(2);
+  private final WorkExecutor<Runnable> executor = rig.start(2);
   private final SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
 
   static Stream<Throwable> throwables() {

@@ -22,7 +22,7 @@ class FenceTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 3000})
   void aLaterCommandThatNeverEndsDoesNotPassAFence(int undispatched) throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(1);
+    WorkExecutor<Runnable> executor = rig.start(1);
     SoftwareQueue<Runnable> first = executor.newQueue("A");
     SoftwareQueue<Runnable> second = executor.newQueue("B");
     Gate gate = rig.hold(first);
@@ -149,7 +149,7 @@ class FenceTest {
 
   @Test
   void theExecutorsSynchronizeCoversEveryQueueAndNothingLater() throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(2);
+    WorkExecutor<Runnable> executor = rig.start(2);
     SoftwareQueue<Runnable> first = executor.newQueue("A", 0);
     SoftwareQueue<Runnable> second = executor.newQueue("B", 1);
     List<Gate> gates = List.of(rig.hold(first), rig.hold(second));

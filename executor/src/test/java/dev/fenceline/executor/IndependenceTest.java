@@ -16,7 +16,7 @@ class IndependenceTest {
 
   @Test
   void aWaitOnOneHardwareQueueLeavesTheOtherFree() throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(2);
+    WorkExecutor<Runnable> executor = rig.start(2);
     SoftwareQueue<Runnable> a = executor.newQueue("A", 0);
     SoftwareQueue<Runnable> b = executor.newQueue("B", 1);
     Gate gate = rig.hold(a);
@@ -33,7 +33,7 @@ class IndependenceTest {
 
   @Test
   void aWaiterDoesNotBlockTheOwnerOfTheSameQueue() throws Exception {
-    SoftwareQueue<Runnable> queue = rig.host(1).newQueue("q");
+    SoftwareQueue<Runnable> queue = rig.start(1).newQueue("q");
     Gate gate = rig.hold(queue);
     Call waiter = Call.blocked(queue::synchronize);
 
@@ -47,7 +47,7 @@ class IndependenceTest {
 
   @Test
   void anEventCompletesThoughTheVeryNextCommandNeverEnds() throws Exception {
-    SoftwareQueue<Runnable> queue = rig.host(1).newQueue("q");
+    SoftwareQueue<Runnable> queue = rig.start(1).newQueue("q");
     Gate gate = rig.hold(queue); // So that all of what follows is there to be batched together.
     IntStream.range(0, 3000).forEach(i -> queue.enqueue(Rig.NO_OP));
     Event event = queue.record();
@@ -78,7 +78,7 @@ class IndependenceTest {
 
   @Test
   void aHeldQueueDoesNotHoldItsNeighbour() throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(2);
+    WorkExecutor<Runnable> executor = rig.start(2);
     SoftwareQueue<Runnable> source = executor.newQueue("source", 1);
     SoftwareQueue<Runnable> held = executor.newQueue("held", 0);
     SoftwareQueue<Runnable> neighbour = executor.newQueue("neighbour", 0);
@@ -98,7 +98,7 @@ class IndependenceTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void anEventThatCoversOnlyAWaitNeedsNoTurnOnItsHardwareQueue(boolean metFirst) throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(2);
+    WorkExecutor<Runnable> executor = rig.start(2);
     SoftwareQueue<Runnable> source = executor.newQueue("source", 1);
     SoftwareQueue<Runnable> waiting = executor.newQueue("waiting", 0);
     rig.hold(executor.newQueue("stuck", 0));
@@ -119,7 +119,7 @@ class IndependenceTest {
 
   @Test
   void aFullQueueHoldsBackItsProducerAlone() throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(2);
+    WorkExecutor<Runnable> executor = rig.start(2);
     SoftwareQueue<Runnable> source = executor.newQueue("source", 1);
     SoftwareQueue<Runnable> full = executor.queue("full").hardwareQueue(0).capacity(3).open();
     Gate gate = rig.hold(source);
@@ -142,7 +142,7 @@ class IndependenceTest {
 
   @Test
   void oneFreeSlotReleasesABlockedProducer() throws Exception {
-    SoftwareQueue<Runnable> queue = rig.host(1).queue("q").capacity(8).open();
+    SoftwareQueue<Runnable> queue = rig.start(1).queue("q").capacity(8).open();
     Gate first = rig.hold(queue);
     IntStream.range(0, 7).forEach(i -> queue.enqueue(rig.gate()));
     assertThat(queue.tryEnqueue(Rig.NO_OP)).isFalse();

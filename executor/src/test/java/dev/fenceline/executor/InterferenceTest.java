@@ -20,7 +20,7 @@ class InterferenceTest {
 
   @Test
   void aNewcomerWaitsBehindOnlyAWindowOfALongBacklog() throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(1);
+    WorkExecutor<Runnable> executor = rig.start(1);
     SoftwareQueue<Runnable> a = executor.newQueue("A");
     Gate gate = rig.gate();
     for (int i = 0; i < 4000; i++) {
@@ -46,7 +46,7 @@ class InterferenceTest {
 
   @Test
   void twoThreadsThatSynchronizeInALoopDoNotStarveAThird() throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(1);
+    WorkExecutor<Runnable> executor = rig.start(1);
     CountDownLatch quietWork = new CountDownLatch(20_000);
     CountDownLatch looping = new CountDownLatch(2);
     Call.Body loop =

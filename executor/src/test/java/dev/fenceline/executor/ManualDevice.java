@@ -58,14 +58,14 @@ final class ManualDevice implements Device<String> {
     final Deque<Batch<String>> batches = new ConcurrentLinkedDeque<>();
     final Set<Thread> callers = ConcurrentHashMap.newKeySet();
     volatile int room = Integer.MAX_VALUE;
-    volatile Thread attachedOn;
+    final Set<Thread> attachedOn = ConcurrentHashMap.newKeySet();
     volatile Runnable onOffer = () -> {};
     volatile LongSupplier onPoll = () -> NEVER;
     volatile boolean flushed = true;
 
     @Override
     public void attach() {
-      attachedOn = Thread.currentThread();
+      attachedOn.add(Thread.currentThread());
     }
 
     @Override

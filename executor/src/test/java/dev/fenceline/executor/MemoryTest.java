@@ -13,7 +13,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class MemoryTest {
   @RegisterExtension final Rig rig = new Rig();
 
-  private final WorkExecutor<Runnable> executor = rig.host(1);
+  private final WorkExecutor<Runnable> executor = rig.start(1);
 
   @Test
   void aFinishedCommandIsLetGoWhileTheNextStillRuns() throws Exception {

@@ -12,13 +12,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class MisuseTest {
   @RegisterExtension final Rig rig = new Rig();
 
-  private final WorkExecutor<Runnable> executor = rig.host(2);
+  private final WorkExecutor<Runnable> executor = rig.start(2);
   private final SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
 
   @Test
@@ -90,6 +91,7 @@ class MisuseTest {
   }
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void aBlockingCallInsideACommandIsRefused() throws Exception {
     SoftwareQueue<Runnable> full = executor.queue("full").hardwareQueue(0).capacity(1).open();
     Event done = queue.record();

@@ -19,7 +19,7 @@ class OrderTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 100, 4096})
   void eachQueueRunsItsCommandsOnceAndInOrder(int capacity) throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(2);
+    WorkExecutor<Runnable> executor = rig.start(2);
     List<Call> producers = new ArrayList<>();
     for (int p = 0; p < 4; p++) {
       SoftwareQueue<Runnable> queue = executor.queue("q" + p).capacity(capacity).open();
@@ -43,7 +43,7 @@ class OrderTest {
   @ParameterizedTest
   @CsvSource({"0, false", "1, false", "1, true"})
   void plainWritesTravelAlongAChainOfWaits(int hardwareQueue, boolean exclusive) throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(2);
+    WorkExecutor<Runnable> executor = rig.start(2);
     QueueBuilder<Runnable> first = executor.queue("ping").hardwareQueue(0);
     QueueBuilder<Runnable> second = executor.queue("pong").hardwareQueue(hardwareQueue);
     List<SoftwareQueue<Runnable>> queues =
@@ -60,7 +60,7 @@ class OrderTest {
 
   @Test
   void handOverKeepsOrderAndMovesOwnership() throws Exception {
-    SoftwareQueue<Runnable> queue = rig.host(1).newQueue("q");
+    SoftwareQueue<Runnable> queue = rig.start(1).newQueue("q");
     queue.enqueue(rig.step("first"));
     queue.handOver();
     Call.start("heir", () -> queue.enqueue(rig.step("second"))).join();
@@ -73,8 +73,8 @@ class OrderTest {
 
   @Test
   void aQueueWaitsForAnEventOfAnotherExecutor() throws Exception {
-    SoftwareQueue<Runnable> source = rig.host(1).newQueue("source");
-    SoftwareQueue<Runnable> target = rig.host(1).queue("target").exclusive().open();
+    SoftwareQueue<Runnable> source = rig.start(1).newQueue("source");
+    SoftwareQueue<Runnable> target = rig.start(1).queue("target").exclusive().open();
     Gate gate = rig.hold(source);
     source.enqueue(rig.step("source"));
     target.waitFor(source.record());

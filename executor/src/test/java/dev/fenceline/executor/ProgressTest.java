@@ -8,6 +8,7 @@ import dev.fenceline.device.host.HostDevice;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -16,7 +17,7 @@ class ProgressTest {
 
   @Test
   void oneEnqueueAfterTheThreadsHaveParkedRuns() throws Exception {
-    SoftwareQueue<Runnable> queue = rig.host(2).newQueue("q");
+    SoftwareQueue<Runnable> queue = rig.start(2).newQueue("q");
     for (int round = 0; round < 20; round++) {
       rig.awaitParked();
       assertThat(rig.hold(queue)).satisfies(Gate::open);
@@ -36,8 +37,9 @@ class ProgressTest {
   }
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void aCommandThatLeavesTheInterruptFlagSetDisturbsNothing() throws Exception {
-    SoftwareQueue<Runnable> queue = rig.host(1).newQueue("q");
+    SoftwareQueue<Runnable> queue = rig.start(1).newQueue("q");
     Runnable careless = () -> Thread.currentThread().interrupt();
     queue.enqueue(careless);
     queue.enqueue(() -> assertThat(Thread.currentThread().isInterrupted()).isFalse());
@@ -56,7 +58,7 @@ class ProgressTest {
   @Test
   void enqueueAllocatesNothingEvenWhenItWakesTheDevice() throws Exception {
     ThreadMXBean meter = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    SoftwareQueue<Runnable> queue = rig.host(1).newQueue("q");
+    SoftwareQueue<Runnable> queue = rig.start(1).newQueue("q");
     long least = Long.MAX_VALUE; // The JVM itself allocates now and then, as it links and compiles.
     for (int round = 0; round < 10; round++) {
       rig.awaitParked();

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.fenceline.device.Device;
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.cuda.CudaLikeDevice;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,6 +22,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Makes executors and gates, captures the log, and ends all their threads after the test. */
 final class Rig implements BeforeEachCallback, AfterEachCallback {
+  /** Tags a test that needs named failures, interrupts, or a device that can drop its waits. */
+  static final String HOST_ONLY = "host-only";
+
   static final Runnable NO_OP = () -> {};
 
   /** The labels of the commands from {@link #step}, in the order run. */
@@ -69,8 +73,13 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
     return queue.control().state.progress.waiterCount();
   }
 
-  WorkExecutor<Runnable> host(int hardwareQueues) {
-    return build(builder(HostDevice.withQueues(hardwareQueues)));
+  /** An executor on the host device, or in the build's second pass on a fake of CUDA. */
+  WorkExecutor<Runnable> start(int hardwareQueues) {
+    return build(
+        builder(
+            Boolean.getBoolean("cudaLike")
+                ? new CudaLikeDevice(hardwareQueues)
+                : HostDevice.withQueues(hardwareQueues)));
   }
 
   <C> ExecutorBuilder<C> builder(Device<C> device) {

@@ -2,6 +2,7 @@ package dev.fenceline.executor;
 
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.dispatch.Worker;
 import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.runtime.Settings;
 import dev.fenceline.queues.SystemParker;
@@ -33,7 +34,7 @@ final class Stepped {
   /** Steps the workers more often than any test here needs for them to come to rest. */
   void dispatch() {
     for (int i = 0; i < 8; i++) {
-      IntStream.range(0, device.queueCount()).forEach(index -> engine.workerFor(index).step());
+      engine.workers().forEach(Worker::step);
     }
   }
 

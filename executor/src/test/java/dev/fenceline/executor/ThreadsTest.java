@@ -60,7 +60,7 @@ class ThreadsTest {
 
   @Test
   void queuesSpreadOverTheHardwareQueues() {
-    WorkExecutor<Runnable> executor = rig.host(3);
+    WorkExecutor<Runnable> executor = rig.start(3);
     executor.newQueue("pinned", 1);
     assertThat(Stream.generate(() -> executor.newQueue("q").hardwareQueue()).limit(5))
         .containsExactly(0, 2, 0, 1, 2);

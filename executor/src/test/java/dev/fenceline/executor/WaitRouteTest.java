@@ -7,6 +7,7 @@ import dev.fenceline.device.Signal;
 import dev.fenceline.device.Trait;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,8 +110,9 @@ class WaitRouteTest {
   }
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void aCancelledDeviceWaitFreesItsHardwareQueue() throws Exception {
-    WorkExecutor<Runnable> executor = rig.host(2);
+    WorkExecutor<Runnable> executor = rig.start(2);
     SoftwareQueue<Runnable> target = executor.queue("target").exclusive().open();
     SoftwareQueue<Runnable> stuck = executor.newQueue("stuck");
     rig.hold(stuck);

@@ -20,7 +20,7 @@ class WaitingTest {
 
   @RegisterExtension final Rig rig = new Rig();
 
-  private final WorkExecutor<Runnable> executor = rig.host(1);
+  private final WorkExecutor<Runnable> executor = rig.start(1);
   private final SoftwareQueue<Runnable> queue = executor.queue("q").capacity(1).open();
 
   static Stream<Duration> shortTimeouts() {

@@ -23,6 +23,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 class StressControlsTest {
   private static final int MOST_RUNS = 10;
+  private static final String OPTIONS =
+      "-m quick -pth false -strideSize 16 -strideCount 2 -time 800 -sc false -jvmArgs -XX:+TieredCompilation -t ";
   private static final String CAUGHT = "Observed forbidden state";
 
   @TempDir Path folder;
@@ -62,18 +64,7 @@ class StressControlsTest {
     ChildJvm jvm = twin.compileInto(folder);
     String output = "";
     for (int run = 0; run < MOST_RUNS && !output.contains(CAUGHT); run++) {
-      output =
-          jvm.run(
-                  StressRun.class,
-                  "-m",
-                  "quick",
-                  "-sc",
-                  "false",
-                  "-jvmArgs",
-                  "-XX:-TieredCompilation",
-                  "-t",
-                  test.getName() + "$")
-              .output();
+      output = jvm.run(StressRun.class, (OPTIONS + test.getName() + "$").split(" ")).output();
     }
     assertThat(output).contains(CAUGHT);
   }

@@ -5,6 +5,7 @@ import dev.fenceline.device.Trait;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
+import dev.fenceline.executor.dispatch.Worker;
 import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.runtime.Settings;
 import dev.fenceline.queues.Parker;
@@ -88,21 +89,17 @@ public final class SteppedExecutor {
   }
 
   private boolean answerOnce() {
-    int before = polls();
+    boolean answered = false;
+    for (Worker worker : engine.workers()) {
+      answered |= worker.isWoken();
+      worker.step();
+    }
     for (int index = 0; index < device.queueCount(); index++) {
-      engine.workerFor(index).step();
       if (hardware(index).isAwake()) {
+        answered = true;
         hardware(index).assist();
       }
     }
-    return polls() != before;
-  }
-
-  private int polls() {
-    int polls = 0;
-    for (int index = 0; index < device.queueCount(); index++) {
-      polls += hardware(index).polls();
-    }
-    return polls;
+    return answered;
   }
 }

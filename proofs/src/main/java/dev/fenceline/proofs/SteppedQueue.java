@@ -28,7 +28,6 @@ public final class SteppedQueue implements HardwareQueue<Runnable> {
   // The dispatching thread's own.
   private final ArrayDeque<Batch<Runnable>> unflushed = new ArrayDeque<>(2);
   private Consumer<Batch<Runnable>> onAccepted = batch -> {};
-  private int polls;
 
   /** Set by any thread, and cleared by the device's side before it looks, as a doorbell is. */
   private volatile boolean awake;
@@ -107,12 +106,6 @@ public final class SteppedQueue implements HardwareQueue<Runnable> {
   }
 
   @Override
-  public long poll() {
-    polls++;
-    return NEVER;
-  }
-
-  @Override
   public void summon() {
     awake = true;
   }
@@ -123,10 +116,5 @@ public final class SteppedQueue implements HardwareQueue<Runnable> {
     if (host.assist(index) != NEVER) {
       awake = true;
     }
-  }
-
-  /** Every dispatch ends in a poll, so this tells whether one took place. */
-  int polls() {
-    return polls;
   }
 }

@@ -98,8 +98,8 @@ public final class WrongOrder {
 
   public static final Twin WOKEN_CLEARED_AFTER_SERVING =
       new Twin(
-          "a worker forgets its wake-up after it has served the lane",
-          swap("Worker", "woken = false;", "pollDelay = Math.max(0, lane.serve());"));
+          "a worker forgets its wake-up after it has done its duty",
+          swap("Worker", "woken = false;", "pollDelay = Math.max(0, duty.serve());"));
 
   public static final Twin VALUE_BEFORE_REGISTERING =
       new Twin(

@@ -54,6 +54,16 @@ public final class WrongRule {
           "every enqueue throws",
           new Edit("Producer", "requireNonNull(command,", "requireNonNull(null,"));
 
+  public static final Twin CLOSED_QUEUES_KEPT =
+      new Twin(
+          "the executor keeps its closed queues",
+          new Edit("Registry", "neighbours.remove(key);", ""));
+
+  public static final Twin SKIPS_UNCOUNTED =
+      new Twin(
+          "skipped commands are not counted",
+          new Edit("QueueState", "progress.countSkipped(end - start);", ""));
+
   public static final Twin POSITION_IN_31_BITS =
       new Twin(
           "a failure's position is cut to a signed int",

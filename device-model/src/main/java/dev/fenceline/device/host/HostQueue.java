@@ -92,6 +92,7 @@ final class HostQueue implements HardwareQueue<Runnable> {
   }
 
   void join() {
+    // A lambda, since the model checker does not see a join through a method reference.
     Uninterruptibly.await(() -> thread.join());
   }
 

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Nobody waits for the token. A thread that finds it taken marks it and leaves; the holder then
  * tidies once more, and makes sure that somebody comes to dispatch.
  */
-public final class Lane<C> {
+public final class Lane<C> implements Duty {
   /** After this many rounds a passing thread leaves the rest to the worker. */
   private static final int TIDY_ROUNDS = 2;
 
@@ -46,27 +46,40 @@ public final class Lane<C> {
 
   private final Token token = new Token();
   private final Worker.Post post;
+
+  /** The same post, unless there is an outbox. */
+  private final Worker.Post pollPost;
+
   private final boolean selfDispatch;
   private final boolean callerDispatch;
 
-  /** Binds the lane to a worker that has not started yet. */
-  public Lane(int index, HardwareQueue<C> hardware, Worker worker, LaneContext context) {
+  /** Binds the lane to workers that have not started yet. Only one with an outbox has a poller. */
+  public Lane(
+      int index,
+      HardwareQueue<C> hardware,
+      Worker worker,
+      @Nullable Worker poller,
+      LaneContext context) {
     this.context = context;
     this.device = new Port<>(hardware, context.onLoss());
+    this.post = worker.newPost(this);
+    this.pollPost = poller == null ? post : poller.newPost(new Polling(device));
     this.outbox =
-        context.traits().contains(Trait.SUBMIT_MAY_BLOCK)
-            ? new Outbox<>(device, index, context.flushed(), this::wakeWorker)
-            : null;
+        poller == null
+            ? null
+            : new Outbox<>(device, index, context.flushed(), post::wake, pollPost::wake);
     this.port = outbox == null ? device : new Port<>(outbox, context.onLoss());
     this.dispatcher = new Dispatcher<>(context.clock());
     this.selfDispatch = context.traits().contains(Trait.SELF_DISPATCH);
     this.callerDispatch = context.traits().contains(Trait.CALLER_DISPATCH);
-    this.post = worker.newPost(this);
   }
 
-  /** Any thread: has the worker poll and dispatch. */
-  public void wakeWorker() {
+  /** Any thread: see {@link Host#wake}. */
+  public void wake() {
     post.wake();
+    if (outbox != null) {
+      pollPost.wake();
+    }
   }
 
   /** For a device thread: see {@link Host#assist}. */
@@ -90,8 +103,13 @@ public final class Lane<C> {
     device.onDeviceClosed();
   }
 
-  /** For the worker. Returns nanoseconds until the device next needs a poll. */
-  long serve() {
+  @Override
+  public void attach() {
+    device.attach();
+  }
+
+  @Override
+  public long serve() {
     if (!token.takeOrMark()) {
       return NEVER;
     }
@@ -105,11 +123,11 @@ public final class Lane<C> {
     if (outbox.deliver()) {
       nudge();
     }
-    return device.poll();
+    return NEVER;
   }
 
-  /** For the worker as it ends. No call to the hardware queue is running afterwards, or starts. */
-  void detach(Parker parker) {
+  @Override
+  public void detach(Parker parker) {
     device.detach();
     while (!token.takeOrMark()) {
       parker.park(token, DETACH_PAUSE_NANOS); // Other holders never block, so this is brief.

@@ -23,15 +23,18 @@ final class Outbox<C> implements HardwareQueue<C> {
   private final List<Counter> flushed;
 
   private final Watch watch;
+  private final Runnable wakePoller;
 
   /** Concurrent only so that any thread may ask whether it is empty. */
   private final ConcurrentLinkedQueue<Batch<C>> batches = new ConcurrentLinkedQueue<>();
 
-  Outbox(Port<C> device, int index, List<Counter> flushed, Runnable wakeWorker) {
+  Outbox(
+      Port<C> device, int index, List<Counter> flushed, Runnable wakeWorker, Runnable wakePoller) {
     this.device = device;
     this.index = index;
     this.flushed = flushed;
     this.watch = new Watch(wakeWorker);
+    this.wakePoller = wakePoller;
   }
 
   @Override
@@ -57,7 +60,7 @@ final class Outbox<C> implements HardwareQueue<C> {
       batches.remove();
       device.flush(); // The next offer may block until this batch has run.
       flushed.get(index).advanceTo(device.nextSequence() - 1);
-      device.poll(); // Nor could it be seen to have finished meanwhile.
+      wakePoller.run();
       delivered = true;
     }
     return delivered;

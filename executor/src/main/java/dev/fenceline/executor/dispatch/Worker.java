@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
 
-/** Serves some lanes: when woken for one, and when its device has asked to be polled. */
+/** Does some duties: each when woken for it, and when its device has asked to be polled. */
 public final class Worker {
   private static final long NEVER = HardwareQueue.NEVER;
 
@@ -30,7 +30,7 @@ public final class Worker {
 
   /** The body of the worker's thread. Returns once stopped. */
   public void run(Spin idle) {
-    posts.forEach(post -> post.lane.device.attach());
+    posts.forEach(post -> post.duty.attach());
     while (true) {
       doorbell.clear();
       if (stopping) {
@@ -49,6 +49,11 @@ public final class Worker {
     return delay;
   }
 
+  /** Whether a step is due for some other reason than time. */
+  public boolean isWoken() {
+    return posts.stream().anyMatch(post -> post.woken);
+  }
+
   public void stop() {
     stopping = true;
     doorbell.ring();
@@ -56,18 +61,18 @@ public final class Worker {
 
   /** Call this after {@link #stop}, once {@link #run} has ended or if it never will start. */
   public void detach() {
-    posts.forEach(post -> post.lane.detach(parker));
+    posts.forEach(post -> post.duty.detach(parker));
   }
 
-  Post newPost(Lane<?> lane) {
-    Post post = new Post(lane);
+  Post newPost(Duty duty) {
+    Post post = new Post(duty);
     posts.add(post);
     return post;
   }
 
-  /** One lane's claim on the worker's time. */
+  /** One duty's claim on the worker's time. */
   final class Post {
-    private final Lane<?> lane;
+    private final Duty duty;
 
     /** Set by any thread before it rings, and cleared by the worker before it serves. */
     private volatile boolean woken = true;
@@ -76,8 +81,8 @@ public final class Worker {
     private long servedAt;
     private long pollDelay = NEVER;
 
-    private Post(Lane<?> lane) {
-      this.lane = lane;
+    private Post(Duty duty) {
+      this.duty = duty;
     }
 
     /** Returns false if the worker is ending, and so may never look at the lane again. */
@@ -92,7 +97,7 @@ public final class Worker {
     private long serveIfDue() {
       if (woken || untilPoll() <= 0) {
         woken = false;
-        pollDelay = Math.max(0, lane.serve());
+        pollDelay = Math.max(0, duty.serve());
         servedAt = pollDelay == NEVER ? 0 : clock.getAsLong();
       }
       return untilPoll();

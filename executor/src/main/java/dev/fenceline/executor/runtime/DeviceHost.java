@@ -69,7 +69,7 @@ final class DeviceHost<C> implements Host {
   @Override
   public void wake(int hardwareQueue) {
     if (!lanes.isEmpty()) {
-      lanes.get(hardwareQueue).wakeWorker();
+      lanes.get(hardwareQueue).wake();
     }
   }
 

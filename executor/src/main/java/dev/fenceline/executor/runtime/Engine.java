@@ -59,7 +59,9 @@ public final class Engine<C> {
     int workers = Math.max(settings.workers(), DeviceRules.fewestWorkers(device));
     this.registry = new Registry<>(device, hardwareQueues, settings);
     this.host = new DeviceHost<>(settings, this::lose);
-    this.crew = new Crew(workers, settings, host, this::closeDevice);
+    this.crew =
+        new Crew(
+            workers, traits.contains(Trait.SUBMIT_MAY_BLOCK), settings, host, this::closeDevice);
   }
 
   /** Starts the device but no worker, so that a test can step the workers by hand. */
@@ -76,6 +78,10 @@ public final class Engine<C> {
 
   public Worker workerFor(int hardwareQueue) {
     return crew.workerFor(hardwareQueue);
+  }
+
+  public List<Worker> workers() {
+    return crew.all();
   }
 
   public int hardwareQueues() {
@@ -169,7 +175,8 @@ public final class Engine<C> {
         new LaneContext(traits, settings.clock(), ledger, signalsWanted, flushed, this::lose);
     host.connect(
         IntStream.range(0, hardwareQueues)
-            .mapToObj(i -> new Lane<>(i, hardware.get(i), crew.workerFor(i), context))
+            .mapToObj(
+                i -> new Lane<>(i, hardware.get(i), crew.workerFor(i), crew.poller(), context))
             .toList());
   }
 

@@ -11,7 +11,6 @@ import dev.fenceline.executor.runtime.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 
 /**
  * A race whose threads may block, and which may have real workers and device threads. It is
@@ -33,7 +32,7 @@ abstract class BlockingRace extends Race {
     Engine<Runnable> engine =
         Engine.assemble(device, new Settings(0, this::hold, IdlePolicy.park(), () -> 0, parker, 0));
     engine.startWorkers();
-    IntStream.range(0, device.queueCount()).mapToObj(engine::workerFor).forEach(workers::add);
+    workers.addAll(engine.workers());
     return ExecutorInternals.wrap(engine);
   }
 

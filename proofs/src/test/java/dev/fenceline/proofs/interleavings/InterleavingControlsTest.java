@@ -57,6 +57,8 @@ class InterleavingControlsTest {
             WrongRule.RESET_HIDES_THE_FAILURE,
             ResetAgainstOwnerAndLateCompletion.class,
             WRONG_RESULT),
+        arguments(
+            WrongRule.TIMEOUT_LEAVES_ITS_WAITER, TimeoutAgainstAnotherFence.class, WRONG_RESULT),
         arguments(WrongRule.WAITS_FOR_THE_TOKEN, ThreeThreadsAtTheToken.class, HANG));
   }
 

@@ -124,6 +124,7 @@ final class Caller {
   private ModelEvent keep(Event real, ModelQueue queue) {
     ModelEvent event = new ModelEvent(real, queue);
     events.add(event);
+    queue.points.add(event.end());
     return event;
   }
 }

@@ -78,6 +78,9 @@ final class Hardware {
     held.exhausted = command == null;
     if (command != null) {
       command.run();
+      assertThat(held.commands.isEmpty() || !command.queue.points.contains(command.index))
+          .as("G3: an event waits for %s, which it does not cover", command)
+          .isTrue();
       held.commands.add(command);
       checkWindow(held, command.queue);
       if (!timed) {

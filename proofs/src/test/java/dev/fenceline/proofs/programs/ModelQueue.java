@@ -22,6 +22,10 @@ final class ModelQueue {
   final int window;
 
   final List<Slot> slots = new ArrayList<>();
+
+  /** The ends of its events. */
+  final Set<Integer> points = new HashSet<>();
+
   ModelEpoch epoch = new ModelEpoch();
   boolean closed;
 

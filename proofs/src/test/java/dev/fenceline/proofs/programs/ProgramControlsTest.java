@@ -38,8 +38,7 @@ class ProgramControlsTest {
         arguments(WrongRule.CREDITS_IGNORED, "G6"),
         arguments(WrongRule.FAILURE_NOT_INHERITED, "G7"),
         arguments(WrongRule.POSITION_IN_31_BITS, "G"),
-        arguments(WrongRule.POSITION_IN_32_BITS, "G"),
-        arguments(WrongRule.TIMEOUT_LEAVES_ITS_WAITER, "G8"));
+        arguments(WrongRule.POSITION_IN_32_BITS, "G"));
   }
 
   @ParameterizedTest(name = "{0}")

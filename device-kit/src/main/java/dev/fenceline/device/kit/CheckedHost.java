@@ -1,0 +1,185 @@
+package dev.fenceline.device.kit;
+
+import dev.fenceline.device.Device;
+import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.device.Host;
+import dev.fenceline.device.IdlePolicy;
+import dev.fenceline.device.Trait;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+
+/** Stands in for the executor: it starts a device, feeds its queues, and aborts and closes it. */
+final class CheckedHost<C> implements Host {
+  final Verdict verdict;
+  final Set<Trait> traits;
+
+  private final Device<C> device;
+  private final List<Thread> threads = new CopyOnWriteArrayList<>();
+  private final AtomicBoolean aborted = new AtomicBoolean();
+
+  // Written by the test's thread.
+  private volatile List<CheckedQueue<C>> queues = List.of();
+  private volatile boolean faultExpected;
+  private volatile boolean closing;
+
+  /** Set by any thread. */
+  private volatile boolean lost;
+
+  /** Set by the worker that closed the device. */
+  private volatile boolean closed;
+
+  CheckedHost(Device<C> device, Verdict verdict) {
+    this.device = device;
+    this.verdict = verdict;
+    this.traits = Set.copyOf(device.traits());
+  }
+
+  void start() {
+    int promised = device.queueCount();
+    List<HardwareQueue<C>> hardware = device.start(this);
+    queues =
+        IntStream.range(0, hardware.size())
+            .mapToObj(i -> new CheckedQueue<>(this, i, hardware.get(i)))
+            .toList();
+    servants().forEach(Servant::start);
+    verdict.require(
+        promised >= 1 && hardware.size() == promised,
+        "started %d hardware queues, and its queueCount() is %d",
+        hardware.size(),
+        promised);
+    verdict.throwIfBreached();
+  }
+
+  List<CheckedQueue<C>> queues() {
+    return queues;
+  }
+
+  CheckedQueue<C> queue(int index) {
+    return queues.get(index);
+  }
+
+  List<Servant> servants() {
+    return queues.stream().flatMap(queue -> queue.servants().stream()).toList();
+  }
+
+  void expectFault() {
+    faultExpected = true;
+  }
+
+  /**
+   * Calls the device's abort on another thread, at most once. Returns whether that has returned.
+   */
+  BooleanSupplier abort() {
+    boolean first = !aborted.getAndSet(true);
+    Thread caller =
+        newThread("aborter", first ? () -> requireNoThrow("abort()", device::abort) : () -> {});
+    caller.start();
+    return () -> !caller.isAlive();
+  }
+
+  /** Ends the workers, the last of which closes the device. */
+  void beginClosing() {
+    if (closing) {
+      return;
+    }
+    closing = true;
+    AtomicInteger remaining = new AtomicInteger(servants().size());
+    Runnable leave =
+        () -> {
+          if (remaining.decrementAndGet() == 0) {
+            requireNoThrow("close()", device::close);
+            closed = true;
+          }
+        };
+    servants().forEach(servant -> servant.endWith(leave));
+  }
+
+  /** Runs a call into the device. An executor takes an exception from one as a loss. */
+  void guard(Runnable call) {
+    try {
+      call.run();
+    } catch (Throwable thrown) {
+      lost(thrown);
+    }
+  }
+
+  boolean isLost() {
+    return lost;
+  }
+
+  /** After an abort or a loss, the device may leave commands untaken or cut them short. */
+  boolean isStopping() {
+    return lost || aborted.get();
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  List<String> liveThreads() {
+    return threads.stream().filter(Thread::isAlive).map(Thread::getName).toList();
+  }
+
+  @Override
+  public Thread newThread(String role, Runnable task) {
+    Thread thread = new Thread(() -> guard(task), "kit-" + role);
+    thread.setDaemon(true); // A device that fails the kit must not keep the build alive.
+    threads.add(thread);
+    return thread;
+  }
+
+  /** No spinning, so that it cannot hide a missing wake-up. */
+  @Override
+  public IdlePolicy idlePolicy() {
+    return IdlePolicy.park();
+  }
+
+  @Override
+  public void wake(int hardwareQueue) {
+    if (isKnown(hardwareQueue)) {
+      queue(hardwareQueue).wakeAndPoll();
+    }
+  }
+
+  @Override
+  public long assist(int hardwareQueue) {
+    verdict.require(
+        traits.contains(Trait.SELF_DISPATCH), "called assist, and does not declare SELF_DISPATCH");
+    if (isKnown(hardwareQueue) && !closing) {
+      queue(hardwareQueue).dispatch();
+    }
+    return HardwareQueue.NEVER;
+  }
+
+  @Override
+  public void lost(Throwable cause) {
+    if (!faultExpected && !aborted.get()) {
+      verdict.breach(
+          "the device threw or reported itself lost, though no command had failed", cause);
+    }
+    verdict.require(cause != null, "reported itself lost with no cause");
+    lost = true;
+  }
+
+  private void requireNoThrow(String name, Runnable call) {
+    try {
+      call.run();
+    } catch (RuntimeException | Error thrown) {
+      verdict.breach("the device threw from " + name, thrown);
+    }
+  }
+
+  /** A call during the device's start is allowed, and has no effect. */
+  private boolean isKnown(int hardwareQueue) {
+    verdict.require(
+        hardwareQueue >= 0 && hardwareQueue < device.queueCount(),
+        "named hardware queue %d, which it does not have",
+        hardwareQueue);
+    return hardwareQueue >= 0 && hardwareQueue < queues.size();
+  }
+}

@@ -1,0 +1,132 @@
+package dev.fenceline.device.kit;
+
+import dev.fenceline.device.Signal;
+import dev.fenceline.device.Trait;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One test's device, and the words in which the tests are written. For the test's thread. */
+final class Trial<C> {
+  final Verdict verdict;
+  final CheckedHost<C> host;
+
+  private final Fixture<C> fixture;
+  private final List<CheckedBatch<C>> batches = new ArrayList<>();
+
+  /** Set before the fixture's release, and read by device threads. */
+  private volatile boolean released;
+
+  Trial(Fixture<C> fixture) {
+    this.fixture = fixture;
+    this.verdict = new Verdict(fixture);
+    this.host = new CheckedHost<>(fixture.device(), verdict);
+  }
+
+  boolean declares(Trait trait) {
+    return host.traits.contains(trait);
+  }
+
+  Probe<C> mark(int number) {
+    return new Probe<>(
+        "command " + number,
+        fixture.marking(number),
+        false,
+        () -> fixture.marks().contains(number));
+  }
+
+  List<Probe<C>> marks(int first, int end) {
+    return IntStream.range(first, end).mapToObj(this::mark).toList();
+  }
+
+  Probe<C> hold() {
+    return new Probe<>("the holding command", fixture.holding(), false, () -> released);
+  }
+
+  Probe<C> fault() {
+    host.expectFault();
+    return new Probe<>("the failing command", fixture.failing(), true, () -> false);
+  }
+
+  void release() {
+    released = true;
+    fixture.release();
+  }
+
+  List<Integer> ran() {
+    return fixture.marks();
+  }
+
+  /** Makes a batch, and leaves it to the test to have it offered. */
+  CheckedBatch<C> prepare(int queue, List<Probe<C>> probes, int size, @Nullable Signal awaited) {
+    CheckedBatch<C> batch = host.queue(queue).add(probes, size, awaited);
+    batches.add(batch);
+    return batch;
+  }
+
+  CheckedBatch<C> submit(int queue, List<Probe<C>> probes) {
+    return submit(queue, probes, probes.size(), null);
+  }
+
+  CheckedBatch<C> submit(int queue, List<Probe<C>> probes, int size, @Nullable Signal awaited) {
+    CheckedBatch<C> batch = prepare(queue, probes, size, awaited);
+    host.queue(queue).wake();
+    return batch;
+  }
+
+  /** Submits command 0 and the holding command, and returns once the device has got that far. */
+  CheckedBatch<C> submitAndHold(int queue) {
+    CheckedBatch<C> batch = submit(queue, List.of(mark(0), hold()));
+    verdict.await("run command 0", () -> ran().contains(0));
+    return batch;
+  }
+
+  void awaitCompleted(CheckedBatch<C> batch) {
+    verdict.await("complete " + batch, batch::isCompleted);
+  }
+
+  /** Waits for every batch, and requires that the commands from 0 up to a count ran once each. */
+  void expectAllToRun(int count) {
+    batches.forEach(this::awaitCompleted);
+    List<Integer> ran = ran();
+    verdict.require(
+        ran.stream().sorted().toList().equals(IntStream.range(0, count).boxed().toList()),
+        "did not run each of the commands 0 to %d once: it ran %s",
+        count - 1,
+        ran);
+    verdict.throwIfBreached();
+  }
+
+  /** Requires that the commands ran in the order of their numbers, if the device promises that. */
+  void expectOrder() {
+    List<Integer> ran = ran();
+    for (int i = 1; i < ran.size() && declares(Trait.IN_ORDER); i++) {
+      verdict.require(
+          ran.get(i - 1) < ran.get(i),
+          "declares IN_ORDER, but reordered: it ran command %d before command %d",
+          ran.get(i - 1),
+          ran.get(i));
+    }
+    verdict.throwIfBreached();
+  }
+
+  /** Closes the device as an executor would, and requires that its threads end. */
+  void end() {
+    try (fixture) {
+      if (host.isLost() || !batches.stream().allMatch(CheckedBatch::isCompleted)) {
+        BooleanSupplier unused = host.abort();
+      }
+      release();
+      host.beginClosing();
+      verdict.holdsWithin(fixture.patience(), () -> host.liveThreads().isEmpty());
+      verdict.require(host.isClosed() || host.queues().isEmpty(), "did not return from close()");
+      verdict.require(
+          host.liveThreads().isEmpty(),
+          "left threads running after close(): %s",
+          host.liveThreads());
+      verdict.throwIfBreached();
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.fenceline.device.kit;
+
+import java.util.Set;
+
+/** A way to break the contract, the test that must find it, and what that must say. */
+enum Defect {
+  REORDERS_COMMANDS("commandsRunInTheOrderOffered", "reordered: it ran command"),
+  REORDERS_BATCHES("commandsRunInTheOrderOffered", "reordered: it took from batch 3"),
+  COMPLETES_EARLY("aBatchCompletesOnlyWhenItsCommandsHave", "early, before the holding command"),
+  SWALLOWS_A_FAULT("aFaultFailsItsCommandOrLosesTheDevice", "swallowed a fault"),
+  BLAMES_THE_WRONG_COMMAND("aFaultFailsItsCommandOrLosesTheDevice", "blamed command 0"),
+  REPEATS_A_COMMAND("everyHardwareQueueRunsEachCommandOnce", "did not run each"),
+  COMPLETES_TWICE("everyHardwareQueueRunsEachCommandOnce", "after completed()"),
+  NEVER_COMPLETES("aBatchCompletesThoughTheVeryNextCommandNeverEnds", "did not complete batch 1"),
+  IGNORES_WAITS("aDeviceWaitHoldsItsQueueUntilItsSignal", "passed a wait"),
+  TAKES_AHEAD("commandsRunInTheOrderOffered", "declares CAN_SKIP"),
+  BLOCKS_UNDECLARED(
+      "aFullHardwareQueueLosesNothingAndBlocksOnlyIfDeclared", "without SUBMIT_MAY_BLOCK"),
+  POLLS_FOR_EVER("anIdleDeviceAsksForNoPolls", "did not stop asking"),
+  LEAKS_A_THREAD("itsTraitsAgree", "left threads running");
+
+  final String test;
+  final String finding;
+
+  Defect(String test, String finding) {
+    this.test = test;
+    this.finding = finding;
+  }
+
+  boolean isFoundByWaiting() {
+    return Set.of(NEVER_COMPLETES, BLOCKS_UNDECLARED, POLLS_FOR_EVER, LEAKS_A_THREAD)
+        .contains(this);
+  }
+}
