@@ -21,6 +21,11 @@
       <groupId>dev.fenceline</groupId>
       <artifactId>fenceline-executor</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.fenceline</groupId>
+      <artifactId>fenceline-device-kit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

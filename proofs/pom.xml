@@ -14,6 +14,9 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- How deep the searches go. The stress profile goes deeper. -->
+    <schedules>600</schedules>
+    <programs>3000</programs>
   </properties>
 
   <dependencies>
@@ -46,7 +49,30 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <schedules>${schedules}</schedules>
+            <jqwik.tries.default>${programs}</jqwik.tries.default>
+            <!-- It warns of every field of a record or lambda, which it then reads another way. -->
+            <lincheck.logLevel>ERROR</lincheck.logLevel>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
+    <profile>
+      <id>stress</id>
+      <properties>
+        <schedules>3000</schedules>
+        <programs>100000</programs>
+      </properties>
+    </profile>
     <profile>
       <id>demo</id>
       <properties>

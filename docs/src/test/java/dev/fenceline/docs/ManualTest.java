@@ -15,10 +15,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Named;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ManualTest {
   private static final Path ROOT = Path.of("..");
@@ -28,6 +28,7 @@ class ManualTest {
       """
       import dev.fenceline.device.*;
       import dev.fenceline.device.host.*;
+      import dev.fenceline.device.kit.*;
       import dev.fenceline.executor.*;
       import java.time.*;
       import java.util.*;
@@ -64,11 +65,12 @@ class ManualTest {
     }
   }
 
-  @Test
-  void everyTestThatTheGuaranteesCiteExists() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"guarantees.md", "proofs.md"})
+  void everyTestThatAPageCitesExists(String page) throws IOException {
     List<Path> sources = filesEndingIn(".java");
     List<MatchResult> cited =
-        CITED_TEST.matcher(Files.readString(Path.of("guarantees.md"))).results().toList();
+        CITED_TEST.matcher(Files.readString(Path.of(page))).results().toList();
     assertThat(cited).isNotEmpty();
     for (MatchResult citation : cited) {
       Optional<Path> file =

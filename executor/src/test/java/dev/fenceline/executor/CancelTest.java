@@ -18,6 +18,7 @@ class CancelTest {
   private final SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void cancelDropsWhatHasNotBegunAndWaitsForWhatHas() throws Exception {
     Gate gate = rig.hold(queue);
     Event begun = queue.record();
@@ -36,6 +37,7 @@ class CancelTest {
   }
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void cancelNeedsNoTurnOnAStuckHardwareQueue() throws Exception {
     SoftwareQueue<Runnable> stuck = executor.newQueue("stuck", 0);
     rig.hold(stuck);

@@ -139,6 +139,7 @@ class ClosingTest {
   }
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void abortReturnsWhatHasNotBegunAndFailsEventsBeforeTheySettle() throws Exception {
     WorkExecutor<Runnable> executor = rig.start(2);
     SoftwareQueue<Runnable> stuck = executor.queue("stuck").exclusive().open();

@@ -56,7 +56,8 @@ class CudaLikeTest {
     faulty.record().settled().synchronize();
     assertThat(rig.ran).isEmpty();
     assertThat(innocent.inDoubtCount()).isOne();
-    assertThat(faulty.inDoubtCount() + faulty.skippedCount()).isEqualTo(102);
+    // The gate is in doubt too, unless a poll saw it end before the fault.
+    assertThat(faulty.inDoubtCount() + faulty.skippedCount()).isBetween(101L, 102L);
   }
 
   @Test

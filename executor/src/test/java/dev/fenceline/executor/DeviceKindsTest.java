@@ -94,6 +94,30 @@ class DeviceKindsTest {
   }
 
   @Test
+  void batchesThatOnePollFindsAreTimedTogether() {
+    Stepped stepped = new Stepped(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
+    ManualDevice.ManualQueue hardware = stepped.hardware(0);
+    Stepped.fill(stepped.executor.newQueue("slow"), 100);
+    stepped.dispatch();
+    hardware.onPoll =
+        () -> {
+          stepped.now += 1_000_000;
+          for (int i = 0; i < 2; i++) {
+            hardware.runNext();
+            stepped.now += 1_000;
+          }
+          hardware.onPoll = () -> HardwareQueue.NEVER;
+          return HardwareQueue.NEVER;
+        };
+
+    stepped.device.host.wake(0);
+    stepped.dispatch();
+
+    // Timed alone, the second would seem to have taken a microsecond.
+    assertThat(hardware.commandsHeld()).isEqualTo(2);
+  }
+
+  @Test
   void aBlockingDriverGetsMoreBatchesThanTheOutboxHolds() {
     Stepped stepped = new Stepped(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
     Stepped.fill(stepped.executor.queue("q").exclusive().open(), 100);

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Makes executors and gates, captures the log, and ends all their threads after the test. */
 final class Rig implements BeforeEachCallback, AfterEachCallback {
-  /** Tags a test that needs named failures, interrupts, or a device that can drop its waits. */
+  /** Tags a test that needs named failures, interrupts, or a device that takes nothing ahead. */
   static final String HOST_ONLY = "host-only";
 
   static final Runnable NO_OP = () -> {};

@@ -10,6 +10,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,6 +136,7 @@ class WaitingTest {
   }
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void aFutureCollectsItsFailure() throws Exception {
     SoftwareQueue<Runnable> roomy = executor.newQueue("roomy");
     Gate gate = rig.hold(roomy);

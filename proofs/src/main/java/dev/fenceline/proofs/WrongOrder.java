@@ -126,12 +126,13 @@ public final class WrongOrder {
 
   public static final Twin TAIL_BEFORE_SLOT =
       new Twin(
-          "the tail is raised before the slot is written",
+          "the tail is raised a moment before the slot is written",
           new Edit("SlotWriter", "slots[SlotRing.indexOf(position, mask)] = element;", ""),
           new Edit(
               "SlotWriter",
               "return permit != null;",
-              "slots[SlotRing.indexOf(position, mask)] = element; return permit != null;"));
+              "for (int i = 0; i < 16; i++) Thread.onSpinWait();"
+                  + " slots[SlotRing.indexOf(position, mask)] = element; return permit != null;"));
 
   public static final Twin COMPLETION_BEFORE_RUNNING =
       new Twin(

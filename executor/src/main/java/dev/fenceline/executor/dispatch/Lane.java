@@ -44,6 +44,7 @@ public final class Lane<C> implements Duty {
   /** Only for a device whose calls may block, since the token is never held across those. */
   private final @Nullable Outbox<C> outbox;
 
+  private final Polling polling = new Polling(this);
   private final Token token = new Token();
   private final Worker.Post post;
 
@@ -63,7 +64,7 @@ public final class Lane<C> implements Duty {
     this.context = context;
     this.device = new Port<>(hardware, context.onLoss());
     this.post = worker.newPost(this);
-    this.pollPost = poller == null ? post : poller.newPost(new Polling(device));
+    this.pollPost = poller == null ? post : poller.newPost(polling);
     this.outbox =
         poller == null
             ? null
@@ -160,6 +161,14 @@ public final class Lane<C> implements Duty {
     } else if (token.takeOrMark()) {
       dispatch(feed);
       release(true);
+    }
+  }
+
+  /** Any thread: hands back a range that the device has consumed or completed. */
+  void takeBack(Range.Notice<C> notice) {
+    dispatcher.returns.post(notice);
+    if (!polling.deferTidy()) {
+      tidy();
     }
   }
 

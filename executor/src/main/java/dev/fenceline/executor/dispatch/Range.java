@@ -176,10 +176,9 @@ final class Range<C> implements Batch<C> {
     post(completedNotice);
   }
 
+  /** Once posted, this range may be reused. */
   private void post(Notice<C> notice) {
-    Lane<C> lane = feed().lane; // Read first: once posted, this range may be reused.
-    lane.dispatcher.returns.post(notice);
-    lane.tidy();
+    feed().lane.takeBack(notice);
   }
 
   private void requireOpen() {

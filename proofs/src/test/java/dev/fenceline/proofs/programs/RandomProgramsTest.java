@@ -17,7 +17,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.RandomDistribution;
 import net.jqwik.api.Tuple;
 
-/** The number of tries is in {@code junit-platform.properties}. A failure is shrunk and printed. */
+/** {@code -Dprograms=N} sets the number of tries. A failure is shrunk and printed. */
 class RandomProgramsTest {
   /** So near that most programs cross the power of two. */
   private static final int LEAD = 12;
