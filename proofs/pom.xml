@@ -57,6 +57,7 @@
           <systemPropertyVariables>
             <schedules>${schedules}</schedules>
             <jqwik.tries.default>${programs}</jqwik.tries.default>
+            <jqwik.database>target/jqwik-database</jqwik.database>
             <!-- It warns of every field of a record or lambda, which it then reads another way. -->
             <lincheck.logLevel>ERROR</lincheck.logLevel>
           </systemPropertyVariables>
