@@ -30,8 +30,9 @@ public interface Batch<C> {
   @Nullable Signal awaited();
 
   /**
-   * Takes the next command, which the device must then run or report as failed. Until taken, a
-   * command can still be skipped or cancelled, so take it as late as possible.
+   * Takes the next command, which the device must then run or report as failed, unless an earlier
+   * one of this batch fails. Until taken, a command can still be skipped or cancelled, so take it
+   * as late as possible.
    *
    * @return null if no more of this batch may run
    */

@@ -23,17 +23,19 @@ public interface Device<C> extends AutoCloseable {
   List<HardwareQueue<C>> start(Host host);
 
   /**
-   * Asks running commands to end early and lets device waits go, as far as the device can. By now
-   * the batches give out no more than the few commands that they had reserved, and the device may
-   * leave those too. It is called at most once, on any thread, possibly during or after {@link
-   * #close}. It never blocks.
+   * Asks running commands to end early and lets device waits go, as far as the device can. It must
+   * release a call that is waiting for a poll, since polls end at one that throws. By now the
+   * batches give out no more than the few commands that they had reserved, and the device may leave
+   * those too. It is called at most once, on any thread, possibly during or after {@link #close}.
+   * It never blocks.
    */
   void abort();
 
   /**
    * Waits until no command can run any more, then releases the device. The executor calls it once,
-   * on a worker, after its last {@code offer}, {@code flush} and {@code poll}. Batches that are
-   * still open then are over, and the device must not touch them again.
+   * on a thread that is attached unless the threads failed to start, after its last {@code offer},
+   * {@code flush} and {@code poll}. Batches that are still open then are over, and the device must
+   * not touch them again.
    */
   @Override
   void close();

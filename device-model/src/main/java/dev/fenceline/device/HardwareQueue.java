@@ -13,8 +13,9 @@ public interface HardwareQueue<C> {
   long NEVER = Long.MAX_VALUE;
 
   /**
-   * Runs once on this queue's worker as it starts, and once on the polling thread if there is one,
-   * possibly at the same time: the place to bind a driver's context.
+   * Runs once on this queue's worker as it starts, and once on its polling thread if it has one,
+   * possibly at the same time: the place to bind a driver's context. Only with {@link
+   * Trait#SUBMIT_MAY_BLOCK} does each queue have those threads to itself.
    */
   default void attach() {}
 
@@ -31,7 +32,8 @@ public interface HardwareQueue<C> {
    * Reports what has finished, on a device that has to look. It is called after each flush, on
    * {@link Host#wake}, and when the time that it asked for has passed.
    *
-   * @return nanoseconds until the next poll is needed, or {@link #NEVER}
+   * @return nanoseconds until the next poll is needed, or {@link #NEVER}, which an idle queue must
+   *     come to return, so that threads can park
    */
   default long poll() {
     return NEVER;

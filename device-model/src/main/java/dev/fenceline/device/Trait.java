@@ -26,8 +26,9 @@ public enum Trait {
 
   /**
    * {@link HardwareQueue#offer} and {@link HardwareQueue#flush} may block, so each hardware queue
-   * gets a worker of its own. One more thread makes all the polls, which may therefore overlap
-   * those two calls, and must not wait for them. Excludes CALLER_DISPATCH.
+   * gets a worker of its own, and a second thread that polls. A poll may therefore overlap those
+   * two calls. They may wait for a poll, but a poll must not wait for them. Excludes
+   * CALLER_DISPATCH.
    */
   SUBMIT_MAY_BLOCK
 }

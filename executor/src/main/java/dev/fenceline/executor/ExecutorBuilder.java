@@ -27,7 +27,7 @@ public final class ExecutorBuilder<C> {
 
   /**
    * How many workers dispatch, from one up to one for each hardware queue. The default is one; a
-   * device whose calls may block always has one for each, and one more thread that polls.
+   * device whose calls may block always has one for each, and a thread for each that polls.
    *
    * @throws IllegalArgumentException if the count is out of range
    */

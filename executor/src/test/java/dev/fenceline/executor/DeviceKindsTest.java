@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The executor on devices that are unlike the host's: polled, blocking, timed, out of order. */
@@ -59,8 +60,8 @@ class DeviceKindsTest {
     queue.synchronize();
 
     assertThat(device.ran).hasSize(20);
-    assertThat(rig.threads).hasSize(3);
-    assertThat(polled.attachedOn).containsExactlyInAnyOrder(rig.threads.get(1), rig.threads.get(2));
+    assertThat(rig.threads).hasSize(4);
+    assertThat(polled.attachedOn).containsExactlyInAnyOrder(rig.threads.get(1), rig.threads.get(3));
     assertThat(polled.callers).containsExactly(rig.threads.get(1));
   }
 
@@ -115,6 +116,63 @@ class DeviceKindsTest {
 
     // Timed alone, the second would seem to have taken a microsecond.
     assertThat(hardware.commandsHeld()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void pollsGoOnUntilABlockedOfferHasReturned(boolean abort) throws Exception {
+    ManualDevice device = new ManualDevice(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
+    Gate offer = rig.gate();
+    device.queues.get(0).onOffer = offer;
+    WorkExecutor<String> executor = rig.build(rig.builder(device));
+    SoftwareQueue<String> queue = executor.newQueue("q");
+    queue.enqueue("never taken");
+    offer.awaitEntered();
+    queue.cancel();
+    if (abort) {
+      executor.abort();
+    }
+    Call closer = Call.start("closer", executor::close);
+    Rig.until(() -> closer.isDone() || closer.thread.getState() == Thread.State.WAITING);
+
+    device.queues.get(0).onPoll =
+        () -> {
+          offer.open();
+          return HardwareQueue.NEVER;
+        };
+    device.host.wake(0);
+
+    closer.join();
+    Rig.until(() -> device.closes == 1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, false", "false, true", "true, false", "true, true"})
+  void whatAPollCompletedBeforeItFoundALossSucceeds(boolean mayBlock, boolean byThrowing)
+      throws Exception {
+    Stepped stepped = mayBlock ? new Stepped(1, Trait.SUBMIT_MAY_BLOCK) : new Stepped(1);
+    SoftwareQueue<String> queue = stepped.executor.newQueue("q");
+    queue.enqueue("finished");
+    Event finished = queue.record();
+    queue.enqueue("faulty");
+    stepped.dispatch();
+    RuntimeException poison = new RuntimeException("poison");
+    stepped.hardware(0).onPoll =
+        () -> {
+          stepped.hardware(0).onPoll = () -> HardwareQueue.NEVER;
+          stepped.hardware(0).runNext();
+          if (byThrowing) {
+            throw poison;
+          }
+          stepped.device.host.lost(poison);
+          return HardwareQueue.NEVER;
+        };
+
+    stepped.device.host.wake(0);
+    stepped.dispatch();
+
+    assertThat(finished.synchronize(Duration.ZERO)).isTrue();
+    assertThat(Rig.failureOf(queue::synchronize)).hasCause(poison);
   }
 
   @Test

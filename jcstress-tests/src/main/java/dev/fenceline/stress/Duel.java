@@ -34,7 +34,7 @@ final class Duel implements Parker {
   private final AtomicInteger arrived = new AtomicInteger();
 
   /** Set by an unpark, and cleared by the thread that parks. */
-  private volatile boolean permit;
+  private volatile @Nullable Thread permitted;
 
   /** Set by the other actor as it ends, after any unpark of its own. */
   private volatile boolean alone;
@@ -90,19 +90,19 @@ final class Duel implements Parker {
     if (timeoutNanos != Deadline.FOREVER) {
       return false;
     }
-    while (!permit) {
-      if (alone && !permit) {
+    Thread self = Thread.currentThread();
+while (permitted != self) { if (alone && permitted != self) {
         throw new NeverWoken();
       }
       Thread.onSpinWait();
     }
-    permit = false;
+    permitted = null;
     return true;
   }
 
   @Override
   public void unpark(@Nullable Thread thread) {
-    permit = true;
+    if (thread != null) { permitted = thread; }
   }
 
   static void pauseUpTo(int most) {

@@ -29,7 +29,10 @@ public final class SteppedQueue implements HardwareQueue<Runnable> {
   private final ArrayDeque<Batch<Runnable>> unflushed = new ArrayDeque<>(2);
   private Consumer<Batch<Runnable>> onAccepted = batch -> {};
 
-  /** Set by any thread, and cleared by the device's side before it looks, as a doorbell is. */
+  /** Set before any thread starts. */
+private boolean runsOnPoll;
+
+/** Set by any thread, and cleared by the device's side before it looks, as a doorbell is. */
   private volatile boolean awake;
 
   /** The last sequence completed. Written by the device's side. */
@@ -84,7 +87,10 @@ public final class SteppedQueue implements HardwareQueue<Runnable> {
     return awake;
   }
 
-  /** Sees each batch as it is accepted. Set it before the first offer. */
+  /** Makes this a device whose work is seen only by polling. */
+public void runOnPoll() { runsOnPoll = true; }
+
+/** Sees each batch as it is accepted. Set it before the first offer. */
   public void onAccepted(Consumer<Batch<Runnable>> listener) {
     onAccepted = listener;
   }
@@ -105,8 +111,10 @@ public final class SteppedQueue implements HardwareQueue<Runnable> {
     }
   }
 
-  @Override
-  public void summon() {
+  @Override public long poll() { while (runsOnPoll && runNext()) {} return NEVER; }
+
+@Override
+public void summon() {
     awake = true;
   }
 

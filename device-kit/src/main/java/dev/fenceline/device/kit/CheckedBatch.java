@@ -2,6 +2,7 @@ package dev.fenceline.device.kit;
 
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Signal;
+import dev.fenceline.device.Trait;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -93,7 +94,7 @@ final class CheckedBatch<C> implements Batch<C> {
     if (wasTaken) {
       Probe<C> probe = probes.get(index);
       verdict.require(
-          probe.fails() || queue.host.isStopping(),
+          probe.fails() || isBehindAFault(index) || queue.host.isStopping(),
           "blamed %s in %s for %s",
           probe.name(),
           this,
@@ -114,6 +115,9 @@ final class CheckedBatch<C> implements Batch<C> {
     if (!queue.host.isStopping()) {
       verdict.require(!hasMore(), "completed %s without taking all its commands", this);
       IntStream.range(0, taken.get()).forEach(this::requireOver);
+      if (awaited != null) {
+        queue.host.queue(awaited.hardwareQueue()).batch(awaited.sequence()).requireAwaitable();
+      }
     }
     completed = true;
     queue.wake();
@@ -128,8 +132,8 @@ final class CheckedBatch<C> implements Batch<C> {
     return new Signal(queue.index, sequence);
   }
 
-  @Nullable Signal source() {
-    return awaited;
+  int taken() {
+    return taken.get();
   }
 
   boolean hasMore() {
@@ -144,6 +148,16 @@ final class CheckedBatch<C> implements Batch<C> {
     return completed;
   }
 
+  /** A wait for this batch is being completed. */
+  private void requireAwaitable() {
+    verdict.require(
+        !queue.host.traits.contains(Trait.CAN_SKIP)
+            || !failed.isEmpty()
+            || probes.stream().noneMatch(Probe::fails),
+        "declares CAN_SKIP, but completed a wait for %s before it had reported that one's failure",
+        this);
+  }
+
   /** Behind a failure, a command that the device had taken may or may not run. */
   private void requireOver(int index) {
     Probe<C> probe = probes.get(index);
@@ -152,13 +166,17 @@ final class CheckedBatch<C> implements Batch<C> {
           failed.contains(index),
           "swallowed a fault: it completed %s without calling failed or lost",
           this);
-    } else if (probes.subList(0, index).stream().noneMatch(Probe::fails)) {
+    } else if (!isBehindAFault(index)) {
       verdict.require(
           probe.hasRun().getAsBoolean(),
           "completed %s early, before %s had finished",
           this,
           probe.name());
     }
+  }
+
+  private boolean isBehindAFault(int index) {
+    return probes.subList(0, index).stream().anyMatch(Probe::fails);
   }
 
   private void touch() {

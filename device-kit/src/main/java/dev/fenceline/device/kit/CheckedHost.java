@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Stands in for the executor: it starts a device, feeds its queues, and aborts and closes it. */
 final class CheckedHost<C> implements Host {
@@ -25,12 +25,12 @@ final class CheckedHost<C> implements Host {
   // Written by the test's thread.
   private volatile List<CheckedQueue<C>> queues = List.of();
   private volatile boolean faultExpected;
-  private volatile boolean closing;
+  private @Nullable Staff staff;
 
   /** Set by any thread. */
   private volatile boolean lost;
 
-  /** Set by the worker that closed the device. */
+  /** Set by the thread that closed the device. */
   private volatile boolean closed;
 
   CheckedHost(Device<C> device, Verdict verdict) {
@@ -42,11 +42,13 @@ final class CheckedHost<C> implements Host {
   void start() {
     int promised = device.queueCount();
     List<HardwareQueue<C>> hardware = device.start(this);
+    Staff hired = new Staff(this, hardware.size());
+    staff = hired;
     queues =
         IntStream.range(0, hardware.size())
-            .mapToObj(i -> new CheckedQueue<>(this, i, hardware.get(i)))
+            .mapToObj(i -> new CheckedQueue<>(this, i, hardware.get(i), hired))
             .toList();
-    servants().forEach(Servant::start);
+    hired.start();
     verdict.require(
         promised >= 1 && hardware.size() == promised,
         "started %d hardware queues, and its queueCount() is %d",
@@ -61,10 +63,6 @@ final class CheckedHost<C> implements Host {
 
   CheckedQueue<C> queue(int index) {
     return queues.get(index);
-  }
-
-  List<Servant> servants() {
-    return queues.stream().flatMap(queue -> queue.servants().stream()).toList();
   }
 
   void expectFault() {
@@ -82,21 +80,13 @@ final class CheckedHost<C> implements Host {
     return () -> !caller.isAlive();
   }
 
-  /** Ends the workers, the last of which closes the device. */
+  /** Ends the threads, the last of which closes the device. */
   void beginClosing() {
-    if (closing) {
-      return;
+    Staff ending = staff;
+    staff = null;
+    if (ending != null) {
+      ending.endWith(this::closeDevice);
     }
-    closing = true;
-    AtomicInteger remaining = new AtomicInteger(servants().size());
-    Runnable leave =
-        () -> {
-          if (remaining.decrementAndGet() == 0) {
-            requireNoThrow("close()", device::close);
-            closed = true;
-          }
-        };
-    servants().forEach(servant -> servant.endWith(leave));
   }
 
   /** Runs a call into the device. An executor takes an exception from one as a loss. */
@@ -150,8 +140,8 @@ final class CheckedHost<C> implements Host {
   public long assist(int hardwareQueue) {
     verdict.require(
         traits.contains(Trait.SELF_DISPATCH), "called assist, and does not declare SELF_DISPATCH");
-    if (isKnown(hardwareQueue) && !closing) {
-      queue(hardwareQueue).dispatch();
+    if (isKnown(hardwareQueue) && traits.contains(Trait.SELF_DISPATCH)) {
+      queue(hardwareQueue).assist();
     }
     return HardwareQueue.NEVER;
   }
@@ -164,6 +154,12 @@ final class CheckedHost<C> implements Host {
     }
     verdict.require(cause != null, "reported itself lost with no cause");
     lost = true;
+  }
+
+  private void closeDevice() {
+    queues.forEach(CheckedQueue::detach);
+    requireNoThrow("close()", device::close);
+    closed = true;
   }
 
   private void requireNoThrow(String name, Runnable call) {

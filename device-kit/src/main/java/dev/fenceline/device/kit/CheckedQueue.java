@@ -8,79 +8,104 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** Feeds one hardware queue as an executor may, and no more helpfully than one must. */
+/** Feeds one hardware queue as an executor does. */
 final class CheckedQueue<C> {
   final CheckedHost<C> host;
   final int index;
   final HardwareQueue<C> hardware;
 
-  private final Servant worker;
-  private final Servant poller;
+  /** The job that polls, which is also the one that offers unless calls may block. */
+  final Servant.Job polling;
+
+  private final Servant.Job offering;
 
   /** Added to by the test's thread. */
   private final List<CheckedBatch<C>> batches = new CopyOnWriteArrayList<>();
 
-  /** Held across calls to the hardware queue, and guards {@link #accepted}. */
+  /** Held across calls to the hardware queue, and guards the next two fields. */
   private final ReentrantLock token = new ReentrantLock();
 
   private int accepted;
+  private boolean detached;
 
   // Written by the token's holder.
   private volatile int flushed;
   private volatile boolean refused;
 
+  /** Set by a device thread before it tries the token, and read by the holder after its release. */
+  private volatile boolean marked;
+
   /** Set by the test's thread: no worker offers, so that only a lent thread can. */
   private volatile boolean workerStandsBy;
 
-  CheckedQueue(CheckedHost<C> host, int index, HardwareQueue<C> hardware) {
+  CheckedQueue(CheckedHost<C> host, int index, HardwareQueue<C> hardware, Staff staff) {
     this.host = host;
     this.index = index;
     this.hardware = hardware;
-    this.worker = new Servant(host, "worker-" + index, hardware::attach, this::serve);
-    this.poller =
-        mayBlock()
-            ? new Servant(host, "poller-" + index, hardware::attach, hardware::poll)
-            : worker;
+    this.offering = staff.workerFor(index).newJob(hardware::attach, this::serve);
+    this.polling =
+        mayBlock() ? staff.pollerFor(index).newJob(hardware::attach, hardware::poll) : offering;
   }
 
-  /** Makes the next batch. Nothing offers it until {@link #wake} or {@link #dispatch}. */
+  /** Makes the next batch, which waits for a worker or a lent thread to offer it. */
   CheckedBatch<C> add(List<Probe<C>> probes, int size, @Nullable Signal awaited) {
     CheckedBatch<C> batch = new CheckedBatch<>(this, batches.size() + 1L, probes, size, awaited);
     batches.add(batch);
     return batch;
   }
 
+  CheckedBatch<C> batch(long sequence) {
+    return batches.get((int) sequence - 1);
+  }
+
+  /** Has the worker offer, if there is anything left to offer. */
   void wake() {
-    worker.wake();
+    if (flushed < batches.size()) {
+      offering.wake();
+    }
   }
 
   void wakeAndPoll() {
-    worker.wake();
-    poller.wake();
+    offering.wake();
+    polling.wake();
   }
 
   void keepWorkerOut() {
     workerStandsBy = true;
   }
 
-  /** What a caller or a device thread does when it is lent. */
+  /** For a caller's thread. */
   void dispatch() {
     token.lock();
+    offerAndRelease();
+  }
+
+  /** For a device thread, which never waits for the token. */
+  void assist() {
+    marked = true;
+    if (!token.isHeldByCurrentThread() && token.tryLock()) {
+      marked = false;
+      offerAndRelease();
+    }
+  }
+
+  /** No call to the hardware queue is running afterwards, or starts. */
+  void detach() {
+    token.lock();
     try {
-      offerAll();
+      detached = true;
     } finally {
       token.unlock();
     }
-    poller.wake();
+  }
+
+  boolean hasFlushed(Signal signal) {
+    return flushed >= signal.sequence();
   }
 
   /** Whether every batch is with the device, or the device has refused one. */
   boolean hasOfferedAll() {
     return flushed == batches.size() || refused;
-  }
-
-  List<Servant> servants() {
-    return mayBlock() ? List.of(worker, poller) : List.of(worker);
   }
 
   void beforeTakingFrom(CheckedBatch<C> batch) {
@@ -112,26 +137,44 @@ final class CheckedQueue<C> {
       }
       return mayBlock() ? HardwareQueue.NEVER : hardware.poll();
     } finally {
-      token.unlock();
+      release();
+    }
+  }
+
+  private void offerAndRelease() {
+    int before = flushed;
+    try {
+      offerAll();
+    } finally {
+      release();
+    }
+    if (flushed != before) {
+      polling.wake();
+    }
+  }
+
+  private void release() {
+    token.unlock();
+    if (marked) {
+      hardware.summon();
     }
   }
 
   private void offerAll() {
-    while (accepted < batches.size() && !host.isStopping() && offer(batches.get(accepted))) {
+    while (accepted < batches.size()
+        && !detached
+        && !host.isStopping()
+        && offer(batches.get(accepted))) {
       accepted++;
       if (mayBlock()) {
         flush(); // The next offer may block until this batch has run.
-        poller.wake();
+        polling.wake();
       }
     }
     flush();
   }
 
   private boolean offer(CheckedBatch<C> batch) {
-    Signal source = batch.source();
-    if (source != null && host.queue(source.hardwareQueue()).flushed < source.sequence()) {
-      throw new IllegalStateException("the kit made " + batch + " before its signal was flushed");
-    }
     refused = !hardware.offer(batch);
     host.verdict.require(
         !refused || !batch.isTouched(), "refused %s after it had begun on it", batch);
@@ -139,7 +182,7 @@ final class CheckedQueue<C> {
   }
 
   private void flush() {
-    if (flushed < accepted) {
+    if (flushed < accepted && !detached) {
       hardware.flush();
       flushed = accepted;
     }

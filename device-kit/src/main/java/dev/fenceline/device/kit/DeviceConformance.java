@@ -113,6 +113,10 @@ public abstract class DeviceConformance<C> {
   @Test
   final void aBatchCompletesThoughTheVeryNextCommandNeverEnds() {
     CheckedBatch<C> first = trial.prepare(0, trial.marks(0, 1), 1, null);
+    if (!trial.declares(Trait.IN_ORDER)) { // Or it might rightly begin with the holding command.
+      trial.host.queue(0).wake();
+      trial.verdict.await("run command 0", () -> trial.ran().contains(0));
+    }
     trial.submit(
         0, Stream.concat(Stream.of(trial.hold()), trial.marks(1, FLOOD).stream()).toList());
     trial.awaitCompleted(first);
@@ -162,8 +166,7 @@ public abstract class DeviceConformance<C> {
     assumeDeclared(Trait.DEVICE_WAITS);
     assumeTwoQueues();
     CheckedBatch<C> source = trial.submitAndHold(0);
-    trial.verdict.await("accept " + source, trial.host.queue(0)::hasOfferedAll);
-    CheckedBatch<C> wait = trial.submit(1, List.of(), 0, source.signal());
+    CheckedBatch<C> wait = trial.submit(1, List.of(), 0, trial.signalOf(source));
     trial.submit(1, trial.marks(1, 2));
     trial.verdict.watch();
     trial.verdict.require(
@@ -179,8 +182,19 @@ public abstract class DeviceConformance<C> {
     CheckedBatch<C> source = trial.submit(0, trial.marks(1, 2));
     trial.submitAndHold(0); // A wait for the whole hardware queue would now never end.
     trial.awaitCompleted(source);
-    trial.verdict.await("accept " + source, trial.host.queue(0)::hasOfferedAll);
-    trial.awaitCompleted(trial.submit(1, List.of(), 0, source.signal()));
+    trial.awaitCompleted(trial.submit(1, List.of(), 0, trial.signalOf(source)));
+  }
+
+  @Test
+  final void aSignalsFailureIsReportedBeforeItsWaitCompletes() {
+    assumeDeclared(Trait.DEVICE_WAITS);
+    assumeDeclared(Trait.CAN_SKIP);
+    assumeTwoQueues();
+    CheckedBatch<C> source = trial.submit(0, List.of(trial.hold(), trial.fault()));
+    CheckedBatch<C> wait = trial.submit(1, List.of(), 0, trial.signalOf(source));
+    trial.verdict.watch();
+    trial.release();
+    trial.verdict.await("complete " + wait, () -> wait.isCompleted() || trial.host.isLost());
   }
 
   @Test
@@ -211,16 +225,22 @@ public abstract class DeviceConformance<C> {
   }
 
   @Test
+  final void aPollDoesNotWaitForARunningCommand() {
+    trial.submitAndHold(0);
+    trial.verdict.await("return from poll()", trial.host.queue(0).polling.ping());
+  }
+
+  @Test
   final void anIdleDeviceAsksForNoPolls() {
     trial.awaitCompleted(trial.submit(0, trial.marks(0, 1)));
     trial.verdict.await(
-        "stop asking for polls", () -> trial.host.servants().stream().allMatch(Servant::isAtRest));
+        "stop asking for polls",
+        () -> trial.host.queues().stream().allMatch(queue -> queue.polling.isAtRest()));
   }
 
   @Test
   final void abortReturnsAtOnceAndNothingRunsAfterClose() {
-    trial.submit(0, List.of(trial.mark(0), trial.hold(), trial.mark(1)));
-    trial.verdict.await("run command 0", () -> trial.ran().contains(0));
+    trial.awaitHolding(trial.submit(0, List.of(trial.mark(0), trial.hold(), trial.mark(1))));
     trial.verdict.await("return from abort()", trial.host.abort());
     trial.host.beginClosing();
     trial.verdict.watch();

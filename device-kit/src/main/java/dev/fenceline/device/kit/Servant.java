@@ -3,65 +3,60 @@ package dev.fenceline.device.kit;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.HardwareQueue;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A thread that does one job when woken, and again when the job's own delay has passed. */
+/**
+ * A worker or a poller: a thread that does each of its jobs when woken for it, or when it is due.
+ */
 final class Servant {
-  private final Semaphore bell = new Semaphore(1);
+  private final Semaphore bell = new Semaphore(0);
+  private final CheckedHost<?> host;
   private final Thread thread;
 
-  /** Written by the servant's thread. */
-  private volatile boolean sleepsForGood;
+  /** Filled before the thread starts. */
+  private final List<Job> jobs = new ArrayList<>();
 
-  /** Set by the test's thread, which then rings. */
-  private volatile @Nullable Runnable lastJob;
+  /** Set by the thread that ends this one, which then rings. */
+  private volatile @Nullable Runnable farewell;
 
-  Servant(CheckedHost<?> host, String role, Runnable firstJob, LongSupplier job) {
-    thread =
-        host.newThread(
-            role,
-            () -> {
-              host.guard(firstJob);
-              host.guard(() -> repeat(host, job));
-              while (lastJob == null) {
-                bell.acquireUninterruptibly();
-              }
-              requireNonNull(lastJob).run();
-            });
+  Servant(CheckedHost<?> host, String role) {
+    this.host = host;
+    this.thread = host.newThread(role, this::run);
+  }
+
+  /** The work returns nanoseconds until it is next due. */
+  Job newJob(Runnable attach, LongSupplier work) {
+    Job job = new Job(attach, work);
+    jobs.add(job);
+    return job;
   }
 
   void start() {
     thread.start();
   }
 
-  void wake() {
+  /** Has the thread leave its jobs, and do one last thing. */
+  void endWith(Runnable last) {
+    farewell = last;
     bell.release();
   }
 
-  /** Whether its job has asked for no further call. */
-  boolean isAtRest() {
-    return sleepsForGood && bell.availablePermits() == 0;
-  }
-
-  /** Ends the repeated job, and has the thread do one last thing. */
-  void endWith(Runnable job) {
-    lastJob = job;
-    wake();
-  }
-
-  private void repeat(CheckedHost<?> host, LongSupplier job) {
-    long delay = 0;
-    while (awaitBell(delay) && !host.isStopping()) {
-      delay = job.getAsLong();
+  private void run() {
+    jobs.forEach(job -> host.guard(job.attach));
+    while (farewell == null) {
+      awaitBell(jobs.stream().mapToLong(Job::doIfDue).min().orElse(HardwareQueue.NEVER));
     }
+    requireNonNull(farewell).run();
   }
 
-  /** Returns false when it is time to end. */
-  private boolean awaitBell(long nanos) {
-    sleepsForGood = nanos == HardwareQueue.NEVER;
+  private void awaitBell(long nanos) {
     try {
       if (bell.tryAcquire(nanos, TimeUnit.NANOSECONDS)) {
         bell.drainPermits();
@@ -69,7 +64,62 @@ final class Servant {
     } catch (InterruptedException ignored) {
       // A command that the device ran on this thread may have left the flag set.
     }
-    sleepsForGood = false;
-    return lastJob == null;
+  }
+
+  final class Job {
+    private final Runnable attach;
+    private final LongSupplier work;
+
+    /** Set by any thread before it rings, and cleared by the servant before it works. */
+    private volatile boolean woken = true;
+
+    // Written by the servant.
+    private final AtomicLong rounds = new AtomicLong();
+    private volatile long delay;
+    private long doneAt;
+
+    private Job(Runnable attach, LongSupplier work) {
+      this.attach = attach;
+      this.work = work;
+    }
+
+    void wake() {
+      woken = true;
+      bell.release();
+    }
+
+    /** Wakes the job. The condition is true once it has begun anew since, and has returned. */
+    BooleanSupplier ping() {
+      long before = rounds.get();
+      return () -> {
+        wake();
+        return rounds.get() >= before + 2;
+      };
+    }
+
+    boolean isAtRest() {
+      return !woken && delay == HardwareQueue.NEVER;
+    }
+
+    private long doIfDue() {
+      if (woken || untilDue() <= 0) {
+        woken = false;
+        delay = 0;
+        long next = HardwareQueue.NEVER;
+        try {
+          next = Math.max(0, work.getAsLong());
+        } catch (Throwable thrown) {
+          host.lost(thrown);
+        }
+        doneAt = System.nanoTime();
+        delay = next;
+        rounds.incrementAndGet();
+      }
+      return untilDue();
+    }
+
+    private long untilDue() {
+      return delay == HardwareQueue.NEVER ? delay : delay - (System.nanoTime() - doneAt);
+    }
   }
 }

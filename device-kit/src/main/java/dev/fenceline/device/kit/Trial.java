@@ -1,5 +1,7 @@
 package dev.fenceline.device.kit;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.fenceline.device.Signal;
 import dev.fenceline.device.Trait;
 import java.util.ArrayList;
@@ -79,8 +81,30 @@ final class Trial<C> {
   /** Submits command 0 and the holding command, and returns once the device has got that far. */
   CheckedBatch<C> submitAndHold(int queue) {
     CheckedBatch<C> batch = submit(queue, List.of(mark(0), hold()));
-    verdict.await("run command 0", () -> ran().contains(0));
+    awaitHolding(batch);
     return batch;
+  }
+
+  /**
+   * For a batch that begins with command 0 and the holding command, in an order of the device's.
+   */
+  void awaitHolding(CheckedBatch<C> batch) {
+    verdict.await(
+        "come to the holding command",
+        () -> batch.taken() >= 2 && (!declares(Trait.IN_ORDER) || ran().contains(0)));
+  }
+
+  /** Returns the signal of a batch, once it may be awaited. A device may block until it has run. */
+  Signal signalOf(CheckedBatch<C> source) {
+    Signal signal = source.signal();
+    BooleanSupplier flushed = () -> host.queue(signal.hardwareQueue()).hasFlushed(signal);
+    if (declares(Trait.SUBMIT_MAY_BLOCK) && !source.isCompleted()) {
+      assumeTrue(
+          verdict.holdsWithin(fixture.patience().dividedBy(5), flushed),
+          "the device blocks until a batch has run, so a wait is always met");
+    }
+    verdict.await("accept " + source, flushed);
+    return signal;
   }
 
   void awaitCompleted(CheckedBatch<C> batch) {

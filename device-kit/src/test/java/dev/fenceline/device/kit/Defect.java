@@ -13,9 +13,12 @@ enum Defect {
   COMPLETES_TWICE("everyHardwareQueueRunsEachCommandOnce", "after completed()"),
   NEVER_COMPLETES("aBatchCompletesThoughTheVeryNextCommandNeverEnds", "did not complete batch 1"),
   IGNORES_WAITS("aDeviceWaitHoldsItsQueueUntilItsSignal", "passed a wait"),
+  SIGNALS_BEFORE_REPORTING(
+      "aSignalsFailureIsReportedBeforeItsWaitCompletes", "before it had reported"),
   TAKES_AHEAD("commandsRunInTheOrderOffered", "declares CAN_SKIP"),
   BLOCKS_UNDECLARED(
       "aFullHardwareQueueLosesNothingAndBlocksOnlyIfDeclared", "without SUBMIT_MAY_BLOCK"),
+  BLOCKS_IN_POLL("aPollDoesNotWaitForARunningCommand", "did not return from poll()"),
   POLLS_FOR_EVER("anIdleDeviceAsksForNoPolls", "did not stop asking"),
   LEAKS_A_THREAD("itsTraitsAgree", "left threads running");
 
@@ -28,7 +31,8 @@ enum Defect {
   }
 
   boolean isFoundByWaiting() {
-    return Set.of(NEVER_COMPLETES, BLOCKS_UNDECLARED, POLLS_FOR_EVER, LEAKS_A_THREAD)
+    return Set.of(
+            NEVER_COMPLETES, BLOCKS_UNDECLARED, BLOCKS_IN_POLL, POLLS_FOR_EVER, LEAKS_A_THREAD)
         .contains(this);
   }
 }

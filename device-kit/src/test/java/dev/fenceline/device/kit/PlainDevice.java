@@ -98,6 +98,9 @@ final class PlainDevice implements Device<Runnable> {
 
     @Override
     public long poll() {
+      if (defect == Defect.BLOCKS_IN_POLL) {
+        CompletableFuture.runAsync(() -> {}, thread).join();
+      }
       return defect == Defect.POLLS_FOR_EVER ? 1_000_000 : NEVER;
     }
 
@@ -105,6 +108,10 @@ final class PlainDevice implements Device<Runnable> {
       Signal awaited = batch.awaited();
       if (awaited != null) {
         lanes.get(awaited.hardwareQueue()).signal(awaited.sequence()).join();
+      }
+      if (defect == Defect.SIGNALS_BEFORE_REPORTING && awaited == null) {
+        signal(sequence).complete(null);
+        lanes.get(1).signal(1).join(); // The wait has completed.
       }
       taken.forEach(Runnable::run);
       runAndComplete(batch);

@@ -89,7 +89,7 @@ public final class Lane<C> implements Duty {
       return NEVER;
     }
     long delay = dispatch(null);
-    if (device.poll() != NEVER) {
+    if (polling.serve() != NEVER) {
       post.wake();
     }
     if (token.release()) {
@@ -97,6 +97,18 @@ public final class Lane<C> implements Duty {
       return 0;
     }
     return delay;
+  }
+
+  /** Any thread, before it reports a loss: what the device has just completed must not fail. */
+  public void settleWhatThisPollFound() {
+    if (!polling.stopDeferring()) {
+      return;
+    }
+    if (outbox == null) {
+      tidyOnce(); // This thread holds the token.
+    } else {
+      tidy();
+    }
   }
 
   /** Call this once the device has closed: what it still held is over. */
@@ -116,7 +128,7 @@ public final class Lane<C> implements Duty {
     }
     boolean more = dispatch(null) != NEVER;
     if (outbox == null) {
-      long pollDelay = device.poll();
+      long pollDelay = polling.serve();
       release(more);
       return pollDelay;
     }
@@ -129,7 +141,10 @@ public final class Lane<C> implements Duty {
 
   @Override
   public void detach(Parker parker) {
-    device.detach();
+    if (outbox
+        == null) { // Otherwise only this worker offers, and polls go on until the poller ends.
+      device.detach();
+    }
     while (!token.takeOrMark()) {
       parker.park(token, DETACH_PAUSE_NANOS); // Other holders never block, so this is brief.
     }
@@ -175,12 +190,7 @@ public final class Lane<C> implements Duty {
   /** Any thread, after it has posted something that can settle slots. */
   void tidy() {
     for (int round = 1; token.takeOrMark(); round++) {
-      boolean more = round > 1; // Whoever marked the token may have come to dispatch.
-      try {
-        more |= dispatcher.tidy() || (outbox != null && !outbox.isEmpty());
-      } catch (Throwable bug) {
-        context.onLoss().accept(bug);
-      }
+      boolean more = tidyOnce() || round > 1; // Whoever marked the token may have come to dispatch.
       if (!token.release()) {
         if (more) {
           nudge();
@@ -191,6 +201,16 @@ public final class Lane<C> implements Duty {
       if (round >= TIDY_ROUNDS && outbox == null && post.wake()) {
         return;
       }
+    }
+  }
+
+  /** Returns whether a dispatch could do more. */
+  private boolean tidyOnce() {
+    try {
+      return dispatcher.tidy() || (outbox != null && !outbox.isEmpty());
+    } catch (Throwable bug) {
+      context.onLoss().accept(bug);
+      return false;
     }
   }
 

@@ -4,20 +4,23 @@ import dev.fenceline.queues.Parker;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Polls a hardware queue whose other calls may block. Its own worker can be stuck in the driver
- * behind a command that never ends, and what finished before that must still be seen.
+ * Polls one hardware queue. Where its other calls may block this is a duty of its own: the worker
+ * can be stuck in the driver behind a command that never ends, and what finished before that must
+ * still be seen.
  *
  * <p>What one poll finds is tidied together. Timed one by one, all but the first range would seem
- * to have taken no time, and their queue's window would swell. Holding the token would do the same,
- * but a device that asks for polls without pause would then keep its worker out.
+ * to have taken no time, and their queue's window would swell. A poller could hold the token to the
+ * same end, but a device that asks for polls without pause would then keep its worker out.
  */
 final class Polling implements Duty {
   private final Lane<?> lane;
 
-  /** Written by the poller. Others only compare it with themselves, so it needs no ordering. */
+  /**
+   * Written by the polling thread. Others only compare it with themselves, and need no ordering.
+   */
   private @Nullable Thread pollingNow;
 
-  /** The poller's own. */
+  /** The polling thread's own. */
   private boolean tidyIsDue;
 
   Polling(Lane<?> lane) {
@@ -33,6 +36,17 @@ final class Polling implements Duty {
     return true;
   }
 
+  /** Any thread: if it is inside a poll, ends the deferring. Returns whether it must now tidy. */
+  boolean stopDeferring() {
+    if (pollingNow != Thread.currentThread()) {
+      return false;
+    }
+    boolean due = tidyIsDue;
+    pollingNow = null;
+    tidyIsDue = false;
+    return due;
+  }
+
   @Override
   public void attach() {
     lane.device.attach();
@@ -42,9 +56,7 @@ final class Polling implements Duty {
   public long serve() {
     pollingNow = Thread.currentThread();
     long delay = lane.device.poll();
-    pollingNow = null;
-    if (tidyIsDue) {
-      tidyIsDue = false;
+    if (stopDeferring()) {
       lane.tidy();
     }
     return delay;

@@ -13,7 +13,10 @@ final class Port<C> {
   private long accepted;
   private boolean unflushed;
 
-  /** Set by the worker as it ends, or by a thread to which the device has thrown. */
+  /**
+   * Set by a worker as it ends, unless it has a poller, or by a thread to which the device has
+   * thrown.
+   */
   private volatile boolean detached;
 
   /** Set by the worker that closed the device, which publishes all that the device did. */

@@ -7,59 +7,66 @@ import dev.fenceline.queues.Uninterruptibly;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An executor's workers. The last one to end closes the device, so that a driver's context is still
- * bound, and so that no user's thread has to wait for a command that is stuck.
+ * An executor's workers, and its pollers if the device's calls may block. The pollers outlast the
+ * workers, since a blocked call may be waiting for a poll. The last of all to end closes the
+ * device, so that a driver's context is still bound, and so that no user's thread has to wait for a
+ * command that is stuck.
  */
 final class Crew {
-  /** Those that dispatch, and then the poller, if there is one. */
   private final List<Worker> workers;
-
-  private final int dispatchers;
+  private final List<Worker> pollers;
   private final Host host;
   private final Runnable closeDevice;
-  private final AtomicInteger remaining;
+
+  // Each thread lowers these as it ends.
+  private final AtomicInteger workersLeft;
+  private final AtomicInteger allLeft;
 
   /** Written by the starting thread. */
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
-  Crew(int dispatchers, boolean withPoller, Settings settings, Host host, Runnable closeDevice) {
-    int size = dispatchers + (withPoller ? 1 : 0);
-    this.dispatchers = dispatchers;
-    this.workers =
-        Stream.generate(() -> new Worker(settings.clock(), settings.parker())).limit(size).toList();
+  Crew(int size, boolean withPollers, Settings settings, Host host, Runnable closeDevice) {
+    Supplier<Worker> newWorker = () -> new Worker(settings.clock(), settings.parker());
+    this.workers = Stream.generate(newWorker).limit(size).toList();
+    this.pollers = Stream.generate(newWorker).limit(withPollers ? size : 0).toList();
     this.host = host;
     this.closeDevice = closeDevice;
-    this.remaining = new AtomicInteger(size);
+    this.workersLeft = new AtomicInteger(size);
+    this.allLeft = new AtomicInteger(size + pollers.size());
   }
 
   Worker workerFor(int hardwareQueue) {
-    return workers.get(hardwareQueue % dispatchers);
+    return workers.get(hardwareQueue % workers.size());
   }
 
-  @Nullable Worker poller() {
-    return workers.size() > dispatchers ? workers.get(dispatchers) : null;
+  @Nullable Worker pollerFor(int hardwareQueue) {
+    return pollers.isEmpty() ? null : pollers.get(hardwareQueue);
   }
 
+  /** The workers, and then the pollers. */
   List<Worker> all() {
-    return workers;
+    return Stream.concat(workers.stream(), pollers.stream()).toList();
   }
 
   /** If a thread cannot be started, this ends the others, closes the device and throws. */
   void start(Spin idle) {
+    List<Worker> all = all();
     try {
-      for (Worker worker : workers) {
-        String role = threads.size() < dispatchers ? "worker-" + threads.size() : "poller";
-        Thread thread = host.newThread(role, () -> work(worker, idle));
+      for (Worker worker : all) {
+        String role = threads.size() < workers.size() ? "worker-" : "poller-";
+        Thread thread =
+            host.newThread(role + threads.size() % workers.size(), () -> work(worker, idle));
         thread.start();
         threads.add(thread);
       }
     } catch (RuntimeException | Error e) {
       stop();
-      workers.subList(threads.size(), workers.size()).forEach(this::leave);
+      all.subList(threads.size(), all.size()).forEach(this::leave);
       throw e;
     }
   }
@@ -85,7 +92,10 @@ final class Crew {
 
   private void leave(Worker worker) {
     worker.detach();
-    if (remaining.decrementAndGet() == 0) {
+    if (workers.contains(worker) && workersLeft.decrementAndGet() == 0) {
+      pollers.forEach(Worker::stop);
+    }
+    if (allLeft.decrementAndGet() == 0) {
       closeDevice.run();
     }
   }

@@ -176,7 +176,7 @@ public final class Engine<C> {
     host.connect(
         IntStream.range(0, hardwareQueues)
             .mapToObj(
-                i -> new Lane<>(i, hardware.get(i), crew.workerFor(i), crew.poller(), context))
+                i -> new Lane<>(i, hardware.get(i), crew.workerFor(i), crew.pollerFor(i), context))
             .toList());
   }
 
@@ -188,6 +188,7 @@ public final class Engine<C> {
   }
 
   private void lose(Throwable cause) {
+    host.lanes().forEach(Lane::settleWhatThisPollFound);
     boolean first = doom.compareAndSet(null, Fault.ofLoss(cause));
     VarHandle.fullFence();
     spread(registry.list()); // Also if another thread was first: it may not have finished.

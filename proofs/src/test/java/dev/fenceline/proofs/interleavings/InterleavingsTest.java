@@ -44,7 +44,7 @@ class InterleavingsTest {
             FullQueueOnTheHost.class,
             DeviceWaitOnTheHost.class,
             CloseAgainstEnqueueOnTheHost.class,
-            DeviceWaitOnABlockingDriver.class));
+            DeviceWaitOnABlockingDriver.class, PollerAgainstFlush.class));
   }
 
   private static void explore(List<Class<? extends Race>> races) throws Exception {

@@ -107,7 +107,7 @@ class SoakTest {
     assertThat(result.passed()).as(result.output()).isTrue();
     assertThat(result.output())
         .contains("soak passed")
-        .doesNotContainPattern("(QUEUE|WAIT|FAILURE|INTERRUPT): 0\\R");
+        .doesNotContainPattern("[A-Z]: 0\\R");
   }
 
   private static String anAllowedCore() throws IOException {
