@@ -91,7 +91,8 @@ final class Duel implements Parker {
       return false;
     }
     Thread self = Thread.currentThread();
-while (permitted != self) { if (alone && permitted != self) {
+    while (permitted != self) {
+      if (alone && permitted != self) {
         throw new NeverWoken();
       }
       Thread.onSpinWait();
@@ -102,7 +103,9 @@ while (permitted != self) { if (alone && permitted != self) {
 
   @Override
   public void unpark(@Nullable Thread thread) {
-    if (thread != null) { permitted = thread; }
+    if (thread != null) {
+      permitted = thread;
+    }
   }
 
   static void pauseUpTo(int most) {

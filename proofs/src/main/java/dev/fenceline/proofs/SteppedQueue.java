@@ -30,9 +30,9 @@ public final class SteppedQueue implements HardwareQueue<Runnable> {
   private Consumer<Batch<Runnable>> onAccepted = batch -> {};
 
   /** Set before any thread starts. */
-private boolean runsOnPoll;
+  private boolean runsOnPoll;
 
-/** Set by any thread, and cleared by the device's side before it looks, as a doorbell is. */
+  /** Set by any thread, and cleared by the device's side before it looks, as a doorbell is. */
   private volatile boolean awake;
 
   /** The last sequence completed. Written by the device's side. */
@@ -88,9 +88,11 @@ private boolean runsOnPoll;
   }
 
   /** Makes this a device whose work is seen only by polling. */
-public void runOnPoll() { runsOnPoll = true; }
+  public void runOnPoll() {
+    runsOnPoll = true;
+  }
 
-/** Sees each batch as it is accepted. Set it before the first offer. */
+  /** Sees each batch as it is accepted. Set it before the first offer. */
   public void onAccepted(Consumer<Batch<Runnable>> listener) {
     onAccepted = listener;
   }
@@ -111,10 +113,14 @@ public void runOnPoll() { runsOnPoll = true; }
     }
   }
 
-  @Override public long poll() { while (runsOnPoll && runNext()) {} return NEVER; }
+  @Override
+  public long poll() {
+    while (runsOnPoll && runNext()) {}
+    return NEVER;
+  }
 
-@Override
-public void summon() {
+  @Override
+  public void summon() {
     awake = true;
   }
 

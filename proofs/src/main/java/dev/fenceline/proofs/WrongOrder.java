@@ -142,15 +142,31 @@ public final class WrongOrder {
               "inFlight.add(range);",
               "inFlight.add(range); queue.progress.settle(position);"));
 
-  public static final Twin TAIL_BEFORE_SALVAGE_CLOSES = new Twin("an abort reads the tail before it closes the queue", new Edit("Salvage", "this.end = queue.closing.close();", "this.end = queue.acceptedTail(); queue.closing.close();"));
+  public static final Twin TAIL_BEFORE_SALVAGE_CLOSES =
+      new Twin(
+          "an abort reads the tail before it closes the queue",
+          new Edit(
+              "Salvage",
+              "this.end = queue.closing.close();",
+              "this.end = queue.acceptedTail(); queue.closing.close();"));
 
-public static final Twin STOP_BEFORE_DRAINING = new Twin("a close stops the workers before it drains", swap("Engine", "queues.forEach(QueueControl::drain);", "crew.stop();"));
+  public static final Twin STOP_BEFORE_DRAINING =
+      new Twin(
+          "a close stops the workers before it drains",
+          swap("Engine", "queues.forEach(QueueControl::drain);", "crew.stop();"));
 
-public static final Twin POLLER_WOKEN_BEFORE_FLUSH = new Twin("the poller is woken before the flush", new Edit("Outbox", "wakePoller.run();", ""), new Edit("Outbox", "batches.remove();", "batches.remove(); wakePoller.run();"));
+  public static final Twin POLLER_WOKEN_BEFORE_FLUSH =
+      new Twin(
+          "the poller is woken before the flush",
+          new Edit("Outbox", "wakePoller.run();", ""),
+          new Edit("Outbox", "batches.remove();", "batches.remove(); wakePoller.run();"));
 
-public static final Twin WAIT_BEFORE_ITS_SIGNAL = new Twin("a device wait is delivered before its signal", new Edit("Outbox", "!isSignalFlushed(batch.awaited()) ||", ""));
+  public static final Twin WAIT_BEFORE_ITS_SIGNAL =
+      new Twin(
+          "a device wait is delivered before its signal",
+          new Edit("Outbox", "!isSignalFlushed(batch.awaited()) ||", ""));
 
-private WrongOrder() {}
+  private WrongOrder() {}
 
   private static Edit swap(String className, String first, String second) {
     return new Edit(className, first + " " + second, second + " " + first);

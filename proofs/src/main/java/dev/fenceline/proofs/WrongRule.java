@@ -78,11 +78,18 @@ public final class WrongRule {
               "first.position() <= position",
               "(first.position() & 0xffffffffL) <= (position & 0xffffffffL)"));
 
-  public static final Twin POLL_NEVER_TIDIES = new Twin("what a poll finds is left unsettled", new Edit("Polling", "lane.tidy();", ""));
+  public static final Twin POLL_NEVER_TIDIES =
+      new Twin("what a poll finds is left unsettled", new Edit("Polling", "lane.tidy();", ""));
 
-public static final Twin DEVICE_WAIT_IGNORED = new Twin("the host device passes a wait that is not met", new Edit("HostQueue", "awaited != null && !isMet(awaited)", "false"));
+  public static final Twin DEVICE_WAIT_IGNORED =
+      new Twin(
+          "the host device passes a wait that is not met",
+          new Edit("HostQueue", "awaited != null && !isMet(awaited)", "false"));
 
-public static final Twin ROOM_SIGNALLED_LATE = new Twin("a blocked producer registers for one slot too many", new Edit("Room", "whenReached(settled,", "whenReached(settled + 1,"));
+  public static final Twin ROOM_SIGNALLED_LATE =
+      new Twin(
+          "a blocked producer registers for one slot too many",
+          new Edit("Room", "whenReached(settled,", "whenReached(settled + 1,"));
 
-private WrongRule() {}
+  private WrongRule() {}
 }

@@ -23,11 +23,12 @@ final class DeviceWaitOnABlockingDriver extends BlockingRace {
   DeviceWaitOnABlockingDriver() {
     device.queue(1).onAccepted(wait -> signalsAtWait.add(device.queue(0).take()));
     source.enqueue(journal.step("source"));
+    target.waitFor(source.record());
   }
 
   @Override
   List<Act> actors() {
-    return List.of(() -> target.waitFor(source.record()));
+    return List.of(target::fence);
   }
 
   @Override

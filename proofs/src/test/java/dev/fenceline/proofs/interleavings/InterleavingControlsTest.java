@@ -59,14 +59,18 @@ class InterleavingControlsTest {
             WRONG_RESULT),
         arguments(
             WrongRule.TIMEOUT_LEAVES_ITS_WAITER, TimeoutAgainstAnotherFence.class, WRONG_RESULT),
-        arguments(WrongOrder.TAIL_BEFORE_SALVAGE_CLOSES, AbortAgainstEnqueueAndTheDevice.class, WRONG_RESULT),
-arguments(WrongOrder.STOP_BEFORE_DRAINING, CloseAgainstEnqueueOnTheHost.class, HANG),
-arguments(WrongOrder.POLLER_WOKEN_BEFORE_FLUSH, PollerAgainstFlush.class, WRONG_RESULT),
-arguments(WrongOrder.WAIT_BEFORE_ITS_SIGNAL, DeviceWaitOnABlockingDriver.class, WRONG_RESULT),
-arguments(WrongRule.POLL_NEVER_TIDIES, PollerAgainstFlush.class, WRONG_RESULT),
-arguments(WrongRule.DEVICE_WAIT_IGNORED, DeviceWaitOnTheHost.class, WRONG_RESULT),
-arguments(WrongRule.ROOM_SIGNALLED_LATE, FullQueueOnTheHost.class, HANG),
-arguments(WrongRule.WAITS_FOR_THE_TOKEN, ThreeThreadsAtTheToken.class, HANG));
+        arguments(
+            WrongOrder.TAIL_BEFORE_SALVAGE_CLOSES,
+            AbortAgainstEnqueueAndTheDevice.class,
+            WRONG_RESULT),
+        arguments(WrongOrder.STOP_BEFORE_DRAINING, CloseAgainstEnqueueOnTheHost.class, HANG),
+        arguments(WrongOrder.POLLER_WOKEN_BEFORE_FLUSH, PollerAgainstFlush.class, WRONG_RESULT),
+        arguments(
+            WrongOrder.WAIT_BEFORE_ITS_SIGNAL, DeviceWaitOnABlockingDriver.class, WRONG_RESULT),
+        arguments(WrongRule.POLL_NEVER_TIDIES, PollerAgainstFlush.class, WRONG_RESULT),
+        arguments(WrongRule.DEVICE_WAIT_IGNORED, DeviceWaitOnTheHost.class, WRONG_RESULT),
+        arguments(WrongRule.ROOM_SIGNALLED_LATE, FullQueueOnTheHost.class, HANG),
+        arguments(WrongRule.WAITS_FOR_THE_TOKEN, ThreeThreadsAtTheToken.class, HANG));
   }
 
   @ParameterizedTest(name = "{0}")
@@ -95,8 +99,9 @@ arguments(WrongRule.WAITS_FOR_THE_TOKEN, ThreeThreadsAtTheToken.class, HANG));
         output.indexOf("failed at schedule"), output.indexOf("Exception stack traces"));
   }
 
+  /** Another JDK may number the schedules differently, hence a budget to spare. */
   private static ChildJvm.Result explore(ChildJvm jvm, Class<?> race) throws Exception {
-    return jvm.withOptions("-XX:+UseSerialGC", "-Dlincheck.logLevel=ERROR")
+    return jvm.withOptions("-XX:+UseSerialGC", "-Dschedules=3000", "-Dlincheck.logLevel=ERROR")
         .run(Explorer.class, race.getSimpleName());
   }
 }

@@ -44,7 +44,8 @@ class InterleavingsTest {
             FullQueueOnTheHost.class,
             DeviceWaitOnTheHost.class,
             CloseAgainstEnqueueOnTheHost.class,
-            DeviceWaitOnABlockingDriver.class, PollerAgainstFlush.class));
+            DeviceWaitOnABlockingDriver.class,
+            PollerAgainstFlush.class));
   }
 
   private static void explore(List<Class<? extends Race>> races) throws Exception {

@@ -1,13 +1,17 @@
 package dev.fenceline.proofs.interleavings;
 
-import dev.fenceline.proofs.DeviceKind;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.fenceline.executor.Event;
-import java.util.List;
 import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
 import dev.fenceline.proofs.Status;
 import dev.fenceline.proofs.SteppedDevice;
-import static org.assertj.core.api.Assertions.assertThat;
-/** G3, G9: on a blocking driver that is only polled, a real poller finds what a real worker flushed. */
+import java.util.List;
+
+/**
+ * G3, G9: on a blocking driver that is only polled, a real poller finds what a real worker flushed.
+ */
 final class PollerAgainstFlush extends BlockingRace {
   private final SteppedDevice device = new SteppedDevice(DeviceKind.BLOCKING, 1, 4);
   private final SoftwareQueue<Runnable> queue = start(device).newQueue("queue");

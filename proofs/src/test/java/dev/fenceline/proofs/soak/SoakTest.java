@@ -105,9 +105,7 @@ class SoakTest {
   private static void assertPasses(ChildJvm.Result result) {
     System.out.print(result.output());
     assertThat(result.passed()).as(result.output()).isTrue();
-    assertThat(result.output())
-        .contains("soak passed")
-        .doesNotContainPattern("[A-Z]: 0\\R");
+    assertThat(result.output()).contains("soak passed").doesNotContainPattern("[A-Z]: 0\\R");
   }
 
   private static String anAllowedCore() throws IOException {
