@@ -54,10 +54,12 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <forkCount>2</forkCount>
+          <argLine>-XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <schedules>${schedules}</schedules>
             <jqwik.tries.default>${programs}</jqwik.tries.default>
-            <jqwik.database>target/jqwik-database</jqwik.database>
+            <jqwik.database>target/jqwik-${surefire.forkNumber}</jqwik.database>
             <!-- It warns of every field of a record or lambda, which it then reads another way. -->
             <lincheck.logLevel>ERROR</lincheck.logLevel>
           </systemPropertyVariables>

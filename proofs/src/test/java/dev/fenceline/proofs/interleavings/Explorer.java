@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jetbrains.kotlinx.lincheck.Actor;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionResult;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionResultKt;
@@ -77,6 +78,8 @@ public final class Explorer {
     return new ModelCheckingOptions()
         .iterations(0)
         .invocationsPerIteration(SCHEDULES)
+        // The first schedule instruments the classes, which on a busy machine outlasts the default.
+        .invocationTimeout$lincheck(TimeUnit.MINUTES.toMillis(5))
         .verifier(NothingThrown.class)
         .enableAwaitLoopsAnalysis(false) // It takes any loop that only reads for a wait.
         .loopBound(LOOP_BOUND)

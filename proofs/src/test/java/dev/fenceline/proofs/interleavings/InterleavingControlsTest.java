@@ -101,7 +101,11 @@ class InterleavingControlsTest {
 
   /** Another JDK may number the schedules differently, hence a budget to spare. */
   private static ChildJvm.Result explore(ChildJvm jvm, Class<?> race) throws Exception {
-    return jvm.withOptions("-XX:+UseSerialGC", "-Dschedules=3000", "-Dlincheck.logLevel=ERROR")
+    return jvm.withOptions(
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-Dschedules=3000",
+            "-Dlincheck.logLevel=ERROR")
         .run(Explorer.class, race.getSimpleName());
   }
 }
