@@ -30,9 +30,8 @@ public interface Batch<C> {
   @Nullable Signal awaited();
 
   /**
-   * Takes the next command, which the device must then run or report as failed, unless an earlier
-   * one of this batch fails. Until taken, a command can still be skipped or cancelled, so take it
-   * as late as possible.
+   * Takes the next command, which the device must then run or report as failed. Until taken, a
+   * command can still be skipped or cancelled, so take it as late as possible.
    *
    * @return null if no more of this batch may run
    */
@@ -45,7 +44,11 @@ public interface Batch<C> {
    */
   void runAll(Consumer<? super C> runner);
 
-  /** Reports that a command failed. The index counts the commands taken, from 0. */
+  /**
+   * Reports that a command failed. The index counts the commands taken, from 0. Go on calling
+   * {@link #next}: a queue may carry on after a failure, and its error handler then runs inside
+   * this call.
+   */
   void failed(int index, Throwable cause);
 
   /**

@@ -1,29 +1,81 @@
 package dev.fenceline.executor;
 
-import dev.fenceline.executor.queue.Blocking;
-import dev.fenceline.executor.queue.Futures;
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.Text;
+import dev.fenceline.executor.point.AllOf;
+import dev.fenceline.executor.point.Line;
+import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.queue.QueueControl;
-import dev.fenceline.executor.state.Point;
+import dev.fenceline.executor.thread.Blocking;
+import dev.fenceline.executor.thread.Futures;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.SystemParker;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable point in a queue. It covers that queue's earlier commands and waits, and all that
- * those waits cover. It completes when nothing that it covers can still run, and only an abort or a
- * lost device fails it sooner.
+ * An immutable point in a queue, on a {@link Timeline}, or at the end of a stage. One in a queue
+ * covers that queue's earlier commands, waits, signals and callbacks, and all that those waits
+ * cover. It completes when nothing that it covers can still run, and only an abort, the watchdog, a
+ * lost device or a close that cannot drain fails it sooner.
  *
  * <p>Any thread may call any method. What the covered commands did happens-before every way of
  * learning that the event has completed.
  */
 public final class Event {
-  private final QueueControl<?> queue;
+  /** The queue to hurry when a thread waits, if the point lies in one. */
+  private final @Nullable QueueControl<?> queue;
+
   private final Point point;
 
-  Event(QueueControl<?> queue, Point point) {
+  Event(@Nullable QueueControl<?> queue, Point point) {
     this.queue = queue;
     this.point = point;
+  }
+
+  /**
+   * An event that completes as the stage does, and fails if that completes exceptionally. The stage
+   * counts as work in progress, so a close waits for it.
+   */
+  public static Event from(CompletionStage<?> stage) {
+    String name = requireNonNull(stage, "stage is null").getClass().getName();
+    Line end = Line.ofWork("stage " + Text.quote(name), SystemParker.INSTANCE);
+    stage.whenComplete(
+        (result, thrown) -> {
+          if (thrown == null) {
+            end.signal(1);
+          } else {
+            Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : null;
+            end.fail(Failure.of(name, Fault.of(Mishap.STAGE, cause != null ? cause : thrown)));
+          }
+        });
+    return new Event(null, end.at(1));
+  }
+
+  /**
+   * An event that completes once all these have, of whatever executors. If any failed, it reports
+   * the first of them in this order, with the others suppressed. With none, it is complete.
+   */
+  public static Event allOf(Event... events) {
+    return allOf(Arrays.asList(requireNonNull(events, "events is null")));
+  }
+
+  /** Like {@link #allOf(Event...)}. */
+  public static Event allOf(Collection<Event> events) {
+    return new Event(
+        null,
+        new AllOf(
+            requireNonNull(events, "events is null").stream()
+                .map(event -> requireNonNull(event, "events contains null").point)));
   }
 
   /** Whether the event has succeeded or failed. Never blocks. */
@@ -36,7 +88,7 @@ public final class Event {
    *
    * @throws CommandFailedException if something that it covers failed
    * @throws InterruptedException if the thread is interrupted, before or while it waits
-   * @throws IllegalStateException on a worker or device thread
+   * @throws IllegalStateException on a worker or device thread, or in a callback that it covers
    */
   public void synchronize() throws InterruptedException {
     await(Deadline.NEVER);
@@ -72,7 +124,7 @@ public final class Event {
   @Override
   public String toString() {
     String outcome = !isComplete() ? "pending" : point.failure() == null ? "succeeded" : "failed";
-    return "Event[%s, position %d, %s]".formatted(point.queue, point.position, outcome);
+    return "Event[%s, %s]".formatted(point, outcome);
   }
 
   Point point() {
@@ -81,7 +133,7 @@ public final class Event {
 
   private boolean await(Deadline deadline) throws InterruptedException {
     Blocking.enterSynchronize(deadline);
-    if (!queue.await(point, deadline)) {
+    if (!(queue != null ? queue.await(point, deadline) : Blocking.await(point, deadline))) {
       return false;
     }
     point.throwIfFailed();

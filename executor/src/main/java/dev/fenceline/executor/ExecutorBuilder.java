@@ -4,9 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.Device;
 import dev.fenceline.device.IdlePolicy;
+import dev.fenceline.executor.rescue.Rescuer;
 import dev.fenceline.executor.runtime.DeviceRules;
 import dev.fenceline.executor.runtime.Engine;
+import dev.fenceline.executor.runtime.Oversight;
 import dev.fenceline.executor.runtime.Settings;
+import dev.fenceline.executor.state.QueueSettings.Mode;
+import java.util.EnumSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +21,17 @@ import org.jspecify.annotations.Nullable;
  * @param <C> the device's command type
  */
 public final class ExecutorBuilder<C> {
+  private static final int MAX_ATTEMPTS = 1000;
+
   private final Device<C> device;
   private int workers = Settings.DEFAULTS.workers();
   private @Nullable ThreadFactory threadFactory;
   private IdlePolicy idlePolicy = Settings.DEFAULTS.idlePolicy();
+
+  private final EnumSet<Mode> modes = EnumSet.noneOf(Mode.class);
+  private @Nullable Watchdog watchdog;
+  private @Nullable RescueHook<C> rescueHook;
+  private int rescueAttempts;
 
   ExecutorBuilder(Device<C> device) {
     this.device = requireNonNull(device, "device is null");
@@ -37,8 +49,9 @@ public final class ExecutorBuilder<C> {
   }
 
   /**
-   * Makes the workers and the device's threads. By default they are not daemons, and have names
-   * such as {@code fenceline-1-worker-0} and {@code fenceline-1-device-0}.
+   * Makes the workers, the device's threads, and those of the watchdog and the rescue. By default
+   * they are not daemons, and have names such as {@code fenceline-1-worker-0} and {@code
+   * fenceline-1-device-0}.
    */
   public ExecutorBuilder<C> threadFactory(ThreadFactory factory) {
     threadFactory = requireNonNull(factory, "factory is null");
@@ -54,6 +67,46 @@ public final class ExecutorBuilder<C> {
     return this;
   }
 
+  /** Opens every queue {@link QueueBuilder#synchronous}. */
+  public ExecutorBuilder<C> synchronous() {
+    modes.add(Mode.SYNCHRONOUS);
+    return this;
+  }
+
+  /** Opens every queue with {@link QueueBuilder#recordEnqueueSites}. */
+  public ExecutorBuilder<C> recordEnqueueSites() {
+    modes.add(Mode.RECORDS_SITES);
+    return this;
+  }
+
+  /**
+   * Watches the queues for stalls, from a thread of its own. The device's thread then notes each
+   * command that it takes, which costs a small allocation.
+   */
+  public ExecutorBuilder<C> watchdog(Watchdog chosen) {
+    watchdog = requireNonNull(chosen, "watchdog is null");
+    return this;
+  }
+
+  /**
+   * Runs a hook after each failure, loss of the device or missed {@link Checkpoint}, with no
+   * further call from anybody. Failures that come together share a rescue. A cancel, an abort and a
+   * failure that an error handler takes call for none. If all attempts fail, that is logged, and
+   * {@link WorkExecutor#close} throws it.
+   *
+   * @param attempts how often to try for one failure, from 1 to 1,000
+   * @throws IllegalArgumentException if that is out of range
+   */
+  public ExecutorBuilder<C> rescue(int attempts, RescueHook<C> hook) {
+    if (attempts < 1 || attempts > MAX_ATTEMPTS) {
+      throw new IllegalArgumentException(
+          "a rescue cannot have %d attempts: use 1 to %d".formatted(attempts, MAX_ATTEMPTS));
+    }
+    rescueHook = requireNonNull(hook, "hook is null");
+    rescueAttempts = attempts;
+    return this;
+  }
+
   /**
    * Starts the device and the workers. The executor then owns the device.
    *
@@ -61,9 +114,24 @@ public final class ExecutorBuilder<C> {
    * @throws IllegalStateException if the device belongs to another executor
    */
   public WorkExecutor<C> build() {
-    Engine<C> engine =
-        Engine.assemble(device, Settings.DEFAULTS.with(workers, threadFactory, idlePolicy));
-    engine.startWorkers();
-    return new WorkExecutor<>(engine);
+    WorkExecutor<C> executor = assemble(Settings.DEFAULTS.with(workers, threadFactory, idlePolicy));
+    executor.engine().startWorkers();
+    return executor;
+  }
+
+  /** Starts none of the executor's threads, so that a test can step them by hand. */
+  WorkExecutor<C> assemble(Settings settings) {
+    CompletableFuture<WorkExecutor<C>> executor = new CompletableFuture<>();
+    RescueHook<C> hook = rescueHook;
+    Oversight oversight =
+        new Oversight(
+            watchdog == null ? null : watchdog.settings,
+            hook == null
+                ? null
+                : new Rescuer.Settings(
+                    rescueAttempts, failure -> hook.attempt(executor.join(), failure)));
+    executor.complete(
+        new WorkExecutor<>(Engine.assemble(device, settings, oversight), modes.clone()));
+    return executor.join();
   }
 }

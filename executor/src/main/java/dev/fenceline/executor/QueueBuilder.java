@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.runtime.Engine;
-import dev.fenceline.executor.runtime.QueueSettings;
+import dev.fenceline.executor.state.QueueSettings;
+import dev.fenceline.executor.state.QueueSettings.Mode;
+import java.util.EnumSet;
 
 /**
  * The options of a software queue, from {@link WorkExecutor#queue}. For one thread at a time. A
@@ -20,9 +22,11 @@ public final class QueueBuilder<C> {
   private int hardwareQueue = QueueSettings.ANY;
   private int capacity = 4096;
   private int maxInFlight = 1024;
-  private boolean exclusive;
+  private ErrorPolicy errorPolicy = ErrorPolicy.failFast();
+  private final EnumSet<Mode> modes;
 
-  QueueBuilder(Engine<C> engine, String name) {
+  QueueBuilder(Engine<C> engine, String name, EnumSet<Mode> defaults) {
+    this.modes = defaults.clone();
     this.engine = engine;
     this.name = requireNonNull(name, "name is null");
   }
@@ -33,7 +37,10 @@ public final class QueueBuilder<C> {
     return this;
   }
 
-  /** How many unfinished commands and waits the queue holds: 1 to 16,777,216, by default 4,096. */
+  /**
+   * How many unfinished commands, waits, signals and callbacks the queue holds: 1 to 16,777,216, by
+   * default 4,096.
+   */
   public QueueBuilder<C> capacity(int slots) {
     capacity = inRange("capacity", slots, 1, MAX_CAPACITY);
     return this;
@@ -53,8 +60,49 @@ public final class QueueBuilder<C> {
    * other hardware queues then go to the device, where the device supports that.
    */
   public QueueBuilder<C> exclusive() {
-    exclusive = true;
+    return with(Mode.EXCLUSIVE);
+  }
+
+  /**
+   * Lets any thread add to the queue. Each thread's order is kept, and so is the order of calls
+   * that do not overlap. Adding is then lock-free rather than wait-free, and allocates.
+   */
+  public QueueBuilder<C> shared() {
+    return with(Mode.SHARED);
+  }
+
+  /** How the queue ranks on its hardware queue. By default, {@link Priority#NORMAL}. */
+  public QueueBuilder<C> priority(Priority priority) {
+    if (requireNonNull(priority, "priority is null") == Priority.HIGH) {
+      return with(Mode.HIGH_PRIORITY);
+    }
+    modes.remove(Mode.HIGH_PRIORITY);
     return this;
+  }
+
+  /** What a failure of the queue's own work does. By default, {@link ErrorPolicy#failFast}. */
+  public QueueBuilder<C> errorPolicy(ErrorPolicy policy) {
+    errorPolicy = requireNonNull(policy, "policy is null");
+    return this;
+  }
+
+  /**
+   * For debugging: each call that adds to the queue finishes that work, through interrupts, and
+   * throws its failure. A call does not wait if it is behind an unmet wait or an unfinished
+   * callback, which the caller may be the one to end, or if it is made on a worker or device
+   * thread.
+   */
+  public QueueBuilder<C> synchronous() {
+    return with(Mode.SYNCHRONOUS);
+  }
+
+  /**
+   * For debugging: takes the stack of each call that adds to the queue. A failure or a stall then
+   * names the line responsible, and a {@link CommandFailedException} has the whole stack as a
+   * suppressed exception.
+   */
+  public QueueBuilder<C> recordEnqueueSites() {
+    return with(Mode.RECORDS_SITES);
   }
 
   /**
@@ -65,7 +113,15 @@ public final class QueueBuilder<C> {
    */
   public SoftwareQueue<C> open() {
     return new SoftwareQueue<>(
-        engine.open(new QueueSettings(name, hardwareQueue, capacity, maxInFlight, exclusive)));
+        engine,
+        engine.open(
+            new QueueSettings(
+                name, hardwareQueue, capacity, maxInFlight, errorPolicy.policy, modes.clone())));
+  }
+
+  private QueueBuilder<C> with(Mode mode) {
+    modes.add(mode);
+    return this;
   }
 
   private int inRange(String option, int value, int least, int most) {

@@ -3,33 +3,67 @@ package dev.fenceline.executor;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Text;
-import dev.fenceline.executor.queue.Blocking;
 import dev.fenceline.executor.queue.Producer;
 import dev.fenceline.executor.queue.QueueControl;
-import dev.fenceline.executor.state.Point;
+import dev.fenceline.executor.runtime.Engine;
+import dev.fenceline.executor.service.QueueService;
+import dev.fenceline.executor.state.Entry;
+import dev.fenceline.executor.state.QueuePoint;
+import dev.fenceline.executor.state.Wait;
+import dev.fenceline.executor.step.Callback;
+import dev.fenceline.executor.step.SignalStep;
 import dev.fenceline.queues.Deadline;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One producer's ordered queue of commands. Between queues, only events give order.
  *
- * <p>The queue belongs to the first thread that adds to it, until that thread calls {@link
- * #handOver}. Only the owner may call {@code enqueue}, {@code tryEnqueue} and {@code waitFor}; the
- * other methods are safe from any thread, also after the queue has closed.
+ * <p>Unless it is {@link QueueBuilder#shared}, the queue belongs to the first thread that adds to
+ * it, until that thread calls {@link #handOver}. Only the owner may add commands, waits, signals
+ * and callbacks; the other methods are safe from any thread, also after the queue has closed.
  *
- * <p>A command that throws fails the queue: its later commands are skipped, and adding to it
- * throws, until {@link #reset}.
+ * <p>Under the default {@link ErrorPolicy}, a command that throws fails the queue: its later
+ * commands are skipped, and adding to it throws, until {@link #reset}.
  *
  * @param <C> the device's command type
  */
 public final class SoftwareQueue<C> implements AutoCloseable {
+  private final Engine<C> engine;
   private final QueueControl<C> control;
   private final Producer<C> producer;
 
-  SoftwareQueue(QueueControl<C> control) {
+  /** Guarded by the control's lock. */
+  private @Nullable ExecutorService service;
+
+  SoftwareQueue(Engine<C> engine, QueueControl<C> control) {
+    this.engine = engine;
     this.control = control;
-    this.producer = new Producer<>(control.state, control.feed);
+    this.producer = Producer.of(control);
+  }
+
+  /**
+   * A shared queue of a host device as an {@link ExecutorService}, the same one at each call. Its
+   * tasks run in the queue's order, and what they throw does not fail the queue. Submitting blocks
+   * while the queue is full. Shutting it down closes the queue, and the reverse. If the queue fails
+   * or is cancelled, the futures of skipped tasks are cancelled, and new tasks are rejected until a
+   * reset.
+   *
+   * @throws IllegalArgumentException if the queue is not {@link QueueBuilder#shared}
+   */
+  public static ExecutorService asExecutorService(SoftwareQueue<Runnable> queue) {
+    synchronized (requireNonNull(queue, "queue is null").control) {
+      if (queue.service == null) {
+        queue.service = QueueService.of(queue.control, queue.producer);
+      }
+      return queue.service;
+    }
   }
 
   /** The name given when the queue was opened. */
@@ -44,11 +78,11 @@ public final class SoftwareQueue<C> implements AutoCloseable {
 
   /**
    * Adds a command, which will run with no further call. Blocks only while the queue is full. If
-   * this throws, the command was not added.
+   * this throws, the command was not added, unless the queue is {@link QueueBuilder#synchronous}.
    *
    * @throws CommandFailedException if the queue has failed or been cancelled, or its device is lost
    * @throws IllegalStateException if the queue is closed or another thread owns it, or if it is
-   *     full and this is a worker or device thread
+   *     full and this is a worker or device thread or its own callback
    * @throws CancellationException if the thread is interrupted while the queue is full; its
    *     interrupt flag stays set
    */
@@ -71,12 +105,63 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   }
 
   /**
+   * Adds commands as {@link #enqueue} does, but all together or none. No other thread's command
+   * comes between them.
+   *
+   * @throws IllegalArgumentException if there are more than the queue's capacity
+   */
+  public void enqueueAll(Collection<? extends C> commands) {
+    List<C> copy = new ArrayList<>(requireNonNull(commands, "commands is null"));
+    copy.forEach(command -> requireNonNull(command, "commands contains null"));
+    if (copy.size() > control.state.capacity) {
+      throw new IllegalArgumentException(
+          "%s holds %d commands, and cannot take %d at once: split them, or raise its capacity"
+              .formatted(control.state, control.state.capacity, copy.size()));
+    }
+    if (!copy.isEmpty()) {
+      producer.add(Entry.ofCommands(copy));
+    }
+  }
+
+  /**
    * Holds this queue's later commands until the event has completed and settled, and fails the
-   * queue if the event fails. The queue waits, not the thread, and other queues go on. The wait
-   * takes a slot, so this blocks and throws as {@link #enqueue} does.
+   * queue if the event fails. The event may be of any executor. The queue waits, not the thread,
+   * and other queues go on. The wait takes a slot, so this blocks and throws as {@link #enqueue}
+   * does.
    */
   public void waitFor(Event event) {
-    producer.waitFor(requireNonNull(event, "event is null").point());
+    producer.add(Entry.ofDirective(new Wait(requireNonNull(event, "event is null").point())));
+  }
+
+  /**
+   * Signals a timeline once this queue's earlier work has ended, and holds its later work until
+   * then. If the signal is skipped, cancelled or aborted, or this call throws the queue's failure,
+   * the timeline fails. If the timeline has passed the value by then, the signal fails as a command
+   * would. It takes a slot, so this blocks and throws as {@link #enqueue} does.
+   *
+   * @throws IllegalArgumentException if the timeline is beyond the value already
+   */
+  public void signal(Timeline timeline, long value) {
+    requireNonNull(timeline, "timeline is null").requireValue(value);
+    producer.add(Entry.ofDirective(new SignalStep(control.state, timeline.line(), value)));
+  }
+
+  /**
+   * Runs a task on an executor once this queue's earlier work has ended, and holds its later work,
+   * and no other queue's, until the task has returned. The task may block and use the whole API;
+   * only a wait for its own queue, which could never end, is refused. If it throws, or the executor
+   * rejects it, it fails as a command would. It takes a slot, so this blocks and throws as {@link
+   * #enqueue} does.
+   */
+  public void callback(Runnable task, Executor executor) {
+    requireNonNull(task, "task is null");
+    requireNonNull(executor, "executor is null");
+    producer.add(Entry.ofDirective(new Callback(control.state, task, executor)));
+  }
+
+  /** Like {@link #callback(Runnable, Executor)}, on a daemon thread of its own. */
+  public void callback(Runnable task) {
+    callback(task, Runnable::run); // The relay has found it a thread already.
   }
 
   /** Returns an event for all that has been added so far. Never blocks. */
@@ -85,12 +170,12 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   }
 
   /**
-   * Like {@link #record}, and also claims precedence: no command enqueued afterwards, on any queue,
-   * enters the hardware queue ahead of the fenced ones. The claim rests while this queue is held by
-   * a wait.
+   * Like {@link #record}, and also claims precedence: no command enqueued afterwards, on a queue of
+   * equal or lower priority, enters the hardware queue ahead of the fenced ones. The claim rests
+   * while this queue is held by a wait or a callback.
    */
   public Event fence() {
-    Point point = control.record();
+    QueuePoint point = control.record();
     control.claim(point);
     return new Event(control, point);
   }
@@ -101,7 +186,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    *
    * @throws CommandFailedException if any of that work failed
    * @throws InterruptedException if the thread is interrupted, before or while it waits
-   * @throws IllegalStateException on a worker or device thread
+   * @throws IllegalStateException on a worker or device thread, or in this queue's own callback
    */
   public void synchronize() throws InterruptedException {
     control.synchronize(Deadline.NEVER);
@@ -130,16 +215,17 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   }
 
   /**
-   * Drops the commands that the device has not begun and the waits that are not met, and fails the
-   * events that cover them. A dropped wait no longer covers its source. The queue then refuses work
-   * until {@link #reset}, even if there was nothing to drop. Never blocks.
+   * Drops the commands, signals and callbacks that have not begun and the waits that are not met,
+   * and fails the events that cover them. A dropped wait no longer covers its source. The queue
+   * then refuses work until {@link #reset}, even if there was nothing to drop. Never blocks.
    */
   public void cancel() {
     control.cancel();
   }
 
   /**
-   * Gives the queue up, so that the next thread to add to it owns it. Order is kept.
+   * Gives the queue up, so that the next thread to add to it owns it. Order is kept. It does
+   * nothing to a shared queue.
    *
    * @throws IllegalStateException if another thread owns the queue
    */
@@ -167,18 +253,16 @@ public final class SoftwareQueue<C> implements AutoCloseable {
 
   /**
    * Refuses further work, and waits for all that was accepted. An interrupt does not end the wait,
-   * and its flag is kept; {@link #cancel} from another thread shortens it.
+   * and its flag is kept; {@link #cancel} from another thread shortens it. Once nothing else can
+   * progress, it fails a wait on a timeline that no queue is going to signal, and throws that. To
+   * wait for a signal from the host, synchronize first.
    *
    * @throws CommandFailedException for a failure that nobody has collected
-   * @throws IllegalStateException on a worker or device thread
+   * @throws IllegalStateException on a worker or device thread, or in this queue's own callback
    */
   @Override
   public void close() {
-    Blocking.requireAllowed("close()", "use closeAsync()");
-    control
-        .feed
-        .ledger()
-        .throwUncollected(control.state.identity, name(), control.drain().failure());
+    engine.close(control);
   }
 
   @Override

@@ -1,9 +1,13 @@
 package dev.fenceline.executor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.device.Device;
 import dev.fenceline.executor.runtime.Engine;
+import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.queues.Deadline;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,7 +31,11 @@ import java.util.Optional;
 public final class WorkExecutor<C> implements AutoCloseable {
   private final Engine<C> engine;
 
-  WorkExecutor(Engine<C> engine) {
+  /** Those that every queue gets. Never changed. */
+  private final EnumSet<Mode> modes;
+
+  WorkExecutor(Engine<C> engine, EnumSet<Mode> modes) {
+    this.modes = modes;
     this.engine = engine;
   }
 
@@ -53,7 +61,7 @@ public final class WorkExecutor<C> implements AutoCloseable {
 
   /** Begins the options of a queue. The name appears in messages, and need not be unique. */
   public QueueBuilder<C> queue(String name) {
-    return new QueueBuilder<>(engine, name);
+    return new QueueBuilder<>(engine, name, modes);
   }
 
   /**
@@ -63,7 +71,8 @@ public final class WorkExecutor<C> implements AutoCloseable {
    * @throws CommandFailedException if any of it failed, with further failures suppressed, or if the
    *     executor was aborted or its device lost
    * @throws InterruptedException if the thread is interrupted, before or while it waits
-   * @throws IllegalStateException on a worker or device thread
+   * @throws IllegalStateException on a worker or device thread, or in a callback of one of its
+   *     queues
    */
   public void synchronize() throws InterruptedException {
     engine.synchronize(Deadline.NEVER);
@@ -76,6 +85,27 @@ public final class WorkExecutor<C> implements AutoCloseable {
    */
   public boolean synchronize(Duration timeout) throws InterruptedException {
     return engine.synchronize(Deadline.after(timeout));
+  }
+
+  /**
+   * Starts a checkpoint, which must be renewed within each period or the rescue hook runs.
+   *
+   * @throws IllegalArgumentException if the period is less than a millisecond
+   * @throws IllegalStateException if the executor has no {@link ExecutorBuilder#rescue} hook, or
+   *     takes no more work
+   */
+  public Checkpoint checkpoint(String name, Duration period) {
+    return new Checkpoint(
+        engine.openLease(requireNonNull(name, "name is null"), Periods.toNanos("period", period)));
+  }
+
+  /**
+   * Describes every unfinished queue, what each waits for, and any cycle of waits. With a watchdog
+   * it also names the running commands. It stops no queue and works on any thread, also after a
+   * close. The text is for people, and may change.
+   */
+  public String dump() {
+    return engine.dump();
   }
 
   /** Whether the executor takes work: it is not closed, not aborted, and still has its device. */
@@ -101,20 +131,38 @@ public final class WorkExecutor<C> implements AutoCloseable {
   }
 
   /**
-   * Refuses further work, waits for all that was accepted, ends the threads and closes the device.
-   * An interrupt does not end the wait, and its flag is kept. After an abort or a lost device it
-   * does not wait for commands that are still running.
+   * Refuses further work, waits for all that was accepted and for any rescue, ends the threads and
+   * closes the device. Once nothing else can progress, it fails the waits on timelines that no
+   * queue is going to signal, and throws that. An interrupt does not end the wait, and its flag is
+   * kept. It does not wait for a running command whose events an abort, a lost device or the
+   * watchdog has failed.
    *
    * @throws CommandFailedException for a failure that nobody has collected, with others suppressed
-   * @throws IllegalStateException on a worker or device thread, or if the device fails to close
+   * @throws IllegalStateException on a worker or device thread, in a callback of one of its queues,
+   *     or if the device fails to close
    */
   @Override
   public void close() {
-    engine.close();
+    engine.close(Deadline.NEVER);
+  }
+
+  /**
+   * Like {@link #close()}, but aborts when the time runs out, and so returns even if a command is
+   * stuck for good. The device is closed only once that command has ended. A later {@link #abort}
+   * returns the commands that never ran.
+   *
+   * @return false if it had to abort
+   */
+  public boolean close(Duration timeout) {
+    return engine.close(Deadline.after(timeout));
   }
 
   @Override
   public String toString() {
     return "WorkExecutor[" + engine + "]";
+  }
+
+  Engine<C> engine() {
+    return engine;
   }
 }

@@ -2,6 +2,8 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
@@ -38,6 +40,21 @@ final class Call {
     Call call = start("blocked", body);
     Rig.until(() -> call.isDone() || isParkedInLibrary(call.thread));
     assertThat(call.isDone()).as("the call returned instead of blocking").isFalse();
+    return call;
+  }
+
+  /**
+   * Returns once the call has parked and looked again several times, and has still not returned.
+   */
+  static Call looking(Body body) {
+    Call call = start("looking", body);
+
+    Rig.until(
+        () -> {
+          ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(call.thread.getId());
+          return call.isDone() || (info != null && info.getWaitedCount() > 3);
+        });
+    assertThat(call.isDone()).as("the call returned instead of waiting").isFalse();
     return call;
   }
 

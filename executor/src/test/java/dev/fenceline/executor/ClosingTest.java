@@ -103,7 +103,7 @@ class ClosingTest {
     target.waitFor(source.record());
     target.enqueue(rig.step("target"));
     Call closer =
-        Call.blocked(
+        Call.looking(
             () -> {
               Thread.currentThread().interrupt();
               executor.close();

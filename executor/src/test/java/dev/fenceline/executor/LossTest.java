@@ -94,6 +94,8 @@ class LossTest {
         .get(0)
         .record()
         .point()
+        .leaves()
+        .get(0)
         .whenComplete(
             () -> {
               stepped.device.host.lost(cause);

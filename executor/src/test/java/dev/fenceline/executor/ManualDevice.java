@@ -22,6 +22,7 @@ final class ManualDevice implements Device<String> {
   volatile Host host;
   volatile int closes;
   volatile Runnable onAbort = () -> {};
+  volatile Runnable onClose = () -> {};
 
   ManualDevice(int count, Trait... traits) {
     this.traits = Set.of(traits);
@@ -51,6 +52,7 @@ final class ManualDevice implements Device<String> {
 
   @Override
   public synchronized void close() {
+    onClose.run();
     closes = closes + 1;
   }
 

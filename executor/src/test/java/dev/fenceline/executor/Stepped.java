@@ -5,7 +5,11 @@ import dev.fenceline.device.Trait;
 import dev.fenceline.executor.dispatch.Worker;
 import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.runtime.Settings;
+import dev.fenceline.executor.watch.StallWatch;
 import dev.fenceline.queues.SystemParker;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** An executor with no thread, on a {@link ManualDevice}, under a clock that the test moves. */
@@ -16,11 +20,24 @@ final class Stepped {
   private final Engine<String> engine;
 
   Stepped(int hardwareQueues, Trait... traits) {
+    this(UnaryOperator.identity(), hardwareQueues, traits);
+  }
+
+  Stepped(UnaryOperator<ExecutorBuilder<String>> options, int hardwareQueues, Trait... traits) {
     device = new ManualDevice(hardwareQueues, traits);
-    engine =
-        Engine.assemble(
-            device, new Settings(0, null, IdlePolicy.park(), () -> now, SystemParker.INSTANCE, 0));
-    executor = new WorkExecutor<>(engine);
+    executor =
+        options
+            .apply(WorkExecutor.builder(device))
+            .assemble(
+                new Settings(0, null, IdlePolicy.park(), () -> now, SystemParker.INSTANCE, 0));
+    engine = executor.engine();
+  }
+
+  /** Lets time pass, and then gives the watchdog and the rescue a turn. */
+  void oversee(Duration passed) {
+    now += passed.toNanos();
+    Optional.ofNullable(engine.overseers().watchdog).ifPresent(StallWatch::look);
+    Optional.ofNullable(engine.overseers().rescuer).ifPresent(rescuer -> rescuer.serve(false));
   }
 
   static void fill(SoftwareQueue<String> queue, int count) {

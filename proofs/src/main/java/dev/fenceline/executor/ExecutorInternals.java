@@ -1,16 +1,29 @@
 package dev.fenceline.executor;
 
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.point.Line;
 import dev.fenceline.executor.runtime.Engine;
+import dev.fenceline.executor.runtime.Settings;
+import dev.fenceline.executor.state.QueuePoint;
+import dev.fenceline.queues.Parker;
 import org.jspecify.annotations.Nullable;
 
 /** What the proofs need of the executor that its users cannot reach. */
 public final class ExecutorInternals {
   private ExecutorInternals() {}
 
-  /** The public face of an engine, which may have no threads and settings of a test's choice. */
-  public static <C> WorkExecutor<C> wrap(Engine<C> engine) {
-    return new WorkExecutor<>(engine);
+  /** An executor that has started no thread, with settings of a test's choice. */
+  public static <C> WorkExecutor<C> assemble(ExecutorBuilder<C> options, Settings settings) {
+    return options.assemble(settings);
+  }
+
+  public static <C> Engine<C> engineOf(WorkExecutor<C> executor) {
+    return executor.engine();
+  }
+
+  /** A timeline whose waiters use a test's parker. */
+  public static Timeline timeline(String name, Parker parker) {
+    return new Timeline(Line.timeline(name, parker));
   }
 
   /** The failure that a complete event reports, without collecting it. */
@@ -19,7 +32,7 @@ public final class ExecutorInternals {
   }
 
   public static long positionOf(Event event) {
-    return event.point().position;
+    return ((QueuePoint) event.point()).position;
   }
 
   /** How many threads, queues and futures are registered to wait for this queue. */

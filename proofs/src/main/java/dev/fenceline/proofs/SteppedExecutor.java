@@ -2,6 +2,7 @@ package dev.fenceline.proofs;
 
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.ExecutorBuilder;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
@@ -9,6 +10,7 @@ import dev.fenceline.executor.dispatch.Worker;
 import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.runtime.Settings;
 import dev.fenceline.queues.Parker;
+import java.util.function.UnaryOperator;
 
 /**
  * The shipped executor with no thread and a clock that stands still, on a {@link SteppedDevice}.
@@ -26,11 +28,20 @@ public final class SteppedExecutor {
   private long now;
 
   public SteppedExecutor(SteppedDevice device, Parker parker, long firstPosition) {
+    this(device, parker, firstPosition, UnaryOperator.identity());
+  }
+
+  public SteppedExecutor(
+      SteppedDevice device,
+      Parker parker,
+      long firstPosition,
+      UnaryOperator<ExecutorBuilder<Runnable>> options) {
     this.device = device;
-    this.engine =
-        Engine.assemble(
-            device, new Settings(0, null, IdlePolicy.park(), () -> now, parker, firstPosition));
-    this.executor = ExecutorInternals.wrap(engine);
+    this.executor =
+        ExecutorInternals.assemble(
+            options.apply(WorkExecutor.builder(device)),
+            new Settings(0, null, IdlePolicy.park(), () -> now, parker, firstPosition));
+    this.engine = ExecutorInternals.engineOf(executor);
   }
 
   public static SteppedExecutor of(DeviceKind kind, int hardwareQueues, Parker parker) {

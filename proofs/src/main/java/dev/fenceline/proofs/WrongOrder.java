@@ -8,8 +8,8 @@ public final class WrongOrder {
           new Edit("Submitter", "stamp = lane.dispatcher.claims.takeIn();", ""),
           new Edit(
               "Submitter",
-              "horizon = queue.acceptedTail();",
-              "stamp = lane.dispatcher.claims.takeIn(); horizon = queue.acceptedTail();"));
+              "horizon = queue.fetchTail();",
+              "stamp = lane.dispatcher.claims.takeIn(); horizon = queue.fetchTail();"));
 
   public static final Twin SETTLED_BEFORE_SETTLING =
       new Twin(
@@ -22,13 +22,15 @@ public final class WrongOrder {
           new Edit(
               "Range",
               "private boolean consumed;",
-              "private boolean consumed; private Failure late;"),
-          new Edit("Range", "epoch().fail(failure);", "late = failure;"),
+              "private boolean consumed; private Runnable late = () -> {};"),
+          new Edit(
+              "Range",
+              "feed().queue.faults.report(epoch(), position,",
+              "var faults = feed().queue.faults; var own = epoch(); late = () -> faults.report(own, position,"),
           new Edit(
               "Range",
               "post(completedNotice);",
-              "Epoch own = epoch(); Failure held = late; late = null; post(completedNotice);"
-                  + " if (held != null) own.fail(held);"));
+              "Runnable held = late; late = () -> {}; post(completedNotice); held.run();"));
 
   public static final Twin SETTLE_BEFORE_COMMIT =
       new Twin(
@@ -113,7 +115,7 @@ public final class WrongOrder {
   public static final Twin RELEASE_BEFORE_SETTLING =
       new Twin(
           "waiters are released before the position settles",
-          swap("Progress", "settled.advanceTo(position);", "completion.release(position);"));
+          swap("Counter", "value.set(next);", "waiters.release(next);"));
 
   public static final Twin WAKE_BEFORE_CLOSING =
       new Twin(
@@ -130,9 +132,9 @@ public final class WrongOrder {
           new Edit("SlotWriter", "slots[SlotRing.indexOf(position, mask)] = element;", ""),
           new Edit(
               "SlotWriter",
-              "return permit != null;",
-              "for (int i = 0; i < 16; i++) Thread.onSpinWait();"
-                  + " slots[SlotRing.indexOf(position, mask)] = element; return permit != null;"));
+              "position + 1);",
+              "position + 1); for (int i = 0; i < 16; i++) Thread.onSpinWait();"
+                  + " slots[SlotRing.indexOf(position, mask)] = element;"));
 
   public static final Twin COMPLETION_BEFORE_RUNNING =
       new Twin(
@@ -153,7 +155,7 @@ public final class WrongOrder {
   public static final Twin STOP_BEFORE_DRAINING =
       new Twin(
           "a close stops the workers before it drains",
-          swap("Engine", "queues.forEach(QueueControl::drain);", "crew.stop();"));
+          new Edit("Engine", "boolean inTime =", "crew.stop(); boolean inTime ="));
 
   public static final Twin POLLER_WOKEN_BEFORE_FLUSH =
       new Twin(

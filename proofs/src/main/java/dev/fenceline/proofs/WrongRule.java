@@ -18,8 +18,7 @@ public final class WrongRule {
 
   public static final Twin TIMEOUT_LEAVES_ITS_WAITER =
       new Twin(
-          "a wait that times out stays registered",
-          new Edit("QueueControl", "waiter.cancel();", ""));
+          "a wait that times out stays registered", new Edit("Blocking", "waiter.cancel();", ""));
 
   public static final Twin CLAIMS_IGNORED =
       new Twin(
@@ -47,12 +46,12 @@ public final class WrongRule {
 
   public static final Twin FAILURE_SWALLOWED =
       new Twin(
-          "a command's failure is not published", new Edit("Range", "epoch().fail(failure);", ""));
+          "a command's failure is not published", new Edit("Faults", "epoch.fail(failure);", ""));
 
   public static final Twin ENQUEUE_THROWS =
       new Twin(
           "every enqueue throws",
-          new Edit("Producer", "requireNonNull(command,", "requireNonNull(null,"));
+          new Edit("SoleProducer", "requireNonNull(command,", "requireNonNull(null,"));
 
   public static final Twin CLOSED_QUEUES_KEPT =
       new Twin(

@@ -1,5 +1,7 @@
 package dev.fenceline.queues;
 
+import java.util.function.BooleanSupplier;
+
 /** A value that only rises, with waiters. One thread at a time raises it. */
 public final class Counter {
   private final PaddedLong value;
@@ -24,6 +26,16 @@ public final class Counter {
   /** See {@link Waiters#add}. */
   public Waiter whenReached(long point, Runnable action) {
     return waiters.add(point, action);
+  }
+
+  /** The action also runs if a condition holds, now or at a {@link #review}. */
+  public Waiter whenReached(long point, BooleanSupplier early, Runnable action) {
+    return waiters.add(point, early, action);
+  }
+
+  /** See {@link Waiters#review}. */
+  public void review() {
+    waiters.review();
   }
 
   public int waiterCount() {

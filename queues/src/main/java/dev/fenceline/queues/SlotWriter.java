@@ -2,6 +2,7 @@ package dev.fenceline.queues;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,12 +40,31 @@ public final class SlotWriter<E> extends SlotWriterFields {
     return tail < limit;
   }
 
+  /** The writer only. */
+  public boolean hasRoomFor(int count) {
+    return tail + count <= limit;
+  }
+
+  /** Like {@link #append}, for at least one element. A reader sees all of them or none. */
+  public boolean appendAll(List<E> elements) {
+    long end = tail;
+    for (E element : elements) {
+      slots[SlotRing.indexOf(end++, mask)] = element;
+    }
+    tail = end;
+    return hasPermit();
+  }
+
   /** The writer only, with room. Returns whether it still has its permit afterwards. */
   public boolean append(@Nullable E element) {
     long position = tail;
     slots[SlotRing.indexOf(position, mask)] = element;
     // One exchange is cheaper on x86 than the store and separate fence of a volatile assignment.
     long unused = (long) TAIL.getAndSet((SlotWriterFields) this, position + 1);
+    return hasPermit();
+  }
+
+  private boolean hasPermit() {
     return permit != null;
   }
 

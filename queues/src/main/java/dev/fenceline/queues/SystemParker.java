@@ -10,6 +10,9 @@ public enum SystemParker implements Parker {
 
   @Override
   public boolean spinUntil(BooleanSupplier condition, Spin spin, long timeoutNanos) {
+    if (VirtualThreads.isCurrent()) {
+      return condition.getAsBoolean(); // Its park is cheap, and its spin would hold a carrier.
+    }
     long start = System.nanoTime();
     while (!condition.getAsBoolean()) {
       long waited = System.nanoTime() - start;

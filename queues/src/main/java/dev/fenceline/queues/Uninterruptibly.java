@@ -1,5 +1,7 @@
 package dev.fenceline.queues;
 
+import java.util.concurrent.TimeUnit;
+
 /** Waits through interrupts. */
 public final class Uninterruptibly {
   private Uninterruptibly() {}
@@ -20,6 +22,16 @@ public final class Uninterruptibly {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
+    }
+  }
+
+  /** Waits for a thread to end, or for the deadline. */
+  public static void join(Thread thread, Deadline deadline) {
+    if (deadline == Deadline.NEVER) {
+      // A lambda, since the model checker does not see a join through a method reference.
+      await(() -> thread.join());
+    } else {
+      await(() -> TimeUnit.NANOSECONDS.timedJoin(thread, deadline.remainingNanos()));
     }
   }
 

@@ -1,16 +1,20 @@
 package dev.fenceline.queues;
 
+import java.util.function.BooleanSupplier;
+
 /** An action that is registered to run once, when a counter reaches a point. */
 public final class Waiter implements Comparable<Waiter> {
   private final Waiters list;
   private final long point;
   private final long serial;
+  private final BooleanSupplier early;
   private final Runnable action;
 
-  Waiter(Waiters list, long point, long serial, Runnable action) {
+  Waiter(Waiters list, long point, long serial, BooleanSupplier early, Runnable action) {
     this.list = list;
     this.point = point;
     this.serial = serial;
+    this.early = early;
     this.action = action;
   }
 
@@ -21,6 +25,16 @@ public final class Waiter implements Comparable<Waiter> {
 
   long point() {
     return point;
+  }
+
+  boolean isDueEarly() {
+    return early.getAsBoolean();
+  }
+
+  /** Stays listed until the action has run, so that another thread can run it too. */
+  void fireBeforeLeaving() {
+    action.run();
+    list.remove(this);
   }
 
   void fire() {

@@ -137,7 +137,7 @@ final class CheckedBatch<C> implements Batch<C> {
   }
 
   boolean hasMore() {
-    return failed.isEmpty() && taken.get() < probes.size();
+    return taken.get() < probes.size();
   }
 
   boolean isTouched() {
@@ -158,7 +158,7 @@ final class CheckedBatch<C> implements Batch<C> {
         this);
   }
 
-  /** Behind a failure, a command that the device had taken may or may not run. */
+  /** Behind a failure, a command that the device had taken may be reported instead of run. */
   private void requireOver(int index) {
     Probe<C> probe = probes.get(index);
     if (probe.fails()) {
@@ -166,7 +166,7 @@ final class CheckedBatch<C> implements Batch<C> {
           failed.contains(index),
           "swallowed a fault: it completed %s without calling failed or lost",
           this);
-    } else if (!isBehindAFault(index)) {
+    } else if (!failed.contains(index)) {
       verdict.require(
           probe.hasRun().getAsBoolean(),
           "completed %s early, before %s had finished",

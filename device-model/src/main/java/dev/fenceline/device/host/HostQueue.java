@@ -5,6 +5,7 @@ import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.Signal;
 import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Doorbell;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Spin;
@@ -92,8 +93,7 @@ final class HostQueue implements HardwareQueue<Runnable> {
   }
 
   void join() {
-    // A lambda, since the model checker does not see a join through a method reference.
-    Uninterruptibly.await(() -> thread.join());
+    Uninterruptibly.join(thread, Deadline.NEVER);
   }
 
   private void serve() {

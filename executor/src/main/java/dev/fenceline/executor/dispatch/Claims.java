@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * claims in its stamp is in force. Later claims do not count, so fences starve nobody; and the
  * earliest claim in force can always be served, so they cannot deadlock.
  *
+ * <p>A high queue looks only at the claims of high queues. A normal one looks at all.
+ *
  * <p>Any thread pushes to the two piles, which pairs with {@link #takeIn}. The rest is for the
  * token's holder.
  */
@@ -23,8 +25,11 @@ final class Claims<C> {
   private final Chain<Claim<C>> unranked = new Chain<>();
   private final Chain<Feed.Ticket<C>> waking = new Chain<>();
 
-  /** Each queue's earliest claim, by rank. One that rests leaves as it reaches the front. */
-  private final Chain<Claim<C>> ranked = new Chain<>();
+  /** Each normal queue's earliest claim, by rank. One that rests leaves as it reaches the front. */
+  private final Chain<Claim<C>> normal = new Chain<>();
+
+  /** The same for the high queues. */
+  private final Chain<Claim<C>> high = new Chain<>();
 
   private long count;
 
@@ -47,6 +52,14 @@ final class Claims<C> {
 
   /** The earliest claim in force. */
   @Nullable Claim<C> barrier() {
+    Claim<C> ofHigh = earliest(high);
+    Claim<C> ofNormal = earliest(normal);
+    return ofHigh != null && (ofNormal == null || ofHigh.order < ofNormal.order)
+        ? ofHigh
+        : ofNormal;
+  }
+
+  private @Nullable Claim<C> earliest(Chain<Claim<C>> ranked) {
     for (Claim<C> claim = ranked.first(); claim != null; claim = ranked.first()) {
       if (claim.isOver()) {
         claim.owner.wake();
@@ -61,7 +74,7 @@ final class Claims<C> {
 
   /** How far the claims let a feed submit a tail with this stamp. */
   long allowance(Feed<C> feed, long stamp) {
-    Claim<C> barrier = barrier();
+    Claim<C> barrier = feed.high ? earliest(high) : barrier();
     if (barrier == null || barrier.order > stamp) {
       return Long.MAX_VALUE;
     }
@@ -69,6 +82,6 @@ final class Claims<C> {
   }
 
   void enlist(Claim<C> claim) {
-    ranked.addInOrder(claim, other -> other.order);
+    (claim.owner.feed.high ? high : normal).addInOrder(claim, other -> other.order);
   }
 }

@@ -24,13 +24,11 @@ final class Dispatcher<C> {
   final Pile<Ticket<C>> alerts = new Pile<>();
   final Claims<C> claims = new Claims<>();
   final Returns<C> returns;
+  final Shares shares;
 
   private final Chain<Ticket<C>> alerted = new Chain<>();
-  private final Chain<Ticket<C>> ready = new Chain<>();
-  private final Chain<Ticket<C>> round = new Chain<>();
-
-  /** Queues whose credit has come back. They go behind those that arrived meanwhile. */
-  private final Chain<Ticket<C>> recharged = new Chain<>();
+  private final Rota<C> high = new Rota<>();
+  private final Rota<C> normal = new Rota<>();
 
   private final Consumer<Feed<C>> onReturn = this::onReturn;
 
@@ -40,8 +38,12 @@ final class Dispatcher<C> {
   /** Whether it has left commands that it knows of. */
   private boolean backlog;
 
-  Dispatcher(LongSupplier clock) {
+  /** Whether it has left a queue behind a claim. */
+  private boolean claimInTheWay;
+
+  Dispatcher(LongSupplier clock, boolean inOrder) {
     returns = new Returns<>(clock);
+    shares = new Shares(inOrder);
   }
 
   /** Does all that needs no device. Returns whether a dispatch could do more. */
@@ -49,7 +51,7 @@ final class Dispatcher<C> {
     returns.takeIn(onReturn);
     for (Ticket<C> arrival = arrivals.poll(); arrival != null; arrival = arrivals.poll()) {
       arrival.feed.onArrivalTaken();
-      enlist(arrival.feed, ready);
+      rotaOf(arrival.feed).enlist(arrival.feed);
     }
     alerts.drainTo(alerted);
     for (Ticket<C> alert = alerted.poll(); alert != null; alert = alerted.poll()) {
@@ -58,28 +60,18 @@ final class Dispatcher<C> {
       alert.feed.inFlight.retire();
       visit(alert.feed, false);
     }
-    return !ready.isEmpty() || !recharged.isEmpty();
+    return !normal.isEmpty() || !high.isEmpty();
   }
 
   /** Gives each ready queue one turn. Returns nanoseconds until the next dispatch is needed. */
   long dispatch() {
     tidy();
-    round.takeAll(ready);
-    round.takeAll(recharged);
     stirred = false;
     backlog = false;
-    boolean claimInTheWay = false;
-    for (Ticket<C> turn = round.first(); turn != null; turn = round.first()) {
-      turn.unchain();
-      long before = turn.feed.submitter.position();
-      Stop stop = visit(turn.feed, true);
-      claimInTheWay |= stop == Stop.BEHIND_CLAIM;
-      if (stop == Stop.DEVICE_FULL) {
-        resumeRoundLater(turn, turn.feed.submitter.position() == before);
-        claimInTheWay = false;
-      }
-    }
-    if (claimInTheWay) {
+    claimInTheWay = false;
+    boolean hasRoom =
+        shares.isNormalDue() ? play(normal) && play(high) : play(high) && play(normal);
+    if (hasRoom && claimInTheWay) {
       serveClaims();
     }
     if (!stirred) {
@@ -95,14 +87,19 @@ final class Dispatcher<C> {
     return 0;
   }
 
-  /** Those that missed their turn go first next time, so a small device starves nobody. */
-  private void resumeRoundLater(Ticket<C> refused, boolean missedItsTurn) {
-    if (missedItsTurn) {
-      refused.unchain();
-      round.addFirst(refused);
+  /** Plays one round, and returns false if the device was full. */
+  private boolean play(Rota<C> rota) {
+    rota.beginRound();
+    for (Feed<C> feed = rota.next(); feed != null; feed = rota.next()) {
+      long before = feed.submitter.position();
+      Stop stop = visit(feed, true);
+      claimInTheWay |= stop == Stop.BEHIND_CLAIM;
+      if (stop == Stop.DEVICE_FULL || stop == Stop.OUTRANKED) {
+        rota.resumeLater(feed, feed.submitter.position() == before);
+        return stop != Stop.DEVICE_FULL;
+      }
     }
-    round.takeAll(ready);
-    ready.takeAll(round);
+    return true;
   }
 
   /** Serves claims in their own order, which would otherwise take a whole round for each. */
@@ -120,28 +117,29 @@ final class Dispatcher<C> {
     if (feed.submitter.canAdvanceAlone()) {
       visit(feed, false);
     } else if (feed.submitter.lastStop() == Stop.NO_CREDIT) {
-      enlist(feed, recharged);
+      rotaOf(feed).enlistRecharged(feed);
     }
   }
 
   private Stop visit(Feed<C> feed, boolean maySubmit) {
     Submitter<C> submitter = feed.submitter;
     long before = submitter.position();
-    boolean wasHeld = submitter.lastStop() == Stop.HELD;
+    Stop last = submitter.lastStop();
     Stop stop = submitter.advance(feed, maySubmit);
     boolean moved = submitter.position() != before;
-    stirred |= moved || (stop == Stop.HELD && !wasHeld);
-    backlog |= stop != Stop.CAUGHT_UP && stop != Stop.HELD;
+    stirred |= moved || (stop == Stop.HELD && last != Stop.HELD);
+    backlog |= stop.leavesBacklog();
+    shares.afterTurn(feed, last, stop);
     feed.claims.afterTurn(moved);
 
     boolean wantsTurn =
         switch (stop) {
           case HELD, NO_CREDIT -> false; // An alert or a returned range brings it back.
-          case BEHIND_CLAIM, DEVICE_FULL, NEEDS_DEVICE -> true;
+          case BEHIND_CLAIM, OUTRANKED, DEVICE_FULL, NEEDS_DEVICE -> true;
           case CAUGHT_UP -> (moved && maySubmit) || mustKeepWatching(feed);
         };
     if (wantsTurn) {
-      enlist(feed, ready);
+      rotaOf(feed).enlist(feed);
     } else {
       feed.turn.unchain();
     }
@@ -154,9 +152,7 @@ final class Dispatcher<C> {
     return raced;
   }
 
-  private void enlist(Feed<C> feed, Chain<Ticket<C>> list) {
-    if (!feed.turn.isChained()) {
-      list.addLast(feed.turn);
-    }
+  private Rota<C> rotaOf(Feed<C> feed) {
+    return feed.high ? high : normal;
   }
 }

@@ -1,10 +1,14 @@
 package dev.fenceline.executor.dispatch;
 
-import dev.fenceline.executor.failure.Ledger;
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Link;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A software queue's connection to its lane: how other threads get the dispatcher's attention.
@@ -20,6 +24,7 @@ public final class Feed<C> {
 
   final QueueState<C> queue;
   final Lane<C> lane;
+  final boolean high;
 
   // The token's holder's own.
   final Window window;
@@ -31,17 +36,21 @@ public final class Feed<C> {
   private final Ticket<C> arrival = new Ticket<>(this);
   private final Ticket<C> alert = new Ticket<>(this);
 
-  /** The owner moves it from IDLE to ANNOUNCED, and the token's holder makes the other moves. */
+  /** A producer moves it from IDLE to ANNOUNCED, and the token's holder makes the other moves. */
   private final AtomicInteger bell = new AtomicInteger(IDLE);
 
   /** Set by any thread as it posts the alert, and cleared by the token's holder before it looks. */
   private final AtomicBoolean alerted = new AtomicBoolean();
 
-  public Feed(QueueState<C> queue, Lane<C> lane, int maxInFlight) {
+  /** Set by the watchdog or a closing thread before its alert, and taken by the token's holder. */
+  private final AtomicReference<@Nullable Halt> halt = new AtomicReference<>();
+
+  public Feed(QueueState<C> queue, Lane<C> lane) {
     this.queue = queue;
     this.lane = lane;
+    this.high = queue.settings.is(Mode.HIGH_PRIORITY);
     this.claims = new FeedClaims<>(this, lane.dispatcher.claims);
-    this.window = new Window(maxInFlight, queue.placement.exclusive());
+    this.window = new Window(queue.settings.maxInFlight(), queue.placement.exclusive());
     this.inFlight = new InFlight<>(queue, lane, new Watch(this::alert));
     this.submitter = new Submitter<>(queue, lane, window, inFlight, new Watch(this::alert));
   }
@@ -51,10 +60,9 @@ public final class Feed<C> {
     return bell.get() == IDLE;
   }
 
-  /** The owner only, after it has raised the tail. Wait-free, and allocates nothing. */
+  /** A producer, after it has raised the tail. Wait-free, and allocates nothing. */
   public void announce() {
-    if (isIdle()) {
-      bell.set(ANNOUNCED);
+    if (isIdle() && bell.compareAndSet(IDLE, ANNOUNCED)) {
       lane.dispatcher.arrivals.add(arrival);
       lane.nudge();
     }
@@ -68,9 +76,15 @@ public final class Feed<C> {
     lane.tidy();
   }
 
-  /** Where this queue's failures are filed. */
-  public Ledger ledger() {
-    return lane.context.ledger();
+  /** Any thread. */
+  public void halt(Halt order) {
+    halt.set(order);
+    alert();
+  }
+
+  /** What is on this queue's hardware queue, if a watchdog has that kept. */
+  public @Nullable Manifest manifest() {
+    return lane.manifest;
   }
 
   /** For a thread that is about to block on this queue. */
@@ -89,6 +103,9 @@ public final class Feed<C> {
 
   void onAlertTaken() {
     alerted.set(false);
+    if (halt.get() != null) {
+      requireNonNull(halt.getAndSet(null)).applyTo(queue);
+    }
   }
 
   /** Returns false if a slot was added meanwhile, whose producer may not have announced it. */

@@ -1,12 +1,12 @@
 package dev.fenceline.executor.dispatch;
 
-import dev.fenceline.executor.state.Point;
+import dev.fenceline.executor.point.Leaf;
 import java.util.ArrayDeque;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One queue's claims, and their rest while the queue is held by a wait.
+ * One queue's claims, and their rest while the queue is held by a wait or a callback.
  *
  * <p>A resting claim is out of the lane's list, so it costs other queues nothing. It is woken just
  * <em>before</em> the wait's source is seen to settle. A command enqueued by someone who has seen
@@ -58,10 +58,10 @@ final class FeedClaims<C> {
 
   /** Returns true if the queue is held, and its claims will be woken when that ends. */
   boolean tryRest() {
-    Point source = feed.submitter.heldBy();
+    Leaf source = feed.submitter.heldBy();
     if (source != null && !resting) {
       resting = true;
-      watch.start(source.queue.progress.settling, source.position);
+      watch.start(source::whenSettling);
       source = feed.submitter.heldBy(); // The source may have settled as the watch began.
     }
     return source != null;

@@ -1,9 +1,11 @@
 package dev.fenceline.executor.dispatch;
 
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.state.Directives.Placed;
 import dev.fenceline.executor.state.Epoch;
-import dev.fenceline.executor.state.Point;
+import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.state.Wait;
 import java.util.ArrayDeque;
 
 /**
@@ -63,8 +65,8 @@ final class InFlight<C> {
 
   /** If the range is over, records its outcome and returns true. */
   private boolean conclude(Range<C> range) {
-    Point source = range.source();
-    return source == null ? concludeCommands(range) : concludeWait(range, source);
+    QueuePoint source = range.source();
+    return source == null ? concludeCommands(range) : concludeWait(range, new Wait(source));
   }
 
   private boolean concludeCommands(Range<C> range) {
@@ -80,7 +82,7 @@ final class InFlight<C> {
     } else if (lane.device.isDeviceClosed()) {
       takenEnd += range.taken();
       queue.progress.countInDoubt(range.taken());
-    } else if (!epoch.skips(range.start()) || epoch.freeze() > range.start()) {
+    } else if (!epoch.withholds(range.start())) {
       return false;
     }
     if (takenEnd < range.end()) {
@@ -89,12 +91,14 @@ final class InFlight<C> {
     return true;
   }
 
-  private boolean concludeWait(Range<C> range, Point source) {
-    if (!range.epoch().tryPassWait(source, range.start())) {
+  private boolean concludeWait(Range<C> range, Wait wait) {
+    if (!wait.tryPass(range.epoch(), range.start())) {
+      queue.deviceWait = new Placed(range.start(), wait);
       // The device may be stuck on another queue's command, so its return cannot be relied on.
-      watch.start(source.queue.progress.settled, source.position);
+      WaitWatch.start(watch, queue, wait, range.epoch(), range.start());
       return false;
     }
+    queue.deviceWait = null;
     if (!range.returned) {
       lane.rouseDevice();
     }

@@ -40,6 +40,7 @@ public final class Lane<C> implements Duty {
   final Port<C> device;
 
   final Dispatcher<C> dispatcher;
+  final @Nullable Manifest manifest;
 
   /** Only for a device whose calls may block, since the token is never held across those. */
   private final @Nullable Outbox<C> outbox;
@@ -70,7 +71,8 @@ public final class Lane<C> implements Duty {
             ? null
             : new Outbox<>(device, index, context.flushed(), post::wake, pollPost::wake);
     this.port = outbox == null ? device : new Port<>(outbox, context.onLoss());
-    this.dispatcher = new Dispatcher<>(context.clock());
+    this.dispatcher = new Dispatcher<>(context.clock(), context.traits().contains(Trait.IN_ORDER));
+    this.manifest = context.watched() ? new Manifest() : null;
     this.selfDispatch = context.traits().contains(Trait.SELF_DISPATCH);
     this.callerDispatch = context.traits().contains(Trait.CALLER_DISPATCH);
   }
@@ -141,8 +143,8 @@ public final class Lane<C> implements Duty {
 
   @Override
   public void detach(Parker parker) {
-    if (outbox
-        == null) { // Otherwise only this worker offers, and polls go on until the poller ends.
+    // With an outbox only this worker offers, and polls go on until the poller ends.
+    if (outbox == null) {
       device.detach();
     }
     while (!token.takeOrMark()) {

@@ -1,7 +1,6 @@
 package dev.fenceline.executor.dispatch;
 
 import dev.fenceline.device.Trait;
-import dev.fenceline.executor.failure.Ledger;
 import dev.fenceline.queues.Counter;
 import java.util.List;
 import java.util.Set;
@@ -14,7 +13,7 @@ import java.util.function.LongSupplier;
  *
  * @param traits those of the device
  * @param clock nanoseconds, for measuring service times
- * @param ledger where failures are filed
+ * @param watched whether each lane keeps a {@link Manifest}
  * @param signalsWanted true once some queue may wait on the device for another hardware queue
  * @param flushed for each hardware queue, how many batches have left its {@link Outbox}
  * @param onLoss loses the device; any thread may call it, and it never blocks
@@ -22,7 +21,7 @@ import java.util.function.LongSupplier;
 public record LaneContext(
     Set<Trait> traits,
     LongSupplier clock,
-    Ledger ledger,
+    boolean watched,
     BooleanSupplier signalsWanted,
     List<Counter> flushed,
     Consumer<Throwable> onLoss) {}

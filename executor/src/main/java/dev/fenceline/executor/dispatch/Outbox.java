@@ -71,7 +71,7 @@ final class Outbox<C> implements HardwareQueue<C> {
     if (signal == null || flushed.get(signal.hardwareQueue()).get() >= signal.sequence()) {
       return true;
     }
-    watch.start(flushed.get(signal.hardwareQueue()), signal.sequence());
+    watch.start(wake -> flushed.get(signal.hardwareQueue()).whenReached(signal.sequence(), wake));
     return false;
   }
 }

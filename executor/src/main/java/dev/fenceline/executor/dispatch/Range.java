@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Signal;
-import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.Mishap;
 import dev.fenceline.executor.state.Epoch;
-import dev.fenceline.executor.state.Point;
+import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.queues.Link;
 import dev.fenceline.queues.SlotReader;
 import java.util.Objects;
@@ -25,8 +24,9 @@ final class Range<C> implements Batch<C> {
   // Written by the token's holder before the offer.
   private @Nullable Feed<C> feed;
   private @Nullable Epoch epoch;
-  private @Nullable Point source;
+  private @Nullable QueuePoint source;
   private @Nullable Signal signal;
+  private Manifest.@Nullable Item item;
   private long start;
   private long end;
   private long sequence;
@@ -54,9 +54,10 @@ final class Range<C> implements Batch<C> {
     this.offeredAt = now;
   }
 
-  void setWait(Feed<C> feed, Epoch epoch, long position, Point source, @Nullable Signal signal) {
-    set(feed, epoch, position, position + 1, 0);
+  void setWait(
+      Feed<C> feed, Epoch epoch, long position, QueuePoint source, @Nullable Signal signal) {
     this.source = source;
+    set(feed, epoch, position, position + 1, 0);
     this.signal = signal;
   }
 
@@ -67,6 +68,8 @@ final class Range<C> implements Batch<C> {
     this.end = end;
     this.size = size;
     reader.open(feed.queue.slots, start);
+    item =
+        feed.lane.manifest == null ? null : feed.lane.manifest.new Item(feed.queue, start, source);
     settlesTo = end;
     credits = size;
     consumed = false;
@@ -82,6 +85,7 @@ final class Range<C> implements Batch<C> {
     reader.close();
     source = null;
     signal = null;
+    item = null;
   }
 
   @Override
@@ -101,23 +105,35 @@ final class Range<C> implements Batch<C> {
 
   @Override
   public @Nullable C next() {
-    return hasNext() ? reader.next() : null;
+    C command = hasNext() ? reader.next() : null;
+    if (item != null && command != null) {
+      item.onTaken(command);
+    }
+    return command;
   }
 
   @Override
   public void runAll(Consumer<? super C> runner) {
+    Consumer<? super C> each = item == null ? runner : noting(item, runner);
     while (hasNext()) {
       try {
-        reader.drain(runner, epoch());
+        reader.drain(each, epoch());
       } catch (Throwable thrown) {
         failed(taken() - 1, thrown);
       }
     }
   }
 
+  private Consumer<C> noting(Manifest.Item watched, Consumer<? super C> runner) {
+    return command -> {
+      watched.onRunning(requireNonNull(command));
+      runner.accept(command);
+    };
+  }
+
   /** A cancel ends a grant early. An abort does not, since it cannot return granted commands. */
   private boolean hasNext() {
-    if (epoch().isCancelled()) {
+    if (epoch().isInterrupted()) {
       giveUpIfStopped();
       return false;
     }
@@ -146,11 +162,11 @@ final class Range<C> implements Batch<C> {
   public void failed(int index, Throwable cause) {
     requireOpen();
     long position = start + Objects.checkIndex(index, taken());
-    Fault fault = Fault.ofCommand(requireNonNull(cause, "cause is null"));
-    Failure failure = Failure.at(feed().queue.name, position, fault);
-    reader.setLimit(start);
-    epoch().fail(failure);
-    feed().lane.context.ledger().file(feed().queue.identity, failure);
+    requireNonNull(cause, "cause is null");
+    feed().queue.faults.report(epoch(), position, Mishap.COMMAND, cause);
+    if (epoch().skips(position)) {
+      reader.setLimit(start);
+    }
   }
 
   @Override
@@ -173,6 +189,9 @@ final class Range<C> implements Batch<C> {
               .formatted(taken(), size));
     }
     completed = true;
+    if (item != null) {
+      item.onCompleted();
+    }
     post(completedNotice);
   }
 
@@ -207,8 +226,12 @@ final class Range<C> implements Batch<C> {
   }
 
   /** What this range waits for, or null if it has commands. */
-  @Nullable Point source() {
+  @Nullable QueuePoint source() {
     return source;
+  }
+
+  Manifest.@Nullable Item item() {
+    return item;
   }
 
   long start() {

@@ -5,7 +5,7 @@ enum Stop {
   /** All that it held at the start of the turn is submitted. */
   CAUGHT_UP,
 
-  /** Its next slot is a wait that is not met. */
+  /** Its next slot is a wait that is not met, or a signal or callback that is not over. */
   HELD,
 
   /** Its window is full. */
@@ -14,9 +14,16 @@ enum Stop {
   /** Another queue's fence comes first. */
   BEHIND_CLAIM,
 
+  /** A high queue's backlog comes first. */
+  OUTRANKED,
   /** The hardware queue refused a batch. */
   DEVICE_FULL,
 
   /** Its next slot must go to the device, and this thread is only tidying. */
-  NEEDS_DEVICE
+  NEEDS_DEVICE;
+
+  /** Whether the queue is left with slots that only want their turn. */
+  boolean leavesBacklog() {
+    return this != CAUGHT_UP && this != HELD;
+  }
 }

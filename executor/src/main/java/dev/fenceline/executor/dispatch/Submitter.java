@@ -1,10 +1,16 @@
 package dev.fenceline.executor.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.device.Signal;
+import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.executor.state.Directive;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.EpochLink;
-import dev.fenceline.executor.state.Point;
+import dev.fenceline.executor.state.HostStep;
+import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.state.Wait;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * token's holder only.
  *
  * <p>It works towards a horizon, a tail that it has read, and reads the next only on reaching it. A
- * range also ends at each wait, each epoch and each recorded point, so that no event has to wait
- * for a command that it does not cover.
+ * range also ends at each directive, each epoch and each recorded point, so that no event has to
+ * wait for a command that it does not cover.
  */
 final class Submitter<C> {
   private final QueueState<C> queue;
@@ -51,16 +57,16 @@ final class Submitter<C> {
     return lastStop;
   }
 
-  /** The source of the wait that holds the queue, or null, also if that source is settling now. */
-  @Nullable Point heldBy() {
-    boolean held = lastStop == Stop.HELD && !link.epoch.dropsWaitAt(position);
-    Point source = held ? queue.waits.firstSource() : null;
-    return source != null && source.queue.progress.settling.get() < source.position ? source : null;
+  /** What holds the queue at a wait or a callback, or null, also if that is settling now. */
+  @Nullable Leaf heldBy() {
+    return lastStop == Stop.HELD
+        ? queue.directives.first().obstacle(link.epoch, position, leaf -> !leaf.isSettling())
+        : null;
   }
 
   /** Whether a turn without the device might get anywhere. Does not touch the tail's cache line. */
   boolean canAdvanceAlone() {
-    return queue.waits.firstPosition() == position
+    return queue.directives.firstPosition() == position
         || link.at(position).epoch.hasFailed()
         || !queue.closing.isOpen();
   }
@@ -79,11 +85,14 @@ final class Submitter<C> {
       lane.port.flush();
       queue.submission.submitted.advanceTo(position);
     }
+    if (stop == Stop.HELD) {
+      queue.directives.reportSkipped(link, queue.fetchTail());
+    }
     return stop;
   }
 
   private boolean readHorizon() {
-    horizon = queue.acceptedTail();
+    horizon = queue.fetchTail();
     if (horizon == position) {
       return false;
     }
@@ -96,8 +105,8 @@ final class Submitter<C> {
     while (position < horizon) {
       link = link.at(position);
       Stop stop =
-          queue.waits.firstPosition() == position
-              ? meetWait(feed, maySubmit)
+          queue.directives.firstPosition() == position
+              ? meetDirective(feed, maySubmit)
               : sendCommands(feed, maySubmit);
       if (stop != null) {
         return stop;
@@ -107,7 +116,7 @@ final class Submitter<C> {
   }
 
   private @Nullable Stop sendCommands(Feed<C> feed, boolean maySubmit) {
-    long limit = Math.min(horizon, Math.min(queue.waits.firstPosition(), link.end()));
+    long limit = Math.min(horizon, Math.min(queue.directives.firstPosition(), link.end()));
     if (link.epoch.skips(position)) {
       long end = endOfRange(limit);
       queue.discard(position, end);
@@ -126,56 +135,87 @@ final class Submitter<C> {
     if (limit <= position) {
       return Stop.BEHIND_CLAIM;
     }
+    if (!lane.dispatcher.shares.admits(feed)) {
+      return Stop.OUTRANKED;
+    }
     long end = endOfRange(Math.min(limit, position + credits));
     Range<C> range = lane.dispatcher.returns.obtain();
     range.setCommands(feed, link.epoch, position, end, window.grantSize(), now);
-    return offer(range) ? null : Stop.DEVICE_FULL;
+    if (!offer(range)) {
+      return Stop.DEVICE_FULL;
+    }
+    lane.dispatcher.shares.onBatch(feed);
+    return null;
   }
 
-  private @Nullable Stop meetWait(Feed<C> feed, boolean maySubmit) {
-    Point source = queue.waits.firstSource();
+  private @Nullable Stop meetDirective(Feed<C> feed, boolean maySubmit) {
+    Directive directive = queue.directives.first();
+    return directive instanceof Wait wait
+        ? meetWait(wait, feed, maySubmit)
+        : meetStep((HostStep) directive);
+  }
+
+  /** A step that is not due yet is looked at again as the ranges before it come back. */
+  private @Nullable Stop meetStep(HostStep step) {
+    Leaf end = step.obstacle(link.epoch, position, leaf -> true);
+    if (step.tryPass(link.epoch, position, queue.progress.settled.get() == position)) {
+      passDirective();
+      return null;
+    }
+    if (end != null) {
+      watch.start(end::whenSettled);
+    }
+    return Stop.HELD;
+  }
+
+  private @Nullable Stop meetWait(Wait wait, Feed<C> feed, boolean maySubmit) {
     Epoch epoch = link.epoch;
-    if (epoch.tryPassWait(source, position)) {
-      queue.waits.removeFirst();
-      passOver(position + 1);
+    if (wait.tryPass(epoch, position)) {
+      queue.faults.adopt(epoch, position);
+      passDirective();
       return null;
     }
-    // Even a skipped wait holds: a later event covers its source, which may still be running.
-    WaitRoute route =
-        epoch.skips(position)
-            ? WaitRoute.SOFTWARE
-            : WaitRoute.choose(queue.placement, source, lane.context.traits(), isCommandNext());
-    if (route != WaitRoute.SOFTWARE && source.queue.submission.submitted.get() < source.position) {
-      watch.start(source.queue.submission.submitted, source.position);
-      return Stop.HELD;
-    }
-    Signal signal = route == WaitRoute.DEVICE ? WaitRoute.signalOf(source) : null;
-    boolean held = (route != WaitRoute.IN_ORDER && signal == null) || source.failure() != null;
-    if (!held && maySubmit && offerWait(feed, source, signal)) {
-      return null;
+    Stop stop = Stop.HELD;
+    if (wait.source() instanceof QueuePoint source
+        && !epoch.skips(position)
+        && !source.isComplete()) {
+      WaitRoute route = WaitRoute.choose(queue, source, lane.context.traits(), isCommandNext());
+      if (route != WaitRoute.SOFTWARE && !source.isSubmitted()) {
+        watch.start(source::whenSubmitted);
+        return Stop.HELD;
+      }
+      Signal signal = route == WaitRoute.DEVICE ? WaitRoute.signalOf(source) : null;
+      if ((route == WaitRoute.IN_ORDER || signal != null) && source.failure() == null) {
+        if (maySubmit && offerWait(feed, source, signal)) {
+          return null;
+        }
+        stop = maySubmit ? Stop.DEVICE_FULL : Stop.NEEDS_DEVICE;
+      }
     }
     // A wait that is due to go to the device is watched too: that device may be stuck.
-    watch.start(source.queue.progress.settled, source.position);
-    if (held) {
-      return Stop.HELD;
-    }
-    return maySubmit ? Stop.DEVICE_FULL : Stop.NEEDS_DEVICE;
+    WaitWatch.start(watch, queue, wait, epoch, position);
+    return stop;
   }
 
-  private boolean offerWait(Feed<C> feed, Point source, @Nullable Signal signal) {
+  private void passDirective() {
+    queue.directives.removeFirst();
+    passOver(position + 1);
+  }
+
+  private boolean offerWait(Feed<C> feed, QueuePoint source, @Nullable Signal signal) {
     Range<C> range = lane.dispatcher.returns.obtain();
     range.setWait(feed, link.epoch, position, source, signal);
     if (!offer(range)) {
       return false;
     }
-    queue.waits.removeFirst();
+    queue.directives.removeFirst();
     return true;
   }
 
   /** Whether every event that covers the first wait also covers a command right behind it. */
   private boolean isCommandNext() {
     return position + 1 < horizon
-        && queue.waits.secondPosition() != position + 1
+        && queue.directives.secondPosition() != position + 1
         && queue.marks.firstMarked(position, position + 1) != position;
   }
 
@@ -188,6 +228,9 @@ final class Submitter<C> {
     if (!lane.port.offer(range)) {
       lane.dispatcher.returns.recycle(range);
       return false;
+    }
+    if (lane.manifest != null) {
+      lane.manifest.add(requireNonNull(range.item()));
     }
     lastSequence = range.sequence();
     window.spend(range.size());

@@ -3,7 +3,9 @@ package dev.fenceline.executor.dispatch;
 import dev.fenceline.device.Signal;
 import dev.fenceline.device.Trait;
 import dev.fenceline.executor.state.Placement;
-import dev.fenceline.executor.state.Point;
+import dev.fenceline.executor.state.QueuePoint;
+import dev.fenceline.executor.state.QueueSettings.Mode;
+import dev.fenceline.executor.state.QueueState;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +24,12 @@ enum WaitRoute {
    * An event that ends at a wait must not queue behind other commands, hence {@code commandIsNext}:
    * only a wait that a command follows may go in order.
    */
-  static WaitRoute choose(Placement own, Point source, Set<Trait> traits, boolean commandIsNext) {
+  static WaitRoute choose(
+      QueueState<?> queue, QueuePoint source, Set<Trait> traits, boolean commandIsNext) {
+    Placement own = queue.placement;
     Placement other = source.queue.placement;
-    if (!own.sharesDeviceWith(other)) {
+    // A synchronous producer looks for unmet waits among those held in software.
+    if (!own.sharesDeviceWith(other) || queue.settings.is(Mode.SYNCHRONOUS)) {
       return SOFTWARE;
     }
     if (own.hardwareQueue() == other.hardwareQueue()) {
@@ -34,7 +39,7 @@ enum WaitRoute {
   }
 
   /** The batch that ends a submitted source, or null if that is not known. */
-  static @Nullable Signal signalOf(Point source) {
+  static @Nullable Signal signalOf(QueuePoint source) {
     long sequence = source.queue.submission.sequenceAt(source.position);
     return sequence == 0 || source.isSettled()
         ? null

@@ -1,10 +1,10 @@
 package dev.fenceline.executor.dispatch;
 
-import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Waiter;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** At most one registration on a counter at a time. For one thread at a time. */
+/** At most one registration at a time. For one thread at a time. */
 final class Watch {
   private final Runnable action;
   private @Nullable Waiter waiter;
@@ -13,9 +13,14 @@ final class Watch {
     this.action = action;
   }
 
-  void start(Counter counter, long point) {
+  void start(Function<Runnable, Waiter> register) {
     stop();
-    waiter = counter.whenReached(point, action);
+    waiter = register.apply(action);
+  }
+
+  /** For a change that came just too soon to be watched for. */
+  void fire() {
+    action.run();
   }
 
   void stop() {

@@ -6,26 +6,30 @@ import dev.fenceline.executor.CommandFailedException;
  * A fault, as it stands in one queue.
  *
  * @param fault what went wrong
- * @param origin the name of the queue where it arose
- * @param originPosition its position there
+ * @param origin the name of the queue where it arose, or of whatever else it arose in
+ * @param originPosition its position there, or -1 if that is no queue
  * @param position the first position of this queue that did not succeed
  * @param inherited whether it came here through a wait
  */
 public record Failure(
     Fault fault, String origin, long originPosition, long position, boolean inherited) {
-
   public static Failure at(String queue, long position, Fault fault) {
     return new Failure(fault, queue, position, position, false);
   }
 
-  /** An abort or a loss, as the executor reports it for no queue in particular. */
-  public static Failure ofExecutor(String executor, Fault fault) {
-    return at(executor, -1, fault);
+  /** A fault of no queue in particular: of an executor, a timeline, a stage or a checkpoint. */
+  public static Failure of(String origin, Fault fault) {
+    return at(origin, -1, fault);
   }
 
   /** The same fault, in a queue whose wait at the given position depends on it. */
   public Failure inheritedAt(long waitPosition) {
-    return new Failure(fault, origin, originPosition, waitPosition, true);
+    return new Failure(fault.forDependant(), origin, originPosition, waitPosition, true);
+  }
+
+  /** The same fault and origin, reached through no wait. */
+  public Failure movedTo(long otherPosition) {
+    return new Failure(fault, origin, originPosition, otherPosition, false);
   }
 
   /** Makes the exception that tells a user of the given queue, and notes that somebody knows. */
@@ -35,16 +39,28 @@ public record Failure(
   }
 
   /** A new exception for each receiver, so that each has its own stack trace. */
-  CommandFailedException toException(String queue) {
+  public CommandFailedException toException(String queue) {
+    long further = fault.tally == null ? 0 : fault.tally.count() - 1;
     String message =
-        originPosition < 0
-            ? "executor %s %s".formatted(Text.quote(origin), fault.kind().verb)
-            : "queue %s %s at position %d"
-                .formatted(Text.quote(origin), fault.kind().verb, originPosition);
-    if (inherited) {
-      message +=
-          ", and queue %s waits for that at position %d".formatted(Text.quote(queue), position);
+        describe(queue) + (further == 0 ? "" : ", and %d more failed".formatted(further));
+    CommandFailedException exception =
+        new CommandFailedException(message, origin, originPosition, further, fault.cause());
+    if (fault.site != null) {
+      exception.addSuppressed(fault.site.toThrowable());
     }
-    return new CommandFailedException(message, origin, originPosition, fault.cause());
+    return exception;
+  }
+
+  public String describe(String queue) {
+    String text =
+        originPosition < 0
+            ? "%s %s %s".formatted(fault.kind.subject, Text.quote(origin), fault.kind.verb)
+            : "queue %s %s at position %d"
+                .formatted(Text.quote(origin), fault.kind.verb, originPosition);
+    text += EnqueueSite.describe(fault.site);
+    return inherited
+        ? text
+            + ", and queue %s waits for that at position %d".formatted(Text.quote(queue), position)
+        : text;
   }
 }

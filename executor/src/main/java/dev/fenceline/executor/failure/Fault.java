@@ -1,25 +1,21 @@
 package dev.fenceline.executor.failure;
 
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** One thing that went wrong, shared by all the queues that it reaches. */
 public final class Fault {
-  /** Completes the sentence "queue 'x' ... at position 3". */
-  enum Kind {
-    COMMAND("had a command fail"),
-    CANCELLED("was cancelled"),
-    ABORTED("was aborted"),
-    LOST("lost its device");
+  final Mishap kind;
+  final @Nullable EnqueueSite site;
 
-    final String verb;
+  /** Only for a fault that its queue carried on from. */
+  final @Nullable Tally tally;
 
-    Kind(String verb) {
-      this.verb = verb;
-    }
-  }
-
-  private final Kind kind;
   private final Throwable cause;
+
+  /** Set by the first thread that makes a queue inherit this fault. */
+  private final AtomicBoolean adopted = new AtomicBoolean();
 
   /** Set by whichever thread hands the fault to a user. */
   private volatile boolean collected;
@@ -27,28 +23,34 @@ public final class Fault {
   /** Written by the thread that files the fault, which then looks at {@code collected} again. */
   private volatile Runnable onCollected = () -> {};
 
-  private Fault(Kind kind, Throwable cause, boolean collected) {
+  Fault(Mishap kind, Throwable cause, @Nullable EnqueueSite site, @Nullable Tally tally) {
     this.kind = kind;
     this.cause = cause;
-    this.collected = collected;
+    this.site = site;
+    this.tally = tally;
   }
 
-  public static Fault ofCommand(Throwable cause) {
-    return new Fault(Kind.COMMAND, cause, false);
+  public static Fault of(Mishap kind, Throwable cause) {
+    return of(kind, cause, null);
   }
 
-  public static Fault ofLoss(Throwable cause) {
-    return new Fault(Kind.LOST, cause, false);
+  public static Fault of(Mishap kind, Throwable cause, @Nullable EnqueueSite site) {
+    return new Fault(kind, cause, site, null);
   }
 
-  /** Starts out collected, since a user asked for it. */
+  /** A fault that starts out collected, since a user asked for it or has been given its cause. */
+  public static Fault known(Mishap kind, Throwable cause) {
+    Fault fault = of(kind, cause);
+    fault.dismiss();
+    return fault;
+  }
+
   public static Fault ofCancel() {
-    return new Fault(Kind.CANCELLED, new CancellationException("cancel() was called"), true);
+    return known(Mishap.CANCELLED, new CancellationException("cancel() was called"));
   }
 
-  /** Starts out collected, since a user asked for it. */
-  public static Fault ofAbort() {
-    return new Fault(Kind.ABORTED, new CancellationException("abort() was called"), true);
+  public static Fault ofAbort(String reason) {
+    return known(Mishap.ABORTED, new CancellationException(reason));
   }
 
   public Throwable cause() {
@@ -56,16 +58,36 @@ public final class Fault {
   }
 
   public boolean isLoss() {
-    return kind == Kind.LOST;
+    return kind == Mishap.LOST;
   }
 
   public boolean isCollected() {
     return collected;
   }
 
+  /**
+   * Notes that a user knows. Work that a close strands is its caller's news, whoever else hears.
+   */
   public void collect() {
+    if (kind != Mishap.STRANDED) {
+      dismiss();
+    }
+  }
+
+  /** Returns true once for a fault that began outside any executor, and so is in no ledger. */
+  public boolean tryAdopt() {
+    return (kind == Mishap.TIMELINE || kind == Mishap.STAGE) && !adopted.getAndSet(true);
+  }
+
+  /** No close need report this any more. */
+  void dismiss() {
     collected = true;
     onCollected.run();
+  }
+
+  /** A tally is owed to its own queue's barrier, so a dependant must not collect it. */
+  Fault forDependant() {
+    return tally == null ? this : of(kind, cause, site);
   }
 
   /** The action may run more than once. */
@@ -74,9 +96,5 @@ public final class Fault {
     if (collected) {
       action.run();
     }
-  }
-
-  Kind kind() {
-    return kind;
   }
 }

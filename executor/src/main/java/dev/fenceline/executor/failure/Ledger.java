@@ -3,6 +3,7 @@ package dev.fenceline.executor.failure;
 import dev.fenceline.executor.CommandFailedException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -22,14 +23,13 @@ public final class Ledger {
   private volatile boolean sealed;
 
   /** Any thread. Lock-free unless it has to log. */
-  public void file(Object queue, Failure failure) {
+  public void file(Object queue, String name, Failure failure) {
     if (sealed) {
-      Log.warn(
-          "a command failed after its executor stopped", failure.toException(failure.origin()));
+      Log.warn("something failed after its executor stopped", failure.toException(name));
       return;
     }
     long serial = serials.getAndIncrement();
-    entries.put(serial, new Entry(queue, failure));
+    entries.put(serial, new Entry(queue, name, failure));
     failure.fault().whenCollected(() -> entries.remove(serial));
     if (entries.size() > LIMIT) {
       reportOldest();
@@ -72,7 +72,8 @@ public final class Ledger {
     if (failure.fault().isCollected()) {
       return Optional.empty();
     }
-    CommandFailedException exception = failure.collect(queue);
+    failure.fault().dismiss();
+    CommandFailedException exception = failure.toException(queue);
     Log.warn("nobody collected this failure", exception);
     return Optional.of(exception);
   }
@@ -87,9 +88,9 @@ public final class Ledger {
 
   private Optional<CommandFailedException> reportOldest() {
     return Optional.ofNullable(entries.pollFirstEntry())
-        .map(oldest -> oldest.getValue().failure)
-        .flatMap(oldest -> report(oldest, oldest.origin()));
+        .map(Map.Entry::getValue)
+        .flatMap(oldest -> report(oldest.failure, oldest.name));
   }
 
-  private record Entry(Object queue, Failure failure) {}
+  private record Entry(Object queue, String name, Failure failure) {}
 }

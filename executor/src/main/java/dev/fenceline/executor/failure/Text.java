@@ -1,8 +1,23 @@
 package dev.fenceline.executor.failure;
 
+import java.util.List;
+import java.util.stream.Collectors;
+
 /** Puts users' text into messages. */
 public final class Text {
   private Text() {}
+
+  /** Names a thread, also a virtual one, which by default has no name. */
+  public static String of(Thread thread) {
+    return quote(thread.getName().isEmpty() ? thread.toString() : thread.getName());
+  }
+
+  /** Lists the first few items, and counts the rest. */
+  public static String list(List<?> items, int most) {
+    String named =
+        items.stream().limit(most).map(String::valueOf).collect(Collectors.joining("; "));
+    return items.size() > most ? named + "; and " + (items.size() - most) + " more" : named;
+  }
 
   /** Quotes a name, escaping whatever could break a log line or steer a terminal. */
   public static String quote(String name) {

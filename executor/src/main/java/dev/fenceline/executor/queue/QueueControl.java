@@ -5,13 +5,14 @@ import dev.fenceline.executor.dispatch.Claim;
 import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.EpochLink;
-import dev.fenceline.executor.state.Point;
+import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.queues.Deadline;
-import dev.fenceline.queues.Uninterruptibly;
-import dev.fenceline.queues.Waiter;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -33,23 +34,24 @@ public final class QueueControl<C> {
   }
 
   /** Takes the queue's present point, and makes sure that a range ends there. */
-  public Point record() {
+  public QueuePoint record() {
     boolean isOwner = state.owner.isCurrentThread();
+    Tally tally = state.faults.openTally();
     EpochLink latest;
     long position;
     do {
       latest = state.epochs.latest();
       position = markTail(isOwner);
     } while (latest != state.epochs.latest());
-    if (state.waits.hasPending()) {
+    if (state.directives.hasPending()) {
       // A wait can end the point with no command run, so it is not left to the device.
       feed.alert();
     }
-    return new Point(state, position, epochOfNewEvent(latest.epoch, isOwner));
+    return new QueuePoint(state, position, epochOfNewEvent(latest.epoch, isOwner), tally);
   }
 
   /** Claims precedence for a point. Returns null if it has no need of any. */
-  public @Nullable Claim<C> claim(Point point) {
+  public @Nullable Claim<C> claim(QueuePoint point) {
     return point.isSettled() ? null : feed.claim(point.position);
   }
 
@@ -59,21 +61,13 @@ public final class QueueControl<C> {
       return point.isComplete();
     }
     feed.hurry();
-    if (state.parker.spinUntil(point, Blocking.SPIN, deadline.remainingNanos())) {
-      return true;
-    }
-    Waiter waiter = point.whenComplete(state.parker.waker());
-    try {
-      return state.parker.parkUntil(point, deadline);
-    } finally {
-      waiter.cancel();
-    }
+    return Blocking.await(point, deadline);
   }
 
   /** Fences, waits and throws any failure. A timeout or an interrupt withdraws the claim. */
   public boolean synchronize(Deadline deadline) throws InterruptedException {
     Blocking.enterSynchronize(deadline);
-    Point point = record();
+    QueuePoint point = record();
     Claim<C> claim = deadline.isImmediate() ? null : claim(point);
     boolean complete = false;
     try {
@@ -113,7 +107,7 @@ public final class QueueControl<C> {
   }
 
   /** Refuses further slots, and returns the final point. */
-  public Point closeAsync() {
+  public QueuePoint closeAsync() {
     long end = state.closing.close();
     if (!closed.getAndSet(true)) {
       state.owner.wake();
@@ -121,13 +115,6 @@ public final class QueueControl<C> {
       feed.alert();
     }
     return record();
-  }
-
-  /** Closes the queue and waits for it, through interrupts. Returns the final point. */
-  public Point drain() {
-    Point end = closeAsync();
-    Uninterruptibly.await(() -> await(end, Deadline.NEVER));
-    return end;
   }
 
   /** Closes the queue, fails its unsettled events at once, and lets no further command start. */

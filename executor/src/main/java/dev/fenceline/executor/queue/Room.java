@@ -3,22 +3,24 @@ package dev.fenceline.executor.queue;
 import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
 import dev.fenceline.queues.Waiter;
 import java.util.function.BooleanSupplier;
 
 /**
- * The free slots of a queue, and the wait for one. For the owner only.
+ * The wait for free slots. For one producer at a time.
  *
  * <p>A blocked producer holds out for half the queue, because resuming for every free slot would
- * cost the device a cache miss or a system call for each batch. It takes a single slot only after a
- * millisecond.
+ * cost the device a cache miss or a system call for each batch. It takes just what it needs only
+ * after a millisecond.
  */
 final class Room {
   /** A full queue often means that the device's thread wants this core, so spinning is no use. */
   private static final Spin YIELD = Spin.thenYield(0, 100_000);
 
+  private static final String CALL = "waiting for room in a full queue";
   private static final long PATIENCE_NANOS = 1_000_000;
 
   private final QueueState<?> queue;
@@ -32,23 +34,18 @@ final class Room {
     this.feed = feed;
   }
 
-  /** Reads the settled counter, which another core writes, only when the ring seems full. */
-  boolean exists() {
-    if (!queue.writer.hasRoom()) {
-      queue.marks.allocate();
-      queue.writer.setLimit(queue.progress.settled.get() + queue.capacity);
-    }
-    return queue.writer.hasRoom();
+  /** Any thread. */
+  void requireMayWait(Deadline deadline) throws InterruptedException {
+    Blocking.enter(deadline, CALL, "use tryEnqueue");
+    Blocking.requireAhead(queue.tailPoint(), CALL, "use tryEnqueue");
   }
 
   /** Returns false at the deadline, and true once there is room or some reason to refuse. */
-  boolean await(Deadline deadline) throws InterruptedException {
-    if (deadline.isImmediate()) {
-      return false;
-    }
-    Blocking.enter(deadline, "waiting for room in a full queue", "use tryEnqueue");
-    long oneFree = queue.writer.tail() - queue.capacity + 1;
-    long halfFree = oneFree + (queue.capacity - 1) / 2;
+  boolean await(int slots, Deadline deadline) throws InterruptedException {
+    requireMayWait(deadline);
+    long full = queue.acceptedTail() - queue.capacity;
+    long enoughFree = full + slots;
+    long halfFree = Math.max(enoughFree, full + (queue.capacity + 1) / 2);
     feed.hurry();
     Spin spin = drainsSlowly ? Spin.NONE : YIELD;
     if (queue.parker.spinUntil(reached(halfFree), spin, deadline.remainingNanos())) {
@@ -58,7 +55,7 @@ final class Room {
     try {
       long patience = Math.min(PATIENCE_NANOS, deadline.remainingNanos());
       drainsSlowly = !park(halfFree, Deadline.afterNanos(patience));
-      return !drainsSlowly || park(oneFree, deadline);
+      return !drainsSlowly || park(enoughFree, deadline);
     } finally {
       queue.owner.setBlocked(false);
     }
@@ -81,6 +78,6 @@ final class Room {
     Epoch current = queue.epochs.current();
     return !queue.closing.isOpen()
         || queue.epochs.latest().epoch.hasFailed()
-        || (current.hasFailed() && !current.isSeenByOwner());
+        || (queue.intake == null && current.hasFailed() && !current.isSeenByOwner());
   }
 }

@@ -2,6 +2,7 @@ package dev.fenceline.executor.runtime;
 
 import dev.fenceline.device.Host;
 import dev.fenceline.executor.dispatch.Worker;
+import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
 import dev.fenceline.queues.Uninterruptibly;
 import java.util.List;
@@ -75,9 +76,8 @@ final class Crew {
     workers.forEach(Worker::stop);
   }
 
-  void join() {
-    // A lambda, since the model checker does not see a join through a method reference.
-    threads.forEach(thread -> Uninterruptibly.await(() -> thread.join()));
+  void join(Deadline deadline) {
+    threads.forEach(thread -> Uninterruptibly.join(thread, deadline));
   }
 
   private void work(Worker worker, Spin idle) {

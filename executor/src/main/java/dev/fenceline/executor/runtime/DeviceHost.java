@@ -6,7 +6,7 @@ import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.executor.dispatch.Lane;
-import dev.fenceline.executor.queue.Blocking;
+import dev.fenceline.executor.thread.Role;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
@@ -42,23 +42,27 @@ final class DeviceHost<C> implements Host {
 
   @Override
   public Thread newThread(String role, Runnable task) {
-    Runnable guarded =
+    return newBlockingThread(
+        role,
         () -> {
-          Blocking.forbidOnThisThread();
           try {
-            task.run();
+            Role.runAsService(task);
           } catch (Throwable death) {
             lost(death);
           }
-        };
+        });
+  }
+
+  /** A thread that no queue depends on, which may therefore block. */
+  Thread newBlockingThread(String role, Runnable task) {
     ThreadFactory factory = settings.threadFactory();
     if (factory == null) {
-      Thread thread = new Thread(guarded, name + "-" + role);
+      Thread thread = new Thread(task, name + "-" + role);
       thread.setDaemon(false); // Accepted work must not vanish because main has returned.
       return thread;
     }
     return requireNonNull(
-        factory.newThread(guarded), () -> "the thread factory returned null for " + role);
+        factory.newThread(task), () -> "the thread factory returned null for " + role);
   }
 
   @Override

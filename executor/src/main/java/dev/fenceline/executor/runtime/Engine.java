@@ -12,9 +12,16 @@ import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Ledger;
 import dev.fenceline.executor.failure.Log;
-import dev.fenceline.executor.queue.Blocking;
+import dev.fenceline.executor.failure.Mishap;
 import dev.fenceline.executor.queue.QueueControl;
+import dev.fenceline.executor.rescue.Lease;
+import dev.fenceline.executor.state.QueuePoint;
+import dev.fenceline.executor.state.QueueSettings;
+import dev.fenceline.executor.state.QueueSettings.Mode;
+import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.state.Salvage;
+import dev.fenceline.executor.thread.Blocking;
+import dev.fenceline.executor.watch.Dump;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
@@ -42,6 +49,11 @@ public final class Engine<C> {
   private final Registry<C> registry;
   private final DeviceHost<C> host;
   private final Crew crew;
+  private final Overseers<C> overseers;
+  private final Closing<C> closing;
+
+  /** What an abort has got back and not yet returned. Null before the first. Guarded by this. */
+  private @Nullable List<C> salvaged;
 
   /** The first abort or loss. Set by any thread, which then dooms the queues that it can see. */
   private final AtomicReference<@Nullable Fault> doom = new AtomicReference<>();
@@ -52,21 +64,29 @@ public final class Engine<C> {
   /** Set by the one thread that aborts the device, which may answer by reporting itself lost. */
   private final AtomicBoolean deviceAborted = new AtomicBoolean();
 
-  private Engine(Device<C> device, Settings settings) {
+  private Engine(Device<C> device, Settings settings, Oversight oversight) {
     this.device = device;
     this.traits = DeviceRules.traitsOf(device);
     this.hardwareQueues = device.queueCount();
     int workers = Math.max(settings.workers(), DeviceRules.fewestWorkers(device));
-    this.registry = new Registry<>(device, hardwareQueues, settings);
+    this.registry = new Registry<>(device, hardwareQueues, settings, this::file);
     this.host = new DeviceHost<>(settings, this::lose);
     this.crew =
         new Crew(
             workers, traits.contains(Trait.SUBMIT_MAY_BLOCK), settings, host, this::closeDevice);
+    this.overseers =
+        new Overseers<>(
+            oversight,
+            settings,
+            traits.contains(Trait.IN_ORDER),
+            registry::list,
+            this::onUnrescued);
+    this.closing = new Closing<>(registry, overseers);
   }
 
   /** Starts the device but no worker, so that a test can step the workers by hand. */
-  public static <C> Engine<C> assemble(Device<C> device, Settings settings) {
-    Engine<C> engine = new Engine<>(device, settings);
+  public static <C> Engine<C> assemble(Device<C> device, Settings settings, Oversight oversight) {
+    Engine<C> engine = new Engine<>(device, settings, oversight);
     engine.connect(settings);
     return engine;
   }
@@ -74,6 +94,16 @@ public final class Engine<C> {
   public void startWorkers() {
     // Beside device threads that fetch their own work, a spinning worker only takes their core.
     crew.start(traits.contains(Trait.SELF_DISPATCH) ? Spin.NONE : host.idlePolicy()::pause);
+    try {
+      overseers.start(host);
+    } catch (RuntimeException | Error e) {
+      abort();
+      throw e;
+    }
+  }
+
+  public Overseers<C> overseers() {
+    return overseers;
   }
 
   public Worker workerFor(int hardwareQueue) {
@@ -90,8 +120,10 @@ public final class Engine<C> {
 
   public QueueControl<C> open(QueueSettings settings) {
     requireDevice();
-    QueueControl<C> queue = registry.open(settings, host.lanes());
-    VarHandle.fullFence(); // Pairs with the one in lose: a racing loss is seen by one of us.
+    QueueControl<C> queue =
+        registry.open(
+            overseers.isRescueThread() ? settings.with(Mode.RESCUE) : settings, host.lanes());
+    VarHandle.fullFence(); // Pairs with the one in spread: a racing loss is seen by one of us.
     Fault fault = doom.get();
     if (fault != null) {
       queue.doom(fault);
@@ -104,41 +136,70 @@ public final class Engine<C> {
     boolean complete = Barrier.synchronize(registry.list(), deadline);
     Fault fault = doom.get();
     if (fault != null) { // Its queues may have left the registry already.
-      throw Failure.ofExecutor(host.name(), fault).collect(host.name());
+      throw Failure.of(host.name(), fault).collect(host.name());
     }
     return complete;
   }
 
-  public void close() {
-    Blocking.requireAllowed("close()", "close the executor from another thread, or use abort()");
-    List<QueueControl<C>> queues = registry.close();
-    queues.forEach(QueueControl::closeAsync);
-    queues.forEach(QueueControl::drain);
+  /** Closes one queue. */
+  public void close(QueueControl<C> queue) {
+    Closing.requireMayWaitFor(List.of(queue), "use closeAsync()");
+    QueuePoint end = queue.closeAsync();
+    closing.drain(List.of(queue), Deadline.NEVER);
+    ledger.throwUncollected(queue.state.identity, queue.state.name, end.failure());
+  }
+
+  /** Returns false if it had to abort at the deadline. */
+  public boolean close(Deadline deadline) {
+    Closing.requireMayWaitFor(
+        registry.list(), "close the executor from another thread, or use abort()");
+    boolean inTime = closing.drainAll(deadline, this::isAborted);
+    if (!inTime) {
+      salvage("close(timeout) ran out of time");
+    } else if (registry.list().stream().anyMatch(queue -> queue.state.hasWorkOnDevice())) {
+      salvage("the executor was closed around a command that had been given up");
+    }
     crew.stop();
     Fault fault = doom.get();
+    overseers.stop(lossOf(fault));
     boolean mayBeStuck =
         traits.contains(Trait.SUBMIT_MAY_BLOCK)
-            || !queues.stream().allMatch(queue -> queue.state.isFinished());
+            || !registry.list().stream().allMatch(queue -> queue.state.isFinished());
     if (fault == null || !mayBeStuck) {
-      crew.join();
+      crew.join(deadline);
     }
-    ledger.throwUncollected(
-        fault != null && fault.isLoss() ? Failure.ofExecutor(host.name(), fault) : null);
+    if (!isAborted()) {
+      overseers.join(deadline);
+    }
+    ledger.throwUncollected(lossOf(fault));
     Throwable thrown = closeFailure.getAndSet(null);
     if (thrown != null) {
       throw new IllegalStateException("all work has ended, but the device failed to close", thrown);
     }
+    return inTime;
   }
 
   /** Two aborts take turns, so that each command is returned once. */
   public synchronized List<C> abort() {
-    List<QueueControl<C>> queues = registry.close();
-    List<Salvage<C>> salvages = queues.stream().map(queue -> new Salvage<>(queue.state)).toList();
-    doom.compareAndSet(null, Fault.ofAbort());
-    spread(queues);
-    List<C> commands = new ArrayList<>();
-    salvages.forEach(salvage -> salvage.collectInto(commands));
+    List<C> commands = salvage("abort() was called");
+    salvaged = new ArrayList<>();
     return commands;
+  }
+
+  public Lease openLease(String name, long periodNanos) {
+    Lease lease = overseers.openLease(name, periodNanos);
+    if (!isHealthy()) {
+      lease.close();
+      throw new IllegalStateException(
+          "the executor takes no more work, and no checkpoint: make a new one");
+    }
+    return lease;
+  }
+
+  public String dump() {
+    Fault fault = doom.get();
+    String state = fault == null ? "" : (fault.isLoss() ? ", lost" : ", aborted");
+    return Dump.of(this + state, registry.list(), traits.contains(Trait.IN_ORDER));
   }
 
   public boolean isHealthy() {
@@ -172,12 +233,54 @@ public final class Engine<C> {
         traits.contains(Trait.DEVICE_WAITS) ? registry::hadExclusive : () -> false;
     List<Counter> flushed = Stream.generate(() -> new Counter(0)).limit(hardwareQueues).toList();
     LaneContext context =
-        new LaneContext(traits, settings.clock(), ledger, signalsWanted, flushed, this::lose);
+        new LaneContext(
+            traits,
+            settings.clock(),
+            overseers.watchdog != null,
+            signalsWanted,
+            flushed,
+            this::lose);
     host.connect(
         IntStream.range(0, hardwareQueues)
             .mapToObj(
                 i -> new Lane<>(i, hardware.get(i), crew.workerFor(i), crew.pollerFor(i), context))
             .toList());
+  }
+
+  private synchronized List<C> salvage(String reason) {
+    if (salvaged == null) {
+      List<C> commands = new ArrayList<>();
+      salvaged = commands;
+      List<Salvage<C>> salvages =
+          registry.close().stream().map(queue -> new Salvage<>(queue.state)).toList();
+      doom.compareAndSet(null, Fault.ofAbort(reason));
+      spread();
+      salvages.forEach(salvage -> salvage.collectInto(commands));
+    }
+    return salvaged;
+  }
+
+  private @Nullable Failure lossOf(@Nullable Fault fault) {
+    return fault != null && fault.isLoss() ? Failure.of(host.name(), fault) : null;
+  }
+
+  private boolean isAborted() {
+    Fault fault = doom.get();
+    return fault != null && !fault.isLoss();
+  }
+
+  private void file(QueueState<?> queue, Failure failure) {
+    ledger.file(queue.identity, queue.name, failure);
+    if (doom.get() == null) {
+      overseers.raise(queue, failure);
+    }
+  }
+
+  private void onUnrescued(Throwable last) {
+    Log.error(host.name() + " gave up its rescue, and its device may not be safe", last);
+    if (doom.get() == null) {
+      ledger.file(this, host.name(), Failure.of(host.name(), Fault.of(Mishap.UNRESCUED, last)));
+    }
   }
 
   private void requireDevice() {
@@ -189,18 +292,18 @@ public final class Engine<C> {
 
   private void lose(Throwable cause) {
     host.lanes().forEach(Lane::settleWhatThisPollFound);
-    boolean first = doom.compareAndSet(null, Fault.ofLoss(cause));
-    VarHandle.fullFence();
-    spread(registry.list()); // Also if another thread was first: it may not have finished.
+    boolean first = doom.compareAndSet(null, Fault.of(Mishap.LOST, cause));
+    spread(); // Also if another thread was first: it may not have finished.
     if (first) {
       Log.error(host.name() + " lost its device", cause);
     }
   }
 
-  private void spread(List<QueueControl<C>> queues) {
+  private void spread() {
+    VarHandle.fullFence(); // Pairs with the one in open.
     Fault fault = requireNonNull(doom.get());
     ledger.seal();
-    queues.forEach(queue -> queue.doom(fault));
+    registry.list().forEach(queue -> queue.doom(fault));
     try {
       if (!deviceAborted.getAndSet(true)) {
         device.abort();
@@ -209,6 +312,7 @@ public final class Engine<C> {
       Log.error(host.name() + " could not abort its device", e);
     }
     crew.stop();
+    overseers.stop(lossOf(fault));
   }
 
   private void closeDevice() {

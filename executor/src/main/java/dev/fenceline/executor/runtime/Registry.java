@@ -3,13 +3,17 @@ package dev.fenceline.executor.runtime;
 import dev.fenceline.device.Device;
 import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.dispatch.Lane;
+import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.Placement;
+import dev.fenceline.executor.state.QueueSettings;
+import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
 import java.util.List;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
@@ -19,6 +23,7 @@ import java.util.stream.Stream;
 final class Registry<C> {
   private final Device<C> device;
   private final Settings common;
+  private final BiConsumer<QueueState<?>, Failure> file;
   private final List<Tenants<C>> tenants;
   private final ConcurrentSkipListMap<Long, QueueControl<C>> queues = new ConcurrentSkipListMap<>();
   private final ReentrantLock lock = new ReentrantLock();
@@ -32,29 +37,28 @@ final class Registry<C> {
   /** Written under the lock, and read by dispatchers. */
   private volatile boolean hadExclusive;
 
-  Registry(Device<C> device, int hardwareQueues, Settings common) {
+  Registry(
+      Device<C> device,
+      int hardwareQueues,
+      Settings common,
+      BiConsumer<QueueState<?>, Failure> file) {
     this.device = device;
     this.common = common;
+    this.file = file;
     this.tenants = Stream.generate(Tenants<C>::new).limit(hardwareQueues).toList();
   }
 
   QueueControl<C> open(QueueSettings settings, List<Lane<C>> lanes) {
     lock.lock();
     try {
-      if (closed) {
+      if (closed && !settings.is(Mode.RESCUE)) {
         throw new IllegalStateException("the executor is closed: make a new one for more work");
       }
       Placement placement = new Placement(device, place(settings), settings.exclusive());
       Tenants<C> neighbours = tenants.get(placement.hardwareQueue());
       QueueState<C> state =
-          new QueueState<>(
-              settings.name(),
-              settings.capacity(),
-              placement,
-              common.parker(),
-              common.firstPosition());
-      Feed<C> feed =
-          new Feed<>(state, lanes.get(placement.hardwareQueue()), settings.maxInFlight());
+          new QueueState<>(settings, placement, common.parker(), common.firstPosition(), file);
+      Feed<C> feed = new Feed<>(state, lanes.get(placement.hardwareQueue()));
       long key = serial++;
       QueueControl<C> queue =
           new QueueControl<>(
@@ -73,7 +77,7 @@ final class Registry<C> {
     }
   }
 
-  /** Refuses further queues, and returns the unfinished ones. */
+  /** Refuses further queues, except the rescue's, and returns the unfinished ones. */
   List<QueueControl<C>> close() {
     lock.lock();
     try {

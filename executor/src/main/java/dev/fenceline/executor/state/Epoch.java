@@ -1,5 +1,7 @@
 package dev.fenceline.executor.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.queues.Handles;
@@ -21,9 +23,16 @@ import org.jspecify.annotations.Nullable;
  * meets a frozen cursor publishes that failure itself, so nobody waits for the stopping thread.
  *
  * <p>A failure is always published before the slots that it fails are settled.
+ *
+ * <p>An epoch whose first unsettled slot may never end can be <em>abandoned</em>: its failed events
+ * then complete without settling. If the watchdog does that to a command, it races with a device
+ * that has just passed a dependant's wait. The two meet in a compare-and-set on {@code vouched}.
  */
 public final class Epoch implements BooleanSupplier {
   private static final long UNSTARTED = Long.MAX_VALUE;
+  private static final long OVERRULED = -1;
+  private static final VarHandle VOUCHED =
+      Handles.of(MethodHandles.lookup(), "vouched", long.class);
   private static final VarHandle STOP = Handles.of(MethodHandles.lookup(), "stop", Fault.class);
 
   private final String queueName;
@@ -35,11 +44,25 @@ public final class Epoch implements BooleanSupplier {
   /** Any thread, only ever to an earlier position. */
   private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
 
-  /** The first cancel or abort. Set before the cursor is frozen for it. */
+  /** The first cancel, abort or overruling. Set before the cursor is frozen for it. */
   private volatile @Nullable Fault stop;
 
+  /** Whether granted commands are to be given up too. Set by any thread, after its failure. */
+  private volatile boolean interrupted;
+
   /** Set by a cancelling thread, after its failure is published. */
-  private volatile boolean cancelled;
+  private volatile boolean dropsWaits;
+
+  /**
+   * The point up to which a device has passed on the outcome, or OVERRULED. Any thread updates it.
+   */
+  private volatile long vouched;
+
+  /** Written by the token's holder, before it tries to overrule. */
+  private volatile @Nullable Failure overruling;
+
+  /** Set by the token's holder, after a failure at or before the first unsettled slot. */
+  private volatile boolean abandoned;
 
   /** Written once by the owner, before it publishes the epoch's first slot. */
   private volatile long start = UNSTARTED;
@@ -77,16 +100,11 @@ public final class Epoch implements BooleanSupplier {
     owner.wake();
   }
 
-  /** If the wait at this position is dropped or met, takes on its outcome and returns true. */
-  public boolean tryPassWait(Point source, long position) {
-    if (dropsWaitAt(position)) {
-      return true;
-    }
-    if (!source.isSettled()) {
-      return false;
-    }
-    inherit(source.failure(), position);
-    return true;
+  /**
+   * Whether the slot at this position is skipped, and has not been granted and now never will be.
+   */
+  public boolean withholds(long position) {
+    return skips(position) && freeze() <= position;
   }
 
   /** Fails a wait at this position with the failure of its source, if there is one. */
@@ -126,17 +144,40 @@ public final class Epoch implements BooleanSupplier {
     }
   }
 
-  public boolean isCancelled() {
-    return cancelled;
+  /** Whether a cancel or the watchdog wants the device to give up even what it has been granted. */
+  public boolean isInterrupted() {
+    return interrupted;
   }
 
-  /** As a condition, an epoch is true once cancelled. */
+  /** As a condition, an epoch is true once interrupted. */
   @Override
   public boolean getAsBoolean() {
-    return cancelled;
+    return interrupted;
   }
 
-  /** Whether a cancel or an abort has begun. */
+  public boolean isAbandoned() {
+    return abandoned;
+  }
+
+  /**
+   * The token's holder only: fails a slot that may have begun. Returns false if that turns out to
+   * have ended.
+   */
+  public boolean tryOverrule(Failure verdict) {
+    long seen = vouched;
+    if (seen != OVERRULED) {
+      overruling = verdict;
+      if (seen > verdict.position() || !VOUCHED.compareAndSet(this, seen, OVERRULED)) {
+        return false;
+      }
+      fail(verdict);
+    }
+    stop(verdict.fault(), false);
+    interrupted = true;
+    return true;
+  }
+
+  /** Whether a cancel, an abort or the watchdog has begun to stop it. */
   public boolean isStopped() {
     return stop != null;
   }
@@ -148,7 +189,7 @@ public final class Epoch implements BooleanSupplier {
 
   /** Whether a cancel has dropped the wait at this position. */
   public boolean dropsWaitAt(long position) {
-    return cancelled && freeze() <= position;
+    return dropsWaits && freeze() <= position;
   }
 
   public boolean isSeenByOwner() {
@@ -169,7 +210,24 @@ public final class Epoch implements BooleanSupplier {
     STOP.compareAndSet(this, (Fault) null, fault);
     publishStop(freeze());
     if (dropWaits) {
-      cancelled = true;
+      interrupted = true;
+      dropsWaits = true;
+    }
+  }
+
+  void abandon() {
+    abandoned = true;
+  }
+
+  /** Like {@link #commit}, for a device, which does not hold the token. */
+  void vouchFor(long point) {
+    commit(point);
+    for (long seen = vouched; seen < point; seen = vouched) {
+      if (seen == OVERRULED) {
+        fail(requireNonNull(overruling)); // The token's holder may not have got that far.
+        return;
+      }
+      VOUCHED.compareAndSet(this, seen, point);
     }
   }
 

@@ -7,8 +7,8 @@ import dev.fenceline.executor.failure.Fault;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
- * A queue's epochs. A reset, from any thread, only offers a new epoch. The owner starts it with its
- * next slot, so an enqueue that races with a reset can never slip past a failure unwarned.
+ * A queue's epochs. A reset, from any thread, only offers a new epoch. The ring's writer starts it
+ * with its next slot, so an enqueue that races with a reset can never slip past a failure unwarned.
  */
 public final class Epochs {
   private final String queueName;
@@ -17,7 +17,7 @@ public final class Epochs {
   /** The epoch that new events belong to. Replaced by a reset, on any thread. */
   private final AtomicReference<EpochLink> latest;
 
-  /** The epoch that the last slot went to. Written by the owner. */
+  /** The epoch that the last slot went to. Written by the ring's writer. */
   private volatile EpochLink current;
 
   /** The earliest epoch that is not wholly settled. Written by the token's holder. */
@@ -51,7 +51,7 @@ public final class Epochs {
     return latest.compareAndSet(failed, new EpochLink(new Epoch(queueName, owner, tail)));
   }
 
-  /** The owner only: starts an offered epoch at its tail. */
+  /** The ring's writer only: starts an offered epoch at its tail. */
   public void start(EpochLink offered, long tail) {
     offered.epoch.startAt(tail);
     current.next = offered;
@@ -83,7 +83,7 @@ public final class Epochs {
   public Epoch failedThroughout(Failure failure) {
     Epoch epoch = new Epoch(queueName, owner, 0);
     epoch.startAt(-1);
-    epoch.fail(new Failure(failure.fault(), failure.origin(), failure.originPosition(), -1, false));
+    epoch.fail(failure.movedTo(-1));
     return epoch;
   }
 }

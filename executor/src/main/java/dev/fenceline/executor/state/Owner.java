@@ -5,20 +5,22 @@ import dev.fenceline.queues.SlotWriter;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The one thread that may add to a queue. */
+/** The one thread that may add to a queue. A shared queue never has one. */
 public final class Owner {
   private final SlotWriter<?> writer;
   private final Parker parker;
+  private final Runnable onWake;
 
   /** Claimed by the first producer, and cleared by it. That orders one owner before the next. */
   private final AtomicReference<@Nullable Thread> thread = new AtomicReference<>();
 
-  /** Written by the owner around a wait for room. Pairs with the load in {@link #wake}. */
-  private volatile boolean blocked;
+  /** Written by one producer at a time, around a wait for room. Pairs with the load in wake. */
+  private volatile @Nullable Thread blocked;
 
-  Owner(SlotWriter<?> writer, Parker parker) {
+  Owner(SlotWriter<?> writer, Parker parker, Runnable onWake) {
     this.writer = writer;
     this.parker = parker;
+    this.onWake = onWake;
   }
 
   public boolean isCurrentThread() {
@@ -42,18 +44,20 @@ public final class Owner {
     thread.set(null);
   }
 
-  /** The owner only, before it checks for the last time whether to park. */
+  /** A producer, before it checks for the last time whether to park. */
   public void setBlocked(boolean value) {
-    blocked = value;
+    blocked = value ? Thread.currentThread() : null;
   }
 
   /**
-   * Any thread: has the owner look again, after a volatile store that closed or failed its queue.
+   * Any thread: has producers look again, after a volatile store that closed or failed the queue.
    */
   public void wake() {
     writer.revokePermit();
-    if (blocked) {
-      parker.unpark(thread.get());
+    Thread sleeper = blocked;
+    if (sleeper != null) {
+      parker.unpark(sleeper);
     }
+    onWake.run();
   }
 }

@@ -3,8 +3,6 @@ package dev.fenceline.executor.state;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Seal;
-import dev.fenceline.queues.Waiter;
-import dev.fenceline.queues.Waiters;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +16,6 @@ public final class Progress {
 
   /** Raised just before {@link #settled}, for whatever must be in place once that is seen. */
   public final Counter settling;
-
-  private final Waiters completion;
 
   /** Fixes which events had settled before the doom, so that no outcome ever changes. */
   private final Seal doomedAt;
@@ -36,21 +32,19 @@ public final class Progress {
     settled = new Counter(firstPosition);
     settling = new Counter(firstPosition);
     doomedAt = new Seal(settled::get);
-    completion = new Waiters(() -> doom() == null ? settled.get() : Long.MAX_VALUE);
   }
 
   /** The token's holder only. */
   public void settle(long position) {
     settling.advanceTo(position);
     settled.advanceTo(position);
-    completion.release(position);
   }
 
   /** Any thread. Completes every event. */
   public void doom(Fault cause) {
     fault = cause;
     doomedAt.close();
-    completion.release(Long.MAX_VALUE);
+    settled.review();
   }
 
   public @Nullable Fault doom() {
@@ -62,12 +56,8 @@ public final class Progress {
     return doomedAt.limit();
   }
 
-  public Waiter whenComplete(long point, Runnable action) {
-    return completion.add(point, action);
-  }
-
   public int waiterCount() {
-    return completion.size() + settled.waiterCount() + settling.waiterCount();
+    return settled.waiterCount() + settling.waiterCount();
   }
 
   public long skipped() {

@@ -3,24 +3,31 @@ package dev.fenceline.executor.state;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Text;
+import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.executor.state.Directives.Placed;
+import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.queues.MarkRing;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Seal;
 import dev.fenceline.queues.SlotRing;
 import dev.fenceline.queues.SlotWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One software queue: a ring of slots, each a command or a wait, and three positions in it.
+ * One software queue: a ring of slots, each a command or a directive, and three positions in it.
  *
  * <pre>
  *   settled  &lt;=  submitted  &lt;=  tail
  * </pre>
  *
- * <p>The owner raises the tail. Whoever holds the hardware queue's token raises the other two: a
- * slot is submitted once it has gone to the device or been passed over, and settled once nothing
- * that it covers can still run. Each is a volatile store, which is the whole happens-before chain
- * from a producer, through the device, to a waiter.
+ * <p>The owner raises the tail, or on a shared queue any producer does, through the {@link Intake}.
+ * Whoever holds the hardware queue's token raises the other two: a slot is submitted once it has
+ * gone to the device or been passed over, and settled once nothing that it covers can still run.
+ * Each is a volatile store, which is the whole happens-before chain from a producer, through the
+ * device, to a waiter.
  */
 public final class QueueState<C> {
   public final String name;
@@ -28,47 +35,113 @@ public final class QueueState<C> {
   /** Stands for this queue where keeping the queue itself would keep its ring. */
   public final Object identity = new Object();
 
+  public final QueueSettings settings;
   public final int capacity;
   public final Placement placement;
   public final Parker parker;
 
   public final SlotRing<C> slots;
 
-  /** Its tail can lie one slot beyond the seal: read {@link #acceptedTail}. */
+  /** Its tail can lie beyond the seal, or behind the intake's: read {@link #acceptedTail}. */
   public final SlotWriter<C> writer;
+
+  /** Only for a shared queue. */
+  public final @Nullable Intake<C> intake;
 
   /** Marks the last slot before each recorded point. A range ends at every mark. */
   public final MarkRing marks;
 
   public final Seal closing = new Seal(this::lastTail);
   public final Owner owner;
-  public final WaitList waits = new WaitList();
+  public final Directives directives = new Directives();
   public final Epochs epochs;
   public final Submission submission;
   public final Progress progress;
+  public final Sites sites;
+  public final Faults faults;
+
+  /** The first unsettled slot's wait, if that is on the device. The token's holder writes it. */
+  public volatile @Nullable Placed deviceWait;
 
   /** Set by the aborting thread, before it stops any epoch. See {@link Salvage}. */
   private volatile boolean salvaging;
 
+  /** The consumer files a failure of this queue, on any thread, and must not block. */
   public QueueState(
-      String name, int capacity, Placement placement, Parker parker, long firstPosition) {
-    this.name = name;
-    this.capacity = capacity;
+      QueueSettings settings,
+      Placement placement,
+      Parker parker,
+      long firstPosition,
+      BiConsumer<QueueState<?>, Failure> file) {
+    this.name = settings.name();
+    this.settings = settings;
+    this.capacity = settings.capacity();
     this.placement = placement;
     this.parker = parker;
     this.slots = new SlotRing<>(capacity);
     this.writer = new SlotWriter<>(slots, firstPosition);
-    this.owner = new Owner(writer, parker);
+    this.owner = new Owner(writer, parker, this::tellListeners);
     this.marks = new MarkRing(capacity);
     this.epochs = new Epochs(name, owner, firstPosition);
     this.submission = new Submission(capacity, firstPosition);
     this.progress = new Progress(firstPosition);
+    this.sites = new Sites(capacity, settings.is(Mode.RECORDS_SITES));
+    this.faults = new Faults(name, settings.policy(), sites, failure -> file.accept(this, failure));
+    this.intake = settings.is(Mode.SHARED) ? new Intake<>(this, firstPosition) : null;
+  }
+
+  /** The ring's writer only, with room. Returns whether it still has its permit afterwards. */
+  public boolean write(Entry<C> entry) {
+    sites.set(writer.tail(), entry.slots(), entry.site());
+    if (entry.directive() == null) {
+      return writer.appendAll(entry.commands());
+    }
+    directives.add(writer.tail(), entry.directive());
+    return writer.append(null);
+  }
+
+  /** The token's holder only. Returns the accepted tail, with all before it in the ring. */
+  public long fetchTail() {
+    long tail = acceptedTail();
+    if (intake != null) {
+      intake.moveToRing(tail);
+    }
+    return tail;
   }
 
   /** The tail is read first: if the seal is then open, that tail is within any later limit. */
   public long acceptedTail() {
-    long seen = writer.tail();
+    long seen = tail();
     return Math.min(seen, closing.limit());
+  }
+
+  /** The epoch that the last slot went to. */
+  public Epoch newestEpoch() {
+    return intake == null ? epochs.current() : intake.last().link.epoch;
+  }
+
+  /** The tail, for the executor's own use. No range need end there, and a reset does not count. */
+  public QueuePoint tailPoint() {
+    return new QueuePoint(this, acceptedTail(), newestEpoch(), null);
+  }
+
+  /** Any thread: all that a directive is held by. */
+  public List<Leaf> obstaclesTo(Placed placed) {
+    List<Leaf> found = new ArrayList<>();
+    Epoch epoch = epochs.oldest().at(placed.position()).epoch;
+    placed.directive().obstacle(epoch, placed.position(), leaf -> !found.add(leaf));
+    return found;
+  }
+
+  /**
+   * The token's holder only: completes the failed events of an epoch, though they have not settled.
+   */
+  public void abandon(Epoch epoch) {
+    if (!epoch.isAbandoned()) {
+      epoch.abandon();
+      progress.settled.review();
+      submission.submitted.review();
+    }
   }
 
   /** Whether the queue is closed, or the epoch that its owner writes to has failed. */
@@ -80,6 +153,10 @@ public final class QueueState<C> {
   public @Nullable Failure doom() {
     Fault fault = progress.doom();
     return fault == null ? null : Failure.at(name, progress.doomedAt(), fault);
+  }
+
+  public boolean hasWorkOnDevice() {
+    return submission.submitted.get() > progress.settled.get();
   }
 
   /** Whether the queue is closed and nothing of it can still run. */
@@ -102,7 +179,17 @@ public final class QueueState<C> {
   /** An owner that appends after this read has lost its permit, and so will look at the seal. */
   private long lastTail() {
     writer.revokePermit();
-    return writer.tail();
+    return tail();
+  }
+
+  private long tail() {
+    return intake == null ? writer.tail() : intake.last().end;
+  }
+
+  private void tellListeners() {
+    if (intake != null) {
+      intake.tellListeners();
+    }
   }
 
   @Override

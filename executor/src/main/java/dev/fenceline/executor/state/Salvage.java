@@ -1,5 +1,7 @@
 package dev.fenceline.executor.state;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 
 /**
@@ -12,7 +14,7 @@ public final class Salvage<C> {
   private final long start;
   private final long end;
 
-  /** Closes the queue, after which no slot is written again. */
+  /** Closes the queue, after which no slot is accepted. */
   public Salvage(QueueState<C> queue) {
     this.queue = queue;
     queue.beginSalvage();
@@ -21,15 +23,18 @@ public final class Salvage<C> {
     this.start = queue.progress.settled.get();
   }
 
-  /** Call this once the queue's epochs are stopped. */
+  /** Call this once the queue's epochs are stopped, and once only for each queue. */
   public void collectInto(List<C> commands) {
+    Deque<C> unmoved = new ArrayDeque<>();
+    long endOfRing = queue.intake == null ? end : queue.intake.gatherUnmoved(end, unmoved);
     EpochLink link = oldest;
-    for (long position = start; position < end; position++) {
+    for (long position = start; position < endOfRing; position++) {
       link = link.at(position);
       C command = position >= link.epoch.freeze() ? queue.slots.take(position) : null;
       if (command != null) {
         commands.add(command);
       }
     }
+    commands.addAll(unmoved);
   }
 }

@@ -29,11 +29,14 @@ abstract class BlockingRace extends Race {
   }
 
   WorkExecutor<Runnable> start(Device<Runnable> device) {
-    Engine<Runnable> engine =
-        Engine.assemble(device, new Settings(0, this::hold, IdlePolicy.park(), () -> 0, parker, 0));
+    WorkExecutor<Runnable> executor =
+        ExecutorInternals.assemble(
+            WorkExecutor.builder(device),
+            new Settings(0, this::hold, IdlePolicy.park(), () -> 0, parker, 0));
+    Engine<Runnable> engine = ExecutorInternals.engineOf(executor);
     engine.startWorkers();
     workers.addAll(engine.workers());
-    return ExecutorInternals.wrap(engine);
+    return executor;
   }
 
   @Override

@@ -1,0 +1,13 @@
+package dev.fenceline.executor;
+
+/** How a queue ranks on its hardware queue. */
+public enum Priority {
+  /**
+   * The default. Beside a backlog of high work, normal queues together keep about a ninth of the
+   * time.
+   */
+  NORMAL,
+
+  /** Goes ahead of normal work that the device does not yet have, even if that is fenced. */
+  HIGH
+}

@@ -1,0 +1,55 @@
+package dev.fenceline.executor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.failure.Log;
+import dev.fenceline.executor.watch.StallWatch;
+import java.time.Duration;
+import java.util.function.Consumer;
+
+/**
+ * What to do about a queue that has stood still for a deadline, for {@link
+ * ExecutorBuilder#watchdog}. Each stall is reported once, and only for the queue that is to blame:
+ * not for those that wait for it, or for their turn behind it. A deadline of less than a
+ * millisecond is refused with an {@link IllegalArgumentException}.
+ */
+public final class Watchdog {
+  final StallWatch.Settings settings;
+
+  private Watchdog(StallWatch.Settings settings) {
+    this.settings = settings;
+  }
+
+  /** Logs each stall, and lets the queue go on waiting. */
+  public static Watchdog reportAfter(Duration deadline) {
+    return logging(deadline, false);
+  }
+
+  /**
+   * Logs each stall, and fails the queue with it as the cause. Its events fail at once, and {@link
+   * Event#settled} tells when a running command has ended.
+   */
+  public static Watchdog failAfter(Duration deadline) {
+    return logging(deadline, true);
+  }
+
+  /**
+   * The same watchdog, with a listener in place of the log. The listener runs on the watchdog's own
+   * thread and may use the whole API, though no other stall is found meanwhile.
+   */
+  public Watchdog onStall(Consumer<? super StallException> listener) {
+    return new Watchdog(
+        new StallWatch.Settings(
+            settings.deadlineNanos(),
+            settings.fails(),
+            requireNonNull(listener, "listener is null")));
+  }
+
+  private static Watchdog logging(Duration deadline, boolean fails) {
+    return new Watchdog(
+        new StallWatch.Settings(
+            Periods.toNanos("deadline", deadline),
+            fails,
+            stall -> Log.warn("a queue has stalled", stall)));
+  }
+}

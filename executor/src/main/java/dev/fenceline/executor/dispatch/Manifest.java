@@ -1,0 +1,100 @@
+package dev.fenceline.executor.dispatch;
+
+import dev.fenceline.executor.point.Point;
+import dev.fenceline.executor.state.QueueState;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** The batches that one hardware queue has not completed. It is kept only for a watchdog. */
+public final class Manifest {
+  /** Added to by the token's holder, in the order offered. It and the watchdog remove. */
+  private final ConcurrentLinkedQueue<Item> items = new ConcurrentLinkedQueue<>();
+
+  /** Raised by the device. */
+  private final AtomicLong completions = new AtomicLong();
+
+  /** Any thread. Oldest first. */
+  public List<Item> open() {
+    items.removeIf(item -> item.over);
+    return List.copyOf(items);
+  }
+
+  public long completions() {
+    return completions.get();
+  }
+
+  /** Call this only once the batch is accepted, by when it may be over. */
+  void add(Item item) {
+    for (Item first = items.peek(); first != null && first.over; first = items.peek()) {
+      items.remove(first);
+    }
+    items.add(item);
+  }
+
+  /** One batch. The device writes its progress, with stores that pair with the watchdog's loads. */
+  public final class Item {
+    public final QueueState<?> queue;
+    public final long start;
+
+    /** What the batch waits for, if it is a wait. */
+    public final @Nullable Point source;
+
+    private final AtomicReference<@Nullable Taken> taken = new AtomicReference<>();
+    private volatile boolean over;
+
+    Item(QueueState<?> queue, long start, @Nullable Point source) {
+      this.queue = queue;
+      this.start = start;
+      this.source = source;
+    }
+
+    /** Null until the device has taken a command, and once the batch is over. */
+    public @Nullable Taken taken() {
+      return taken.get();
+    }
+
+    /** The device has taken one more, and does not say which of them it is running. */
+    void onTaken(Object command) {
+      Taken seen = taken.getPlain();
+      taken.setRelease(
+          seen == null
+              ? new Taken(start, 1, command, null)
+              : new Taken(seen.position, seen.count + 1, seen.command, null));
+    }
+
+    /** The current thread is about to run the next one. */
+    void onRunning(Object command) {
+      Taken seen = taken.getPlain();
+      long position = seen == null ? start : seen.position + seen.count;
+      taken.setRelease(new Taken(position, 1, command, Thread.currentThread()));
+    }
+
+    void onCompleted() {
+      completions.incrementAndGet();
+      over = true;
+      taken.set(null);
+    }
+  }
+
+  /** The commands that may be running. Compared by identity, so as to call no user's code. */
+  public static final class Taken {
+    public final long position;
+    public final int count;
+
+    /** The first of them. */
+    public final Object command;
+
+    /** Null unless the device runs it on a host thread. */
+    public final @Nullable Thread runner;
+
+    private Taken(long position, int count, Object command, @Nullable Thread runner) {
+      this.position = position;
+      this.count = count;
+      this.command = command;
+      this.runner = runner;
+    }
+  }
+}

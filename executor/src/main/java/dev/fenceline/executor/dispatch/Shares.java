@@ -1,0 +1,38 @@
+package dev.fenceline.executor.dispatch;
+
+/**
+ * Divides a hardware queue between the two priorities. While a high queue has a backlog, the normal
+ * ones together get one batch for every eight of the high ones. Windows make batches about equal in
+ * time. For the token's holder only.
+ */
+final class Shares {
+  static final int HIGH_BATCHES_PER_NORMAL = 8;
+
+  /** Only there would a normal batch stand in a high one's way, and is a high one sure to end. */
+  private final boolean inOrder;
+
+  private int backlogs;
+  private int highBatches;
+
+  Shares(boolean inOrder) {
+    this.inOrder = inOrder;
+  }
+
+  boolean isNormalDue() {
+    return highBatches == HIGH_BATCHES_PER_NORMAL;
+  }
+
+  boolean admits(Feed<?> feed) {
+    return backlogs == 0 || feed.high || !inOrder || isNormalDue();
+  }
+
+  void onBatch(Feed<?> feed) {
+    highBatches = feed.high ? Math.min(highBatches + 1, HIGH_BATCHES_PER_NORMAL) : 0;
+  }
+
+  void afterTurn(Feed<?> feed, Stop before, Stop now) {
+    if (feed.high && before.leavesBacklog() != now.leavesBacklog()) {
+      backlogs += now.leavesBacklog() ? 1 : -1;
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.fenceline.executor.failure;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The failures that a queue has carried on from since its last barrier: the first, and how many. An
+ * event keeps the tally that was open when it was recorded, and fails if it covers the first.
+ * Throwing that closes the tally, so later events start clean and earlier ones stay failed.
+ */
+public final class Tally {
+  /** Any thread that reports a failure or passes a barrier replaces it. */
+  private final AtomicReference<Score> score = new AtomicReference<>(new Score(null, 0, false));
+
+  /**
+   * Counts a failure, and gives it to the consumer if it is now the first. Returns false if the
+   * tally has closed.
+   */
+  public boolean tryAdd(Failure failure, Consumer<Failure> onFirst) {
+    Fault fault = failure.fault();
+    Failure own =
+        Failure.at(
+            failure.origin(),
+            failure.position(),
+            new Fault(fault.kind, fault.cause(), fault.site, this));
+    while (true) {
+      Score seen = score();
+      if (seen.closed) {
+        return false;
+      }
+      boolean isFirst = seen.first == null || own.position() < seen.first.position();
+      if (score.compareAndSet(seen, new Score(isFirst ? own : seen.first, seen.count + 1, false))) {
+        if (isFirst) {
+          onFirst.accept(own);
+          Optional.ofNullable(seen.first).ifPresent(displaced -> displaced.fault().dismiss());
+        }
+        return true;
+      }
+    }
+  }
+
+  /** The first failure, if it lies before a point. Final once that point has settled. */
+  public @Nullable Failure firstBefore(long point) {
+    Failure first = score().first;
+    return first != null && first.position() < point ? first : null;
+  }
+
+  /** For a barrier that is about to throw a failure: closes its tally, and says if it had one. */
+  public static boolean closeAt(Failure failure) {
+    Tally tally = failure.fault().tally;
+    if (tally != null) {
+      tally.score.updateAndGet(seen -> new Score(seen.first, seen.count, true));
+    }
+    return tally != null;
+  }
+
+  public boolean isClosed() {
+    return score().closed;
+  }
+
+  long count() {
+    return score().count;
+  }
+
+  private Score score() {
+    return requireNonNull(score.get());
+  }
+
+  private record Score(@Nullable Failure first, long count, boolean closed) {}
+}

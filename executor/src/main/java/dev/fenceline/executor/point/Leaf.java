@@ -1,0 +1,51 @@
+package dev.fenceline.executor.point;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.Waiter;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A point on one rising counter. An action that is registered here must neither block nor throw.
+ */
+public interface Leaf extends Point {
+  /** True from just before the leaf is seen to settle. */
+  boolean isSettling();
+
+  /** The action has run, at least once, before anybody sees the leaf settled. */
+  Waiter whenSettling(Runnable action);
+
+  Waiter whenSettled(Runnable action);
+
+  Waiter whenComplete(Runnable action);
+
+  /** Whether something may be running until it settles. A timeline is only a number. */
+  boolean coversWork();
+
+  /** How a thread waits for this. */
+  Parker parker();
+
+  /** Makes the exception for this leaf's failure, and notes that the current thread knows. */
+  CommandFailedException collect(Failure failure);
+
+  @Override
+  default void throwIfFailed() {
+    Failure failure = failure();
+    if (failure != null) {
+      throw collect(failure);
+    }
+  }
+
+  @Override
+  default List<Leaf> leaves() {
+    return List.of(this);
+  }
+
+  @Override
+  default @Nullable Leaf firstUnsettled(Predicate<Leaf> test) {
+    return !isSettled() && test.test(this) ? this : null;
+  }
+}

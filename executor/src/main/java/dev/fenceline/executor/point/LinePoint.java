@@ -1,0 +1,79 @@
+package dev.fenceline.executor.point;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Text;
+import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.Waiter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value on a line. It settles as it completes.
+ *
+ * @param line where it lies
+ * @param value what that must reach
+ * @param mayFail false if it ignores the line's failure
+ */
+public record LinePoint(Line line, long value, boolean mayFail) implements Leaf {
+  @Override
+  public boolean isSettled() {
+    return line.shown() >= value;
+  }
+
+  @Override
+  public boolean isComplete() {
+    return isSettled();
+  }
+
+  @Override
+  public boolean isSettling() {
+    return line.decided() >= value;
+  }
+
+  @Override
+  public @Nullable Failure failure() {
+    return mayFail ? line.failureAt(value) : null;
+  }
+
+  @Override
+  public Point ignoringFailure() {
+    return new LinePoint(line, value, false);
+  }
+
+  @Override
+  public Waiter whenSettling(Runnable action) {
+    return line.settling.add(value, action);
+  }
+
+  @Override
+  public Waiter whenSettled(Runnable action) {
+    return line.settled.add(value, action);
+  }
+
+  @Override
+  public Waiter whenComplete(Runnable action) {
+    return whenSettled(action);
+  }
+
+  @Override
+  public boolean coversWork() {
+    return line.coversWork;
+  }
+
+  @Override
+  public Parker parker() {
+    return line.parker;
+  }
+
+  @Override
+  public CommandFailedException collect(Failure failure) {
+    return failure.collect(line.name);
+  }
+
+  @Override
+  public String toString() {
+    return coversWork()
+        ? line.name
+        : "timeline %s, value %d (now %d)".formatted(Text.quote(line.name), value, line.value());
+  }
+}

@@ -1,0 +1,94 @@
+package dev.fenceline.executor.queue;
+
+import dev.fenceline.executor.dispatch.Feed;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.state.Entry;
+import dev.fenceline.executor.state.EpochLink;
+import dev.fenceline.executor.state.Intake;
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.queues.Deadline;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The producers' side of a shared queue. With room, adding is lock-free: see {@link Intake}.
+ *
+ * <p>Producers that find the queue full line up at a turnstile, and only the first waits for room.
+ * So a free slot wakes one thread however many are blocked, and newcomers leave it to that one.
+ */
+final class SharedProducer<C> extends Producer<C> {
+  private final Intake<C> intake;
+  private final Feed<C> feed;
+  private final ReentrantLock turnstile = new ReentrantLock(/* fair= */ true);
+
+  /** Guarded by the turnstile. */
+  private final Room room;
+
+  /** The slots that the first blocked producer needs. Written under the turnstile. */
+  private volatile int reserved;
+
+  SharedProducer(QueueState<C> queue, Intake<C> intake, Feed<C> feed) {
+    super(queue);
+    this.intake = intake;
+    this.feed = feed;
+    this.room = new Room(queue, feed);
+  }
+
+  /** There is no owner to give it up. */
+  @Override
+  public void handOver() {}
+
+  @Override
+  @Nullable Receipt tryAdd(Entry<C> entry) {
+    return tryAddLeaving(reserved, entry);
+  }
+
+  @Override
+  @Nullable Receipt add(Entry<C> entry, Deadline deadline) throws InterruptedException {
+    Receipt receipt = tryAdd(entry);
+    if (receipt != null) {
+      return receipt;
+    }
+    room.requireMayWait(deadline);
+    if (!turnstile.tryLock(deadline.remainingNanos(), TimeUnit.NANOSECONDS)) {
+      return null;
+    }
+    try {
+      reserved = entry.slots();
+      do {
+        receipt = tryAddLeaving(0, entry);
+      } while (receipt == null && room.await(entry.slots(), deadline));
+      return receipt;
+    } finally {
+      reserved = 0;
+      turnstile.unlock();
+    }
+  }
+
+  private @Nullable Receipt tryAddLeaving(long spare, Entry<C> entry) {
+    Intake.Node<C> node;
+    do {
+      Intake.Node<C> before = intake.last();
+      EpochLink link = queue.epochs.latest();
+      Failure failure = link.epoch.failure();
+      requireOpen();
+      if (failure != null) {
+        throw failure.collect(queue.name);
+      }
+      if (!intake.hasRoom(before, entry.slots() + spare)) {
+        return null;
+      }
+      node = intake.tryLink(before, entry, link);
+    } while (node == null);
+    if (node.end > queue.closing.limit()) {
+      requireOpen();
+    }
+    feed.announce();
+    // Neither a directive nor a slot that is to be skipped may wait for the device.
+    if (entry.directive() != null || node.link.epoch.hasFailed() || !queue.closing.isOpen()) {
+      feed.alert();
+    }
+    return new Receipt(node.link.epoch, node.end);
+  }
+}

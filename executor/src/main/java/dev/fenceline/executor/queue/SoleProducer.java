@@ -1,0 +1,155 @@
+package dev.fenceline.executor.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.dispatch.Feed;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Text;
+import dev.fenceline.executor.state.Entry;
+import dev.fenceline.executor.state.Epoch;
+import dev.fenceline.executor.state.EpochLink;
+import dev.fenceline.executor.state.HostStep;
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.SlotWriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The owner's side of a queue that is not shared.
+ *
+ * <p>While the queue is open, sound and watched by its dispatcher, the owner holds the ring's
+ * permit, and adding a slot is a plain store and one volatile store of the tail. Whoever ends one
+ * of those three conditions revokes the permit before it reads the tail. Without the permit, the
+ * owner checks them all, before the store and again after it.
+ */
+final class SoleProducer<C> extends Producer<C> {
+  private final SlotWriter<C> writer;
+  private final Feed<C> feed;
+  private final Room room;
+
+  SoleProducer(QueueState<C> queue, Feed<C> feed) {
+    super(queue);
+    this.writer = queue.writer;
+    this.feed = feed;
+    this.room = new Room(queue, feed);
+  }
+
+  /** Wait-free, and allocates nothing. */
+  @Override
+  public boolean tryEnqueue(C command) {
+    requireNonNull(command, "command is null");
+    if (!writer.mayAppend() && !admit(1)) {
+      return false;
+    }
+    if (!writer.append(command)) {
+      followUp(1);
+    }
+    return true;
+  }
+
+  @Override
+  public void enqueue(C command) {
+    if (!tryEnqueue(command)) {
+      super.enqueue(command);
+    }
+  }
+
+  @Override
+  public void handOver() {
+    if (!queue.owner.isVacant()) {
+      claimOwnership();
+      queue.owner.vacate();
+    }
+  }
+
+  @Override
+  @Nullable Receipt tryAdd(Entry<C> entry) {
+    if (!admit(entry.slots())) {
+      return null;
+    }
+    if (!queue.write(entry)) {
+      followUp(entry.slots());
+    }
+    if (entry.directive() instanceof HostStep) {
+      feed.alert(); // It needs no device, and must not wait for a turn on one.
+    }
+    return new Receipt(queue.epochs.current(), writer.tail());
+  }
+
+  @Override
+  @Nullable Receipt add(Entry<C> entry, Deadline deadline) throws InterruptedException {
+    Receipt receipt = tryAdd(entry);
+    while (receipt == null && room.await(entry.slots(), deadline)) {
+      receipt = tryAdd(entry);
+    }
+    return receipt;
+  }
+
+  /** Throws if the queue refuses slots from this thread, and returns false if they do not fit. */
+  private boolean admit(int slots) {
+    if (!queue.owner.isCurrentThread()) {
+      requireOpen();
+      claimOwnership();
+    }
+    // Room comes before the seal, so that no slot is written which an abort has emptied.
+    boolean hasRoom = hasRoomFor(slots);
+    if (queue.isDisturbed()) {
+      recover(hasRoom);
+    }
+    return hasRoom;
+  }
+
+  /** Reads the settled counter, which another core writes, only when the ring seems full. */
+  private boolean hasRoomFor(int slots) {
+    if (!writer.hasRoomFor(slots)) {
+      queue.marks.allocate();
+      writer.setLimit(queue.progress.settled.get() + queue.capacity);
+    }
+    return writer.hasRoomFor(slots);
+  }
+
+  /** After slots were added without the permit: tells whoever may have missed them. */
+  private void followUp(int slots) {
+    long end = writer.tail();
+    if (end > queue.closing.limit()) {
+      queue.slots.clear(end - slots, end);
+      requireOpen();
+    }
+    feed.announce();
+    writer.grantPermit();
+    if (queue.isDisturbed()) {
+      writer.revokePermit();
+      feed.alert(); // If the slot is to be skipped, that must not wait for the device.
+    } else if (feed.isIdle()) {
+      writer.revokePermit();
+    }
+  }
+
+  /**
+   * Throws if the queue is closed or failed, and otherwise starts the epoch that a reset offered.
+   */
+  private void recover(boolean hasRoom) {
+    EpochLink latest = queue.epochs.latest();
+    requireOpen();
+    Epoch current = queue.epochs.current();
+    Epoch decisive = current.isSeenByOwner() ? latest.epoch : current;
+    Failure failure = decisive.failure();
+    if (failure != null) {
+      decisive.markSeenByOwner();
+      throw failure.collect(queue.name);
+    }
+    if (hasRoom) {
+      queue.epochs.start(latest, writer.tail());
+    }
+  }
+
+  private void claimOwnership() {
+    Thread other = queue.owner.claim();
+    if (other != null) {
+      throw new IllegalStateException(
+          ("%s belongs to thread %s and is not shared with thread %s: open it with shared(), open a"
+                  + " queue for each thread, or have %2$s call handOver() first")
+              .formatted(queue, Text.of(other), Text.of(Thread.currentThread())));
+    }
+  }
+}

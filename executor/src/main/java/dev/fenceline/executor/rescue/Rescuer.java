@@ -1,0 +1,170 @@
+package dev.fenceline.executor.rescue;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Log;
+import dev.fenceline.executor.point.Line;
+import dev.fenceline.executor.point.LinePoint;
+import dev.fenceline.executor.queue.QueueControl;
+import dev.fenceline.executor.state.QueuePoint;
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.thread.Sentry;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Parker;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the rescue hook, one attempt at a time, on a thread of its own. Alarms that come together
+ * share a rescue. Each gets a budget of attempts, and a failure of the hook's own work draws on the
+ * budget that is running, so a faulty hook cannot feed itself.
+ */
+public final class Rescuer {
+  /** Beyond this many, an alarm adds nothing: a rescue is certain to follow it anyway. */
+  private static final int MOST_ALARMS = 1024;
+
+  public final Sentry sentry;
+
+  /** Changed by whoever opens or closes a checkpoint. */
+  final Set<Lease> leases = ConcurrentHashMap.newKeySet();
+
+  private final Settings settings;
+  private final Supplier<? extends List<? extends QueueControl<?>>> queues;
+  private final Consumer<Throwable> onGivingUp;
+
+  /** Added to by any thread, which then raises the count and rings. */
+  private final ConcurrentLinkedQueue<Alarm> alarms = new ConcurrentLinkedQueue<>();
+
+  private final AtomicLong raised = new AtomicLong();
+
+  /** How many of those have been dealt with. The rescue's thread raises it. */
+  private final Line answered;
+
+  /** Written by any thread before it stops the sentry, which reads it on its last round. */
+  private volatile @Nullable Alarm loss;
+
+  // The rescue's thread's own.
+  private final Footprints footprints = new Footprints();
+  private int attemptsLeft;
+  private boolean gaveUp;
+
+  /**
+   * A rescue's options.
+   *
+   * @param attempts the budget for one failure
+   * @param hook one attempt, which fails by throwing
+   */
+  public record Settings(int attempts, Hook hook) {}
+
+  /** The user's hook, bound to its executor. */
+  public interface Hook {
+    void attempt(CommandFailedException failure) throws Exception;
+  }
+
+  public Rescuer(
+      Settings settings,
+      Supplier<? extends List<? extends QueueControl<?>>> queues,
+      Consumer<Throwable> onGivingUp,
+      Parker parker) {
+    this.settings = settings;
+    this.queues = queues;
+    this.onGivingUp = onGivingUp;
+    this.answered = Line.ofWork("the rescue", parker);
+    this.sentry = new Sentry(this::serve, parker);
+  }
+
+  /** Any thread, before anybody can see the failure's event complete. Lock-free. */
+  public void raise(@Nullable QueueState<?> queue, Failure failure) {
+    if (alarms.size() < MOST_ALARMS) {
+      alarms.add(new Alarm(queue, failure));
+    }
+    raised.incrementAndGet();
+    sentry.ring();
+  }
+
+  /** Any thread, before it stops the sentry. However many do so, the loss is answered once. */
+  public void raiseLoss(Failure failure) {
+    loss = new Alarm(null, failure);
+  }
+
+  /** Completes once every alarm so far has been answered. */
+  public LinePoint allAnswered() {
+    return answered.at(raised.get());
+  }
+
+  public Lease openLease(String name, long periodNanos, LongSupplier clock) {
+    Lease lease = new Lease(name, periodNanos, clock, this);
+    leases.add(lease);
+    sentry.ring();
+    return lease;
+  }
+
+  public void closeLeases() {
+    leases.clear();
+  }
+
+  /** One duty cycle. */
+  public long serve(boolean isLast) {
+    long delay = leases.stream().mapToLong(Lease::check).min().orElse(Deadline.FOREVER);
+    long goal = isLast ? Long.MAX_VALUE : raised.get();
+    Runnable forget = footprints.forgetterOfSettled();
+    List<Alarm> together =
+        Stream.concat(
+                Stream.ofNullable(isLast ? loss : null),
+                Stream.generate(alarms::poll).takeWhile(Objects::nonNull))
+            .toList();
+    Optional<Alarm> fresh =
+        together.stream().filter(alarm -> !footprints.include(alarm)).findFirst();
+    forget.run();
+    if (fresh.isPresent()) {
+      attemptsLeft = settings.attempts;
+      gaveUp = false;
+    }
+    if (!together.isEmpty()) {
+      answer(fresh.orElse(together.get(0)));
+    }
+    answered.signal(goal);
+    return together.isEmpty() ? delay : 0;
+  }
+
+  private void answer(Alarm alarm) {
+    Throwable failure = alarm.toException();
+    while (attemptsLeft > 0) {
+      attemptsLeft--;
+      failure = attempt(alarm);
+      if (failure == null) {
+        return;
+      }
+      Log.warn("an attempt at a rescue failed", failure);
+      alarms.removeIf(footprints::include); // They are this same failure.
+    }
+    if (!gaveUp) {
+      gaveUp = true;
+      onGivingUp.accept(failure);
+    }
+  }
+
+  /** Returns what the hook threw, or null. */
+  private @Nullable Throwable attempt(Alarm alarm) {
+    List<QueuePoint> tails = queues.get().stream().map(queue -> queue.state.tailPoint()).toList();
+    try {
+      Thread.interrupted(); // One attempt's interrupt is not the next one's business.
+      settings.hook.attempt(alarm.toException());
+      return null;
+    } catch (Throwable thrown) {
+      return thrown;
+    } finally {
+      footprints.noteSince(tails);
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.fenceline.executor.runtime;
+
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Text;
+import dev.fenceline.executor.point.LinePoint;
+import dev.fenceline.executor.queue.QueueControl;
+import dev.fenceline.executor.rescue.Lease;
+import dev.fenceline.executor.rescue.Rescuer;
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.thread.Sentry;
+import dev.fenceline.executor.watch.StallWatch;
+import dev.fenceline.queues.Deadline;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** An executor's watchdog and its rescue, if it has them, each on a thread of its own. */
+public final class Overseers<C> {
+  public final @Nullable StallWatch<C> watchdog;
+  public final @Nullable Rescuer rescuer;
+
+  /** By the role that ends each thread's name. */
+  private final Map<String, Sentry> sentries = new LinkedHashMap<>();
+
+  private final Settings settings;
+
+  Overseers(
+      Oversight oversight,
+      Settings settings,
+      boolean inOrder,
+      Supplier<List<QueueControl<C>>> queues,
+      Consumer<Throwable> onUnrescued) {
+    this.settings = settings;
+    StallWatch<C> watch =
+        oversight.watchdog() == null
+            ? null
+            : new StallWatch<>(oversight.watchdog(), queues, inOrder, settings.clock());
+    watchdog = watch;
+    rescuer =
+        oversight.rescue() == null
+            ? null
+            : new Rescuer(oversight.rescue(), queues, onUnrescued, settings.parker());
+    if (watch != null) {
+      sentries.put("watchdog", new Sentry(isLast -> isLast ? 0 : watch.look(), settings.parker()));
+    }
+    if (rescuer != null) {
+      sentries.put("rescue", rescuer.sentry);
+    }
+  }
+
+  Lease openLease(String name, long periodNanos) {
+    if (rescuer == null) {
+      throw new IllegalStateException(
+          "checkpoint %s would have nothing to run: build the executor with rescue(attempts, hook)"
+              .formatted(Text.quote(name)));
+    }
+    return rescuer.openLease(name, periodNanos, settings.clock());
+  }
+
+  void start(DeviceHost<C> host) {
+    sentries.forEach((role, sentry) -> sentry.start(task -> host.newBlockingThread(role, task)));
+  }
+
+  boolean isRescueThread() {
+    return rescuer != null && rescuer.sentry.isCurrentThread();
+  }
+
+  void raise(@Nullable QueueState<?> queue, Failure failure) {
+    if (rescuer != null) {
+      rescuer.raise(queue, failure);
+    }
+  }
+
+  /**
+   * Completes once all rescues so far have ended. Null if there are none that a close could wait
+   * for.
+   */
+  @Nullable LinePoint rescues() {
+    return rescuer == null || isRescueThread() ? null : rescuer.allAnswered();
+  }
+
+  void closeLeases() {
+    if (rescuer != null) {
+      rescuer.closeLeases();
+    }
+  }
+
+  /** The rescue still answers the alarms that it has, and the loss if there is one. */
+  void stop(@Nullable Failure loss) {
+    closeLeases();
+    if (loss != null && rescuer != null) {
+      rescuer.raiseLoss(loss);
+    }
+    sentries.values().forEach(Sentry::stop);
+  }
+
+  void join(Deadline deadline) {
+    sentries.values().forEach(sentry -> sentry.join(deadline));
+  }
+}

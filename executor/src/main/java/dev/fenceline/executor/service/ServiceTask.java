@@ -1,0 +1,76 @@
+package dev.fenceline.executor.service;
+
+import dev.fenceline.executor.queue.Receipt;
+import java.util.Set;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task as it stands in the queue. Running it and withdrawing it race for one flag. It is a {@link
+ * FutureTask} for that class's way of interrupting only while it runs.
+ */
+final class ServiceTask extends FutureTask<Boolean> implements Comparable<ServiceTask> {
+  private static final AtomicLong SERIALS = new AtomicLong();
+
+  final Runnable command;
+
+  /** Written by the submitting thread, once the queue has accepted the task. */
+  volatile @Nullable Receipt receipt;
+
+  private final long serial = SERIALS.incrementAndGet();
+  private final Set<ServiceTask> list;
+
+  /** Set by the thread that runs the command, or by one that withdraws it. */
+  private final AtomicBoolean claimed;
+
+  private ServiceTask(Set<ServiceTask> list, Runnable command, AtomicBoolean claimed) {
+    super(() -> runOnce(command, claimed), true);
+    this.list = list;
+    this.command = command;
+    this.claimed = claimed;
+  }
+
+  static ServiceTask listedIn(Set<ServiceTask> list, Runnable command) {
+    ServiceTask task = new ServiceTask(list, command, new AtomicBoolean());
+    list.add(task);
+    return task;
+  }
+
+  /** Returns true if the command had not begun. It then never will. */
+  boolean tryWithdraw() {
+    boolean withdrawn = !claimed.getAndSet(true);
+    if (withdrawn) {
+      list.remove(this);
+    }
+    return withdrawn;
+  }
+
+  @Override
+  public int compareTo(ServiceTask other) {
+    return Long.compare(serial, other.serial);
+  }
+
+  @Override
+  public String toString() {
+    return command.toString();
+  }
+
+  @Override
+  protected void done() {
+    list.remove(this);
+  }
+
+  /** What a task throws goes where it would in a thread pool, and the service carries on. */
+  private static void runOnce(Runnable command, AtomicBoolean claimed) {
+    try {
+      if (!claimed.getAndSet(true)) {
+        command.run();
+      }
+    } catch (Throwable thrown) {
+      Thread thread = Thread.currentThread();
+      thread.getUncaughtExceptionHandler().uncaughtException(thread, thrown);
+    }
+  }
+}

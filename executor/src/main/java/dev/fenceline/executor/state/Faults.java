@@ -1,0 +1,82 @@
+package dev.fenceline.executor.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.Log;
+import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.Policy;
+import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.failure.Text;
+import dev.fenceline.executor.thread.Role;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a queue's error policy. Any thread may call any method. */
+public final class Faults {
+  private final String queueName;
+  private final Policy policy;
+  private final Sites sites;
+  private final Consumer<Failure> file;
+
+  /** Replaced by whichever thread finds it closed. Empty unless the policy tallies. */
+  private final AtomicReference<@Nullable Tally> tally = new AtomicReference<>();
+
+  Faults(String queueName, Policy policy, Sites sites, Consumer<Failure> file) {
+    this.queueName = queueName;
+    this.policy = policy;
+    this.sites = sites;
+    this.file = file;
+    tally.set(policy.tallies() ? new Tally() : null);
+  }
+
+  /** Call this before the slot that failed is settled. */
+  public void report(Epoch epoch, long position, Mishap kind, Throwable cause) {
+    Failure failure = Failure.at(queueName, position, Fault.of(kind, cause, sites.at(position)));
+    if (policy.tallies()) {
+      while (!requireNonNull(openTally()).tryAdd(failure, file)) {}
+    } else if (!tryHandler(failure)) {
+      epoch.fail(failure);
+      file.accept(failure);
+    }
+  }
+
+  /** Leaves a failure for {@code close} to report unless it is collected, and calls any rescue. */
+  public void file(Failure failure) {
+    file.accept(failure);
+  }
+
+  /** After a wait has passed: files its failure, if it is of a kind that nobody else would. */
+  public void adopt(Epoch epoch, long waitPosition) {
+    Failure failure = epoch.failure();
+    if (failure != null && failure.position() == waitPosition && failure.fault().tryAdopt()) {
+      file.accept(failure);
+    }
+  }
+
+  /** The tally for a new event, or null if the policy keeps none. */
+  public @Nullable Tally openTally() {
+    Tally seen = tally.get();
+    return seen == null || !seen.isClosed()
+        ? seen
+        : tally.updateAndGet(current -> current == seen ? new Tally() : current);
+  }
+
+  /** A handler that throws has not handled it, so the queue then stops after all. */
+  private boolean tryHandler(Failure failure) {
+    Consumer<? super CommandFailedException> handler = policy.handler();
+    if (handler == null) {
+      return false;
+    }
+    try {
+      Role.runAsService(() -> handler.accept(failure.toException(queueName)));
+      return true;
+    } catch (Throwable thrown) {
+      Log.warn("the error handler of queue %s threw".formatted(Text.quote(queueName)), thrown);
+      return false;
+    }
+  }
+}

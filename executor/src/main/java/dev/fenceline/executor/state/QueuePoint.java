@@ -1,0 +1,120 @@
+package dev.fenceline.executor.state;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.Waiter;
+import org.jspecify.annotations.Nullable;
+
+/** A point in a queue, which covers the slots before it. */
+public final class QueuePoint implements Leaf {
+  public final QueueState<?> queue;
+  public final long position;
+
+  /** Null for a point that ignores failures. */
+  private final @Nullable Epoch epoch;
+
+  /** Null also if the queue keeps none. */
+  private final @Nullable Tally tally;
+
+  public QueuePoint(
+      QueueState<?> queue, long position, @Nullable Epoch epoch, @Nullable Tally tally) {
+    this.queue = queue;
+    this.position = position;
+    this.epoch = epoch;
+    this.tally = tally;
+  }
+
+  @Override
+  public QueuePoint ignoringFailure() {
+    return new QueuePoint(queue, position, null, null);
+  }
+
+  @Override
+  public boolean isSettled() {
+    return queue.progress.settled.get() >= position;
+  }
+
+  @Override
+  public boolean isSettling() {
+    return queue.progress.settling.get() >= position;
+  }
+
+  @Override
+  public boolean isComplete() {
+    return isSettled() || isFailedEarly();
+  }
+
+  @Override
+  public Waiter whenSettling(Runnable action) {
+    return queue.progress.settling.whenReached(position, action);
+  }
+
+  @Override
+  public Waiter whenSettled(Runnable action) {
+    return queue.progress.settled.whenReached(position, action);
+  }
+
+  @Override
+  public Waiter whenComplete(Runnable action) {
+    return queue.progress.settled.whenReached(position, this, action);
+  }
+
+  public boolean isSubmitted() {
+    return queue.submission.submitted.get() >= position;
+  }
+
+  /** The action also runs if the point fails early, since it may then never be submitted. */
+  public Waiter whenSubmitted(Runnable action) {
+    return queue.submission.submitted.whenReached(position, this, action);
+  }
+
+  @Override
+  public @Nullable Failure failure() {
+    if (epoch == null) {
+      return null;
+    }
+    Failure failure =
+        position > queue.progress.doomedAt() ? queue.doom() : epoch.failureBefore(position);
+    return failure == null && tally != null ? tally.firstBefore(position) : failure;
+  }
+
+  /** The final outcome, for a device that knows all covered commands to be over, settled or not. */
+  public @Nullable Failure failureOnceRun() {
+    if (epoch != null) {
+      epoch.vouchFor(position);
+    }
+    return failure();
+  }
+
+  @Override
+  public CommandFailedException collect(Failure failure) {
+    if (!Tally.closeAt(failure) && epoch != null && queue.owner.isCurrentThread()) {
+      epoch.markSeenByOwner();
+    }
+    return failure.collect(queue.name);
+  }
+
+  @Override
+  public boolean coversWork() {
+    return true;
+  }
+
+  @Override
+  public Parker parker() {
+    return queue.parker;
+  }
+
+  @Override
+  public String toString() {
+    return queue + ", position " + position;
+  }
+
+  private boolean isFailedEarly() {
+    return epoch != null
+        && (queue.progress.doom() != null
+            || (epoch.isAbandoned() && epoch.failureBefore(position) != null));
+  }
+}

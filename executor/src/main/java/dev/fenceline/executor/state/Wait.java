@@ -1,0 +1,37 @@
+package dev.fenceline.executor.state;
+
+import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.executor.point.Point;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a queue until its source has settled. */
+public record Wait(Point source) implements Directive {
+  /**
+   * Even a skipped wait holds, since a later event covers its source, which may still be running.
+   * Only a timeline is then let go.
+   */
+  @Override
+  public @Nullable Leaf obstacle(Epoch epoch, long position, Predicate<Leaf> test) {
+    if (epoch.dropsWaitAt(position)) {
+      return null;
+    }
+    return source.firstUnsettled(epoch.skips(position) ? test.and(Leaf::coversWork) : test);
+  }
+
+  /** If the wait is dropped or met, gives the epoch its outcome and returns true. */
+  public boolean tryPass(Epoch epoch, long position) {
+    if (obstacle(epoch, position, leaf -> true) != null) {
+      return false;
+    }
+    if (!epoch.skips(position)) {
+      epoch.inherit(source.failure(), position);
+    }
+    return true;
+  }
+
+  @Override
+  public String toString() {
+    return "a wait for " + source;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.fenceline.executor.step;
+
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.Text;
+import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.executor.point.Line;
+import dev.fenceline.executor.state.Epoch;
+import dev.fenceline.executor.state.HostStep;
+import dev.fenceline.executor.state.QueuePoint;
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.thread.Relay;
+import dev.fenceline.executor.thread.Role;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user's task in a queue's order. It reaches its executor through the relay, since even handing
+ * it over may block or run it. It counts as begun only once it runs, by the same grant as a
+ * command, so a cancel drops one that its executor is sitting on.
+ */
+public final class Callback implements HostStep {
+  public final Runnable task;
+  public final Role role = Role.ofCallback(this::holdsUp);
+
+  private final QueueState<?> queue;
+  private final Executor executor;
+  private final Line end;
+  private final Relay relay = Relay.reserve();
+
+  /** The token's holder's own. */
+  private boolean sent;
+
+  /** Written by the thread that runs the task. */
+  private volatile @Nullable Thread runner;
+
+  public Callback(QueueState<?> queue, Runnable task, Executor executor) {
+    this.queue = queue;
+    this.task = task;
+    this.executor = executor;
+    this.end = Line.ofWork("a callback", queue.parker);
+  }
+
+  /** The thread that is running the task, if one is. */
+  public @Nullable Thread runner() {
+    return runner;
+  }
+
+  @Override
+  public boolean tryPass(Epoch epoch, long position, boolean isDue) {
+    if (obstacle(epoch, position, leaf -> true) == null) {
+      relay.giveUp();
+      return true;
+    }
+    if (isDue && !sent) {
+      sent = true;
+      relay.send(() -> handOver(epoch, position));
+    }
+    return false;
+  }
+
+  @Override
+  public @Nullable Leaf obstacle(Epoch epoch, long position, Predicate<Leaf> test) {
+    return epoch.withholds(position) ? null : end.at(1).firstUnsettled(test);
+  }
+
+  @Override
+  public void onSkipped(Failure failure) {
+    relay.giveUp();
+  }
+
+  @Override
+  public void onRefused(RuntimeException refusal) {
+    relay.giveUp();
+  }
+
+  @Override
+  public String toString() {
+    Thread thread = runner;
+    return thread == null
+        ? "a callback that has not begun"
+        : "a callback on thread " + Text.of(thread);
+  }
+
+  private void handOver(Epoch epoch, long position) {
+    try {
+      executor.execute(() -> run(epoch, position));
+    } catch (Throwable rejection) {
+      if (epoch.grant(position, position + 1)) {
+        queue.faults.report(epoch, position, Mishap.CALLBACK, rejection);
+        end.signal(1);
+      }
+    }
+  }
+
+  private void run(Epoch epoch, long position) {
+    if (!epoch.grant(position, position + 1)) {
+      return; // Whoever stopped the epoch alerts the dispatcher, which passes the slot.
+    }
+    runner = Thread.currentThread();
+    try {
+      role.run(task);
+    } catch (Throwable thrown) {
+      queue.faults.report(epoch, position, Mishap.CALLBACK, thrown);
+    } finally {
+      runner = null;
+      end.signal(1);
+    }
+  }
+
+  /** While the task runs, its slot is the queue's first that has not settled. */
+  private boolean holdsUp(Leaf leaf) {
+    return leaf instanceof QueuePoint point && point.queue == queue && !point.isComplete();
+  }
+}

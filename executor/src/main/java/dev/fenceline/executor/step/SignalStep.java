@@ -1,0 +1,79 @@
+package dev.fenceline.executor.step;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.Text;
+import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.executor.point.Line;
+import dev.fenceline.executor.point.Promise;
+import dev.fenceline.executor.state.Epoch;
+import dev.fenceline.executor.state.HostStep;
+import dev.fenceline.executor.state.QueueState;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A queue's signal of a timeline. If it cannot be given, the timeline fails. */
+public final class SignalStep implements HostStep {
+  private final QueueState<?> queue;
+  private final Line timeline;
+  private final Promise promise;
+
+  /** From here on the timeline knows of the signal, so enqueue it or call {@link #onRefused}. */
+  public SignalStep(QueueState<?> queue, Line timeline, long value) {
+    timeline.requireForwards(value);
+    this.queue = queue;
+    this.timeline = timeline;
+    this.promise = timeline.promise(value, queue);
+  }
+
+  @Override
+  public boolean tryPass(Epoch epoch, long position, boolean isDue) {
+    if (isDue && epoch.grant(position, position + 1)) {
+      give(epoch, position);
+    } else if (epoch.skips(position)) {
+      onSkipped(requireNonNull(epoch.failure()));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  @Override
+  public void onSkipped(Failure failure) {
+    timeline.fail(failure);
+    timeline.withdraw(promise);
+  }
+
+  /** A moment sooner it would have been accepted and skipped, and the timeline must not tell. */
+  @Override
+  public void onRefused(RuntimeException refusal) {
+    if (refusal instanceof CommandFailedException) {
+      timeline.fail(Failure.of(timeline.name, Fault.known(Mishap.TIMELINE, refusal)));
+    }
+    timeline.withdraw(promise);
+  }
+
+  /** It waits only for its own queue's earlier slots. */
+  @Override
+  public @Nullable Leaf obstacle(Epoch epoch, long position, Predicate<Leaf> test) {
+    return null;
+  }
+
+  @Override
+  public String toString() {
+    return "a signal of %d to timeline %s".formatted(promise.value(), Text.quote(timeline.name));
+  }
+
+  private void give(Epoch epoch, long position) {
+    try {
+      timeline.signal(promise.value());
+    } catch (IllegalArgumentException backwards) {
+      queue.faults.report(epoch, position, Mishap.SIGNAL, backwards);
+    }
+    timeline.withdraw(promise);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.fenceline.executor.thread;
+
+import dev.fenceline.executor.failure.Text;
+import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.executor.point.Point;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Spin;
+import dev.fenceline.queues.Waiter;
+
+/** The rules that every blocking call shares, and the wait for a point. */
+public final class Blocking {
+  /**
+   * Long enough for a round trip to a thread that is awake. It does not go on to yield: that would
+   * tie the two threads to one core, where parking lets the scheduler part them.
+   */
+  private static final Spin SPIN = Spin.thenYield(20_000, 20_000);
+
+  private Blocking() {}
+
+  /** Refuses whether or not this particular call would block, so that the misuse always shows. */
+  public static void requireAllowed(String call, String remedy) {
+    if (Role.isService()) {
+      throw new IllegalStateException(
+          "%s is refused on %s, a worker or device thread, which others depend on: %s"
+              .formatted(call, Text.of(Thread.currentThread()), remedy));
+    }
+  }
+
+  /** Refuses a wait that could never end, since it is made inside a callback that it covers. */
+  public static void requireAhead(Point point, String call, String remedy) {
+    if (Role.holdsUp(point)) {
+      throw new IllegalStateException(
+          "%s would wait for %s, which is held by the very callback that is calling: %s"
+              .formatted(call, point, remedy));
+    }
+  }
+
+  /** The start of an interruptible wait. One with no time to wait is allowed on any thread. */
+  public static void enter(Deadline deadline, String call, String remedy)
+      throws InterruptedException {
+    if (!deadline.isImmediate()) {
+      requireAllowed(call, remedy);
+    }
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+  }
+
+  public static void enterSynchronize(Deadline deadline) throws InterruptedException {
+    enter(deadline, "synchronize()", "use waitFor, or Event.toCompletableFuture()");
+  }
+
+  /** Blocks until a point is complete, and returns false at the deadline. */
+  public static boolean await(Point point, Deadline deadline) throws InterruptedException {
+    if (deadline.isImmediate()) {
+      return point.isComplete();
+    }
+    requireAhead(point, "synchronize()", "the work before a callback has ended already");
+    for (Leaf leaf = point.firstIncomplete(); leaf != null; leaf = point.firstIncomplete()) {
+      if (!leaf.parker().spinUntil(leaf, SPIN, deadline.remainingNanos())
+          && !park(leaf, deadline)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean park(Leaf leaf, Deadline deadline) throws InterruptedException {
+    Waiter waiter = leaf.whenComplete(leaf.parker().waker());
+    Role.noteBlockedOn(deadline == Deadline.NEVER ? leaf : null);
+    try {
+      return leaf.parker().parkUntil(leaf, deadline);
+    } finally {
+      Role.noteBlockedOn(null);
+      waiter.cancel();
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.fenceline.executor.thread;
+
+import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.executor.point.Point;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What the current thread is doing for an executor, if anything. That limits how it may block. */
+public final class Role {
+  private static final ThreadLocal<@Nullable Role> CURRENT = new ThreadLocal<>();
+
+  /** A worker or device thread, or one that has called an error handler. It may not block. */
+  private static final Role SERVICE = new Role(leaf -> false);
+
+  /** Whether a leaf cannot complete until this role has ended. */
+  private final Predicate<Leaf> holdsUp;
+
+  /** What the thread is waiting for with no timeout. It writes this, and the watchdog reads it. */
+  private volatile @Nullable Leaf blockedOn;
+
+  private Role(Predicate<Leaf> holdsUp) {
+    this.holdsUp = holdsUp;
+  }
+
+  public static Role ofCallback(Predicate<Leaf> holdsUp) {
+    return new Role(holdsUp);
+  }
+
+  public static void runAsService(Runnable task) {
+    SERVICE.run(task);
+  }
+
+  public static boolean isService() {
+    return CURRENT.get() == SERVICE;
+  }
+
+  /** Whether the current thread is in a callback that the point covers. */
+  public static boolean holdsUp(Point point) {
+    Role role = CURRENT.get();
+    return role != null && point.leaves().stream().anyMatch(role.holdsUp);
+  }
+
+  /** A service thread stays one, even if it is the executor that a callback was given. */
+  public void run(Runnable task) {
+    Role outer = CURRENT.get();
+    CURRENT.set(outer == SERVICE ? SERVICE : this);
+    try {
+      task.run();
+    } finally {
+      CURRENT.set(outer);
+    }
+  }
+
+  public boolean isCurrent() {
+    return CURRENT.get() == this;
+  }
+
+  public @Nullable Leaf blockedOn() {
+    return blockedOn;
+  }
+
+  static void noteBlockedOn(@Nullable Leaf leaf) {
+    Role role = CURRENT.get();
+    if (role != null) {
+      role.blockedOn = leaf;
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.fenceline.executor.watch;
+
+import dev.fenceline.executor.StallException;
+import dev.fenceline.executor.dispatch.Manifest;
+import dev.fenceline.executor.failure.Text;
+import dev.fenceline.executor.queue.QueueControl;
+import dev.fenceline.executor.state.QueueState;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One look at one hardware queue, for queues whose first unsettled slot is up to the device. */
+final class DeviceSurvey {
+  private final long completions;
+
+  /** The batches that the device could be working on: if it is in order, only the oldest. */
+  private final List<Manifest.Item> active;
+
+  DeviceSurvey(Manifest manifest, boolean inOrder) {
+    completions = manifest.completions();
+    active = manifest.open().stream().limit(inOrder ? 1 : Long.MAX_VALUE).toList();
+  }
+
+  /** Null for a queue that only waits its turn behind another's work, which is then to blame. */
+  @Nullable Suspect suspect(QueueControl<?> queue, long settled) {
+    for (Manifest.Item item : active) {
+      Manifest.Taken taken =
+          item.queue == queue.state && item.start == settled ? item.taken() : null;
+      if (taken != null) {
+        return new Suspect(queue, settled, taken, () -> longCommand(item, taken));
+      }
+    }
+    return active.stream().anyMatch(DeviceSurvey::isBusy)
+        ? null
+        : new Suspect(queue, settled, completions, () -> notConsuming(queue.state, settled));
+  }
+
+  /** What the device has of a queue's first unsettled range, in words, or null. */
+  @Nullable String describeRunning(QueueState<?> queue) {
+    return active.stream()
+        .filter(item -> item.queue == queue)
+        .flatMap(item -> Stream.ofNullable(item.taken()))
+        .findFirst()
+        .map(taken -> "position " + taken.position + ": " + describe(taken))
+        .orElse(null);
+  }
+
+  private static boolean isBusy(Manifest.Item item) {
+    return item.taken() != null || (item.source != null && !item.source.isSettled());
+  }
+
+  private static @Nullable Stall longCommand(Manifest.Item item, Manifest.Taken taken) {
+    Stall stall =
+        new Stall(
+            StallException.Kind.LONG_COMMAND,
+            taken.position,
+            describe(taken),
+            Stall.stackOf(taken.runner));
+    return item.taken() == taken ? stall : null; // Or the stack is another command's.
+  }
+
+  private static Stall notConsuming(QueueState<?> queue, long settled) {
+    return new Stall(
+        StallException.Kind.DEVICE_NOT_CONSUMING,
+        settled,
+        "hardware queue %d has nothing in hand, and takes no work"
+            .formatted(queue.placement.hardwareQueue()));
+  }
+
+  private static String describe(Manifest.Taken taken) {
+    String command = "command " + Labels.of(taken.command);
+    if (taken.runner != null) {
+      return command + " is running on thread " + Text.of(taken.runner);
+    }
+    return taken.count == 1
+        ? "the device has " + command
+        : "the device has %s and the %d after it".formatted(command, taken.count - 1);
+  }
+}

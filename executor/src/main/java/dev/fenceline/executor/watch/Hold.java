@@ -1,0 +1,51 @@
+package dev.fenceline.executor.watch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.executor.state.Directives.Placed;
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.step.Callback;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue whose first unsettled slot is a wait or a callback, as seen at one moment.
+ *
+ * @param queue the queue
+ * @param placed that slot
+ * @param obstacles what must happen first: for a callback, what its thread is blocked on, or else
+ *     its own end
+ */
+record Hold(QueueState<?> queue, Placed placed, List<Leaf> obstacles) {
+  /** Any thread. Null if the queue is not held, or is moving. */
+  static @Nullable Hold of(QueueState<?> queue) {
+    long settled = queue.progress.settled.get();
+    Placed onDevice = queue.deviceWait;
+    Placed first =
+        onDevice != null ? onDevice : queue.directives.pending().findFirst().orElse(null);
+    if (first == null || first.position() != settled || settled >= queue.acceptedTail()) {
+      return null;
+    }
+    List<Leaf> obstacles = queue.obstaclesTo(first);
+    if (obstacles.isEmpty()) {
+      return null;
+    }
+    Leaf blockedOn =
+        first.directive() instanceof Callback callback ? callback.role.blockedOn() : null;
+    boolean blocked = blockedOn != null && !blockedOn.isComplete();
+    return new Hold(queue, first, blocked ? List.of(requireNonNull(blockedOn)) : obstacles);
+  }
+
+  long position() {
+    return placed.position();
+  }
+
+  @Nullable Callback callback() {
+    return placed.directive() instanceof Callback callback ? callback : null;
+  }
+
+  boolean isWaitOnATimeline() {
+    return callback() == null && obstacles.stream().anyMatch(leaf -> !leaf.coversWork());
+  }
+}

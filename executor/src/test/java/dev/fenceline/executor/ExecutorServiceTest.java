@@ -1,0 +1,217 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Tag(Rig.HOST_ONLY)
+class ExecutorServiceTest {
+  @RegisterExtension final Rig rig = new Rig();
+  private final RuntimeException boom = new RuntimeException("boom");
+  private final WorkExecutor<Runnable> executor = rig.start(1);
+  private final SoftwareQueue<Runnable> queue = executor.queue("q").shared().capacity(4).open();
+  private final ExecutorService service = SoftwareQueue.asExecutorService(queue);
+  private final Callable<String> failing =
+      () -> {
+        throw boom;
+      };
+
+  @Test
+  void tasksOfAnyThreadRunInTheQueuesOrder() throws Exception {
+    queue.enqueue(rig.step("command"));
+    Call.start("other", () -> service.execute(rig.step("executed"))).join();
+
+    assertThat(service.submit(rig.step("submitted"), 7).get()).isEqualTo(7);
+
+    assertThat(rig.ran).containsExactly("command", "executed", "submitted");
+    assertThat(SoftwareQueue.asExecutorService(queue)).isSameAs(service);
+  }
+
+  @Test
+  void whatATaskThrowsGoesWhereItWouldInAThreadPool() throws Exception {
+    List<Throwable> uncaught = new CopyOnWriteArrayList<>();
+    service.execute(
+        () ->
+            Thread.currentThread()
+                .setUncaughtExceptionHandler((thread, thrown) -> uncaught.add(thrown)));
+    service.execute(Rig.throwing(boom));
+
+    assertThatThrownBy(service.submit(failing)::get)
+        .isInstanceOf(ExecutionException.class)
+        .hasCause(boom);
+
+    assertThat(uncaught).containsExactly(boom);
+    queue.synchronize();
+  }
+
+  @Test
+  void shutdownRunsWhatItHasAndRejectsTheRest() throws Exception {
+    Gate gate = rig.gate();
+    service.execute(gate);
+    Future<String> last = service.submit(() -> "last");
+    Call waiter =
+        Call.start("waiter", () -> assertThat(service.awaitTermination(1, TimeUnit.DAYS)).isTrue());
+    assertThat(service.isShutdown()).isFalse();
+
+    service.shutdown();
+
+    assertThat(service.isShutdown()).isTrue();
+    assertThat(service.awaitTermination(1, TimeUnit.MILLISECONDS) || service.isTerminated())
+        .isFalse();
+    assertThatThrownBy(() -> service.execute(Rig.NO_OP))
+        .isInstanceOf(RejectedExecutionException.class);
+    gate.open();
+    waiter.join();
+    assertThat(last).succeedsWithin(Duration.ZERO).isEqualTo("last");
+    assertThat(executor.isHealthy()).isTrue();
+  }
+
+  @Test
+  void shutdownNowInterruptsTheRunningTaskAndReturnsTheOthersAsGiven() throws Exception {
+    Future<?> running = submitUntilInterrupted();
+    Runnable executed = rig.step("executed");
+    service.execute(executed);
+    Future<?> submitted = service.submit(rig.step("submitted"));
+    SoftwareQueue<Runnable> neighbour = executor.newQueue("neighbour");
+    neighbour.enqueue(() -> rig.ran.add("interrupted: " + Thread.interrupted()));
+
+    assertThat(service.shutdownNow()).isEqualTo(List.of(executed, submitted));
+
+    assertThat(service.awaitTermination(1, TimeUnit.DAYS)).isTrue();
+    assertThatThrownBy(running::get).hasCauseInstanceOf(InterruptedException.class);
+    neighbour.synchronize();
+    assertThat(rig.ran).containsExactly("interrupted: false");
+    assertThat(submitted.isDone()).as("its receiver may still run it").isFalse();
+  }
+
+  @Test
+  void cancellingAFutureAffectsThatTaskAlone() throws Exception {
+    Future<?> running = submitUntilInterrupted();
+    Future<?> queued = service.submit(rig.step("cancelled"));
+    Future<Boolean> next = service.submit(Thread::interrupted);
+
+    queued.cancel(false);
+    running.cancel(true);
+
+    assertThat(next.get()).isFalse();
+    assertThat(rig.ran).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cancel", "abort", "failure"})
+  void noFutureHangsWhenItsTaskIsSkipped(String how) throws Exception {
+    Gate gate = rig.hold(queue);
+    queue.enqueue(Rig.throwing(boom));
+    Future<?> skipped = service.submit(rig.step("skipped"));
+    Call any = Call.start("any", () -> service.invokeAny(List.of(() -> "skipped")));
+    Rig.until(() -> any.thread.getState() == Thread.State.TIMED_WAITING);
+
+    switch (how) {
+      case "cancel" -> queue.cancel();
+      case "abort" -> executor.abort();
+      default -> gate.open();
+    }
+
+    assertThatThrownBy(skipped::get).isInstanceOf(CancellationException.class);
+    assertThat(any.thrown()).isInstanceOf(ExecutionException.class);
+    assertThatThrownBy(() -> service.execute(Rig.NO_OP))
+        .isInstanceOf(RejectedExecutionException.class);
+  }
+
+  @Test
+  void invokeAllAndInvokeAnyTakeMoreTasksThanTheQueueHolds() throws Exception {
+    List<Callable<String>> tasks = new ArrayList<>(Collections.nCopies(20, failing));
+    assertThatThrownBy(() -> service.invokeAny(tasks))
+        .isInstanceOf(ExecutionException.class)
+        .hasCause(boom);
+    tasks.add(() -> "found");
+
+    List<Future<String>> all = service.invokeAll(tasks);
+
+    assertThat(all).hasSize(21).allMatch(future -> future.isDone() && !future.isCancelled());
+    assertThat(all.get(20).get()).isEqualTo("found");
+    assertThat(service.invokeAny(tasks, 1, TimeUnit.DAYS)).isEqualTo("found");
+    assertThat(service.invokeAll(List.<Callable<String>>of())).isEmpty();
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> service.invokeAny(List.<Callable<String>>of()));
+    assertThatNullPointerException()
+        .isThrownBy(() -> service.invokeAll(Arrays.asList(failing, null)));
+  }
+
+  @Test
+  void aTimeoutHoldsEvenOnAFullQueueAndCancelsTheRest() throws Exception {
+    rig.hold(queue);
+    List<Callable<String>> tasks = Collections.nCopies(10, () -> "late");
+
+    assertThat(service.invokeAll(tasks, 5, TimeUnit.MILLISECONDS))
+        .hasSize(10)
+        .allMatch(Future::isCancelled);
+    assertThatThrownBy(() -> service.invokeAny(tasks, 5, TimeUnit.MILLISECONDS))
+        .isInstanceOf(TimeoutException.class);
+  }
+
+  @Test
+  void aTaskThatWouldWaitForItsOwnQueueIsRefused() {
+    List<Callable<Object>> waits =
+        List.of(
+            () -> service.submit(() -> "inner").get(),
+            () -> service.invokeAny(List.of(() -> "inner")),
+            () -> service.awaitTermination(1, TimeUnit.DAYS));
+
+    for (Callable<Object> wait : waits) {
+      assertThatThrownBy(service.submit(wait)::get).cause().hasMessageContaining("is refused on");
+    }
+  }
+
+  @Test
+  void closingTheExecutorTerminatesTheView() {
+    service.execute(rig.step("ran"));
+
+    executor.close();
+
+    assertThat(service.isShutdown() && service.isTerminated()).isTrue();
+    assertThat(rig.ran).containsExactly("ran");
+  }
+
+  @Test
+  void anOwnedQueueIsRefusedWithTheRemedy() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> SoftwareQueue.asExecutorService(executor.newQueue("owned")))
+        .withMessageContainingAll("'owned'", "shared()");
+  }
+
+  private Future<?> submitUntilInterrupted() throws InterruptedException {
+    CountDownLatch begun = new CountDownLatch(1);
+    Future<?> future =
+        service.submit(
+            () -> {
+              begun.countDown();
+              return new SynchronousQueue<>().take();
+            });
+    begun.await();
+    return future;
+  }
+}

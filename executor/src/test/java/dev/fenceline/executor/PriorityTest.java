@@ -1,0 +1,113 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.device.Trait;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PriorityTest {
+  private static final long SLOW = 1_000_000;
+
+  private final Stepped stepped = new Stepped(1, Trait.IN_ORDER);
+  private final List<String> ran = stepped.device.ran;
+  private final SoftwareQueue<String> normal = stepped.executor.newQueue("normal");
+  private final SoftwareQueue<String> high = open("high");
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void highOvertakesAllThatTheDeviceDoesNotYetHave(boolean fenced) {
+    Stepped.fill(normal, 100);
+    if (fenced) {
+      normal.fence();
+    }
+    stepped.dispatch();
+    int onDevice = stepped.hardware(0).commandsHeld();
+
+    Stepped.fill(high, 6);
+    stepped.runAll(SLOW);
+
+    assertThat(ran.subList(onDevice, onDevice + 6)).containsOnly("high");
+    assertThat(ran).hasSize(106);
+  }
+
+  @Test
+  void aHighFenceHoldsBackBothPriorities() {
+    SoftwareQueue<String> rival = open("rival");
+    Stepped.fill(high, 30);
+    high.fence();
+    Stepped.fill(rival, 5);
+    Stepped.fill(normal, 5);
+
+    stepped.runAll(SLOW);
+
+    assertThat(ran.subList(0, 30)).containsOnly("high");
+    assertThat(ran).hasSize(40);
+  }
+
+  @Test
+  void aNormalFenceStillHoldsBackNormalQueuesBesideAHighBacklog() {
+    SoftwareQueue<String> later = stepped.executor.newQueue("later");
+    Stepped.fill(high, 200);
+    Stepped.fill(normal, 10);
+    normal.fence();
+    Stepped.fill(later, 10);
+
+    stepped.runAll(SLOW);
+
+    assertThat(ran.lastIndexOf("normal")).isLessThan(ran.indexOf("later"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true,1", "true,100", "false,1"})
+  void aHighBacklogLeavesEachNormalQueueItsShare(boolean inOrder, int depth) {
+    Stepped rig = inOrder ? new Stepped(1, Trait.IN_ORDER) : new Stepped(1);
+    rig.hardware(0).room = depth;
+    Stepped.fill(rig.executor.queue("high").priority(Priority.HIGH).open(), 1000);
+    Stream.of("a", "b").forEach(name -> Stepped.fill(rig.executor.newQueue(name), 1000));
+
+    rig.runAll(SLOW);
+
+    List<String> contended = rig.device.ran.subList(0, 900);
+    assertThat(Collections.frequency(contended, "a")).isBetween(45, 55);
+    assertThat(Collections.frequency(contended, "b")).isBetween(45, 55);
+    assertThat(rig.device.ran).hasSize(3000);
+  }
+
+  @Test
+  void aHighQueueThatIsHeldOrCancelledHoldsNobodyBack() {
+    SoftwareQueue<String> cancelled = open("cancelled");
+    high.waitFor(Timeline.create("never").at(1));
+    Stepped.fill(high, 10);
+    Stepped.fill(cancelled, 10);
+    Stepped.fill(normal, 10);
+    stepped.dispatch();
+
+    cancelled.cancel();
+    stepped.runAll(SLOW);
+
+    assertThat(ran).hasSize(10).containsOnly("normal");
+  }
+
+  @Test
+  void aHighCommandThatNeverEndsDoesNotStopADeviceThatIsOutOfOrder() {
+    Stepped rig = new Stepped(1);
+    Stepped.fill(rig.executor.queue("high").priority(Priority.HIGH).maxInFlight(1).open(), 5);
+    rig.dispatch();
+    rig.hardware(0).begin();
+
+    Stepped.fill(rig.executor.newQueue("normal"), 5);
+    rig.runAll(SLOW);
+
+    assertThat(Collections.frequency(rig.device.ran, "normal")).isEqualTo(5);
+  }
+
+  private SoftwareQueue<String> open(String name) {
+    return stepped.executor.queue(name).priority(Priority.HIGH).open();
+  }
+}

@@ -1,0 +1,216 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.fenceline.device.host.HostDevice;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RescueTest {
+  private static final Duration PERIOD = Duration.ofSeconds(1);
+
+  @RegisterExtension final Rig rig = new Rig();
+  private final RuntimeException boom = new RuntimeException("boom");
+  private final BlockingQueue<CommandFailedException> attempts = new LinkedBlockingQueue<>();
+
+  @Test
+  void theHookRunsWithNoFurtherCallAndTheProducerIsStillTold() throws Exception {
+    WorkExecutor<Runnable> executor =
+        start(1, (same, failure) -> enqueueOnANewQueue(same, rig.step("safe")));
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+
+    queue.enqueue(Rig.throwing(boom));
+
+    assertThat(attempts.take()).hasCause(boom);
+    Rig.until(() -> rig.ran.contains("safe"));
+    assertThat(Rig.failureOf(executor::close)).hasCause(boom);
+    assertThat(attempts).isEmpty();
+  }
+
+  @Test
+  void aFailureDuringCloseIsRescuedBeforeTheDeviceCloses() throws Exception {
+    WorkExecutor<Runnable> executor =
+        start(1, (same, failure) -> same.newQueue("rescue").enqueue(rig.step("safe")));
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    Gate gate = rig.hold(queue);
+    queue.enqueue(Rig.throwing(boom));
+    Call closer = Call.blocked(executor::close);
+
+    gate.open();
+
+    assertThat(closer.thrown()).hasCause(boom).hasNoSuppressedExceptions();
+    assertThat(rig.ran).containsExactly("safe");
+    assertThat(rig.threads).noneMatch(Thread::isAlive);
+  }
+
+  @Test
+  void aCloseLeavesOpenTheQueueOfARescueThatHasBegun() throws Exception {
+    Gate midway = rig.gate();
+    WorkExecutor<Runnable> executor =
+        start(
+            1,
+            (same, failure) -> {
+              SoftwareQueue<Runnable> rescue = same.newQueue("rescue");
+              midway.run();
+              rescue.enqueue(rig.step("safe"));
+            });
+    executor.newQueue("q").enqueue(Rig.throwing(boom));
+    midway.awaitEntered();
+    Call closer = Call.blocked(executor::close);
+
+    midway.open();
+
+    assertThat(closer.thrown()).hasCause(boom).hasNoSuppressedExceptions();
+    assertThat(rig.ran).containsExactly("safe");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"throws", "fails and waits", "fails and leaves", "fails the same queue"})
+  void aFaultyHookGetsItsAttemptsAndNoMore(String fault) throws Exception {
+    Runnable faulty = Rig.throwing(new RuntimeException("faulty"));
+    AtomicReference<SoftwareQueue<Runnable>> queue = new AtomicReference<>();
+    WorkExecutor<Runnable> executor =
+        start(
+            3,
+            (same, failure) -> {
+              switch (fault) {
+                case "throws" -> faulty.run();
+                case "fails and waits" -> enqueueOnANewQueue(same, faulty);
+                case "fails and leaves" -> same.newQueue("rescue").enqueue(faulty);
+                default -> {
+                  queue.get().reset();
+                  queue.get().enqueue(faulty);
+                }
+              }
+            });
+    queue.set(executor.queue("q").shared().open());
+
+    queue.get().enqueue(Rig.throwing(boom));
+
+    Rig.until(
+        () ->
+            List.copyOf(rig.log).stream()
+                .anyMatch(record -> record.getMessage().contains("gave up")));
+    assertThat(Rig.failureOf(executor::close)).hasStackTraceContaining("gave up its rescue");
+    assertThat(attempts).hasSize(3);
+  }
+
+  @Test
+  void eachNewFailureGetsItsOwnAttemptsAndACancelGetsNone() {
+    Stepped stepped = stepped(1);
+    SoftwareQueue<String> queue = stepped.executor.newQueue("q");
+    for (String command : List.of("!one", "!two")) {
+      queue.enqueue(command);
+      stepped.runAll(1);
+      queue.reset();
+      stepped.oversee(Duration.ZERO);
+    }
+    queue.cancel();
+    stepped.oversee(Duration.ZERO);
+
+    assertThat(attempts)
+        .extracting(failure -> failure.getCause().getMessage())
+        .containsExactly("!one", "!two");
+  }
+
+  @Test
+  void aLostDeviceIsRescuedOnce() throws Exception {
+    ManualDevice device = new ManualDevice(1);
+    WorkExecutor<String> executor =
+        rig.build(rig.builder(device).rescue(3, (same, failure) -> attempts.add(failure)));
+
+    device.host.lost(boom);
+    device.host.lost(new RuntimeException("echo"));
+
+    assertThat(Rig.failureOf(executor::close)).hasCause(boom);
+    assertThat(attempts).singleElement().matches(failure -> failure.getCause().equals(boom));
+  }
+
+  @Test
+  void aCheckpointRunsTheHookOnceForEachMiss() {
+    Stepped stepped = stepped(1);
+    Checkpoint checkpoint = stepped.executor.checkpoint("loop", PERIOD);
+    for (int i = 0; i < 3; i++) {
+      stepped.oversee(PERIOD.minusNanos(1));
+      assertThat(checkpoint.renew()).isTrue();
+    }
+    assertThat(attempts).isEmpty();
+
+    stepped.oversee(PERIOD);
+    stepped.oversee(PERIOD);
+    assertThat(attempts)
+        .singleElement()
+        .extracting(Throwable::getMessage)
+        .isEqualTo("checkpoint 'loop' was not renewed in time");
+    assertThat(checkpoint.renew()).isFalse();
+
+    stepped.now += PERIOD.toNanos();
+    assertThat(checkpoint.renew()).as("late, though the rescue's thread has not noticed").isFalse();
+    stepped.oversee(Duration.ZERO);
+    checkpoint.close();
+    stepped.oversee(PERIOD);
+    assertThat(attempts).hasSize(2);
+  }
+
+  @Test
+  void aCheckpointIsTimedWithNoCallFromAnybody() throws Exception {
+    start(1, (same, failure) -> {}).checkpoint("loop", Duration.ofMillis(1));
+
+    assertThat(attempts.take()).hasCauseInstanceOf(TimeoutException.class);
+  }
+
+  @Test
+  void aTimedCloseReturnsPastAHookThatIsStuck() throws Exception {
+    Gate stuck = rig.gate();
+    WorkExecutor<Runnable> executor = start(1, (same, failure) -> stuck.run());
+    executor.checkpoint("loop", Duration.ofMillis(1));
+    stuck.awaitEntered();
+
+    assertThat(executor.close(Duration.ofMillis(1))).isFalse();
+  }
+
+  @Test
+  void badOptionsAreRefusedWithTheirRemedy() {
+    assertThatIllegalStateException()
+        .isThrownBy(() -> rig.start(1).checkpoint("c", PERIOD))
+        .withMessageContaining("rescue(");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> stepped(0))
+        .withMessageContainingAll("0 attempts", "1 to 1000");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> stepped(1).executor.checkpoint("c", Duration.ZERO))
+        .withMessageContainingAll("PT0S", "millisecond");
+  }
+
+  private Stepped stepped(int budget) {
+    return new Stepped(
+        options -> options.rescue(budget, (same, failure) -> attempts.add(failure)), 1);
+  }
+
+  private WorkExecutor<Runnable> start(int budget, RescueHook<Runnable> hook) {
+    return rig.build(
+        rig.builder(HostDevice.withQueues(1))
+            .rescue(
+                budget,
+                (executor, failure) -> {
+                  attempts.add(failure);
+                  hook.attempt(executor, failure);
+                }));
+  }
+
+  private static void enqueueOnANewQueue(WorkExecutor<Runnable> executor, Runnable command) {
+    try (SoftwareQueue<Runnable> queue = executor.newQueue("rescue")) {
+      queue.enqueue(command);
+    }
+  }
+}

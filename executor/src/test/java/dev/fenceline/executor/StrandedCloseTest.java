@@ -1,0 +1,152 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.queues.Uninterruptibly;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A close waits while anything can progress, and no longer. */
+class StrandedCloseTest {
+  @RegisterExtension final Rig rig = new Rig();
+  private final WorkExecutor<Runnable> executor = rig.start(2);
+  private final SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
+  private final SoftwareQueue<Runnable> other = executor.newQueue("other", 1);
+  private final Timeline timeline = Timeline.create("t");
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void closeFailsItsOwnWaitsOnATimelineThatNobodySignals(boolean wholeExecutor) throws Exception {
+    queue.enqueue(rig.step("before"));
+    queue.waitFor(timeline.at(1));
+    queue.enqueue(rig.step("stranded"));
+    Event end = queue.record();
+    Call waiter = Call.blocked(end::synchronize);
+
+    assertThat(Rig.failureOf(wholeExecutor ? executor::close : queue::close))
+        .hasMessageContainingAll("'q'", "position 1")
+        .cause()
+        .hasMessageContainingAll("timeline 't'", "synchronize first");
+
+    assertThat(waiter.thrown()).hasCauseInstanceOf(CancellationException.class);
+    assertThat(end.settled().isComplete()).isTrue();
+    assertThat(rig.ran).containsExactly("before");
+    assertThat(queue.skippedCount()).isOne();
+    timeline.signal(1); // It may have users elsewhere, and so has not failed.
+    executor.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void closeWaitsForACommandThatMayYetSignal(boolean wholeExecutor) throws Exception {
+    Gate gate = rig.hold(other);
+    other.enqueue(() -> timeline.signal(1));
+    queue.waitFor(timeline.at(1));
+    queue.enqueue(rig.step("ran"));
+
+    Call closer = Call.looking(wholeExecutor ? executor::close : queue::close);
+    gate.open();
+
+    closer.join();
+    assertThat(rig.ran).containsExactly("ran");
+  }
+
+  @Test
+  void closeWaitsForASignalThatAnotherExecutorHasOnItsWay() throws Exception {
+    SoftwareQueue<Runnable> foreign = rig.start(1).newQueue("foreign");
+    Gate gate = rig.hold(foreign);
+    foreign.signal(timeline, 2);
+    queue.waitFor(timeline.at(1));
+    queue.enqueue(rig.step("ran"));
+
+    Call closer = Call.looking(executor::close);
+    gate.open();
+
+    closer.join();
+    assertThat(rig.ran).containsExactly("ran");
+  }
+
+  @Test
+  void closeWaitsForAStage() throws Exception {
+    CompletableFuture<String> download = new CompletableFuture<>();
+    queue.waitFor(Event.from(download));
+    queue.enqueue(rig.step("ran"));
+
+    Call closer = Call.looking(executor::close);
+    download.complete("done");
+
+    closer.join();
+    assertThat(rig.ran).containsExactly("ran");
+  }
+
+  @Test
+  void closeBreaksACycle() {
+    Timeline back = Timeline.create("back");
+    queue.waitFor(timeline.at(1));
+    queue.signal(back, 1);
+    other.waitFor(back.at(1));
+    other.signal(timeline, 1);
+
+    assertThat(Rig.failureOf(executor::close)).hasCauseInstanceOf(CancellationException.class);
+
+    assertThat(Event.allOf(timeline.at(1), back.at(1)).isComplete()).isTrue();
+  }
+
+  @Test
+  void aWaitForAnotherExecutorThatIsStrandedFailsButSettlesOnlyWithItsSource() throws Exception {
+    SoftwareQueue<Runnable> foreign = rig.start(1).newQueue("foreign");
+    foreign.waitFor(timeline.at(1));
+    foreign.enqueue(rig.step("foreign"));
+    queue.waitFor(foreign.record());
+    queue.enqueue(rig.step("stranded"));
+    Event settled = queue.record().settled();
+
+    Rig.failureOf(executor::close);
+
+    assertThat(settled.isComplete()).isFalse();
+    timeline.signal(1);
+    settled.synchronize();
+    assertThat(rig.ran).containsExactly("foreign");
+  }
+
+  @Test
+  void aTimedCloseReturnsPastAStuckCommandAndFreesNothingThatItUses() throws Exception {
+    ManualDevice device = new ManualDevice(1);
+    CountDownLatch ended = new CountDownLatch(1);
+    device.onClose = () -> Uninterruptibly.await(ended::await);
+    WorkExecutor<String> manual = rig.build(rig.builder(device));
+    SoftwareQueue<String> stuck = manual.queue("stuck").maxInFlight(1).open();
+    stuck.enqueueAll(List.of("running", "never"));
+    Rig.until(() -> !device.queues.get(0).batches.isEmpty());
+    device.queues.get(0).begin();
+    Event end = stuck.record();
+
+    assertThat(manual.close(Duration.ofMillis(5))).isFalse();
+
+    assertThat(Rig.failureOf(end::synchronize)).cause().hasMessageContaining("ran out of time");
+    assertThat(end.settled().isComplete()).isFalse();
+    assertThat(device.closes).isZero();
+    assertThat(manual.abort()).containsExactly("never");
+    assertThat(manual.abort()).isEmpty();
+    ended.countDown();
+    end.settled().synchronize();
+    assertThat(device.closes).isOne();
+  }
+
+  @Test
+  void aTimedCloseThatDrainsInTimeAbortsNothing() {
+    queue.enqueue(rig.step("ran"));
+
+    assertThat(executor.close(Duration.ofMinutes(1))).isTrue();
+
+    assertThat(rig.ran).containsExactly("ran");
+    assertThat(rig.threads).noneMatch(Thread::isAlive);
+  }
+}
