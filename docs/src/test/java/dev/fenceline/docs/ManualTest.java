@@ -32,6 +32,9 @@ class ManualTest {
       import dev.fenceline.executor.*;
       import java.time.*;
       import java.util.*;
+      import java.util.concurrent.*;
+      import java.util.concurrent.atomic.*;
+      import java.util.stream.*;
       public class Snippet {
         public static void run() throws Exception {
           %s

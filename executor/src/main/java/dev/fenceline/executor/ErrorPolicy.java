@@ -26,7 +26,7 @@ public final class ErrorPolicy {
   /**
    * Work goes on. The next synchronize or close that covers a failure throws the first, with a
    * count of the rest, and the queue starts clean with no reset. Until then, an event that covers
-   * the failure fails too, and so does a queue that waits for one.
+   * the failure fails too, and so does a queue that waits for one. Signals are still given.
    */
   public static ErrorPolicy failAtBarrier() {
     return new ErrorPolicy(new Policy(true, null));

@@ -115,7 +115,8 @@ public final class Event {
   /**
    * A new future that completes with this event, exceptionally with a {@link
    * CommandFailedException} if it fails. It is never completed on a worker or device thread, so its
-   * continuations may block. Cancelling it detaches it, and affects no work.
+   * continuations may block; as with any future, one that is added after that runs at once, on the
+   * thread that adds it. Cancelling it detaches it, and affects no work.
    */
   public CompletableFuture<@Nullable Void> toCompletableFuture() {
     return Futures.of(point);

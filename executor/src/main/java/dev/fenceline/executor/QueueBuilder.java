@@ -65,7 +65,8 @@ public final class QueueBuilder<C> {
 
   /**
    * Lets any thread add to the queue. Each thread's order is kept, and so is the order of calls
-   * that do not overlap. Adding is then lock-free rather than wait-free, and allocates.
+   * that do not overlap. Adding is then lock-free rather than wait-free, and allocates. Each thread
+   * whose work a failure skips is told of it once, even after another's reset.
    */
   public QueueBuilder<C> shared() {
     return with(Mode.SHARED);
@@ -88,9 +89,9 @@ public final class QueueBuilder<C> {
 
   /**
    * For debugging: each call that adds to the queue finishes that work, through interrupts, and
-   * throws its failure. A call does not wait if it is behind an unmet wait or an unfinished
-   * callback, which the caller may be the one to end, or if it is made on a worker or device
-   * thread.
+   * throws its failure. A call does not wait if it is behind an unmet wait, or a callback that its
+   * executor has not begun within a second, since the caller may be the one to end those, or if it
+   * is made on a worker or device thread.
    */
   public QueueBuilder<C> synchronous() {
     return with(Mode.SYNCHRONOUS);

@@ -19,7 +19,7 @@ public final class StallException extends RuntimeException {
     /** A callback is still running, or its executor has not run it. */
     LONG_CALLBACK,
 
-    /** The hardware queue has nothing in hand, and takes no work. */
+    /** The hardware queue takes no work, and has none in hand that has not been given up. */
     DEVICE_NOT_CONSUMING,
 
     /**

@@ -41,7 +41,8 @@ public final class Timeline {
 
   /**
    * An event that completes when the timeline reaches the value, or fails first. Nobody need have
-   * promised that yet: a queue that waits for it holds up no other.
+   * promised that yet: a queue that waits for it holds up no other. It covers no work, so after a
+   * failure it settles even if the signaller's commands are still running.
    *
    * @throws IllegalArgumentException if the value is negative
    */

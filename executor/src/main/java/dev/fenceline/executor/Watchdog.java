@@ -27,7 +27,8 @@ public final class Watchdog {
 
   /**
    * Logs each stall, and fails the queue with it as the cause. Its events fail at once, and {@link
-   * Event#settled} tells when a running command has ended.
+   * Event#settled} tells when a running command has ended. Queues behind such a command then get a
+   * deadline of their own.
    */
   public static Watchdog failAfter(Duration deadline) {
     return logging(deadline, true);

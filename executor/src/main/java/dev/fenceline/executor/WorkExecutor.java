@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.Device;
 import dev.fenceline.executor.runtime.Engine;
+import dev.fenceline.executor.service.ServiceTask;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.queues.Deadline;
 import java.time.Duration;
@@ -127,7 +128,7 @@ public final class WorkExecutor<C> implements AutoCloseable {
    *     the order opened. A device begins very short commands a few at a time.
    */
   public List<C> abort() {
-    return engine.abort();
+    return ServiceTask.unwrap(engine.abort());
   }
 
   /**
@@ -147,9 +148,10 @@ public final class WorkExecutor<C> implements AutoCloseable {
   }
 
   /**
-   * Like {@link #close()}, but aborts when the time runs out, and so returns even if a command is
-   * stuck for good. The device is closed only once that command has ended. A later {@link #abort}
-   * returns the commands that never ran.
+   * Like {@link #close()}, but waits for timelines too, and aborts when the time runs out. So it
+   * returns even if a command is stuck for good, though that one's thread keeps the JVM alive. The
+   * device is closed only once that command has ended. A later {@link #abort} returns the commands
+   * that never ran.
    *
    * @return false if it had to abort
    */

@@ -162,4 +162,21 @@ class CallbackTest {
 
     assertThat(rig.ran).containsExactly("callback");
   }
+
+  @Test
+  void aSkippedCallbackLeavesTheCommandsBeforeTheFailureToRun() {
+    Stepped stepped = new Stepped(1);
+    SoftwareQueue<String> manual = stepped.executor.newQueue("manual");
+    Timeline failed = Timeline.create("failed");
+    manual.enqueue("before");
+    manual.waitFor(failed.at(1));
+    manual.callback(rig.step("skipped"));
+    failed.fail(boom);
+
+    stepped.runAll(1);
+
+    assertThat(stepped.device.ran).containsExactly("before");
+    assertThat(Rig.failureOf(manual::synchronize)).hasCause(boom);
+    assertThat(rig.ran).isEmpty();
+  }
 }

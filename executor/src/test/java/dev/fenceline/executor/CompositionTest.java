@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -63,8 +64,12 @@ class CompositionTest {
 
     queue.reset();
     assertThat(queue.record().isComplete()).as("a sound event is never early").isFalse();
-    queue.enqueue(rig.step("after the reset"));
+    queue.enqueue(rig.step("behind the same wait"));
+    assertThat(Rig.failureOf(queue::synchronize).queueName()).isEqualTo("source");
     stuck.open();
+    queue.record().settled().synchronize();
+    queue.reset();
+    queue.enqueue(rig.step("after the reset"));
     queue.synchronize();
     next.record().settled().synchronize();
     assertThat(rig.ran).containsExactly("after the reset");
@@ -170,5 +175,21 @@ class CompositionTest {
 
     Rig.until(ranOn::isDone);
     assertThat(ranOn.join().getName()).isEqualTo("fenceline-helper");
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void aCloseThrowsAnotherExecutorsFailureThatSkippedItsCommands() {
+    WorkExecutor<Runnable> elsewhere = rig.start(1);
+    SoftwareQueue<Runnable> source = elsewhere.newQueue("source");
+    Timeline go = Timeline.create("go");
+    source.waitFor(go.at(1));
+    source.enqueue(Rig.throwing(boom));
+    queue.waitFor(source.record());
+    queue.enqueue(Rig.NO_OP);
+    go.signal(1);
+
+    assertThat(Rig.failureOf(executor::close)).hasCause(boom);
+    elsewhere.close();
   }
 }

@@ -125,4 +125,31 @@ class DebuggingTest {
         .noneMatch(frame -> frame.getClassName().endsWith("Producer"))
         .anyMatch(frame -> frame.getLineNumber() == line);
   }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void aSynchronousCallOnASharedQueueThrowsNoOtherThreadsFailure() throws Exception {
+    SoftwareQueue<Runnable> queue =
+        executor.queue("q").shared().synchronous().errorPolicy(ErrorPolicy.failAtBarrier()).open();
+    Call failing =
+        Call.start(
+            "failing",
+            () ->
+                IntStream.range(0, 500)
+                    .forEach(i -> Rig.failureOf(() -> queue.enqueue(Rig.throwing(boom)))));
+
+    for (int i = 1; i <= 500; i++) {
+      queue.enqueue(rig.step("sound"));
+      assertThat(rig.ran.size()).isEqualTo(i);
+    }
+
+    failing.join();
+  }
+
+  @Test
+  void aSynchronousCallbackIsFinishedTooAndThrowsAtItsCause() {
+    SoftwareQueue<Runnable> queue = executor.queue("q").synchronous().open();
+
+    assertThat(Rig.failureOf(() -> queue.callback(Rig.throwing(boom)))).hasCause(boom);
+  }
 }

@@ -1,7 +1,7 @@
 package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -23,7 +23,7 @@ class ErrorPolicyTest {
   private final SoftwareQueue<Runnable> lenient = open(ErrorPolicy.failAtBarrier());
 
   @ParameterizedTest
-  @ValueSource(strings = {"queue", "event", "executor", "future"})
+  @ValueSource(strings = {"queue", "event", "executor"})
   void aBarrierThrowsTheFirstFailureWithACountAndThenStartsClean(String barrier) throws Exception {
     Stream.of(first, second, second)
         .forEach(thrown -> lenient.enqueueAll(List.of(rig.step("ran"), Rig.throwing(thrown))));
@@ -33,9 +33,8 @@ class ErrorPolicyTest {
         switch (barrier) {
           case "queue" -> Rig.failureOf(lenient::synchronize);
           case "event" -> Rig.failureOf(old::synchronize);
-          case "executor" -> Rig.failureOf(executor::synchronize);
-          default ->
-              (CommandFailedException) catchThrowable(old.toCompletableFuture()::join).getCause();
+
+          default -> Rig.failureOf(executor::synchronize);
         };
 
     assertThat(failure).hasCause(first).hasMessageEndingWith("position 1, and 2 more failed");
@@ -143,6 +142,15 @@ class ErrorPolicyTest {
     }
     assertThat(rig.ran).isEmpty();
     assertThat(handled).isEmpty();
+  }
+
+  @Test
+  void aFutureFailsAndIsNoBarrier() {
+    lenient.enqueue(Rig.throwing(first));
+
+    assertThatThrownBy(lenient.record().toCompletableFuture()::join).hasRootCause(first);
+
+    assertThat(Rig.failureOf(executor::close)).hasCause(first);
   }
 
   private SoftwareQueue<Runnable> open(ErrorPolicy policy) {

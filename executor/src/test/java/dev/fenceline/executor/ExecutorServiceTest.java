@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,6 +22,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -201,6 +203,43 @@ class ExecutorServiceTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> SoftwareQueue.asExecutorService(executor.newQueue("owned")))
         .withMessageContainingAll("'owned'", "shared()");
+  }
+
+  @Test
+  void shutdownNowReturnsOnlyTasksBehindAllThatRan() throws Exception {
+    for (int round = 0; round < 20; round++) {
+      ExecutorService racing =
+          SoftwareQueue.asExecutorService(executor.queue("racing").shared().open());
+      List<Integer> ran = new ArrayList<>();
+      Gate gate = rig.gate();
+      racing.execute(gate);
+      IntStream.range(0, 2000).forEach(i -> racing.execute(() -> ran.add(i)));
+      gate.awaitEntered();
+      gate.open();
+
+      List<Runnable> returned = racing.shutdownNow();
+
+      assertThat(racing.awaitTermination(1, TimeUnit.DAYS)).isTrue();
+      returned.forEach(Runnable::run);
+      assertThat(ran).hasSize(2000).isSorted();
+    }
+  }
+
+  @Test
+  void anAbortReturnsTasksAsGivenAndOnlyOnce() throws Exception {
+    rig.hold(queue);
+    Runnable task = rig.step("task");
+    service.execute(task);
+
+    assertThat(executor.abort()).containsExactly(task);
+    assertThat(service.shutdownNow()).isEmpty();
+  }
+
+  @Test
+  void aCallbacksWaitForATaskBehindItIsRefused() {
+    queue.callback(() -> Uninterruptibly.await(() -> service.invokeAll(List.of(failing))));
+
+    assertThat(Rig.failureOf(queue::synchronize)).cause().hasMessageContaining("very callback");
   }
 
   private Future<?> submitUntilInterrupted() throws InterruptedException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.device.Trait;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,6 +106,19 @@ class PriorityTest {
     rig.runAll(SLOW);
 
     assertThat(Collections.frequency(rig.device.ran, "normal")).isEqualTo(5);
+  }
+
+  @Test
+  void aRunOfHighWorkOwesNormalQueuesOneBatchAndNoMore() {
+    Stepped.fill(high, 20);
+    stepped.runAll(SLOW);
+    ran.clear();
+    IntStream.range(0, 100).forEach(i -> Stepped.fill(stepped.executor.newQueue("normal"), 2));
+    Stepped.fill(high, 1);
+
+    stepped.runAll(SLOW);
+
+    assertThat(ran.indexOf("high")).isBetween(0, 1);
   }
 
   private SoftwareQueue<String> open(String name) {

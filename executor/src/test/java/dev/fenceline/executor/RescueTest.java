@@ -75,7 +75,14 @@ class RescueTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"throws", "fails and waits", "fails and leaves", "fails the same queue"})
+  @ValueSource(
+      strings = {
+        "throws",
+        "fails and waits",
+        "fails and leaves",
+        "fails the same queue",
+        "delegates"
+      })
   void aFaultyHookGetsItsAttemptsAndNoMore(String fault) throws Exception {
     Runnable faulty = Rig.throwing(new RuntimeException("faulty"));
     AtomicReference<SoftwareQueue<Runnable>> queue = new AtomicReference<>();
@@ -86,6 +93,8 @@ class RescueTest {
               switch (fault) {
                 case "throws" -> faulty.run();
                 case "fails and waits" -> enqueueOnANewQueue(same, faulty);
+                case "delegates" ->
+                    Call.start("delegate", () -> enqueueOnANewQueue(same, faulty)).join();
                 case "fails and leaves" -> same.newQueue("rescue").enqueue(faulty);
                 default -> {
                   queue.get().reset();
@@ -190,6 +199,95 @@ class RescueTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> stepped(1).executor.checkpoint("c", Duration.ZERO))
         .withMessageContainingAll("PT0S", "millisecond");
+  }
+
+  @Test
+  void aHookThatFailsUnseenThroughAnotherThreadStillCannotLoop() throws Exception {
+    WorkExecutor<Runnable> executor =
+        start(
+            1,
+            (same, failure) ->
+                Call.start("delegate", () -> same.newQueue("rescue").enqueue(Rig.throwing(boom)))
+                    .join());
+
+    executor.newQueue("q").enqueue(Rig.throwing(boom));
+
+    Rig.until(
+        () ->
+            List.copyOf(rig.log).stream()
+                .anyMatch(record -> record.getMessage().contains("gave up")));
+    assertThat(attempts).hasSize(17);
+  }
+
+  @Test
+  void otherThreadsWorkIsRescuedOnASharedQueueAndOnOneThatTheHookOpened() throws Exception {
+    Gate midway = rig.gate();
+    BlockingQueue<SoftwareQueue<Runnable>> replacements = new LinkedBlockingQueue<>();
+    WorkExecutor<Runnable> executor =
+        start(
+            1,
+            (same, failure) -> {
+              midway.run();
+              replacements.add(same.newQueue("replacement"));
+            });
+    SoftwareQueue<Runnable> shared = executor.queue("shared").shared().open();
+    executor.newQueue("q").enqueue(Rig.throwing(boom));
+    midway.awaitEntered();
+    shared.enqueue(Rig.throwing(boom));
+    midway.open();
+    replacements.take();
+
+    for (int i = 0; i < 3; i++) {
+      replacements.take().enqueue(Rig.throwing(boom));
+    }
+
+    replacements.take();
+    assertThat(attempts)
+        .extracting(CommandFailedException::queueName)
+        .containsExactly("q", "shared", "replacement", "replacement", "replacement");
+  }
+
+  @Test
+  void aHookMayCloseTheExecutor() throws Exception {
+    WorkExecutor<Runnable> executor =
+        start(
+            3,
+            (same, failure) -> {
+              enqueueOnANewQueue(same, rig.step("safe"));
+              same.close();
+            });
+
+    executor.newQueue("q").enqueue(Rig.throwing(boom));
+
+    Rig.until(() -> rig.threads.stream().noneMatch(Thread::isAlive));
+    assertThat(rig.ran).containsExactly("safe");
+  }
+
+  @Test
+  void aRescueThatFailsOnALostDeviceHidesNothingFromClose() {
+    ManualDevice device = new ManualDevice(1);
+    WorkExecutor<String> executor =
+        rig.build(rig.builder(device).rescue(2, (same, failure) -> same.newQueue("rescue")));
+
+    device.host.lost(boom);
+
+    assertThat(Rig.failureOf(executor::close))
+        .hasStackTraceContaining("gave up its rescue")
+        .hasStackTraceContaining("lost its device");
+  }
+
+  @Test
+  void eachFailureThatAQueueCarriesOnFromIsRescued() {
+    Stepped stepped = stepped(1);
+    SoftwareQueue<String> queue =
+        stepped.executor.queue("q").errorPolicy(ErrorPolicy.failAtBarrier()).open();
+    for (String command : List.of("!one", "!two")) {
+      queue.enqueue(command);
+      stepped.runAll(1);
+      stepped.oversee(Duration.ZERO);
+    }
+
+    assertThat(attempts).extracting(CommandFailedException::position).containsExactly(0L, 1L);
   }
 
   private Stepped stepped(int budget) {

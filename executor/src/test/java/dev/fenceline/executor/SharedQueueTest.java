@@ -109,12 +109,14 @@ class SharedQueueTest {
     Gate gate = rig.hold(queue);
     Call batch = Call.blocked(() -> queue.enqueueAll(Collections.nCopies(4, rig.step("batch"))));
 
-    assertThat(queue.tryEnqueue(Rig.NO_OP)).isFalse();
+    Call single = Call.start("single", () -> queue.enqueue(rig.step("single")));
+    Rig.until(() -> LockSupport.getBlocker(single.thread) != null);
     gate.open();
 
     batch.join();
+    single.join();
     queue.synchronize();
-    assertThat(rig.ran).hasSize(4);
+    assertThat(rig.ran).hasSize(5).endsWith("single");
   }
 
   @Test
@@ -179,6 +181,48 @@ class SharedQueueTest {
 
     assertThat(Call.start("second", () -> queue.callback(Rig.NO_OP)).thrown())
         .hasMessageContainingAll("'second'", "shared()", "handOver()");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aThreadWhoseCommandWasSkippedIsToldOnceThoughAnotherHasReset(boolean bySynchronize)
+      throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").shared().open();
+    queue.waitFor(Timeline.create("t").at(1));
+    queue.enqueue(rig.step("skipped"));
+    Call.start(
+            "other",
+            () -> {
+              queue.cancel();
+              queue.reset();
+              queue.enqueue(rig.step("other"));
+              queue.synchronize();
+            })
+        .join();
+
+    Rig.failureOf(bySynchronize ? queue::synchronize : () -> queue.enqueue(rig.step("refused")));
+
+    queue.enqueue(rig.step("accepted"));
+    queue.synchronize();
+    assertThat(rig.ran).containsExactly("other", "accepted");
+  }
+
+  @Test
+  void aCallerThatCannotLineUpTakesWhatRoomThereIs() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").shared().capacity(4).open();
+    Gate gate = rig.gate();
+    queue.callback(
+        () -> {
+          gate.run();
+          queue.enqueue(rig.step("from the callback"));
+        });
+    Call batch = Call.blocked(() -> queue.enqueueAll(Collections.nCopies(4, Rig.NO_OP)));
+
+    assertThat(queue.tryEnqueue(rig.step("tried"))).isTrue();
+    gate.open();
+
+    batch.join();
+    assertThat(rig.ran).containsExactly("tried", "from the callback");
   }
 
   private static void inParallel(IntConsumer body) throws Exception {

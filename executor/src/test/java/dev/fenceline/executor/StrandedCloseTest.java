@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -148,5 +149,54 @@ class StrandedCloseTest {
 
     assertThat(rig.ran).containsExactly("ran");
     assertThat(rig.threads).noneMatch(Thread::isAlive);
+  }
+
+  @Test
+  void aWaitOnATimelineAndAStrandedQueueIsGivenUpToo() {
+    other.waitFor(timeline.at(1));
+    queue.waitFor(Event.allOf(other.record(), Timeline.create("second").at(1)));
+
+    assertThat(Rig.failureOf(queue::close)).hasCauseInstanceOf(CancellationException.class);
+  }
+
+  @Test
+  void anotherQueuesStageDoesNotHoldAClose() {
+    other.waitFor(Event.from(new CompletableFuture<>()));
+    queue.waitFor(timeline.at(1));
+
+    assertThat(Rig.failureOf(queue::close)).hasCauseInstanceOf(CancellationException.class);
+  }
+
+  @Test
+  void callbacksThatEachCloseAStrandedQueueDoNotWaitForEachOther() throws Exception {
+    CountDownLatch both = new CountDownLatch(2);
+    for (SoftwareQueue<Runnable> host : List.of(queue, other)) {
+      host.callback(
+          () -> {
+            SoftwareQueue<Runnable> inner = executor.newQueue("inner");
+            inner.waitFor(timeline.at(1));
+            both.countDown();
+            Uninterruptibly.await(both::await);
+            rig.ran.add(Rig.failureOf(inner::close).queueName());
+          });
+    }
+
+    executor.synchronize();
+
+    assertThat(rig.ran).containsExactly("inner", "inner");
+  }
+
+  @Test
+  void aTimedCloseGivesTheHostItsTimeToSignal() throws Exception {
+    queue.waitFor(timeline.at(1));
+    queue.enqueue(rig.step("ran"));
+    Call closer =
+        Call.start("closer", () -> assertThat(executor.close(Duration.ofDays(1))).isTrue());
+    Rig.until(() -> LockSupport.getBlocker(closer.thread) != null);
+
+    timeline.signal(1);
+
+    closer.join();
+    assertThat(rig.ran).containsExactly("ran");
   }
 }

@@ -233,4 +233,13 @@ class TimelineTest {
     assertThat(timeline.at(1).isComplete()).isFalse();
     assertThat(timeline.line().waiterCount()).isZero();
   }
+
+  @Test
+  void aSignalThatComesJustAfterAnAbortFailsItsTimelineToo() {
+    executor.abort();
+
+    assertThatIllegalStateException().isThrownBy(() -> queue.signal(timeline, 1));
+
+    Rig.failureOf(timeline.at(1)::synchronize);
+  }
 }

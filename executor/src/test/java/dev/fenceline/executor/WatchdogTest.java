@@ -267,6 +267,47 @@ class WatchdogTest {
             "  failed: queue 'idle' was cancelled at position 0");
   }
 
+  @Test
+  void aQueueBehindACommandThatWasGivenUpGetsADeadlineOfItsOwn() {
+    start(Watchdog.failAfter(DEADLINE));
+    queue.enqueue("stuck");
+    SoftwareQueue<String> neighbour = stepped.executor.newQueue("neighbour", 0);
+    neighbour.enqueue("behind");
+    stepped.dispatch();
+    stepped.hardware(0).begin();
+    passDeadline();
+    assertThat(neighbour.record().isComplete()).isFalse();
+    stalls.clear();
+
+    passDeadline();
+
+    assertThat(onlyStall(StallException.Kind.DEVICE_NOT_CONSUMING))
+        .hasMessageContainingAll("'neighbour'", "a command of queue 'q'");
+    assertThat(neighbour.record().settled().isComplete()).isTrue();
+  }
+
+  @Test
+  void aTimelineThatRisesIsNoStallEvenBehindAnotherExecutor() {
+    start(Watchdog.reportAfter(DEADLINE));
+    SoftwareQueue<String> foreign = new Stepped(1).executor.newQueue("foreign");
+    foreign.waitFor(timeline.at(10));
+    queue.waitFor(timeline.at(10));
+    stepped.executor.newQueue("downstream").waitFor(foreign.record());
+    stepped.dispatch();
+
+    for (int value = 1; value < 10; value++) {
+      timeline.signal(value);
+      stepped.oversee(DEADLINE);
+    }
+    assertThat(stalls).isEmpty();
+
+    stepped.oversee(DEADLINE);
+    assertThat(stalls)
+        .extracting(StallException::kind)
+        .containsExactly(
+            StallException.Kind.UNSIGNALLED_TIMELINE, StallException.Kind.EXTERNAL_WAIT);
+  }
+
   private void start(Watchdog watchdog) {
     stepped =
         new Stepped(options -> options.watchdog(watchdog.onStall(stalls::add)), 2, Trait.IN_ORDER);

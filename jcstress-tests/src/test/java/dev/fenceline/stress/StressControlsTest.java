@@ -1,5 +1,6 @@
 package dev.fenceline.stress;
 
+import dev.fenceline.proofs.LostRace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -53,7 +54,9 @@ class StressControlsTest {
         arguments(WrongOrder.COMPLETION_BEFORE_RUNNING, TimeoutAgainstCompletion.class),
         arguments(WrongOrder.COMPLETION_BEFORE_FAILURE, FailureAgainstSynchronize.class),
         arguments(WrongOrder.FREEZE_OVERWRITES_GRANT, CancelAgainstRun.class),
-        arguments(WrongRule.FAILURE_SWALLOWED, ResetAgainstLateCompletion.class));
+        arguments(WrongRule.FAILURE_SWALLOWED, ResetAgainstLateCompletion.class),
+arguments(WrongOrder.VALUE_BEFORE_REGISTERING, TimelineWakeUp.class),
+arguments(LostRace.NODE_LINKED_IN_TWO_STEPS, SharedProducers.class));
   }
 
   @ParameterizedTest(name = "{1}: {0}")

@@ -1,11 +1,18 @@
 package dev.fenceline.executor;
 
+import dev.fenceline.executor.dispatch.Halt;
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.Mishap;
 import dev.fenceline.executor.point.Line;
+import dev.fenceline.executor.queue.Producer;
 import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.runtime.Settings;
+import dev.fenceline.executor.service.QueueService;
 import dev.fenceline.executor.state.QueuePoint;
+import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Parker;
+import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
 
 /** What the proofs need of the executor that its users cannot reach. */
@@ -33,6 +40,21 @@ public final class ExecutorInternals {
 
   public static long positionOf(Event event) {
     return ((QueuePoint) event.point()).position;
+  }
+
+  public static QueueState<?> stateOf(SoftwareQueue<?> queue) {
+    return queue.control().state;
+  }
+
+  /** What a watchdog does once it has found a queue stalled at its first unsettled position. */
+  public static void failAsStalled(SoftwareQueue<?> queue, long position, Throwable stall) {
+    Failure failure = Failure.at(queue.name(), position, Fault.of(Mishap.STALLED, stall));
+    queue.control().feed.halt(new Halt(failure, position, true));
+  }
+
+  /** A view that sweeps on whichever thread calls for that. */
+  public static ExecutorService serviceWithNoThread(SoftwareQueue<Runnable> queue) {
+    return QueueService.of(queue.control(), Producer.of(queue.control()), Runnable::run);
   }
 
   /** How many threads, queues and futures are registered to wait for this queue. */

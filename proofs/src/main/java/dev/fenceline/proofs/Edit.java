@@ -12,6 +12,11 @@ import java.util.stream.Collectors;
  * @param broken what takes its place
  */
 public record Edit(String className, String shipped, String broken) {
+  /** Exchanges two statements that follow each other. */
+  static Edit swap(String className, String first, String second) {
+    return new Edit(className, first + " " + second, second + " " + first);
+  }
+
   String applyTo(String source) {
     String pattern =
         Arrays.stream(shipped.strip().split("\\s+"))

@@ -14,7 +14,7 @@ public final class WrongOrder {
   public static final Twin SETTLED_BEFORE_SETTLING =
       new Twin(
           "a source is seen to settle before resting claims wake",
-          swap("Progress", "settling.advanceTo(position);", "settled.advanceTo(position);"));
+          Edit.swap("Progress", "settling.advanceTo(position);", "settled.advanceTo(position);"));
 
   public static final Twin COMPLETION_BEFORE_FAILURE =
       new Twin(
@@ -35,7 +35,8 @@ public final class WrongOrder {
   public static final Twin SETTLE_BEFORE_COMMIT =
       new Twin(
           "a position settles before its outcome is final",
-          swap("InFlight", "queue.epochs.commit(position);", "queue.progress.settle(position);"));
+          Edit.swap(
+              "InFlight", "queue.epochs.commit(position);", "queue.progress.settle(position);"));
 
   public static final Twin FREEZE_OVERWRITES_GRANT =
       new Twin(
@@ -76,7 +77,7 @@ public final class WrongOrder {
   public static final Twin SIGNAL_BEFORE_ARRIVAL =
       new Twin(
           "a queue signals before it has announced itself",
-          swap("Feed", "lane.dispatcher.arrivals.add(arrival);", "lane.nudge();"));
+          Edit.swap("Feed", "lane.dispatcher.arrivals.add(arrival);", "lane.nudge();"));
 
   public static final Twin LOSS_CHECKED_BEFORE_OPENING =
       new Twin(
@@ -101,7 +102,7 @@ public final class WrongOrder {
   public static final Twin WOKEN_CLEARED_AFTER_SERVING =
       new Twin(
           "a worker forgets its wake-up after it has done its duty",
-          swap("Worker", "woken = false;", "pollDelay = Math.max(0, duty.serve());"));
+          Edit.swap("Worker", "woken = false;", "pollDelay = Math.max(0, duty.serve());"));
 
   public static final Twin VALUE_BEFORE_REGISTERING =
       new Twin(
@@ -115,7 +116,7 @@ public final class WrongOrder {
   public static final Twin RELEASE_BEFORE_SETTLING =
       new Twin(
           "waiters are released before the position settles",
-          swap("Counter", "value.set(next);", "waiters.release(next);"));
+          Edit.swap("Counter", "value.set(next);", "waiters.release(next);"));
 
   public static final Twin WAKE_BEFORE_CLOSING =
       new Twin(
@@ -169,8 +170,4 @@ public final class WrongOrder {
           new Edit("Outbox", "!isSignalFlushed(batch.awaited()) ||", ""));
 
   private WrongOrder() {}
-
-  private static Edit swap(String className, String first, String second) {
-    return new Edit(className, first + " " + second, second + " " + first);
-  }
 }

@@ -18,7 +18,8 @@ class TwinTest {
 
   static List<Object> twins() throws IllegalAccessException {
     List<Object> twins = new ArrayList<>();
-    for (Class<?> catalogue : List.of(MissingFence.class, WrongOrder.class, WrongRule.class)) {
+    for (Class<?> catalogue :
+        List.of(MissingFence.class, WrongOrder.class, WrongRule.class, LostRace.class)) {
       for (Field field : catalogue.getFields()) {
         twins.add(field.get(null));
       }

@@ -3,6 +3,7 @@ package dev.fenceline.examples.demo;
 import dev.fenceline.examples.baseline.FencelineRuntime;
 import dev.fenceline.examples.baseline.PollingRuntime;
 import dev.fenceline.examples.baseline.StreamRuntime;
+import dev.fenceline.examples.server.ServerDemo;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.ExecutionException;
 
-/** Runs the pipeline, then measures the polling baseline beside Fenceline. */
+/** Runs the pipeline and the server, then measures the polling baseline beside Fenceline. */
 public final class Demo {
   private static final int BLOCKS_PER_PAIR = 200;
   private static final String ROW = "%-58s %22s %12s%n";
@@ -30,7 +31,11 @@ public final class Demo {
         totals.packedBytes() / (double) (1 << 20),
         format(Duration.ofNanos(System.nanoTime() - start)));
 
-    out.println("2. The same calls on a polling runtime and on Fenceline");
+    out.println("2. A server with a queue for each request: each tenant meets its own end");
+    ServerDemo.run(line -> out.println("   " + line));
+    out.println();
+
+    out.println("3. The same calls on a polling runtime and on Fenceline");
     List<String> rows = new ArrayList<>();
     for (Scenario scenario : Scenario.values()) {
       out.println("   measuring: " + scenario.title);

@@ -69,9 +69,7 @@ final class Dispatcher<C> {
     stirred = false;
     backlog = false;
     claimInTheWay = false;
-    boolean hasRoom =
-        shares.isNormalDue() ? play(normal) && play(high) : play(high) && play(normal);
-    if (hasRoom && claimInTheWay) {
+    if (payNormalItsShare() && play(high) && play(normal) && claimInTheWay) {
       serveClaims();
     }
     if (!stirred) {
@@ -85,6 +83,14 @@ final class Dispatcher<C> {
     tidy();
     visit(feed, true);
     return 0;
+  }
+
+  /** Returns false if the device was full. */
+  private boolean payNormalItsShare() {
+    shares.highIsYielding = shares.isNormalDue() && !high.isEmpty();
+    boolean hasRoom = !shares.highIsYielding || play(normal);
+    shares.highIsYielding = false;
+    return hasRoom;
   }
 
   /** Plays one round, and returns false if the device was full. */

@@ -1,7 +1,7 @@
 package dev.fenceline.executor.dispatch;
 
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.state.EpochLink;
+import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.QueueState;
 
 /**
@@ -19,26 +19,13 @@ public record Halt(Failure failure, long settled, boolean abandons) {
         || queue.newestEpoch().isAbandoned()) {
       return;
     }
-    EpochLink first = queue.epochs.oldest().at(settled);
-    if (abandons) {
-      abandon(queue, first);
-    } else if (!first.epoch.skips(settled)) {
-      first.epoch.fail(failure);
+    Epoch epoch = queue.epochs.oldest().at(settled).epoch;
+    if (abandons && epoch.tryOverrule(failure)) {
       queue.faults.file(failure);
-    }
-  }
-
-  private void abandon(QueueState<?> queue, EpochLink first) {
-    if (!first.epoch.tryOverrule(failure)) {
-      return;
-    }
-    queue.faults.file(failure);
-    queue.abandon(first.epoch);
-    EpochLink before = first;
-    for (EpochLink link = first.next(); link != null; before = link, link = link.next()) {
-      if (link.epoch.tryOverrule(failure.movedTo(before.end()))) {
-        queue.abandon(link.epoch);
-      }
+      queue.abandon(failure);
+    } else if (!abandons && !epoch.skips(settled)) {
+      epoch.fail(failure);
+      queue.faults.file(failure);
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.fenceline.executor.dispatch;
 
 import dev.fenceline.executor.point.Point;
+import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.QueueState;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -37,6 +38,7 @@ public final class Manifest {
   /** One batch. The device writes its progress, with stores that pair with the watchdog's loads. */
   public final class Item {
     public final QueueState<?> queue;
+    public final Epoch epoch;
     public final long start;
 
     /** What the batch waits for, if it is a wait. */
@@ -45,7 +47,8 @@ public final class Manifest {
     private final AtomicReference<@Nullable Taken> taken = new AtomicReference<>();
     private volatile boolean over;
 
-    Item(QueueState<?> queue, long start, @Nullable Point source) {
+    Item(QueueState<?> queue, Epoch epoch, long start, @Nullable Point source) {
+      this.epoch = epoch;
       this.queue = queue;
       this.start = start;
       this.source = source;

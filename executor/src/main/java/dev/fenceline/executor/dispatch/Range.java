@@ -69,7 +69,9 @@ final class Range<C> implements Batch<C> {
     this.size = size;
     reader.open(feed.queue.slots, start);
     item =
-        feed.lane.manifest == null ? null : feed.lane.manifest.new Item(feed.queue, start, source);
+        feed.lane.manifest == null
+            ? null
+            : feed.lane.manifest.new Item(feed.queue, epoch, start, source);
     settlesTo = end;
     credits = size;
     consumed = false;

@@ -14,6 +14,9 @@ final class Shares {
   private int backlogs;
   private int highBatches;
 
+  /** Whether high queues are letting the normal ones go first, which is for one batch only. */
+  boolean highIsYielding;
+
   Shares(boolean inOrder) {
     this.inOrder = inOrder;
   }
@@ -23,7 +26,8 @@ final class Shares {
   }
 
   boolean admits(Feed<?> feed) {
-    return backlogs == 0 || feed.high || !inOrder || isNormalDue();
+    boolean contended = highIsYielding || (inOrder && backlogs > 0);
+    return !contended || feed.high || isNormalDue();
   }
 
   void onBatch(Feed<?> feed) {

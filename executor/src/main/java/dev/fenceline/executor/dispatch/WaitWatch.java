@@ -1,5 +1,7 @@
 package dev.fenceline.executor.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.QueueState;
@@ -27,7 +29,7 @@ final class WaitWatch {
     epoch.inherit(wait.source().failure(), position);
     queue.faults.adopt(epoch, position);
     if (queue.progress.settled.get() == position) {
-      queue.abandon(epoch);
+      queue.abandon(requireNonNull(epoch.failure()));
     }
     watch.start(failedEarly::whenSettled);
   }

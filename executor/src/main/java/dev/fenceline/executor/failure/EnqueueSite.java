@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** The stack of the call that added a slot. Its frames are worked out only if it is reported. */
 public final class EnqueueSite {
   private static final Pattern ENTRY_POINT =
-      Pattern.compile("dev\\.fenceline\\.executor\\.(SoftwareQueue|service\\.QueueService)");
+      Pattern.compile("dev\\.fenceline\\.executor\\.(SoftwareQueue|service\\..*)");
 
   private final Throwable stack = new Throwable();
 

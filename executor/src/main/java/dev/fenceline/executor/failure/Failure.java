@@ -27,6 +27,11 @@ public record Failure(
     return new Failure(fault.forDependant(), origin, originPosition, waitPosition, true);
   }
 
+  /** The same failure, for a receiver that is not its queue's barrier. */
+  public Failure forDependant() {
+    return new Failure(fault.forDependant(), origin, originPosition, position, inherited);
+  }
+
   /** The same fault and origin, reached through no wait. */
   public Failure movedTo(long otherPosition) {
     return new Failure(fault, origin, originPosition, otherPosition, false);

@@ -1,7 +1,11 @@
 package dev.fenceline.executor.failure;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One thing that went wrong, shared by all the queues that it reaches. */
@@ -14,14 +18,11 @@ public final class Fault {
 
   private final Throwable cause;
 
-  /** Set by the first thread that makes a queue inherit this fault. */
-  private final AtomicBoolean adopted = new AtomicBoolean();
+  /** Added to by each thread that files the fault, which then looks at {@code collected}. */
+  private final AtomicReference<List<Ledger.Filing>> filings = new AtomicReference<>(List.of());
 
   /** Set by whichever thread hands the fault to a user. */
   private volatile boolean collected;
-
-  /** Written by the thread that files the fault, which then looks at {@code collected} again. */
-  private volatile Runnable onCollected = () -> {};
 
   Fault(Mishap kind, Throwable cause, @Nullable EnqueueSite site, @Nullable Tally tally) {
     this.kind = kind;
@@ -74,15 +75,15 @@ public final class Fault {
     }
   }
 
-  /** Returns true once for a fault that began outside any executor, and so is in no ledger. */
-  public boolean tryAdopt() {
-    return (kind == Mishap.TIMELINE || kind == Mishap.STAGE) && !adopted.getAndSet(true);
+  /** Whether a user has asked for it. */
+  public boolean isDeliberate() {
+    return kind == Mishap.CANCELLED || kind == Mishap.ABORTED;
   }
 
   /** No close need report this any more. */
   void dismiss() {
     collected = true;
-    onCollected.run();
+    requireNonNull(filings.get()).forEach(Ledger.Filing::remove);
   }
 
   /** A tally is owed to its own queue's barrier, so a dependant must not collect it. */
@@ -90,11 +91,14 @@ public final class Fault {
     return tally == null ? this : of(kind, cause, site);
   }
 
-  /** The action may run more than once. */
-  void whenCollected(Runnable action) {
-    onCollected = action;
-    if (collected) {
-      action.run();
-    }
+  /** Returns false if that ledger has had the fault before. */
+  boolean tryFile(Ledger.Filing filing) {
+    return requireNonNull(
+            filings.updateAndGet(
+                seen ->
+                    seen.stream().anyMatch(other -> other.ledger() == filing.ledger())
+                        ? seen
+                        : Stream.concat(seen.stream(), Stream.of(filing)).toList()))
+        .contains(filing);
   }
 }

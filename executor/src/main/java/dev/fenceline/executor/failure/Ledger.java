@@ -22,18 +22,27 @@ public final class Ledger {
   /** Set by the thread that aborts the executor or loses its device. */
   private volatile boolean sealed;
 
-  /** Any thread. Lock-free unless it has to log. */
-  public void file(Object queue, String name, Failure failure) {
-    if (sealed) {
-      Log.warn("something failed after its executor stopped", failure.toException(name));
-      return;
+  /** Any thread. Lock-free unless it has to log. Returns whether the fault is new here. */
+  public boolean file(Object queue, String name, Failure failure) {
+    Fault fault = failure.fault();
+    if (sealed && fault.kind != Mishap.UNRESCUED) {
+      if (!failure.inherited()) {
+        Log.warn("something failed after its executor stopped", failure.toException(name));
+      }
+      return false;
     }
-    long serial = serials.getAndIncrement();
-    entries.put(serial, new Entry(queue, name, failure));
-    failure.fault().whenCollected(() -> entries.remove(serial));
+    Filing filing = new Filing(this, serials.getAndIncrement());
+    if (!fault.tryFile(filing)) {
+      return false;
+    }
+    entries.put(filing.serial, new Entry(queue, name, failure));
+    if (fault.isCollected()) {
+      filing.remove();
+    }
     if (entries.size() > LIMIT) {
       reportOldest();
     }
+    return true;
   }
 
   /**
@@ -90,6 +99,13 @@ public final class Ledger {
     return Optional.ofNullable(entries.pollFirstEntry())
         .map(Map.Entry::getValue)
         .flatMap(oldest -> report(oldest.failure, oldest.name));
+  }
+
+  /** A fault's place in one ledger. */
+  record Filing(Ledger ledger, long serial) {
+    void remove() {
+      ledger.entries.remove(serial);
+    }
   }
 
   private record Entry(Object queue, String name, Failure failure) {}

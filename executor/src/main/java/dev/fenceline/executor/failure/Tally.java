@@ -17,10 +17,10 @@ public final class Tally {
   private final AtomicReference<Score> score = new AtomicReference<>(new Score(null, 0, false));
 
   /**
-   * Counts a failure, and gives it to the consumer if it is now the first. Returns false if the
-   * tally has closed.
+   * Counts a failure and files it. All but the first count as collected. Returns false if the tally
+   * has closed.
    */
-  public boolean tryAdd(Failure failure, Consumer<Failure> onFirst) {
+  public boolean tryAdd(Failure failure, Consumer<Failure> file) {
     Fault fault = failure.fault();
     Failure own =
         Failure.at(
@@ -34,10 +34,8 @@ public final class Tally {
       }
       boolean isFirst = seen.first == null || own.position() < seen.first.position();
       if (score.compareAndSet(seen, new Score(isFirst ? own : seen.first, seen.count + 1, false))) {
-        if (isFirst) {
-          onFirst.accept(own);
-          Optional.ofNullable(seen.first).ifPresent(displaced -> displaced.fault().dismiss());
-        }
+        file.accept(own);
+        Optional.ofNullable(isFirst ? seen.first : own).ifPresent(other -> other.fault().dismiss());
         return true;
       }
     }

@@ -1,13 +1,8 @@
 package dev.fenceline.executor.point;
 
-import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Ledger;
 import dev.fenceline.executor.failure.Text;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -53,19 +48,6 @@ public final class AllOf implements Point {
   @Override
   public Point ignoringFailure() {
     return new AllOf(leaves.stream().map(Leaf::ignoringFailure));
-  }
-
-  /** Throws the first failure, with those of other faults suppressed. */
-  @Override
-  public void throwIfFailed() {
-    Map<Fault, CommandFailedException> byFault = new LinkedHashMap<>();
-    for (Leaf leaf : leaves) {
-      Failure failure = leaf.failure();
-      if (failure != null) {
-        byFault.putIfAbsent(failure.fault(), leaf.collect(failure));
-      }
-    }
-    Ledger.throwFirst(List.copyOf(byFault.values()));
   }
 
   @Override

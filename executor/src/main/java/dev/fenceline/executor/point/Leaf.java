@@ -32,14 +32,6 @@ public interface Leaf extends Point {
   CommandFailedException collect(Failure failure);
 
   @Override
-  default void throwIfFailed() {
-    Failure failure = failure();
-    if (failure != null) {
-      throw collect(failure);
-    }
-  }
-
-  @Override
   default List<Leaf> leaves() {
     return List.of(this);
   }

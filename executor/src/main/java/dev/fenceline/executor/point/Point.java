@@ -1,9 +1,15 @@
 package dev.fenceline.executor.point;
 
+import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.Ledger;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +29,27 @@ public interface Point extends BooleanSupplier {
   /** The same point, completing only as it settles, and never in failure. */
   Point ignoringFailure();
 
-  /** Tells the current thread the outcome of a complete point. */
-  void throwIfFailed();
+  /** Tells the current thread the outcome of a complete point, as a barrier. */
+  default void throwIfFailed() {
+    throwIfFailed(UnaryOperator.identity());
+  }
+
+  /**
+   * Throws the first failure, as it is seen through a view, with those of other faults suppressed.
+   */
+  default void throwIfFailed(UnaryOperator<Failure> view) {
+    if (failure() == null) {
+      return;
+    }
+    Map<Fault, CommandFailedException> byFault = new LinkedHashMap<>();
+    for (Leaf leaf : leaves()) {
+      Failure failure = leaf.failure();
+      if (failure != null) {
+        byFault.putIfAbsent(failure.fault(), leaf.collect(view.apply(failure)));
+      }
+    }
+    Ledger.throwFirst(List.copyOf(byFault.values()));
+  }
 
   /** The points on single counters that this one consists of. */
   List<Leaf> leaves();

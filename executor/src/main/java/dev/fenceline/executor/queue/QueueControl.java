@@ -92,6 +92,7 @@ public final class QueueControl<C> {
       if (failure == null) {
         return null;
       }
+      state.markTold(latest.epoch, failure);
       if (state.owner.isCurrentThread() || state.owner.isVacant()) {
         state.epochs.current().markSeenByOwner();
       }
@@ -146,7 +147,11 @@ public final class QueueControl<C> {
     if (doom != null) {
       return state.epochs.failedThroughout(doom);
     }
-    // Another thread's reset must not hide a failure from the owner.
+    // Another thread's reset must not hide a failure from those whose work it skipped.
+    Failure owed = state.intake == null ? null : state.intake.lastAdds.owed();
+    if (owed != null && !owed.equals(latest.failure())) {
+      return state.epochs.failedThroughout(owed);
+    }
     Epoch current = state.epochs.current();
     return isOwner && !current.isSeenByOwner() ? current : latest;
   }

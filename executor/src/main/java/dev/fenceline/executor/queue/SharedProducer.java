@@ -2,10 +2,12 @@ package dev.fenceline.executor.queue;
 
 import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Tally;
 import dev.fenceline.executor.state.Entry;
 import dev.fenceline.executor.state.EpochLink;
 import dev.fenceline.executor.state.Intake;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.thread.Role;
 import dev.fenceline.queues.Deadline;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -15,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * The producers' side of a shared queue. With room, adding is lock-free: see {@link Intake}.
  *
  * <p>Producers that find the queue full line up at a turnstile, and only the first waits for room.
- * So a free slot wakes one thread however many are blocked, and newcomers leave it to that one.
+ * So a free slot wakes one thread however many are blocked, and those that come to wait leave it to
+ * that one.
  */
 final class SharedProducer<C> extends Producer<C> {
   private final Intake<C> intake;
@@ -41,12 +44,15 @@ final class SharedProducer<C> extends Producer<C> {
 
   @Override
   @Nullable Receipt tryAdd(Entry<C> entry) {
-    return tryAddLeaving(reserved, entry);
+    return tryAddLeaving(0, entry);
   }
 
   @Override
   @Nullable Receipt add(Entry<C> entry, Deadline deadline) throws InterruptedException {
-    Receipt receipt = tryAdd(entry);
+    Receipt receipt = tryAddLeaving(reserved, entry);
+    if (receipt == null && (Role.isService() || Role.holdsUp(queue.tailPoint()))) {
+      receipt = tryAdd(entry); // It cannot line up, so it takes what room there is.
+    }
     if (receipt != null) {
       return receipt;
     }
@@ -57,7 +63,7 @@ final class SharedProducer<C> extends Producer<C> {
     try {
       reserved = entry.slots();
       do {
-        receipt = tryAddLeaving(0, entry);
+        receipt = tryAdd(entry);
       } while (receipt == null && room.await(entry.slots(), deadline));
       return receipt;
     } finally {
@@ -67,13 +73,16 @@ final class SharedProducer<C> extends Producer<C> {
   }
 
   private @Nullable Receipt tryAddLeaving(long spare, Entry<C> entry) {
+    Tally tally = queue.faults.openTally();
     Intake.Node<C> node;
     do {
       Intake.Node<C> before = intake.last();
       EpochLink link = queue.epochs.latest();
-      Failure failure = link.epoch.failure();
+      Failure owed = intake.lastAdds.owed(); // After the link: a reset's failure is then visible.
+      Failure failure = owed != null ? owed : link.epoch.failure();
       requireOpen();
       if (failure != null) {
+        intake.lastAdds.markTold(failure);
         throw failure.collect(queue.name);
       }
       if (!intake.hasRoom(before, entry.slots() + spare)) {
@@ -84,11 +93,12 @@ final class SharedProducer<C> extends Producer<C> {
     if (node.end > queue.closing.limit()) {
       requireOpen();
     }
+    intake.lastAdds.note(node.link.epoch, node.end);
     feed.announce();
     // Neither a directive nor a slot that is to be skipped may wait for the device.
     if (entry.directive() != null || node.link.epoch.hasFailed() || !queue.closing.isOpen()) {
       feed.alert();
     }
-    return new Receipt(node.link.epoch, node.end);
+    return new Receipt(node.link.epoch, tally, node.start, node.end);
   }
 }

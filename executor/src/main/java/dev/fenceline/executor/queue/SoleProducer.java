@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Tally;
 import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.state.Entry;
 import dev.fenceline.executor.state.Epoch;
@@ -67,13 +68,14 @@ final class SoleProducer<C> extends Producer<C> {
     if (!admit(entry.slots())) {
       return null;
     }
+    Tally tally = queue.faults.openTally();
     if (!queue.write(entry)) {
       followUp(entry.slots());
     }
     if (entry.directive() instanceof HostStep) {
       feed.alert(); // It needs no device, and must not wait for a turn on one.
     }
-    return new Receipt(queue.epochs.current(), writer.tail());
+    return new Receipt(queue.epochs.current(), tally, writer.tail() - entry.slots(), writer.tail());
   }
 
   @Override

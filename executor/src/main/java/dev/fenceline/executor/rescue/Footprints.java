@@ -1,46 +1,74 @@
 package dev.fenceline.executor.rescue;
 
-import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * The work that the rescue hook has enqueued, whose failure must not earn it fresh attempts. That
- * is all of a queue that it opened, and what was added to others while it ran, unless another
- * thread owns them. For the rescue's thread only.
+ * The work that was enqueued during attempts at a rescue, whose failure may be the hook's own
+ * doing. For the rescue's thread only.
  */
 final class Footprints {
-  private final List<Span> spans = new ArrayList<>();
+  /** Whose work failed. Later constants are the likelier to be the hook's. */
+  enum Origin {
+    /** Work from outside any attempt. */
+    USER,
 
-  /** After an attempt: notes what it may have added since these tails were read. */
-  void noteSince(List<QueuePoint> tails) {
-    for (QueuePoint start : tails) {
-      QueueState<?> queue = start.queue;
-      long end = queue.acceptedTail();
-      if (end > start.position && (queue.owner.isCurrentThread() || queue.owner.isVacant())) {
-        spans.add(new Span(queue, start.position, end));
-      }
-    }
+    /** Work that another thread added during one. The hook may have had it do so. */
+    UNKNOWN,
+
+    /** Work that the hook added itself. */
+    HOOK
   }
 
-  boolean include(Alarm alarm) {
-    QueueState<?> queue = alarm.queue();
+  private final List<Span> spans = new ArrayList<>();
+
+  static Map<QueueState<?>, Long> tailsOf(Set<QueueState<?>> queues) {
+    return queues.stream().collect(Collectors.toMap(queue -> queue, QueueState::acceptedTail));
+  }
+
+  /** After an attempt: notes what has been added to these queues since the tails were read. */
+  void noteSince(Map<QueueState<?>, Long> tails, Set<QueueState<?>> queues) {
+    Stream.concat(tails.keySet().stream(), queues.stream())
+        .distinct()
+        .forEach(queue -> note(queue, tails.getOrDefault(queue, -1L)));
+  }
+
+  Origin originOf(Alarm alarm) {
     long position = alarm.failure().position();
-    return queue != null
-        && (queue.settings.is(Mode.RESCUE)
-            || spans.stream()
-                .anyMatch(
-                    span -> span.queue == queue && span.start <= position && position < span.end));
+    return spans.stream()
+        .filter(
+            span -> span.queue == alarm.queue() && span.start <= position && position < span.end)
+        .map(Span::origin)
+        .findAny()
+        .orElse(Origin.USER);
   }
 
   /** Gives an action that forgets what has settled by now. Run it once their alarms are judged. */
   Runnable forgetterOfSettled() {
-    List<Span> settled =
-        spans.stream().filter(span -> span.queue.progress.settled.get() >= span.end).toList();
+    Set<Span> settled =
+        spans.stream()
+            .filter(span -> span.queue.progress.settled.get() >= span.end)
+            .collect(Collectors.toSet());
     return () -> spans.removeAll(settled);
   }
 
-  private record Span(QueueState<?> queue, long start, long end) {}
+  private void note(QueueState<?> queue, long start) {
+    long end = queue.acceptedTail();
+    boolean isHooks =
+        queue.intake != null
+            ? queue.intake.lastAdds.end() > start
+            : queue.owner.isCurrentThread()
+                || (start < 0 && queue.settings.is(Mode.RESCUE) && queue.owner.isVacant());
+    if (end > start) {
+      spans.add(new Span(queue, start, end, isHooks ? Origin.HOOK : Origin.UNKNOWN));
+    }
+  }
+
+  private record Span(QueueState<?> queue, long start, long end, Origin origin) {}
 }

@@ -6,12 +6,14 @@ import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.point.Line;
 import dev.fenceline.executor.point.LinePoint;
 import dev.fenceline.executor.queue.QueueControl;
-import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.thread.Sentry;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Parker;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -26,8 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the rescue hook, one attempt at a time, on a thread of its own. Alarms that come together
- * share a rescue. Each gets a budget of attempts, and a failure of the hook's own work draws on the
- * budget that is running, so a faulty hook cannot feed itself.
+ * share a rescue. Each gets a {@link Budget}, so a faulty hook cannot feed itself.
  */
 public final class Rescuer {
   /** Beyond this many, an alarm adds nothing: a rescue is certain to follow it anyway. */
@@ -55,8 +56,7 @@ public final class Rescuer {
 
   // The rescue's thread's own.
   private final Footprints footprints = new Footprints();
-  private int attemptsLeft;
-  private boolean gaveUp;
+  private final Budget budget;
 
   /**
    * A rescue's options.
@@ -77,6 +77,7 @@ public final class Rescuer {
       Consumer<Throwable> onGivingUp,
       Parker parker) {
     this.settings = settings;
+    this.budget = new Budget(settings.attempts);
     this.queues = queues;
     this.onGivingUp = onGivingUp;
     this.answered = Line.ofWork("the rescue", parker);
@@ -123,40 +124,36 @@ public final class Rescuer {
                 Stream.ofNullable(isLast ? loss : null),
                 Stream.generate(alarms::poll).takeWhile(Objects::nonNull))
             .toList();
-    Optional<Alarm> fresh =
-        together.stream().filter(alarm -> !footprints.include(alarm)).findFirst();
+    Optional<Alarm> chosen = together.stream().min(Comparator.comparing(footprints::originOf));
+    chosen.map(footprints::originOf).ifPresent(budget::onAlarm);
     forget.run();
-    if (fresh.isPresent()) {
-      attemptsLeft = settings.attempts;
-      gaveUp = false;
-    }
-    if (!together.isEmpty()) {
-      answer(fresh.orElse(together.get(0)));
-    }
+    chosen.ifPresent(this::answer);
     answered.signal(goal);
     return together.isEmpty() ? delay : 0;
   }
 
   private void answer(Alarm alarm) {
     Throwable failure = alarm.toException();
-    while (attemptsLeft > 0) {
-      attemptsLeft--;
+    while (budget.tryTake()) {
       failure = attempt(alarm);
       if (failure == null) {
         return;
       }
       Log.warn("an attempt at a rescue failed", failure);
-      alarms.removeIf(footprints::include); // They are this same failure.
+      if (sentry.hasStoppedItself()) {
+        return; // The hook has ended the executor, and so had the last word.
+      }
+      alarms.removeIf(
+          each -> footprints.originOf(each) != Footprints.Origin.USER); // They share this rescue.
     }
-    if (!gaveUp) {
-      gaveUp = true;
+    if (budget.tryGiveUp()) {
       onGivingUp.accept(failure);
     }
   }
 
   /** Returns what the hook threw, or null. */
   private @Nullable Throwable attempt(Alarm alarm) {
-    List<QueuePoint> tails = queues.get().stream().map(queue -> queue.state.tailPoint()).toList();
+    Map<QueueState<?>, Long> tails = Footprints.tailsOf(knownQueues());
     try {
       Thread.interrupted(); // One attempt's interrupt is not the next one's business.
       settings.hook.attempt(alarm.toException());
@@ -164,7 +161,15 @@ public final class Rescuer {
     } catch (Throwable thrown) {
       return thrown;
     } finally {
-      footprints.noteSince(tails);
+      footprints.noteSince(tails, knownQueues());
     }
+  }
+
+  /** A queue that has failed and finished is known by its alarm, which is read second. */
+  private Set<QueueState<?>> knownQueues() {
+    Set<QueueState<?>> known = new HashSet<>();
+    queues.get().forEach(queue -> known.add(queue.state));
+    alarms.stream().map(Alarm::queue).filter(Objects::nonNull).forEach(known::add);
+    return known;
   }
 }

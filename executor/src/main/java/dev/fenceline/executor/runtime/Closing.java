@@ -5,6 +5,7 @@ import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.executor.watch.Drain;
+import dev.fenceline.executor.watch.Lull;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
 import java.util.List;
@@ -15,10 +16,12 @@ import java.util.function.BooleanSupplier;
 final class Closing<C> {
   private final Registry<C> registry;
   private final Overseers<C> overseers;
+  private final Lull lull;
 
   Closing(Registry<C> registry, Overseers<C> overseers) {
     this.registry = registry;
     this.overseers = overseers;
+    this.lull = new Lull(registry::list);
   }
 
   /** Call this before anything is closed, so that a refusal changes nothing. */
@@ -28,7 +31,7 @@ final class Closing<C> {
   }
 
   boolean drain(List<QueueControl<C>> queues, Deadline deadline) {
-    return new Drain<>(queues, registry::list).await(deadline);
+    return new Drain<>(queues, lull).await(deadline);
   }
 
   /**
@@ -49,6 +52,7 @@ final class Closing<C> {
         break;
       }
     }
+    registry.seal();
     return inTime;
   }
 

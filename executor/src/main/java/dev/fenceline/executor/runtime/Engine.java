@@ -270,24 +270,26 @@ public final class Engine<C> {
   }
 
   private void file(QueueState<?> queue, Failure failure) {
-    ledger.file(queue.identity, queue.name, failure);
-    if (doom.get() == null) {
+    if (ledger.file(queue.identity, queue.name, failure)) {
       overseers.raise(queue, failure);
     }
   }
 
   private void onUnrescued(Throwable last) {
     Log.error(host.name() + " gave up its rescue, and its device may not be safe", last);
-    if (doom.get() == null) {
-      ledger.file(this, host.name(), Failure.of(host.name(), Fault.of(Mishap.UNRESCUED, last)));
-    }
+    ledger.file(this, host.name(), Failure.of(host.name(), Fault.of(Mishap.UNRESCUED, last)));
   }
 
   private void requireDevice() {
-    Throwable cause = lossCause();
-    if (cause != null) {
-      throw new IllegalStateException("the device is lost: make a new executor", cause);
+    Failure loss = lossOf(doom.get());
+    if (loss == null) {
+      return;
     }
+    if (!overseers.isRescueThread()) { // What the hook learns is still owed to the producers.
+      loss.fault().collect();
+    }
+    throw new IllegalStateException(
+        "the device is lost: make a new executor", loss.fault().cause());
   }
 
   private void lose(Throwable cause) {

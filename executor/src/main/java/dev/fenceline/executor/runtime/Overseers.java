@@ -97,7 +97,10 @@ public final class Overseers<C> {
     sentries.values().forEach(Sentry::stop);
   }
 
+  /** A listener's close may be waiting for the rescue, so that one waits for nobody. */
   void join(Deadline deadline) {
-    sentries.values().forEach(sentry -> sentry.join(deadline));
+    if (!isRescueThread()) {
+      sentries.values().forEach(sentry -> sentry.join(deadline));
+    }
   }
 }

@@ -34,6 +34,9 @@ final class Registry<C> {
   /** Written under the lock. */
   private volatile boolean closed;
 
+  /** Set by a closing thread, once no rescue is left that could be opening a queue. */
+  private volatile boolean sealed;
+
   /** Written under the lock, and read by dispatchers. */
   private volatile boolean hadExclusive;
 
@@ -51,7 +54,7 @@ final class Registry<C> {
   QueueControl<C> open(QueueSettings settings, List<Lane<C>> lanes) {
     lock.lock();
     try {
-      if (closed && !settings.is(Mode.RESCUE)) {
+      if (sealed || (closed && !settings.is(Mode.RESCUE))) {
         throw new IllegalStateException("the executor is closed: make a new one for more work");
       }
       Placement placement = new Placement(device, place(settings), settings.exclusive());
@@ -86,6 +89,11 @@ final class Registry<C> {
     } finally {
       lock.unlock();
     }
+  }
+
+  /** Refuses the rescue's queues too. */
+  void seal() {
+    sealed = true;
   }
 
   /** In the order opened. */

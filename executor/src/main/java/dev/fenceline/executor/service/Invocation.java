@@ -1,6 +1,5 @@
 package dev.fenceline.executor.service;
 
-import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.queues.Deadline;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,11 +28,13 @@ final class Invocation<T> {
   private int submitted;
 
   Invocation(QueueService service, Collection<? extends Callable<T>> callables, Deadline deadline) {
-    Blocking.requireAllowed("invokeAll() or invokeAny()", "use submit");
+    service.requireMayWait("invokeAll() or invokeAny()");
     this.service = service;
     this.deadline = deadline;
     this.futures =
-        callables.stream().map(callable -> new ServiceFuture<T>(callable, ended::add)).toList();
+        callables.stream()
+            .map(callable -> new ServiceFuture<T>(service, callable, ended::add))
+            .toList();
   }
 
   List<Future<T>> all() throws InterruptedException {

@@ -12,15 +12,16 @@ import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.executor.thread.Relay;
 import dev.fenceline.queues.Deadline;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -40,32 +41,41 @@ public final class QueueService extends AbstractExecutorService {
   private final QueueControl<Runnable> control;
   private final QueueState<Runnable> queue;
   private final Producer<Runnable> producer;
+  private final Executor sweeper;
 
   /** Keeps the relay's thread alive, so that a failing device thread never has to start it. */
   private final Relay keepAlive = Relay.reserve();
 
   /** Added to by submitting threads. A task leaves as it ends, or is withdrawn. */
-  private final Set<ServiceTask> tasks = new ConcurrentSkipListSet<>();
+  private final ConcurrentSkipListSet<ServiceTask> tasks = new ConcurrentSkipListSet<>();
 
   /** Set by any thread that asks for a sweep, and cleared by the sweep before it looks. */
   private final AtomicBoolean sweepIsDue = new AtomicBoolean();
 
   private final CountDownLatch terminated = new CountDownLatch(1);
 
-  private QueueService(QueueControl<Runnable> control, Producer<Runnable> producer) {
+  private QueueService(
+      QueueControl<Runnable> control, Producer<Runnable> producer, Executor sweeper) {
+    this.sweeper = sweeper;
     this.control = control;
     this.queue = control.state;
     this.producer = producer;
   }
 
   public static ExecutorService of(QueueControl<Runnable> control, Producer<Runnable> producer) {
+    return of(control, producer, sweep -> Relay.reserve().send(sweep));
+  }
+
+  /** A sweep runs users' code, as it cancels their futures. */
+  public static ExecutorService of(
+      QueueControl<Runnable> control, Producer<Runnable> producer, Executor sweeper) {
     Intake<Runnable> intake = control.state.intake;
     if (intake == null) {
       throw new IllegalArgumentException(
           control.state
               + " belongs to one thread, and an ExecutorService accepts any: open it with shared()");
     }
-    QueueService service = new QueueService(control, producer);
+    QueueService service = new QueueService(control, producer, sweeper);
     intake.listen(service::requestSweep);
     service.sweep();
     return service;
@@ -89,11 +99,16 @@ public final class QueueService extends AbstractExecutorService {
   @Override
   public List<Runnable> shutdownNow() {
     control.closeAsync();
-    List<Runnable> unstarted =
-        tasks.stream().filter(ServiceTask::tryWithdraw).map(task -> task.command).toList();
+    // From the back, or the device could run a task behind one that is returned.
+    Deque<Runnable> unstarted = new ArrayDeque<>();
+    for (ServiceTask task : tasks.descendingSet()) {
+      if (task.tryWithdraw()) {
+        unstarted.push(task);
+      }
+    }
     control.cancel();
     tasks.forEach(task -> task.cancel(/* mayInterruptIfRunning= */ true));
-    return new ArrayList<>(unstarted);
+    return ServiceTask.unwrap(List.copyOf(unstarted));
   }
 
   @Override
@@ -111,8 +126,9 @@ public final class QueueService extends AbstractExecutorService {
 
   @Override
   public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-    Blocking.enter(
-        Deadline.afterNanos(unit.toNanos(timeout)), "awaitTermination()", "use isTerminated()");
+    if (timeout > 0) {
+      requireMayWait("awaitTermination()");
+    }
     return isTerminated() || terminated.await(timeout, unit);
   }
 
@@ -154,12 +170,18 @@ public final class QueueService extends AbstractExecutorService {
 
   @Override
   protected <T> RunnableFuture<T> newTaskFor(Callable<T> callable) {
-    return new ServiceFuture<>(callable, future -> {});
+    return new ServiceFuture<>(this, callable, future -> {});
   }
 
   @Override
   protected <T> RunnableFuture<T> newTaskFor(Runnable runnable, T value) {
     return newTaskFor(Executors.callable(runnable, value));
+  }
+
+  void requireMayWait(String call) {
+    String remedy = "submit the rest of the work as another task";
+    Blocking.requireAllowed(call, remedy);
+    Blocking.requireAhead(queue.tailPoint(), call, remedy);
   }
 
   /** Returns false if the queue is still full at the deadline. */
@@ -179,13 +201,14 @@ public final class QueueService extends AbstractExecutorService {
     if (task.receipt == null) {
       return !task.tryWithdraw();
     }
+    requireNonNull(queue.intake).lastAdds.forget(); // Its future tells of a failure.
     cancelIfSkipped(task);
     return true;
   }
 
   private void requestSweep() {
     if (terminated.getCount() > 0 && !sweepIsDue.getAndSet(true)) {
-      Relay.reserve().send(this::sweep);
+      sweeper.execute(this::sweep);
     }
   }
 

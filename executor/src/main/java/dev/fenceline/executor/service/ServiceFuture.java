@@ -1,6 +1,5 @@
 package dev.fenceline.executor.service;
 
-import dev.fenceline.executor.thread.Blocking;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -11,10 +10,12 @@ import java.util.function.Consumer;
 
 /** The future of a submitted task. Like every wait, one for it is refused on a device thread. */
 final class ServiceFuture<T> extends FutureTask<T> {
+  private final QueueService service;
   private final Consumer<Future<T>> onDone;
 
-  ServiceFuture(Callable<T> callable, Consumer<Future<T>> onDone) {
+  ServiceFuture(QueueService service, Callable<T> callable, Consumer<Future<T>> onDone) {
     super(callable);
+    this.service = service;
     this.onDone = onDone;
   }
 
@@ -40,7 +41,7 @@ final class ServiceFuture<T> extends FutureTask<T> {
 
   private void refuseToBlock() {
     if (!isDone()) {
-      Blocking.requireAllowed("Future.get()", "submit the rest of the work as another task");
+      service.requireMayWait("Future.get()");
     }
   }
 }

@@ -1,6 +1,8 @@
 package dev.fenceline.executor.service;
 
 import dev.fenceline.executor.queue.Receipt;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A task as it stands in the queue. Running it and withdrawing it race for one flag. It is a {@link
  * FutureTask} for that class's way of interrupting only while it runs.
  */
-final class ServiceTask extends FutureTask<Boolean> implements Comparable<ServiceTask> {
+public final class ServiceTask extends FutureTask<Boolean> implements Comparable<ServiceTask> {
   private static final AtomicLong SERIALS = new AtomicLong();
 
   final Runnable command;
@@ -25,6 +27,9 @@ final class ServiceTask extends FutureTask<Boolean> implements Comparable<Servic
   /** Set by the thread that runs the command, or by one that withdraws it. */
   private final AtomicBoolean claimed;
 
+  /** Set by the one caller of abort or shutdownNow that is given the command. */
+  private final AtomicBoolean handedBack = new AtomicBoolean();
+
   private ServiceTask(Set<ServiceTask> list, Runnable command, AtomicBoolean claimed) {
     super(() -> runOnce(command, claimed), true);
     this.list = list;
@@ -36,6 +41,20 @@ final class ServiceTask extends FutureTask<Boolean> implements Comparable<Servic
     ServiceTask task = new ServiceTask(list, command, new AtomicBoolean());
     list.add(task);
     return task;
+  }
+
+  /** Puts, among commands that will never run, each user's own task in place of its wrapper. */
+  @SuppressWarnings("unchecked") // Only a queue of Runnables has a wrapper.
+  public static <C> List<C> unwrap(List<C> commands) {
+    List<C> unwrapped = new ArrayList<>();
+    for (C command : commands) {
+      if (!(command instanceof ServiceTask task)) {
+        unwrapped.add(command);
+      } else if (!task.handedBack.getAndSet(true)) {
+        unwrapped.add((C) task.command);
+      }
+    }
+    return unwrapped;
   }
 
   /** Returns true if the command had not begun. It then never will. */

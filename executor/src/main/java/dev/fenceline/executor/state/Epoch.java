@@ -10,6 +10,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +81,11 @@ public final class Epoch implements BooleanSupplier {
     return failure.get();
   }
 
+  /** Gives the failure, and does not keep the epoch reachable. */
+  Supplier<@Nullable Failure> outcome() {
+    return failure::get;
+  }
+
   public boolean hasFailed() {
     return failure.get() != null;
   }
@@ -101,7 +107,8 @@ public final class Epoch implements BooleanSupplier {
   }
 
   /**
-   * Whether the slot at this position is skipped, and has not been granted and now never will be.
+   * Whether a slot is skipped, was not granted, and now never will be. It may end all grants, so
+   * ask only about the first slot that has not settled.
    */
   public boolean withholds(long position) {
     return skips(position) && freeze() <= position;
@@ -215,8 +222,11 @@ public final class Epoch implements BooleanSupplier {
     }
   }
 
-  void abandon() {
+  /** Returns false if it was abandoned already. */
+  boolean tryAbandon() {
+    boolean isNews = !abandoned;
     abandoned = true;
+    return isNews;
   }
 
   /** Like {@link #commit}, for a device, which does not hold the token. */

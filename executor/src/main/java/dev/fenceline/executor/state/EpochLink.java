@@ -24,11 +24,6 @@ public final class EpochLink {
     return link;
   }
 
-  /** The next epoch that has started, if any. */
-  public @Nullable EpochLink next() {
-    return next;
-  }
-
   /** Where the next epoch starts, or {@code Long.MAX_VALUE}. */
   public long end() {
     EpochLink successor = next;

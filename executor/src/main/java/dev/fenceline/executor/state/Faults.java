@@ -49,10 +49,13 @@ public final class Faults {
     file.accept(failure);
   }
 
-  /** After a wait has passed: files its failure, if it is of a kind that nobody else would. */
+  /** After a wait has passed: files its failure, which may have begun outside this executor. */
   public void adopt(Epoch epoch, long waitPosition) {
     Failure failure = epoch.failure();
-    if (failure != null && failure.position() == waitPosition && failure.fault().tryAdopt()) {
+    if (failure != null
+        && failure.position() == waitPosition
+        && failure.inherited()
+        && !failure.fault().isDeliberate()) {
       file.accept(failure);
     }
   }

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * writer: it moves the nodes there before it submits them.
  */
 public final class Intake<C> {
+  public final LastAdds lastAdds = new LastAdds();
+
   private final QueueState<C> queue;
 
   /** Replaced by producers. That publishes a node, and pairs with every load of the tail. */

@@ -91,8 +91,8 @@ public final class QueuePoint implements Leaf {
 
   @Override
   public CommandFailedException collect(Failure failure) {
-    if (!Tally.closeAt(failure) && epoch != null && queue.owner.isCurrentThread()) {
-      epoch.markSeenByOwner();
+    if (!Tally.closeAt(failure) && epoch != null) {
+      queue.markTold(epoch, failure);
     }
     return failure.collect(queue.name);
   }

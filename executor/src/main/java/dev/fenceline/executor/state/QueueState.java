@@ -125,6 +125,15 @@ public final class QueueState<C> {
     return new QueuePoint(this, acceptedTail(), newestEpoch(), null);
   }
 
+  /** Notes that the current thread is being told of an epoch's failure. */
+  public void markTold(Epoch epoch, Failure failure) {
+    if (intake != null) {
+      intake.lastAdds.markTold(failure);
+    } else if (owner.isCurrentThread() && epoch.hasFailed()) {
+      epoch.markSeenByOwner();
+    }
+  }
+
   /** Any thread: all that a directive is held by. */
   public List<Leaf> obstaclesTo(Placed placed) {
     List<Leaf> found = new ArrayList<>();
@@ -134,11 +143,20 @@ public final class QueueState<C> {
   }
 
   /**
-   * The token's holder only: completes the failed events of an epoch, though they have not settled.
+   * The token's holder only, once the first unsettled slot has failed and may never end: completes
+   * the failed events, though they have not settled. Work added since a reset is stuck behind that
+   * slot, and fails with it.
    */
-  public void abandon(Epoch epoch) {
-    if (!epoch.isAbandoned()) {
-      epoch.abandon();
+  public void abandon(Failure cause) {
+    long tail = fetchTail();
+    EpochLink link = epochs.oldest().at(progress.settled.get());
+    boolean isNews = link.epoch.tryAbandon();
+    while (link.end() < tail) {
+      long start = link.end();
+      link = link.at(start);
+      isNews |= link.epoch.tryOverrule(cause.movedTo(start)) && link.epoch.tryAbandon();
+    }
+    if (isNews) {
       progress.settled.review();
       submission.submitted.review();
     }

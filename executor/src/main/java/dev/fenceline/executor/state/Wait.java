@@ -16,7 +16,8 @@ public record Wait(Point source) implements Directive {
     if (epoch.dropsWaitAt(position)) {
       return null;
     }
-    return source.firstUnsettled(epoch.skips(position) ? test.and(Leaf::coversWork) : test);
+    return source.firstUnsettled(
+        epoch.skips(position) ? leaf -> leaf.coversWork() && test.test(leaf) : test);
   }
 
   /** If the wait is dropped or met, gives the epoch its outcome and returns true. */

@@ -62,7 +62,10 @@ public final class Callback implements HostStep {
 
   @Override
   public @Nullable Leaf obstacle(Epoch epoch, long position, Predicate<Leaf> test) {
-    return epoch.withholds(position) ? null : end.at(1).firstUnsettled(test);
+    // Before it is due nobody can be granted it, and earlier commands may still want their grants.
+    boolean isDue = queue.progress.settled.get() >= position;
+    boolean dropped = isDue ? epoch.withholds(position) : epoch.skips(position);
+    return dropped ? null : end.at(1).firstUnsettled(test);
   }
 
   @Override

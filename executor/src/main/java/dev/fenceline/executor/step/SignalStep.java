@@ -48,10 +48,10 @@ public final class SignalStep implements HostStep {
     timeline.withdraw(promise);
   }
 
-  /** A moment sooner it would have been accepted and skipped, and the timeline must not tell. */
+  /** A moment sooner it would have been accepted and skipped, so the outcome is the same. */
   @Override
   public void onRefused(RuntimeException refusal) {
-    if (refusal instanceof CommandFailedException) {
+    if (refusal instanceof CommandFailedException || queue.progress.doom() != null) {
       timeline.fail(Failure.of(timeline.name, Fault.known(Mishap.TIMELINE, refusal)));
     }
     timeline.withdraw(promise);

@@ -67,11 +67,16 @@ public final class Blocking {
 
   private static boolean park(Leaf leaf, Deadline deadline) throws InterruptedException {
     Waiter waiter = leaf.whenComplete(leaf.parker().waker());
-    Role.noteBlockedOn(deadline == Deadline.NEVER ? leaf : null);
+    boolean isEndless = deadline == Deadline.NEVER;
+    if (isEndless) {
+      Role.noteBlockedOn(leaf);
+    }
     try {
       return leaf.parker().parkUntil(leaf, deadline);
     } finally {
-      Role.noteBlockedOn(null);
+      if (isEndless) {
+        Role.noteBlockedOn(null);
+      }
       waiter.cancel();
     }
   }

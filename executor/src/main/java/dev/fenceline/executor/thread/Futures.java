@@ -45,13 +45,15 @@ public final class Futures {
 
   private static void collect(Point point) {
     for (Leaf leaf : point.leaves()) {
-      Optional.ofNullable(leaf.failure()).map(Failure::fault).ifPresent(Fault::collect);
+      Optional.ofNullable(leaf.failure())
+          .map(failure -> failure.forDependant().fault())
+          .ifPresent(Fault::collect);
     }
   }
 
   private static void complete(CompletableFuture<@Nullable Void> future, Point point) {
     try {
-      point.throwIfFailed();
+      point.throwIfFailed(Failure::forDependant);
       future.complete(null);
     } catch (CommandFailedException e) {
       future.completeExceptionally(e);

@@ -51,15 +51,11 @@ public final class Role {
     }
   }
 
-  public boolean isCurrent() {
-    return CURRENT.get() == this;
-  }
-
   public @Nullable Leaf blockedOn() {
     return blockedOn;
   }
 
-  static void noteBlockedOn(@Nullable Leaf leaf) {
+  public static void noteBlockedOn(@Nullable Leaf leaf) {
     Role role = CURRENT.get();
     if (role != null) {
       role.blockedOn = leaf;

@@ -24,6 +24,9 @@ public final class Sentry {
   /** Set by any thread, which then rings. */
   private volatile boolean stopping;
 
+  /** The thread's own. */
+  private boolean stoppedItself;
+
   /** What a sentry does. */
   public interface Duty {
     /** Returns nanoseconds until it is next due. It is served once more after a stop. */
@@ -45,12 +48,20 @@ public final class Sentry {
     return thread == Thread.currentThread();
   }
 
+  /** For its own thread: whether the duty itself has stopped it. */
+  public boolean hasStoppedItself() {
+    return stoppedItself;
+  }
+
   /** Any thread. Wait-free. */
   public void ring() {
     doorbell.ring();
   }
 
   public void stop() {
+    if (isCurrentThread()) {
+      stoppedItself = true;
+    }
     stopping = true;
     doorbell.ring();
   }

@@ -45,8 +45,10 @@ final class DeviceSurvey {
         .orElse(null);
   }
 
+  /** A command that the watchdog has given up excuses nobody any more. */
   private static boolean isBusy(Manifest.Item item) {
-    return item.taken() != null || (item.source != null && !item.source.isSettled());
+    return !item.epoch.isAbandoned()
+        && (item.taken() != null || (item.source != null && !item.source.isSettled()));
   }
 
   private static @Nullable Stall longCommand(Manifest.Item item, Manifest.Taken taken) {
@@ -59,12 +61,18 @@ final class DeviceSurvey {
     return item.taken() == taken ? stall : null; // Or the stack is another command's.
   }
 
-  private static Stall notConsuming(QueueState<?> queue, long settled) {
+  private Stall notConsuming(QueueState<?> queue, long settled) {
+    String reason =
+        active.stream()
+            .filter(item -> item.taken() != null)
+            .findFirst()
+            .map(item -> "is still held by a command of " + item.queue + " that was given up")
+            .orElse("has nothing in hand");
     return new Stall(
         StallException.Kind.DEVICE_NOT_CONSUMING,
         settled,
-        "hardware queue %d has nothing in hand, and takes no work"
-            .formatted(queue.placement.hardwareQueue()));
+        "hardware queue %d %s, and takes no work"
+            .formatted(queue.placement.hardwareQueue(), reason));
   }
 
   private static String describe(Manifest.Taken taken) {

@@ -11,36 +11,32 @@ import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.thread.Role;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Closes some queues and waits for them, until nothing can progress. Only a queue with a directive
- * can come to that, and no event says when, so the wait for such a queue looks now and then.
+ * Closes some queues and waits for them, until a deadline, or with none until nothing can progress.
+ * Only a queue with a directive can come to that, and no event says when, so the wait for such a
+ * queue looks now and then.
  */
 public final class Drain<C> {
   private static final long FIRST_PAUSE_NANOS = 1_000_000;
   private static final long LONGEST_PAUSE_NANOS = 32_000_000;
+  private static final long NO_TICKET = 0;
 
   private final Map<QueueControl<C>, QueuePoint> ends = new LinkedHashMap<>();
-  private final Supplier<List<QueueControl<C>>> all;
-
-  /** The executor's work as the queues first stood still. Its commands may yet signal. */
-  private @Nullable List<QueuePoint> accepted;
-
+  private final Lull lull;
+  private long ticket = NO_TICKET;
   private long pause = FIRST_PAUSE_NANOS;
 
-  /** The supplier gives every unfinished queue of the executor. */
-  public Drain(List<QueueControl<C>> queues, Supplier<List<QueueControl<C>>> all) {
-    this.all = all;
+  public Drain(List<QueueControl<C>> queues, Lull lull) {
+    this.lull = lull;
     queues.forEach(QueueControl::closeAsync);
     queues.forEach(queue -> ends.put(queue, queue.state.tailPoint()));
   }
@@ -53,40 +49,55 @@ public final class Drain<C> {
 
   private void await(QueueControl<C> queue, QueuePoint end, Deadline deadline)
       throws InterruptedException {
-    boolean mayBeHeld = queue.state.intake != null || queue.state.directives.hasPending();
-    while (!deadline.hasPassed()
-        && !queue.await(end, mayBeHeld ? deadline.orAfterNanos(pause) : deadline)) {
-      pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS);
-      giveUpIfAtRest();
+    if (deadline != Deadline.NEVER
+        || (queue.state.intake == null && !queue.state.directives.hasPending())) {
+      queue.await(end, deadline);
+      return;
+    }
+    Role.noteBlockedOn(end);
+    try {
+      while (!queue.await(end, Deadline.afterNanos(pause))) {
+        pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS);
+        giveUpIfAtRest();
+      }
+    } finally {
+      Role.noteBlockedOn(null);
     }
   }
 
   private void giveUpIfAtRest() {
-    if (!new WaitGraph().isAtRest(incomplete(ends.values().stream()))) {
-      return;
+    // The lull is asked for only once it matters, and the queues are read again after it.
+    if (ticket == NO_TICKET && holdsAtRest() != null) {
+      ticket = lull.takeTicket();
     }
-    if (accepted == null) {
-      accepted = all.get().stream().map(queue -> queue.state.tailPoint()).toList();
+    Map<QueueControl<C>, Hold> holds =
+        ticket != NO_TICKET && lull.hasCome(ticket) ? holdsAtRest() : null;
+    if (holds != null) {
+      giveUp(holds);
     }
+  }
+
+  /** The holds of the unfinished queues, or null if any of those may still move. */
+  private @Nullable Map<QueueControl<C>, Hold> holdsAtRest() {
+    List<QueueControl<C>> unfinished =
+        ends.entrySet().stream()
+            .filter(end -> !end.getValue().isComplete())
+            .map(Map.Entry::getKey)
+            .toList();
     WaitGraph graph = new WaitGraph();
-    List<QueueState<?>> roots =
-        incomplete(Stream.concat(ends.values().stream(), accepted.stream()));
-    if (graph.isAtRest(roots)) {
-      giveUp(graph, Set.copyOf(roots));
+    if (!graph.isAtRest(unfinished.stream().<QueueState<?>>map(queue -> queue.state).toList())) {
+      return null;
     }
+    Map<QueueControl<C>, Hold> holds = new LinkedHashMap<>();
+    unfinished.forEach(queue -> holds.put(queue, requireNonNull(graph.holdOf(queue.state))));
+    return holds;
   }
 
   /**
    * Fails the waits on timelines first, which lets all behind them drain. What is held even then
    * waits for a queue that is not closing, and can only be abandoned.
    */
-  private void giveUp(WaitGraph graph, Set<QueueState<?>> held) {
-    Map<QueueControl<C>, Hold> holds = new LinkedHashMap<>();
-    for (QueueControl<C> queue : ends.keySet()) {
-      if (held.contains(queue.state)) {
-        holds.put(queue, requireNonNull(graph.holdOf(queue.state)));
-      }
-    }
+  private void giveUp(Map<QueueControl<C>, Hold> holds) {
     boolean abandons = holds.values().stream().noneMatch(Hold::isWaitOnATimeline);
     holds.forEach(
         (queue, hold) -> {
@@ -94,6 +105,7 @@ public final class Drain<C> {
             queue.feed.halt(new Halt(stranded(hold), hold.position(), abandons));
           }
         });
+    ticket = NO_TICKET;
     pause = FIRST_PAUSE_NANOS;
   }
 
@@ -104,12 +116,5 @@ public final class Drain<C> {
                 .formatted(hold.placed().directive()));
     EnqueueSite site = hold.queue().sites.at(hold.position());
     return Failure.at(hold.queue().name, hold.position(), Fault.of(Mishap.STRANDED, cause, site));
-  }
-
-  private static List<QueueState<?>> incomplete(Stream<QueuePoint> points) {
-    return points
-        .filter(point -> !point.isComplete())
-        .<QueueState<?>>map(point -> point.queue)
-        .toList();
   }
 }

@@ -3,6 +3,7 @@ package dev.fenceline.executor.watch;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.executor.point.LinePoint;
 import dev.fenceline.executor.state.Directives.Placed;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.step.Callback;
@@ -43,6 +44,19 @@ record Hold(QueueState<?> queue, Placed placed, List<Leaf> obstacles) {
 
   @Nullable Callback callback() {
     return placed.directive() instanceof Callback callback ? callback : null;
+  }
+
+  boolean stillHolds() {
+    return equals(of(queue));
+  }
+
+  /** Whether a stage or a callback is at work, which may end with no queue's help. */
+  boolean awaitsOutsideWork() {
+    return obstacles.stream().anyMatch(leaf -> leaf instanceof LinePoint && leaf.coversWork());
+  }
+
+  boolean isRunningCallback() {
+    return callback() != null && awaitsOutsideWork();
   }
 
   boolean isWaitOnATimeline() {

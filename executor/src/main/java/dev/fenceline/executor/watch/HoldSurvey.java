@@ -3,12 +3,15 @@ package dev.fenceline.executor.watch;
 import dev.fenceline.executor.StallException;
 import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.executor.point.LinePoint;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.step.Callback;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,6 +24,8 @@ final class HoldSurvey {
   private final WaitGraph graph = new WaitGraph();
   private final List<QueueState<?>> queues;
 
+  private final Map<QueueState<?>, Long> upstream = new HashMap<>();
+
   /** Worked out only when asked for. */
   private @Nullable List<List<Hold>> cycles;
 
@@ -28,18 +33,21 @@ final class HoldSurvey {
     this.queues = queues.stream().<QueueState<?>>map(queue -> queue.state).toList();
   }
 
-  /** Null if the queue is not held. Another executor's queue that moves is as good as its own. */
+  /**
+   * Null if the queue is not held. A timeline that rises, or another executor that moves, is
+   * progress.
+   */
   @Nullable Suspect suspect(QueueControl<?> queue) {
     Hold hold = graph.holdOf(queue.state);
     if (hold == null) {
       return null;
     }
-    long foreignProgress =
+    Stream<Long> ofForeignQueues =
         graph.endersOf(hold).stream()
             .filter(ender -> isForeign(ender, hold))
-            .mapToLong(ender -> ender.progress.settled.get())
-            .sum();
-    return new Suspect(queue, hold.position(), List.of(foreignProgress), () -> diagnose(hold));
+            .map(ender -> upstream.computeIfAbsent(ender, this::progressUpTo));
+    List<Long> progress = Stream.concat(valuesAwaitedBy(hold), ofForeignQueues).toList();
+    return new Suspect(queue, hold.position(), progress, () -> diagnose(hold));
   }
 
   List<List<Hold>> cycles() {
@@ -79,7 +87,7 @@ final class HoldSurvey {
     return hold.obstacles().stream()
         .flatMap(leaf -> Stream.ofNullable(diagnose(hold, leaf)))
         .findFirst()
-        .filter(stall -> hold.equals(Hold.of(hold.queue())))
+        .filter(stall -> hold.stillHolds())
         .orElse(null);
   }
 
@@ -111,6 +119,24 @@ final class HoldSurvey {
         StallException.Kind.WAIT_CYCLE,
         hold.position(),
         "it is in a cycle of waits: " + describe(fromHere));
+  }
+
+  /** A sum that changes whenever the queue, or anything that it waits for, gets anywhere. */
+  private long progressUpTo(QueueState<?> foreign) {
+    return graph.reachableFrom(List.of(foreign)).stream()
+        .flatMap(
+            queue ->
+                Stream.concat(
+                    Stream.of(queue.progress.settled.get()),
+                    Stream.ofNullable(graph.holdOf(queue)).flatMap(HoldSurvey::valuesAwaitedBy)))
+        .reduce(0L, Long::sum);
+  }
+
+  private static Stream<Long> valuesAwaitedBy(Hold hold) {
+    return hold.obstacles().stream()
+        .flatMap(
+            leaf ->
+                leaf instanceof LinePoint point ? Stream.of(point.line().value()) : Stream.empty());
   }
 
   private static boolean isForeign(QueueState<?> queue, Hold hold) {

@@ -7,7 +7,6 @@ import dev.fenceline.executor.point.Line;
 import dev.fenceline.executor.point.LinePoint;
 import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueState;
-import dev.fenceline.executor.step.Callback;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -88,7 +86,7 @@ final class WaitGraph {
     return cycles;
   }
 
-  private Set<QueueState<?>> reachableFrom(Collection<QueueState<?>> roots) {
+  Set<QueueState<?>> reachableFrom(Collection<QueueState<?>> roots) {
     Set<QueueState<?>> reached = new LinkedHashSet<>(roots);
     Deque<QueueState<?>> open = new ArrayDeque<>(reached);
     while (!open.isEmpty()) {
@@ -129,19 +127,12 @@ final class WaitGraph {
         .findFirst();
   }
 
-  /** A callback that is itself asking will not end while it waits for the answer. */
   private boolean isHeldWithNoWork(QueueState<?> queue) {
     Hold hold = holdOf(queue);
-    if (hold == null) {
-      return false;
-    }
-    Callback callback = hold.callback();
-    return (callback != null && callback.role.isCurrent())
-        || hold.obstacles().stream()
-            .noneMatch(leaf -> leaf instanceof LinePoint && leaf.coversWork());
+    return hold != null && !hold.awaitsOutsideWork();
   }
 
   private boolean isUnchanged(Set<QueueState<?>> queues) {
-    return queues.stream().allMatch(queue -> Objects.equals(Hold.of(queue), holdOf(queue)));
+    return queues.stream().allMatch(queue -> requireNonNull(holdOf(queue)).stillHolds());
   }
 }

@@ -3,6 +3,7 @@ package dev.fenceline.proofs.interleavings;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
 import dev.fenceline.executor.failure.Log;
+import dev.fenceline.executor.thread.Relay;
 import dev.fenceline.proofs.QuietLog;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -85,7 +86,7 @@ public final class Explorer {
         .loopBound(LOOP_BOUND)
         .loopIterationsBeforeThreadSwitch(2 * LOOP_BOUND)
         .addGuarantee(forClasses(Stage.class.getName()).methods("build").ignore())
-        .addGuarantee(forClasses(Log.class.getName()).allMethods().ignore())
+        .addGuarantee(forClasses(Log.class.getName(), Relay.class.getName()).allMethods().ignore())
         .addGuarantee(
             forClasses(name -> name.startsWith(Race.class.getPackageName()))
                 .methods("verify")

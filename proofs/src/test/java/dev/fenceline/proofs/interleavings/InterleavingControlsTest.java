@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.fenceline.proofs.ChildJvm;
+import dev.fenceline.proofs.LostRace;
 import dev.fenceline.proofs.Twin;
 import dev.fenceline.proofs.WrongOrder;
 import dev.fenceline.proofs.WrongRule;
@@ -70,7 +71,34 @@ class InterleavingControlsTest {
         arguments(WrongRule.POLL_NEVER_TIDIES, PollerAgainstFlush.class, WRONG_RESULT),
         arguments(WrongRule.DEVICE_WAIT_IGNORED, DeviceWaitOnTheHost.class, WRONG_RESULT),
         arguments(WrongRule.ROOM_SIGNALLED_LATE, FullQueueOnTheHost.class, HANG),
-        arguments(WrongRule.WAITS_FOR_THE_TOKEN, ThreeThreadsAtTheToken.class, HANG));
+        arguments(WrongRule.WAITS_FOR_THE_TOKEN, ThreeThreadsAtTheToken.class, HANG),
+        arguments(
+            LostRace.SEAL_CHECKED_ONLY_BEFORE_LINKING,
+            SharedEnqueuesAgainstClose.class,
+            WRONG_RESULT),
+        arguments(
+            LostRace.NODE_EMPTIED_BEFORE_MOVING,
+            SharedAbortAgainstTheDispatcher.class,
+            WRONG_RESULT),
+        arguments(LostRace.EPOCH_BEFORE_NODE, SharedEnqueueAgainstReset.class, WRONG_RESULT),
+        arguments(LostRace.SIGNAL_IN_TWO_STEPS, SignalAgainstFailure.class, WRONG_RESULT),
+        arguments(
+            LostRace.SHOWN_BEFORE_CLAIMS_WAKE, RestingClaimAgainstSignals.class, WRONG_RESULT),
+        arguments(LostRace.SIGNAL_WITHOUT_A_GRANT, QueuedSignalAgainstCancel.class, WRONG_RESULT),
+        arguments(LostRace.CALLBACK_WITHOUT_A_GRANT, CallbackAgainstCancel.class, WRONG_RESULT),
+        arguments(
+            LostRace.EARLY_FAILURE_CHECKED_ONLY_BEFORE_WATCHING,
+            AbortAgainstAForeignDependant.class,
+            WRONG_RESULT),
+        arguments(LostRace.OUTCOME_NOT_VOUCHED_FOR, WatchdogAgainstCompletion.class, WRONG_RESULT),
+        arguments(
+            LostRace.FAILURE_ADDED_TO_A_CLOSED_TALLY,
+            BarrierAgainstALaterFailure.class,
+            WRONG_RESULT),
+        arguments(LostRace.QUEUES_READ_ONLY_ONCE, CloseAgainstASignalOnItsWay.class, WRONG_RESULT),
+        arguments(LostRace.MISS_IN_TWO_STEPS, RenewalAgainstExpiry.class, WRONG_RESULT),
+        arguments(
+            LostRace.RETURNED_TASK_ALSO_REJECTED, ShutdownNowAgainstSubmit.class, WRONG_RESULT));
   }
 
   @ParameterizedTest(name = "{0}")

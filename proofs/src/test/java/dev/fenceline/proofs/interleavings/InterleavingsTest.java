@@ -33,6 +33,25 @@ class InterleavingsTest {
   }
 
   @Test
+  void racesOfSharedQueuesTimelinesAndOversight() throws Exception {
+    explore(
+        List.of(
+            SharedEnqueuesAgainstClose.class,
+            SharedAbortAgainstTheDispatcher.class,
+            SharedEnqueueAgainstReset.class,
+            SignalAgainstFailure.class,
+            RestingClaimAgainstSignals.class,
+            QueuedSignalAgainstCancel.class,
+            CallbackAgainstCancel.class,
+            AbortAgainstAForeignDependant.class,
+            WatchdogAgainstCompletion.class,
+            BarrierAgainstALaterFailure.class,
+            CloseAgainstASignalOnItsWay.class,
+            RenewalAgainstExpiry.class,
+            ShutdownNowAgainstSubmit.class));
+  }
+
+  @Test
   void racesWhoseThreadsPark() throws Exception {
     explore(
         List.of(

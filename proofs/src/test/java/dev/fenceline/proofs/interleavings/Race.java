@@ -1,9 +1,11 @@
 package dev.fenceline.proofs.interleavings;
 
+import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.proofs.DeviceKind;
 import dev.fenceline.proofs.SteppedExecutor;
 import dev.fenceline.queues.SystemParker;
 import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
 
 /**
  * A few calls on the shipped classes, each on its own thread, and what must hold afterwards. The
@@ -37,6 +39,16 @@ abstract class Race {
   /** Runs once every thread has ended. */
   void end() {
     verify();
+  }
+
+  /** Makes a call, and returns false if the library refuses it. */
+  static boolean isAccepted(Runnable call) {
+    try {
+      call.run();
+      return true;
+    } catch (IllegalStateException | CommandFailedException | RejectedExecutionException refused) {
+      return false;
+    }
   }
 
   /** For races in which no thread may ever wait for another. */

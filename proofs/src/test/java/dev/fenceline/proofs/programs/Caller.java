@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 
 /** Makes a user's calls on the real queues and on the model, and compares the answers. */
 final class Caller {
@@ -28,27 +29,25 @@ final class Caller {
   }
 
   void enqueue(ModelQueue queue, boolean fails) {
-    List<Command> fencedAhead =
-        queues.stream()
-            .filter(
-                other -> other != queue && other.real.hardwareQueue() == queue.real.hardwareQueue())
-            .flatMap(ModelQueue::claimed)
+    Command command = new Command(queue, 0, fails, fencedAheadOf(queue));
+    add(List.of(command), () -> queue.real.tryEnqueue(command));
+  }
+
+  void enqueueBatch(ModelQueue queue, int size) {
+    List<Command> batch =
+        IntStream.range(0, size)
+            .mapToObj(offset -> new Command(queue, offset, false, fencedAheadOf(queue)))
             .toList();
-    Command command = new Command(queue, fails, fencedAhead);
-    add(command, () -> queue.real.tryEnqueue(command));
+    add(batch, unlessFull(() -> queue.real.enqueueAll(batch)));
+  }
+
+  void signal(ModelQueue queue) {
+    Signalling signal = new Signalling(queue);
+    add(List.of(signal), unlessFull(() -> queue.real.signal(signal.timeline, 1)));
   }
 
   void waitFor(ModelQueue queue, ModelEvent source) {
-    add(
-        new Wait(queue, source),
-        () -> {
-          try {
-            queue.real.waitFor(source.real());
-            return true;
-          } catch (ImpatientParker.WouldBlock full) {
-            return false;
-          }
-        });
+    add(List.of(new Wait(queue, source)), unlessFull(() -> queue.real.waitFor(source.real())));
   }
 
   ModelEvent record(ModelQueue queue) {
@@ -90,7 +89,27 @@ final class Caller {
     }
   }
 
-  private void add(Slot slot, BooleanSupplier attempt) {
+  private List<Command> fencedAheadOf(ModelQueue queue) {
+    return queues.stream()
+        .filter(other -> other != queue && other.real.hardwareQueue() == queue.real.hardwareQueue())
+        .filter(other -> other.priority.compareTo(queue.priority) >= 0)
+        .flatMap(ModelQueue::claimed)
+        .toList();
+  }
+
+  private static BooleanSupplier unlessFull(Runnable call) {
+    return () -> {
+      try {
+        call.run();
+        return true;
+      } catch (ImpatientParker.WouldBlock full) {
+        return false;
+      }
+    };
+  }
+
+  private void add(List<? extends Slot> slots, BooleanSupplier attempt) {
+    Slot slot = slots.get(slots.size() - 1);
     ModelQueue queue = slot.queue;
     if (queue.closed) {
       assertThatIllegalStateException().as("G10").isThrownBy(attempt::getAsBoolean);
@@ -99,7 +118,7 @@ final class Caller {
     try {
       if (attempt.getAsBoolean()) {
         assertThat(slot.index - queue.over).as("G8: slots in use").isLessThan(queue.capacity);
-        queue.slots.add(slot);
+        queue.slots.addAll(slots);
       } else {
         assertThat(slot.index - queue.surelySettled)
             .as("G8: slots in a full queue")

@@ -15,8 +15,8 @@ final class Command extends Slot implements Runnable {
   boolean taken;
   boolean finished;
 
-  Command(ModelQueue queue, boolean fails, List<Command> fencedAhead) {
-    super(queue);
+  Command(ModelQueue queue, int offset, boolean fails, List<Command> fencedAhead) {
+    super(queue, offset);
     this.cause = fails ? new IllegalStateException("failing " + this) : null;
     this.fencedAhead = fencedAhead;
   }
@@ -28,6 +28,10 @@ final class Command extends Slot implements Runnable {
     for (Slot other : queue.slots.subList(queue.over, queue.slots.size())) {
       if (other instanceof Command command && other.index > index) {
         assertThat(command.taken).as("G1: %s is taken after %s", this, other).isFalse();
+      } else if (other instanceof Signalling signal && other.index < index) {
+        assertThat(signal.timeline.at(1).isComplete())
+            .as("G1: %s passes its signal", this)
+            .isTrue();
       } else if (other instanceof Wait wait && other.index < index) {
         assertThat(wait.dropped || wait.source.isOver())
             .as("G2: %s passes its wait", this)

@@ -57,6 +57,8 @@ final class Interpreter {
           IntStream.rangeClosed(0, detail % 4).forEach(i -> caller.enqueue(queue, false));
       case ENQUEUE_FAILING -> caller.enqueue(queue, true);
       case WAIT -> caller.waitFor(queue, chooseSource(detail));
+      case ENQUEUE_BATCH -> caller.enqueueBatch(queue, 1 + detail % queue.capacity);
+      case SIGNAL -> caller.signal(queue);
       case RECORD -> caller.record(queue);
       case FENCE -> caller.fence(queue);
       case SYNCHRONIZE -> caller.synchronize(queue);
@@ -96,12 +98,24 @@ final class Interpreter {
       moved = queues.stream().anyMatch(ModelQueue::advance);
     }
     caller.events.forEach(ModelEvent::checkIfComplete);
+    checkSignals(false);
+  }
+
+  private void checkSignals(boolean atRest) {
+    for (ModelQueue queue : queues) {
+      for (Slot slot : queue.slots) {
+        if (slot instanceof Signalling signal) {
+          signal.check(atRest);
+        }
+      }
+    }
   }
 
   /** The device does nothing meanwhile, so an event that is over must not need it. */
   private void answerSignals() {
     rig.answerSignals();
     compare();
+    checkSignals(true);
     for (ModelEvent event : caller.events) {
       assertThat(event.real().isComplete())
           .as("G3: %s is over", event.real())

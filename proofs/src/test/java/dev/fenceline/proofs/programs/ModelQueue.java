@@ -1,5 +1,6 @@
 package dev.fenceline.proofs.programs;
 
+import dev.fenceline.executor.Priority;
 import dev.fenceline.executor.QueueBuilder;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
@@ -17,6 +18,7 @@ final class ModelQueue {
   final SoftwareQueue<Runnable> real;
   final long firstPosition;
   final int capacity;
+  final Priority priority;
 
   /** The most commands that it may have on the device. */
   final int window;
@@ -44,7 +46,12 @@ final class ModelQueue {
             .queue("q" + number)
             .hardwareQueue(program.hardwareQueueOf(options))
             .capacity(options.capacity())
-            .maxInFlight(options.maxInFlight());
+            .maxInFlight(options.maxInFlight())
+            .priority(options.priority());
+    if (options.shared()) {
+      builder.shared();
+    }
+    priority = options.priority();
     real = (program.isExclusive(options) ? builder.exclusive() : builder).open();
     firstPosition = program.firstPosition();
     capacity = options.capacity();

@@ -1,5 +1,6 @@
 package dev.fenceline.proofs.programs;
 
+import dev.fenceline.executor.Priority;
 import dev.fenceline.proofs.DeviceKind;
 import java.util.List;
 
@@ -18,7 +19,13 @@ record Program(
     List<Step> steps) {
 
   /** A queue is exclusive only if it also turns out to be alone on its hardware queue. */
-  record QueueOptions(int place, int capacity, int maxInFlight, boolean exclusive) {}
+  record QueueOptions(
+      int place,
+      int capacity,
+      int maxInFlight,
+      boolean exclusive,
+      boolean shared,
+      Priority priority) {}
 
   /** The numbers pick a queue, an event and so on, modulo how many there are by then. */
   record Step(Action action, int target, int detail) {
@@ -31,7 +38,9 @@ record Program(
   enum Action {
     ENQUEUE(22),
     ENQUEUE_FAILING(3),
+    ENQUEUE_BATCH(3),
     WAIT(10),
+    SIGNAL(3),
     RECORD(8),
     FENCE(5),
     SYNCHRONIZE(3),

@@ -3,6 +3,7 @@ package dev.fenceline.proofs.programs;
 import static net.jqwik.api.Arbitraries.integers;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
+import dev.fenceline.executor.Priority;
 import dev.fenceline.proofs.DeviceKind;
 import dev.fenceline.proofs.QuietLog;
 import java.time.Duration;
@@ -69,7 +70,9 @@ class RandomProgramsTest {
             upTo(11),
             Arbitraries.of(8, 5, 4, 3, 2, 1),
             Arbitraries.of(64, 3, 2, 1),
-            Arbitraries.of(false, true))
+            Arbitraries.of(false, true),
+            Arbitraries.of(false, false, true),
+            Arbitraries.of(Priority.NORMAL, Priority.NORMAL, Priority.HIGH))
         .as(Program.QueueOptions::new);
   }
 

@@ -1,6 +1,6 @@
 package dev.fenceline.proofs.programs;
 
-/** A command or a wait in a {@link ModelQueue}. */
+/** A command, a wait or a signal in a {@link ModelQueue}. */
 abstract class Slot {
   final ModelQueue queue;
   final ModelEpoch epoch;
@@ -10,9 +10,14 @@ abstract class Slot {
   boolean dropped;
 
   Slot(ModelQueue queue) {
+    this(queue, 0);
+  }
+
+  /** The offset is its place in a batch. */
+  Slot(ModelQueue queue, int offset) {
     this.queue = queue;
     this.epoch = queue.epoch;
-    this.index = queue.slots.size();
+    this.index = queue.slots.size() + offset;
   }
 
   /**

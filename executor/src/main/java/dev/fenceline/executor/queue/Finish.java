@@ -1,0 +1,77 @@
+package dev.fenceline.executor.queue;
+
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.state.Directives.Placed;
+import dev.fenceline.executor.state.QueuePoint;
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.step.Callback;
+import dev.fenceline.executor.thread.Role;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Uninterruptibly;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The second half of a synchronous call: it waits for the call's slots, and throws their failure.
+ */
+final class Finish {
+  /** How often it looks whether the queue has come to a wait. */
+  private static final long LOOK_NANOS = 1_000_000;
+
+  /** How long its own callback's executor gets to begin. That may be this very thread. */
+  private static final long CALLBACK_PATIENCE_NANOS = 1_000_000_000;
+
+  private final QueueControl<?> control;
+  private final QueueState<?> queue;
+  private final Receipt receipt;
+  private final Deadline patience = Deadline.afterNanos(CALLBACK_PATIENCE_NANOS);
+
+  Finish(QueueControl<?> control, Receipt receipt) {
+    this.control = control;
+    this.queue = control.state;
+    this.receipt = receipt;
+  }
+
+  void await() {
+    control.record(); // So that a range ends here, as a rule.
+    QueuePoint end = new QueuePoint(queue, receipt.end(), receipt.epoch(), null);
+    if (Role.holdsUp(end)) {
+      return;
+    }
+    Uninterruptibly.await(
+        () -> {
+          while (!isHeld() && !control.await(end, Deadline.afterNanos(LOOK_NANOS))) {}
+        });
+    if (end.isComplete()) {
+      end.throwIfFailed();
+      throwIfOwn(receipt.tally(), end);
+      throwIfOwn(queue.faults.openTally(), end);
+    }
+  }
+
+  /** Whether something is in the way that this very thread may be the one to end. */
+  private boolean isHeld() {
+    return queue
+        .directives
+        .pending()
+        .takeWhile(placed -> placed.position() < receipt.end())
+        .anyMatch(this::isInTheWay);
+  }
+
+  private boolean isInTheWay(Placed placed) {
+    if (placed.directive() instanceof Callback callback
+        && (callback.runner() != null
+            || (placed.position() == receipt.start() && !patience.hasPassed()))) {
+      return false;
+    }
+    return !queue.obstaclesTo(placed).isEmpty();
+  }
+
+  /** A tally may also have the failures of other threads, which are not this call's to throw. */
+  private void throwIfOwn(@Nullable Tally tally, QueuePoint end) {
+    Failure first = tally == null ? null : tally.firstBefore(receipt.end());
+    if (first != null && first.position() >= receipt.start()) {
+      throw end.collect(first);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package dev.fenceline.proofs;
+
+/** Twins that drop the one step by which two threads settle a race. */
+public final class LostRace {
+  public static final Twin SEAL_CHECKED_ONLY_BEFORE_LINKING =
+      new Twin(
+          "a shared enqueue looks for a close only before it links",
+          new Edit("SharedProducer", "node.end > queue.closing.limit()", "false"));
+
+  public static final Twin NODE_LINKED_IN_TWO_STEPS =
+      new Twin(
+          "a node is linked without a comparison",
+          new Edit("Intake", "last.compareAndSet(before, node)", "last.getAndSet(node) != null"));
+
+  public static final Twin NODE_EMPTIED_BEFORE_MOVING =
+      new Twin(
+          "a node is emptied before the ring has its commands",
+          new Edit(
+              "Intake",
+              "queue.write(requireNonNull(node.entry)); node.entry = null;",
+              "Entry<C> entry = node.entry; node.entry = null; queue.write(entry);"));
+
+  public static final Twin EPOCH_BEFORE_NODE =
+      new Twin(
+          "a shared enqueue reads its epoch before the node that it follows",
+          new Edit("SharedProducer", "Intake.Node<C> before = intake.last();", ""),
+          new Edit(
+              "SharedProducer",
+              "if (!intake.hasRoom(",
+              "Intake.Node<C> before = intake.last(); if (!intake.hasRoom("));
+
+  public static final Twin SIGNAL_IN_TWO_STEPS =
+      new Twin(
+          "a signal reads the verdict and then writes it",
+          new Edit(
+              "Line",
+              "verdict.getAndUpdate(seen -> seen < 0 ? seen : Math.max(seen, value));",
+              "verdict.get(); if (before >= 0) verdict.set(Math.max(before, value));"));
+
+  public static final Twin SHOWN_BEFORE_CLAIMS_WAKE =
+      new Twin(
+          "a timeline is seen to rise before resting claims wake",
+          Edit.swap(
+              "Line",
+              "settling.releaseAndHelp(reached);",
+              "shown.accumulateAndGet(reached, Math::max);"));
+
+  public static final Twin SIGNAL_WITHOUT_A_GRANT =
+      new Twin(
+          "a queue's signal only looks for a cancel",
+          new Edit("SignalStep", "epoch.grant(position, position + 1)", "!epoch.skips(position)"));
+
+  public static final Twin CALLBACK_WITHOUT_A_GRANT =
+      new Twin(
+          "a callback only looks for a cancel",
+          new Edit("Callback", "!epoch.grant(position, position + 1)", "epoch.skips(position)"));
+
+  public static final Twin EARLY_FAILURE_CHECKED_ONLY_BEFORE_WATCHING =
+      new Twin(
+          "a waiter that has registered does not look for an early failure",
+          new Edit("Waiters", "|| waiter.isDueEarly()", ""));
+
+  public static final Twin OUTCOME_NOT_VOUCHED_FOR =
+      new Twin(
+          "the watchdog may fail a command whose dependant has run",
+          new Edit("QueuePoint", "epoch.vouchFor(position);", "epoch.commit(position);"));
+
+  public static final Twin FAILURE_ADDED_TO_A_CLOSED_TALLY =
+      new Twin(
+          "a failure is counted in a tally that a barrier has thrown",
+          new Edit("Tally", "if (seen.closed) {", "if (false) {"),
+          new Edit("Tally", "seen.count + 1, false", "seen.count + 1, seen.closed"));
+
+  public static final Twin QUEUES_READ_ONLY_ONCE =
+      new Twin(
+          "a close trusts one reading of the queues",
+          new Edit("WaitGraph", "&& isUnchanged(reached)", ""));
+
+  public static final Twin MISS_IN_TWO_STEPS =
+      new Twin(
+          "a checkpoint is marked as missed without a comparison",
+          new Edit(
+              "Lease",
+              "renewedAt.compareAndSet(last, MISSED)",
+              "renewedAt.getAndSet(MISSED) != MISSED"));
+
+  public static final Twin RETURNED_TASK_ALSO_REJECTED =
+      new Twin(
+          "a task that shutdownNow has returned is rejected too",
+          new Edit(
+              "QueueService", "if (task.tryWithdraw()) {", "if (task.tryWithdraw() || true) {"));
+
+  private LostRace() {}
+}

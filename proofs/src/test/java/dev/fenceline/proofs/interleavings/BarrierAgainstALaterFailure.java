@@ -1,0 +1,54 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.ErrorPolicy;
+import dev.fenceline.executor.Event;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.Status;
+import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.queues.Uninterruptibly;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * G7: a failure that comes as a barrier throws is counted by that barrier or thrown by the next.
+ */
+final class BarrierAgainstALaterFailure extends Race {
+  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SoftwareQueue<Runnable> queue =
+      rig.executor.queue("queue").errorPolicy(ErrorPolicy.failAtBarrier()).capacity(4).open();
+  private final Event first;
+  private long reported;
+
+  BarrierAgainstALaterFailure() {
+    queue.enqueue(journal.failing("first"));
+    first = queue.record();
+    queue.enqueue(journal.failing("second"));
+    rig.dispatch(0);
+    rig.hardware(0).runNext();
+  }
+
+  @Override
+  List<Act> actors() {
+    return List.of(() -> rig.hardware(0).runNext(), () -> reported = failuresAt(first));
+  }
+
+  @Override
+  void verify() {
+    rig.runDry();
+    assertThat(reported + failuresAt(queue.record())).isEqualTo(2);
+    assertThat(Status.of(first)).isEqualTo(Status.FAILED);
+  }
+
+  private static long failuresAt(Event barrier) {
+    try {
+      Uninterruptibly.await(() -> barrier.synchronize(Duration.ZERO));
+      return 0;
+    } catch (CommandFailedException failure) {
+      return 1 + failure.furtherFailures();
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.Checkpoint;
+import dev.fenceline.executor.rescue.Rescuer;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.SteppedDevice;
+import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.queues.SystemParker;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * A missed checkpoint runs the rescue once, whether its thread or a late renewal finds the miss.
+ */
+final class RenewalAgainstExpiry extends Race {
+  private static final Duration PERIOD = Duration.ofSeconds(1);
+
+  private final SteppedExecutor rig =
+      new SteppedExecutor(
+          new SteppedDevice(DeviceKind.SELF_DISPATCHING, 1, 1),
+          SystemParker.INSTANCE,
+          0,
+          options -> options.rescue(1, (executor, failure) -> journal.step("rescue").run()));
+  private final Rescuer rescuer = rig.engine.overseers().rescuer;
+  private final Checkpoint checkpoint = rig.executor.checkpoint("checkpoint", PERIOD);
+  private boolean inTime;
+
+  RenewalAgainstExpiry() {
+    rig.advanceClock(PERIOD.toNanos());
+  }
+
+  @Override
+  List<Act> actors() {
+    return List.of(() -> rescuer.serve(false), () -> inTime = checkpoint.renew());
+  }
+
+  @Override
+  void verify() {
+    rescuer.serve(false);
+    assertThat(inTime).isFalse();
+    assertThat(journal.ran).containsExactly("rescue");
+
+    rig.advanceClock(PERIOD.toNanos());
+    rescuer.serve(false);
+    assertThat(journal.ran).as("the renewal has started another period").hasSize(2);
+  }
+}

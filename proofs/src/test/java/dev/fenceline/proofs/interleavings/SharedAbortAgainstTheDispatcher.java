@@ -1,0 +1,34 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.SteppedExecutor;
+import java.util.List;
+
+/** G10: an abort finds each command of a shared queue, even as that is being moved to the ring. */
+final class SharedAbortAgainstTheDispatcher extends Race {
+  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SoftwareQueue<Runnable> queue =
+      rig.executor.queue("queue").shared().capacity(4).open();
+  private List<Runnable> returned;
+
+  SharedAbortAgainstTheDispatcher() {
+    queue.enqueue(journal.step("first"));
+    queue.enqueue(journal.step("second"));
+  }
+
+  @Override
+  List<Act> actors() {
+    return List.of(() -> rig.step(0), () -> returned = rig.executor.abort());
+  }
+
+  @Override
+  void verify() {
+    rig.runDry();
+    assertThat(queue.record().settled().isComplete()).isTrue();
+    returned.forEach(Runnable::run);
+    assertThat(journal.ran).containsExactly("first", "second");
+  }
+}

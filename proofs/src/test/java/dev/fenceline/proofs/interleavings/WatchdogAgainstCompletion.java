@@ -1,0 +1,49 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.device.Batch;
+import dev.fenceline.executor.Event;
+import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.Status;
+import dev.fenceline.proofs.SteppedExecutor;
+import java.util.List;
+
+/** G7: a command that the watchdog fails just as it ends has no dependant run behind it. */
+final class WatchdogAgainstCompletion extends Race {
+  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SoftwareQueue<Runnable> slow = rig.open("slow", 0, 4);
+  private final RuntimeException stall = new RuntimeException();
+  private final Batch<Runnable> batch;
+  private final Event source;
+
+  WatchdogAgainstCompletion() {
+    slow.enqueue(() -> {});
+    source = slow.record();
+    rig.dispatch(0);
+    SoftwareQueue<Runnable> dependant = rig.open("dependant", 0, 4);
+    dependant.waitFor(source);
+    dependant.enqueue(journal.step("dependent"));
+    rig.dispatch(0);
+    batch = rig.hardware(0).runWithoutCompleting();
+  }
+
+  @Override
+  List<Act> actors() {
+    return List.of(() -> ExecutorInternals.failAsStalled(slow, 0, stall), this::finish);
+  }
+
+  private void finish() {
+    batch.completed();
+    while (rig.hardware(0).runNext()) {}
+  }
+
+  @Override
+  void verify() {
+    rig.runDry();
+    assertThat(Status.of(source))
+        .isEqualTo(journal.ran.isEmpty() ? Status.FAILED : Status.SUCCEEDED);
+  }
+}
