@@ -1,25 +1,31 @@
 package dev.fenceline.stress;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.SteppedExecutor;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
-import dev.fenceline.proofs.DeviceKind;
-import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
-import org.openjdk.jcstress.infra.results.I_Result;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
-import dev.fenceline.executor.SoftwareQueue;
 import org.openjdk.jcstress.annotations.State;
-import dev.fenceline.proofs.SteppedExecutor;
+import org.openjdk.jcstress.infra.results.I_Result;
+
 /** G1, G2, G9: two threads add to one queue, and one of them also plays the device. */
 @JCStressTest
-@Outcome(id = {"123", "132", "312"}, expect = ACCEPTABLE, desc = "Each ran once, in its own thread's order")
+@Outcome(
+    id = {"123", "132", "312"},
+    expect = ACCEPTABLE,
+    desc = "Each ran once, in its own thread's order")
 @Outcome(expect = FORBIDDEN, desc = "A command was lost, repeated, reordered or left behind")
 @State
 public class SharedProducers {
   private final Duel duel = new Duel();
   private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 1);
-  private final SoftwareQueue<Runnable> queue = rig.executor.queue("queue").shared().capacity(4).open();
+  private final SoftwareQueue<Runnable> queue =
+      rig.executor.queue("queue").shared().capacity(4).open();
   private int digits;
 
   @Actor

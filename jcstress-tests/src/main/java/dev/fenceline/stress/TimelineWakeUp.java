@@ -1,15 +1,17 @@
 package dev.fenceline.stress;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
-import org.openjdk.jcstress.annotations.Actor;
+import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
-import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+import dev.fenceline.executor.Timeline;
+import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
-import org.openjdk.jcstress.infra.results.LL_Result;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
-import dev.fenceline.executor.Timeline;
+import org.openjdk.jcstress.infra.results.LL_Result;
+
 /** G2, G9: a thread starts to wait for a timeline as another writes and then signals it. */
 @JCStressTest
 @Outcome(id = "RETURNED, 1", expect = ACCEPTABLE, desc = "It returned, and saw the write")

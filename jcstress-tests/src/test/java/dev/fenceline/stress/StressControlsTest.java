@@ -1,10 +1,10 @@
 package dev.fenceline.stress;
 
-import dev.fenceline.proofs.LostRace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.fenceline.proofs.ChildJvm;
+import dev.fenceline.proofs.LostRace;
 import dev.fenceline.proofs.MissingFence;
 import dev.fenceline.proofs.Twin;
 import dev.fenceline.proofs.WrongOrder;
@@ -55,8 +55,8 @@ class StressControlsTest {
         arguments(WrongOrder.COMPLETION_BEFORE_FAILURE, FailureAgainstSynchronize.class),
         arguments(WrongOrder.FREEZE_OVERWRITES_GRANT, CancelAgainstRun.class),
         arguments(WrongRule.FAILURE_SWALLOWED, ResetAgainstLateCompletion.class),
-arguments(WrongOrder.VALUE_BEFORE_REGISTERING, TimelineWakeUp.class),
-arguments(LostRace.NODE_LINKED_IN_TWO_STEPS, SharedProducers.class));
+        arguments(WrongOrder.VALUE_BEFORE_REGISTERING, TimelineWakeUp.class),
+        arguments(LostRace.NODE_LINKED_IN_TWO_STEPS, SharedProducers.class));
   }
 
   @ParameterizedTest(name = "{1}: {0}")

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 
-/** One line for each scenario of which both sides were run. */
+/** One line for each scenario that was run, with its peer if it has one. */
 final class Summary {
   private final Collection<RunResult> results;
 
@@ -27,7 +27,10 @@ final class Summary {
             throughput("four", "4 producers"),
             compare("alone", Summary::alone),
             compare("flooded", Summary::flooded),
-            compare("rest", Summary::idle))
+            compare("rest", Summary::idle),
+            runsOf("shared").findFirst().map(run -> rate("4 producers on one shared queue", run)),
+            runsOf("watched").findFirst().map(run -> rate("1 producer under a watchdog", run)),
+            runsOf("rescue").findFirst().map(Summary::rescue))
         .flatMap(Optional::stream)
         .toList();
   }
@@ -52,6 +55,17 @@ final class Summary {
         peer.getPrimaryResult().getScoreError(),
         score(ours) / score(peer),
         allocation == null ? Double.NaN : allocation.getScore());
+  }
+
+  private static String rate(String title, RunResult run) {
+    return format(
+        "no-ops, %s: %.0f +- %.0f M/s", title, score(run), run.getPrimaryResult().getScoreError());
+  }
+
+  private static String rescue(RunResult run) {
+    return format(
+        "a failing enqueue to the start of its rescue: median %.0f us, p99 %.0f us",
+        percentile(run, 50), percentile(run, 99));
   }
 
   private Optional<String> compare(String method, BiFunction<RunResult, RunResult, String> line) {

@@ -2,7 +2,9 @@ package dev.fenceline.jmh;
 
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.Watchdog;
 import dev.fenceline.executor.WorkExecutor;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -51,6 +53,54 @@ public class Throughput {
     producer.burst();
   }
 
+  @Benchmark
+  @Threads(4)
+  public void shared(Shared shared, Sender sender) throws InterruptedException {
+    sender.burst(shared.queue);
+  }
+
+  @Benchmark
+  public void watched(Watched watched, Sender sender) throws InterruptedException {
+    sender.burst(watched.queue);
+    watched.queue.handOver();
+  }
+
+  @State(Scope.Benchmark)
+  public static class Shared extends Fenceline {
+    final SoftwareQueue<Runnable> queue =
+        executor.queue("shared").shared().capacity(4 * DEFAULT_CAPACITY).open();
+  }
+
+  @State(Scope.Benchmark)
+  public static class Watched {
+    final WorkExecutor<Runnable> executor =
+        WorkExecutor.builder(HostDevice.withQueues(1))
+            .watchdog(Watchdog.reportAfter(Duration.ofSeconds(10)))
+            .build();
+    final SoftwareQueue<Runnable> queue = executor.newQueue("watched");
+
+    @TearDown
+    public void close() {
+      executor.close();
+    }
+  }
+
+  @State(Scope.Thread)
+  public static class Sender {
+    private final CountingCommand command = new CountingCommand();
+    private long sent;
+
+    void burst(SoftwareQueue<Runnable> target) throws InterruptedException {
+      Runnable noOp = command;
+      for (int i = 0; i < BURST; i++) {
+        target.enqueue(noOp);
+      }
+      target.synchronize();
+      sent += BURST;
+      command.requireRuns(sent);
+    }
+  }
+
   @State(Scope.Benchmark)
   public static class Fenceline {
     final WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(1));
@@ -62,10 +112,8 @@ public class Throughput {
   }
 
   @State(Scope.Thread)
-  public static class FencelineProducer {
-    private final CountingCommand command = new CountingCommand();
+  public static class FencelineProducer extends Sender {
     private SoftwareQueue<Runnable> queue;
-    private long sent;
 
     // JMH may run each iteration on another thread.
     @Setup(Level.Iteration)
@@ -79,14 +127,7 @@ public class Throughput {
     }
 
     void burst() throws InterruptedException {
-      SoftwareQueue<Runnable> target = queue;
-      Runnable noOp = command;
-      for (int i = 0; i < BURST; i++) {
-        target.enqueue(noOp);
-      }
-      target.synchronize();
-      sent += BURST;
-      command.requireRuns(sent);
+      burst(queue);
     }
   }
 

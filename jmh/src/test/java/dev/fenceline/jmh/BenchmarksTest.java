@@ -27,6 +27,6 @@ class BenchmarksTest {
                     .verbosity(VerboseMode.SILENT)
                     .build())
             .run();
-    assertThat(new Summary(results).lines()).hasSize(5);
+    assertThat(new Summary(results).lines()).hasSize(8);
   }
 }

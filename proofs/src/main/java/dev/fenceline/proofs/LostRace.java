@@ -20,14 +20,10 @@ public final class LostRace {
               "queue.write(requireNonNull(node.entry)); node.entry = null;",
               "Entry<C> entry = node.entry; node.entry = null; queue.write(entry);"));
 
-  public static final Twin EPOCH_BEFORE_NODE =
+  public static final Twin RESET_HIDES_A_SHARED_FAILURE =
       new Twin(
-          "a shared enqueue reads its epoch before the node that it follows",
-          new Edit("SharedProducer", "Intake.Node<C> before = intake.last();", ""),
-          new Edit(
-              "SharedProducer",
-              "if (!intake.hasRoom(",
-              "Intake.Node<C> before = intake.last(); if (!intake.hasRoom("));
+          "a reset hides a skipped command from the thread that added it",
+          new Edit("QueueControl", "state.intake.lastAdds.owed()", "null"));
 
   public static final Twin SIGNAL_IN_TWO_STEPS =
       new Twin(
@@ -88,7 +84,9 @@ public final class LostRace {
       new Twin(
           "a task that shutdownNow has returned is rejected too",
           new Edit(
-              "QueueService", "if (task.tryWithdraw()) {", "if (task.tryWithdraw() || true) {"));
+              "QueueService",
+              "refusal) { if (task.tryWithdraw()",
+              "refusal) { if (task.tryWithdraw() || true"));
 
   private LostRace() {}
 }

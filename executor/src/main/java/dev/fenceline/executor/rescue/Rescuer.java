@@ -114,9 +114,20 @@ public final class Rescuer {
     leases.clear();
   }
 
+  /**
+   * Raises the alarms of missed checkpoints. Returns nanoseconds until the next could be missed.
+   */
+  public long checkLeases() {
+    long delay = Deadline.FOREVER;
+    for (Lease lease : leases) {
+      delay = Math.min(delay, lease.check());
+    }
+    return delay;
+  }
+
   /** One duty cycle. */
   public long serve(boolean isLast) {
-    long delay = leases.stream().mapToLong(Lease::check).min().orElse(Deadline.FOREVER);
+    long delay = checkLeases();
     long goal = isLast ? Long.MAX_VALUE : raised.get();
     Runnable forget = footprints.forgetterOfSettled();
     List<Alarm> together =

@@ -80,7 +80,8 @@ class InterleavingControlsTest {
             LostRace.NODE_EMPTIED_BEFORE_MOVING,
             SharedAbortAgainstTheDispatcher.class,
             WRONG_RESULT),
-        arguments(LostRace.EPOCH_BEFORE_NODE, SharedEnqueueAgainstReset.class, WRONG_RESULT),
+        arguments(
+            LostRace.RESET_HIDES_A_SHARED_FAILURE, SharedEnqueueAgainstReset.class, WRONG_RESULT),
         arguments(LostRace.SIGNAL_IN_TWO_STEPS, SignalAgainstFailure.class, WRONG_RESULT),
         arguments(
             LostRace.SHOWN_BEFORE_CLAIMS_WAKE, RestingClaimAgainstSignals.class, WRONG_RESULT),

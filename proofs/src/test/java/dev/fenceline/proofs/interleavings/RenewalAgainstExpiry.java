@@ -33,7 +33,7 @@ final class RenewalAgainstExpiry extends Race {
 
   @Override
   List<Act> actors() {
-    return List.of(() -> rescuer.serve(false), () -> inTime = checkpoint.renew());
+    return List.of(rescuer::checkLeases, () -> inTime = checkpoint.renew());
   }
 
   @Override

@@ -2,29 +2,40 @@ package dev.fenceline.proofs.interleavings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.proofs.DeviceKind;
 import dev.fenceline.proofs.Status;
 import dev.fenceline.proofs.SteppedExecutor;
 import java.util.List;
 
-/** G7: an enqueue that straddles another thread's cancel and reset leaves the new epoch whole. */
+/**
+ * G7: an enqueue that straddles another thread's cancel and reset runs, or its thread is told. The
+ * new epoch stays whole.
+ */
 final class SharedEnqueueAgainstReset extends Race {
   private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").shared().capacity(4).open();
   private boolean accepted;
+  private Event afterRacing;
+  private Event fresh;
 
   @Override
   List<Act> actors() {
-    return List.of(
-        () -> accepted = isAccepted(() -> queue.enqueue(journal.step("racing"))), this::recover);
+    return List.of(this::enqueue, this::recover);
+  }
+
+  private void enqueue() {
+    accepted = isAccepted(() -> queue.enqueue(journal.step("racing")));
+    afterRacing = queue.record();
   }
 
   private void recover() {
     queue.cancel();
     queue.reset();
     queue.enqueue(journal.step("fresh"));
+    fresh = queue.record();
   }
 
   @Override
@@ -32,6 +43,9 @@ final class SharedEnqueueAgainstReset extends Race {
     rig.runDry();
     assertThat(journal.ran).contains("fresh");
     assertThat(journal.ran.size() + queue.skippedCount()).isEqualTo(accepted ? 2 : 1);
-    assertThat(Status.of(queue.record())).isEqualTo(Status.SUCCEEDED);
+    if (accepted && !journal.ran.contains("racing")) {
+      assertThat(Status.of(afterRacing)).isEqualTo(Status.FAILED);
+    }
+    assertThat(Status.of(fresh)).isEqualTo(Status.SUCCEEDED);
   }
 }

@@ -1,6 +1,5 @@
 package dev.fenceline.proofs.soak;
 
-import java.util.concurrent.locks.LockSupport;
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
@@ -11,11 +10,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
@@ -35,19 +34,20 @@ public final class Crowd {
 
   private final ExecutorService virtual;
 
-private Crowd() throws ReflectiveOperationException {
- virtual = (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
-}
+  private Crowd() throws ReflectiveOperationException {
+    virtual =
+        (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+  }
 
-/** Pins the thread that initializes it, once, to show that the recording can see that. */
-private static final class Pinner {
- static final boolean PINNED = pin();
+  /** Pins the thread that initializes it, once, to show that the recording can see that. */
+  private static final class Pinner {
+    static final boolean PINNED = pin();
 
- private static boolean pin() {
-  LockSupport.parkNanos(1_000_000);
-  return true;
- }
-}
+    private static boolean pin() {
+      LockSupport.parkNanos(1_000_000);
+      return true;
+    }
+  }
 
   public static void main(String[] args) throws Exception {
     new Crowd()
@@ -57,7 +57,7 @@ private static final class Pinner {
     try (Recording recording = new Recording()) {
       recording.enable("jdk.VirtualThreadPinned").withThreshold(Duration.ZERO).withStackTrace();
       recording.start();
-crowd.virtual.submit(() -> Pinner.PINNED).get();
+      crowd.virtual.submit(() -> Pinner.PINNED).get();
       crowd.run(THREADS);
       recording.dump(file);
     }
@@ -73,13 +73,12 @@ crowd.virtual.submit(() -> Pinner.PINNED).get();
   }
 
   private void run(int threads) throws Exception {
-    
+
     try (WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(2))) {
       SoftwareQueue<Runnable> shared = executor.queue("shared").shared().capacity(16).open();
       CountDownLatch arrived = new CountDownLatch(threads);
       List<Future<?>> calls =
-          Stream.<Future<?>>generate(
-                  () -> virtual.submit(() -> serve(executor, shared, arrived)))
+          Stream.<Future<?>>generate(() -> virtual.submit(() -> serve(executor, shared, arrived)))
               .limit(threads)
               .toList();
       arrived.await(); // Never, if a waiter keeps its carrier.
@@ -88,13 +87,10 @@ crowd.virtual.submit(() -> Pinner.PINNED).get();
         call.get();
       }
     }
-    
   }
 
   private boolean serve(
-      WorkExecutor<Runnable> executor,
-      SoftwareQueue<Runnable> shared,
-      CountDownLatch arrived)
+      WorkExecutor<Runnable> executor, SoftwareQueue<Runnable> shared, CountDownLatch arrived)
       throws InterruptedException {
     Runnable command = ran::incrementAndGet;
     // Every spin and yield of the library is a pause that this parker makes.
