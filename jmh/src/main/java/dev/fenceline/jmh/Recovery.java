@@ -13,6 +13,7 @@ import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /**
@@ -45,7 +46,9 @@ public class Recovery {
   /** The pause lets every thread park, as they would before a real failure. */
   @TearDown(Level.Invocation)
   public void recover() {
-    queue.reset().orElseThrow();
+    if (queue.reset().isEmpty()) {
+      throw new IllegalStateException("the hook ran with no failure");
+    }
     LockSupport.parkNanos(1_000_000);
   }
 

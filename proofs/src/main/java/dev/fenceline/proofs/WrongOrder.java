@@ -84,12 +84,12 @@ public final class WrongOrder {
           "an open looks for a loss before it registers its queue",
           new Edit(
               "Engine",
-              "Fault fault = doom.get(); if (fault != null) { queue",
+              "Fault fault = doom.fault(); if (fault != null) { queue",
               "if (fault != null) { queue"),
           new Edit(
               "Engine",
               "requireDevice(); QueueControl<C>",
-              "requireDevice(); Fault fault = doom.get(); QueueControl<C>"));
+              "requireDevice(); Fault fault = doom.fault(); QueueControl<C>"));
 
   public static final Twin DOORBELL_CLEARED_AFTER_LOOKING =
       new Twin(

@@ -10,15 +10,16 @@ import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
 
 /** The waiting that a close does, for one queue or for a whole executor. */
 final class Closing<C> {
   private final Registry<C> registry;
   private final Overseers<C> overseers;
+  private final Doom<C> doom;
   private final Lull lull;
 
-  Closing(Registry<C> registry, Overseers<C> overseers) {
+  Closing(Registry<C> registry, Overseers<C> overseers, Doom<C> doom) {
+    this.doom = doom;
     this.registry = registry;
     this.overseers = overseers;
     this.lull = new Lull(registry::list);
@@ -34,16 +35,28 @@ final class Closing<C> {
     return new Drain<>(queues, lull).await(deadline);
   }
 
+  /** Leaves nothing that the threads need stay for. Returns false if the time ran out. */
+  boolean drainOrAbort(Deadline deadline) {
+    boolean inTime = drainAll(deadline);
+    registry.seal();
+    if (!inTime) {
+      doom.abort("close(timeout) ran out of time");
+    } else if (registry.list().stream().anyMatch(queue -> queue.state.hasWorkOnDevice())) {
+      doom.abort("the executor was closed around a command that had been given up");
+    }
+    return inTime;
+  }
+
   /**
    * Drains the executor, and returns false at the deadline. The last command may fail, so the
    * rescue goes on working meanwhile, and a queue that it opens is closed only after that attempt.
    */
-  boolean drainAll(Deadline deadline, BooleanSupplier aborted) {
+  private boolean drainAll(Deadline deadline) {
     overseers.closeLeases();
     List<QueueControl<C>> ofUsers =
         registry.close().stream().filter(queue -> !queue.state.settings.is(Mode.RESCUE)).toList();
     boolean inTime = drain(ofUsers, deadline);
-    while (inTime && !aborted.getAsBoolean()) {
+    while (inTime && !doom.isAbort()) {
       LinePoint rescues = overseers.rescues();
       boolean wasIdle = rescues == null || rescues.isComplete();
       List<QueueControl<C>> rest = registry.list();
@@ -52,7 +65,6 @@ final class Closing<C> {
         break;
       }
     }
-    registry.seal();
     return inTime;
   }
 

@@ -1,7 +1,5 @@
 package dev.fenceline.executor.runtime;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fenceline.device.Device;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
@@ -19,17 +17,14 @@ import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueSettings;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
-import dev.fenceline.executor.state.Salvage;
 import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.executor.watch.Dump;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
 import java.lang.invoke.VarHandle;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
@@ -38,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An executor's life cycle. It ends in one of two ways. A close drains the queues and then stops
- * the workers. A doom, which is an abort or a lost device, fails the queues and stops the workers
- * at once. Either way the last worker closes the device, which settles whatever is left.
+ * the workers. A {@link Doom} does both at once. Either way the last worker closes the device,
+ * which settles whatever is left.
  */
 public final class Engine<C> {
   private final Device<C> device;
@@ -52,17 +47,10 @@ public final class Engine<C> {
   private final Overseers<C> overseers;
   private final Closing<C> closing;
 
-  /** What an abort has got back and not yet returned. Null before the first. Guarded by this. */
-  private @Nullable List<C> salvaged;
-
-  /** The first abort or loss. Set by any thread, which then dooms the queues that it can see. */
-  private final AtomicReference<@Nullable Fault> doom = new AtomicReference<>();
+  private final Doom<C> doom;
 
   /** Set by the last worker if the device's close throws, and taken by {@link #close}. */
   private final AtomicReference<@Nullable Throwable> closeFailure = new AtomicReference<>();
-
-  /** Set by the one thread that aborts the device, which may answer by reporting itself lost. */
-  private final AtomicBoolean deviceAborted = new AtomicBoolean();
 
   private Engine(Device<C> device, Settings settings, Oversight oversight) {
     this.device = device;
@@ -81,7 +69,8 @@ public final class Engine<C> {
             traits.contains(Trait.IN_ORDER),
             registry::list,
             this::onUnrescued);
-    this.closing = new Closing<>(registry, overseers);
+    this.doom = new Doom<>(device, host, registry, ledger, this::stopThreads);
+    this.closing = new Closing<>(registry, overseers, doom);
   }
 
   /** Starts the device but no worker, so that a test can step the workers by hand. */
@@ -123,8 +112,8 @@ public final class Engine<C> {
     QueueControl<C> queue =
         registry.open(
             overseers.isRescueThread() ? settings.with(Mode.RESCUE) : settings, host.lanes());
-    VarHandle.fullFence(); // Pairs with the one in spread: a racing loss is seen by one of us.
-    Fault fault = doom.get();
+    VarHandle.fullFence(); // Pairs with the one in Doom: a racing loss is seen by one of us.
+    Fault fault = doom.fault();
     if (fault != null) {
       queue.doom(fault);
     }
@@ -134,7 +123,7 @@ public final class Engine<C> {
   public boolean synchronize(Deadline deadline) throws InterruptedException {
     Blocking.enterSynchronize(deadline);
     boolean complete = Barrier.synchronize(registry.list(), deadline);
-    Fault fault = doom.get();
+    Fault fault = doom.fault();
     if (fault != null) { // Its queues may have left the registry already.
       throw Failure.of(host.name(), fault).collect(host.name());
     }
@@ -153,25 +142,10 @@ public final class Engine<C> {
   public boolean close(Deadline deadline) {
     Closing.requireMayWaitFor(
         registry.list(), "close the executor from another thread, or use abort()");
-    boolean inTime = closing.drainAll(deadline, this::isAborted);
-    if (!inTime) {
-      salvage("close(timeout) ran out of time");
-    } else if (registry.list().stream().anyMatch(queue -> queue.state.hasWorkOnDevice())) {
-      salvage("the executor was closed around a command that had been given up");
-    }
-    crew.stop();
-    Fault fault = doom.get();
-    overseers.stop(lossOf(fault));
-    boolean mayBeStuck =
-        traits.contains(Trait.SUBMIT_MAY_BLOCK)
-            || !registry.list().stream().allMatch(queue -> queue.state.isFinished());
-    if (fault == null || !mayBeStuck) {
-      crew.join(deadline);
-    }
-    if (!isAborted()) {
-      overseers.join(deadline);
-    }
-    ledger.throwUncollected(lossOf(fault));
+    boolean inTime = closing.drainOrAbort(deadline);
+    stopThreads();
+    joinThreads(deadline);
+    ledger.throwUncollected(doom.loss());
     Throwable thrown = closeFailure.getAndSet(null);
     if (thrown != null) {
       throw new IllegalStateException("all work has ended, but the device failed to close", thrown);
@@ -179,11 +153,9 @@ public final class Engine<C> {
     return inTime;
   }
 
-  /** Two aborts take turns, so that each command is returned once. */
-  public synchronized List<C> abort() {
-    List<C> commands = salvage("abort() was called");
-    salvaged = new ArrayList<>();
-    return commands;
+  public List<C> abort() {
+    doom.abort("abort() was called");
+    return doom.takeSalvaged();
   }
 
   public Lease openLease(String name, long periodNanos) {
@@ -197,18 +169,18 @@ public final class Engine<C> {
   }
 
   public String dump() {
-    Fault fault = doom.get();
+    Fault fault = doom.fault();
     String state = fault == null ? "" : (fault.isLoss() ? ", lost" : ", aborted");
     return Dump.of(this + state, registry.list(), traits.contains(Trait.IN_ORDER));
   }
 
   public boolean isHealthy() {
-    return doom.get() == null && !registry.isClosed();
+    return doom.fault() == null && !registry.isClosed();
   }
 
   /** Whoever is given the cause has collected it. */
   public @Nullable Throwable lossCause() {
-    Fault fault = doom.get();
+    Fault fault = doom.fault();
     if (fault == null || !fault.isLoss()) {
       return null;
     }
@@ -247,28 +219,6 @@ public final class Engine<C> {
             .toList());
   }
 
-  private synchronized List<C> salvage(String reason) {
-    if (salvaged == null) {
-      List<C> commands = new ArrayList<>();
-      salvaged = commands;
-      List<Salvage<C>> salvages =
-          registry.close().stream().map(queue -> new Salvage<>(queue.state)).toList();
-      doom.compareAndSet(null, Fault.ofAbort(reason));
-      spread();
-      salvages.forEach(salvage -> salvage.collectInto(commands));
-    }
-    return salvaged;
-  }
-
-  private @Nullable Failure lossOf(@Nullable Fault fault) {
-    return fault != null && fault.isLoss() ? Failure.of(host.name(), fault) : null;
-  }
-
-  private boolean isAborted() {
-    Fault fault = doom.get();
-    return fault != null && !fault.isLoss();
-  }
-
   private void file(QueueState<?> queue, Failure failure) {
     if (ledger.file(queue.identity, queue.name, failure)) {
       overseers.raise(queue, failure);
@@ -281,7 +231,7 @@ public final class Engine<C> {
   }
 
   private void requireDevice() {
-    Failure loss = lossOf(doom.get());
+    Failure loss = doom.loss();
     if (loss == null) {
       return;
     }
@@ -293,28 +243,25 @@ public final class Engine<C> {
   }
 
   private void lose(Throwable cause) {
-    host.lanes().forEach(Lane::settleWhatThisPollFound);
-    boolean first = doom.compareAndSet(null, Fault.of(Mishap.LOST, cause));
-    spread(); // Also if another thread was first: it may not have finished.
-    if (first) {
-      Log.error(host.name() + " lost its device", cause);
-    }
+    doom.lose(cause);
   }
 
-  private void spread() {
-    VarHandle.fullFence(); // Pairs with the one in open.
-    Fault fault = requireNonNull(doom.get());
-    ledger.seal();
-    registry.list().forEach(queue -> queue.doom(fault));
-    try {
-      if (!deviceAborted.getAndSet(true)) {
-        device.abort();
-      }
-    } catch (RuntimeException | Error e) {
-      Log.error(host.name() + " could not abort its device", e);
-    }
+  private void stopThreads() {
     crew.stop();
-    overseers.stop(lossOf(fault));
+    overseers.stop(doom.loss());
+  }
+
+  /** It waits for no thread that a stuck command or hook may be holding. */
+  private void joinThreads(Deadline deadline) {
+    boolean mayBeStuck =
+        traits.contains(Trait.SUBMIT_MAY_BLOCK)
+            || !registry.list().stream().allMatch(queue -> queue.state.isFinished());
+    if (doom.fault() == null || !mayBeStuck) {
+      crew.join(deadline);
+    }
+    if (!doom.isAbort()) {
+      overseers.join(deadline);
+    }
   }
 
   private void closeDevice() {

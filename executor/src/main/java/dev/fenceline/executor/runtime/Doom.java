@@ -1,0 +1,108 @@
+package dev.fenceline.executor.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.device.Device;
+import dev.fenceline.executor.dispatch.Lane;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.Ledger;
+import dev.fenceline.executor.failure.Log;
+import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.state.Salvage;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** An abort or a lost device: it fails the queues and stops the threads at once. */
+final class Doom<C> {
+  private final Device<C> device;
+  private final DeviceHost<C> host;
+  private final Registry<C> registry;
+  private final Ledger ledger;
+  private final Runnable stopThreads;
+
+  /** The first abort or loss. Set by any thread, which then dooms the queues that it can see. */
+  private final AtomicReference<@Nullable Fault> first = new AtomicReference<>();
+
+  /** Set by the one thread that aborts the device, which may answer by reporting itself lost. */
+  private final AtomicBoolean deviceAborted = new AtomicBoolean();
+
+  /** What an abort has got back and not yet returned. Null before the first. Guarded by this. */
+  private @Nullable List<C> salvaged;
+
+  Doom(
+      Device<C> device,
+      DeviceHost<C> host,
+      Registry<C> registry,
+      Ledger ledger,
+      Runnable stopThreads) {
+    this.device = device;
+    this.host = host;
+    this.registry = registry;
+    this.ledger = ledger;
+    this.stopThreads = stopThreads;
+  }
+
+  @Nullable Fault fault() {
+    return first.get();
+  }
+
+  boolean isAbort() {
+    Fault fault = first.get();
+    return fault != null && !fault.isLoss();
+  }
+
+  @Nullable Failure loss() {
+    Fault fault = first.get();
+    return fault != null && fault.isLoss() ? Failure.of(host.name(), fault) : null;
+  }
+
+  /** Any thread. Never blocks. */
+  void lose(Throwable cause) {
+    host.lanes().forEach(Lane::settleWhatThisPollFound);
+    boolean isFirst = first.compareAndSet(null, Fault.of(Mishap.LOST, cause));
+    spread(); // Also if another thread was first: it may not have finished.
+    if (isFirst) {
+      Log.error(host.name() + " lost its device", cause);
+    }
+  }
+
+  /** Two aborts take turns, so that the second returns only once the first has done its work. */
+  synchronized void abort(String reason) {
+    if (salvaged == null) {
+      List<C> commands = new ArrayList<>();
+      salvaged = commands;
+      List<Salvage<C>> salvages =
+          registry.close().stream().map(queue -> new Salvage<>(queue.state)).toList();
+      first.compareAndSet(null, Fault.ofAbort(reason));
+      spread();
+      salvages.forEach(salvage -> salvage.collectInto(commands));
+    }
+  }
+
+  /** After an abort: the commands that will never run, for the first caller only. */
+  synchronized List<C> takeSalvaged() {
+    List<C> commands = requireNonNull(salvaged);
+    salvaged = new ArrayList<>();
+    return commands;
+  }
+
+  private void spread() {
+    VarHandle.fullFence(); // Pairs with the one in Engine.open.
+    Fault fault = requireNonNull(first.get());
+    ledger.seal();
+    registry.list().forEach(queue -> queue.doom(fault));
+    try {
+      if (!deviceAborted.getAndSet(true)) {
+        device.abort();
+      }
+    } catch (RuntimeException | Error e) {
+      Log.error(host.name() + " could not abort its device", e);
+    }
+    stopThreads.run();
+  }
+}
