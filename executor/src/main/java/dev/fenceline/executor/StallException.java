@@ -32,7 +32,10 @@ public final class StallException extends RuntimeException {
      */
     WAIT_CYCLE,
 
-    /** The queue waits for a stage, or for another executor's queue that stands still. */
+    /**
+     * The queue waits for a stage, another executor's queue that stands still, or work that was
+     * given up.
+     */
     EXTERNAL_WAIT
   }
 

@@ -111,6 +111,7 @@ class DebuggingTest {
     SoftwareQueue<Runnable> queue = (shared ? builder.shared() : builder).open();
     SoftwareQueue<Runnable> dependant = executor.newQueue("dependant");
     IntStream.range(0, 10).forEach(i -> queue.enqueue(Rig.NO_OP));
+    queue.synchronize();
     Gate gate = rig.hold(queue);
     int line = new Throwable().getStackTrace()[0].getLineNumber() + 1;
     List.of(Rig.throwing(boom)).forEach(queue::enqueue);
@@ -151,5 +152,19 @@ class DebuggingTest {
     SoftwareQueue<Runnable> queue = executor.queue("q").synchronous().open();
 
     assertThat(Rig.failureOf(() -> queue.callback(Rig.throwing(boom)))).hasCause(boom);
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void aFailureBehindAWaitIsThrownByTheNextCallAndHidesNoLaterOne() {
+    SoftwareQueue<Runnable> queue =
+        executor.queue("q").synchronous().errorPolicy(ErrorPolicy.failAtBarrier()).open();
+    Timeline timeline = Timeline.create("t");
+    queue.waitFor(timeline.at(1));
+    queue.enqueue(Rig.throwing(boom));
+    timeline.signal(1);
+
+    assertThat(Rig.failureOf(() -> queue.enqueue(Rig.NO_OP)).position()).isOne();
+    assertThat(Rig.failureOf(() -> queue.enqueue(Rig.throwing(boom))).position()).isEqualTo(3);
   }
 }

@@ -21,6 +21,7 @@ final class ManualDevice implements Device<String> {
   private final Set<Trait> traits;
   volatile Host host;
   volatile int closes;
+  volatile boolean runsOnHost;
   volatile Runnable onAbort = () -> {};
   volatile Runnable onClose = () -> {};
 
@@ -98,6 +99,9 @@ final class ManualDevice implements Device<String> {
     /** Takes the oldest batch's commands. One whose label starts with "!" fails. */
     Batch<String> begin() {
       Batch<String> batch = batches.remove();
+      if (runsOnHost) {
+        batch.runAll(ran::add);
+      }
       int index = 0;
       for (String command = batch.next(); command != null; command = batch.next(), index++) {
         ran.add(command);

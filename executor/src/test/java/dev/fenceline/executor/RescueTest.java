@@ -290,6 +290,42 @@ class RescueTest {
     assertThat(attempts).extracting(CommandFailedException::position).containsExactly(0L, 1L);
   }
 
+  @Test
+  void eachQueueThatAFailureStopsIsRescued() {
+    Stepped stepped = stepped(1);
+    Timeline failed = Timeline.create("failed");
+    failed.fail(boom);
+    for (String name : List.of("first", "second")) {
+      stepped.executor.newQueue(name).waitFor(failed.at(1));
+      stepped.dispatch();
+      stepped.oversee(Duration.ZERO);
+    }
+
+    assertThat(attempts).hasSize(2);
+  }
+
+  @Test
+  void anotherThreadsFailureBesideTheHooksWorkOnASharedQueueIsRescued() throws Exception {
+    Gate midway = rig.gate();
+    AtomicReference<SoftwareQueue<Runnable>> shared = new AtomicReference<>();
+    WorkExecutor<Runnable> executor =
+        start(
+            1,
+            (same, failure) -> {
+              midway.run();
+              shared.get().enqueue(Rig.NO_OP);
+            });
+    shared.set(executor.queue("shared").shared().errorPolicy(ErrorPolicy.failAtBarrier()).open());
+    executor.newQueue("q").enqueue(Rig.throwing(boom));
+    midway.awaitEntered();
+
+    shared.get().enqueue(Rig.throwing(boom));
+    midway.open();
+
+    assertThat(List.of(attempts.take().queueName(), attempts.take().queueName()))
+        .containsExactly("q", "shared");
+  }
+
   private Stepped stepped(int budget) {
     return new Stepped(
         options -> options.rescue(budget, (same, failure) -> attempts.add(failure)), 1);

@@ -225,6 +225,29 @@ class SharedQueueTest {
     assertThat(rig.ran).containsExactly("tried", "from the callback");
   }
 
+  @Test
+  void aThreadIsToldOfACancelThatCutsIntoItsGrantOnlyLater() throws Exception {
+    Stepped stepped = new Stepped(1);
+    SoftwareQueue<String> queue = stepped.executor.queue("q").shared().open();
+    Stepped.fill(queue, 4000);
+    stepped.runAll(1);
+    queue.enqueueAll(List.of("running", "granted"));
+    stepped.dispatch();
+    assertThat(stepped.hardware(0).batches.element().next()).isEqualTo("running");
+
+    Call.start(
+            "other",
+            () -> {
+              queue.cancel();
+              queue.reset();
+            })
+        .join();
+
+    Rig.failureOf(() -> queue.enqueue("next"));
+    stepped.runAll(1);
+    assertThat(queue.skippedCount()).isOne();
+  }
+
   private static void inParallel(IntConsumer body) throws Exception {
     for (Call call :
         IntStream.range(0, THREADS)

@@ -181,7 +181,7 @@ class StrandedCloseTest {
           });
     }
 
-    executor.synchronize();
+    Event.allOf(queue.record(), other.record()).synchronize();
 
     assertThat(rig.ran).containsExactly("inner", "inner");
   }

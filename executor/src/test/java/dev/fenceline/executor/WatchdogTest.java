@@ -58,6 +58,7 @@ class WatchdogTest {
   @Test
   void aBatchThatKeepsMovingIsNoStallHoweverLongItTakes() {
     start(Watchdog.reportAfter(DEADLINE));
+    stepped.device.runsOnHost = true;
     Stepped.fill(queue, 3000);
     stepped.runAll(1);
     Stepped.fill(queue, 10);
@@ -308,9 +309,79 @@ class WatchdogTest {
             StallException.Kind.UNSIGNALLED_TIMELINE, StallException.Kind.EXTERNAL_WAIT);
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void workAddedBehindAWaitThatFailedEarlyOnTheDeviceFailsToo(boolean shared) {
+    start(Watchdog.failAfter(DEADLINE));
+    QueueBuilder<String> builder = stepped.executor.queue("dependant").hardwareQueue(0);
+    SoftwareQueue<String> dependant = (shared ? builder.shared() : builder).open();
+    queue.enqueue("stuck");
+    dependant.waitFor(queue.record());
+    dependant.enqueue("skipped");
+    stepped.dispatch();
+    stepped.hardware(0).begin();
+    passDeadline();
+    Rig.failureOf(() -> dependant.synchronize(Duration.ZERO));
+
+    dependant.reset();
+    dependant.enqueue("behind the same wait");
+
+    assertThat(Rig.failureOf(() -> dependant.synchronize(Duration.ZERO))).hasCause(stalls.get(0));
+  }
+
+  @Test
+  void aThreadOfASharedQueueIsToldAtOnceThoughAnotherHasReset() throws Exception {
+    start(Watchdog.failAfter(DEADLINE));
+    SoftwareQueue<String> shared =
+        stepped.executor.queue("shared").hardwareQueue(0).shared().open();
+    shared.enqueue("stuck");
+    stepped.dispatch();
+    stepped.hardware(0).begin();
+    passDeadline();
+
+    Call.start("other", shared::reset).join();
+
+    assertThat(Rig.failureOf(() -> shared.synchronize(Duration.ZERO))).hasCause(stalls.get(0));
+  }
+
+  @Test
+  void aWaitForGivenUpWorkToSettleGetsADeadlineOfItsOwn() {
+    start(Watchdog.failAfter(DEADLINE));
+    queue.enqueue("stuck");
+    SoftwareQueue<String> recycler = stepped.executor.newQueue("recycler", 1);
+    recycler.waitFor(queue.record().settled());
+    stepped.dispatch();
+    stepped.hardware(0).begin();
+    passDeadline();
+    stalls.clear();
+
+    passDeadline();
+
+    assertThat(Rig.failureOf(() -> recycler.synchronize(Duration.ZERO)))
+        .hasCause(onlyStall(StallException.Kind.EXTERNAL_WAIT));
+  }
+
+  @Test
+  void aDeviceThatTakesCommandsAheadGetsThemOneAtATime() {
+    start(Watchdog.reportAfter(DEADLINE));
+    Stepped.fill(queue, 3000);
+    stepped.runAll(1);
+
+    Stepped.fill(queue, 10);
+    stepped.dispatch();
+
+    assertThat(stepped.hardware(0).batches)
+        .hasSizeGreaterThan(2)
+        .allMatch(batch -> batch.size() == 1);
+  }
+
   private void start(Watchdog watchdog) {
     stepped =
-        new Stepped(options -> options.watchdog(watchdog.onStall(stalls::add)), 2, Trait.IN_ORDER);
+        new Stepped(
+            options -> options.watchdog(watchdog.onStall(stalls::add)),
+            2,
+            Trait.IN_ORDER,
+            Trait.CAN_SKIP);
     queue = stepped.executor.newQueue("q", 0);
   }
 

@@ -99,6 +99,7 @@ final class InFlight<C> {
       return false;
     }
     queue.deviceWait = null;
+    queue.faults.adopt(range.epoch(), range.start());
     if (!range.returned) {
       lane.rouseDevice();
     }

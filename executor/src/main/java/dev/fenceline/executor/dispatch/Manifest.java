@@ -17,6 +17,11 @@ public final class Manifest {
   /** Raised by the device. */
   private final AtomicLong completions = new AtomicLong();
 
+  /**
+   * Set by the device, while it still has only batches of one command, as each queue's first are.
+   */
+  private volatile boolean takesAhead;
+
   /** Any thread. Oldest first. */
   public List<Item> open() {
     items.removeIf(item -> item.over);
@@ -25,6 +30,11 @@ public final class Manifest {
 
   public long completions() {
     return completions.get();
+  }
+
+  /** A device that may take commands ahead shows its progress only by completing batches. */
+  int largestBatch() {
+    return takesAhead ? 1 : Integer.MAX_VALUE;
   }
 
   /** Call this only once the batch is accepted, by when it may be over. */
@@ -59,20 +69,13 @@ public final class Manifest {
       return taken.get();
     }
 
-    /** The device has taken one more, and does not say which of them it is running. */
-    void onTaken(Object command) {
+    /** The device has the next command, and runs it on the given thread or elsewhere. */
+    void onTaken(Object command, @Nullable Thread runner) {
       Taken seen = taken.getPlain();
-      taken.setRelease(
-          seen == null
-              ? new Taken(start, 1, command, null)
-              : new Taken(seen.position, seen.count + 1, seen.command, null));
-    }
-
-    /** The current thread is about to run the next one. */
-    void onRunning(Object command) {
-      Taken seen = taken.getPlain();
-      long position = seen == null ? start : seen.position + seen.count;
-      taken.setRelease(new Taken(position, 1, command, Thread.currentThread()));
+      taken.setRelease(new Taken(seen == null ? start : seen.position + 1, command, runner));
+      if (runner == null && !takesAhead) {
+        takesAhead = true;
+      }
     }
 
     void onCompleted() {
@@ -82,20 +85,18 @@ public final class Manifest {
     }
   }
 
-  /** The commands that may be running. Compared by identity, so as to call no user's code. */
+  /** The command that the device took last. Compared by identity, so as to call no user's code. */
   public static final class Taken {
     public final long position;
-    public final int count;
 
-    /** The first of them. */
     public final Object command;
 
     /** Null unless the device runs it on a host thread. */
     public final @Nullable Thread runner;
 
-    private Taken(long position, int count, Object command, @Nullable Thread runner) {
+    private Taken(long position, Object command, @Nullable Thread runner) {
       this.position = position;
-      this.count = count;
+
       this.command = command;
       this.runner = runner;
     }

@@ -109,7 +109,7 @@ final class Range<C> implements Batch<C> {
   public @Nullable C next() {
     C command = hasNext() ? reader.next() : null;
     if (item != null && command != null) {
-      item.onTaken(command);
+      item.onTaken(command, null);
     }
     return command;
   }
@@ -128,7 +128,7 @@ final class Range<C> implements Batch<C> {
 
   private Consumer<C> noting(Manifest.Item watched, Consumer<? super C> runner) {
     return command -> {
-      watched.onRunning(requireNonNull(command));
+      watched.onTaken(requireNonNull(command), Thread.currentThread());
       runner.accept(command);
     };
   }

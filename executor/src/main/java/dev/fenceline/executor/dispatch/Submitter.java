@@ -138,7 +138,8 @@ final class Submitter<C> {
     if (!lane.dispatcher.shares.admits(feed)) {
       return Stop.OUTRANKED;
     }
-    long end = endOfRange(Math.min(limit, position + credits));
+    int size = lane.manifest == null ? credits : Math.min(credits, lane.manifest.largestBatch());
+    long end = endOfRange(Math.min(limit, position + size));
     Range<C> range = lane.dispatcher.returns.obtain();
     range.setCommands(feed, link.epoch, position, end, window.grantSize(), now);
     if (!offer(range)) {

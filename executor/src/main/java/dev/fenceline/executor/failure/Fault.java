@@ -18,7 +18,10 @@ public final class Fault {
 
   private final Throwable cause;
 
-  /** Added to by each thread that files the fault, which then looks at {@code collected}. */
+  /**
+   * Added to by each thread that files the fault, which then looks at {@code collected}. Emptied by
+   * whoever sets that.
+   */
   private final AtomicReference<List<Ledger.Filing>> filings = new AtomicReference<>(List.of());
 
   /** Set by whichever thread hands the fault to a user. */
@@ -83,7 +86,7 @@ public final class Fault {
   /** No close need report this any more. */
   void dismiss() {
     collected = true;
-    requireNonNull(filings.get()).forEach(Ledger.Filing::remove);
+    requireNonNull(filings.getAndSet(List.of())).forEach(Ledger.Filing::remove);
   }
 
   /** A tally is owed to its own queue's barrier, so a dependant must not collect it. */

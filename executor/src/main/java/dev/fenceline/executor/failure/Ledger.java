@@ -22,18 +22,18 @@ public final class Ledger {
   /** Set by the thread that aborts the executor or loses its device. */
   private volatile boolean sealed;
 
-  /** Any thread. Lock-free unless it has to log. Returns whether the fault is new here. */
-  public boolean file(Object queue, String name, Failure failure) {
+  /** Any thread. Lock-free unless it has to log. A fault is kept once. */
+  public void file(Object queue, String name, Failure failure) {
     Fault fault = failure.fault();
     if (sealed && fault.kind != Mishap.UNRESCUED) {
       if (!failure.inherited()) {
         Log.warn("something failed after its executor stopped", failure.toException(name));
       }
-      return false;
+      return;
     }
     Filing filing = new Filing(this, serials.getAndIncrement());
-    if (!fault.tryFile(filing)) {
-      return false;
+    if (fault.isCollected() || !fault.tryFile(filing)) {
+      return;
     }
     entries.put(filing.serial, new Entry(queue, name, failure));
     if (fault.isCollected()) {
@@ -42,7 +42,6 @@ public final class Ledger {
     if (entries.size() > LIMIT) {
       reportOldest();
     }
-    return true;
   }
 
   /**

@@ -18,13 +18,9 @@ final class Finish {
   /** How often it looks whether the queue has come to a wait. */
   private static final long LOOK_NANOS = 1_000_000;
 
-  /** How long its own callback's executor gets to begin. That may be this very thread. */
-  private static final long CALLBACK_PATIENCE_NANOS = 1_000_000_000;
-
   private final QueueControl<?> control;
   private final QueueState<?> queue;
   private final Receipt receipt;
-  private final Deadline patience = Deadline.afterNanos(CALLBACK_PATIENCE_NANOS);
 
   Finish(QueueControl<?> control, Receipt receipt) {
     this.control = control;
@@ -59,18 +55,19 @@ final class Finish {
   }
 
   private boolean isInTheWay(Placed placed) {
-    if (placed.directive() instanceof Callback callback
-        && (callback.runner() != null
-            || (placed.position() == receipt.start() && !patience.hasPassed()))) {
+    if (placed.directive() instanceof Callback callback && !callback.isNeglected()) {
       return false;
     }
     return !queue.obstaclesTo(placed).isEmpty();
   }
 
-  /** A tally may also have the failures of other threads, which are not this call's to throw. */
+  /**
+   * A shared queue's tally may also have the failures of other threads, which are not this call's
+   * to throw.
+   */
   private void throwIfOwn(@Nullable Tally tally, QueuePoint end) {
     Failure first = tally == null ? null : tally.firstBefore(receipt.end());
-    if (first != null && first.position() >= receipt.start()) {
+    if (first != null && (queue.intake == null || first.position() >= receipt.start())) {
       throw end.collect(first);
     }
   }

@@ -93,10 +93,13 @@ final class SharedProducer<C> extends Producer<C> {
     if (node.end > queue.closing.limit()) {
       requireOpen();
     }
-    intake.lastAdds.note(node.link.epoch, node.end);
+    intake.lastAdds.note(node.link.epoch, node.start, node.end);
     feed.announce();
     // Neither a directive nor a slot that is to be skipped may wait for the device.
-    if (entry.directive() != null || node.link.epoch.hasFailed() || !queue.closing.isOpen()) {
+    if (entry.directive() != null
+        || node.link.epoch.hasFailed()
+        || !queue.closing.isOpen()
+        || queue.isStuck()) {
       feed.alert();
     }
     return new Receipt(node.link.epoch, tally, node.start, node.end);

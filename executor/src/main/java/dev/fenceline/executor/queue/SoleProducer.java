@@ -118,6 +118,9 @@ final class SoleProducer<C> extends Producer<C> {
       requireOpen();
     }
     feed.announce();
+    if (queue.isStuck()) {
+      feed.alert(); // Work behind a wait that has failed early must fail too.
+    }
     writer.grantPermit();
     if (queue.isDisturbed()) {
       writer.revokePermit();

@@ -1,5 +1,6 @@
 package dev.fenceline.executor.rescue;
 
+import dev.fenceline.executor.state.LastAdds;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
 import java.util.ArrayList;
@@ -45,7 +46,7 @@ final class Footprints {
         .filter(
             span -> span.queue == alarm.queue() && span.start <= position && position < span.end)
         .map(Span::origin)
-        .findAny()
+        .findFirst()
         .orElse(Origin.USER);
   }
 
@@ -58,16 +59,27 @@ final class Footprints {
     return () -> spans.removeAll(settled);
   }
 
+  /** The hook's own span goes first, and so wins where the two overlap. */
   private void note(QueueState<?> queue, long start) {
     long end = queue.acceptedTail();
-    boolean isHooks =
-        queue.intake != null
-            ? queue.intake.lastAdds.end() > start
-            : queue.owner.isCurrentThread()
-                || (start < 0 && queue.settings.is(Mode.RESCUE) && queue.owner.isVacant());
-    if (end > start) {
-      spans.add(new Span(queue, start, end, isHooks ? Origin.HOOK : Origin.UNKNOWN));
+    if (end == start) {
+      return;
     }
+    if (queue.intake != null) {
+      LastAdds own = queue.intake.lastAdds;
+      spans.add(new Span(queue, Math.max(start, own.start()), own.end(), Origin.HOOK));
+    }
+    boolean isLeftByHook =
+        start < 0
+            && queue.intake == null
+            && queue.settings.is(Mode.RESCUE)
+            && queue.owner.isVacant();
+    spans.add(
+        new Span(
+            queue,
+            start,
+            end,
+            isLeftByHook || queue.owner.isCurrentThread() ? Origin.HOOK : Origin.UNKNOWN));
   }
 
   private record Span(QueueState<?> queue, long start, long end, Origin origin) {}

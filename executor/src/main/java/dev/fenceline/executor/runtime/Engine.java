@@ -220,7 +220,8 @@ public final class Engine<C> {
   }
 
   private void file(QueueState<?> queue, Failure failure) {
-    if (ledger.file(queue.identity, queue.name, failure)) {
+    ledger.file(queue.identity, queue.name, failure);
+    if (doom.fault() == null) {
       overseers.raise(queue, failure);
     }
   }

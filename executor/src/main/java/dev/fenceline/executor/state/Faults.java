@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a queue's error policy. Any thread may call any method. */
+/** Applies a queue's error policy. Any thread may call it, unless stated. */
 public final class Faults {
   private final String queueName;
   private final Policy policy;
@@ -24,6 +24,9 @@ public final class Faults {
 
   /** Replaced by whichever thread finds it closed. Empty unless the policy tallies. */
   private final AtomicReference<@Nullable Tally> tally = new AtomicReference<>();
+
+  /** The token's holder's own. */
+  private @Nullable Failure adopted;
 
   Faults(String queueName, Policy policy, Sites sites, Consumer<Failure> file) {
     this.queueName = queueName;
@@ -49,13 +52,19 @@ public final class Faults {
     file.accept(failure);
   }
 
-  /** After a wait has passed: files its failure, which may have begun outside this executor. */
+  /**
+   * The token's holder only, once a wait's outcome is known: files its failure, which may have
+   * begun outside this executor.
+   */
+  @SuppressWarnings("ReferenceEquality")
   public void adopt(Epoch epoch, long waitPosition) {
     Failure failure = epoch.failure();
     if (failure != null
+        && failure != adopted
         && failure.position() == waitPosition
         && failure.inherited()
         && !failure.fault().isDeliberate()) {
+      adopted = failure;
       file.accept(failure);
     }
   }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * writer: it moves the nodes there before it submits them.
  */
 public final class Intake<C> {
-  public final LastAdds lastAdds = new LastAdds();
+  public final LastAdds lastAdds;
 
   private final QueueState<C> queue;
 
@@ -33,6 +33,7 @@ public final class Intake<C> {
 
   Intake(QueueState<C> queue, long firstPosition) {
     this.queue = queue;
+    this.lastAdds = new LastAdds(queue.progress.settled);
     Node<C> none = new Node<>(firstPosition, firstPosition, firstPosition, queue.epochs.latest());
     this.last = new AtomicReference<>(none);
     queue.marks.allocate();
@@ -41,6 +42,15 @@ public final class Intake<C> {
   /** The end of the accepted slots, and their epoch. */
   public Node<C> last() {
     return requireNonNull(last.get());
+  }
+
+  /** A node that a close has refused is never moved, and so keeps its predecessor. */
+  EpochLink linkOfLastAccepted() {
+    Node<C> node = last();
+    while (node.end > queue.closing.limit()) {
+      node = requireNonNull(node.previous);
+    }
+    return node.link;
   }
 
   /** Whether that many slots fit after a node. It reads the settled counter only if it must. */

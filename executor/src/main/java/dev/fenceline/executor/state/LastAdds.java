@@ -1,6 +1,9 @@
 package dev.fenceline.executor.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.queues.Counter;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +15,22 @@ import org.jspecify.annotations.Nullable;
 public final class LastAdds {
   private final ThreadLocal<Last> ofThread = ThreadLocal.withInitial(Last::new);
 
-  public void note(Epoch epoch, long end) {
+  private final Counter settled;
+
+  LastAdds(Counter settled) {
+    this.settled = settled;
+  }
+
+  public void note(Epoch epoch, long start, long end) {
     Last last = ofThread.get();
     last.outcome = epoch.outcome();
+    last.start = last.end == start ? last.start : start;
     last.end = end;
+  }
+
+  /** Where the last unbroken run of this thread's slots begins, or -1. */
+  public long start() {
+    return ofThread.get().start;
   }
 
   /** The position after this thread's last slot, or -1. */
@@ -23,15 +38,22 @@ public final class LastAdds {
     return ofThread.get().end;
   }
 
-  /** The failure that this thread has not been told of, if any. */
+  /**
+   * The failure that this thread has not been told of, if any. Until its slots have settled, even a
+   * later one counts, since it may yet move ahead of them.
+   */
   public @Nullable Failure owed() {
     Last last = ofThread.get();
-    Failure failure = last.outcome == null ? null : last.outcome.get();
-    return failure != null && failure.position() < last.end ? failure : null;
+    if (last.failure() == null) {
+      return null;
+    }
+    boolean isFinal = settled.get() >= last.end;
+    Failure failure = requireNonNull(last.failure());
+    return isFinal && failure.position() >= last.end ? null : failure;
   }
 
   public void markTold(Failure told) {
-    Failure owed = owed();
+    Failure owed = ofThread.get().failure();
     if (owed != null && owed.fault() == told.fault()) {
       forget();
     }
@@ -44,6 +66,11 @@ public final class LastAdds {
   /** It holds no epoch, through which a pool's thread would keep the queue for ever. */
   private static final class Last {
     @Nullable Supplier<@Nullable Failure> outcome;
+    long start = -1;
     long end = -1;
+
+    @Nullable Failure failure() {
+      return outcome == null ? null : outcome.get();
+    }
   }
 }

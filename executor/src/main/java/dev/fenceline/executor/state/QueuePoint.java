@@ -115,6 +115,7 @@ public final class QueuePoint implements Leaf {
   private boolean isFailedEarly() {
     return epoch != null
         && (queue.progress.doom() != null
-            || (epoch.isAbandoned() && epoch.failureBefore(position) != null));
+            || ((epoch.isAbandoned() || position <= queue.abandonedThrough)
+                && epoch.failureBefore(position) != null));
   }
 }

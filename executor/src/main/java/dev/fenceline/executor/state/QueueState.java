@@ -63,6 +63,9 @@ public final class QueueState<C> {
   /** The first unsettled slot's wait, if that is on the device. The token's holder writes it. */
   public volatile @Nullable Placed deviceWait;
 
+  /** Failed events up to here need not settle to complete. The token's holder raises it. */
+  volatile long abandonedThrough;
+
   /** Set by the aborting thread, before it stops any epoch. See {@link Salvage}. */
   private volatile boolean salvaging;
 
@@ -115,9 +118,17 @@ public final class QueueState<C> {
     return Math.min(seen, closing.limit());
   }
 
-  /** The epoch that the last slot went to. */
+  /** The epoch of the last slot that was accepted. */
   public Epoch newestEpoch() {
-    return intake == null ? epochs.current() : intake.last().link.epoch;
+    return (intake == null ? epochs.oldest().at(acceptedTail() - 1) : intake.linkOfLastAccepted())
+        .epoch;
+  }
+
+  /**
+   * Whether the first unsettled slot has been given up, so that all behind it may wait for good.
+   */
+  public boolean isStuck() {
+    return epochs.oldest().at(progress.settled.get()).epoch.isAbandoned();
   }
 
   /** The tail, for the executor's own use. No range need end there, and a reset does not count. */
@@ -148,14 +159,18 @@ public final class QueueState<C> {
    * slot, and fails with it.
    */
   public void abandon(Failure cause) {
-    long tail = fetchTail();
     EpochLink link = epochs.oldest().at(progress.settled.get());
     boolean isNews = link.epoch.tryAbandon();
+    long tail = fetchTail(); // After the flag: a producer stores the tail and then loads that.
     while (link.end() < tail) {
       long start = link.end();
       link = link.at(start);
-      isNews |= link.epoch.tryOverrule(cause.movedTo(start)) && link.epoch.tryAbandon();
+      if (link.epoch.tryOverrule(cause.movedTo(start))) {
+        link.epoch.tryAbandon();
+      }
     }
+    isNews |= tail > abandonedThrough;
+    abandonedThrough = tail;
     if (isNews) {
       progress.settled.review();
       submission.submitted.review();

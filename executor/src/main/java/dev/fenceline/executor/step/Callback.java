@@ -11,6 +11,7 @@ import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.thread.Relay;
 import dev.fenceline.executor.thread.Role;
+import dev.fenceline.queues.Deadline;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +22,15 @@ import org.jspecify.annotations.Nullable;
  * command, so a cancel drops one that its executor is sitting on.
  */
 public final class Callback implements HostStep {
+  private static final long PATIENCE_NANOS = 1_000_000_000;
+
   public final Runnable task;
   public final Role role = Role.ofCallback(this::holdsUp);
 
   private final QueueState<?> queue;
   private final Executor executor;
   private final Line end;
+  private final Deadline patience = Deadline.afterNanos(PATIENCE_NANOS);
   private final Relay relay = Relay.reserve();
 
   /** The token's holder's own. */
@@ -45,6 +49,11 @@ public final class Callback implements HostStep {
   /** The thread that is running the task, if one is. */
   public @Nullable Thread runner() {
     return runner;
+  }
+
+  /** Whether it is not running, a second after it was added. Its executor may be waiting for it. */
+  public boolean isNeglected() {
+    return runner == null && patience.hasPassed();
   }
 
   @Override

@@ -77,11 +77,8 @@ final class DeviceSurvey {
 
   private static String describe(Manifest.Taken taken) {
     String command = "command " + Labels.of(taken.command);
-    if (taken.runner != null) {
-      return command + " is running on thread " + Text.of(taken.runner);
-    }
-    return taken.count == 1
+    return taken.runner == null
         ? "the device has " + command
-        : "the device has %s and the %d after it".formatted(command, taken.count - 1);
+        : command + " is running on thread " + Text.of(taken.runner);
   }
 }

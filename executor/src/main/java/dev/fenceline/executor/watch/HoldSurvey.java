@@ -10,9 +10,11 @@ import dev.fenceline.executor.step.Callback;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,9 @@ final class HoldSurvey {
   private final List<QueueState<?>> queues;
 
   private final Map<QueueState<?>, Long> upstream = new HashMap<>();
+
+  /** As of the survey, so that one which this very look gives up excuses its dependants still. */
+  private final Set<QueueState<?>> givenUp = new HashSet<>();
 
   /** Worked out only when asked for. */
   private @Nullable List<List<Hold>> cycles;
@@ -46,7 +51,11 @@ final class HoldSurvey {
         graph.endersOf(hold).stream()
             .filter(ender -> isForeign(ender, hold))
             .map(ender -> upstream.computeIfAbsent(ender, this::progressUpTo));
-    List<Long> progress = Stream.concat(valuesAwaitedBy(hold), ofForeignQueues).toList();
+    graph.endersOf(hold).stream().filter(QueueState::isStuck).forEach(givenUp::add);
+    Object progress =
+        List.of(
+            Stream.concat(valuesAwaitedBy(hold), ofForeignQueues).toList(),
+            graph.endersOf(hold).stream().filter(givenUp::contains).count());
     return new Suspect(queue, hold.position(), progress, () -> diagnose(hold));
   }
 
@@ -66,7 +75,10 @@ final class HoldSurvey {
         .collect(Collectors.joining(" -> ", "", " -> back to " + cycle.get(0).queue()));
   }
 
-  /** A queue that waits for others of its own executor is not to blame, unless in a cycle. */
+  /**
+   * A queue that waits for others of its own executor is not to blame, unless in a cycle, or they
+   * have been given up.
+   */
   private @Nullable Stall diagnose(Hold hold) {
     Optional<List<Hold>> cycle = cycles().stream().filter(each -> each.contains(hold)).findAny();
     if (cycle.isPresent()) {
@@ -99,11 +111,11 @@ final class HoldSurvey {
           hold.position(),
           "it waits for " + leaf + ", and no queue is going to signal that");
     }
-    return enders.stream().allMatch(ender -> isForeign(ender, hold))
+    return enders.stream().allMatch(ender -> isForeign(ender, hold) || givenUp.contains(ender))
         ? new Stall(
             StallException.Kind.EXTERNAL_WAIT,
             hold.position(),
-            "it waits for " + leaf + ", which is up to something outside this executor")
+            "it waits for " + leaf + ", which this executor can do no more for")
         : null;
   }
 
