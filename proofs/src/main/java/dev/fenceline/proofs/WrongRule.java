@@ -90,5 +90,15 @@ public final class WrongRule {
           "a blocked producer registers for one slot too many",
           new Edit("Room", "whenReached(settled,", "whenReached(settled + 1,"));
 
+  public static final Twin CALLBACK_FREEZES_EARLY =
+      new Twin(
+          "a skipped callback ends the grants of the commands before it",
+          new Edit("Callback", "isDue ? epoch.withholds", "true ? epoch.withholds"));
+
+  public static final Twin HIGH_CLAIMS_IGNORED =
+      new Twin(
+          "a normal queue passes a high queue's fence",
+          new Edit("Claims", "earliest(high) : barrier()", "earliest(high) : earliest(normal)"));
+
   private WrongRule() {}
 }

@@ -41,6 +41,11 @@ final class Caller {
     add(batch, unlessFull(() -> queue.real.enqueueAll(batch)));
   }
 
+  void callback(ModelQueue queue) {
+    HostCall call = new HostCall(queue);
+    add(List.of(call), unlessFull(call::enqueue));
+  }
+
   void signal(ModelQueue queue) {
     Signalling signal = new Signalling(queue);
     add(List.of(signal), unlessFull(() -> queue.real.signal(signal.timeline, 1)));

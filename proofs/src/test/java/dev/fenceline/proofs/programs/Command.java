@@ -28,6 +28,8 @@ final class Command extends Slot implements Runnable {
     for (Slot other : queue.slots.subList(queue.over, queue.slots.size())) {
       if (other instanceof Command command && other.index > index) {
         assertThat(command.taken).as("G1: %s is taken after %s", this, other).isFalse();
+      } else if (other instanceof HostCall call && other.index < index) {
+        assertThat(call.ran || call.epoch != epoch).as("G1: %s passes its callback", this).isTrue();
       } else if (other instanceof Signalling signal && other.index < index) {
         assertThat(signal.timeline.at(1).isComplete())
             .as("G1: %s passes its signal", this)

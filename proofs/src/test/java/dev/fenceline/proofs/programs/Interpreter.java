@@ -59,6 +59,11 @@ final class Interpreter {
       case WAIT -> caller.waitFor(queue, chooseSource(detail));
       case ENQUEUE_BATCH -> caller.enqueueBatch(queue, 1 + detail % queue.capacity);
       case SIGNAL -> caller.signal(queue);
+      case CALLBACK -> caller.callback(queue);
+      case RUN_CALLBACK -> {
+        answerSignals();
+        queue.runCallback();
+      }
       case RECORD -> caller.record(queue);
       case FENCE -> caller.fence(queue);
       case SYNCHRONIZE -> caller.synchronize(queue);
@@ -143,7 +148,9 @@ final class Interpreter {
   }
 
   private void finish() {
-    runDry(index -> true);
+    do {
+      runDry(index -> true);
+    } while (queues.stream().anyMatch(ModelQueue::runCallback));
     for (ModelQueue queue : queues) {
       assertThat(queue.over).isEqualTo(queue.slots.size());
       assertThat(queue.real.skippedCount()).as("G7: skipped in %s", queue).isEqualTo(queue.skipped);

@@ -88,10 +88,11 @@ final class ModelQueue {
                 slot -> slot.epoch == epoch && slot instanceof Wait wait && wait.hasFailedSource());
   }
 
-  /** The fenced commands that no wait holds back, whose claim is therefore in force. */
+  /** The fenced commands that no wait or callback holds back, whose claim is therefore in force. */
   Stream<Command> claimed() {
     return slots.subList(Math.min(surelySettled, fenced), fenced).stream()
         .takeWhile(slot -> !(slot instanceof Wait wait) || wait.source.real().isComplete())
+        .takeWhile(slot -> !(slot instanceof HostCall call) || call.ran)
         .filter(Command.class::isInstance)
         .map(Command.class::cast);
   }
@@ -99,6 +100,15 @@ final class ModelQueue {
   /** Whether the first slot that is not over is a command that the device could take now. */
   boolean hasReadyCommand() {
     return over < slots.size() && slots.get(over) instanceof Command;
+  }
+
+  /** Runs the first slot that is not over, if that is a callback, and returns whether it was. */
+  boolean runCallback() {
+    if (over < slots.size() && slots.get(over) instanceof HostCall call) {
+      call.run();
+      return true;
+    }
+    return false;
   }
 
   boolean hasWaitThatOnlyTheModelHasPassed() {

@@ -41,6 +41,8 @@ record Program(
     ENQUEUE_BATCH(3),
     WAIT(10),
     SIGNAL(3),
+    CALLBACK(3),
+    RUN_CALLBACK(3),
     RECORD(8),
     FENCE(5),
     SYNCHRONIZE(3),

@@ -10,6 +10,7 @@ import dev.fenceline.proofs.WrongRule;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,25 +32,27 @@ class ProgramControlsTest {
 
   static List<Arguments> controls() {
     return List.of(
-        arguments(WrongOrder.COMPLETION_BEFORE_RUNNING, "G2"),
-        arguments(WrongRule.MARKS_IGNORED, "G3"),
-        arguments(WrongRule.CLAIMS_IGNORED, "G4"),
-        arguments(WrongRule.CLAIMS_NEVER_REST, "G5"),
-        arguments(WrongRule.CREDITS_IGNORED, "G6"),
-        arguments(WrongRule.FAILURE_NOT_INHERITED, "G7"),
-        arguments(WrongRule.POSITION_IN_31_BITS, "G"),
-        arguments(WrongRule.POSITION_IN_32_BITS, "G"));
+        arguments(WrongOrder.COMPLETION_BEFORE_RUNNING, "[G8: slots in use"),
+        arguments(WrongRule.MARKS_IGNORED, "[G3"),
+        arguments(WrongRule.CLAIMS_IGNORED, "[G4"),
+        arguments(WrongRule.HIGH_CLAIMS_IGNORED, "[G4"),
+        arguments(WrongRule.CALLBACK_FREEZES_EARLY, "completed a batch after taking"),
+        arguments(WrongRule.CLAIMS_NEVER_REST, "[G5"),
+        arguments(WrongRule.CREDITS_IGNORED, "[G6"),
+        arguments(WrongRule.FAILURE_NOT_INHERITED, "[G7"),
+        arguments(WrongRule.POSITION_IN_31_BITS, "[G"),
+        arguments(WrongRule.POSITION_IN_32_BITS, "[G"));
   }
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("controls")
-  void aBrokenTwinIsCaught(Twin twin, String guarantee) throws Exception {
+  void aBrokenTwinIsCaught(Twin twin, String reason) throws Exception {
     ChildJvm.Result result =
         twin.compileInto(folder)
             .withOptions("-XX:TieredStopAtLevel=1", "-Djqwik.shrinking.default=OFF")
             .run(Launch.class);
 
-    assertThat(result.output()).containsPattern("caught: [^\\n]*\\[" + guarantee);
+    assertThat(result.output()).containsPattern("caught: [^\\n]*" + Pattern.quote(reason));
   }
 
   /** Prints why each property fails. */

@@ -1,6 +1,6 @@
 package dev.fenceline.proofs.programs;
 
-/** A command, a wait or a signal in a {@link ModelQueue}. */
+/** A command, a wait, a signal or a callback in a {@link ModelQueue}. */
 abstract class Slot {
   final ModelQueue queue;
   final ModelEpoch epoch;
