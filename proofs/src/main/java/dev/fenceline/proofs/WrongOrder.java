@@ -107,7 +107,8 @@ public final class WrongOrder {
   public static final Twin VALUE_BEFORE_REGISTERING =
       new Twin(
           "a waiter reads the counter before it registers",
-          new Edit("Waiters", "value.getAsLong() >= point", "before >= point"),
+          new Edit(
+              "Waiters", "value.getAsLong() >= point || waiter.isDueEarly()", "before >= point"),
           new Edit(
               "Waiters",
               "count.incrementAndGet();",
