@@ -55,7 +55,7 @@ class StressControlsTest {
         arguments(WrongOrder.COMPLETION_BEFORE_FAILURE, FailureAgainstSynchronize.class),
         arguments(WrongOrder.FREEZE_OVERWRITES_GRANT, CancelAgainstRun.class),
         arguments(WrongRule.FAILURE_SWALLOWED, ResetAgainstLateCompletion.class),
-        arguments(WrongOrder.VALUE_BEFORE_REGISTERING, TimelineWakeUp.class),
+        arguments(LostRace.RELEASED_BEFORE_SHOWN, TimelineWakeUp.class),
         arguments(LostRace.NODE_LINKED_IN_TWO_STEPS, SharedProducers.class));
   }
 

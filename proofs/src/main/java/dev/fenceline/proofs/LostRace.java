@@ -41,6 +41,12 @@ public final class LostRace {
               "settling.releaseAndHelp(reached);",
               "shown.accumulateAndGet(reached, Math::max);"));
 
+  public static final Twin RELEASED_BEFORE_SHOWN =
+      new Twin(
+          "a timeline's waiters are released before it is seen to rise",
+          Edit.swap(
+              "Line", "shown.accumulateAndGet(reached, Math::max);", "settled.release(reached);"));
+
   public static final Twin SIGNAL_WITHOUT_A_GRANT =
       new Twin(
           "a queue's signal only looks for a cancel",
