@@ -22,6 +22,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -129,7 +130,7 @@ class ExecutorServiceTest {
     queue.enqueue(Rig.throwing(boom));
     Future<?> skipped = service.submit(rig.step("skipped"));
     Call any = Call.start("any", () -> service.invokeAny(List.of(() -> "skipped")));
-    Rig.until(() -> any.thread.getState() == Thread.State.TIMED_WAITING);
+    Rig.until(() -> LockSupport.getBlocker(any.thread) != null);
 
     switch (how) {
       case "cancel" -> queue.cancel();
