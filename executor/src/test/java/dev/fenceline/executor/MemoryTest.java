@@ -25,6 +25,15 @@ class MemoryTest {
   }
 
   @Test
+  void theLastCommandIsLetGoWhileTheDeviceIdles() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    WeakReference<?> last = enqueueFresh(queue);
+    queue.synchronize();
+
+    assertCollected(last);
+  }
+
+  @Test
   void aSkippedCommandIsLetGo() throws Exception {
     SoftwareQueue<Runnable> queue = executor.newQueue("q");
     Gate gate = rig.hold(queue);

@@ -87,14 +87,22 @@ final class FakeDriver {
   }
 
   private void execute(Stream stream) {
-    for (Operation next = next(stream); next != null; next = next(stream)) {
-      try {
-        next.kernel().run();
-        finish(stream);
-      } catch (Throwable fault) {
-        poison();
-      }
+    while (executeNext(stream)) {}
+  }
+
+  /** A method of its own, so that no local keeps the last kernel while the stream idles. */
+  private boolean executeNext(Stream stream) {
+    Operation next = next(stream);
+    if (next == null) {
+      return false;
     }
+    try {
+      next.kernel().run();
+      finish(stream);
+    } catch (Throwable fault) {
+      poison();
+    }
+    return true;
   }
 
   private synchronized Operation next(Stream stream) {
