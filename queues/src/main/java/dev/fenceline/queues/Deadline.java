@@ -29,11 +29,6 @@ public final class Deadline {
     return nanos == FOREVER ? NEVER : new Deadline(System.nanoTime(), Math.max(0, nanos));
   }
 
-  /** This deadline, or the end of a shorter wait that starts now. */
-  public Deadline orAfterNanos(long nanos) {
-    return remainingNanos() <= nanos ? this : afterNanos(nanos);
-  }
-
   public boolean hasPassed() {
     return remainingNanos() <= 0;
   }

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * writer makes a volatile store and then looks here. One of them sees the other.
  */
 public final class Waiters {
-
   private final LongSupplier value;
   private final ConcurrentSkipListSet<Waiter> sorted = new ConcurrentSkipListSet<>();
   private final Waiter lowest =
