@@ -1,9 +1,12 @@
 /** What a device is, and models of one. */
+@SuppressWarnings("requires-automatic") // HdrHistogram has no module descriptor.
 module dev.fenceline.device {
   requires static transitive org.jspecify;
+  requires HdrHistogram;
   requires com.lmax.disruptor;
   requires dev.fenceline.queues;
 
   exports dev.fenceline.device;
   exports dev.fenceline.device.host;
+  exports dev.fenceline.device.sed;
 }

@@ -9,14 +9,17 @@ import org.jspecify.annotations.Nullable;
  * <p>The device takes the commands with {@link #next}, reports those that fail, and ends with
  * {@link #completed}, even for a batch that gave it nothing. After that it must not touch the
  * batch, which is reused. Any thread may make these calls, provided that each happens-before the
- * next, and that a hardware queue takes commands in the order offered. None blocks, and none calls
- * {@code offer}, {@code flush} or {@code poll}.
+ * next, and that a hardware queue takes commands in the order offered, or with {@link Trait#TIMED}
+ * those of each origin. None blocks, and none calls {@code offer}, {@code flush} or {@code poll}.
  *
  * @param <C> the type of its commands
  */
 public interface Batch<C> {
   /** This batch's number among those that its hardware queue has accepted, from 1. */
   long sequence();
+
+  /** Stands for the software queue: the same object for all its batches, and for no other's. */
+  Object origin();
 
   /** The most commands that {@link #next} can give. */
   int size();
@@ -52,8 +55,9 @@ public interface Batch<C> {
   void failed(int index, Throwable cause);
 
   /**
-   * Returns the batch's credits early. Only for a timed device, which takes its commands long
-   * before they finish and would otherwise be starved.
+   * Reports that {@link #next} has returned null, and that each command taken has either failed or
+   * been accepted for later. It returns the batch's credits early, and with {@link Trait#TIMED} its
+   * slots as well. Only for a device that takes commands long before they finish.
    */
   void consumed();
 

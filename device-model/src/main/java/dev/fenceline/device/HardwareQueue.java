@@ -3,8 +3,8 @@ package dev.fenceline.device;
 /**
  * One command queue of a device. Calls to {@link #offer}, {@link #flush} and {@link #poll} come
  * from one worker and must not block. They never overlap, and each happens-before the next. {@link
- * Trait#CALLER_DISPATCH} and {@link Trait#SUBMIT_MAY_BLOCK} relax that. An exception from any
- * method loses the device.
+ * Trait#CALLER_DISPATCH}, {@link Trait#SUBMIT_MAY_BLOCK} and {@link #skipAhead} relax that, as does
+ * a device that calls {@link Host#step}. An exception from any method loses the device.
  *
  * @param <C> the type of its commands
  */
@@ -37,6 +37,17 @@ public interface HardwareQueue<C> {
    */
   default long poll() {
     return NEVER;
+  }
+
+  /**
+   * A close is waiting for a {@link Trait#TIMED} device. If its time is stepped by hand, it moves
+   * on to when the next command is due. The closing thread calls this as a move of {@link
+   * Host#step}.
+   *
+   * @return false if time did not move
+   */
+  default boolean skipAhead() {
+    return false;
   }
 
   /**

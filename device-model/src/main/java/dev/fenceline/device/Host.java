@@ -1,5 +1,7 @@
 package dev.fenceline.device;
 
+import java.util.function.BooleanSupplier;
+
 /** The executor, as a device sees it. Any thread may call it, even a driver's callback. */
 public interface Host {
   /**
@@ -24,6 +26,17 @@ public interface Host {
    *     HardwareQueue#NEVER} if a {@link HardwareQueue#summon} will say when
    */
   long assist(int hardwareQueue);
+
+  /**
+   * Lets a user's thread work on a {@link Trait#TIMED} device, as the only caller of one hardware
+   * queue. It blocks until that is free, and then runs the move until it returns false. Before and
+   * after each move, this thread offers everything that has been enqueued and is not held. An
+   * exception from the move loses the device.
+   *
+   * @return false if the executor has stopped calling the device, and so ended the moves early
+   * @throws IllegalStateException on a worker or device thread, or inside a move
+   */
+  boolean step(int hardwareQueue, BooleanSupplier move);
 
   /** Fails every queue for good. The executor then aborts and closes the device. */
   void lost(Throwable cause);

@@ -30,5 +30,13 @@ public enum Trait {
    * two calls. They may wait for a poll, but a poll must not wait for them. Excludes
    * CALLER_DISPATCH.
    */
-  SUBMIT_MAY_BLOCK
+  SUBMIT_MAY_BLOCK,
+
+  /**
+   * Commands say when they are due, and the device takes them long before. No queue has a window,
+   * so the device must hold back by {@link Batch#origin}, and refuse no batch because of another's.
+   * It calls {@link Batch#consumed} for each origin's batches in the order offered. Excludes
+   * IN_ORDER and SUBMIT_MAY_BLOCK.
+   */
+  TIMED
 }

@@ -1,7 +1,7 @@
 package dev.fenceline.executor;
 
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.rescue.Lease;
+import dev.fenceline.queues.Text;
 
 /**
  * A producer's sign of life, from {@link WorkExecutor#checkpoint}. If a whole period passes without

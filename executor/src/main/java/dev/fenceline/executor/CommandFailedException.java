@@ -40,7 +40,10 @@ public final class CommandFailedException extends RuntimeException {
     return position;
   }
 
-  /** Under {@link ErrorPolicy#failAtBarrier}, how many other failures this one stands for. */
+  /**
+   * How many other failures this one stands for: under {@link ErrorPolicy#failAtBarrier}, or among
+   * commands that the device had taken ahead.
+   */
   public long furtherFailures() {
     return furtherFailures;
   }

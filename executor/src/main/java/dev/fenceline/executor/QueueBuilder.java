@@ -2,10 +2,10 @@ package dev.fenceline.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.state.QueueSettings;
 import dev.fenceline.executor.state.QueueSettings.Mode;
+import dev.fenceline.queues.Text;
 import java.util.EnumSet;
 
 /**
@@ -39,7 +39,7 @@ public final class QueueBuilder<C> {
 
   /**
    * How many unfinished commands, waits, signals and callbacks the queue holds: 1 to 16,777,216, by
-   * default 4,096.
+   * default 4,096. An output that a timed device has accepted no longer counts.
    */
   public QueueBuilder<C> capacity(int slots) {
     capacity = inRange("capacity", slots, 1, MAX_CAPACITY);
@@ -48,7 +48,8 @@ public final class QueueBuilder<C> {
 
   /**
    * The most commands that the queue has on the device: 1 to 16,777,216, by default 1,024. Within
-   * that it keeps to about 100 µs of work. An exclusive queue has no such limit.
+   * that it keeps to about 100 µs of work. An exclusive queue has no such limit, and neither has
+   * one on a timed device.
    */
   public QueueBuilder<C> maxInFlight(int commands) {
     maxInFlight = inRange("maxInFlight", commands, 1, MAX_CAPACITY);
@@ -91,7 +92,8 @@ public final class QueueBuilder<C> {
    * For debugging: each call that adds to the queue finishes that work, through interrupts, and
    * throws its failure. A call does not wait if it is behind an unmet wait, or a callback that its
    * executor has not begun within a second, since the caller may be the one to end those, or if it
-   * is made on a worker or device thread.
+   * is made on a worker or device thread. On a timed device it waits as {@link
+   * SoftwareQueue#awaitConsumed()} does.
    */
   public QueueBuilder<C> synchronous() {
     return with(Mode.SYNCHRONOUS);

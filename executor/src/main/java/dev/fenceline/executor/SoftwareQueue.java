@@ -2,7 +2,6 @@ package dev.fenceline.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.queue.Producer;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.runtime.Engine;
@@ -13,6 +12,7 @@ import dev.fenceline.executor.state.Wait;
 import dev.fenceline.executor.step.Callback;
 import dev.fenceline.executor.step.SignalStep;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -203,6 +203,30 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   }
 
   /**
+   * Blocks until the device has accepted or refused each command so far, and throws any failure
+   * that is known by then. A timed device accepts an output long before it fires, so this costs no
+   * slack; a fault found at firing time comes with a later call. On any other device it is {@code
+   * record().synchronize()}. Under {@link ErrorPolicy#failAtBarrier} a failure is thrown once.
+   *
+   * @throws CommandFailedException if any of that work has failed
+   * @throws InterruptedException if the thread is interrupted, before or while it waits
+   * @throws IllegalStateException on a worker or device thread, or in this queue's own callback
+   */
+  public void awaitConsumed() throws InterruptedException {
+    control.checkConsumed(Deadline.NEVER);
+  }
+
+  /**
+   * Like {@link #awaitConsumed()}, with a timeout. One of zero or less only looks, and is allowed
+   * on any thread.
+   *
+   * @return true if all is consumed and nothing has failed, or false if the time ran out
+   */
+  public boolean awaitConsumed(Duration timeout) throws InterruptedException {
+    return control.checkConsumed(Deadline.after(timeout));
+  }
+
+  /**
    * Makes a failed or cancelled queue usable again, and does nothing to a sound one. Older commands
    * stay skipped, and older events stay failed. An owner that has not seen the failure still gets
    * it, once. Never blocks.
@@ -255,7 +279,8 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * Refuses further work, and waits for all that was accepted. An interrupt does not end the wait,
    * and its flag is kept; {@link #cancel} from another thread shortens it. Once nothing else can
    * progress, it fails a wait on a timeline that no queue is going to signal, and throws that. To
-   * wait for a signal from the host, synchronize first.
+   * wait for a signal from the host, synchronize first. If the device's time is stepped by hand,
+   * this runs it forward as far as the queue needs.
    *
    * @throws CommandFailedException for a failure that nobody has collected
    * @throws IllegalStateException on a worker or device thread, or in this queue's own callback

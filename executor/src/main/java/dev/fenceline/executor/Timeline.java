@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Mishap;
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.point.Line;
 import dev.fenceline.queues.SystemParker;
+import dev.fenceline.queues.Text;
 
 /**
  * A value that starts at 0 and only rises, like a Vulkan timeline semaphore. The host signals it,

@@ -88,7 +88,7 @@ public final class WrongRule {
   public static final Twin ROOM_SIGNALLED_LATE =
       new Twin(
           "a blocked producer registers for one slot too many",
-          new Edit("Room", "whenReached(settled,", "whenReached(settled + 1,"));
+          new Edit("Room", "whenReached(freed,", "whenReached(freed + 1,"));
 
   public static final Twin CALLBACK_FREEZES_EARLY =
       new Twin(

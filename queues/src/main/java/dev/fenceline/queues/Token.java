@@ -19,4 +19,9 @@ public final class Token {
   public boolean release() {
     return attempts.getAndSet(0) > 1;
   }
+
+  /** The holder only. Like a release that is followed at once by a take. */
+  public boolean renew() {
+    return attempts.getAndSet(1) > 1;
+  }
 }

@@ -24,6 +24,7 @@ final class CheckedBatch<C> implements Batch<C> {
   private final Set<Integer> failed = ConcurrentHashMap.newKeySet();
   private final AtomicInteger taken = new AtomicInteger();
   private volatile boolean touched;
+  private volatile boolean consumed;
   private volatile boolean completed;
 
   /** A size beyond the probes makes it a batch whose rest has been cancelled. */
@@ -45,6 +46,12 @@ final class CheckedBatch<C> implements Batch<C> {
   public long sequence() {
     requireOpen();
     return sequence;
+  }
+
+  @Override
+  public Object origin() {
+    requireOpen();
+    return queue;
   }
 
   @Override
@@ -106,6 +113,9 @@ final class CheckedBatch<C> implements Batch<C> {
   @Override
   public void consumed() {
     touch();
+    verdict.require(
+        !hasMore() || queue.host.isStopping(), "consumed %s without taking all its commands", this);
+    markConsumed();
     queue.wake();
   }
 
@@ -119,6 +129,7 @@ final class CheckedBatch<C> implements Batch<C> {
         queue.host.queue(awaited.hardwareQueue()).batch(awaited.sequence()).requireAwaitable();
       }
     }
+    markConsumed();
     completed = true;
     queue.wake();
   }
@@ -144,8 +155,23 @@ final class CheckedBatch<C> implements Batch<C> {
     return touched;
   }
 
+  boolean isConsumed() {
+    return consumed;
+  }
+
   boolean isCompleted() {
     return completed;
+  }
+
+  private void markConsumed() {
+    verdict.require(
+        !queue.host.traits.contains(Trait.TIMED)
+            || queue.host.isStopping()
+            || sequence == 1
+            || queue.batch(sequence - 1).consumed,
+        "declares TIMED, but consumed %s before the batch ahead of it",
+        this);
+    consumed = true;
   }
 
   /** A wait for this batch is being completed. */

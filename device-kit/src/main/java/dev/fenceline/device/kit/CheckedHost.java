@@ -147,6 +147,12 @@ final class CheckedHost<C> implements Host {
   }
 
   @Override
+  public boolean step(int hardwareQueue, BooleanSupplier move) {
+    verdict.require(traits.contains(Trait.TIMED), "called step, and does not declare TIMED");
+    return isKnown(hardwareQueue) && queue(hardwareQueue).step(move);
+  }
+
+  @Override
   public void lost(Throwable cause) {
     if (!faultExpected && !aborted.get()) {
       verdict.breach(

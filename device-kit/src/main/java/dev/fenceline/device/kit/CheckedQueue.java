@@ -6,6 +6,7 @@ import dev.fenceline.device.Trait;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds one hardware queue as an executor does. */
@@ -86,6 +87,24 @@ final class CheckedQueue<C> {
     if (!token.isHeldByCurrentThread() && token.tryLock()) {
       marked = false;
       offerAndRelease();
+    }
+  }
+
+  /** For a user's thread, which the device has brought here. */
+  boolean step(BooleanSupplier move) {
+    token.lock();
+    try {
+      host.guard(
+          () -> {
+            do {
+              offerAll();
+            } while (!detached && move.getAsBoolean());
+            offerAll();
+          });
+      return !detached;
+    } finally {
+      release();
+      polling.wake();
     }
   }
 

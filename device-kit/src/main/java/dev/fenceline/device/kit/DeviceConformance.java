@@ -76,6 +76,12 @@ public abstract class DeviceConformance<C> {
     trial.verdict.require(
         !trial.declares(Trait.SUBMIT_MAY_BLOCK) || !trial.declares(Trait.CALLER_DISPATCH),
         "declares SUBMIT_MAY_BLOCK with CALLER_DISPATCH");
+    for (Trait excluded : List.of(Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK)) {
+      trial.verdict.require(
+          !trial.declares(Trait.TIMED) || !trial.declares(excluded),
+          "declares TIMED with %s",
+          excluded);
+    }
     trial.verdict.throwIfBreached();
   }
 
@@ -195,6 +201,14 @@ public abstract class DeviceConformance<C> {
     trial.verdict.watch();
     trial.release();
     trial.verdict.await("complete " + wait, () -> wait.isCompleted() || trial.host.isLost());
+  }
+
+  @Test
+  final void aCommandThatIsNotDueHoldsUpNeitherConsumptionNorLaterBatches() {
+    assumeDeclared(Trait.TIMED);
+    CheckedBatch<C> held = trial.submitAndHold(0);
+    trial.verdict.await("consume " + held, held::isConsumed);
+    trial.awaitCompleted(trial.submit(0, trial.marks(1, 4)));
   }
 
   @Test

@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -119,6 +120,11 @@ class HostDeviceTest {
     }
 
     @Override
+    public boolean step(int hardwareQueue, BooleanSupplier move) {
+      throw new AssertionError("a host device is not timed");
+    }
+
+    @Override
     public IdlePolicy idlePolicy() {
       return IdlePolicy.park();
     }
@@ -148,6 +154,11 @@ class HostDeviceTest {
       this.sequence = sequence;
       this.awaited = awaited;
       this.commands = new ArrayDeque<>(List.of(commands));
+    }
+
+    @Override
+    public Object origin() {
+      return name;
     }
 
     @Override

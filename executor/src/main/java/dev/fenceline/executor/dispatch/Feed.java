@@ -8,6 +8,7 @@ import dev.fenceline.queues.Link;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +51,7 @@ public final class Feed<C> {
     this.lane = lane;
     this.high = queue.settings.is(Mode.HIGH_PRIORITY);
     this.claims = new FeedClaims<>(this, lane.dispatcher.claims);
-    this.window = new Window(queue.settings.maxInFlight(), queue.placement.exclusive());
+    this.window = new Window(queue.settings);
     this.inFlight = new InFlight<>(queue, lane, new Watch(this::alert));
     this.submitter = new Submitter<>(queue, lane, window, inFlight, new Watch(this::alert));
   }
@@ -90,6 +91,21 @@ public final class Feed<C> {
   /** For a thread that is about to block on this queue. */
   public void hurry() {
     lane.hurry(this);
+  }
+
+  /**
+   * For a closing thread: runs a stepped device's time on while wanted. Returns whether it moved.
+   */
+  public boolean runForward(BooleanSupplier wanted) {
+    AtomicBoolean moved = new AtomicBoolean();
+    lane.step(
+        () -> {
+          boolean moves = wanted.getAsBoolean() && lane.device.skipAhead();
+          moved.setPlain(moved.getPlain() || moves);
+          return moves;
+        },
+        queue.parker);
+    return moved.getPlain();
   }
 
   /** Any thread. Claims precedence for the slots before a point, until the claim is withdrawn. */

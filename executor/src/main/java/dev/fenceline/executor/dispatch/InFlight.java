@@ -4,6 +4,7 @@ import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.state.Directives.Placed;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.QueuePoint;
+import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.state.Wait;
 import java.util.ArrayDeque;
@@ -11,20 +12,31 @@ import java.util.ArrayDeque;
 /**
  * One queue's ranges that have gone to the device. They are retired in order, however they
  * complete, and that is what settles the queue. For the token's holder only.
+ *
+ * <p>On a timed device one output may be due long after thousands that follow it. So a range gives
+ * back its slots once it is consumed, and one that has completed is merged into the range before.
  */
 final class InFlight<C> {
+  private static final int FIRST_MERGE_AT = 64;
+
   private final QueueState<C> queue;
   private final Lane<C> lane;
   private final Watch watch;
   private final ArrayDeque<Range<C>> ranges = new ArrayDeque<>(2);
+  private final boolean timed;
+  private int mergeAt = FIRST_MERGE_AT;
 
   InFlight(QueueState<C> queue, Lane<C> lane, Watch watch) {
     this.queue = queue;
     this.lane = lane;
     this.watch = watch;
+    this.timed = queue.settings.is(Mode.TIMED);
   }
 
   void add(Range<C> range) {
+    if (timed && ranges.size() >= mergeAt) {
+      mergeCompleted();
+    }
     ranges.addLast(range);
     if (range.source() != null && ranges.size() == 1) {
       retire(); // Starts watching the wait's source.
@@ -38,6 +50,17 @@ final class InFlight<C> {
       settle(end);
     } else {
       last.settlesTo = end;
+      if (last.vacated) {
+        queue.progress.consume(end);
+      }
+    }
+  }
+
+  /** Also for a range that has completed. A timed device consumes a queue's ranges in order. */
+  void onConsumed(Range<C> range) {
+    if (timed) {
+      vacate(range, range.start() + range.taken());
+      queue.progress.consume(range.settlesTo);
     }
   }
 
@@ -63,6 +86,22 @@ final class InFlight<C> {
     }
   }
 
+  /** The list must double before the next merge, so a range costs constant time. */
+  private void mergeCompleted() {
+    Range<C> kept = null;
+    for (int left = ranges.size(); left > 0; left--) {
+      Range<C> range = ranges.removeFirst();
+      if (kept != null && range.returned && conclude(range)) {
+        kept.settlesTo = range.settlesTo;
+        lane.dispatcher.returns.recycle(range);
+      } else {
+        ranges.addLast(range);
+        kept = range;
+      }
+    }
+    mergeAt = Math.max(FIRST_MERGE_AT, 2 * ranges.size());
+  }
+
   /** If the range is over, records its outcome and returns true. */
   private boolean conclude(Range<C> range) {
     QueuePoint source = range.source();
@@ -85,10 +124,15 @@ final class InFlight<C> {
     } else if (!epoch.withholds(range.start())) {
       return false;
     }
-    if (takenEnd < range.end()) {
+    vacate(range, takenEnd);
+    return true;
+  }
+
+  private void vacate(Range<C> range, long takenEnd) {
+    if (!range.vacated && takenEnd < range.end()) {
       queue.discard(takenEnd, range.end());
     }
-    return true;
+    range.vacated = true;
   }
 
   private boolean concludeWait(Range<C> range, Wait wait) {

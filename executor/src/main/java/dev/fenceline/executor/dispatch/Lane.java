@@ -4,6 +4,7 @@ import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Token;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,14 +22,15 @@ import org.jspecify.annotations.Nullable;
  *       its own work, or a caller that is about to block, for its own queue alone.
  * </ul>
  *
- * <p>Nobody waits for the token. A thread that finds it taken marks it and leaves; the holder then
- * tidies once more, and makes sure that somebody comes to dispatch.
+ * <p>A thread that finds the token taken marks it and leaves; the holder then tidies once more, and
+ * makes sure that somebody comes to dispatch. Only an ending worker waits for the token, and a
+ * caller that steps the device.
  */
 public final class Lane<C> implements Duty {
   /** After this many rounds a passing thread leaves the rest to the worker. */
   private static final int TIDY_ROUNDS = 2;
 
-  private static final long DETACH_PAUSE_NANOS = 10_000;
+  private static final long TOKEN_PAUSE_NANOS = 10_000;
   private static final long NEVER = HardwareQueue.NEVER;
 
   final LaneContext context;
@@ -101,6 +103,18 @@ public final class Lane<C> implements Duty {
     return delay;
   }
 
+  /** For a thread that may block: see {@link Host#step}. */
+  public boolean step(BooleanSupplier move, Parker parker) {
+    awaitToken(parker);
+    try {
+      return new Lockstep(this, token).run(move);
+    } finally {
+      token.release();
+      tidy();
+      post.wake(); // The moves may have changed when the device next needs a poll.
+    }
+  }
+
   /** Any thread, before it reports a loss: what the device has just completed must not fail. */
   public void settleWhatThisPollFound() {
     if (!polling.stopDeferring()) {
@@ -147,9 +161,7 @@ public final class Lane<C> implements Duty {
     if (outbox == null) {
       device.detach();
     }
-    while (!token.takeOrMark()) {
-      parker.park(token, DETACH_PAUSE_NANOS); // Other holders never block, so this is brief.
-    }
+    awaitToken(parker);
     token.release();
     tidy();
   }
@@ -203,6 +215,12 @@ public final class Lane<C> implements Duty {
       if (round >= TIDY_ROUNDS && outbox == null && post.wake()) {
         return;
       }
+    }
+  }
+
+  private void awaitToken(Parker parker) {
+    while (!token.takeOrMark()) {
+      parker.park(token, TOKEN_PAUSE_NANOS); // Other holders never block, so this ends.
     }
   }
 

@@ -69,6 +69,11 @@ final class Port<C> {
     }
   }
 
+  /** Inside a {@link Lane#step}, which turns an exception into a loss. */
+  boolean skipAhead() {
+    return hardware.skipAhead();
+  }
+
   /** Any thread, with or without the token. */
   void summon() {
     try {
@@ -84,6 +89,10 @@ final class Port<C> {
     detached = true;
   }
 
+  boolean isDetached() {
+    return detached;
+  }
+
   void onDeviceClosed() {
     deviceClosed = true;
   }
@@ -92,7 +101,7 @@ final class Port<C> {
     return deviceClosed;
   }
 
-  private void lose(Throwable cause) {
+  void lose(Throwable cause) {
     detached = true;
     onLoss.accept(cause);
   }

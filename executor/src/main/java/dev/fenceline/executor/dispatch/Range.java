@@ -43,6 +43,10 @@ final class Range<C> implements Batch<C> {
   long settlesTo;
   boolean returned;
   boolean retired;
+
+  /** Whether its slots have been given back, after which they may hold other commands. */
+  boolean vacated;
+
   private int credits;
 
   private final Notice<C> consumedNotice = new Notice<>(this, false);
@@ -78,6 +82,7 @@ final class Range<C> implements Batch<C> {
     completed = false;
     returned = false;
     retired = false;
+    vacated = false;
   }
 
   /** Lets go of the queue, which a pooled range must not keep reachable. */
@@ -93,6 +98,11 @@ final class Range<C> implements Batch<C> {
   @Override
   public long sequence() {
     return sequence;
+  }
+
+  @Override
+  public Object origin() {
+    return feed().queue.identity;
   }
 
   @Override
@@ -175,6 +185,7 @@ final class Range<C> implements Batch<C> {
   public void consumed() {
     requireOpen();
     if (!consumed) {
+      requireEmptied("consumed");
       consumed = true;
       post(consumedNotice);
     }
@@ -185,10 +196,8 @@ final class Range<C> implements Batch<C> {
     requireOpen();
     if (source != null && !epoch().skips(start)) {
       epoch().inherit(source.failureOnceRun(), start); // Before the device takes a dependant.
-    } else if (taken() < size && !giveUpIfStopped() && !epoch().skips(reader.position())) {
-      throw new IllegalStateException(
-          "the device completed a batch after taking %d of its %d commands: call next() until null"
-              .formatted(taken(), size));
+    } else {
+      requireEmptied("completed");
     }
     completed = true;
     if (item != null) {
@@ -200,6 +209,14 @@ final class Range<C> implements Batch<C> {
   /** Once posted, this range may be reused. */
   private void post(Notice<C> notice) {
     feed().lane.takeBack(notice);
+  }
+
+  private void requireEmptied(String verb) {
+    if (taken() < size && !giveUpIfStopped() && !epoch().skips(reader.position())) {
+      throw new IllegalStateException(
+          "the device %s a batch after taking %d of its %d commands: call next() until null"
+              .formatted(verb, taken(), size));
+    }
   }
 
   private void requireOpen() {

@@ -9,6 +9,7 @@ import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.EpochLink;
 import dev.fenceline.executor.state.HostStep;
 import dev.fenceline.executor.state.QueuePoint;
+import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.state.Wait;
 import org.jspecify.annotations.Nullable;
@@ -59,9 +60,17 @@ final class Submitter<C> {
 
   /** What holds the queue at a wait or a callback, or null, also if that is settling now. */
   @Nullable Leaf heldBy() {
-    return lastStop == Stop.HELD
-        ? queue.directives.first().obstacle(link.epoch, position, leaf -> !leaf.isSettling())
-        : null;
+    if (lastStop != Stop.HELD) {
+      return null;
+    }
+    Leaf obstacle =
+        queue.directives.first().obstacle(link.epoch, position, leaf -> !leaf.isSettling());
+    if (obstacle != null || !queue.settings.is(Mode.TIMED)) {
+      return obstacle;
+    }
+    // A signal waits for the queue's earlier outputs, and those may be due at any time.
+    QueuePoint earlier = new QueuePoint(queue, position, null, null);
+    return queue.directives.first() instanceof HostStep && !earlier.isSettling() ? earlier : null;
   }
 
   /** Whether a turn without the device might get anywhere. Does not touch the tail's cache line. */

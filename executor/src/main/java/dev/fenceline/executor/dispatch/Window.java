@@ -1,5 +1,8 @@
 package dev.fenceline.executor.dispatch;
 
+import dev.fenceline.executor.state.QueueSettings;
+import dev.fenceline.executor.state.QueueSettings.Mode;
+
 /**
  * A queue's credits: how many of its commands may be on the device. The window is sized from
  * measured service time to hold about 100 µs of work, which is then all that another queue can find
@@ -18,22 +21,37 @@ final class Window {
   private static final int GROWTH = 8;
   private static final int GRANTS_PER_WINDOW = 16;
 
+  /** A full ring is cut into this many, so that the producer refills it as the device goes on. */
+  private static final int TIMED_BATCHES = 4;
+
   private final int largest;
   private final boolean exclusive;
+
+  /** Zero unless the device is timed. */
+  private final int timedBatch;
+
   private int size;
   private int spent;
   private long refundedAt;
   private long refundedTogether;
 
-  /** For an exclusive queue the window sizes the batches, and holds nothing back. */
-  Window(int maxInFlight, boolean exclusive) {
-    this.largest = maxInFlight;
-    this.exclusive = exclusive;
+  /**
+   * For an exclusive queue the window sizes the batches, and holds nothing back. On a timed device
+   * it does neither, since the device needs a queue's next outputs in hand as a lane frees.
+   */
+  Window(QueueSettings settings) {
+    this.largest = settings.maxInFlight();
+    this.exclusive = settings.exclusive();
+    this.timedBatch =
+        settings.is(Mode.TIMED) ? Math.max(1, settings.capacity() / TIMED_BATCHES) : 0;
     this.size = clamp(0);
   }
 
   /** The most commands that the next batch may have. Zero when the window is full. */
   int nextBatchSize(long now) {
+    if (timedBatch > 0) {
+      return timedBatch;
+    }
     if (spent == 0 && now - refundedAt > STALE_NANOS) {
       size = clamp(0);
     }
@@ -43,7 +61,7 @@ final class Window {
 
   /** How many commands the device commits to at a time: one, or a few microseconds' worth. */
   int grantSize() {
-    return Math.max(1, size / GRANTS_PER_WINDOW);
+    return timedBatch > 0 ? 1 : Math.max(1, size / GRANTS_PER_WINDOW);
   }
 
   void spend(int commands) {

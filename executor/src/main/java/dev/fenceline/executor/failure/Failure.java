@@ -1,6 +1,7 @@
 package dev.fenceline.executor.failure;
 
 import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.queues.Text;
 
 /**
  * A fault, as it stands in one queue.
@@ -45,7 +46,7 @@ public record Failure(
 
   /** A new exception for each receiver, so that each has its own stack trace. */
   public CommandFailedException toException(String queue) {
-    long further = fault.tally == null ? 0 : fault.tally.count() - 1;
+    long further = fault.further();
     String message =
         describe(queue) + (further == 0 ? "" : ", and %d more failed".formatted(further));
     CommandFailedException exception =

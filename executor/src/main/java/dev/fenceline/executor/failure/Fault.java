@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,9 @@ public final class Fault {
 
   /** Set by whichever thread hands the fault to a user. */
   private volatile boolean collected;
+
+  /** How many faults were folded into this. Raised by any thread, which then loads collected. */
+  private final AtomicLong absorbed = new AtomicLong();
 
   Fault(Mishap kind, Throwable cause, @Nullable EnqueueSite site, @Nullable Tally tally) {
     this.kind = kind;
@@ -87,6 +91,24 @@ public final class Fault {
   void dismiss() {
     collected = true;
     requireNonNull(filings.getAndSet(List.of())).forEach(Ledger.Filing::remove);
+  }
+
+  /** Has this fault stand for another, unless a user may have been given it with the old count. */
+  boolean tryAbsorb(Fault other) {
+    if (collected || other.collected) {
+      return false;
+    }
+    absorbed.addAndGet(1 + other.absorbed.get());
+    if (collected) {
+      return false;
+    }
+    other.dismiss();
+    return true;
+  }
+
+  /** How many other faults this one stands for. */
+  long further() {
+    return tally == null ? absorbed.get() : tally.count() - 1;
   }
 
   /** A tally is owed to its own queue's barrier, so a dependant must not collect it. */

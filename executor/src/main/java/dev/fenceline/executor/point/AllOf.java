@@ -1,7 +1,7 @@
 package dev.fenceline.executor.point;
 
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Text;
+import dev.fenceline.queues.Text;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;

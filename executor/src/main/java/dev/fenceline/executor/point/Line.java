@@ -1,8 +1,8 @@
 package dev.fenceline.executor.point;
 
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Waiters;
 import java.util.LinkedHashMap;
 import java.util.Map;

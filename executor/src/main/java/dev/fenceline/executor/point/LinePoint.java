@@ -2,8 +2,8 @@ package dev.fenceline.executor.point;
 
 import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Waiter;
 import org.jspecify.annotations.Nullable;
 

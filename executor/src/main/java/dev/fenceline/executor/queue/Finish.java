@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The second half of a synchronous call: it waits for the call's slots, and throws their failure.
+ * On a timed device it waits only until they are consumed, or the next would always be late.
  */
 final class Finish {
   /** How often it looks whether the queue has come to a wait. */
@@ -36,9 +37,9 @@ final class Finish {
     }
     Uninterruptibly.await(
         () -> {
-          while (!isHeld() && !control.await(end, Deadline.afterNanos(LOOK_NANOS))) {}
+          while (!isHeld() && !control.awaitConsumed(end, Deadline.afterNanos(LOOK_NANOS))) {}
         });
-    if (end.isComplete()) {
+    if (end.isConsumed()) {
       end.throwIfFailed();
       throwIfOwn(receipt.tally(), end);
       throwIfOwn(queue.faults.openTally(), end);

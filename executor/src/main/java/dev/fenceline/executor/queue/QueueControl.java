@@ -83,6 +83,27 @@ public final class QueueControl<C> {
     return complete;
   }
 
+  /** Blocks until a point is consumed, and returns false at the deadline. */
+  public boolean awaitConsumed(QueuePoint point, Deadline deadline) throws InterruptedException {
+    if (point.isConsumed() || deadline.isImmediate()) {
+      return point.isConsumed();
+    }
+    Blocking.requireAhead(point, "awaitConsumed()", "the work before a callback has ended already");
+    feed.hurry();
+    return Blocking.awaitStage(point, point::isConsumed, point::whenConsumed, deadline);
+  }
+
+  /** Waits until all so far is consumed, and throws any failure among it that is known by then. */
+  public boolean checkConsumed(Deadline deadline) throws InterruptedException {
+    Blocking.enter(deadline, "awaitConsumed()", "give it a timeout of zero");
+    QueuePoint point = record();
+    boolean consumed = awaitConsumed(point, deadline);
+    if (consumed) {
+      point.throwIfFailed();
+    }
+    return consumed;
+  }
+
   /** Returns the failure that it cleared, or null if there was none. */
   public @Nullable CommandFailedException reset() {
     while (true) {

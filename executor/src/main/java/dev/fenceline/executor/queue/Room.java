@@ -61,17 +61,17 @@ final class Room {
     }
   }
 
-  private boolean park(long settled, Deadline deadline) throws InterruptedException {
-    Waiter waiter = queue.progress.settled.whenReached(settled, queue.parker.waker());
+  private boolean park(long freed, Deadline deadline) throws InterruptedException {
+    Waiter waiter = queue.progress.consumed.whenReached(freed, queue.parker.waker());
     try {
-      return queue.parker.parkUntil(reached(settled), deadline);
+      return queue.parker.parkUntil(reached(freed), deadline);
     } finally {
       waiter.cancel();
     }
   }
 
-  private BooleanSupplier reached(long settled) {
-    return () -> queue.progress.settled.get() >= settled || refusesSlots();
+  private BooleanSupplier reached(long freed) {
+    return () -> queue.progress.consumed.get() >= freed || refusesSlots();
   }
 
   private boolean refusesSlots() {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Tally;
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.state.Entry;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.EpochLink;
@@ -13,6 +12,7 @@ import dev.fenceline.executor.state.HostStep;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SlotWriter;
+import dev.fenceline.queues.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,11 +101,11 @@ final class SoleProducer<C> extends Producer<C> {
     return hasRoom;
   }
 
-  /** Reads the settled counter, which another core writes, only when the ring seems full. */
+  /** Reads the consumed counter, which another core writes, only when the ring seems full. */
   private boolean hasRoomFor(int slots) {
     if (!writer.hasRoomFor(slots)) {
       queue.marks.allocate();
-      writer.setLimit(queue.progress.settled.get() + queue.capacity);
+      writer.setLimit(queue.progress.consumed.get() + queue.capacity);
     }
     return writer.hasRoomFor(slots);
   }

@@ -6,10 +6,12 @@ import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.executor.dispatch.Lane;
+import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.executor.thread.Role;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** The executor's side of the device interface, and the maker of all its threads. */
@@ -80,6 +82,12 @@ final class DeviceHost<C> implements Host {
   @Override
   public long assist(int hardwareQueue) {
     return lanes.isEmpty() ? HardwareQueue.NEVER : lanes.get(hardwareQueue).assist();
+  }
+
+  @Override
+  public boolean step(int hardwareQueue, BooleanSupplier move) {
+    Blocking.requireAllowed("a call that steps the device", "make it from a thread of your own");
+    return !lanes.isEmpty() && lanes.get(hardwareQueue).step(move, settings.parker());
   }
 
   @Override

@@ -15,10 +15,9 @@ public final class DeviceRules {
     require(traits, Trait.DEVICE_WAITS, Trait.IN_ORDER);
     require(traits, Trait.CAN_SKIP, Trait.IN_ORDER);
     require(traits, Trait.SELF_DISPATCH, Trait.CALLER_DISPATCH);
-    if (traits.contains(Trait.SUBMIT_MAY_BLOCK) && traits.contains(Trait.CALLER_DISPATCH)) {
-      throw new IllegalArgumentException(
-          "the device declares SUBMIT_MAY_BLOCK with CALLER_DISPATCH: drop the second");
-    }
+    exclude(traits, Trait.SUBMIT_MAY_BLOCK, Trait.CALLER_DISPATCH);
+    exclude(traits, Trait.TIMED, Trait.IN_ORDER);
+    exclude(traits, Trait.TIMED, Trait.SUBMIT_MAY_BLOCK);
     return traits;
   }
 
@@ -40,6 +39,13 @@ public final class DeviceRules {
           "the device has " + hardwareQueues + " hardware queues: it needs at least one");
     }
     return device.traits().contains(Trait.SUBMIT_MAY_BLOCK) ? hardwareQueues : 1;
+  }
+
+  private static void exclude(Set<Trait> traits, Trait trait, Trait excluded) {
+    if (traits.contains(trait) && traits.contains(excluded)) {
+      throw new IllegalArgumentException(
+          "the device declares %s with %s: drop the second".formatted(trait, excluded));
+    }
   }
 
   private static void require(Set<Trait> traits, Trait trait, Trait prerequisite) {

@@ -109,9 +109,9 @@ public final class Engine<C> {
 
   public QueueControl<C> open(QueueSettings settings) {
     requireDevice();
+    QueueSettings own = traits.contains(Trait.TIMED) ? settings.with(Mode.TIMED) : settings;
     QueueControl<C> queue =
-        registry.open(
-            overseers.isRescueThread() ? settings.with(Mode.RESCUE) : settings, host.lanes());
+        registry.open(overseers.isRescueThread() ? own.with(Mode.RESCUE) : own, host.lanes());
     VarHandle.fullFence(); // Pairs with the one in Doom: a racing loss is seen by one of us.
     Fault fault = doom.fault();
     if (fault != null) {

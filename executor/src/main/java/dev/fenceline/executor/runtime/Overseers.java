@@ -1,7 +1,6 @@
 package dev.fenceline.executor.runtime;
 
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.point.LinePoint;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.rescue.Lease;
@@ -10,6 +9,7 @@ import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.thread.Sentry;
 import dev.fenceline.executor.watch.StallWatch;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

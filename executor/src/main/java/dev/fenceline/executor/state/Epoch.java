@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.Fold;
 import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.PaddedLong;
 import java.lang.invoke.MethodHandles;
@@ -35,6 +36,8 @@ public final class Epoch implements BooleanSupplier {
   private static final VarHandle VOUCHED =
       Handles.of(MethodHandles.lookup(), "vouched", long.class);
   private static final VarHandle STOP = Handles.of(MethodHandles.lookup(), "stop", Fault.class);
+
+  final Fold fold = new Fold();
 
   private final String queueName;
   private final Owner owner;

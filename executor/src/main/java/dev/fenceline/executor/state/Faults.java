@@ -9,8 +9,9 @@ import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.failure.Mishap;
 import dev.fenceline.executor.failure.Policy;
 import dev.fenceline.executor.failure.Tally;
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.thread.Role;
+import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.Text;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ public final class Faults {
   private final String queueName;
   private final Policy policy;
   private final Sites sites;
+  private final Counter settled;
   private final Consumer<Failure> file;
 
   /** Replaced by whichever thread finds it closed. Empty unless the policy tallies. */
@@ -28,7 +30,8 @@ public final class Faults {
   /** The token's holder's own. */
   private @Nullable Failure adopted;
 
-  Faults(String queueName, Policy policy, Sites sites, Consumer<Failure> file) {
+  Faults(String queueName, Policy policy, Sites sites, Counter settled, Consumer<Failure> file) {
+    this.settled = settled;
     this.queueName = queueName;
     this.policy = policy;
     this.sites = sites;
@@ -44,6 +47,7 @@ public final class Faults {
     } else if (!tryHandler(failure)) {
       epoch.fail(failure);
       file.accept(failure);
+      epoch.fold.add(failure);
     }
   }
 
@@ -74,7 +78,7 @@ public final class Faults {
     Tally seen = tally.get();
     return seen == null || !seen.isClosed()
         ? seen
-        : tally.updateAndGet(current -> current == seen ? new Tally() : current);
+        : tally.updateAndGet(current -> current == seen ? seen.successor(settled.get()) : current);
   }
 
   /** A handler that throws has not handled it, so the queue then stops after all. */

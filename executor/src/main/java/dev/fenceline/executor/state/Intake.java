@@ -119,7 +119,7 @@ public final class Intake<C> {
   }
 
   private long limit() {
-    return queue.progress.settled.get() + queue.capacity;
+    return queue.progress.consumed.get() + queue.capacity;
   }
 
   /** The slots of one call. */

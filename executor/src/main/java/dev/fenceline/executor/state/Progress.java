@@ -17,6 +17,12 @@ public final class Progress {
   /** Raised just before {@link #settled}, for whatever must be in place once that is seen. */
   public final Counter settling;
 
+  /**
+   * The slots before this are empty and may be reused. Only on a timed device does it run ahead of
+   * {@link #settled}; on any other it is that same counter.
+   */
+  public final Counter consumed;
+
   /** Fixes which events had settled before the doom, so that no outcome ever changes. */
   private final Seal doomedAt;
 
@@ -28,23 +34,40 @@ public final class Progress {
 
   private final AtomicLong inDoubt = new AtomicLong();
 
-  Progress(long firstPosition) {
+  Progress(long firstPosition, boolean timed) {
     settled = new Counter(firstPosition);
     settling = new Counter(firstPosition);
+    consumed = timed ? new Counter(firstPosition) : settled;
     doomedAt = new Seal(settled::get);
   }
 
   /** The token's holder only. */
   public void settle(long position) {
+    consume(position);
     settling.advanceTo(position);
     settled.advanceTo(position);
+  }
+
+  /** The token's holder only. Does nothing unless the device is timed. */
+  public void consume(long position) {
+    if (isTimed() && position > consumed.get()) {
+      consumed.advanceTo(position);
+    }
+  }
+
+  /** Any thread, after a change that may complete events which have not settled. */
+  void review() {
+    settled.review();
+    if (isTimed()) {
+      consumed.review();
+    }
   }
 
   /** Any thread. Completes every event. */
   public void doom(Fault cause) {
     fault = cause;
     doomedAt.close();
-    settled.review();
+    review();
   }
 
   public @Nullable Fault doom() {
@@ -57,7 +80,9 @@ public final class Progress {
   }
 
   public int waiterCount() {
-    return settled.waiterCount() + settling.waiterCount();
+    return settled.waiterCount()
+        + settling.waiterCount()
+        + (isTimed() ? consumed.waiterCount() : 0);
   }
 
   public long skipped() {
@@ -74,5 +99,9 @@ public final class Progress {
 
   public void countInDoubt(long count) {
     inDoubt.addAndGet(count);
+  }
+
+  private boolean isTimed() {
+    return consumed != settled;
   }
 }

@@ -62,6 +62,15 @@ public final class QueuePoint implements Leaf {
     return queue.progress.settled.whenReached(position, this, action);
   }
 
+  /** Whether the device has accepted or failed all that this covers, or it is complete. */
+  public boolean isConsumed() {
+    return queue.progress.consumed.get() >= position || isFailedEarly();
+  }
+
+  public Waiter whenConsumed(Runnable action) {
+    return queue.progress.consumed.whenReached(position, this, action);
+  }
+
   public boolean isSubmitted() {
     return queue.submission.submitted.get() >= position;
   }

@@ -25,6 +25,8 @@ public record QueueSettings(
     HIGH_PRIORITY,
     SYNCHRONOUS,
     RECORDS_SITES,
+    /** Its device takes commands long before they are due. */
+    TIMED,
     /** Opened by the rescue hook, so a close leaves it open until that has ended. */
     RESCUE
   }

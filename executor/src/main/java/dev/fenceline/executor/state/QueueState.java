@@ -2,7 +2,6 @@ package dev.fenceline.executor.state;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.state.Directives.Placed;
 import dev.fenceline.executor.state.QueueSettings.Mode;
@@ -11,6 +10,7 @@ import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Seal;
 import dev.fenceline.queues.SlotRing;
 import dev.fenceline.queues.SlotWriter;
+import dev.fenceline.queues.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Whoever holds the hardware queue's token raises the other two: a slot is submitted once it has
  * gone to the device or been passed over, and settled once nothing that it covers can still run.
  * Each is a volatile store, which is the whole happens-before chain from a producer, through the
- * device, to a waiter.
+ * device, to a waiter. A slot is reused once it is {@link Progress#consumed}.
  */
 public final class QueueState<C> {
   public final String name;
@@ -87,9 +87,15 @@ public final class QueueState<C> {
     this.marks = new MarkRing(capacity);
     this.epochs = new Epochs(name, owner, firstPosition);
     this.submission = new Submission(capacity, firstPosition);
-    this.progress = new Progress(firstPosition);
+    this.progress = new Progress(firstPosition, settings.is(Mode.TIMED));
     this.sites = new Sites(capacity, settings.is(Mode.RECORDS_SITES));
-    this.faults = new Faults(name, settings.policy(), sites, failure -> file.accept(this, failure));
+    this.faults =
+        new Faults(
+            name,
+            settings.policy(),
+            sites,
+            progress.settled,
+            failure -> file.accept(this, failure));
     this.intake = settings.is(Mode.SHARED) ? new Intake<>(this, firstPosition) : null;
   }
 
@@ -172,7 +178,7 @@ public final class QueueState<C> {
     isNews |= tail > abandonedThrough;
     abandonedThrough = tail;
     if (isNews) {
-      progress.settled.review();
+      progress.review();
       submission.submitted.review();
     }
   }

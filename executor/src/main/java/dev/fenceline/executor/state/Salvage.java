@@ -20,7 +20,7 @@ public final class Salvage<C> {
     queue.beginSalvage();
     this.oldest = queue.epochs.oldest();
     this.end = queue.closing.close();
-    this.start = queue.progress.settled.get();
+    this.start = queue.progress.consumed.get();
   }
 
   /** Call this once the queue's epochs are stopped, and once only for each queue. */

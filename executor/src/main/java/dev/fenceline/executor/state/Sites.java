@@ -9,16 +9,28 @@ public final class Sites {
   /** Written by the ring's writer, before it publishes the slot. */
   private final @Nullable AtomicReferenceArray<@Nullable EnqueueSite> ring;
 
+  /** Raised by the ring's writer, before it overwrites the sites that are a lap behind. */
+  private volatile long end;
+
   Sites(int capacity, boolean records) {
     ring = records ? new AtomicReferenceArray<>(capacity) : null;
   }
 
+  /** Null also for a slot that has been reused, as a timed device allows before it settles. */
   public @Nullable EnqueueSite at(long position) {
-    return ring == null ? null : ring.get((int) (position % ring.length()));
+    if (ring == null) {
+      return null;
+    }
+    EnqueueSite site = ring.get((int) (position % ring.length()));
+    return position < end - ring.length() ? null : site;
   }
 
   void set(long start, int slots, @Nullable EnqueueSite site) {
-    for (long position = start; ring != null && position < start + slots; position++) {
+    if (ring == null) {
+      return;
+    }
+    end = start + slots;
+    for (long position = start; position < start + slots; position++) {
       ring.setRelease((int) (position % ring.length()), site);
     }
   }

@@ -2,7 +2,6 @@ package dev.fenceline.executor.step;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Mishap;
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Line;
 import dev.fenceline.executor.state.Epoch;
@@ -12,6 +11,7 @@ import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.thread.Relay;
 import dev.fenceline.executor.thread.Role;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Text;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

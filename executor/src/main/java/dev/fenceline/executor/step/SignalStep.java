@@ -6,13 +6,13 @@ import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Mishap;
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Line;
 import dev.fenceline.executor.point.Promise;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.HostStep;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.queues.Text;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

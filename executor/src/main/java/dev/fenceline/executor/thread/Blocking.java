@@ -1,11 +1,13 @@
 package dev.fenceline.executor.thread;
 
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
+import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Waiter;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /** The rules that every blocking call shares, and the wait for a point. */
 public final class Blocking {
@@ -58,21 +60,29 @@ public final class Blocking {
     requireAhead(point, "synchronize()", "the work before a callback has ended already");
     for (Leaf leaf = point.firstIncomplete(); leaf != null; leaf = point.firstIncomplete()) {
       if (!leaf.parker().spinUntil(leaf, SPIN, deadline.remainingNanos())
-          && !park(leaf, deadline)) {
+          && !park(leaf, leaf, leaf.whenComplete(leaf.parker().waker()), deadline)) {
         return false;
       }
     }
     return true;
   }
 
-  private static boolean park(Leaf leaf, Deadline deadline) throws InterruptedException {
-    Waiter waiter = leaf.whenComplete(leaf.parker().waker());
+  /** Blocks until a leaf reaches a stage short of complete, and returns false at the deadline. */
+  public static boolean awaitStage(
+      Leaf leaf, BooleanSupplier reached, Function<Runnable, Waiter> whenReached, Deadline deadline)
+      throws InterruptedException {
+    return leaf.parker().spinUntil(reached, SPIN, deadline.remainingNanos())
+        || park(leaf, reached, whenReached.apply(leaf.parker().waker()), deadline);
+  }
+
+  private static boolean park(Leaf leaf, BooleanSupplier reached, Waiter waiter, Deadline deadline)
+      throws InterruptedException {
     boolean isEndless = deadline == Deadline.NEVER;
     if (isEndless) {
       Role.noteBlockedOn(leaf);
     }
     try {
-      return leaf.parker().parkUntil(leaf, deadline);
+      return leaf.parker().parkUntil(reached, deadline);
     } finally {
       if (isEndless) {
         Role.noteBlockedOn(null);

@@ -1,11 +1,11 @@
 package dev.fenceline.executor.thread;
 
 import dev.fenceline.executor.failure.Log;
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Doorbell;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Spin;
+import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Uninterruptibly;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;

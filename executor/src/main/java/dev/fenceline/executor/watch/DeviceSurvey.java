@@ -2,9 +2,9 @@ package dev.fenceline.executor.watch;
 
 import dev.fenceline.executor.StallException;
 import dev.fenceline.executor.dispatch.Manifest;
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.queues.Text;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

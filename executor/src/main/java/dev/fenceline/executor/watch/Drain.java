@@ -10,6 +10,7 @@ import dev.fenceline.executor.failure.Mishap;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueuePoint;
+import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.thread.Role;
 import dev.fenceline.queues.Deadline;
@@ -18,12 +19,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Closes some queues and waits for them, until a deadline, or with none until nothing can progress.
  * Only a queue with a directive can come to that, and no event says when, so the wait for such a
- * queue looks now and then.
+ * queue looks now and then. So does the wait for a timed device, whose time it may have to move.
  */
 public final class Drain<C> {
   private static final long FIRST_PAUSE_NANOS = 1_000_000;
@@ -31,6 +33,7 @@ public final class Drain<C> {
   private static final long NO_TICKET = 0;
 
   private final Map<QueueControl<C>, QueuePoint> ends = new LinkedHashMap<>();
+  private final List<QueueState<C>> withDirectives;
   private final Lull lull;
   private long ticket = NO_TICKET;
   private long pause = FIRST_PAUSE_NANOS;
@@ -39,6 +42,8 @@ public final class Drain<C> {
     this.lull = lull;
     queues.forEach(QueueControl::closeAsync);
     queues.forEach(queue -> ends.put(queue, queue.state.tailPoint()));
+    withDirectives =
+        queues.stream().map(queue -> queue.state).filter(Drain::mayHaveDirectives).toList();
   }
 
   /** Waits through interrupts, and returns false at the deadline. */
@@ -49,20 +54,44 @@ public final class Drain<C> {
 
   private void await(QueueControl<C> queue, QueuePoint end, Deadline deadline)
       throws InterruptedException {
-    if (deadline != Deadline.NEVER
-        || (queue.state.intake == null && !queue.state.directives.hasPending())) {
+    boolean mayStrand = deadline == Deadline.NEVER && mayHaveDirectives(queue.state);
+    if (!mayStrand && !queue.state.settings.is(Mode.TIMED)) {
       queue.await(end, deadline);
       return;
     }
-    Role.noteBlockedOn(end);
+    Role.noteBlockedOn(deadline == Deadline.NEVER ? end : null);
     try {
-      while (!queue.await(end, Deadline.afterNanos(pause))) {
-        pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS);
-        giveUpIfAtRest();
+      while (!end.isComplete() && !deadline.hasPassed()) {
+        runTimeForward(queue, end, deadline);
+        if (!queue.await(end, Deadline.afterNanos(Math.min(pause, deadline.remainingNanos())))) {
+          pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS);
+          if (mayStrand) {
+            giveUpIfAtRest();
+          }
+        }
       }
     } finally {
       Role.noteBlockedOn(null);
     }
+  }
+
+  /** Time stands while a closing queue's callback runs, or the outputs behind it would be late. */
+  private void runTimeForward(QueueControl<C> queue, QueuePoint end, Deadline deadline) {
+    if (queue.state.settings.is(Mode.TIMED)
+        && queue.feed.runForward(
+            () -> !end.isComplete() && !deadline.hasPassed() && !isAnyCallbackRunning())) {
+      pause = FIRST_PAUSE_NANOS;
+    }
+  }
+
+  private boolean isAnyCallbackRunning() {
+    return withDirectives.stream()
+        .flatMap(queue -> Stream.ofNullable(Hold.of(queue)))
+        .anyMatch(Hold::isRunningCallback);
+  }
+
+  private static boolean mayHaveDirectives(QueueState<?> queue) {
+    return queue.intake != null || queue.directives.hasPending();
   }
 
   private void giveUpIfAtRest() {

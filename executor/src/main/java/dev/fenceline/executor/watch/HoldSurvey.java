@@ -1,12 +1,12 @@
 package dev.fenceline.executor.watch;
 
 import dev.fenceline.executor.StallException;
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.LinePoint;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.step.Callback;
+import dev.fenceline.queues.Text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

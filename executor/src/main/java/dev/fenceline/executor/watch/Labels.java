@@ -2,8 +2,8 @@ package dev.fenceline.executor.watch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.failure.Text;
 import dev.fenceline.executor.thread.Relay;
+import dev.fenceline.queues.Text;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 

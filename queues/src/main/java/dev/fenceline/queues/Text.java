@@ -1,4 +1,4 @@
-package dev.fenceline.executor.failure;
+package dev.fenceline.queues;
 
 import java.util.List;
 import java.util.stream.Collectors;

@@ -1,0 +1,113 @@
+package dev.fenceline.device.sed;
+
+import java.util.Arrays;
+
+/**
+ * What an {@link Arbiter} sees of a dispatcher's lanes. A lane is a FIFO whose coarse cycles
+ * strictly increase. It has a credit for each free slot, which an output spends and its firing
+ * returns.
+ */
+public final class Lanes {
+  private static final long UNUSED = Long.MIN_VALUE;
+
+  private final Arbiter arbiter;
+  private final int depth;
+  private final int watermark;
+  private final long[] lastCycles;
+  private final int[] credits;
+  private int current;
+  private boolean spreading;
+
+  /** Whether no lane ends later than the one below it. Lowest fit keeps them so. */
+  private boolean descending;
+
+  Lanes(Arbiter arbiter, int count, int depth, int watermark) {
+    this.arbiter = arbiter;
+    this.depth = depth;
+    this.watermark = watermark;
+    this.lastCycles = new long[count];
+    this.credits = new int[count];
+    reset();
+  }
+
+  /** How many lanes there are. */
+  public int count() {
+    return lastCycles.length;
+  }
+
+  /** The lane that took the last output, or 0 after a reset. */
+  public int current() {
+    return current;
+  }
+
+  /** The cycle of the last output that a lane took, or {@code Long.MIN_VALUE} after a reset. */
+  public long lastCycle(int lane) {
+    return lastCycles[lane];
+  }
+
+  /** How many more outputs a lane has room for. */
+  public int credits(int lane) {
+    return credits[lane];
+  }
+
+  /** Whether the current lane has reached its high watermark, so that another should be used. */
+  public boolean isSpreading() {
+    return spreading;
+  }
+
+  /** Whether the cycle is after the lane's last, and spreading does not rule that lane out. */
+  public boolean fits(int lane, long cycle) {
+    return isInOrder(lane, cycle) && !(spreading && lane == current);
+  }
+
+  int choose(long cycle) {
+    int lane = arbiter.choose(this, cycle);
+    if (lane < 0 || lane >= count()) {
+      throw new IllegalStateException(
+          "the arbiter chose lane " + lane + ": return 0 to " + (count() - 1));
+    }
+    return lane;
+  }
+
+  boolean isInOrder(int lane, long cycle) {
+    return cycle > lastCycles[lane];
+  }
+
+  boolean isDescending() {
+    return descending;
+  }
+
+  /** While descending: the first lane that ends before a cycle, or else the last lane. */
+  int bisect(long cycle) {
+    int low = 0;
+    for (int span = count(); span > 1; span -= span >>> 1) {
+      int half = span >>> 1;
+      low += lastCycles[low + half - 1] < cycle ? 0 : half;
+    }
+    return low;
+  }
+
+  void append(int lane, long cycle) {
+    lastCycles[lane] = cycle;
+    current = lane;
+    descending &= lane == 0 || lastCycles[lane - 1] >= cycle;
+  }
+
+  /** As in the gateware, spreading stays due even if the lane drains before the next output. */
+  void spend(int lane) {
+    credits[lane]--;
+    spreading = watermark > 0 && depth - credits[lane] >= watermark;
+  }
+
+  void refund(int lane) {
+    credits[lane]++;
+  }
+
+  void reset() {
+    Arrays.fill(lastCycles, UNUSED);
+    Arrays.fill(credits, depth);
+    current = 0;
+    spreading = false;
+    descending = true;
+  }
+}

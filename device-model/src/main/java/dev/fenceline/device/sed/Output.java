@@ -1,0 +1,47 @@
+package dev.fenceline.device.sed;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.queues.Text;
+import java.io.Serializable;
+
+/**
+ * A write to a channel at a given time: the command of a {@link SedDevice}.
+ *
+ * @param channel the channel's name
+ * @param timestamp in machine units, from 0 to {@link #MAX_TIMESTAMP}
+ * @param address the register of the channel that is written, 0 or more
+ * @param data what is written
+ */
+public record Output(String channel, long timestamp, int address, long data)
+    implements Serializable {
+  /** 2^60, which is 36 years if a machine unit is a nanosecond. */
+  public static final long MAX_TIMESTAMP = 1L << 60;
+
+  /** Refuses a timestamp or an address that is out of range. */
+  public Output {
+    requireNonNull(channel, "channel is null");
+    Bounds.require("a timestamp", timestamp, 0, MAX_TIMESTAMP);
+    Bounds.require("an address", address, 0, Integer.MAX_VALUE);
+  }
+
+  /** A rising edge: 1, written to address 0. */
+  public static Output on(String channel, long timestamp) {
+    return new Output(channel, timestamp, 0, 1);
+  }
+
+  /** A falling edge: 0, written to address 0. */
+  public static Output off(String channel, long timestamp) {
+    return new Output(channel, timestamp, 0, 0);
+  }
+
+  @Override
+  public String toString() {
+    return Text.quote(channel)
+        + (address == 0 ? "" : "[" + address + "]")
+        + " = "
+        + data
+        + " at "
+        + timestamp;
+  }
+}

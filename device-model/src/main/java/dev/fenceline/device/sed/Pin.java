@@ -1,0 +1,63 @@
+package dev.fenceline.device.sed;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A channel at firing time: the outputs that have reached it in this cycle, and whether it is busy.
+ */
+final class Pin {
+  final Channel channel;
+
+  // Of the cycle that is firing.
+  private long cycle = Long.MIN_VALUE;
+  private @Nullable Slot first;
+  private @Nullable Slot last;
+  private boolean collides;
+
+  private long freeAt = Long.MIN_VALUE;
+  private @Nullable Output busyWith;
+
+  Pin(Channel channel) {
+    this.channel = channel;
+  }
+
+  /** Call this for all outputs of a cycle, in the order submitted, before any is resolved. */
+  void meet(Slot slot) {
+    if (slot.cycle != cycle) {
+      cycle = slot.cycle;
+      first = slot;
+      collides = false;
+    } else {
+      collides |= !mayReplace(requireNonNull(first).output(), slot.output());
+    }
+    last = slot;
+  }
+
+  /** Unlike the gateware's merge network, this never misses a collision among three or more. */
+  void resolve(Slot slot, Reporter reporter) {
+    Slot winner = requireNonNull(last);
+    long time = channel.timeOf(slot.output());
+    if (collides) {
+      Slot other = slot == winner ? requireNonNull(first) : winner;
+      reporter.dropped(slot, SedFault.Kind.COLLISION, other.output());
+    } else if (slot != winner) {
+      reporter.replaced(slot, winner.output());
+    } else if (time < freeAt) {
+      reporter.dropped(slot, SedFault.Kind.BUSY, busyWith);
+    } else {
+      if (channel.busyTime() > 0) {
+        freeAt = time + channel.busyTime();
+        busyWith = slot.output();
+      }
+      reporter.fired(slot, time);
+    }
+  }
+
+  private boolean mayReplace(Output earlier, Output later) {
+    return channel.allowsReplacement()
+        && earlier.timestamp() == later.timestamp()
+        && earlier.address() == later.address();
+  }
+}

@@ -1,0 +1,12 @@
+package dev.fenceline.device.sed;
+
+import org.jspecify.annotations.Nullable;
+
+/** Whoever submitted an output, and is owed its outcome. */
+interface Receipt {
+  /** For a submitter that has only a listener. */
+  Receipt NONE = (index, fault) -> {};
+
+  /** Called once for each output. The fault is null if it fired or was replaced. */
+  void settle(int index, @Nullable Throwable fault);
+}

@@ -1,0 +1,126 @@
+package dev.fenceline.device.sed;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * A dispatcher as a plain object, for one thread at a time. Its clock starts at 0 and moves only
+ * when told. The listener learns every outcome, and may call only the methods that change nothing.
+ *
+ * <p>An output fires as the clock enters its coarse cycle.
+ */
+public final class Sed {
+  private final Gateware gateware;
+  private boolean inCall;
+
+  /** Makes a dispatcher with empty lanes. */
+  public Sed(SedConfig config, SedListener listener) {
+    this(config, listener, 0);
+  }
+
+  Sed(SedConfig config, SedListener listener, long start) {
+    gateware = new Gateware(config, new Reporter(config, listener, /* logs= */ false), start);
+  }
+
+  /**
+   * Places an output in a lane, or drops it. A placement allocates nothing.
+   *
+   * @return false, with nothing changed, if its lane is full
+   */
+  public boolean trySubmit(Output output) {
+    requireNonNull(output, "output is null");
+    enter();
+    try {
+      return gateware.trySubmit(output, Receipt.NONE, 0);
+    } finally {
+      leave();
+    }
+  }
+
+  /**
+   * Like {@link #trySubmit}, but while the lane is full time passes, as for a blocked processor.
+   */
+  public void submit(Output output) {
+    requireNonNull(output, "output is null");
+    enter();
+    try {
+      while (!gateware.trySubmit(output, Receipt.NONE, 0)) {
+        gateware.stepToward(Time.CLOCK_LIMIT);
+      }
+    } finally {
+      leave();
+    }
+  }
+
+  /** Moves the clock forward, at most to 2^61, and fires what comes due. */
+  public void advanceTo(long time) {
+    Time.requireAhead(now(), time);
+    enter();
+    try {
+      while (gateware.stepToward(time)) {}
+    } finally {
+      leave();
+    }
+  }
+
+  /** Like {@link #advanceTo}, from the present time. */
+  public void advanceBy(long units) {
+    advanceTo(Time.after(now(), units));
+  }
+
+  /** Moves the clock forward until the lanes are empty. */
+  public void runToEnd() {
+    enter();
+    try {
+      while (gateware.pending() > 0) {
+        gateware.stepToward(Time.CLOCK_LIMIT);
+      }
+    } finally {
+      leave();
+    }
+  }
+
+  /**
+   * Drops every output in the lanes as flushed, and makes lane 0 current. The clock keeps its time.
+   */
+  public void reset() {
+    enter();
+    try {
+      gateware.reset();
+    } finally {
+      leave();
+    }
+  }
+
+  /** The clock, in machine units. */
+  public long now() {
+    return gateware.now();
+  }
+
+  /** How many outputs are in the lanes. */
+  public int pending() {
+    return gateware.pending();
+  }
+
+  /** The slack of all outputs so far. */
+  public Slack slack() {
+    return gateware.reporter.slack.snapshot();
+  }
+
+  @Override
+  public String toString() {
+    return "Sed[at " + now() + ", " + pending() + " pending]";
+  }
+
+  private void enter() {
+    if (inCall) {
+      throw new IllegalStateException(
+          "a listener or an arbiter cannot change its dispatcher: do that once the call has returned");
+    }
+    inCall = true;
+  }
+
+  private void leave() {
+    inCall = false;
+    gateware.reporter.rethrow();
+  }
+}

@@ -1,0 +1,32 @@
+package dev.fenceline.device.sed;
+
+/**
+ * Is told what becomes of each output: exactly one of fired, replaced and dropped. Calls never
+ * overlap, and must be brief. Behind an executor they come on a worker or on the thread that steps
+ * time, before any event that covers the output completes, and blocking calls are refused in them.
+ *
+ * <p>An exception from here changes no outcome. A {@link Sed} throws it once the call that it was
+ * in is done, and a {@link SedDevice} logs it.
+ */
+@FunctionalInterface
+public interface SedListener {
+  /** The output will never fire. */
+  void dropped(SedFault fault);
+
+  /** The output is about to be placed or dropped. It underflows if its slack is zero or less. */
+  default void submitted(Output output, long slack) {}
+
+  /** Follows {@link #submitted} if the slack is under {@link SedConfig#withSlackWarning}. */
+  default void slackLow(Output output, long slack) {}
+
+  /** The output has entered a lane. */
+  default void placed(Output output, int lane) {}
+
+  /** The output has left the dispatcher, for the time given by {@link SedConfig#timeOf}. */
+  default void fired(Output output, long time) {}
+
+  /**
+   * A later output for the same channel, timestamp and address took its place. That is no fault.
+   */
+  default void replaced(Output output, Output replacement) {}
+}

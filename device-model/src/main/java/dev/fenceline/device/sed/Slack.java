@@ -1,0 +1,81 @@
+package dev.fenceline.device.sed;
+
+import java.util.Collections;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How much time outputs had to spare as they were submitted, in machine units. An output's slack
+ * runs from then to the start of its coarse cycle, less the lead. It underflows if that is zero or
+ * less. Immutable.
+ */
+public final class Slack {
+  private final NavigableMap<Long, Long> counts;
+  private final @Nullable Output tightest;
+  private final long warnings;
+
+  Slack(NavigableMap<Long, Long> counts, @Nullable Output tightest, long warnings) {
+    this.counts = Collections.unmodifiableNavigableMap(counts);
+    this.tightest = tightest;
+    this.warnings = warnings;
+  }
+
+  /** How many outputs were submitted, dropped ones included. */
+  public long count() {
+    return counts.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /** The least slack, exactly, or {@code Long.MAX_VALUE} if there was no output. */
+  public long minimum() {
+    return percentile(0);
+  }
+
+  /** The first output that had the least slack. */
+  public Optional<Output> tightest() {
+    return Optional.ofNullable(tightest);
+  }
+
+  /**
+   * The slack that this percentage of the outputs did not exceed, rounded down by less than 1%. It
+   * is {@code Long.MAX_VALUE} if there was no output.
+   */
+  public long percentile(double percent) {
+    double rank = Bounds.require("a percentile", percent, 0, 100) * count() / 100;
+    long seen = 0;
+    for (Map.Entry<Long, Long> bucket : counts.entrySet()) {
+      seen += bucket.getValue();
+      if (seen >= rank) {
+        return bucket.getKey();
+      }
+    }
+    return Long.MAX_VALUE;
+  }
+
+  /** A histogram: from the least slack of each bucket, which is under 1% wide, to its count. */
+  public NavigableMap<Long, Long> distribution() {
+    return counts;
+  }
+
+  /** How many outputs had less slack than {@link SedConfig#withSlackWarning}. */
+  public long warnings() {
+    return warnings;
+  }
+
+  @Override
+  public String toString() {
+    return tightest == null
+        ? "slack of no outputs"
+        : String.format(
+            Locale.ROOT,
+            "slack of %d outputs: minimum %d (%s), 1%% %d, median %d, %d warnings",
+            count(),
+            minimum(),
+            tightest,
+            percentile(1),
+            percentile(50),
+            warnings);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.fenceline.device.sed;
+
+import dev.fenceline.device.Batch;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A batch on the device. It completes once it is consumed and each output taken has its outcome.
+ */
+final class Ticket implements Receipt {
+  private final Batch<Output> batch;
+  private final BooleanSupplier isAbandoned;
+  private int taken;
+  private int settled;
+  private boolean consumed;
+
+  /** Once the device is abandoned, the executor has failed the batch and wants to hear no more. */
+  Ticket(Batch<Output> batch, BooleanSupplier isAbandoned) {
+    this.batch = batch;
+    this.isAbandoned = isAbandoned;
+  }
+
+  /** The next output, which has {@link #lastIndex}. After null, do not call this again. */
+  @Nullable Output take() {
+    if (isAbandoned.getAsBoolean()) {
+      return null;
+    }
+    Output output = batch.next();
+    if (output != null) {
+      taken++;
+    } else {
+      consumed = true;
+      batch.consumed();
+      completeIfSettled();
+    }
+    return output;
+  }
+
+  int lastIndex() {
+    return taken - 1;
+  }
+
+  @Override
+  public void settle(int index, @Nullable Throwable fault) {
+    if (isAbandoned.getAsBoolean()) {
+      return;
+    }
+    if (fault != null) {
+      batch.failed(index, fault);
+    }
+    settled++;
+    completeIfSettled();
+  }
+
+  private void completeIfSettled() {
+    if (consumed && settled == taken) {
+      batch.completed();
+    }
+  }
+}
