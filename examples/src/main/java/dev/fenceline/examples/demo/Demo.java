@@ -3,22 +3,29 @@ package dev.fenceline.examples.demo;
 import dev.fenceline.examples.baseline.FencelineRuntime;
 import dev.fenceline.examples.baseline.PollingRuntime;
 import dev.fenceline.examples.baseline.StreamRuntime;
+import dev.fenceline.examples.pulses.PulsesDemo;
 import dev.fenceline.examples.server.ServerDemo;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.ExecutionException;
 
-/** Runs the pipeline and the server, then measures the polling baseline beside Fenceline. */
+/**
+ * Runs the pipeline, the server and the pulses, then measures the polling baseline beside
+ * Fenceline.
+ */
 public final class Demo {
   private static final int BLOCKS_PER_PAIR = 200;
   private static final String ROW = "%-58s %22s %12s%n";
 
   private Demo() {}
 
-  public static void main(String[] args) throws InterruptedException, ExecutionException {
+  public static void main(String[] args)
+      throws InterruptedException, ExecutionException, IOException {
     PrintStream out = System.out;
     out.println("1. Four producers on two hardware queues: two compress, two expand and verify");
     long start = System.nanoTime();
@@ -35,7 +42,11 @@ public final class Demo {
     ServerDemo.run(line -> out.println("   " + line));
     out.println();
 
-    out.println("3. The same calls on a polling runtime and on Fenceline");
+    out.println("3. A pulse program on a timed-output device");
+    PulsesDemo.run(Path.of("target", "pulses").toAbsolutePath(), line -> out.println("   " + line));
+    out.println();
+
+    out.println("4. The same calls on a polling runtime and on Fenceline");
     List<String> rows = new ArrayList<>();
     for (Scenario scenario : Scenario.values()) {
       out.println("   measuring: " + scenario.title);

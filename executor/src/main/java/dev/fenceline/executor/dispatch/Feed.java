@@ -88,6 +88,11 @@ public final class Feed<C> {
     return lane.manifest;
   }
 
+  /** For tests of the bound on memory, while no thread holds the token. */
+  public int rangesInFlight() {
+    return inFlight.size();
+  }
+
   /** For a thread that is about to block on this queue. */
   public void hurry() {
     lane.hurry(this);

@@ -43,6 +43,10 @@ final class InFlight<C> {
     }
   }
 
+  int size() {
+    return ranges.size();
+  }
+
   /** Settles slots that needed no device, as soon as all before them have settled. */
   void settleInTurn(long end) {
     Range<C> last = ranges.peekLast();

@@ -1,0 +1,226 @@
+package dev.fenceline.executor;
+
+import static dev.fenceline.device.sed.Output.on;
+import static dev.fenceline.executor.SedRig.AB;
+import static dev.fenceline.executor.SedRig.FAR;
+import static dev.fenceline.executor.SedRig.faultOf;
+import static dev.fenceline.executor.SedRig.train;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.fenceline.device.sed.Output;
+import dev.fenceline.device.sed.SedDevice;
+import dev.fenceline.device.sed.SedFault;
+import dev.fenceline.queues.Uninterruptibly;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Logger;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+@Tag(Rig.HOST_ONLY)
+class TimedClockTest {
+  @RegisterExtension final Rig rig = new Rig();
+
+  private final SedRig bench = new SedRig(rig, AB);
+
+  @Test
+  void anOutputEnqueuedBeforeAStepIsSubmittedBeforeIt() throws Exception {
+    SoftwareQueue<Output> queue = bench.executor.newQueue("q");
+    for (long time = 8; time <= 8_000; time += 8) {
+      queue.enqueue(on("a", time));
+      bench.sed.advanceTo(time - 1);
+      assertThat(queue.synchronize(Duration.ZERO)).isFalse();
+      bench.sed.advanceBy(1);
+      assertThat(queue.synchronize(Duration.ZERO)).isTrue();
+    }
+    assertThat(bench.sed.slack().distribution()).isEqualTo(Map.of(8L, 1_000L));
+  }
+
+  @Test
+  void whatAnOutputReleasesIsSubmittedInItsCycle() {
+    Timeline timeline = Timeline.create("t");
+    SoftwareQueue<Output> first = bench.open("first", on("a", 80));
+    SoftwareQueue<Output> relay = bench.open("relay");
+    SoftwareQueue<Output> last = bench.open("last");
+    last.waitFor(timeline.at(1));
+    last.enqueue(on("b", 88));
+    relay.waitFor(first.record());
+    relay.signal(timeline, 1);
+
+    bench.sed.advanceTo(FAR);
+
+    assertThat(bench.recording.slacks()).containsExactly(80L, 8L);
+  }
+
+  @Test
+  void closingAQueueRunsTimeOnlyAsFarAsThatQueueNeeds() {
+    bench.open("far", on("a", FAR));
+    SoftwareQueue<Output> source = bench.open("source", on("b", 80));
+    SoftwareQueue<Output> near = bench.open("near");
+    near.waitFor(source.record());
+    near.enqueue(on("b", 160));
+
+    bench.open("empty").close();
+    assertThat(bench.sed.now()).isZero();
+    near.close();
+    assertThat(bench.sed.now()).isEqualTo(160);
+    assertThat(bench.executor.close(Duration.ofSeconds(30))).isTrue();
+
+    assertThat(bench.fired()).containsExactly(80L, 160L, FAR);
+    assertThat(bench.sed.slack().count()).isEqualTo(3);
+  }
+
+  @Test
+  void aCloseLeavesTimeAloneWhileACallbackRuns() throws Exception {
+    bench.open("far", on("a", FAR));
+    SoftwareQueue<Output> queue = bench.open("q", on("b", 80));
+    Gate gate = rig.gate();
+    queue.callback(gate);
+    queue.enqueue(on("b", 160));
+
+    Call close = Call.looking(bench.executor::close);
+    gate.awaitEntered();
+    assertThat(bench.sed.now()).isEqualTo(80);
+    gate.open();
+
+    close.join();
+    assertThat(bench.fired()).containsExactly(80L, 160L, FAR);
+  }
+
+  @Test
+  void aCloseMovesTimeForACallbackThatWaitsForIt() {
+    Event later = bench.open("far", on("a", FAR)).record();
+    SoftwareQueue<Output> queue = bench.open("q");
+    queue.callback(() -> Uninterruptibly.await(later::synchronize));
+
+    queue.close();
+
+    assertThat(bench.sed.now()).isEqualTo(FAR);
+  }
+
+  @Test
+  void aCloseStillFailsAWaitThatNobodySignals() {
+    SoftwareQueue<Output> queue = bench.open("q", on("a", 80));
+    queue.waitFor(Timeline.create("never").at(1));
+
+    assertThat(Rig.failureOf(queue::close)).hasMessageContaining("closed while held");
+    assertThat(bench.fired()).containsExactly(80L);
+  }
+
+  @Test
+  void aRealClockFiresWithNoFurtherCallAndNeverEarly() throws Exception {
+    SedDevice sed = SedDevice.realTime(AB, 1_000);
+    List<Throwable> late = new ArrayList<>();
+    SoftwareQueue<Output> queue =
+        rig.build(rig.builder(sed)).queue("q").errorPolicy(ErrorPolicy.reportTo(late::add)).open();
+    long start;
+    long slack = 1_000_000_000;
+    do { // However slow the machine, some slack is enough.
+      late.clear();
+      slack *= 2;
+      start = sed.now() + slack;
+      queue.enqueueAll(train("a", start, 1_000)); // Eight lanes' worth within 8 ns of real time.
+      queue.synchronize();
+    } while (!late.isEmpty());
+
+    assertThat(sed.now()).isGreaterThanOrEqualTo((start + 8 * 999) / 8 * 8);
+    rig.awaitParked();
+  }
+
+  @Test
+  void aRealClockMakesAPastOutputUnderflowAndCannotBeStepped() {
+    SedDevice sed = SedDevice.realTime(AB, 1);
+    SoftwareQueue<Output> queue = rig.build(rig.builder(sed)).newQueue("q");
+
+    queue.enqueue(on("a", sed.now()));
+
+    assertThat(faultOf(queue::synchronize).kind()).isEqualTo(SedFault.Kind.UNDERFLOW);
+    assertThatIllegalStateException()
+        .isThrownBy(sed::runToEnd)
+        .withMessageContaining("SedDevice.stepped");
+  }
+
+  @Test
+  void aResetEndsTheWaitForARealClock() throws Exception {
+    SedDevice sed = SedDevice.realTime(AB, 1e-9);
+    SoftwareQueue<Output> queue = rig.build(rig.builder(sed)).newQueue("q");
+    queue.enqueue(on("a", Output.MAX_TIMESTAMP));
+    Call close = Call.looking(queue::close);
+
+    sed.reset();
+
+    assertThat(close.thrown()).hasCauseInstanceOf(SedFault.class);
+    rig.awaitParked();
+  }
+
+  @Test
+  void timeCannotBeMovedBackOrFromAHandlerOrWithNoExecutor() {
+    List<Throwable> refusals = new ArrayList<>();
+    bench.open(
+        "q",
+        ErrorPolicy.reportTo(failure -> refusals.add(catchThrowable(bench.sed::reset))),
+        on("a", 0));
+    bench.sed.advanceTo(80);
+
+    assertThat(refusals).singleElement().isInstanceOf(IllegalStateException.class);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> bench.sed.advanceTo(79))
+        .withMessageContaining("79");
+    assertThatIllegalStateException()
+        .isThrownBy(SedDevice.stepped(AB)::runToEnd)
+        .withMessageContaining("executor");
+    assertThatIllegalStateException()
+        .isThrownBy(() -> WorkExecutor.create(bench.sed))
+        .withMessageContaining("another");
+  }
+
+  @Test
+  void lowSlackAndAListenersExceptionsAreLoggedSparingly() {
+    Logger logger = Logger.getLogger("dev.fenceline.device.sed");
+    List<String> log = new CopyOnWriteArrayList<>();
+    logger.setFilter(entry -> !log.add(entry.getMessage()));
+    SedDevice sed =
+        SedDevice.stepped(
+            AB.withSlackWarning(800),
+            fault -> {
+              throw fault;
+            });
+    try (WorkExecutor<Output> executor = rig.build(rig.builder(sed))) {
+      executor
+          .queue("q")
+          .errorPolicy(ErrorPolicy.reportTo(failure -> {}))
+          .open()
+          .enqueueAll(train("a", 0, 200));
+    } finally {
+      logger.setFilter(null);
+    }
+
+    assertThat(sed.slack().warnings()).isEqualTo(100);
+    assertThat(log)
+        .satisfiesExactly(
+            line -> assertThat(line).contains("slack of only 0 (number 1;"),
+            line -> assertThat(line).contains("listener"),
+            line -> assertThat(line).contains("(number 10;"),
+            line -> assertThat(line).contains("(number 100;"));
+  }
+
+  @Test
+  void onAnyOtherDeviceTheCheckWaitsForTheCommands() throws Exception {
+    SoftwareQueue<Runnable> queue = rig.start(1).newQueue("q");
+    Gate gate = rig.hold(queue);
+    queue.enqueue(Rig.throwing(new ArithmeticException()));
+
+    assertThat(queue.awaitConsumed(Duration.ofMillis(1))).isFalse();
+    assertThat(Rig.waitersOn(queue)).isZero();
+    gate.open();
+
+    assertThat(Rig.failureOf(queue::awaitConsumed)).hasCauseInstanceOf(ArithmeticException.class);
+  }
+}
