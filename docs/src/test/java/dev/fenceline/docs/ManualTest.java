@@ -29,6 +29,7 @@ class ManualTest {
       import dev.fenceline.device.*;
       import dev.fenceline.device.host.*;
       import dev.fenceline.device.kit.*;
+      import dev.fenceline.device.sed.*;
       import dev.fenceline.executor.*;
       import java.time.*;
       import java.util.*;

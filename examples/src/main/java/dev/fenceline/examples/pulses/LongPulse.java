@@ -7,6 +7,7 @@ import dev.fenceline.device.sed.SedDevice;
 import dev.fenceline.device.sed.Sequence;
 import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.ErrorPolicy;
+import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,13 +36,13 @@ final class LongPulse {
   /** Runs the program through an executor. It goes on after a fault, as the gateware would. */
   static Run runOn(SedConfig config) throws InterruptedException {
     Recording recording = new Recording(config);
-    try (WorkExecutor<Output> executor =
-        WorkExecutor.create(SedDevice.stepped(config, recording))) {
-      executor
-          .queue("experiment")
-          .errorPolicy(ErrorPolicy.failAtBarrier())
-          .open()
-          .enqueueAll(outputs());
+    SedDevice sed = SedDevice.stepped(config, recording);
+    try (WorkExecutor<Output> executor = WorkExecutor.create(sed)) {
+      SoftwareQueue<Output> queue =
+          executor.queue("experiment").errorPolicy(ErrorPolicy.failAtBarrier()).open();
+      queue.enqueueAll(outputs());
+      sed.runToEnd();
+      queue.synchronize();
     } catch (CommandFailedException failure) {
       return new Run(config, recording, failure);
     }
