@@ -6,6 +6,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.fenceline.proofs.ChildJvm;
 import dev.fenceline.proofs.LostRace;
 import dev.fenceline.proofs.MissingFence;
+import dev.fenceline.proofs.TimedTwins;
 import dev.fenceline.proofs.Twin;
 import dev.fenceline.proofs.WrongOrder;
 import dev.fenceline.proofs.WrongRule;
@@ -56,7 +57,15 @@ class StressControlsTest {
         arguments(WrongOrder.FREEZE_OVERWRITES_GRANT, CancelAgainstRun.class),
         arguments(WrongRule.FAILURE_SWALLOWED, ResetAgainstLateCompletion.class),
         arguments(LostRace.RELEASED_BEFORE_SHOWN, TimelineWakeUp.class),
-        arguments(LostRace.NODE_LINKED_IN_TWO_STEPS, SharedProducers.class));
+        arguments(LostRace.NODE_LINKED_IN_TWO_STEPS, SharedProducers.class),
+        arguments(TimedTwins.STEP_WITHOUT_THE_TOKEN, SubmitterAgainstDrain.class),
+        arguments(TimedTwins.STEP_WITHOUT_THE_TOKEN, FiringAgainstFlush.class),
+        arguments(TimedTwins.STEP_WITHOUT_THE_TOKEN, TwoProducersOneDispatcher.class),
+        arguments(TimedTwins.CREDITS_IGNORED, CreditsAgainstDrain.class),
+        arguments(TimedTwins.FAULT_NOT_PASSED_ON, FaultAgainstNextSubmit.class),
+        arguments(TimedTwins.FAULT_NOT_PASSED_ON, FaultAgainstBarrier.class),
+        arguments(TimedTwins.FAULT_NOT_PASSED_ON, FaultAgainstReset.class),
+        arguments(TimedTwins.CHECK_WOKEN_BY_FIRING, FaultAgainstCheck.class));
   }
 
   @ParameterizedTest(name = "{1}: {0}")

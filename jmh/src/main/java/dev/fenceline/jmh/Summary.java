@@ -30,7 +30,10 @@ final class Summary {
             compare("rest", Summary::idle),
             runsOf("shared").findFirst().map(run -> rate("4 producers on one shared queue", run)),
             runsOf("watched").findFirst().map(run -> rate("1 producer under a watchdog", run)),
-            runsOf("rescue").findFirst().map(Summary::rescue))
+            runsOf("rescue").findFirst().map(Summary::rescue),
+            placement("8"),
+            placement("64"),
+            joined(runsOf("analyse").map(Summary::analysis), "lane analysis: "))
         .flatMap(Optional::stream)
         .toList();
   }
@@ -66,6 +69,39 @@ final class Summary {
     return format(
         "a failing enqueue to the start of its rescue: median %.0f us, p99 %.0f us",
         percentile(run, 50), percentile(run, 99));
+  }
+
+  private Optional<String> placement(String lanes) {
+    List<RunResult> runs =
+        runsOf("place").filter(run -> lanes.equals(run.getParams().getParam("lanes"))).toList();
+    double nextLane =
+        runs.stream()
+            .filter(run -> ArbiterKind.NEXT_LANE.name().equals(run.getParams().getParam("arbiter")))
+            .mapToDouble(Summary::score)
+            .findFirst()
+            .orElse(Double.NaN);
+    return joined(
+        runs.stream().map(run -> placement(run, nextLane)), "a placement on " + lanes + " lanes: ");
+  }
+
+  private static String placement(RunResult run, double nextLane) {
+    return format(
+        "%s %.1f +- %.1f ns, %.2fx, %.4f bytes",
+        run.getParams().getParam("arbiter"),
+        score(run),
+        run.getPrimaryResult().getScoreError(),
+        score(run) / nextLane,
+        counter(run, "bytes") / counter(run, "placements"));
+  }
+
+  private static String analysis(RunResult run) {
+    return format(
+        "%s outputs %.0f +- %.0f ms",
+        run.getParams().getParam("size"), score(run), run.getPrimaryResult().getScoreError());
+  }
+
+  private static Optional<String> joined(Stream<String> parts, String title) {
+    return parts.reduce((first, second) -> first + "; " + second).map(title::concat);
   }
 
   private Optional<String> compare(String method, BiFunction<RunResult, RunResult, String> line) {

@@ -23,10 +23,11 @@ class BenchmarksTest {
                     .measurementIterations(1)
                     .measurementTime(TimeValue.milliseconds(50))
                     .param("backoff", "YIELD")
+                    .param("size", "1000")
                     .shouldFailOnError(true)
                     .verbosity(VerboseMode.SILENT)
                     .build())
             .run();
-    assertThat(new Summary(results).lines()).hasSize(8);
+    assertThat(new Summary(results).lines()).hasSize(11);
   }
 }

@@ -19,7 +19,12 @@ class TwinTest {
   static List<Object> twins() throws IllegalAccessException {
     List<Object> twins = new ArrayList<>();
     for (Class<?> catalogue :
-        List.of(MissingFence.class, WrongOrder.class, WrongRule.class, LostRace.class)) {
+        List.of(
+            MissingFence.class,
+            WrongOrder.class,
+            WrongRule.class,
+            LostRace.class,
+            TimedTwins.class)) {
       for (Field field : catalogue.getFields()) {
         twins.add(field.get(null));
       }

@@ -56,7 +56,8 @@ public final class Analysis {
 
   /**
    * The fewest lanes on which an arbiter drops nothing, or empty if 1,024 are not enough. It tries
-   * each number in turn, since one lane more can make some arbiters worse.
+   * each number in turn, since one lane more can make some arbiters worse, and so may make up to
+   * 1,024 passes.
    */
   public OptionalInt lanesNeeded(Arbiter arbiter) {
     return IntStream.rangeClosed(Math.max(1, fewestLanes()), SedConfig.MOST_LANES)
@@ -75,7 +76,10 @@ public final class Analysis {
         Stream.of(config.arbiter(), Arbiter.nextLane(), Arbiter.neighbours(1), Arbiter.lowestFit())
             .distinct()
             .map(this::describe);
-    return Stream.concat(heading, arbiters).collect(Collectors.joining("\n"));
+    return Stream.concat(heading, arbiters).collect(Collectors.joining("\n"))
+        + (config.watermark() == 0
+            ? ""
+            : "\nall that is without spreading, which can drop more: rehearse it");
   }
 
   private String describe(Arbiter arbiter) {

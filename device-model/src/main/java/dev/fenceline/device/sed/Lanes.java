@@ -8,7 +8,7 @@ import java.util.Arrays;
  * returns.
  */
 public final class Lanes {
-  private static final long UNUSED = Long.MIN_VALUE;
+  private static final long UNUSED = -Output.MAX_TIMESTAMP;
 
   private final Arbiter arbiter;
   private final int depth;
@@ -40,7 +40,10 @@ public final class Lanes {
     return current;
   }
 
-  /** The cycle of the last output that a lane took, or {@code Long.MIN_VALUE} after a reset. */
+  /**
+   * The cycle of the last output that a lane took. After a reset it is below any cycle, and still
+   * safe to subtract from one.
+   */
   public long lastCycle(int lane) {
     return lastCycles[lane];
   }

@@ -14,7 +14,9 @@ final class Pin {
   private long cycle = Long.MIN_VALUE;
   private @Nullable Slot first;
   private @Nullable Slot last;
-  private boolean collides;
+
+  /** One that could not replace the first, which makes them all collide. */
+  private @Nullable Slot odd;
 
   private long freeAt = Long.MIN_VALUE;
   private @Nullable Output busyWith;
@@ -28,9 +30,9 @@ final class Pin {
     if (slot.cycle != cycle) {
       cycle = slot.cycle;
       first = slot;
-      collides = false;
-    } else {
-      collides |= !mayReplace(requireNonNull(first).output(), slot.output());
+      odd = null;
+    } else if (!mayReplaceFirst(slot)) {
+      odd = slot;
     }
     last = slot;
   }
@@ -39,8 +41,8 @@ final class Pin {
   void resolve(Slot slot, Reporter reporter) {
     Slot winner = requireNonNull(last);
     long time = channel.timeOf(slot.output());
-    if (collides) {
-      Slot other = slot == winner ? requireNonNull(first) : winner;
+    if (odd != null) {
+      Slot other = slot == first || mayReplaceFirst(slot) ? odd : requireNonNull(first);
       reporter.dropped(slot, SedFault.Kind.COLLISION, other.output());
     } else if (slot != winner) {
       reporter.replaced(slot, winner.output());
@@ -55,7 +57,9 @@ final class Pin {
     }
   }
 
-  private boolean mayReplace(Output earlier, Output later) {
+  private boolean mayReplaceFirst(Slot slot) {
+    Output earlier = requireNonNull(first).output();
+    Output later = slot.output();
     return channel.allowsReplacement()
         && earlier.timestamp() == later.timestamp()
         && earlier.address() == later.address();

@@ -20,7 +20,7 @@ public final class Recording implements SedListener {
   private final List<Long> slacks = new ArrayList<>();
   private final SlackMeter meter;
 
-  /** Begins an empty recording, for a dispatcher with this configuration. */
+  /** Begins an empty recording, for a dispatcher with these very channels. */
   public Recording(SedConfig config) {
     this.config = requireNonNull(config, "config is null");
     this.meter = new SlackMeter(config.slackWarning());
@@ -53,7 +53,7 @@ public final class Recording implements SedListener {
 
   /**
    * Writes the waveforms as a value change dump, in ASCII, with a machine unit as 1 ns. Each
-   * channel has a wire, and an event variable for each kind of fault that it had.
+   * channel has a wire for its data, and one that counts each kind of fault that it had.
    */
   public void writeVcd(Appendable out) throws IOException {
     Vcd dump;

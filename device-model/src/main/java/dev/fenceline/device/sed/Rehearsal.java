@@ -35,7 +35,8 @@ public final class Rehearsal {
   }
 
   /**
-   * Runs with a submitter that starts in time and takes none. Only a full lane can make it late.
+   * Runs with a submitter that takes no time and starts early enough, before time 0 if need be.
+   * Only a full lane can make it late.
    */
   public Recording run() {
     Jitter instant = Jitter.steady(0);
@@ -52,17 +53,20 @@ public final class Rehearsal {
    * The least starting slack with which nothing underflows. It is empty if full lanes make outputs
    * late even then: they cap the slack, so the cure is deeper lanes, spreading or a slower
    * sequence.
+   *
+   * <p>With spreading, or an arbiter that reads credits, the lanes chosen depend on the timing.
+   * More slack may then do worse, or help where this is empty, and it changes the sequence errors:
+   * look at {@link #run(Jitter, long)} with the slack that you mean to use.
    */
   public OptionalLong slackNeeded(Jitter jitter) {
     long needed = slackWithEndlessLanes(jitter);
-    return needed <= Output.MAX_TIMESTAMP && play(jitter, needed, fault -> {}).minimum() > 0
-        ? OptionalLong.of(needed)
-        : OptionalLong.empty();
+    return isEnough(jitter, needed) ? OptionalLong.of(needed) : OptionalLong.empty();
   }
 
   /**
    * The least starting slack that is enough in some share of many runs. With a long tail, one run
-   * says little. The runs take the jitter's seed and those after it.
+   * says little. The runs take the jitter's seed and those after it, and are played again with the
+   * answer.
    *
    * @param trials from 1 to 1,000,000
    * @param share from 0 to 1, such as 0.99
@@ -79,9 +83,15 @@ public final class Rehearsal {
     while ((double) enough / trials < share) {
       enough++;
     }
-    return needs[enough - 1] == Time.NEVER
-        ? OptionalLong.empty()
-        : OptionalLong.of(needs[enough - 1]);
+    long needed = needs[enough - 1];
+    long inTime =
+        IntStream.range(0, trials).filter(trial -> isEnough(jitter.trial(trial), needed)).count();
+    return inTime >= enough ? OptionalLong.of(needed) : OptionalLong.empty();
+  }
+
+  private boolean isEnough(Jitter jitter, long startingSlack) {
+    return startingSlack <= Output.MAX_TIMESTAMP
+        && play(jitter, startingSlack, fault -> {}).minimum() > 0;
   }
 
   /** Waiting for a lane only makes the submitter later, so no less can be enough. */

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  */
 public final class SedConfig {
   static final int MOST_LANES = 1024;
-  private static final int MOST_SLOTS = 1 << 22;
+  static final int MOST_SLOTS = 1 << 22;
   private static final int MOST_LEAD = 1 << 20;
   private static final int NAMES_SHOWN = 8;
 
@@ -83,7 +83,7 @@ public final class SedConfig {
 
   /**
    * Once the current lane has held this many outputs, the next goes to another. From 1 to the
-   * depth, or 0 for no spreading.
+   * depth, so set that first, or 0 for no spreading.
    */
   public SedConfig withSpreadingAt(int highWatermark) {
     return new SedConfig(channels, lanes, depth, arbiter, highWatermark, lead, slackWarning);
@@ -131,7 +131,13 @@ public final class SedConfig {
 
   @Override
   public String toString() {
-    return lanes + " lanes of " + depth + ", " + arbiter;
+    return lanes
+        + " lanes of "
+        + depth
+        + ", "
+        + arbiter
+        + (watermark == 0 ? "" : ", spreading at " + watermark)
+        + (lead == 0 ? "" : ", lead " + lead);
   }
 
   Channel channel(String name) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Builds a program of outputs along a time cursor, which starts at 0. For one thread at a time. A
@@ -11,45 +13,31 @@ import java.util.List;
  *
  * <pre>{@code
  * Sequence s = new Sequence(config).at(125_000);
- * s.parallel(() -> {
- *   s.pulse("shutter", 100_000);
- *   s.sequential(() -> s.pulse("probe", 1_000).delay(500).pulse("camera", 16));
- * });
+ * s.parallel(
+ *     () -> s.pulse("shutter", 100_000),
+ *     () -> s.pulse("probe", 1_000).delay(500).pulse("camera", 16));
  * s.outputs().forEach(queue::enqueue);
  * }</pre>
  */
 public final class Sequence {
-  private static final long SEQUENTIAL = -1;
-
   private final SedConfig config;
   private final List<Output> outputs = new ArrayList<>();
   private long cursor;
-
-  /** If the innermost block is parallel, where its longest step so far ends. */
-  private long parallelEnd = SEQUENTIAL;
 
   /** Begins an empty sequence for the channels of a dispatcher. */
   public Sequence(SedConfig config) {
     this.config = requireNonNull(config, "config is null");
   }
 
-  /**
-   * Sets the cursor.
-   *
-   * @throws IllegalStateException directly inside a parallel block, where the next call would not
-   *     start from there
-   */
+  /** Sets the cursor. */
   public Sequence at(long timestamp) {
-    if (parallelEnd != SEQUENTIAL) {
-      throw new IllegalStateException(
-          "at(" + timestamp + ") is directly inside a parallel block: put it in a sequential one");
-    }
-    return endAt(Bounds.require("a timestamp", timestamp, 0, Output.MAX_TIMESTAMP));
+    cursor = Bounds.require("a timestamp", timestamp, 0, Output.MAX_TIMESTAMP);
+    return this;
   }
 
   /** Moves the cursor on, or back if the time is negative. */
   public Sequence delay(long units) {
-    return endAt(after("a delay", units, -cursor));
+    return at(after("a delay", units, -cursor));
   }
 
   /** Adds a rising edge at the cursor, which stays. */
@@ -71,23 +59,42 @@ public final class Sequence {
   /** Adds a rising edge at the cursor and a falling edge later, and moves the cursor to that. */
   public Sequence pulse(String channel, long length) {
     long end = after("a pulse", length, 0);
-    on(channel);
-    outputs.add(Output.off(channel, end));
-    return endAt(end);
+    return on(channel).at(end).off(channel);
   }
 
   /**
-   * Starts each call that the block makes on this sequence at the present cursor, and then moves
-   * the cursor to the latest of their ends. Group calls with {@link #sequential}. Outputs stay in
-   * the order written, not in time order.
+   * Starts each block at the present cursor, and then moves the cursor on to the latest of their
+   * ends. Within a block, calls follow each other. Outputs stay in the order written, not in time
+   * order.
    */
-  public Sequence parallel(Runnable block) {
-    return run(block, cursor);
+  public Sequence parallel(Runnable first, Runnable second, Runnable... more) {
+    return parallel(Stream.concat(Stream.of(first, second), Stream.of(more)).toList());
   }
 
-  /** Starts each call that the block makes where the one before has ended, as at the top level. */
-  public Sequence sequential(Runnable block) {
-    return run(block, SEQUENTIAL);
+  /** Like {@link #parallel(Runnable, Runnable, Runnable...)}, for any number of blocks. */
+  public Sequence parallel(List<? extends Runnable> blocks) {
+    long start = cursor;
+    return allOrNothing(
+        () -> {
+          long end = start;
+          for (Runnable block : blocks) {
+            cursor = start;
+            block.run();
+            end = Math.max(end, cursor);
+          }
+          cursor = end;
+        });
+  }
+
+  /** Starts each block where the one before has ended. */
+  public Sequence sequential(Runnable... blocks) {
+    return allOrNothing(() -> Stream.of(blocks).forEach(Runnable::run));
+  }
+
+  /** Runs a block some number of times, each where the one before has ended. */
+  public Sequence repeat(int times, Runnable block) {
+    Bounds.require("the number of repeats", times, 0, Integer.MAX_VALUE);
+    return allOrNothing(() -> IntStream.range(0, times).forEach(time -> block.run()));
   }
 
   /** Where the next output would go. */
@@ -105,40 +112,22 @@ public final class Sequence {
     return "Sequence[" + outputs.size() + " outputs, cursor at " + cursor + "]";
   }
 
-  private Sequence run(Runnable block, long innerEnd) {
-    requireNonNull(block, "block is null");
+  private Sequence allOrNothing(Runnable work) {
     long start = cursor;
-    long outerEnd = parallelEnd;
     int before = outputs.size();
-    long end;
-    parallelEnd = innerEnd;
     try {
-      block.run();
-      end = Math.max(cursor, parallelEnd);
+      work.run();
+      return this;
     } catch (RuntimeException | Error e) {
       outputs.subList(before, outputs.size()).clear();
-      throw e;
-    } finally {
       cursor = start;
-      parallelEnd = outerEnd;
+      throw e;
     }
-    return endAt(end);
   }
 
   private long after(String what, long units, long least) {
-    long most = Output.MAX_TIMESTAMP - cursor;
     return cursor
-        + (units >= least && units <= most
-            ? units
-            : Bounds.require(what + " from timestamp " + cursor, units, least, most));
-  }
-
-  private Sequence endAt(long end) {
-    if (parallelEnd == SEQUENTIAL) {
-      cursor = end;
-    } else {
-      parallelEnd = Math.max(parallelEnd, end);
-    }
-    return this;
+        + Bounds.require(
+            what + " from timestamp " + cursor, units, least, Output.MAX_TIMESTAMP - cursor);
   }
 }

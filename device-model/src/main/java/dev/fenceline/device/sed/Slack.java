@@ -1,5 +1,7 @@
 package dev.fenceline.device.sed;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
@@ -43,7 +45,13 @@ public final class Slack {
    * is {@code Long.MAX_VALUE} if there was no output.
    */
   public long percentile(double percent) {
-    double rank = Bounds.require("a percentile", percent, 0, 100) * count() / 100;
+    // In decimal, or 1.1% of 3,000 would be a little more than 33.
+    long rank =
+        BigDecimal.valueOf(Bounds.require("a percentile", percent, 0, 100))
+            .multiply(BigDecimal.valueOf(count()))
+            .movePointLeft(2)
+            .setScale(0, RoundingMode.CEILING)
+            .longValueExact();
     long seen = 0;
     for (Map.Entry<Long, Long> bucket : counts.entrySet()) {
       seen += bucket.getValue();

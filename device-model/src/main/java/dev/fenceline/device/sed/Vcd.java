@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
 
 /** Outcomes as a value change dump, the waveform format of IEEE 1364. */
@@ -21,16 +22,22 @@ final class Vcd {
 
   Vcd(SedConfig config, List<Output> fired, List<SedFault> faults) {
     for (Channel channel : config.channels()) {
-      channels.put(channel.name(), new TreeMap<>(Map.of("", new Variable("wire"))));
+      channels.put(channel.name(), new TreeMap<>(Map.of("", new Variable())));
     }
     for (Output output : fired) {
-      add(config, output, "", "wire", output.data());
+      add(config, output, "", last -> output.data());
       if (output.address() != 0 || variablesOf(output).containsKey(ADDRESS)) {
-        add(config, output, ADDRESS, "wire", output.address());
+        add(config, output, ADDRESS, last -> output.address());
       }
     }
-    for (SedFault fault : faults) {
-      add(config, fault.output(), "$" + fault.kind().name().toLowerCase(Locale.ROOT), "event", 1);
+    // A running count, since not all of GTKWave's converters keep a variable of type event.
+    for (SedFault fault :
+        faults.stream().sorted(Comparator.comparingLong(SedFault::timestamp)).toList()) {
+      add(
+          config,
+          fault.output(),
+          "$" + fault.kind().name().toLowerCase(Locale.ROOT),
+          count -> count + 1);
     }
     changes.sort(Comparator.comparingLong(Change::time));
   }
@@ -40,7 +47,7 @@ final class Vcd {
     List<Variable> all = declare(out);
     out.append("$upscope $end\n$enddefinitions $end\n#0\n$dumpvars\n");
     for (Variable variable : all) {
-      out.append(variable.type.equals("wire") ? variable.assign(0) : "");
+      out.append(variable.assign(0));
     }
     out.append("$end\n");
     long time = 0;
@@ -78,25 +85,18 @@ final class Vcd {
         variable.code = "v" + all.size();
         all.add(variable);
         String name = escape(channel.getKey()) + suffixed.getKey();
-        out.append(
-            "$var "
-                + variable.type
-                + " "
-                + variable.width
-                + " "
-                + variable.code
-                + " "
-                + name
-                + " $end\n");
+        out.append("$var wire " + variable.width + " " + variable.code + " " + name + " $end\n");
       }
     }
     return all;
   }
 
   /** A negative compensation can put an output before 0, which the format cannot show. */
-  private void add(SedConfig config, Output output, String suffix, String type, long value) {
+  private void add(SedConfig config, Output output, String suffix, LongUnaryOperator fromLast) {
     long time = Math.max(0, config.timeOf(output));
-    Variable variable = variablesOf(output).computeIfAbsent(suffix, unused -> new Variable(type));
+    Variable variable = variablesOf(output).computeIfAbsent(suffix, unused -> new Variable());
+    long value = fromLast.applyAsLong(variable.last);
+    variable.last = value;
     variable.width = Math.max(variable.width, Long.SIZE - Long.numberOfLeadingZeros(value));
     changes.add(new Change(time, variable, value));
   }
@@ -108,13 +108,9 @@ final class Vcd {
   private record Change(long time, Variable variable, long value) {}
 
   private static final class Variable {
-    final String type;
+    long last;
     int width = 1;
     String code = "";
-
-    Variable(String type) {
-      this.type = type;
-    }
 
     String assign(long value) {
       return (width == 1 ? Long.toString(value) : "b" + Long.toBinaryString(value) + " ")

@@ -1,7 +1,6 @@
 package dev.fenceline.device.sed;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 
@@ -13,11 +12,9 @@ final class Programs {
 
   static List<Output> longPulse() {
     Sequence s = new Sequence(TTL).at(125_000);
-    Runnable round = () -> s.pulse("ttl5", 1_000).delay(8_984).pulse("ttl6", 16);
     s.parallel(
-        () ->
-            s.pulse("ttl4", 100_000)
-                .sequential(() -> Collections.nCopies(20, round).forEach(Runnable::run)));
+        () -> s.pulse("ttl4", 100_000),
+        () -> s.repeat(20, () -> s.pulse("ttl5", 1_000).delay(8_984).pulse("ttl6", 16)));
     return s.outputs();
   }
 

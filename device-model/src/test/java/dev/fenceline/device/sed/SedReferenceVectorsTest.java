@@ -84,6 +84,18 @@ class SedReferenceVectorsTest {
   }
 
   @Test
+  void aRecordingsMinimumMayFall(@TempDir Path folder) throws IOException {
+    String table =
+        String.join(" ", LANE_COLUMNS)
+            + "\nx 2 0 80 0 0 0\nx 2 0 160 0 50 underflow\nx 2 0 40 0 1 1";
+    Path file = Files.writeString(folder.resolve("lanes.tsv"), table.replace(' ', '\t'));
+
+    List<Row> rows = VectorFile.read(file, LANE_COLUMNS).get("x");
+
+    assertOutcomes(rows, place(rows, Arbiter.nextLane()));
+  }
+
+  @Test
   void aSpreadsheetsFileReadsTheSameAndABadValueIsNamed(@TempDir Path folder) throws IOException {
     Path file =
         Files.writeString(
@@ -98,36 +110,35 @@ class SedReferenceVectorsTest {
   }
 
   private static List<String> place(List<Row> rows, Arbiter arbiter) {
-    Function<Row, Channel> channelOf =
-        row ->
-            Channel.named(row.text("channel") + "+" + row.text("compensation"))
-                .withCompensation(row.small("compensation"));
+    SedConfig config = configOf(rows, SedReferenceVectorsTest::compensated).withArbiter(arbiter);
+    LastOutcome last = new LastOutcome();
+    Sed sed = new Sed(config, last);
+    List<Output> placed = new ArrayList<>();
     List<String> outcomes = new ArrayList<>();
-    SedListener listener =
-        new SedListener() {
-          @Override
-          public void placed(Output output, int lane) {
-            outcomes.add(Integer.toString(lane));
-          }
-
-          @Override
-          public void dropped(SedFault fault) {
-            if (fault.kind() == SedFault.Kind.UNDERFLOW
-                || fault.kind() == SedFault.Kind.SEQUENCE_ERROR) {
-              outcomes.add(fault.kind().name());
-            }
-          }
-        };
-    Sed sed = new Sed(configOf(rows, channelOf).withArbiter(arbiter), listener);
     for (Row row : rows) {
-      if (Time.startOf(row.number("minimum_coarse")) < sed.now()) {
-        throw row.bad("minimum_coarse", "no less than the row before, as a clock would give");
+      long time = Time.startOf(row.within("minimum_coarse", 0, Time.cycleOf(Time.CLOCK_LIMIT)));
+      if (time < sed.now()) { // No clock goes back, so the lanes are filled again from time 0.
+        sed = new Sed(config, last);
+        placed.forEach(sed::submit);
       }
-      sed.advanceTo(Time.startOf(row.number("minimum_coarse")));
-      assertThat(sed.trySubmit(Output.on(channelOf.apply(row).name(), row.number("timestamp"))))
-          .isTrue();
+      sed.advanceTo(time);
+      Output output = Output.on(compensated(row).name(), timestampOf(row));
+      assertThat(sed.trySubmit(output)).as(row.place() + " finds room").isTrue();
+      outcomes.add(last.outcome);
+      if (last.outcome.matches("\\d+")) {
+        placed.add(output);
+      }
     }
-    return outcomes.stream().map(outcome -> outcome.toLowerCase(Locale.ROOT)).toList();
+    return outcomes;
+  }
+
+  private static Channel compensated(Row row) {
+    return Channel.named(row.text("channel") + "+" + row.text("compensation"))
+        .withCompensation((int) row.within("compensation", -(1 << 20), 1 << 20));
+  }
+
+  private static long timestampOf(Row row) {
+    return row.within("timestamp", 0, Output.MAX_TIMESTAMP);
   }
 
   private static List<String> fire(List<Row> rows) {
@@ -140,8 +151,8 @@ class SedReferenceVectorsTest {
                 row ->
                     new Output(
                         row.text("channel"),
-                        row.number("timestamp"),
-                        row.small("address"),
+                        timestampOf(row),
+                        (int) row.within("address", 0, Integer.MAX_VALUE),
                         row.number("data")))
             .toList();
     Recording recording = Rehearsal.of(config, outputs).run();
@@ -153,7 +164,7 @@ class SedReferenceVectorsTest {
     return outputs.stream().map(outcomes::get).toList();
   }
 
-  /** The lanes are deep enough never to fill. */
+  /** The lanes are as deep as the case is long, within the limit. */
   private static SedConfig configOf(List<Row> rows, Function<Row, Channel> channelOf) {
     Map<String, Channel> channels = new HashMap<>();
     for (Row row : rows) {
@@ -166,9 +177,10 @@ class SedReferenceVectorsTest {
         throw row.bad("lanes", "one value throughout a case");
       }
     }
+    int lanes = (int) rows.get(0).within("lanes", 1, SedConfig.MOST_LANES);
     return SedConfig.of(channels.values())
-        .withLanes(rows.get(0).small("lanes"))
-        .withDepth(rows.size());
+        .withLanes(lanes)
+        .withDepth(Math.min(rows.size(), SedConfig.MOST_SLOTS / lanes));
   }
 
   private static void assertOutcomes(List<Row> rows, List<String> outcomes) {
@@ -187,5 +199,19 @@ class SedReferenceVectorsTest {
 
   private static Stream<Named<List<Row>>> named(Map<String, List<Row>> cases) {
     return cases.entrySet().stream().map(entry -> Named.of(entry.getKey(), entry.getValue()));
+  }
+
+  private static final class LastOutcome implements SedListener {
+    String outcome;
+
+    @Override
+    public void placed(Output output, int lane) {
+      outcome = Integer.toString(lane);
+    }
+
+    @Override
+    public void dropped(SedFault fault) {
+      outcome = fault.kind().name().toLowerCase(Locale.ROOT);
+    }
   }
 }

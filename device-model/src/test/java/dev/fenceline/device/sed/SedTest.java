@@ -15,9 +15,11 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -152,6 +154,21 @@ class SedTest {
   }
 
   @Test
+  void aUsersArbiterMaySubtractFromAnUnusedLanesCycle() {
+    Arbiter bestFit =
+        (view, cycle) ->
+            IntStream.range(0, view.count())
+                .filter(lane -> view.fits(lane, cycle))
+                .boxed()
+                .min(Comparator.comparingLong(lane -> cycle - view.lastCycle(lane)))
+                .orElse(0);
+
+    Stream.of(on("a", 80), on("a", 160), on("a", 40)).forEach(sed(AB.withArbiter(bestFit))::submit);
+
+    assertThat(lanes).containsExactly(0, 0, 1);
+  }
+
+  @Test
   void threeInOneCycleCollideIfAnyTwoDo() {
     Sed sed = sed(AB);
 
@@ -160,7 +177,9 @@ class SedTest {
     sed.runToEnd();
 
     assertThat(faults).extracting(SedFault::kind).containsExactly(COLLISION, COLLISION, COLLISION);
-    assertThat(faults).allMatch(fault -> !fault.blocker().orElseThrow().equals(fault.output()));
+    assertThat(faults)
+        .extracting(fault -> fault.blocker().orElseThrow().address())
+        .containsExactly(1, 0, 1);
     assertThat(firedAt).hasSize(1);
   }
 

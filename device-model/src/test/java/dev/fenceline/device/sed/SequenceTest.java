@@ -4,8 +4,8 @@ import static dev.fenceline.device.sed.Output.off;
 import static dev.fenceline.device.sed.Output.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SequenceTest {
@@ -22,8 +22,8 @@ class SequenceTest {
   }
 
   @Test
-  void aParallelBlockStartsEachCallTogetherAndEndsWithTheLongest() {
-    s.parallel(() -> s.pulse("a", 30).delay(50).pulse("b", 10));
+  void parallelBlocksStartTogetherAndEndWithTheLongest() {
+    s.parallel(() -> s.on("a").delay(30).off("a"), () -> s.delay(50), () -> s.pulse("b", 10));
 
     assertThat(s.outputs())
         .containsExactly(on("a", 100), off("a", 130), on("b", 100), off("b", 110));
@@ -32,11 +32,9 @@ class SequenceTest {
 
   @Test
   void blocksNest() {
-    Runnable both = () -> s.on("a").pulse("b", 40);
+    Runnable both = () -> s.parallel(() -> s.on("a"), () -> s.pulse("b", 40));
     s.parallel(
-        () ->
-            s.sequential(() -> s.delay(10).parallel(both).off("a"))
-                .sequential(() -> s.at(8).on("b")));
+        () -> s.sequential(() -> s.delay(10), both, () -> s.off("a")), () -> s.at(8).on("b"));
 
     assertThat(s.outputs())
         .containsExactly(on("a", 110), on("b", 110), off("b", 150), off("a", 150), on("b", 8));
@@ -44,17 +42,19 @@ class SequenceTest {
   }
 
   @Test
-  void aSequentialBlockMayEndBeforeItBegan() {
-    assertThat(s.sequential(() -> s.delay(-30)).cursor()).isEqualTo(70);
+  void onlyASequentialBlockMayEndBeforeItBegan() {
+    Runnable back = () -> s.delay(-30);
+
+    assertThat(s.parallel(List.of(back)).cursor()).isEqualTo(100);
+    assertThat(s.repeat(2, back).cursor()).isEqualTo(40);
   }
 
   @Test
   void aCallThatThrowsLeavesTheSequenceAsItWas() {
     s.on("a");
 
-    assertThatIllegalStateException()
-        .isThrownBy(() -> s.parallel(() -> s.pulse("a", 30).at(500)))
-        .withMessageContaining("at(500)");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> s.parallel(() -> s.pulse("a", 30), () -> s.delay(5).on("c")));
     assertThatIllegalArgumentException().isThrownBy(() -> s.pulse("a", Output.MAX_TIMESTAMP));
 
     assertThat(s.delay(1).off("a").outputs()).containsExactly(on("a", 100), off("a", 101));

@@ -48,6 +48,29 @@ class SlackTest {
   }
 
   @Test
+  void aPercentileThatIsAWholeRankIsThatRank() {
+    Sed sed = new Sed(A.withDepth(3_000), fault -> {});
+
+    LongStream.rangeClosed(1, 3_000)
+        .forEach(i -> sed.submit(on("a", 8 * i + (i > 33 ? 1_000_000 : 0))));
+
+    assertThat(sed.slack().percentile(1.1)).isEqualTo(264);
+  }
+
+  @Test
+  void spreadingCanDropWhatOrderAloneWouldNotAndTheReportSaysSo() {
+    SedConfig config = SedConfig.of("a", "b").withSpreadingAt(128);
+    Sequence s = new Sequence(config);
+    s.parallel(
+        () -> s.pulse("b", 10_000_000),
+        () -> s.repeat(1_000, () -> s.pulse("a", 1_000).delay(1_000)));
+
+    assertThat(Analysis.of(config, s.outputs()).toString())
+        .containsSubsequence("next lane drops none", "without spreading");
+    assertThat(Rehearsal.of(config, s.outputs()).run().faults()).hasSize(1_104);
+  }
+
+  @Test
   void aSubmitterThatIsTooSlowNeedsTheWholeShortfallAtTheStart() {
     assertThat(Rehearsal.of(A, train(100, 80)).slackNeeded(Jitter.steady(100)))
         .hasValue(100 + 99 * 20 + 1);

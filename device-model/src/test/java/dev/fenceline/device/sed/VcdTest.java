@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * The tests that need GTKWave's tools are skipped without them, unless -Dgtkwave.required is set.
@@ -47,7 +49,7 @@ class VcdTest {
             $timescale 1ns $end
             $scope module sed $end
             $var wire 1 v0 a $end
-            $var event 1 v1 a$collision $end
+            $var wire 2 v1 a$collision $end
             $var wire 3 v2 b $end
             $var wire 2 v3 b$address $end
             $upscope $end
@@ -55,6 +57,7 @@ class VcdTest {
             #0
             $dumpvars
             0v0
+            b0 v1
             b0 v2
             b0 v3
             $end
@@ -67,9 +70,9 @@ class VcdTest {
             b1 v2
             b0 v3
             #32
-            1v1
+            b1 v1
             #33
-            1v1
+            b10 v1
             #41
             """);
   }
@@ -83,16 +86,17 @@ class VcdTest {
     assertThat(Vcd.escape("ttl_4")).isEqualTo("ttl_4");
   }
 
-  @Test
-  void gtkwaveReadsEveryEdgeAndMarkOfLongPulse() throws Exception {
-    Map<String, List<String>> read = throughGtkwave(dump(Programs.TTL, Programs.longPulse()));
+  @ParameterizedTest
+  @CsvSource({"vcd2fst, fst2vcd", "vcd2vzt, vzt2vcd", "vcd2lxt2, lxt2vcd"})
+  void gtkwaveReadsEveryEdgeAndMarkOfLongPulse(String pack, String unpack) throws Exception {
+    Map<String, List<String>> read =
+        throughGtkwave(pack, unpack, dump(Programs.TTL, Programs.longPulse()));
 
     assertThat(read.get("ttl4")).containsExactly("0=0", "125000=1", "225000=0");
     assertThat(read.get("ttl5")).filteredOn(change -> change.endsWith("=1")).hasSize(16);
     assertThat(read.get("ttl6")).hasSize(41);
     assertThat(read.get("ttl5$sequence_error"))
-        .filteredOn(change -> change.endsWith("=1"))
-        .containsExactly("195000=1", "205000=1", "215000=1", "225000=1");
+        .containsExactly("0=0", "195000=1", "205000=2", "215000=3", "225000=4");
   }
 
   @Test
@@ -103,12 +107,12 @@ class VcdTest {
             .toList();
 
     Map<String, List<String>> read =
-        throughGtkwave(dump(SedConfig.of(NAMES.toArray(String[]::new)), outputs));
+        throughGtkwave(
+            "vcd2fst", "fst2vcd", dump(SedConfig.of(NAMES.toArray(String[]::new)), outputs));
 
     assertThat(read).hasSameSizeAs(NAMES);
     for (Output output : outputs) {
-      assertThat(read.get(Vcd.escape(output.channel())))
-          .endsWith(output.timestamp() + "=" + "1".repeat(64));
+      assertThat(read.get(Vcd.escape(output.channel()))).endsWith(output.timestamp() + "=-1");
     }
   }
 
@@ -118,22 +122,29 @@ class VcdTest {
     return text.toString();
   }
 
-  /** Converts to GTKWave's own format and back. Returns each variable's changes, as time=value. */
-  private Map<String, List<String>> throughGtkwave(String dump) throws Exception {
+  /**
+   * Converts to one of GTKWave's own formats and back. Returns each variable's changes, as
+   * time=value.
+   */
+  private Map<String, List<String>> throughGtkwave(String pack, String unpack, String dump)
+      throws Exception {
     Files.writeString(folder.resolve("in.vcd"), dump);
-    run("vcd2fst", "in.vcd", "out.fst");
+    run(pack, "in.vcd", "packed");
 
     Map<String, List<String>> byName = new HashMap<>();
     Map<String, List<String>> byCode = new HashMap<>();
     String time = null;
-    for (String line : run("fst2vcd", "out.fst")) {
+    for (String line : run(unpack, "packed")) {
       String[] words = line.split(" ", -1);
+      if (line.isEmpty()) {
+        continue;
+      }
       if (line.startsWith("$var")) {
         byName.put(words[4], byCode.computeIfAbsent(words[3], code -> new ArrayList<>()));
       } else if (line.startsWith("#")) {
         time = line.substring(1);
       } else if (time != null && line.startsWith("b")) {
-        byCode.get(words[1]).add(time + "=" + words[0].substring(1));
+        byCode.get(words[1]).add(time + "=" + Long.parseUnsignedLong(words[0].substring(1), 2));
       } else if (time != null && !line.startsWith("$")) {
         byCode.get(line.substring(1)).add(time + "=" + line.charAt(0));
       }
@@ -148,7 +159,7 @@ class VcdTest {
       process =
           new ProcessBuilder(command)
               .directory(folder.toFile())
-              .redirectErrorStream(true)
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
               .redirectOutput(output.toFile())
               .start();
     } catch (IOException missing) {

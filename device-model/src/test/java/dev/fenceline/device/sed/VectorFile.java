@@ -32,11 +32,11 @@ final class VectorFile {
       }
     }
 
-    int small(String column) {
-      if (number(column) != (int) number(column)) {
-        throw bad(column, "a number of 32 bits");
+    long within(String column, long least, long most) {
+      if (number(column) < least || number(column) > most) {
+        throw bad(column, least + " to " + most);
       }
-      return (int) number(column);
+      return number(column);
     }
 
     boolean flag(String column) {

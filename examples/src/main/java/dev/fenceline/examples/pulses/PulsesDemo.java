@@ -68,7 +68,7 @@ public final class PulsesDemo {
   private void showLostSlack() throws IOException {
     SedConfig config = SedConfig.of("clock").withSpreadingAt(128);
     Sequence ticks = new Sequence(config);
-    IntStream.range(0, 400).forEach(tick -> ticks.pulse("clock", 1_000).delay(1_000));
+    ticks.repeat(400, () -> ticks.pulse("clock", 1_000).delay(1_000));
     Rehearsal rehearsal = Rehearsal.of(config, ticks.outputs());
     Jitter jitter = Jitter.steady(600).withStalls(0.02, 5_000).withSeed(9);
 

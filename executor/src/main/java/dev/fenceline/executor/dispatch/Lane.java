@@ -30,7 +30,7 @@ public final class Lane<C> implements Duty {
   /** After this many rounds a passing thread leaves the rest to the worker. */
   private static final int TIDY_ROUNDS = 2;
 
-  private static final long TOKEN_PAUSE_NANOS = 10_000;
+  static final long TOKEN_PAUSE_NANOS = 10_000;
   private static final long NEVER = HardwareQueue.NEVER;
 
   final LaneContext context;
@@ -107,7 +107,7 @@ public final class Lane<C> implements Duty {
   public boolean step(BooleanSupplier move, Parker parker) {
     awaitToken(parker);
     try {
-      return new Lockstep(this, token).run(move);
+      return new Lockstep(this, token, parker).run(move);
     } finally {
       token.release();
       tidy();

@@ -2,6 +2,7 @@ package dev.fenceline.executor.dispatch;
 
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.executor.thread.Role;
+import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Token;
 import java.util.function.BooleanSupplier;
 
@@ -13,10 +14,12 @@ import java.util.function.BooleanSupplier;
 final class Lockstep {
   private final Lane<?> lane;
   private final Token token;
+  private final Parker parker;
 
   private boolean finished;
 
-  Lockstep(Lane<?> lane, Token token) {
+  Lockstep(Lane<?> lane, Token token, Parker parker) {
+    this.parker = parker;
     this.lane = lane;
     this.token = token;
   }
@@ -40,11 +43,14 @@ final class Lockstep {
   /** Whatever a dispatch itself releases posts an alert, and so marks the token. */
   private boolean dispatchAll() {
     while (!lane.device.isDetached()) {
-      if (lane.dispatcher.dispatch() == HardwareQueue.NEVER
-          && !token.renew()
-          && lane.dispatcher.arrivals.isEmpty()) {
+      if (lane.dispatcher.dispatch() != HardwareQueue.NEVER || token.renew()) {
+        continue;
+      }
+      if (lane.dispatcher.arrivals.isEmpty()) {
         return true;
       }
+      // A producer that is half way through announcing its queue hides those announced since.
+      parker.park(token, Lane.TOKEN_PAUSE_NANOS);
     }
     return false;
   }

@@ -2,14 +2,12 @@ package dev.fenceline.proofs.interleavings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.ErrorPolicy;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.proofs.DeviceKind;
 import dev.fenceline.proofs.Status;
 import dev.fenceline.proofs.SteppedExecutor;
-import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
 import java.util.List;
 
@@ -44,11 +42,6 @@ final class BarrierAgainstALaterFailure extends Race {
   }
 
   private static long failuresAt(Event barrier) {
-    try {
-      Uninterruptibly.await(() -> barrier.synchronize(Duration.ZERO));
-      return 0;
-    } catch (CommandFailedException failure) {
-      return 1 + failure.furtherFailures();
-    }
+    return failuresOf(() -> barrier.synchronize(Duration.ZERO));
   }
 }

@@ -28,12 +28,12 @@ abstract class BlockingRace extends Race {
     return start(HostInternals.withParker(hardwareQueues, parker));
   }
 
-  WorkExecutor<Runnable> start(Device<Runnable> device) {
-    WorkExecutor<Runnable> executor =
+  <C> WorkExecutor<C> start(Device<C> device) {
+    WorkExecutor<C> executor =
         ExecutorInternals.assemble(
             WorkExecutor.builder(device),
             new Settings(0, this::hold, IdlePolicy.park(), () -> 0, parker, 0));
-    Engine<Runnable> engine = ExecutorInternals.engineOf(executor);
+    Engine<C> engine = ExecutorInternals.engineOf(executor);
     engine.startWorkers();
     workers.addAll(engine.workers());
     return executor;

@@ -5,6 +5,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.fenceline.proofs.ChildJvm;
 import dev.fenceline.proofs.LostRace;
+import dev.fenceline.proofs.TimedTwins;
 import dev.fenceline.proofs.Twin;
 import dev.fenceline.proofs.WrongOrder;
 import dev.fenceline.proofs.WrongRule;
@@ -99,7 +100,11 @@ class InterleavingControlsTest {
         arguments(LostRace.QUEUES_READ_ONLY_ONCE, CloseAgainstASignalOnItsWay.class, WRONG_RESULT),
         arguments(LostRace.MISS_IN_TWO_STEPS, RenewalAgainstExpiry.class, WRONG_RESULT),
         arguments(
-            LostRace.RETURNED_TASK_ALSO_REJECTED, ShutdownNowAgainstSubmit.class, WRONG_RESULT));
+            LostRace.RETURNED_TASK_ALSO_REJECTED, ShutdownNowAgainstSubmit.class, WRONG_RESULT),
+        arguments(TimedTwins.TALLY_NOT_LINKED, CheckAgainstAnEarlierFault.class, WRONG_RESULT),
+        arguments(
+            TimedTwins.STEP_MISSES_AN_ARRIVAL, StepAgainstAnotherProducer.class, WRONG_RESULT),
+        arguments(TimedTwins.ROOM_ONLY_ONCE_FIRED, FullQueueOnATimedDevice.class, HANG));
   }
 
   @ParameterizedTest(name = "{0}")

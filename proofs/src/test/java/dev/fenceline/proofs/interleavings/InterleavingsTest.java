@@ -48,7 +48,8 @@ class InterleavingsTest {
             BarrierAgainstALaterFailure.class,
             CloseAgainstASignalOnItsWay.class,
             RenewalAgainstExpiry.class,
-            ShutdownNowAgainstSubmit.class));
+            ShutdownNowAgainstSubmit.class,
+            CheckAgainstAnEarlierFault.class));
   }
 
   @Test
@@ -64,7 +65,9 @@ class InterleavingsTest {
             DeviceWaitOnTheHost.class,
             CloseAgainstEnqueueOnTheHost.class,
             DeviceWaitOnABlockingDriver.class,
-            PollerAgainstFlush.class));
+            PollerAgainstFlush.class,
+            StepAgainstAnotherProducer.class,
+            FullQueueOnATimedDevice.class));
   }
 
   private static void explore(List<Class<? extends Race>> races) throws Exception {

@@ -4,6 +4,7 @@ import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.proofs.DeviceKind;
 import dev.fenceline.proofs.SteppedExecutor;
 import dev.fenceline.queues.SystemParker;
+import dev.fenceline.queues.Uninterruptibly;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 
@@ -48,6 +49,16 @@ abstract class Race {
       return true;
     } catch (IllegalStateException | CommandFailedException | RejectedExecutionException refused) {
       return false;
+    }
+  }
+
+  /** Makes a call, and returns how many failures it threw or counted. */
+  static long failuresOf(Uninterruptibly.Interruptible barrier) {
+    try {
+      Uninterruptibly.await(barrier);
+      return 0;
+    } catch (CommandFailedException failure) {
+      return 1 + failure.furtherFailures();
     }
   }
 
