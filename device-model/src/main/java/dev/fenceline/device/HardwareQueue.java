@@ -40,9 +40,8 @@ public interface HardwareQueue<C> {
   }
 
   /**
-   * A close is waiting for a {@link Trait#TIMED} device. If its time is stepped by hand, it moves
-   * on to when the next command is due. The closing thread calls this as a move of {@link
-   * Host#step}.
+   * A close is waiting for a {@link Trait#STEPPED} device, which moves its time on to when the next
+   * command is due. The closing thread calls this as a move of {@link Host#step}.
    *
    * @return false if time did not move
    */

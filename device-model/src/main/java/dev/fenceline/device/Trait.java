@@ -38,5 +38,11 @@ public enum Trait {
    * It calls {@link Batch#consumed} for each origin's batches in the order offered. Excludes
    * IN_ORDER and SUBMIT_MAY_BLOCK.
    */
-  TIMED
+  TIMED,
+
+  /**
+   * Its time moves only inside {@link Host#step}, so a close calls {@link HardwareQueue#skipAhead}.
+   * Needs TIMED.
+   */
+  STEPPED
 }

@@ -19,10 +19,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag(Rig.HOST_ONLY)
 class TimedClockTest {
@@ -106,6 +109,56 @@ class TimedClockTest {
   }
 
   @Test
+  void aCloseLeavesTimeAloneUntilWhatIsBehindACallbackIsSubmitted() {
+    for (int round = 0; round < 20; round++) {
+      SedRig own = new SedRig(rig, AB);
+      own.open("far", on("a", FAR));
+      SoftwareQueue<Output> queue = own.open("q");
+      for (Output output : train("b", 8, 50)) {
+        queue.enqueue(output);
+        queue.callback(() -> {});
+      }
+
+      own.executor.close();
+
+      assertThat(own.fired()).hasSize(51);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCloseMovesTimeJustEnoughForACallbackThatWaitsForRoom(boolean shared) {
+    QueueBuilder<Output> options = bench.executor.queue("full").capacity(16);
+    SoftwareQueue<Output> full = (shared ? options.shared() : options).open();
+    SoftwareQueue<Output> queue = bench.open("q");
+    queue.callback(() -> train("a", 8, 400).forEach(full::enqueue));
+
+    queue.close();
+    full.close();
+
+    assertThat(bench.fired()).hasSize(400);
+  }
+
+  @Test
+  void aFloodOfLateOutputsDoesNotKeepAStepFromEnding() throws Exception {
+
+    AtomicReference<SoftwareQueue<Output>> endless = new AtomicReference<>();
+    endless.set(
+        bench
+            .executor
+            .queue("endless")
+            .shared()
+            .errorPolicy(ErrorPolicy.reportTo(failure -> endless.get().tryEnqueue(on("a", 0))))
+            .open());
+    SoftwareQueue<Output> queue = bench.open("q", on("b", 80));
+    endless.get().enqueue(on("a", 0));
+
+    queue.close();
+
+    assertThat(bench.fired()).containsExactly(80L);
+  }
+
+  @Test
   void aCloseStillFailsAWaitThatNobodySignals() {
     SoftwareQueue<Output> queue = bench.open("q", on("a", 80));
     queue.waitFor(Timeline.create("never").at(1));
@@ -152,7 +205,7 @@ class TimedClockTest {
     SedDevice sed = SedDevice.realTime(AB, 1e-9);
     SoftwareQueue<Output> queue = rig.build(rig.builder(sed)).newQueue("q");
     queue.enqueue(on("a", Output.MAX_TIMESTAMP));
-    Call close = Call.looking(queue::close);
+    Call close = Call.blocked(queue::close);
 
     sed.reset();
 

@@ -25,9 +25,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** No output is dropped silently. */
 @Tag(Rig.HOST_ONLY)
@@ -248,22 +251,52 @@ class TimedFaultsTest {
   }
 
   @Test
-  void theRescueHookCanFlushTheLanesAndSwitchOff() throws Exception {
+  void aWatchdogSeesEachOutputOfTheFirstBatchFire() {
+    SedDevice sed = SedDevice.stepped(AB);
+    SoftwareQueue<Output> queue =
+        rig.build(rig.builder(sed).watchdog(Watchdog.failAfter(Duration.ofMinutes(1))))
+            .newQueue("q");
+
+    queue.enqueueAll(train("a", 80, 100));
+    sed.advanceTo(80);
+
+    assertThat(queue.control().state.progress.settled.get()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void outputsAreInDoubtHoweverTheyWereBatched(boolean oneByOne) {
+    SedRig bench = new SedRig(rig, AB);
+    SoftwareQueue<Output> queue = bench.open("q", on("a", FAR), on("a", FAR + 1));
+    for (Output output : train("b", 80, 300)) {
+      queue.enqueue(output);
+      bench.sed.advanceTo(oneByOne ? output.timestamp() : 0);
+    }
+
+    failureOf(queue::close);
+
+    assertThat(queue.inDoubtCount()).isEqualTo(301);
+  }
+
+  @Test
+  void underACloseTheRescueHookActsInTheCycleOfItsFault() {
     Recording recording = new Recording(AB);
     SedDevice sed = SedDevice.stepped(AB, recording);
+    AtomicBoolean isFirst = new AtomicBoolean(true);
     RescueHook<Output> switchOff =
         (executor, failure) -> {
-          sed.reset();
-          try (SoftwareQueue<Output> rescue = executor.newQueue("rescue")) {
-            rescue.enqueue(off("a", sed.now() + 80));
+          if (isFirst.getAndSet(false)) { // The flush is a failure too.
+            sed.reset();
+            SoftwareQueue<Output> rescue = executor.newQueue("rescue");
+            rescue.enqueue(off("a", sed.now() + 8));
+            rescue.synchronize();
           }
         };
-    WorkExecutor<Output> executor = rig.build(rig.builder(sed).rescue(3, switchOff));
+    WorkExecutor<Output> executor = rig.build(rig.builder(sed).rescue(1, switchOff));
+    executor.newQueue("q").enqueueAll(List.of(on("a", 8), off("a", FAR), on("b", 80), on("b", 81)));
 
-    executor.newQueue("q").enqueueAll(List.of(on("a", FAR), on("b", 0)));
-    Rig.until(() -> !recording.firedOutputs().isEmpty());
+    assertThat(failureOf(executor::close).getSuppressed()).isEmpty();
 
-    failureOf(executor::close);
-    assertThat(recording.firedOutputs()).isNotEmpty().allMatch(output -> output.data() == 0);
+    assertThat(recording.firedOutputs()).containsExactly(on("a", 8), off("a", 88));
   }
 }

@@ -82,13 +82,13 @@ public class Arbitration {
   public void place() {
     for (Output output : programs[turn]) {
       sed.trySubmit(output);
- }
+    }
   }
 
   @TearDown(Level.Invocation)
   public void check(Counts counts) {
     counts.bytes += THREADS.getCurrentThreadAllocatedBytes() - allocatedBefore;
- counts.placements += OUTPUTS;
+    counts.placements += OUTPUTS;
     if (sed.pending() != OUTPUTS) {
       throw new IllegalStateException("placed " + sed.pending() + " of " + OUTPUTS);
     }

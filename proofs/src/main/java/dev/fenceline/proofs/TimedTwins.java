@@ -33,7 +33,7 @@ public final class TimedTwins {
   public static final Twin STEP_MISSES_AN_ARRIVAL =
       new Twin(
           "a step goes ahead while another producer hides its queue",
-          new Edit("Lockstep", "lane.dispatcher.arrivals.isEmpty()", "true"));
+          new Edit("Lockstep", "lane.posting.isUnderWay()", "lane == null"));
 
   private TimedTwins() {}
 }

@@ -29,6 +29,11 @@ public final class Deadline {
     return nanos == FOREVER ? NEVER : new Deadline(System.nanoTime(), Math.max(0, nanos));
   }
 
+  /** This deadline, or one that many nanoseconds from now if that is sooner. */
+  public Deadline atMost(long nanos) {
+    return afterNanos(Math.min(nanos, remainingNanos()));
+  }
+
   public boolean hasPassed() {
     return remainingNanos() <= 0;
   }

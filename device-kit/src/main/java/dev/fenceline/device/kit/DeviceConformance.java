@@ -65,7 +65,9 @@ public abstract class DeviceConformance<C> {
             Trait.CAN_SKIP,
             Trait.IN_ORDER,
             Trait.SELF_DISPATCH,
-            Trait.CALLER_DISPATCH)
+            Trait.CALLER_DISPATCH,
+            Trait.STEPPED,
+            Trait.TIMED)
         .forEach(
             (trait, needed) ->
                 trial.verdict.require(

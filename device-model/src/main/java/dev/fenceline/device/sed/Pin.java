@@ -44,10 +44,10 @@ final class Pin {
     if (odd != null) {
       Slot other = slot == first || mayReplaceFirst(slot) ? odd : requireNonNull(first);
       reporter.dropped(slot, SedFault.Kind.COLLISION, other.output());
-    } else if (slot != winner) {
-      reporter.replaced(slot, winner.output());
     } else if (time < freeAt) {
       reporter.dropped(slot, SedFault.Kind.BUSY, busyWith);
+    } else if (slot != winner) {
+      reporter.replaced(slot, winner.output());
     } else {
       if (channel.busyTime() > 0) {
         freeAt = time + channel.busyTime();

@@ -11,7 +11,8 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A dispatcher as a device, with one hardware queue and no thread. Any thread may call any method.
+ * A dispatcher as a device, with one hardware queue and no thread. The methods of {@link Device}
+ * are its executor's, and any thread may call the others.
  *
  * <p>Each dropped output fails its own software queue, under that queue's error policy, with a
  * {@link SedFault} as the cause. An event completes once its outputs have fired. A full lane holds
@@ -116,7 +117,7 @@ public final class SedDevice implements Device<Output> {
 
   @Override
   public Set<Trait> traits() {
-    return Set.of(Trait.TIMED);
+    return stepped ? Set.of(Trait.TIMED, Trait.STEPPED) : Set.of(Trait.TIMED);
   }
 
   @Override

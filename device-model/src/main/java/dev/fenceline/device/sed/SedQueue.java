@@ -65,7 +65,7 @@ final class SedQueue implements HardwareQueue<Output> {
 
   @Override
   public boolean skipAhead() {
-    return clock == null && gateware.pending() > 0 && stepToward(Time.CLOCK_LIMIT);
+    return gateware.pending() > 0 && stepToward(Time.CLOCK_LIMIT);
   }
 
   /** Fires the next cycle and returns true, or if that is after the time, goes to the time. */

@@ -200,6 +200,16 @@ class SedTest {
   }
 
   @Test
+  void nothingIsReplacedByAnOutputThatABusyChannelDrops() {
+    Sed sed = sed(SedConfig.of(List.of(Channel.named("a").withBusyTime(100))));
+
+    Stream.of(on("a", 80), on("a", 88), off("a", 88)).forEach(sed::submit);
+    sed.runToEnd();
+
+    assertThat(faults).extracting(SedFault::kind).containsExactly(BUSY, BUSY);
+  }
+
+  @Test
   void aResetReportsWhatItFlushesAndStartsAgainAtLaneZero() {
     Sed sed = sed(AB.withDepth(1));
     Stream.of(on("a", 900), on("a", 500)).forEach(sed::submit);

@@ -20,7 +20,9 @@ final class LongPulse {
 
   static List<Output> outputs() {
     Sequence s = new Sequence(CONFIG).at(125_000);
-    s.parallel(() -> s.pulse("ttl4", 100_000), () -> s.repeat(20, () -> s.pulse("ttl5", 1_000).delay(8_984).pulse("ttl6", 16)));
+    s.parallel(
+        () -> s.pulse("ttl4", 100_000),
+        () -> s.repeat(20, () -> s.pulse("ttl5", 1_000).delay(8_984).pulse("ttl6", 16)));
     return s.outputs();
   }
 

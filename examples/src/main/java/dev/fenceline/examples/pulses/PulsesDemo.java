@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /** Prints a failure, its diagnosis and its cure, first for lane order and then for slack. */
 public final class PulsesDemo {

@@ -78,6 +78,13 @@ final class Dispatcher<C> {
     return backlog ? 0 : LINGER_NANOS;
   }
 
+  /**
+   * After a dispatch and some tidies: whether they have left commands, or eagerly, done anything.
+   */
+  boolean wantsAnotherRound(boolean eager) {
+    return stirred && (backlog || eager);
+  }
+
   /** Submits one queue's commands, as far as claims and credit allow, and no other's. */
   long dispatchOnly(Feed<C> feed) {
     tidy();

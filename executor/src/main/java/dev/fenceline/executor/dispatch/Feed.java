@@ -8,7 +8,6 @@ import dev.fenceline.queues.Link;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,17 +62,24 @@ public final class Feed<C> {
 
   /** A producer, after it has raised the tail. Wait-free, and allocates nothing. */
   public void announce() {
-    if (isIdle() && bell.compareAndSet(IDLE, ANNOUNCED)) {
+    if (!isIdle()) {
+      return;
+    }
+    lane.posting.begin();
+    if (bell.compareAndSet(IDLE, ANNOUNCED)) {
       lane.dispatcher.arrivals.add(arrival);
       lane.nudge();
     }
+    lane.posting.end();
   }
 
   /** Any thread, after a change that may let slots settle without the device. */
   public void alert() {
+    lane.posting.begin();
     if (!alerted.getAndSet(true)) {
       lane.dispatcher.alerts.push(alert);
     }
+    lane.posting.end();
     lane.tidy();
   }
 
@@ -96,21 +102,6 @@ public final class Feed<C> {
   /** For a thread that is about to block on this queue. */
   public void hurry() {
     lane.hurry(this);
-  }
-
-  /**
-   * For a closing thread: runs a stepped device's time on while wanted. Returns whether it moved.
-   */
-  public boolean runForward(BooleanSupplier wanted) {
-    AtomicBoolean moved = new AtomicBoolean();
-    lane.step(
-        () -> {
-          boolean moves = wanted.getAsBoolean() && lane.device.skipAhead();
-          moved.setPlain(moved.getPlain() || moves);
-          return moves;
-        },
-        queue.parker);
-    return moved.getPlain();
   }
 
   /** Any thread. Claims precedence for the slots before a point, until the claim is withdrawn. */

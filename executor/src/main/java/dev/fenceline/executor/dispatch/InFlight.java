@@ -96,6 +96,9 @@ final class InFlight<C> {
     for (int left = ranges.size(); left > 0; left--) {
       Range<C> range = ranges.removeFirst();
       if (kept != null && range.returned && conclude(range)) {
+        if (range.epoch() == kept.epoch() && !range.epoch().skips(range.end() - 1)) {
+          kept.takenBehind += range.taken() + range.takenBehind;
+        }
         kept.settlesTo = range.settlesTo;
         lane.dispatcher.returns.recycle(range);
       } else {
@@ -120,7 +123,8 @@ final class InFlight<C> {
       Failure failure = epoch.failure();
       if (failure != null) {
         long firstInDoubt = Math.max(range.start(), failure.position() + 1);
-        queue.progress.countInDoubt(Math.max(0, takenEnd - firstInDoubt));
+        long behind = failure.position() < range.end() ? range.takenBehind : 0;
+        queue.progress.countInDoubt(Math.max(0, takenEnd - firstInDoubt) + behind);
       }
     } else if (lane.device.isDeviceClosed()) {
       takenEnd += range.taken();

@@ -43,6 +43,7 @@ public final class Lane<C> implements Duty {
 
   final Dispatcher<C> dispatcher;
   final @Nullable Manifest manifest;
+  final Posting posting;
 
   /** Only for a device whose calls may block, since the token is never held across those. */
   private final @Nullable Outbox<C> outbox;
@@ -74,7 +75,8 @@ public final class Lane<C> implements Duty {
             : new Outbox<>(device, index, context.flushed(), post::wake, pollPost::wake);
     this.port = outbox == null ? device : new Port<>(outbox, context.onLoss());
     this.dispatcher = new Dispatcher<>(context.clock(), context.traits().contains(Trait.IN_ORDER));
-    this.manifest = context.watched() ? new Manifest() : null;
+    this.manifest = context.watched() ? new Manifest(context.traits().contains(Trait.TIMED)) : null;
+    this.posting = new Posting(context.traits().contains(Trait.STEPPED));
     this.selfDispatch = context.traits().contains(Trait.SELF_DISPATCH);
     this.callerDispatch = context.traits().contains(Trait.CALLER_DISPATCH);
   }

@@ -1,6 +1,5 @@
 package dev.fenceline.executor.dispatch;
 
-import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.executor.thread.Role;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Token;
@@ -12,6 +11,12 @@ import java.util.function.BooleanSupplier;
  * For the token's holder, which keeps the token throughout.
  */
 final class Lockstep {
+  /**
+   * Rounds for what an error handler or a listener enqueues. They are limited, since a producer
+   * whose outputs are all dropped never runs out of room.
+   */
+  private static final int SPARE_ROUNDS = 4;
+
   private final Lane<?> lane;
   private final Token token;
   private final Parker parker;
@@ -19,9 +24,9 @@ final class Lockstep {
   private boolean finished;
 
   Lockstep(Lane<?> lane, Token token, Parker parker) {
-    this.parker = parker;
     this.lane = lane;
     this.token = token;
+    this.parker = parker;
   }
 
   /** Returns false if it ended early, since the device may no longer be called. */
@@ -40,17 +45,18 @@ final class Lockstep {
     }
   }
 
-  /** Whatever a dispatch itself releases posts an alert, and so marks the token. */
   private boolean dispatchAll() {
-    while (!lane.device.isDetached()) {
-      if (lane.dispatcher.dispatch() != HardwareQueue.NEVER || token.renew()) {
-        continue;
+    while (lane.posting.isUnderWay()) {
+      parker.park(token, Lane.TOKEN_PAUSE_NANOS);
+    }
+    for (int round = 0; !lane.device.isDetached(); round++) {
+      lane.dispatcher.dispatch();
+      while (token.renew()) { // Whatever a dispatch or a tidy releases marks the token.
+        lane.dispatcher.tidy();
       }
-      if (lane.dispatcher.arrivals.isEmpty()) {
+      if (!lane.dispatcher.wantsAnotherRound(round < SPARE_ROUNDS)) {
         return true;
       }
-      // A producer that is half way through announcing its queue hides those announced since.
-      parker.park(token, Lane.TOKEN_PAUSE_NANOS);
     }
     return false;
   }

@@ -18,9 +18,14 @@ public final class Manifest {
   private final AtomicLong completions = new AtomicLong();
 
   /**
-   * Set by the device, while it still has only batches of one command, as each queue's first are.
+   * Set by the device, while it still has only batches of one command, as each queue's first are
+   * unless the device is timed.
    */
   private volatile boolean takesAhead;
+
+  Manifest(boolean timed) {
+    takesAhead = timed;
+  }
 
   /** Any thread. Oldest first. */
   public List<Item> open() {

@@ -47,6 +47,9 @@ final class Range<C> implements Batch<C> {
   /** Whether its slots have been given back, after which they may hold other commands. */
   boolean vacated;
 
+  /** Commands of ranges merged into this one, which an earlier failure would leave in doubt. */
+  long takenBehind;
+
   private int credits;
 
   private final Notice<C> consumedNotice = new Notice<>(this, false);
@@ -83,6 +86,7 @@ final class Range<C> implements Batch<C> {
     returned = false;
     retired = false;
     vacated = false;
+    takenBehind = 0;
   }
 
   /** Lets go of the queue, which a pooled range must not keep reachable. */

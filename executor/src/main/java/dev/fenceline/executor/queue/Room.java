@@ -64,7 +64,7 @@ final class Room {
   private boolean park(long freed, Deadline deadline) throws InterruptedException {
     Waiter waiter = queue.progress.consumed.whenReached(freed, queue.parker.waker());
     try {
-      return queue.parker.parkUntil(reached(freed), deadline);
+      return Blocking.parkUntil(queue.parker, reached(freed), deadline);
     } finally {
       waiter.cancel();
     }

@@ -57,7 +57,7 @@ final class SharedProducer<C> extends Producer<C> {
       return receipt;
     }
     room.requireMayWait(deadline);
-    if (!turnstile.tryLock(deadline.remainingNanos(), TimeUnit.NANOSECONDS)) {
+    if (!enterTurnstile(deadline)) {
       return null;
     }
     try {
@@ -69,6 +69,15 @@ final class SharedProducer<C> extends Producer<C> {
     } finally {
       reserved = 0;
       turnstile.unlock();
+    }
+  }
+
+  private boolean enterTurnstile(Deadline deadline) throws InterruptedException {
+    Role.noteParkedFor(() -> !turnstile.isLocked() || intake.hasRoom(intake.last(), reserved));
+    try {
+      return turnstile.tryLock(deadline.remainingNanos(), TimeUnit.NANOSECONDS);
+    } finally {
+      Role.noteParkedFor(null);
     }
   }
 

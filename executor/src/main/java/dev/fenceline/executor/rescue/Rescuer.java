@@ -7,6 +7,7 @@ import dev.fenceline.executor.point.Line;
 import dev.fenceline.executor.point.LinePoint;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.thread.Role;
 import dev.fenceline.executor.thread.Sentry;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Parker;
@@ -35,6 +36,7 @@ public final class Rescuer {
   private static final int MOST_ALARMS = 1024;
 
   public final Sentry sentry;
+  public final Role role = Role.ofRescue();
 
   /** Changed by whoever opens or closes a checkpoint. */
   final Set<Lease> leases = ConcurrentHashMap.newKeySet();
@@ -138,7 +140,7 @@ public final class Rescuer {
     Optional<Alarm> chosen = together.stream().min(Comparator.comparing(footprints::originOf));
     chosen.map(footprints::originOf).ifPresent(budget::onAlarm);
     forget.run();
-    chosen.ifPresent(this::answer);
+    chosen.ifPresent(alarm -> role.run(() -> answer(alarm)));
     answered.signal(goal);
     return together.isEmpty() ? delay : 0;
   }

@@ -1,5 +1,6 @@
 package dev.fenceline.executor.runtime;
 
+import dev.fenceline.executor.dispatch.FastForward;
 import dev.fenceline.executor.point.LinePoint;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueueSettings.Mode;
@@ -13,12 +14,16 @@ import java.util.Objects;
 
 /** The waiting that a close does, for one queue or for a whole executor. */
 final class Closing<C> {
+  private static final long LOOK_NANOS = 1_000_000;
+
   private final Registry<C> registry;
   private final Overseers<C> overseers;
   private final Doom<C> doom;
   private final Lull lull;
+  private final FastForward<C> time;
 
-  Closing(Registry<C> registry, Overseers<C> overseers, Doom<C> doom) {
+  Closing(Registry<C> registry, Overseers<C> overseers, Doom<C> doom, FastForward<C> time) {
+    this.time = time;
     this.doom = doom;
     this.registry = registry;
     this.overseers = overseers;
@@ -32,7 +37,12 @@ final class Closing<C> {
   }
 
   boolean drain(List<QueueControl<C>> queues, Deadline deadline) {
-    return new Drain<>(queues, lull).await(deadline);
+    return new Drain<>(queues, lull, time).await(deadline);
+  }
+
+  /** Stepped time stands while the hook works, so that it acts in the cycle of its failure. */
+  private boolean drainBesideRescues(List<QueueControl<C>> queues, Deadline deadline) {
+    return new Drain<>(queues, lull, time.standingWhile(overseers::isRescueAtWork)).await(deadline);
   }
 
   /** Leaves nothing that the threads need stay for. Returns false if the time ran out. */
@@ -55,12 +65,12 @@ final class Closing<C> {
     overseers.closeLeases();
     List<QueueControl<C>> ofUsers =
         registry.close().stream().filter(queue -> !queue.state.settings.is(Mode.RESCUE)).toList();
-    boolean inTime = drain(ofUsers, deadline);
+    boolean inTime = drainBesideRescues(ofUsers, deadline);
     while (inTime && !doom.isAbort()) {
       LinePoint rescues = overseers.rescues();
       boolean wasIdle = rescues == null || rescues.isComplete();
       List<QueueControl<C>> rest = registry.list();
-      inTime = awaitRescues(deadline) && drain(rest, deadline);
+      inTime = awaitRescues(deadline) && drainBesideRescues(rest, deadline);
       if (wasIdle && Objects.equals(rescues, overseers.rescues())) {
         break;
       }
@@ -73,7 +83,13 @@ final class Closing<C> {
     if (rescues == null) {
       return true;
     }
-    Uninterruptibly.await(() -> Blocking.await(rescues, deadline));
+    Uninterruptibly.await(
+        () -> {
+          while (!Blocking.await(rescues, time.isNeeded() ? deadline.atMost(LOOK_NANOS) : deadline)
+              && !deadline.hasPassed()) {
+            time.runWhile(() -> overseers.isRescueWaiting() && !deadline.hasPassed());
+          }
+        });
     return rescues.isComplete();
   }
 }

@@ -15,6 +15,7 @@ public final class DeviceRules {
     require(traits, Trait.DEVICE_WAITS, Trait.IN_ORDER);
     require(traits, Trait.CAN_SKIP, Trait.IN_ORDER);
     require(traits, Trait.SELF_DISPATCH, Trait.CALLER_DISPATCH);
+    require(traits, Trait.STEPPED, Trait.TIMED);
     exclude(traits, Trait.SUBMIT_MAY_BLOCK, Trait.CALLER_DISPATCH);
     exclude(traits, Trait.TIMED, Trait.IN_ORDER);
     exclude(traits, Trait.TIMED, Trait.SUBMIT_MAY_BLOCK);

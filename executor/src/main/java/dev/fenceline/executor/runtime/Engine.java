@@ -3,6 +3,7 @@ package dev.fenceline.executor.runtime;
 import dev.fenceline.device.Device;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.dispatch.FastForward;
 import dev.fenceline.executor.dispatch.Lane;
 import dev.fenceline.executor.dispatch.LaneContext;
 import dev.fenceline.executor.dispatch.Worker;
@@ -70,7 +71,8 @@ public final class Engine<C> {
             registry::list,
             this::onUnrescued);
     this.doom = new Doom<>(device, host, registry, ledger, this::stopThreads);
-    this.closing = new Closing<>(registry, overseers, doom);
+    this.closing =
+        new Closing<>(registry, overseers, doom, new FastForward<>(host::lanes, settings.parker()));
   }
 
   /** Starts the device but no worker, so that a test can step the workers by hand. */

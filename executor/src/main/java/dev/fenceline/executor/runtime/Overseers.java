@@ -82,6 +82,17 @@ public final class Overseers<C> {
     return rescuer == null || isRescueThread() ? null : rescuer.allAnswered();
   }
 
+  /** Whether a rescue is blocked in a call to the executor. */
+  boolean isRescueWaiting() {
+    return rescuer != null && rescuer.role.isWaiting();
+  }
+
+  /** Whether a rescue on another thread is due or running, and not blocked in such a call. */
+  boolean isRescueAtWork() {
+    LinePoint rescues = rescues();
+    return rescues != null && !rescues.isComplete() && !isRescueWaiting();
+  }
+
   void closeLeases() {
     if (rescuer != null) {
       rescuer.closeLeases();

@@ -3,6 +3,7 @@ package dev.fenceline.executor.thread;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Spin;
 import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Waiter;
@@ -75,6 +76,17 @@ public final class Blocking {
         || park(leaf, reached, whenReached.apply(leaf.parker().waker()), deadline);
   }
 
+  /** Parks where a close can see it, which may have to move a device's time on for this thread. */
+  public static boolean parkUntil(Parker parker, BooleanSupplier condition, Deadline deadline)
+      throws InterruptedException {
+    Role.noteParkedFor(condition);
+    try {
+      return parker.parkUntil(condition, deadline);
+    } finally {
+      Role.noteParkedFor(null);
+    }
+  }
+
   private static boolean park(Leaf leaf, BooleanSupplier reached, Waiter waiter, Deadline deadline)
       throws InterruptedException {
     boolean isEndless = deadline == Deadline.NEVER;
@@ -82,7 +94,7 @@ public final class Blocking {
       Role.noteBlockedOn(leaf);
     }
     try {
-      return leaf.parker().parkUntil(reached, deadline);
+      return parkUntil(leaf.parker(), reached, deadline);
     } finally {
       if (isEndless) {
         Role.noteBlockedOn(null);

@@ -2,6 +2,7 @@ package dev.fenceline.executor.thread;
 
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Point;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +19,21 @@ public final class Role {
   /** What the thread is waiting for with no timeout. It writes this, and the watchdog reads it. */
   private volatile @Nullable Leaf blockedOn;
 
+  /**
+   * What the thread is parked for in a call of ours. It writes this, and a closing thread reads.
+   */
+  private volatile @Nullable BooleanSupplier parkedFor;
+
   private Role(Predicate<Leaf> holdsUp) {
     this.holdsUp = holdsUp;
   }
 
   public static Role ofCallback(Predicate<Leaf> holdsUp) {
     return new Role(holdsUp);
+  }
+
+  public static Role ofRescue() {
+    return new Role(leaf -> false);
   }
 
   public static void runAsService(Runnable task) {
@@ -53,6 +63,19 @@ public final class Role {
 
   public @Nullable Leaf blockedOn() {
     return blockedOn;
+  }
+
+  /** Whether the thread cannot go on until the executor does. */
+  public boolean isWaiting() {
+    BooleanSupplier condition = parkedFor;
+    return condition != null && !condition.getAsBoolean();
+  }
+
+  public static void noteParkedFor(@Nullable BooleanSupplier condition) {
+    Role role = CURRENT.get();
+    if (role != null) {
+      role.parkedFor = condition;
+    }
   }
 
   public static void noteBlockedOn(@Nullable Leaf leaf) {

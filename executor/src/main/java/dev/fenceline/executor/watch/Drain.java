@@ -2,6 +2,7 @@ package dev.fenceline.executor.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.dispatch.FastForward;
 import dev.fenceline.executor.dispatch.Halt;
 import dev.fenceline.executor.failure.EnqueueSite;
 import dev.fenceline.executor.failure.Failure;
@@ -9,9 +10,10 @@ import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Mishap;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.queue.QueueControl;
+import dev.fenceline.executor.state.Directives.Placed;
 import dev.fenceline.executor.state.QueuePoint;
-import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.step.Callback;
 import dev.fenceline.executor.thread.Role;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
@@ -19,13 +21,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Closes some queues and waits for them, until a deadline, or with none until nothing can progress.
  * Only a queue with a directive can come to that, and no event says when, so the wait for such a
- * queue looks now and then. So does the wait for a timed device, whose time it may have to move.
+ * queue looks now and then. So does the wait for a stepped device, whose time it has to move.
  */
 public final class Drain<C> {
   private static final long FIRST_PAUSE_NANOS = 1_000_000;
@@ -35,10 +36,12 @@ public final class Drain<C> {
   private final Map<QueueControl<C>, QueuePoint> ends = new LinkedHashMap<>();
   private final List<QueueState<C>> withDirectives;
   private final Lull lull;
+  private final FastForward<C> time;
   private long ticket = NO_TICKET;
   private long pause = FIRST_PAUSE_NANOS;
 
-  public Drain(List<QueueControl<C>> queues, Lull lull) {
+  public Drain(List<QueueControl<C>> queues, Lull lull, FastForward<C> time) {
+    this.time = time;
     this.lull = lull;
     queues.forEach(QueueControl::closeAsync);
     queues.forEach(queue -> ends.put(queue, queue.state.tailPoint()));
@@ -55,15 +58,15 @@ public final class Drain<C> {
   private void await(QueueControl<C> queue, QueuePoint end, Deadline deadline)
       throws InterruptedException {
     boolean mayStrand = deadline == Deadline.NEVER && mayHaveDirectives(queue.state);
-    if (!mayStrand && !queue.state.settings.is(Mode.TIMED)) {
+    if (!mayStrand && !time.isNeeded()) {
       queue.await(end, deadline);
       return;
     }
     Role.noteBlockedOn(deadline == Deadline.NEVER ? end : null);
     try {
       while (!end.isComplete() && !deadline.hasPassed()) {
-        runTimeForward(queue, end, deadline);
-        if (!queue.await(end, Deadline.afterNanos(Math.min(pause, deadline.remainingNanos())))) {
+        runTimeForward(end, deadline);
+        if (!queue.await(end, deadline.atMost(pause))) {
           pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS);
           if (mayStrand) {
             giveUpIfAtRest();
@@ -76,18 +79,25 @@ public final class Drain<C> {
   }
 
   /** Time stands while a closing queue's callback runs, or the outputs behind it would be late. */
-  private void runTimeForward(QueueControl<C> queue, QueuePoint end, Deadline deadline) {
-    if (queue.state.settings.is(Mode.TIMED)
-        && queue.feed.runForward(
-            () -> !end.isComplete() && !deadline.hasPassed() && !isAnyCallbackRunning())) {
+  private void runTimeForward(QueuePoint end, Deadline deadline) {
+    if (time.isNeeded()
+        && time.runWhile(
+            () ->
+                !end.isComplete()
+                    && !deadline.hasPassed()
+                    && withDirectives.stream().noneMatch(Drain::isInACallback))) {
       pause = FIRST_PAUSE_NANOS;
     }
   }
 
-  private boolean isAnyCallbackRunning() {
-    return withDirectives.stream()
-        .flatMap(queue -> Stream.ofNullable(Hold.of(queue)))
-        .anyMatch(Hold::isRunningCallback);
+  /** One that has just ended counts too, until the dispatcher has passed it. */
+  private static boolean isInACallback(QueueState<?> queue) {
+    Placed first = queue.directives.pending().findFirst().orElse(null);
+    return first != null
+        && first.position() == queue.progress.settled.get()
+        && first.position() < queue.acceptedTail()
+        && first.directive() instanceof Callback callback
+        && !callback.role.isWaiting();
   }
 
   private static boolean mayHaveDirectives(QueueState<?> queue) {

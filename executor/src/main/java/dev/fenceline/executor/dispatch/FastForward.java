@@ -1,0 +1,50 @@
+package dev.fenceline.executor.dispatch;
+
+import dev.fenceline.device.Trait;
+import dev.fenceline.queues.Parker;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** Runs a stepped device's time on, for a closing thread, a cycle at a time. Immutable. */
+public final class FastForward<C> {
+  private final Supplier<List<Lane<C>>> lanes;
+  private final Parker parker;
+  private final BooleanSupplier stands;
+
+  public FastForward(Supplier<List<Lane<C>>> lanes, Parker parker) {
+    this(lanes, parker, () -> false);
+  }
+
+  private FastForward(Supplier<List<Lane<C>>> lanes, Parker parker, BooleanSupplier stands) {
+    this.lanes = lanes;
+    this.parker = parker;
+    this.stands = stands;
+  }
+
+  /** Whether the device is stepped, so that a close must do more than wait. */
+  public boolean isNeeded() {
+    return lanes.get().get(0).context.traits().contains(Trait.STEPPED);
+  }
+
+  public FastForward<C> standingWhile(BooleanSupplier condition) {
+    return new FastForward<>(lanes, parker, condition);
+  }
+
+  /** The condition is tested under the token, before each cycle. Returns whether time moved. */
+  public boolean runWhile(BooleanSupplier wanted) {
+    AtomicBoolean moved = new AtomicBoolean();
+    for (Lane<C> lane : lanes.get()) {
+      lane.step(
+          () -> {
+            boolean moves =
+                wanted.getAsBoolean() && !stands.getAsBoolean() && lane.device.skipAhead();
+            moved.compareAndSet(false, moves);
+            return moves;
+          },
+          parker);
+    }
+    return moved.get();
+  }
+}
