@@ -42,7 +42,7 @@ public final class CommandFailedException extends RuntimeException {
 
   /**
    * How many other failures this one stands for: under {@link ErrorPolicy#failAtBarrier}, or among
-   * commands that the device had taken ahead.
+   * commands that a timed device had taken ahead.
    */
   public long furtherFailures() {
     return furtherFailures;

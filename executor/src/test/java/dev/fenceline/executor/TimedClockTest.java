@@ -13,12 +13,16 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.fenceline.device.sed.Output;
 import dev.fenceline.device.sed.SedDevice;
 import dev.fenceline.device.sed.SedFault;
+import dev.fenceline.executor.dispatch.DispatchInternals;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.Tag;
@@ -140,7 +144,62 @@ class TimedClockTest {
   }
 
   @Test
-  void aFloodOfLateOutputsDoesNotKeepAStepFromEnding() throws Exception {
+  void aCloseMovesTimeForACallbackThatKeepsAnotherFromBeginning() throws Exception {
+    ExecutorService one = Executors.newSingleThreadExecutor();
+    Event fired = bench.open("outputs", on("a", 80)).record();
+    Gate begun = new Gate();
+    begun.open();
+    bench
+        .open("first")
+        .callback(
+            () -> {
+              begun.run();
+              Uninterruptibly.await(fired::synchronize);
+            },
+            one);
+    begun.awaitEntered();
+    bench.open("second").callback(rig.step("second"), one);
+
+    bench.executor.close();
+    one.shutdown();
+
+    assertThat(rig.ran).containsExactly("second");
+  }
+
+  @Test
+  void whatAThreadEnqueuesBeforeItLetsACloseMoveTimeIsSubmittedFirst() {
+    SoftwareQueue<Output> far = bench.open("far", on("a", FAR));
+    SoftwareQueue<Output> late = bench.open("late");
+    List<Output> once = new ArrayList<>(List.of(on("b", 80)));
+
+    DispatchInternals.timeOf(far.control().feed)
+        .runWhile(
+            () -> {
+              once.forEach(late::enqueue);
+              once.clear();
+              return true;
+            });
+
+    assertThat(bench.fired()).containsExactly(80L, FAR);
+  }
+
+  @Test
+  void anErrorHandlerCanRetrySixtyTimesInOneCycle() {
+    AtomicReference<SoftwareQueue<Output>> queue = new AtomicReference<>();
+    AtomicLong time = new AtomicLong();
+    ErrorPolicy retry =
+        ErrorPolicy.reportTo(failure -> queue.get().tryEnqueue(on("a", time.addAndGet(8))));
+    queue.set(bench.executor.queue("q").shared().errorPolicy(retry).open());
+    bench.sed.advanceTo(59 * 8);
+
+    queue.get().enqueue(on("a", 0));
+    bench.sed.advanceTo(FAR);
+
+    assertThat(bench.fired()).containsExactly(60 * 8L);
+  }
+
+  @Test
+  void aFloodOfLateOutputsDoesNotKeepAStepFromEnding() {
 
     AtomicReference<SoftwareQueue<Output>> endless = new AtomicReference<>();
     endless.set(

@@ -33,7 +33,8 @@ public final class TimedTwins {
   public static final Twin STEP_MISSES_AN_ARRIVAL =
       new Twin(
           "a step goes ahead while another producer hides its queue",
-          new Edit("Lockstep", "lane.posting.isUnderWay()", "lane == null"));
+          new Edit("Lockstep", "while (lane.posting.isUnderWay())", "while (lane == null)"),
+          new Edit("Lockstep", "lane.posting.isUnderWay() ||", ""));
 
   private TimedTwins() {}
 }

@@ -88,8 +88,8 @@ public final class WrongOrder {
               "if (fault != null) { queue"),
           new Edit(
               "Engine",
-              "requireDevice(); QueueControl<C>",
-              "requireDevice(); Fault fault = doom.fault(); QueueControl<C>"));
+              "requireDevice(); QueueSettings own",
+              "requireDevice(); Fault fault = doom.fault(); QueueSettings own"));
 
   public static final Twin DOORBELL_CLEARED_AFTER_LOOKING =
       new Twin(

@@ -39,6 +39,11 @@ public final class Inbox<N extends Link> {
     return stepPast(node) ? (N) node : null;
   }
 
+  /** The reader only. False also while an adder is between its two steps. */
+  public boolean isEmpty() {
+    return first == placeholder && last.get() == placeholder;
+  }
+
   private boolean stepPast(Link node) {
     Link successor = (Link) Link.NEXT.getVolatile(node);
     if (successor == null) {

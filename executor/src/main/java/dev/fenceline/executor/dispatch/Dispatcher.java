@@ -78,11 +78,14 @@ final class Dispatcher<C> {
     return backlog ? 0 : LINGER_NANOS;
   }
 
-  /**
-   * After a dispatch and some tidies: whether they have left commands, or eagerly, done anything.
-   */
-  boolean wantsAnotherRound(boolean eager) {
-    return stirred && (backlog || eager);
+  /** After a dispatch and some tidies: whether another would submit more. */
+  boolean hasLeftCommands() {
+    return stirred && backlog;
+  }
+
+  /** After the same: whether they did anything, or a queue has arrived that they did not see. */
+  boolean hasNews() {
+    return stirred || !arrivals.isEmpty();
   }
 
   /** Submits one queue's commands, as far as claims and credit allow, and no other's. */

@@ -37,9 +37,9 @@ public final class FastForward<C> {
     AtomicBoolean moved = new AtomicBoolean();
     for (Lane<C> lane : lanes.get()) {
       lane.step(
+          () -> wanted.getAsBoolean() && !stands.getAsBoolean(),
           () -> {
-            boolean moves =
-                wanted.getAsBoolean() && !stands.getAsBoolean() && lane.device.skipAhead();
+            boolean moves = lane.device.skipAhead();
             moved.compareAndSet(false, moves);
             return moves;
           },

@@ -1,6 +1,7 @@
 package dev.fenceline.executor.dispatch;
 
 import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.device.Host;
 import dev.fenceline.device.Trait;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Token;
@@ -106,10 +107,10 @@ public final class Lane<C> implements Duty {
   }
 
   /** For a thread that may block: see {@link Host#step}. */
-  public boolean step(BooleanSupplier move, Parker parker) {
+  public boolean step(BooleanSupplier wanted, BooleanSupplier move, Parker parker) {
     awaitToken(parker);
     try {
-      return new Lockstep(this, token, parker).run(move);
+      return new Lockstep(this, token, parker).run(wanted, move);
     } finally {
       token.release();
       tidy();

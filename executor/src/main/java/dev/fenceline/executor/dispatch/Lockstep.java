@@ -12,10 +12,10 @@ import java.util.function.BooleanSupplier;
  */
 final class Lockstep {
   /**
-   * Rounds for what an error handler or a listener enqueues. They are limited, since a producer
-   * whose outputs are all dropped never runs out of room.
+   * Rounds between two moves, for what an error handler or a listener enqueues. They are limited,
+   * since a producer whose outputs are all dropped never runs out of room.
    */
-  private static final int SPARE_ROUNDS = 4;
+  private static final int SPARE_ROUNDS = 64;
 
   private final Lane<?> lane;
   private final Token token;
@@ -29,35 +29,53 @@ final class Lockstep {
     this.parker = parker;
   }
 
-  /** Returns false if it ended early, since the device may no longer be called. */
-  boolean run(BooleanSupplier move) {
+  /** Returns whether the move itself said to end, as it has not if the device was detached. */
+  boolean run(BooleanSupplier wanted, BooleanSupplier move) {
     try {
-      Role.runAsService(() -> alternate(move)); // A listener that blocked would hold the token.
+      // A listener that blocked would hold the token.
+      Role.runAsService(() -> alternate(wanted, move));
     } catch (Throwable thrown) {
       lane.device.lose(thrown);
     }
     return finished;
   }
 
-  private void alternate(BooleanSupplier move) {
-    while (dispatchAll() && !finished) {
+  private void alternate(BooleanSupplier wanted, BooleanSupplier move) {
+    while (settle(() -> !finished && wanted.getAsBoolean())) {
       finished = !move.getAsBoolean();
     }
   }
 
-  private boolean dispatchAll() {
-    while (lane.posting.isUnderWay()) {
-      parker.park(token, Lane.TOKEN_PAUSE_NANOS);
-    }
-    for (int round = 0; !lane.device.isDetached(); round++) {
-      lane.dispatcher.dispatch();
-      while (token.renew()) { // Whatever a dispatch or a tidy releases marks the token.
-        lane.dispatcher.tidy();
-      }
-      if (!lane.dispatcher.wantsAnotherRound(round < SPARE_ROUNDS)) {
-        return true;
+  /**
+   * Dispatches until all is quiet, and returns whether a move is wanted. That is asked before the
+   * last look for news, so whatever a thread did to make it true has reached the device.
+   */
+  private boolean settle(BooleanSupplier wanted) {
+    int spare = SPARE_ROUNDS;
+    while (!lane.device.isDetached()) {
+      dispatch();
+      if (!lane.dispatcher.hasLeftCommands()) {
+        boolean isWanted = wanted.getAsBoolean();
+        if (!hasNews() || spare-- == 0) {
+          return isWanted;
+        }
       }
     }
     return false;
+  }
+
+  private void dispatch() {
+    while (lane.posting.isUnderWay()) {
+      parker.park(token, Lane.TOKEN_PAUSE_NANOS);
+    }
+    lane.dispatcher.dispatch();
+    while (token.renew()) { // Whatever a dispatch or a tidy releases marks the token.
+      lane.dispatcher.tidy();
+    }
+  }
+
+  /** A poster is under way until its feed is listed, so that is read first. */
+  private boolean hasNews() {
+    return lane.posting.isUnderWay() || lane.dispatcher.hasNews() || token.renew();
   }
 }

@@ -3,9 +3,9 @@ package dev.fenceline.executor.failure;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Folds the failures of one stopped epoch into the earliest that nobody has collected. A device
- * that takes commands ahead can fail hundreds after the queue has stopped, and those are one piece
- * of news with a count. A failure that is not folded stays in the ledger, so a race loses nothing.
+ * Folds the failures of one stopped epoch into the earliest that nobody has collected. A timed
+ * device can fail hundreds after the queue has stopped, and those are one piece of news with a
+ * count. A failure that is not folded stays in the ledger, so a race loses nothing.
  */
 public final class Fold {
   /** Written by any thread that has filed a failure. */

@@ -9,6 +9,7 @@ import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.failure.Mishap;
 import dev.fenceline.executor.failure.Policy;
 import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.thread.Role;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Text;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Faults {
   private final String queueName;
   private final Policy policy;
+  private final boolean folds;
   private final Sites sites;
   private final Counter settled;
   private final Consumer<Failure> file;
@@ -30,10 +32,11 @@ public final class Faults {
   /** The token's holder's own. */
   private @Nullable Failure adopted;
 
-  Faults(String queueName, Policy policy, Sites sites, Counter settled, Consumer<Failure> file) {
+  Faults(QueueSettings settings, Sites sites, Counter settled, Consumer<Failure> file) {
     this.settled = settled;
-    this.queueName = queueName;
-    this.policy = policy;
+    this.queueName = settings.name();
+    this.policy = settings.policy();
+    this.folds = settings.is(Mode.TIMED);
     this.sites = sites;
     this.file = file;
     tally.set(policy.tallies() ? new Tally() : null);
@@ -47,7 +50,9 @@ public final class Faults {
     } else if (!tryHandler(failure)) {
       epoch.fail(failure);
       file.accept(failure);
-      epoch.fold.add(failure);
+      if (folds) {
+        epoch.fold.add(failure);
+      }
     }
   }
 

@@ -90,12 +90,7 @@ public final class QueueState<C> {
     this.progress = new Progress(firstPosition, settings.is(Mode.TIMED));
     this.sites = new Sites(capacity, settings.is(Mode.RECORDS_SITES));
     this.faults =
-        new Faults(
-            name,
-            settings.policy(),
-            sites,
-            progress.settled,
-            failure -> file.accept(this, failure));
+        new Faults(settings, sites, progress.settled, failure -> file.accept(this, failure));
     this.intake = settings.is(Mode.SHARED) ? new Intake<>(this, firstPosition) : null;
   }
 

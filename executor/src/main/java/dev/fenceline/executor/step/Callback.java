@@ -36,6 +36,9 @@ public final class Callback implements HostStep {
   /** The token's holder's own. */
   private boolean sent;
 
+  /** Written by the token's holder as it sends the task, and then by the thread that begins it. */
+  private volatile Deadline toBegin = Deadline.NEVER;
+
   /** Written by the thread that runs the task. */
   private volatile @Nullable Thread runner;
 
@@ -56,6 +59,11 @@ public final class Callback implements HostStep {
     return runner == null && patience.hasPassed();
   }
 
+  /** Whether it has not begun, a second after it fell due. */
+  public boolean isOverdue() {
+    return toBegin.hasPassed();
+  }
+
   @Override
   public boolean tryPass(Epoch epoch, long position, boolean isDue) {
     if (obstacle(epoch, position, leaf -> true) == null) {
@@ -64,6 +72,7 @@ public final class Callback implements HostStep {
     }
     if (isDue && !sent) {
       sent = true;
+      toBegin = Deadline.afterNanos(PATIENCE_NANOS);
       relay.send(() -> handOver(epoch, position));
     }
     return false;
@@ -110,6 +119,7 @@ public final class Callback implements HostStep {
     if (!epoch.grant(position, position + 1)) {
       return; // Whoever stopped the epoch alerts the dispatcher, which passes the slot.
     }
+    toBegin = Deadline.NEVER;
     runner = Thread.currentThread();
     try {
       role.run(task);

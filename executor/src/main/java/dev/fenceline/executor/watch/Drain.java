@@ -90,14 +90,18 @@ public final class Drain<C> {
     }
   }
 
-  /** One that has just ended counts too, until the dispatcher has passed it. */
+  /**
+   * One that has just ended counts too, until the dispatcher has passed it. One that is overdue
+   * does not: its executor may be waiting for the time to move.
+   */
   private static boolean isInACallback(QueueState<?> queue) {
     Placed first = queue.directives.pending().findFirst().orElse(null);
     return first != null
         && first.position() == queue.progress.settled.get()
         && first.position() < queue.acceptedTail()
         && first.directive() instanceof Callback callback
-        && !callback.role.isWaiting();
+        && !callback.role.isWaiting()
+        && !callback.isOverdue();
   }
 
   private static boolean mayHaveDirectives(QueueState<?> queue) {
