@@ -77,6 +77,31 @@
       </properties>
     </profile>
     <profile>
+      <id>explore</id>
+      <properties>
+        <problem>SWAPPED 2x2 1</problem>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>compile</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <commandlineArgs>-classpath %classpath dev.fenceline.device.cluster.ClusterExplorer ${problem}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>demo</id>
       <properties>
         <maven.main.skip>true</maven.main.skip>

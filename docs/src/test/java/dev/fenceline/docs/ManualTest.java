@@ -27,6 +27,7 @@ class ManualTest {
   private static final String WRAPPER =
       """
       import dev.fenceline.device.*;
+      import dev.fenceline.device.cluster.*;
       import dev.fenceline.device.host.*;
       import dev.fenceline.device.kit.*;
       import dev.fenceline.device.sed.*;

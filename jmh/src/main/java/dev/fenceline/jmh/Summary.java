@@ -33,7 +33,10 @@ final class Summary {
             runsOf("rescue").findFirst().map(Summary::rescue),
             placement("8"),
             placement("64"),
-            joined(runsOf("analyse").map(Summary::analysis), "lane analysis: "))
+            joined(runsOf("analyse").map(Summary::analysis), "lane analysis: "),
+ joined(runsOf("cluster").map(run -> round(run, "shape")), "a round of ClusterBarrier: "),
+ joined(runsOf("cyclicBarrier").map(run -> round(run, "threads")), "of CyclicBarrier: "),
+ joined(runsOf("phaser").map(run -> round(run, "threads")), "of Phaser: "))
         .flatMap(Optional::stream)
         .toList();
   }
@@ -100,7 +103,11 @@ final class Summary {
         run.getParams().getParam("size"), score(run), run.getPrimaryResult().getScoreError());
   }
 
-  private static Optional<String> joined(Stream<String> parts, String title) {
+  private static String round(RunResult run, String size) {
+ return format("%s threads %.0f +- %.0f ns", run.getParams().getParam(size), score(run), run.getPrimaryResult().getScoreError());
+}
+
+private static Optional<String> joined(Stream<String> parts, String title) {
     return parts.reduce((first, second) -> first + "; " + second).map(title::concat);
   }
 

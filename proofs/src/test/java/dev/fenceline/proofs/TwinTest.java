@@ -24,7 +24,8 @@ class TwinTest {
             WrongOrder.class,
             WrongRule.class,
             LostRace.class,
-            TimedTwins.class)) {
+            TimedTwins.class,
+            ClusterTwins.class)) {
       for (Field field : catalogue.getFields()) {
         twins.add(field.get(null));
       }

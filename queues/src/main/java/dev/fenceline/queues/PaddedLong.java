@@ -3,7 +3,7 @@ package dev.fenceline.queues;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
-/** A long with a cache line to itself. All access is volatile. */
+/** A long with a cache line to itself. Access is volatile, unless it says plain. */
 public final class PaddedLong extends PaddedLongFields {
   long after1, after2, after3, after4, after5, after6, after7, after8;
 
@@ -18,6 +18,16 @@ public final class PaddedLong extends PaddedLongFields {
   /** Is ordered before this thread's later volatile loads, which costs a store-load fence. */
   public void set(long next) {
     value = next;
+  }
+
+  /** Has no ordering: something else must order it after the store. */
+  public long getPlain() {
+    return (long) VALUE.get(this);
+  }
+
+  /** Has no ordering: something else must publish it. */
+  public void setPlain(long next) {
+    VALUE.set(this, next);
   }
 
   public boolean compareAndSet(long expected, long next) {

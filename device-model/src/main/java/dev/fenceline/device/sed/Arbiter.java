@@ -1,5 +1,7 @@
 package dev.fenceline.device.sed;
 
+import dev.fenceline.queues.Bounds;
+
 /**
  * Chooses the lane for each output. It is asked again for an output that was held back, and by
  * every dispatcher and analysis that shares its {@link SedConfig}, so it should keep no state and

@@ -1,5 +1,6 @@
 package dev.fenceline.device.sed;
 
+import dev.fenceline.queues.Bounds;
 import java.util.SplittableRandom;
 import java.util.function.LongSupplier;
 

@@ -2,6 +2,7 @@ package dev.fenceline.device.sed;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.queues.Bounds;
 import dev.fenceline.queues.Text;
 import java.util.Collection;
 import java.util.LinkedHashMap;

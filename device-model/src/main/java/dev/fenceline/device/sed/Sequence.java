@@ -2,6 +2,7 @@ package dev.fenceline.device.sed;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.queues.Bounds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,5 +1,6 @@
 package dev.fenceline.device.sed;
 
+import dev.fenceline.queues.Bounds;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Collections;

@@ -1,5 +1,7 @@
 package dev.fenceline.device.sed;
 
+import dev.fenceline.queues.Bounds;
+
 /** Machine units and coarse cycles. The limits leave room for any sum of two or three times. */
 final class Time {
   static final int UNITS_PER_CYCLE = 8;

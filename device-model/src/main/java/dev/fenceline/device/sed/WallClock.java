@@ -1,5 +1,6 @@
 package dev.fenceline.device.sed;
 
+import dev.fenceline.queues.Bounds;
 import java.util.function.LongSupplier;
 
 /** Machine time that follows a real clock at some rate, from when it is made. */

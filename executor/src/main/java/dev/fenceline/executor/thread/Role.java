@@ -2,6 +2,7 @@ package dev.fenceline.executor.thread;
 
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Point;
+import dev.fenceline.queues.ServiceThreads;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Role {
   private static final ThreadLocal<@Nullable Role> CURRENT = new ThreadLocal<>();
 
-  /** A worker or device thread, or one that has called an error handler. It may not block. */
+  /** Stands in for the role of a service thread, so that no other's waits are put down to it. */
   private static final Role SERVICE = new Role(leaf -> false);
 
   /** Whether a leaf cannot complete until this role has ended. */
@@ -36,12 +37,13 @@ public final class Role {
     return new Role(leaf -> false);
   }
 
+  /** For a worker or device thread, or one that calls an error handler. It may not block. */
   public static void runAsService(Runnable task) {
-    SERVICE.run(task);
+    ServiceThreads.run(() -> SERVICE.run(task));
   }
 
   public static boolean isService() {
-    return CURRENT.get() == SERVICE;
+    return ServiceThreads.isCurrent();
   }
 
   /** Whether the current thread is in a callback that the point covers. */

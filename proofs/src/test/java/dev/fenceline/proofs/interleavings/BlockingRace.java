@@ -8,6 +8,7 @@ import dev.fenceline.executor.WorkExecutor;
 import dev.fenceline.executor.dispatch.Worker;
 import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.runtime.Settings;
+import dev.fenceline.proofs.PermitParker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.fenceline.proofs.ChildJvm;
+import dev.fenceline.proofs.ClusterTwins;
 import dev.fenceline.proofs.LostRace;
 import dev.fenceline.proofs.TimedTwins;
 import dev.fenceline.proofs.Twin;
@@ -104,7 +105,9 @@ class InterleavingControlsTest {
         arguments(TimedTwins.TALLY_NOT_LINKED, CheckAgainstAnEarlierFault.class, WRONG_RESULT),
         arguments(
             TimedTwins.STEP_MISSES_AN_ARRIVAL, StepAgainstAnotherProducer.class, WRONG_RESULT),
-        arguments(TimedTwins.ROOM_ONLY_ONCE_FIRED, FullQueueOnATimedDevice.class, HANG));
+        arguments(TimedTwins.ROOM_ONLY_ONCE_FIRED, FullQueueOnATimedDevice.class, HANG),
+        arguments(ClusterTwins.WOKEN_BEFORE_THE_FLIP, ClusterFallsAsleep.class, HANG),
+        arguments(ClusterTwins.WOKEN_BEFORE_THE_BREAK, BreakAgainstSleepers.class, HANG));
   }
 
   @ParameterizedTest(name = "{0}")

@@ -67,7 +67,9 @@ class InterleavingsTest {
             DeviceWaitOnABlockingDriver.class,
             PollerAgainstFlush.class,
             StepAgainstAnotherProducer.class,
-            FullQueueOnATimedDevice.class));
+            FullQueueOnATimedDevice.class,
+            ClusterFallsAsleep.class,
+            BreakAgainstSleepers.class));
   }
 
   private static void explore(List<Class<? extends Race>> races) throws Exception {

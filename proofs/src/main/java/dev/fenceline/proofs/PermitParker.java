@@ -1,4 +1,4 @@
-package dev.fenceline.proofs.interleavings;
+package dev.fenceline.proofs;
 
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Parker;
@@ -6,34 +6,36 @@ import dev.fenceline.queues.Spin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A parker for the model checker, which lets {@code LockSupport.park} return at will and so would
- * never see a lost wake-up. It models a monitor exactly, so this one waits for a permit on that.
+ * A parker that never returns by chance, and knows when all its threads are at rest. Lincheck lets
+ * {@code LockSupport.park} return at will and so would never see a lost wake-up. It models a
+ * monitor exactly, so this one waits for a permit on that.
  *
  * <p>It never spins. A timed park runs out at once, which the checker can place anywhere among the
  * other threads' steps; only a repeated one first lets another thread get on.
  */
-final class PermitParker implements Parker {
+public final class PermitParker implements Parker {
   // All guarded by this.
   private final List<Thread> permitted = new ArrayList<>();
   private final List<Thread> asleep = new ArrayList<>();
   private final List<Thread> timedOutSincePause = new ArrayList<>();
   private int running;
 
-  synchronized void expect(int threads) {
+  public synchronized void expect(int threads) {
     running = threads;
   }
 
   /** For a thread that will make no more calls. */
-  synchronized void leave() {
+  public synchronized void leave() {
     running--;
     timedOutSincePause.clear();
     notifyAll();
   }
 
   /** Returns once every thread has left, or is parked with no permit and no timeout. */
-  synchronized void awaitRest() throws InterruptedException {
+  public synchronized void awaitRest() throws InterruptedException {
     while (running > 0) {
       wait();
     }
@@ -62,7 +64,10 @@ final class PermitParker implements Parker {
   }
 
   @Override
-  public synchronized void unpark(Thread thread) {
+  public synchronized void unpark(@Nullable Thread thread) {
+    if (thread == null) {
+      return;
+    }
     if (!permitted.contains(thread)) {
       permitted.add(thread);
     }

@@ -1,10 +1,10 @@
-package dev.fenceline.device.sed;
+package dev.fenceline.queues;
 
 /** Refuses a value that is out of range, naming it and the range. */
-final class Bounds {
+public final class Bounds {
   private Bounds() {}
 
-  static long require(String what, long value, long least, long most) {
+  public static long require(String what, long value, long least, long most) {
     if (value < least || value > most) {
       throw new IllegalArgumentException(
           what + " cannot be " + value + ": use " + least + " to " + most);
@@ -12,7 +12,7 @@ final class Bounds {
     return value;
   }
 
-  static double require(String what, double value, double least, double most) {
+  public static double require(String what, double value, double least, double most) {
     if (!(value >= least && value <= most)) {
       throw new IllegalArgumentException(
           what + " cannot be " + value + ": use " + least + " to " + most);

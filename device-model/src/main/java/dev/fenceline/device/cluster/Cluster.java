@@ -1,0 +1,62 @@
+package dev.fenceline.device.cluster;
+
+import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.Text;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** All of a barrier's groups and seats. Immutable, though they are not. */
+final class Cluster {
+  private static final int MOST_NAMED = 16;
+
+  final Shape shape;
+  final List<Group> groups;
+
+  /** Group by group, each with its leader first. */
+  final List<Seat> seats;
+
+  Cluster(Shape shape, List<Step> protocol, Parker parker) {
+    Group[] all =
+        Stream.generate(() -> new Group(shape, parker)).limit(shape.groups()).toArray(Group[]::new);
+    Step[] leading = stepsOf(protocol, true, shape);
+    Step[] following = stepsOf(protocol, false, shape);
+    List<Seat> made = new ArrayList<>();
+    for (int group = 0; group < shape.groups(); group++) {
+      for (int rank = 0; rank < shape.members(); rank++) {
+        made.add(new Seat(all, group, rank, rank == 0 ? leading : following));
+      }
+    }
+    this.shape = shape;
+    this.groups = List.of(all);
+    this.seats = List.copyOf(made);
+  }
+
+  void wakeAll() {
+    groups.forEach(group -> group.phases().forEach(phase -> phase.sleepers.wakeAll()));
+  }
+
+  /** A line for each place that members are at, so that a straggler stands out from any crowd. */
+  String whereabouts() {
+    Map<String, List<Seat>> byPlace = new LinkedHashMap<>();
+    seats.forEach(
+        seat -> byPlace.computeIfAbsent(placeOf(seat), place -> new ArrayList<>()).add(seat));
+    return byPlace.entrySet().stream()
+        .map(place -> "\n  " + place.getKey() + ": " + Text.list(place.getValue(), MOST_NAMED))
+        .collect(Collectors.joining());
+  }
+
+  private static String placeOf(Seat seat) {
+    int index = seat.index;
+    return index == 0
+        ? "before round " + seat.round + ", counter " + seat.own.counter.get()
+        : "round " + seat.round + ", " + seat.steps[index] + ", counter " + seat.generation;
+  }
+
+  private static Step[] stepsOf(List<Step> protocol, boolean leader, Shape shape) {
+    return protocol.stream().filter(step -> step.isTakenBy(leader, shape)).toArray(Step[]::new);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.fenceline.device.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.queues.Bounds;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+
+/**
+ * A reusable barrier for groups of threads. The members of a group meet locally, and only their
+ * leaders signal other groups. A round allocates nothing.
+ *
+ * <p>A timeout, an interrupt, a failure or a member that leaves breaks it for everyone and for
+ * good. The exception says who was at which step, with which counter. A break that races with the
+ * end of a round may let some members through, and they meet it in their next round. No member ever
+ * passes before all have arrived.
+ *
+ * <p>Any thread may call any method.
+ */
+public final class ClusterBarrier {
+  final Cluster cluster;
+  private final Fuse fuse;
+  private final Pace pace;
+
+  /** Each is set once, by the thread that takes the seat. */
+  private final AtomicIntegerArray taken;
+
+  ClusterBarrier(Shape shape, List<Step> protocol, Pace pace) {
+    this.cluster = new Cluster(shape, protocol, pace.parker());
+    this.fuse = new Fuse(cluster);
+    this.pace = pace;
+    this.taken = new AtomicIntegerArray(shape.size());
+  }
+
+  /**
+   * Makes a barrier for {@code groups * members} threads.
+   *
+   * @throws IllegalArgumentException if either is below 1, or their product above 65,536
+   */
+  public static ClusterBarrier of(int groups, int members) {
+    Shape shape = new Shape(groups, members);
+    return new ClusterBarrier(shape, Step.PROTOCOL, Pace.forThreads(shape.size()));
+  }
+
+  /**
+   * Takes one place. It does not block.
+   *
+   * @throws IllegalArgumentException if there is no such place
+   * @throws IllegalStateException if it has been taken before
+   */
+  public Member join(int group, int rank) {
+    Shape shape = cluster.shape;
+    Bounds.require("a member's group", group, 0, shape.groups() - 1);
+    Bounds.require("a member's rank", rank, 0, shape.members() - 1);
+    int place = group * shape.members() + rank;
+    Seat seat = cluster.seats.get(place);
+    if (taken.getAndSet(place, 1) == 1) {
+      throw new IllegalStateException(
+          seat + " has joined already: keep the Member that the first call returned");
+    }
+    return new Member(seat, shape, fuse, pace);
+  }
+
+  /** Breaks the barrier from outside, in whatever round each member is. */
+  public void fail(Throwable cause) {
+    fuse.blow(0, "fail() was called on it", requireNonNull(cause, "cause is null"));
+  }
+
+  /** Whether there is a round that can never end. That is also so once a member has left. */
+  public boolean isBroken() {
+    return fuse.stops(Long.MAX_VALUE);
+  }
+
+  /** Says who is at which step, with which counter. It is exact for members that have parked. */
+  @Override
+  public String toString() {
+    return "a " + cluster.shape + " cluster barrier" + cluster.whereabouts();
+  }
+}

@@ -1,0 +1,33 @@
+package dev.fenceline.device.cluster;
+
+import dev.fenceline.queues.PaddedLong;
+import dev.fenceline.queues.Parker;
+import java.util.List;
+
+/** What one group keeps in shared memory. */
+final class Group {
+  /**
+   * Two bits. The leader writes it and all members read it, with plain accesses: the first local
+   * barrier orders a round's loads before its store, and the second that before the next loads.
+   */
+  final PaddedLong counter = new PaddedLong(0);
+
+  final Phase local;
+  private final Phase even;
+  private final Phase odd;
+
+  Group(Shape shape, Parker parker) {
+    local = new Phase(shape.members(), new Sleepers(shape.members(), parker));
+    even = new Phase(shape.groups() - 1, new Sleepers(shape.members(), parker));
+    odd = new Phase(shape.groups() - 1, new Sleepers(shape.members(), parker));
+  }
+
+  /** The counter's low bit picks it. */
+  Phase slot(int generation) {
+    return (generation & 1) == 0 ? even : odd;
+  }
+
+  List<Phase> phases() {
+    return List.of(local, even, odd);
+  }
+}

@@ -1,0 +1,138 @@
+package dev.fenceline.device.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.queues.Deadline;
+import java.time.Duration;
+import java.util.concurrent.BrokenBarrierException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+
+/**
+ * One place at a {@link ClusterBarrier}. One thread at a time may wait with it, and any thread may
+ * call its other methods.
+ */
+public final class Member implements AutoCloseable {
+  private final Seat seat;
+  private final Shape shape;
+  private final Fuse fuse;
+  private final Vigil vigil;
+  private final Consumer<Seat> beforeStep;
+
+  Member(Seat seat, Shape shape, Fuse fuse, Pace pace) {
+    this.seat = seat;
+    this.shape = shape;
+    this.fuse = fuse;
+    this.vigil = new Vigil(seat, fuse, pace);
+    this.beforeStep = pace.beforeStep();
+  }
+
+  /** Its group's number, from 0. */
+  public int group() {
+    return seat.group;
+  }
+
+  /** Its number within the group. Member 0 leads. */
+  public int rank() {
+    return seat.rank;
+  }
+
+  /** How many groups the cluster has. */
+  public int groupCount() {
+    return shape.groups();
+  }
+
+  /** How many members each group has. */
+  public int groupSize() {
+    return shape.members();
+  }
+
+  /**
+   * Blocks until every member has arrived in this round. What each did before its call
+   * happens-before the return of all.
+   *
+   * @throws InterruptedException if the thread is interrupted, which breaks the barrier
+   * @throws BrokenBarrierException if the barrier is broken, before or during the wait
+   * @throws IllegalStateException if another thread is found waiting with this member
+   */
+  public void await() throws InterruptedException, BrokenBarrierException {
+    passRound(0, Deadline.FOREVER);
+  }
+
+  /**
+   * Like {@link #await()}, with a timeout. One of zero or less runs out at the first wait.
+   *
+   * @throws TimeoutException if the time runs out, which breaks the barrier
+   */
+  public void await(Duration timeout)
+      throws InterruptedException, BrokenBarrierException, TimeoutException {
+    long nanos = TimeUnit.NANOSECONDS.convert(requireNonNull(timeout, "timeout is null"));
+    if (!passRound(System.nanoTime(), Math.max(0, nanos))) {
+      throw fuse.giveUp(seat, "timed out after " + timeout, TimeoutException::new);
+    }
+  }
+
+  /** Breaks the barrier for every round that this member has not finished, with a cause. */
+  public void fail(Throwable cause) {
+    fuse.blow(seat.round, seat + " failed", requireNonNull(cause, "cause is null"));
+  }
+
+  /** Leaves for good. Whoever waits for this member in a further round is refused, not stranded. */
+  @Override
+  public void close() {
+    if (!fuse.stops(seat.round)) {
+      fuse.blow(seat.round, seat + " has left", null);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return seat.toString();
+  }
+
+  /** Returns false if the time ran out. */
+  private boolean passRound(long start, long timeoutNanos)
+      throws InterruptedException, BrokenBarrierException {
+    requireFreeToArrive();
+    do {
+      beforeStep.accept(seat);
+      if (!vigil.spin() && !awaitStep(start, timeoutNanos)) {
+        return false;
+      }
+    } while (seat.advance());
+    return true;
+  }
+
+  private void requireFreeToArrive() throws InterruptedException, BrokenBarrierException {
+    if (fuse.stops(seat.round)) {
+      throw fuse.refusal();
+    }
+    if (seat.index != 0) {
+      throw new IllegalStateException(
+          seat + " is already waiting on another thread: give each thread a member of its own");
+    }
+    if (Thread.interrupted()) {
+      throw interruption();
+    }
+  }
+
+  private boolean awaitStep(long start, long timeoutNanos)
+      throws InterruptedException, BrokenBarrierException {
+    try {
+      if (!vigil.await(start, timeoutNanos)) {
+        return false;
+      }
+    } catch (InterruptedException bare) {
+      throw interruption();
+    }
+    if (!seat.isReady()) {
+      throw fuse.refusal();
+    }
+    return true;
+  }
+
+  private InterruptedException interruption() {
+    return fuse.giveUp(seat, "was interrupted", InterruptedException::new);
+  }
+}

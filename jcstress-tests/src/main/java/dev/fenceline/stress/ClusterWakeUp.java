@@ -1,0 +1,41 @@
+package dev.fenceline.stress;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+import org.openjdk.jcstress.annotations.Actor;
+import java.util.concurrent.BrokenBarrierException;
+import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.infra.results.L_Result;
+import dev.fenceline.device.cluster.Member;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import dev.fenceline.device.cluster.SteppedCluster;
+
+/** A member parks as the last other group arrives on its slot. */
+@JCStressTest
+@Outcome(id = "RETURNED", expect = ACCEPTABLE, desc = "It saw the phase, or was woken")
+@Outcome(expect = FORBIDDEN, desc = "The wake-up was lost")
+@State
+public class ClusterWakeUp {
+  private final Duel duel = new Duel();
+  private final SteppedCluster cluster = new SteppedCluster(2, 1, duel);
+  private final Member member = cluster.barrier.join(0, 0);
+
+  @Actor
+  public void sleeper(L_Result result) {
+    result.r1 = duel.attempt(this::pass);
+  }
+
+  @Actor
+  public void signaller() {
+    duel.actAndLeave(() -> cluster.arrive(1));
+  }
+
+  private void pass() throws InterruptedException {
+    try {
+      member.await();
+    } catch (BrokenBarrierException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.fenceline.device.cluster;
+
+import dev.fenceline.queues.PaddedLong;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** All that changes in a cluster, a byte a value, so that a search can leave a state and return. */
+final class Snapshot {
+  private static final int A_SEAT = 5;
+  private static final int A_GROUP = 4;
+
+  private final byte[] values;
+  private final int hash;
+
+  Snapshot(Cluster cluster) {
+    ByteBuffer out =
+        ByteBuffer.allocate(A_SEAT * cluster.seats.size() + A_GROUP * cluster.groups.size());
+    for (Seat seat : cluster.seats) {
+      out.put((byte) seat.round).put((byte) seat.index).put((byte) seat.generation);
+      out.put((byte) seat.localParity).put((byte) seat.signalled);
+    }
+    for (Group group : cluster.groups) {
+      out.put(pack(group.counter)).put(pack(group.local.word));
+      out.put(pack(group.slot(0).word)).put(pack(group.slot(1).word));
+    }
+    values = out.array();
+    CRC32C checksum = new CRC32C(); // Arrays.hashCode collides on values as small as these.
+    checksum.update(values);
+    hash = (int) checksum.getValue();
+  }
+
+  void restore(Cluster cluster) {
+    int at = 0;
+    for (Seat seat : cluster.seats) {
+      seat.round = values[at++];
+      seat.index = values[at++];
+      seat.generation = values[at++];
+      seat.localParity = values[at++];
+      seat.signalled = values[at++];
+    }
+    for (Group group : cluster.groups) {
+      group.counter.setPlain(unpack(values[at++]));
+      group.local.word.setPlain(unpack(values[at++]));
+      group.slot(0).word.setPlain(unpack(values[at++]));
+      group.slot(1).word.setPlain(unpack(values[at++]));
+    }
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Snapshot that && Arrays.equals(values, that.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
+  }
+
+  /** A word is always near 0 or near half its range: the low bit says which. */
+  private static byte pack(PaddedLong cell) {
+    long word = cell.getPlain();
+    long offset = (byte) word;
+    byte packed = (byte) (offset << 1 | (word - offset) >>> 63);
+    if (unpack(packed) != word) {
+      throw new IllegalStateException("a snapshot cannot hold " + word + ": explore fewer rounds");
+    }
+    return packed;
+  }
+
+  private static long unpack(byte packed) {
+    return ((long) packed << 63) + (packed >> 1);
+  }
+}
