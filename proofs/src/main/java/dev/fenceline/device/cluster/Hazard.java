@@ -25,16 +25,13 @@ enum Hazard {
   EARLY_RELEASE {
     @Override
     boolean isIn(Cluster cluster, Problem problem) {
-      long released = 0;
-      long signalled = Long.MAX_VALUE;
-      for (Seat seat : cluster.seats) {
-        released = Math.max(released, timesPassed(seat, Step.WAIT_FOR_SLOT));
-        if (seat.rank == 0) {
-          signalled =
-              Math.min(signalled, timesPassed(seat, Step.SIGNAL) + Math.min(seat.signalled, 1));
-        }
-      }
-      return released > signalled;
+      return anyPair(
+          cluster,
+          seat -> seat.rank == 0,
+          (leader, other) ->
+              other.group != leader.group
+                  && timesPassed(other, Step.WAIT_FOR_SLOT)
+                      > timesPassed(leader, Step.SIGNAL) + Math.min(leader.signalled, 1));
     }
   },
 
