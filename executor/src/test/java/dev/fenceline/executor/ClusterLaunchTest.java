@@ -2,16 +2,21 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fenceline.device.cluster.ClusterBarrier;
 import dev.fenceline.device.cluster.ClusterLaunch;
 import dev.fenceline.device.cluster.Member;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -88,7 +93,8 @@ class ClusterLaunchTest {
     assertThat(Rig.failureOf(queue::synchronize))
         .cause()
         .isInstanceOf(CompletionException.class)
-        .hasMessageContainingAll("member 1 of group 1, partition 0", "before round 1, counter 1")
+        .hasMessageContainingAll(
+            "member 1 of group 1 failed in partition 0", "before round 1, counter 1")
         .hasNoSuppressedExceptions()
         .cause()
         .isSameAs(cause);
@@ -172,6 +178,83 @@ class ClusterLaunchTest {
         .hasMessageContaining("could not start its 4 threads")
         .hasCause(cause);
     assertThat(rig.threads).hasSize(3).noneMatch(Thread::isAlive);
+  }
+
+  @Test
+  void aMembersFailFailsTheLaunchThoughNobodyWaitsAgain() {
+    ClusterLaunch launch =
+        ClusterLaunch.of(1, 1, member -> member.fail(cause))
+            .withPartition(1, member -> new CountDownLatch(1).await());
+
+    assertThatThrownBy(launch::run).hasNoSuppressedExceptions().cause().isSameAs(cause);
+  }
+
+  @RepeatedTest(20)
+  void aTimeoutIsBlamedOnTheMemberThatRanOutOfIt() {
+    ClusterLaunch launch =
+        ClusterLaunch.of(
+            3,
+            1,
+            member -> {
+              switch (member.group()) {
+                case 0 -> member.await();
+                case 1 -> member.await(Duration.ofMillis(1));
+                default -> new CountDownLatch(1).await();
+              }
+            });
+
+    assertThatThrownBy(launch::run)
+        .hasMessageContaining("because member 0 of group 1 timed out")
+        .hasCauseInstanceOf(TimeoutException.class)
+        .hasNoSuppressedExceptions();
+  }
+
+  @Test
+  void aMemberThatLeavesOnItsWayToThrowingIsStillTheCause() {
+    ClusterLaunch launch =
+        ClusterLaunch.of(
+            2,
+            1,
+            member -> {
+              if (member.group() == 0) {
+                member.await();
+              }
+              member.close();
+              assertThatThrownBy(new CountDownLatch(1)::await)
+                  .isInstanceOf(InterruptedException.class);
+              throw cause;
+            });
+
+    assertThatThrownBy(launch::run)
+        .hasMessageContaining("because member 0 of group 1 failed")
+        .cause()
+        .isSameAs(cause);
+  }
+
+  @Test
+  void aFactorysWrapperThatThrowsFailsTheLaunch() {
+    AtomicInteger made = new AtomicInteger();
+    ClusterLaunch launch =
+        ClusterLaunch.of(2, 1, Member::await)
+            .withThreads(
+                task -> rig.newThread(made.incrementAndGet() == 2 ? Rig.throwing(cause) : task));
+
+    assertThatThrownBy(launch::run).cause().isSameAs(cause);
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void aPlainCommandMayNotWaitAtABarrier() throws Exception {
+    Member member = ClusterBarrier.of(1, 1).join(0, 0);
+    SoftwareQueue<Runnable> queue = rig.start(1).newQueue("compute");
+
+    queue.enqueue(
+        () ->
+            assertThatIllegalStateException()
+                .isThrownBy(member::await)
+                .withMessageContaining("enqueue a ClusterLaunch"));
+
+    queue.synchronize();
   }
 
   @Test

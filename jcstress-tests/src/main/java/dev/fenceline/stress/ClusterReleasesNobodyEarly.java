@@ -1,15 +1,16 @@
 package dev.fenceline.stress;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+
+import dev.fenceline.device.cluster.SteppedCluster;
+import java.util.Arrays;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
-import java.util.Arrays;
-import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
-import org.openjdk.jcstress.infra.results.I_Result;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
-import dev.fenceline.device.cluster.SteppedCluster;
+import org.openjdk.jcstress.infra.results.I_Result;
 
 /** Each member marks a round as it enters, with a plain store, and finds all marks as it leaves. */
 @JCStressTest

@@ -1,15 +1,16 @@
 package dev.fenceline.stress;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
-import org.openjdk.jcstress.annotations.Actor;
-import java.util.concurrent.BrokenBarrierException;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
-import org.openjdk.jcstress.annotations.JCStressTest;
-import org.openjdk.jcstress.infra.results.L_Result;
+
 import dev.fenceline.device.cluster.Member;
+import dev.fenceline.device.cluster.SteppedCluster;
+import java.util.concurrent.BrokenBarrierException;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
-import dev.fenceline.device.cluster.SteppedCluster;
+import org.openjdk.jcstress.infra.results.L_Result;
 
 /** A member parks as the last other group arrives on its slot. */
 @JCStressTest

@@ -1,7 +1,7 @@
 package dev.fenceline.stress;
-import org.openjdk.jcstress.infra.results.ZII_Result;
 
 import dev.fenceline.device.cluster.SteppedCluster;
+import org.openjdk.jcstress.infra.results.ZII_Result;
 
 /**
  * A 2x2 cluster for two actors. Each plays one group's leader and the other's follower, so every

@@ -1,15 +1,16 @@
 package dev.fenceline.stress;
-import org.openjdk.jcstress.infra.results.IIII_Result;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
-import org.openjdk.jcstress.annotations.Actor;
-import java.util.concurrent.BrokenBarrierException;
-import dev.fenceline.device.cluster.ClusterBarrier;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
-import org.openjdk.jcstress.annotations.JCStressTest;
+
+import dev.fenceline.device.cluster.ClusterBarrier;
 import dev.fenceline.device.cluster.Member;
+import java.util.concurrent.BrokenBarrierException;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.IIII_Result;
 
 /** Plain stores cross a slot one way and a local barrier the other, through the public API. */
 @JCStressTest

@@ -1,11 +1,10 @@
 package dev.fenceline.stress;
 
-import dev.fenceline.proofs.ClusterTwins;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.fenceline.proofs.ChildJvm;
+import dev.fenceline.proofs.ClusterTwins;
 import dev.fenceline.proofs.LostRace;
 import dev.fenceline.proofs.MissingFence;
 import dev.fenceline.proofs.TimedTwins;
@@ -67,7 +66,12 @@ class StressControlsTest {
         arguments(TimedTwins.FAULT_NOT_PASSED_ON, FaultAgainstNextSubmit.class),
         arguments(TimedTwins.FAULT_NOT_PASSED_ON, FaultAgainstBarrier.class),
         arguments(TimedTwins.FAULT_NOT_PASSED_ON, FaultAgainstReset.class),
-        arguments(TimedTwins.CHECK_WOKEN_BY_FIRING, FaultAgainstCheck.class), arguments(ClusterTwins.OLD_ORDER, ClusterKeepsOneGeneration.class), arguments(ClusterTwins.COUNTER_WRAPS_EARLY, ClusterCounterWraps.class), arguments(ClusterTwins.SLOT_NOT_AWAITED, ClusterReleasesNobodyEarly.class), arguments(ClusterTwins.SLOT_NOT_AWAITED, VisibleAcrossACluster.class), arguments(ClusterTwins.WOKEN_BEFORE_THE_FLIP, ClusterWakeUp.class));
+        arguments(TimedTwins.CHECK_WOKEN_BY_FIRING, FaultAgainstCheck.class),
+        arguments(ClusterTwins.OLD_ORDER, ClusterKeepsOneGeneration.class),
+        arguments(ClusterTwins.COUNTER_WRAPS_EARLY, ClusterCounterWraps.class),
+        arguments(ClusterTwins.SLOT_NOT_AWAITED, ClusterReleasesNobodyEarly.class),
+        arguments(ClusterTwins.SLOT_NOT_AWAITED, VisibleAcrossACluster.class),
+        arguments(ClusterTwins.WOKEN_BEFORE_THE_FLIP, ClusterWakeUp.class));
   }
 
   @ParameterizedTest(name = "{1}: {0}")

@@ -1,19 +1,19 @@
 package dev.fenceline.jmh;
 
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
 import dev.fenceline.device.cluster.ClusterBarrier;
 import java.util.Collections;
-import java.util.concurrent.CyclicBarrier;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import java.util.concurrent.Phaser;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
-import java.util.concurrent.TimeUnit;
 
 /** One round of a barrier, with no work between rounds, as seen by one of its threads. */
 @BenchmarkMode(Mode.AverageTime)

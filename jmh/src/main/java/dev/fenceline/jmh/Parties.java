@@ -1,10 +1,11 @@
 package dev.fenceline.jmh;
 
+import dev.fenceline.queues.PaddedLong;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.openjdk.jmh.annotations.Level;
-import java.util.List;
-import dev.fenceline.queues.PaddedLong;
+import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
@@ -22,6 +23,12 @@ public abstract class Parties {
   /** The benchmark's thread sets it before that round, and the others read it after each. */
   private final PaddedLong lastRound = new PaddedLong(0);
 
+  /** Threads outside the barrier that keep a core busy. */
+  @Param({"0", "2"})
+  public int strangers;
+
+  private final List<Thread> busy = new ArrayList<>();
+
   private Party own = () -> {};
   private long rounds;
 
@@ -34,6 +41,11 @@ public abstract class Parties {
     rounds = 0;
     lastRound.set(Long.MAX_VALUE);
     others.clear();
+    busy.clear();
+    for (int i = 0; i < strangers; i++) {
+      busy.add(new Thread(this::keepBusy, "stranger"));
+    }
+    busy.forEach(Thread::start);
     for (Party party : parties.subList(1, parties.size())) {
       FutureTask<Long> task = new FutureTask<>(() -> keepUp(party, lastRound));
       others.add(task);
@@ -45,10 +57,20 @@ public abstract class Parties {
   public void stop() throws Exception {
     lastRound.set(rounds + 1);
     round();
+    for (Thread stranger : busy) {
+      stranger.join();
+    }
     for (FutureTask<Long> other : others) {
       if (other.get() != rounds) {
-        throw new IllegalStateException("a party took " + other.get() + " of " + rounds + " rounds");
+        throw new IllegalStateException(
+            "a party took " + other.get() + " of " + rounds + " rounds");
       }
+    }
+  }
+
+  private void keepBusy() {
+    while (lastRound.get() == Long.MAX_VALUE) {
+      Thread.onSpinWait();
     }
   }
 

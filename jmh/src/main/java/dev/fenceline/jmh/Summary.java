@@ -34,9 +34,10 @@ final class Summary {
             placement("8"),
             placement("64"),
             joined(runsOf("analyse").map(Summary::analysis), "lane analysis: "),
- joined(runsOf("cluster").map(run -> round(run, "shape")), "a round of ClusterBarrier: "),
- joined(runsOf("cyclicBarrier").map(run -> round(run, "threads")), "of CyclicBarrier: "),
- joined(runsOf("phaser").map(run -> round(run, "threads")), "of Phaser: "))
+            joined(
+                runsOf("cluster").map(run -> round(run, "shape")), "a round of ClusterBarrier: "),
+            joined(runsOf("cyclicBarrier").map(run -> round(run, "threads")), "of CyclicBarrier: "),
+            joined(runsOf("phaser").map(run -> round(run, "threads")), "of Phaser: "))
         .flatMap(Optional::stream)
         .toList();
   }
@@ -104,10 +105,15 @@ final class Summary {
   }
 
   private static String round(RunResult run, String size) {
- return format("%s threads %.0f +- %.0f ns", run.getParams().getParam(size), score(run), run.getPrimaryResult().getScoreError());
-}
+    return format(
+        "%s threads and %s strangers %.0f +- %.0f ns",
+        run.getParams().getParam(size),
+        run.getParams().getParam("strangers"),
+        score(run),
+        run.getPrimaryResult().getScoreError());
+  }
 
-private static Optional<String> joined(Stream<String> parts, String title) {
+  private static Optional<String> joined(Stream<String> parts, String title) {
     return parts.reduce((first, second) -> first + "; " + second).map(title::concat);
   }
 

@@ -26,7 +26,7 @@ public final class ClusterTwins {
       new Twin(
           "sleepers are woken before the barrier breaks",
           new Edit("Fuse", "cluster.wakeAll();", ""),
-          new Edit("Fuse", "Break fresh =", "cluster.wakeAll(); Break fresh ="));
+          new Edit("Fuse", "boolean stands =", "cluster.wakeAll(); boolean stands ="));
 
   private ClusterTwins() {}
 }

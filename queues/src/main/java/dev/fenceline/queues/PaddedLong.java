@@ -30,6 +30,11 @@ public final class PaddedLong extends PaddedLongFields {
     VALUE.set(this, next);
   }
 
+  /** Publishes this thread's earlier accesses, with no store-load fence. */
+  public void setRelease(long next) {
+    VALUE.setRelease(this, next);
+  }
+
   public boolean compareAndSet(long expected, long next) {
     return VALUE.compareAndSet(this, expected, next);
   }

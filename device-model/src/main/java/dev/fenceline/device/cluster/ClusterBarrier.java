@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.queues.Bounds;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.BiConsumer;
 
 /**
  * A reusable barrier for groups of threads. The members of a group meet locally, and only their
@@ -18,6 +19,8 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
  * <p>Any thread may call any method.
  */
 public final class ClusterBarrier {
+  static final String FROM_OUTSIDE = "fail() was called on it";
+
   final Cluster cluster;
   private final Fuse fuse;
   private final Pace pace;
@@ -26,8 +29,13 @@ public final class ClusterBarrier {
   private final AtomicIntegerArray taken;
 
   ClusterBarrier(Shape shape, List<Step> protocol, Pace pace) {
+    this(shape, protocol, pace, (why, cause) -> {});
+  }
+
+  ClusterBarrier(
+      Shape shape, List<Step> protocol, Pace pace, BiConsumer<String, Throwable> onFailure) {
     this.cluster = new Cluster(shape, protocol, pace.parker());
-    this.fuse = new Fuse(cluster);
+    this.fuse = new Fuse(cluster, onFailure);
     this.pace = pace;
     this.taken = new AtomicIntegerArray(shape.size());
   }
@@ -49,6 +57,10 @@ public final class ClusterBarrier {
    * @throws IllegalStateException if it has been taken before
    */
   public Member join(int group, int rank) {
+    return join(group, rank, /* launched= */ false);
+  }
+
+  Member join(int group, int rank, boolean launched) {
     Shape shape = cluster.shape;
     Bounds.require("a member's group", group, 0, shape.groups() - 1);
     Bounds.require("a member's rank", rank, 0, shape.members() - 1);
@@ -58,17 +70,20 @@ public final class ClusterBarrier {
       throw new IllegalStateException(
           seat + " has joined already: keep the Member that the first call returned");
     }
-    return new Member(seat, shape, fuse, pace);
+    return new Member(seat, shape, fuse, pace, launched);
   }
 
   /** Breaks the barrier from outside, in whatever round each member is. */
   public void fail(Throwable cause) {
-    fuse.blow(0, "fail() was called on it", requireNonNull(cause, "cause is null"));
+    fuse.blow(0, FROM_OUTSIDE, requireNonNull(cause, "cause is null"));
   }
 
-  /** Whether there is a round that can never end. That is also so once a member has left. */
+  /**
+   * Whether a timeout, an interrupt or a failure has broken it, or a member has waited for one that
+   * had left.
+   */
   public boolean isBroken() {
-    return fuse.stops(Long.MAX_VALUE);
+    return fuse.hasHurt();
   }
 
   /** Says who is at which step, with which counter. It is exact for members that have parked. */

@@ -10,21 +10,20 @@ import java.util.List;
 import java.util.concurrent.BrokenBarrierException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a {@link ClusterLaunch}. */
 final class Flight {
-  private static final int MOST_SUPPRESSED = 8;
-
   // The launching thread fills both before it starts a member.
   private final List<ClusterBarrier> barriers = new ArrayList<>();
   private final List<Thread> members = new ArrayList<>();
 
   private final @Nullable ThreadFactory threads;
+  private final Wreck wreck = new Wreck();
 
   /** Set by the first thread that fails, before it breaks the barriers and interrupts. */
-  private final AtomicReference<@Nullable CompletionException> failure = new AtomicReference<>();
+  private volatile boolean ending;
 
   Flight(List<Partition> partitions, @Nullable ThreadFactory threads) {
     this.threads = threads;
@@ -39,28 +38,33 @@ final class Flight {
         member.join();
       }
     } catch (InterruptedException e) {
-      fail("was interrupted", e);
+      fail(() -> "was interrupted", e);
       Thread.currentThread().interrupt();
     } catch (RuntimeException | Error e) {
-      fail("could not start its " + members.size() + " threads", e);
+      fail(() -> "could not start its " + members.size() + " threads", e);
     }
     members.forEach(member -> Uninterruptibly.join(member, Deadline.NEVER));
-    CompletionException first = failure.get();
-    if (first != null) {
-      throw first;
+    CompletionException failure = wreck.exception();
+    if (failure != null) {
+      throw failure;
     }
   }
 
   private void prepare(Partition partition, Pace pace) {
     int number = barriers.size();
     Shape shape = partition.shape();
-    ClusterBarrier barrier = new ClusterBarrier(shape, Step.PROTOCOL, pace);
+    ClusterBarrier barrier =
+        new ClusterBarrier(shape, Step.PROTOCOL, pace, (why, cause) -> onBreak(number, why, cause));
     barriers.add(barrier);
     for (int group = 0; group < shape.groups(); group++) {
       for (int rank = 0; rank < shape.members(); rank++) {
-        Member member = barrier.join(group, rank);
+        Member member = barrier.join(group, rank, /* launched= */ true);
         Runnable task = ServiceThreads.inheriting(() -> play(partition.kernel(), number, member));
-        members.add(newThread(task, "-cluster-" + number + "." + group + "." + rank));
+        Thread thread = newThread(task, "-cluster-" + number + "." + group + "." + rank);
+        // A factory's wrapper may throw before it gets to the task.
+        thread.setUncaughtExceptionHandler(
+            (dead, thrown) -> blame(number, member + " failed", thrown));
+        members.add(thread);
       }
     }
   }
@@ -82,41 +86,38 @@ final class Flight {
 
   private void play(Kernel kernel, int partition, Member member) {
     try {
-      // A thread that had not yet started may have missed the failure's interrupt.
-      if (failure.get() == null) {
+      if (!ending) { // A thread that had not yet started may have missed the interrupt.
         kernel.run(member);
       }
       member.close();
+    } catch (BrokenBarrierException bystander) {
+      blame(partition, "its barrier broke", bystander);
     } catch (Throwable thrown) {
-      fail("failed in " + member + ", partition " + partition + whereabouts(partition), thrown);
+      blame(partition, member + " failed", thrown);
     }
   }
 
-  private String whereabouts(int partition) {
-    return failure.get() == null ? ", of " + barriers.get(partition) : "";
+  /** The launch's own breaks come back here too. */
+  private void onBreak(int partition, String why, Throwable cause) {
+    if (!why.equals(ClusterBarrier.FROM_OUTSIDE)) {
+      blame(partition, why, cause);
+    }
   }
 
-  private void fail(String what, Throwable thrown) {
-    CompletionException fresh = new CompletionException("a cluster launch " + what, rootOf(thrown));
-    CompletionException first = failure.compareAndExchange(null, fresh);
-    if (first == null) {
-      barriers.forEach(barrier -> barrier.fail(fresh));
+  private void blame(int partition, String why, Throwable thrown) {
+    fail(
+        () ->
+            "failed, because %s in partition %s, %s"
+                .formatted(why, partition, barriers.get(partition)),
+        thrown);
+  }
+
+  private void fail(Supplier<String> what, Throwable thrown) {
+    CompletionException first = wreck.add(what, thrown);
+    if (first != null) {
+      ending = true;
+      barriers.forEach(barrier -> barrier.fail(first));
       members.forEach(Thread::interrupt);
-    } else if (isNews(rootOf(thrown), first)) {
-      first.addSuppressed(thrown);
     }
-  }
-
-  /** The member that broke a barrier is not always the first to get here. */
-  private static Throwable rootOf(Throwable thrown) {
-    Throwable cause = thrown.getCause();
-    return thrown instanceof BrokenBarrierException && cause != null ? cause : thrown;
-  }
-
-  private static boolean isNews(Throwable root, CompletionException first) {
-    return root != first
-        && root != first.getCause()
-        && !(root instanceof InterruptedException || root instanceof BrokenBarrierException)
-        && first.getSuppressed().length < MOST_SUPPRESSED;
   }
 }

@@ -3,7 +3,9 @@ package dev.fenceline.device.cluster;
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.BrokenBarrierException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -12,64 +14,95 @@ import org.jspecify.annotations.Nullable;
  * on: it has done its part in the earlier ones, so slower members still finish those.
  */
 final class Fuse {
+  private static final long NEVER = Long.MAX_VALUE;
+
   private final Cluster cluster;
+  private final BiConsumer<String, Throwable> onFailure;
 
-  /** Any thread lowers it, and then wakes the {@link Sleepers}. */
-  private final AtomicReference<@Nullable Break> earliest = new AtomicReference<>();
+  /** Any thread lowers it, after it has set the reason, and then wakes the {@link Sleepers}. */
+  private final AtomicLong earliest = new AtomicLong(NEVER);
 
-  Fuse(Cluster cluster) {
+  /** Any thread sets it. The first with a cause stands, since a member that fails also leaves. */
+  private final AtomicReference<@Nullable Reason> reason = new AtomicReference<>();
+
+  /** The listener learns of the first reason that has a cause, and may blow the fuse again. */
+  Fuse(Cluster cluster, BiConsumer<String, Throwable> onFailure) {
     this.cluster = cluster;
+    this.onFailure = onFailure;
   }
 
   boolean stops(long round) {
-    Break known = earliest.get();
-    return known != null && known.round <= round;
+    return earliest.get() <= round;
   }
 
-  void blow(long round, String reason, @Nullable Throwable cause) {
-    Break fresh = new Break(round, reason, cause);
-    if (earliest.updateAndGet(known -> known != null && known.round <= round ? known : fresh)
-        == fresh) {
+  /** A member that leaves does no harm, unless another goes on to wait for it. */
+  boolean hasHurt() {
+    Reason known = reason.get();
+    return known != null && (known.cause != null || known.message != null);
+  }
+
+  void blow(long round, String why, @Nullable Throwable cause) {
+    Reason fresh = new Reason(round, why, cause);
+    boolean stands = reason.accumulateAndGet(fresh, Fuse::better) == fresh;
+    try {
+      if (stands && cause != null) {
+        onFailure.accept(why, cause); // First, or a bystander could report before the culprit.
+      }
+    } finally {
+      earliest.accumulateAndGet(round, Math::min);
       cluster.wakeAll();
     }
   }
 
-  /** Breaks the barrier for a member that gives up, and returns what that member throws. */
-  <T extends Exception> T giveUp(Seat seat, String why, Function<String, T> exception) {
-    String reason = seat + " " + why;
-    T thrown = exception.apply(messageOf(seat.round, reason));
-    blow(seat.round, reason, thrown);
+  /**
+   * Breaks the barrier for a member that gives up, and returns what that member throws. The report
+   * comes second, since it is slow enough for the round to end meanwhile.
+   */
+  <T extends Exception> T giveUp(Seat seat, String what, Function<String, T> exception) {
+    String why = seat + " " + what;
+    T brief = exception.apply(why);
+    blow(seat.round, why, brief);
+    T thrown = exception.apply(messageOf(why));
+    thrown.initCause(brief);
     return thrown;
   }
 
   /** For a member that the fuse stops. */
   BrokenBarrierException refusal() {
-    Break known = requireNonNull(earliest.get());
+    Reason known = requireNonNull(reason.get());
     if (known.message == null) {
-      known.message = messageOf(known.round, known.reason);
+      known.message = messageOf(known.why);
     }
     BrokenBarrierException refusal = new BrokenBarrierException(known.message);
     refusal.initCause(known.cause);
     return refusal;
   }
 
-  private String messageOf(long round, String reason) {
-    return "a %s cluster barrier is broken from round %s on, because %s. To go on, make a new one.%s"
-        .formatted(cluster.shape, round, reason, cluster.whereabouts());
+  private static @Nullable Reason better(@Nullable Reason known, @Nullable Reason fresh) {
+    return known == null || requireNonNull(fresh).replaces(known) ? fresh : known;
   }
 
-  private static final class Break {
+  private String messageOf(String why) {
+    return "a %s cluster barrier is broken, because %s. To go on, make a new one.%s"
+        .formatted(cluster.shape, why, cluster.whereabouts());
+  }
+
+  private static final class Reason {
     final long round;
-    final String reason;
+    final String why;
     final @Nullable Throwable cause;
 
     /** Written by the first members that it stops, since most closes stop nobody. */
     volatile @Nullable String message;
 
-    Break(long round, String reason, @Nullable Throwable cause) {
+    Reason(long round, String why, @Nullable Throwable cause) {
       this.round = round;
-      this.reason = reason;
+      this.why = why;
       this.cause = cause;
+    }
+
+    boolean replaces(Reason known) {
+      return known.cause == null && (cause != null || round < known.round);
     }
   }
 }

@@ -3,6 +3,8 @@ package dev.fenceline.device.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.PaddedLong;
+import dev.fenceline.queues.ServiceThreads;
 import java.time.Duration;
 import java.util.concurrent.BrokenBarrierException;
 import java.util.concurrent.TimeUnit;
@@ -20,7 +22,17 @@ public final class Member implements AutoCloseable {
   private final Vigil vigil;
   private final Consumer<Seat> beforeStep;
 
-  Member(Seat seat, Shape shape, Fuse fuse, Pace pace) {
+  /** Whether it has a launch's thread to itself, which may therefore wait even on a device. */
+  private final boolean launched;
+
+  /**
+   * Twice the rounds finished, plus one while a thread is waiting. That thread's compare-and-set
+   * pairs with the release of the one before it.
+   */
+  private final PaddedLong turns = new PaddedLong(0);
+
+  Member(Seat seat, Shape shape, Fuse fuse, Pace pace, boolean launched) {
+    this.launched = launched;
     this.seat = seat;
     this.shape = shape;
     this.fuse = fuse;
@@ -54,10 +66,16 @@ public final class Member implements AutoCloseable {
    *
    * @throws InterruptedException if the thread is interrupted, which breaks the barrier
    * @throws BrokenBarrierException if the barrier is broken, before or during the wait
-   * @throws IllegalStateException if another thread is found waiting with this member
+   * @throws IllegalStateException if another thread is waiting with this member, or on a worker or
+   *     device thread that is not a launch's
    */
   public void await() throws InterruptedException, BrokenBarrierException {
-    passRound(0, Deadline.FOREVER);
+    takeTurn();
+    try {
+      passRound(0, Deadline.FOREVER);
+    } finally {
+      endTurn();
+    }
   }
 
   /**
@@ -68,27 +86,53 @@ public final class Member implements AutoCloseable {
   public void await(Duration timeout)
       throws InterruptedException, BrokenBarrierException, TimeoutException {
     long nanos = TimeUnit.NANOSECONDS.convert(requireNonNull(timeout, "timeout is null"));
-    if (!passRound(System.nanoTime(), Math.max(0, nanos))) {
-      throw fuse.giveUp(seat, "timed out after " + timeout, TimeoutException::new);
+    long start = System.nanoTime();
+    takeTurn();
+    try {
+      if (!passRound(start, Math.max(0, nanos))) {
+        throw fuse.giveUp(seat, "timed out after " + timeout, TimeoutException::new);
+      }
+    } finally {
+      endTurn();
     }
   }
 
-  /** Breaks the barrier for every round that this member has not finished, with a cause. */
+  /**
+   * Breaks the barrier for every round that this member has not finished, with a cause. Call it
+   * before {@link #close}, whose break may be reported first.
+   */
   public void fail(Throwable cause) {
-    fuse.blow(seat.round, seat + " failed", requireNonNull(cause, "cause is null"));
+    fuse.blow(turns.get() / 2, seat + " failed", requireNonNull(cause, "cause is null"));
   }
 
   /** Leaves for good. Whoever waits for this member in a further round is refused, not stranded. */
   @Override
   public void close() {
-    if (!fuse.stops(seat.round)) {
-      fuse.blow(seat.round, seat + " has left", null);
+    long round = turns.get() / 2;
+    if (!fuse.stops(round)) {
+      fuse.blow(round, seat + " has left", null);
     }
   }
 
   @Override
   public String toString() {
     return seat.toString();
+  }
+
+  private void takeTurn() {
+    if (!launched && ServiceThreads.isCurrent()) {
+      throw new IllegalStateException(
+          "await() is refused on a worker or device thread, which others depend on: enqueue a ClusterLaunch");
+    }
+    long seen = turns.get();
+    if (seen % 2 != 0 || !turns.compareAndSet(seen, seen + 1)) {
+      throw new IllegalStateException(
+          seat + " is already waiting on another thread: give each thread a member of its own");
+    }
+  }
+
+  private void endTurn() {
+    turns.setRelease(2 * seat.round);
   }
 
   /** Returns false if the time ran out. */
@@ -108,10 +152,7 @@ public final class Member implements AutoCloseable {
     if (fuse.stops(seat.round)) {
       throw fuse.refusal();
     }
-    if (seat.index != 0) {
-      throw new IllegalStateException(
-          seat + " is already waiting on another thread: give each thread a member of its own");
-    }
+
     if (Thread.interrupted()) {
       throw interruption();
     }

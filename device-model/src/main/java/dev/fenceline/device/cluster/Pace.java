@@ -13,12 +13,18 @@ import java.util.function.Consumer;
  * @param beforeStep runs on a member's thread, before it takes or waits for a step
  */
 record Pace(Parker parker, int spins, Spin spin, Consumer<Seat> beforeStep) {
-  private static final int SPINS = Integer.getInteger("spins", 128);
-  private static final long YIELD_NANOS = Long.getLong("yield", 50_000);
+  private static final int SPINS = 128;
+
+  /**
+   * About as long as a wake-up takes, or two members that once parked would park in every round.
+   */
+  private static final long SPIN_NANOS = 20_000;
 
   /** Spinning is in vain if the awaited member needs this very core. */
   static Pace forThreads(int threads) {
-    int spins = threads <= Runtime.getRuntime().availableProcessors() ? SPINS : 0;
-    return new Pace(SystemParker.INSTANCE, spins, Spin.thenYield(0, YIELD_NANOS), seat -> {});
+    return threads <= Runtime.getRuntime().availableProcessors()
+        ? new Pace(SystemParker.INSTANCE, SPINS, Spin.thenYield(SPIN_NANOS, SPIN_NANOS), seat -> {})
+        : new Pace(
+            SystemParker.INSTANCE, 0, new Courtesy(System::nanoTime, Thread::yield), seat -> {});
   }
 }

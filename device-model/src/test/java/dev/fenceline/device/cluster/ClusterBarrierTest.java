@@ -7,11 +7,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import dev.fenceline.queues.Spin;
+import dev.fenceline.queues.SystemParker;
+import dev.fenceline.queues.Uninterruptibly;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BrokenBarrierException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,15 +43,18 @@ class ClusterBarrierTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"2, 1", "4, 2"})
-  void aRoundAllocatesNothing(int groups, int members) throws Exception {
+  @CsvSource({"2, 1, false", "4, 2, false", "2, 1, true", "4, 2, true"})
+  void aRoundAllocatesNothing(int groups, int members, boolean parksAtOnce) throws Exception {
     com.sun.management.ThreadMXBean threads =
         (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     Duration timeout = Duration.ofMinutes(1);
 
+    Pace pace =
+        parksAtOnce
+            ? new Pace(SystemParker.INSTANCE, 0, Spin.NONE, seat -> {})
+            : Pace.forThreads(groups * members);
     Guest.runAll(
-        groups,
-        members,
+        new ClusterBarrier(new Shape(groups, members), Step.PROTOCOL, pace),
         member -> {
           long least = Long.MAX_VALUE; // Linking and compiling allocate now and then.
           for (int spell = 0; spell < 8; spell++) {
@@ -83,7 +91,8 @@ class ClusterBarrierTest {
           .isInstanceOf(BrokenBarrierException.class)
           .hasMessageContainingAll("member 0 of group 1 timed out", "step 4", "make a new one")
           .cause()
-          .isSameAs(timeout);
+          .isInstanceOf(TimeoutException.class)
+          .isSameAs(timeout.getCause());
     }
     assertThat(barrier.isBroken()).isTrue();
   }
@@ -149,6 +158,59 @@ class ClusterBarrierTest {
   }
 
   @Test
+  void aCauseReplacesALeavingAndIsNeverReplacedWhateverTheRound() throws Exception {
+    ClusterBarrier lone = ClusterBarrier.of(1, 1);
+    Member member = lone.join(0, 0);
+    passRounds(member, 3);
+    member.close();
+    assertThat(lone.isBroken()).isFalse();
+
+    member.fail(cause);
+    lone.fail(new IllegalStateException("later"));
+
+    assertThat(lone.isBroken()).isTrue();
+    assertThatThrownBy(member::await).cause().isSameAs(cause);
+  }
+
+  @Test
+  void aSecondThreadIsRefusedEvenBeforeTheFirstHasTakenAStep() throws Exception {
+    CountDownLatch entered = new CountDownLatch(1);
+    CountDownLatch refused = new CountDownLatch(1);
+    Pace held =
+        new Pace(
+            SystemParker.INSTANCE,
+            0,
+            Spin.NONE,
+            seat -> {
+              entered.countDown();
+              Uninterruptibly.await(refused::await);
+            });
+    Member shared = new ClusterBarrier(new Shape(1, 1), Step.PROTOCOL, held).join(0, 0);
+    Guest first = new Guest(shared::await);
+    entered.await();
+
+    assertThatIllegalStateException().isThrownBy(shared::await);
+    refused.countDown();
+    assertThat(first.thrown()).isNull();
+  }
+
+  @Test
+  void aSlowYieldStopsTheYieldingForAHundredTimesAsLong() {
+    AtomicLong now = new AtomicLong();
+    AtomicLong cost = new AtomicLong(1_000);
+    Courtesy courtesy = new Courtesy(now::get, () -> now.addAndGet(cost.get()));
+    assertThat(List.of(courtesy.pause(0), courtesy.pause(0), courtesy.pause(50_000)))
+        .containsExactly(true, true, false);
+
+    cost.set(3_000_000);
+    courtesy.pause(0);
+    now.set(299_000_000);
+    assertThat(courtesy.pause(0)).isFalse();
+    now.set(301_000_000);
+    assertThat(courtesy.pause(0)).isTrue();
+  }
+
+  @Test
   void aMemberThatLeavesStrandsNobody() throws Exception {
     Guest waiting = Guest.parked(barrier.join(0, 0)::await);
 
@@ -157,6 +219,7 @@ class ClusterBarrierTest {
     assertThat(waiting.thrown())
         .isInstanceOf(BrokenBarrierException.class)
         .hasMessageContaining("member 0 of group 1 has left");
+    assertThat(barrier.isBroken()).isTrue();
   }
 
   @Test

@@ -43,7 +43,12 @@ final class Guest {
 
   /** Runs the kernel for every member of a new barrier, and fails if any of them does. */
   static void runAll(int groups, int members, Kernel kernel) throws InterruptedException {
-    ClusterBarrier barrier = ClusterBarrier.of(groups, members);
+    runAll(ClusterBarrier.of(groups, members), kernel);
+  }
+
+  static void runAll(ClusterBarrier barrier, Kernel kernel) throws InterruptedException {
+    int groups = barrier.cluster.shape.groups();
+    int members = barrier.cluster.shape.members();
     List<Guest> guests = new ArrayList<>();
     for (int place = 0; place < groups * members; place++) {
       Member member = barrier.join(place / members, place % members);
