@@ -234,6 +234,12 @@
       </build>
     </profile>
     <profile>
+      <id>jitter</id>
+      <build>
+        <defaultGoal>compile</defaultGoal>
+      </build>
+    </profile>
+    <profile>
       <id>explore</id>
       <build>
         <defaultGoal>compile</defaultGoal>

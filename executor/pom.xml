@@ -21,6 +21,16 @@
       <artifactId>fenceline-device-model</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.fenceline</groupId>
       <artifactId>fenceline-device-kit</artifactId>
       <scope>test</scope>

@@ -15,6 +15,7 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <bench.filter>.</bench.filter>
+    <jitter.saved />
   </properties>
 
   <dependencies>
@@ -66,6 +67,29 @@
                 </goals>
                 <configuration>
                   <commandlineArgs>-classpath %classpath dev.fenceline.jmh.Bench ${bench.filter}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>jitter</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>compile</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <workingDirectory>${session.executionRootDirectory}</workingDirectory>
+                  <commandlineArgs>-classpath %classpath dev.fenceline.jmh.jitter.JitterReport "${project.build.directory}/jitter.tsv" "${jitter.saved}"</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -7,6 +7,7 @@ module dev.fenceline.device {
   requires dev.fenceline.queues;
 
   exports dev.fenceline.device;
+  exports dev.fenceline.device.clock;
   exports dev.fenceline.device.cluster;
   exports dev.fenceline.device.host;
   exports dev.fenceline.device.sed;

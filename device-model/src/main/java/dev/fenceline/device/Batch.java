@@ -4,7 +4,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run of one software queue's commands, or a wait, which has no commands.
+ * A run of one software queue's commands, or else a wait or a timestamp, which have none.
  *
  * <p>The device takes the commands with {@link #next}, reports those that fail, and ends with
  * {@link #completed}, even for a batch that gave it nothing. After that it must not touch the
@@ -42,10 +42,31 @@ public interface Batch<C> {
 
   /**
    * Takes each command that may run and gives it to the runner, on this thread. Whatever the runner
-   * throws is reported as that command's failure. The runner must not use this batch. Faster than a
-   * loop of {@link #next}.
+   * throws is reported as that command's failure. The runner may call {@link #ran}, and nothing
+   * else of this batch. Faster than a loop of {@link #next}.
    */
   void runAll(Consumer<? super C> runner);
+
+  /**
+   * Whether this batch asks for a timestamp. The device then reads its clock once the batches
+   * before it have run and before the next begins, and calls {@link #stamped}. Only a device with
+   * {@link Trait#IN_ORDER} and a {@link Device#clock} sees one.
+   */
+  boolean isTimestamp();
+
+  /**
+   * Gives a timestamp batch its reading, in nanoseconds on the device's clock, before it completes.
+   */
+  void stamped(long nanos);
+
+  /** Whether a trace would like {@link #ran} for each command. A device may ignore that. */
+  boolean isTraced();
+
+  /**
+   * Reports when a command began and ended, in nanoseconds on the device's clock. The index counts
+   * the commands taken, from 0.
+   */
+  void ran(int index, long startNanos, long endNanos);
 
   /**
    * Reports that a command failed. The index counts the commands taken, from 0. Go on calling

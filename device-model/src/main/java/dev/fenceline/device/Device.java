@@ -1,6 +1,8 @@
 package dev.fenceline.device;
 
+import dev.fenceline.device.clock.ClockDomain;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -15,6 +17,23 @@ public interface Device<C> extends AutoCloseable {
 
   /** What the executor may rely on. Read once, before {@link #start}. */
   Set<Trait> traits();
+
+  /**
+   * The clock that its hardware queues share, the same at each call. Without one, timed events are
+   * refused.
+   */
+  default Optional<ClockDomain> clock() {
+    return Optional.empty();
+  }
+
+  /**
+   * Reads that clock, in nanoseconds, for a device that is not {@link Trait#IN_ORDER} and so cannot
+   * stamp a batch. Any thread may call this, also after {@link #close}. It never blocks.
+   */
+  default long readClock() {
+    throw new UnsupportedOperationException(
+        "a device with a clock and without IN_ORDER must implement readClock()");
+  }
 
   /**
    * Starts the device and returns its hardware queues. If this throws, the device has released

@@ -27,11 +27,13 @@ class ManualTest {
   private static final String WRAPPER =
       """
       import dev.fenceline.device.*;
+      import dev.fenceline.device.clock.*;
       import dev.fenceline.device.cluster.*;
       import dev.fenceline.device.host.*;
       import dev.fenceline.device.kit.*;
       import dev.fenceline.device.sed.*;
       import dev.fenceline.executor.*;
+      import java.nio.file.*;
       import java.time.*;
       import java.util.*;
       import java.util.concurrent.*;

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Any thread may call any method. What the covered commands did happens-before every way of
  * learning that the event has completed.
  */
-public final class Event {
+public sealed class Event permits TimedEvent {
   /** The queue to hurry when a thread waits, if the point lies in one. */
   private final @Nullable QueueControl<?> queue;
 

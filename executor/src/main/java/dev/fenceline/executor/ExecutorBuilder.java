@@ -10,6 +10,7 @@ import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.runtime.Oversight;
 import dev.fenceline.executor.runtime.Settings;
 import dev.fenceline.executor.state.QueueSettings.Mode;
+import dev.fenceline.executor.trace.Recorder;
 import java.util.EnumSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
@@ -32,6 +33,7 @@ public final class ExecutorBuilder<C> {
   private @Nullable Watchdog watchdog;
   private @Nullable RescueHook<C> rescueHook;
   private int rescueAttempts;
+  private @Nullable Recorder recorder;
 
   ExecutorBuilder(Device<C> device) {
     this.device = requireNonNull(device, "device is null");
@@ -89,6 +91,15 @@ public final class ExecutorBuilder<C> {
   }
 
   /**
+   * Records the executor's enqueues, dispatches, commands, waits and faults. Several executors may
+   * share a trace.
+   */
+  public ExecutorBuilder<C> trace(Trace trace) {
+    recorder = requireNonNull(trace, "trace is null").recorder;
+    return this;
+  }
+
+  /**
    * Runs a hook after each failure, loss of the device or missed {@link Checkpoint}, with no
    * further call from anybody. Failures that come together share a rescue. A cancel, an abort and a
    * failure that an error handler takes call for none. If all attempts fail, that is logged, and
@@ -129,7 +140,8 @@ public final class ExecutorBuilder<C> {
             hook == null
                 ? null
                 : new Rescuer.Settings(
-                    rescueAttempts, failure -> hook.attempt(executor.join(), failure)));
+                    rescueAttempts, failure -> hook.attempt(executor.join(), failure)),
+            recorder);
     executor.complete(
         new WorkExecutor<>(Engine.assemble(device, settings, oversight), modes.clone()));
     return executor.join();

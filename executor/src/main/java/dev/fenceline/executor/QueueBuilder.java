@@ -2,11 +2,14 @@ package dev.fenceline.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.meter.Spread;
 import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.state.QueueSettings;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.queues.Text;
+import java.time.Duration;
 import java.util.EnumSet;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The options of a software queue, from {@link WorkExecutor#queue}. For one thread at a time. A
@@ -22,6 +25,7 @@ public final class QueueBuilder<C> {
   private int hardwareQueue = QueueSettings.ANY;
   private int capacity = 4096;
   private int maxInFlight = 1024;
+  private long intervalNanos;
   private ErrorPolicy errorPolicy = ErrorPolicy.failFast();
   private final EnumSet<Mode> modes;
 
@@ -109,6 +113,31 @@ public final class QueueBuilder<C> {
   }
 
   /**
+   * Keeps the histograms for {@link SoftwareQueue#latency}. They take 120 KiB, and 8 bytes for each
+   * slot.
+   */
+  public QueueBuilder<C> recordLatencies() {
+    intervalNanos = 0;
+    return with(Mode.RECORDS_LATENCIES);
+  }
+
+  /**
+   * Like {@link #recordLatencies()}, for a producer that means to enqueue once in each interval, of
+   * a nanosecond to a day. When it is held up for longer, the samples that it then omits are added,
+   * as HdrHistogram corrects for coordinated omission.
+   */
+  public QueueBuilder<C> recordLatencies(Duration interval) {
+    long nanos = TimeUnit.NANOSECONDS.convert(requireNonNull(interval, "interval is null"));
+    if (nanos < 1 || nanos > Spread.LONGEST) {
+      throw new IllegalArgumentException(
+          "queue %s cannot have the interval %s: use a nanosecond to a day"
+              .formatted(Text.quote(name), interval));
+    }
+    intervalNanos = nanos;
+    return with(Mode.RECORDS_LATENCIES);
+  }
+
+  /**
    * Opens a queue with these options.
    *
    * @throws IllegalStateException if the executor is closed or its device is lost, or if the queue
@@ -119,7 +148,13 @@ public final class QueueBuilder<C> {
         engine,
         engine.open(
             new QueueSettings(
-                name, hardwareQueue, capacity, maxInFlight, errorPolicy.policy, modes.clone())));
+                name,
+                hardwareQueue,
+                capacity,
+                maxInFlight,
+                errorPolicy.policy,
+                intervalNanos,
+                modes.clone())));
   }
 
   private QueueBuilder<C> with(Mode mode) {

@@ -2,15 +2,20 @@ package dev.fenceline.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.device.clock.ClockDomain;
+import dev.fenceline.device.clock.Correlation;
 import dev.fenceline.executor.queue.Producer;
 import dev.fenceline.executor.queue.QueueControl;
+import dev.fenceline.executor.queue.Sampler;
 import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.service.QueueService;
 import dev.fenceline.executor.state.Entry;
 import dev.fenceline.executor.state.QueuePoint;
+import dev.fenceline.executor.state.Stamp;
 import dev.fenceline.executor.state.Wait;
 import dev.fenceline.executor.step.Callback;
 import dev.fenceline.executor.step.SignalStep;
+import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Text;
 import java.time.Duration;
@@ -170,6 +175,50 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   }
 
   /**
+   * Like {@link #record}, and has the device read its clock once all that has ended. It holds up no
+   * later work, so between two timed events the device may also run other queues' commands. It
+   * takes a slot, so this blocks and throws as {@link #enqueue} does.
+   *
+   * @throws UnsupportedOperationException if the device has no clock
+   */
+  public TimedEvent recordTimed() {
+    ClockDomain clock = engine.requireClock();
+    Stamp stamp = new Stamp(/* isTraced= */ true);
+    return new TimedEvent(
+        control, control.pointOf(producer.add(Entry.ofDirective(stamp))), stamp, clock);
+  }
+
+  /**
+   * Finds the offset of the device's clock from the host's, by spinning on one timed event after
+   * another for the given time. It takes at least one, and each waits for this queue's earlier
+   * work. The result is tightest on an idle device. A trace places the device by the latest. It
+   * throws as {@link #recordTimed} and {@link #synchronize()} do.
+   *
+   * @throws IllegalArgumentException if the clock is simulated
+   * @throws IllegalStateException if the clock has stepped, or its drift bound is wrong
+   */
+  public Correlation correlate(Duration time) throws InterruptedException {
+    Correlation correlation = Correlation.of(engine.requireClock());
+    correlate(time, correlation);
+    return correlation;
+  }
+
+  /**
+   * Like {@link #correlate(Duration)}, but adds to a correlation, whose older samples still hold
+   * for their own times.
+   *
+   * @throws IllegalArgumentException if that is of another device's clock
+   */
+  public void correlate(Duration time, Correlation correlation) throws InterruptedException {
+    ClockDomain clock = engine.requireClock();
+    if (requireNonNull(correlation, "correlation is null").domain() != clock) {
+      throw new IllegalArgumentException(
+          "%s is not of this device's %s: make one for each device".formatted(correlation, clock));
+    }
+    new Sampler<>(control, producer).sampleUntil(Deadline.after(time), correlation);
+  }
+
+  /**
    * Like {@link #record}, and also claims precedence: no command enqueued afterwards, on a queue of
    * equal or lower priority, enters the hardware queue ahead of the fenced ones. The claim rests
    * while this queue is held by a wait or a callback.
@@ -255,6 +304,42 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    */
   public void handOver() {
     producer.handOver();
+  }
+
+  /**
+   * Takes from the first real calls the cost of allocating the ring, and of loading and compiling
+   * the code. It rehearses on a scratch executor, and gives the device no command. It blocks for up
+   * to about a second, makes this thread the owner, and throws as {@link #enqueue} and {@link
+   * #synchronize()} do.
+   */
+  public void warmUp() throws InterruptedException {
+    Blocking.enter(Deadline.NEVER, "warmUp()", "call it from a thread of your own");
+    waitFor(Event.allOf());
+    WarmUp.rehearseFor(control.state);
+  }
+
+  /**
+   * Like {@link #warmUp()}, but on this very queue, so that the device's paths are warmed too. It
+   * runs the command up to 400,000 times, and those count in the totals, the latencies and the
+   * trace.
+   */
+  public void warmUp(C harmless) throws InterruptedException {
+    Blocking.enter(Deadline.NEVER, "warmUp()", "call it from a thread of your own");
+    WarmUp.run(this, harmless);
+  }
+
+  /** A snapshot of its depth, totals and blocked time. It takes no lock and stops nothing. */
+  public QueueStats stats() {
+    return new QueueStats(control.state);
+  }
+
+  /**
+   * A snapshot of one of its latencies, since it was opened. Never blocks.
+   *
+   * @throws IllegalStateException unless it was opened with {@link QueueBuilder#recordLatencies()}
+   */
+  public Latency latency(Latency.Kind kind) {
+    return Latency.of(control.state, kind);
   }
 
   /** How many accepted commands have been passed over for a failure, a cancel or an abort. */

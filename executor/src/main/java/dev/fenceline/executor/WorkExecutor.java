@@ -109,6 +109,14 @@ public final class WorkExecutor<C> implements AutoCloseable {
     return engine.dump();
   }
 
+  /**
+   * The {@link SoftwareQueue#stats} of each queue that is open or still has work, in the order
+   * opened. Never blocks.
+   */
+  public List<QueueStats> stats() {
+    return engine.queues().stream().map(queue -> new QueueStats(queue.state)).toList();
+  }
+
   /** Whether the executor takes work: it is not closed, not aborted, and still has its device. */
   public boolean isHealthy() {
     return engine.isHealthy();

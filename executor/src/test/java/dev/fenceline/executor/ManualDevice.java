@@ -5,9 +5,12 @@ import dev.fenceline.device.Device;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.Trait;
+import dev.fenceline.device.clock.ClockDomain;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -19,6 +22,8 @@ final class ManualDevice implements Device<String> {
   final List<ManualQueue> queues;
   final List<String> ran = new ArrayList<>();
   private final Set<Trait> traits;
+  volatile ClockDomain clock = ClockDomain.of("manual", Duration.ofNanos(1), 0);
+  volatile long time;
   volatile Host host;
   volatile int closes;
   volatile boolean runsOnHost;
@@ -38,6 +43,11 @@ final class ManualDevice implements Device<String> {
   @Override
   public Set<Trait> traits() {
     return traits;
+  }
+
+  @Override
+  public Optional<ClockDomain> clock() {
+    return Optional.ofNullable(clock);
   }
 
   @Override
@@ -99,6 +109,9 @@ final class ManualDevice implements Device<String> {
     /** Takes the oldest batch's commands. One whose label starts with "!" fails. */
     Batch<String> begin() {
       Batch<String> batch = batches.remove();
+      if (batch.isTimestamp()) {
+        batch.stamped(time);
+      }
       if (runsOnHost) {
         batch.runAll(ran::add);
       }

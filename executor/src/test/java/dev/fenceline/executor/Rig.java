@@ -75,11 +75,13 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
 
   /** An executor on the host device, or in the build's second pass on a fake of CUDA. */
   WorkExecutor<Runnable> start(int hardwareQueues) {
-    return build(
-        builder(
-            Boolean.getBoolean("cudaLike")
-                ? new CudaLikeDevice(hardwareQueues)
-                : HostDevice.withQueues(hardwareQueues)));
+    return build(builder(newDevice(hardwareQueues)));
+  }
+
+  Device<Runnable> newDevice(int hardwareQueues) {
+    return Boolean.getBoolean("cudaLike")
+        ? new CudaLikeDevice(hardwareQueues)
+        : HostDevice.withQueues(hardwareQueues);
   }
 
   <C> ExecutorBuilder<C> builder(Device<C> device) {

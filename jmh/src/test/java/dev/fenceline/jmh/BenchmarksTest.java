@@ -28,6 +28,6 @@ class BenchmarksTest {
                     .verbosity(VerboseMode.SILENT)
                     .build())
             .run();
-    assertThat(new Summary(results).lines()).hasSize(14);
+    assertThat(new Summary(results).lines()).hasSize(16);
   }
 }

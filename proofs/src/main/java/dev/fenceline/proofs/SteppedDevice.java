@@ -4,12 +4,20 @@ import dev.fenceline.device.Device;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.Trait;
+import dev.fenceline.device.clock.ClockDomain;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A device with no thread: it does nothing until a test steps one of its queues. */
 public final class SteppedDevice implements Device<Runnable> {
+  public static final ClockDomain CLOCK = ClockDomain.simulated("stepped", Duration.ofNanos(1));
+
+  /** What its clock always shows. */
+  public static final long READING = 7;
+
   private final DeviceKind kind;
   private final int queueCount;
   private final int depth;
@@ -36,6 +44,16 @@ public final class SteppedDevice implements Device<Runnable> {
   @Override
   public Set<Trait> traits() {
     return kind.traits;
+  }
+
+  @Override
+  public Optional<ClockDomain> clock() {
+    return Optional.of(CLOCK);
+  }
+
+  @Override
+  public long readClock() {
+    return READING;
   }
 
   @Override

@@ -57,6 +57,9 @@ public final class SteppedQueue implements HardwareQueue<Runnable> {
 
   public void complete(Batch<Runnable> batch) {
     long sequence = batch.sequence();
+    if (batch.isTimestamp()) {
+      batch.stamped(SteppedDevice.READING);
+    }
     batch.completed();
     finished = sequence;
   }

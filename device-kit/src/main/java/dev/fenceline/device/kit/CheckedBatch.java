@@ -3,9 +3,11 @@ package dev.fenceline.device.kit;
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Signal;
 import dev.fenceline.device.Trait;
+import dev.fenceline.device.clock.Correlation;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -19,10 +21,14 @@ final class CheckedBatch<C> implements Batch<C> {
   private final int size;
   private final long sequence;
   private final @Nullable Signal awaited;
+  private final boolean isTimestamp;
+  private final long madeAt = System.nanoTime();
 
   // Written by whichever thread the device uses, one call at a time.
   private final Set<Integer> failed = ConcurrentHashMap.newKeySet();
   private final AtomicInteger taken = new AtomicInteger();
+  private final List<Long> readings = new CopyOnWriteArrayList<>();
+  private volatile long completedAt;
   private volatile boolean touched;
   private volatile boolean consumed;
   private volatile boolean completed;
@@ -33,7 +39,9 @@ final class CheckedBatch<C> implements Batch<C> {
       long sequence,
       List<Probe<C>> probes,
       int size,
-      @Nullable Signal awaited) {
+      @Nullable Signal awaited,
+      boolean isTimestamp) {
+    this.isTimestamp = isTimestamp;
     this.queue = queue;
     this.verdict = queue.host.verdict;
     this.sequence = sequence;
@@ -88,6 +96,40 @@ final class CheckedBatch<C> implements Batch<C> {
   }
 
   @Override
+  public boolean isTimestamp() {
+    requireOpen();
+    return isTimestamp;
+  }
+
+  @Override
+  public void stamped(long nanos) {
+    touch();
+    verdict.require(isTimestamp, "stamped %s, which is no timestamp", this);
+    readings.add(nanos);
+  }
+
+  /** Every other batch, so that the tests take both of a device's paths. */
+  @Override
+  public boolean isTraced() {
+    requireOpen();
+    return queue.host.clock != null && sequence % 2 == 1;
+  }
+
+  @Override
+  public void ran(int index, long startNanos, long endNanos) {
+    touch();
+    verdict.require(
+        index >= 0 && index < taken.get() && startNanos <= endNanos,
+        "reported that index %d of %s ran from %d to %d, having taken %d commands",
+        index,
+        this,
+        startNanos,
+        endNanos,
+        taken.get());
+    readings.addAll(List.of(startNanos, endNanos));
+  }
+
+  @Override
   public void failed(int index, Throwable cause) {
     touch();
     boolean wasTaken = index >= 0 && index < taken.get();
@@ -124,12 +166,15 @@ final class CheckedBatch<C> implements Batch<C> {
     touch();
     if (!queue.host.isStopping()) {
       verdict.require(!hasMore(), "completed %s without taking all its commands", this);
+      verdict.require(
+          !isTimestamp || readings.size() == 1, "completed %s without one timestamp", this);
       IntStream.range(0, taken.get()).forEach(this::requireOver);
       if (awaited != null) {
         queue.host.queue(awaited.hardwareQueue()).batch(awaited.sequence()).requireAwaitable();
       }
     }
     markConsumed();
+    completedAt = System.nanoTime();
     completed = true;
     queue.wake();
   }
@@ -141,6 +186,16 @@ final class CheckedBatch<C> implements Batch<C> {
 
   Signal signal() {
     return new Signal(queue.index, sequence);
+  }
+
+  /**
+   * Once it has completed: adds the device's readings, which were all taken after the given time.
+   */
+  void addReadingsTo(Correlation correlation, long notBefore) {
+    readings.forEach(
+        reading ->
+            correlation.add(
+                Math.max(madeAt, notBefore), correlation.domain().at(reading), completedAt));
   }
 
   int taken() {

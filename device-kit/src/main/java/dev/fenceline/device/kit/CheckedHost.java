@@ -5,6 +5,7 @@ import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.Trait;
+import dev.fenceline.device.clock.ClockDomain;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class CheckedHost<C> implements Host {
   final Verdict verdict;
   final Set<Trait> traits;
+  final @Nullable ClockDomain clock;
 
   private final Device<C> device;
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
@@ -36,6 +38,7 @@ final class CheckedHost<C> implements Host {
   CheckedHost(Device<C> device, Verdict verdict) {
     this.device = device;
     this.verdict = verdict;
+    this.clock = device.clock().orElse(null);
     this.traits = Set.copyOf(device.traits());
   }
 

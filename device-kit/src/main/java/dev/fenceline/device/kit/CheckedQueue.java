@@ -50,7 +50,14 @@ final class CheckedQueue<C> {
 
   /** Makes the next batch, which waits for a worker or a lent thread to offer it. */
   CheckedBatch<C> add(List<Probe<C>> probes, int size, @Nullable Signal awaited) {
-    CheckedBatch<C> batch = new CheckedBatch<>(this, batches.size() + 1L, probes, size, awaited);
+    return add(new CheckedBatch<>(this, batches.size() + 1L, probes, size, awaited, false));
+  }
+
+  CheckedBatch<C> addTimestamp() {
+    return add(new CheckedBatch<>(this, batches.size() + 1L, List.of(), 0, null, true));
+  }
+
+  private CheckedBatch<C> add(CheckedBatch<C> batch) {
     batches.add(batch);
     return batch;
   }

@@ -1,9 +1,11 @@
 package dev.fenceline.device.kit;
 
 import static java.util.Objects.requireNonNull;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fenceline.device.Trait;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -214,6 +216,48 @@ public abstract class DeviceConformance<C> {
   }
 
   @Test
+  final void aTimestampIsTakenBetweenTheBatchesAroundIt() {
+    assumeDeclared(Trait.IN_ORDER);
+    assumeClock();
+    CheckedBatch<C> first = trial.submitTimestamp(0);
+    trial.submitAndHold(0);
+    CheckedBatch<C> second = trial.submitTimestamp(0);
+    trial.verdict.watch();
+    long released = System.nanoTime();
+    trial.release();
+    trial.expectAllToRun(1);
+    trial.expectOneClock(
+        clock -> {
+          first.addReadingsTo(clock, Long.MIN_VALUE);
+          second.addReadingsTo(clock, released);
+        });
+  }
+
+  @Test
+  final void allHardwareQueuesReportTimesOnOneClock() {
+    assumeClock();
+    int queues = Math.min(8, trial.host.queues().size());
+    List<CheckedBatch<C>> batches = new ArrayList<>();
+    for (int i = 0; i < 4 * queues; i++) {
+      batches.add(trial.submit(i % queues, trial.marks(2 * i, 2 * i + 2)));
+      trial.awaitCompleted(batches.get(i));
+    }
+    trial.expectOneClock(
+        clock -> batches.forEach(batch -> batch.addReadingsTo(clock, Long.MIN_VALUE)));
+  }
+
+  @Test
+  final void aDeviceThatIsNotInOrderLetsTheHostReadItsClock() {
+    assumeClock();
+    assumeFalse(trial.declares(Trait.IN_ORDER), "the device stamps batches instead");
+    long before = trial.readClock();
+    trial.awaitCompleted(trial.submit(0, trial.marks(0, 1)));
+    closeAndWait();
+    trial.verdict.require(trial.readClock() >= before, "has a clock that runs backwards");
+    trial.verdict.throwIfBreached();
+  }
+
+  @Test
   final void anyThreadMayOffer() {
     assumeDeclared(Trait.CALLER_DISPATCH);
     CheckedQueue<C> queue = trial.host.queue(0);
@@ -283,6 +327,10 @@ public abstract class DeviceConformance<C> {
 
   private void assumeDeclared(Trait trait) {
     assumeTrue(trial.declares(trait), "the device does not declare " + trait);
+  }
+
+  private void assumeClock() {
+    assumeTrue(trial.host.clock != null, "the device has no clock");
   }
 
   private void assumeTwoQueues() {

@@ -1,12 +1,16 @@
 package dev.fenceline.device.kit;
 
+import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fenceline.device.Signal;
 import dev.fenceline.device.Trait;
+import dev.fenceline.device.clock.ClockDomain;
+import dev.fenceline.device.clock.Correlation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +80,33 @@ final class Trial<C> {
     CheckedBatch<C> batch = prepare(queue, probes, size, awaited);
     host.queue(queue).wake();
     return batch;
+  }
+
+  CheckedBatch<C> submitTimestamp(int queue) {
+    CheckedBatch<C> batch = host.queue(queue).addTimestamp();
+    batches.add(batch);
+    host.queue(queue).wake();
+    return batch;
+  }
+
+  /**
+   * Requires that the readings fit one clock that keeps to its drift bound, if that follows real
+   * time.
+   */
+  void expectOneClock(Consumer<Correlation> readings) {
+    ClockDomain clock = requireNonNull(host.clock);
+    try {
+      if (clock.driftBoundPpm().isPresent()) {
+        readings.accept(Correlation.of(clock));
+      }
+    } catch (IllegalStateException unfit) {
+      verdict.breach("the device read its clock at the wrong time, or states it wrongly", unfit);
+    }
+    verdict.throwIfBreached();
+  }
+
+  long readClock() {
+    return fixture.device().readClock();
   }
 
   /** Submits command 0 and the holding command, and returns once the device has got that far. */

@@ -20,6 +20,9 @@ enum Defect {
       "aFullHardwareQueueLosesNothingAndBlocksOnlyIfDeclared", "without SUBMIT_MAY_BLOCK"),
   BLOCKS_IN_POLL("aPollDoesNotWaitForARunningCommand", "did not return from poll()"),
   POLLS_FOR_EVER("anIdleDeviceAsksForNoPolls", "did not stop asking"),
+  STAMPS_AS_IT_IS_OFFERED("aTimestampIsTakenBetweenTheBatchesAroundIt", "at the wrong time"),
+  FORGETS_THE_STAMP("aTimestampIsTakenBetweenTheBatchesAroundIt", "without one timestamp"),
+  HAS_A_CLOCK_FOR_EACH_QUEUE("allHardwareQueuesReportTimesOnOneClock", "states it wrongly"),
   LEAKS_A_THREAD("itsTraitsAgree", "left threads running");
 
   final String test;

@@ -8,12 +8,14 @@ import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.Signal;
 import dev.fenceline.device.Trait;
+import dev.fenceline.device.clock.ClockDomain;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +29,7 @@ import java.util.stream.Stream;
 final class PlainDevice implements Device<Runnable> {
   private final Defect defect;
   private final List<Lane> lanes;
+  private final ClockDomain clock = ClockDomain.of("plain", Duration.ofNanos(1), 0);
 
   /** The defect may be null. */
   PlainDevice(Defect defect) {
@@ -44,6 +47,11 @@ final class PlainDevice implements Device<Runnable> {
     return defect == Defect.REORDERS_BATCHES || defect == Defect.NEVER_COMPLETES
         ? Set.of(Trait.IN_ORDER)
         : Set.of(Trait.IN_ORDER, Trait.CAN_SKIP, Trait.DEVICE_WAITS);
+  }
+
+  @Override
+  public Optional<ClockDomain> clock() {
+    return Optional.of(clock);
   }
 
   @Override
@@ -85,6 +93,9 @@ final class PlainDevice implements Device<Runnable> {
         batch.completed();
         return true;
       }
+      if (defect == Defect.STAMPS_AS_IT_IS_OFFERED && batch.isTimestamp()) {
+        batch.stamped(System.nanoTime());
+      }
       List<Runnable> taken =
           defect == Defect.TAKES_AHEAD || defect == Defect.REORDERS_BATCHES
               ? takeAll(batch)
@@ -114,6 +125,11 @@ final class PlainDevice implements Device<Runnable> {
         lanes.get(1).signal(1).join(); // The wait has completed.
       }
       taken.forEach(Runnable::run);
+      if (batch.isTimestamp()
+          && defect != Defect.STAMPS_AS_IT_IS_OFFERED
+          && defect != Defect.FORGETS_THE_STAMP) {
+        batch.stamped(System.nanoTime());
+      }
       runAndComplete(batch);
       signal(sequence).complete(null);
       room.release();
@@ -149,6 +165,10 @@ final class PlainDevice implements Device<Runnable> {
         } else if (defect != Defect.SWALLOWS_A_FAULT) {
           throw fault;
         }
+      }
+      if (defect == Defect.HAS_A_CLOCK_FOR_EACH_QUEUE) {
+        long now = System.nanoTime() + lanes.indexOf(this) * 60_000_000_000L;
+        batch.ran(0, now, now);
       }
       if (defect == Defect.REPEATS_A_COMMAND) {
         command.run();

@@ -1,15 +1,21 @@
 package dev.fenceline.device.host;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.device.Device;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.Trait;
+import dev.fenceline.device.clock.ClockDomain;
+import dev.fenceline.device.clock.ModelClock;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.SystemParker;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -20,14 +26,22 @@ import java.util.stream.Stream;
 public final class HostDevice implements Device<Runnable> {
   private static final int MAX_QUEUES = 1024;
 
+  private static final AtomicLong SERIALS = new AtomicLong();
+
   private final int queueCount;
+  private final ModelClock model;
+  private final ClockDomain domain;
+  private final long madeAt = System.nanoTime();
   private final Parker parker;
   private final AtomicBoolean started = new AtomicBoolean();
 
   /** Written once, by the thread that starts the device. */
   private volatile List<HostQueue> queues = List.of();
 
-  HostDevice(int queueCount, Parker parker) {
+  HostDevice(int queueCount, ModelClock model, Parker parker) {
+    this.model = requireNonNull(model, "clock is null");
+    this.domain =
+        model.newDomain("host-device-" + SERIALS.incrementAndGet(), /* followsRealTime= */ true);
     this.queueCount = queueCount;
     this.parker = parker;
   }
@@ -39,11 +53,16 @@ public final class HostDevice implements Device<Runnable> {
    * @throws IllegalArgumentException if the count is out of range
    */
   public static HostDevice withQueues(int count) {
+    return withQueues(count, ModelClock.exact());
+  }
+
+  /** Like {@link #withQueues(int)}, with a clock that differs so from {@link System#nanoTime}. */
+  public static HostDevice withQueues(int count, ModelClock clock) {
     if (count < 1 || count > MAX_QUEUES) {
       throw new IllegalArgumentException(
           "a host device cannot have %d hardware queues: use 1 to %d".formatted(count, MAX_QUEUES));
     }
-    return new HostDevice(count, SystemParker.INSTANCE);
+    return new HostDevice(count, clock, SystemParker.INSTANCE);
   }
 
   @Override
@@ -62,6 +81,16 @@ public final class HostDevice implements Device<Runnable> {
   }
 
   @Override
+  public Optional<ClockDomain> clock() {
+    return Optional.of(domain);
+  }
+
+  @Override
+  public long readClock() {
+    return model.read(System.nanoTime(), madeAt);
+  }
+
+  @Override
   public List<HardwareQueue<Runnable>> start(Host host) {
     if (started.getAndSet(true)) {
       throw new IllegalStateException(
@@ -70,7 +99,7 @@ public final class HostDevice implements Device<Runnable> {
     List<Counter> finished = Stream.generate(() -> new Counter(0)).limit(queueCount).toList();
     queues =
         IntStream.range(0, queueCount)
-            .mapToObj(i -> new HostQueue(i, host, finished, parker))
+            .mapToObj(i -> new HostQueue(i, host, finished, this::readClock, parker))
             .toList();
     try {
       queues.forEach(HostQueue::start);

@@ -15,6 +15,7 @@ import java.lang.invoke.VarHandle;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 
 /**
  * One hardware queue of a {@link HostDevice}, and the thread behind it.
@@ -38,6 +39,8 @@ final class HostQueue implements HardwareQueue<Runnable> {
   private final Parker parker;
   private final Doorbell doorbell;
   private final Consumer<Runnable> runner = this::run;
+  private final LongSupplier clock;
+  private final TimingRunner timingRunner;
   private final BooleanSupplier rung;
 
   /** For each hardware queue, its last finished sequence. Each is raised by its own thread. */
@@ -46,7 +49,9 @@ final class HostQueue implements HardwareQueue<Runnable> {
   /** Written by any thread, which then rings the doorbell. */
   private volatile boolean stopping;
 
-  HostQueue(int index, Host host, List<Counter> finished, Parker parker) {
+  HostQueue(int index, Host host, List<Counter> finished, LongSupplier clock, Parker parker) {
+    this.clock = clock;
+    this.timingRunner = new TimingRunner(runner, clock);
     this.index = index;
     this.host = host;
     this.finished = finished;
@@ -120,13 +125,23 @@ final class HostQueue implements HardwareQueue<Runnable> {
         break;
       }
       long sequence = batch.sequence();
-      batch.runAll(runner);
+      runBatch(batch);
       batches.remove();
       batch.completed();
       finished.get(index).advanceTo(sequence);
       ran = true;
     }
     return ran;
+  }
+
+  private void runBatch(Batch<Runnable> batch) {
+    if (batch.isTimestamp()) {
+      batch.stamped(clock.getAsLong());
+    } else if (batch.isTraced()) {
+      timingRunner.runAll(batch);
+    } else {
+      batch.runAll(runner);
+    }
   }
 
   private void run(Runnable command) {

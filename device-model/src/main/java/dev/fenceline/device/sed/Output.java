@@ -2,6 +2,7 @@ package dev.fenceline.device.sed;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.device.Labelled;
 import dev.fenceline.queues.Bounds;
 import dev.fenceline.queues.Text;
 import java.io.Serializable;
@@ -15,7 +16,7 @@ import java.io.Serializable;
  * @param data what is written
  */
 public record Output(String channel, long timestamp, int address, long data)
-    implements Serializable {
+    implements Labelled, Serializable {
   /** 2^60, which is 36 years if a machine unit is a nanosecond. */
   public static final long MAX_TIMESTAMP = 1L << 60;
 
@@ -34,6 +35,12 @@ public record Output(String channel, long timestamp, int address, long data)
   /** A falling edge: 0, written to address 0. */
   public static Output off(String channel, long timestamp) {
     return new Output(channel, timestamp, 0, 0);
+  }
+
+  /** The channel's name. */
+  @Override
+  public String label() {
+    return channel;
   }
 
   @Override

@@ -7,6 +7,9 @@ interface Receipt {
   /** For a submitter that has only a listener. */
   Receipt NONE = (index, fault) -> {};
 
+  /** Called just before {@link #settle}, for an output that has reached its channel. */
+  default void onFired(int index) {}
+
   /** Called once for each output. The fault is null if it fired or was replaced. */
   void settle(int index, @Nullable Throwable fault);
 }

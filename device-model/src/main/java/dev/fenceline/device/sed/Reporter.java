@@ -54,6 +54,7 @@ final class Reporter {
     } catch (RuntimeException | Error e) {
       keep(e);
     }
+    slot.receipt.onFired(slot.index);
     slot.receipt.settle(slot.index, null);
   }
 

@@ -2,6 +2,7 @@ package dev.fenceline.device.sed;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.device.clock.ModelClock;
 import dev.fenceline.queues.Bounds;
 import dev.fenceline.queues.Text;
 import java.util.Collection;
@@ -27,6 +28,7 @@ public final class SedConfig {
   private final int watermark;
   private final int lead;
   private final long slackWarning;
+  private final ModelClock clock;
 
   private SedConfig(
       Map<String, Channel> channels,
@@ -35,7 +37,8 @@ public final class SedConfig {
       Arbiter arbiter,
       int watermark,
       int lead,
-      long slackWarning) {
+      long slackWarning,
+      ModelClock clock) {
     Bounds.require("the number of lanes", lanes, 1, MOST_LANES);
     Bounds.require("the depth of " + lanes + " lanes", depth, 1, MOST_SLOTS / lanes);
     Bounds.require("the high watermark of lanes " + depth + " deep", watermark, 0, depth);
@@ -48,6 +51,7 @@ public final class SedConfig {
     this.watermark = watermark;
     this.lead = lead;
     this.slackWarning = slackWarning;
+    this.clock = requireNonNull(clock, "clock is null");
   }
 
   /** A dispatcher with plain channels of these names. */
@@ -64,22 +68,22 @@ public final class SedConfig {
       }
     }
     Bounds.require("the number of channels", byName.size(), 1, Integer.MAX_VALUE);
-    return new SedConfig(byName, 8, 128, Arbiter.nextLane(), 0, 0, 0);
+    return new SedConfig(byName, 8, 128, Arbiter.nextLane(), 0, 0, 0, ModelClock.exact());
   }
 
   /** From 1 to 1,024. Unlike the gateware's, it need not be a power of two. */
   public SedConfig withLanes(int count) {
-    return new SedConfig(channels, count, depth, arbiter, watermark, lead, slackWarning);
+    return new SedConfig(channels, count, depth, arbiter, watermark, lead, slackWarning, clock);
   }
 
   /** How many outputs a lane holds: at least one, and at most 2^22 in all lanes together. */
   public SedConfig withDepth(int outputs) {
-    return new SedConfig(channels, lanes, outputs, arbiter, watermark, lead, slackWarning);
+    return new SedConfig(channels, lanes, outputs, arbiter, watermark, lead, slackWarning, clock);
   }
 
   /** What chooses each output's lane. */
   public SedConfig withArbiter(Arbiter chooser) {
-    return new SedConfig(channels, lanes, depth, chooser, watermark, lead, slackWarning);
+    return new SedConfig(channels, lanes, depth, chooser, watermark, lead, slackWarning, clock);
   }
 
   /**
@@ -87,7 +91,7 @@ public final class SedConfig {
    * depth, so set that first, or 0 for no spreading.
    */
   public SedConfig withSpreadingAt(int highWatermark) {
-    return new SedConfig(channels, lanes, depth, arbiter, highWatermark, lead, slackWarning);
+    return new SedConfig(channels, lanes, depth, arbiter, highWatermark, lead, slackWarning, clock);
   }
 
   /**
@@ -95,14 +99,22 @@ public final class SedConfig {
    * 0, the default, to 2^20.
    */
   public SedConfig withLead(int cycles) {
-    return new SedConfig(channels, lanes, depth, arbiter, watermark, cycles, slackWarning);
+    return new SedConfig(channels, lanes, depth, arbiter, watermark, cycles, slackWarning, clock);
   }
 
   /**
    * Warns of each output submitted with less slack than this. The default is 0, for no warnings.
    */
   public SedConfig withSlackWarning(long units) {
-    return new SedConfig(channels, lanes, depth, arbiter, watermark, lead, units);
+    return new SedConfig(channels, lanes, depth, arbiter, watermark, lead, units, clock);
+  }
+
+  /**
+   * How a device's timed events differ from its machine time, with a unit counted as a nanosecond.
+   * Outputs are not affected.
+   */
+  public SedConfig withClock(ModelClock model) {
+    return new SedConfig(channels, lanes, depth, arbiter, watermark, lead, slackWarning, model);
   }
 
   /** The channels, in the order given. */
@@ -155,6 +167,15 @@ public final class SedConfig {
             .formatted(
                 Text.quote(name),
                 Text.list(channels.keySet().stream().map(Text::quote).toList(), NAMES_SHOWN)));
+  }
+
+  /** What a timed event shows at a machine time. */
+  long readingAt(long time) {
+    return clock.read(time, 0);
+  }
+
+  ModelClock clock() {
+    return clock;
   }
 
   int watermark() {

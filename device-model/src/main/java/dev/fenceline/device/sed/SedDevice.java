@@ -4,8 +4,11 @@ import dev.fenceline.device.Device;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.Trait;
+import dev.fenceline.device.clock.ClockDomain;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +28,10 @@ import org.jspecify.annotations.Nullable;
 public final class SedDevice implements Device<Output> {
   private static final SedListener NO_LISTENER = fault -> {};
 
+  private static final AtomicLong SERIALS = new AtomicLong();
+
   private final SedConfig config;
+  private final ClockDomain domain;
   private final SedQueue queue;
   private final boolean stepped;
 
@@ -36,6 +42,10 @@ public final class SedDevice implements Device<Output> {
     this.config = config;
     this.queue = new SedQueue(config, listener, clock);
     this.stepped = clock == null;
+    this.domain =
+        config
+            .clock()
+            .newDomain("sed-" + SERIALS.incrementAndGet(), clock != null && clock.isLifeSpeed());
   }
 
   /**
@@ -118,6 +128,17 @@ public final class SedDevice implements Device<Output> {
   @Override
   public Set<Trait> traits() {
     return stepped ? Set.of(Trait.TIMED, Trait.STEPPED) : Set.of(Trait.TIMED);
+  }
+
+  /** It counts a machine unit as a nanosecond, and is simulated unless it runs at life speed. */
+  @Override
+  public Optional<ClockDomain> clock() {
+    return Optional.of(domain);
+  }
+
+  @Override
+  public long readClock() {
+    return config.readingAt(now());
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.fenceline.device.HardwareQueue;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,9 @@ final class SedQueue implements HardwareQueue<Output> {
 
   private final BooleanSupplier isAborted = this::isAborted;
 
+  /** Reads the cycle that is being played, however late that is. */
+  private final LongSupplier firingClock;
+
   /** Written by the token's holder before it fires what is due then, for any thread to read. */
   private volatile long steppedTime;
 
@@ -37,6 +41,7 @@ final class SedQueue implements HardwareQueue<Output> {
   SedQueue(SedConfig config, SedListener listener, @Nullable WallClock clock) {
     this.gateware = new Gateware(config, new Reporter(config, listener, /* logs= */ true), 0);
     this.clock = clock;
+    this.firingClock = () -> config.readingAt(gateware.now());
   }
 
   @Override
@@ -45,7 +50,7 @@ final class SedQueue implements HardwareQueue<Output> {
     Object origin = batch.origin();
     Backlog ahead = held.get(origin);
     Backlog backlog = ahead != null ? ahead : new Backlog(gateware);
-    backlog.add(new Ticket(batch, isAborted));
+    backlog.add(new Ticket(batch, isAborted, firingClock));
     if (ahead == null && !backlog.submit()) {
       held.put(origin, backlog);
     }

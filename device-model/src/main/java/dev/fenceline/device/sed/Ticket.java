@@ -2,6 +2,7 @@ package dev.fenceline.device.sed;
 
 import dev.fenceline.device.Batch;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,12 +11,14 @@ import org.jspecify.annotations.Nullable;
 final class Ticket implements Receipt {
   private final Batch<Output> batch;
   private final BooleanSupplier isAbandoned;
+  private final LongSupplier clock;
   private int taken;
   private int settled;
   private boolean consumed;
 
   /** Once the device is abandoned, the executor has failed the batch and wants to hear no more. */
-  Ticket(Batch<Output> batch, BooleanSupplier isAbandoned) {
+  Ticket(Batch<Output> batch, BooleanSupplier isAbandoned, LongSupplier clock) {
+    this.clock = clock;
     this.batch = batch;
     this.isAbandoned = isAbandoned;
   }
@@ -38,6 +41,14 @@ final class Ticket implements Receipt {
 
   int lastIndex() {
     return taken - 1;
+  }
+
+  @Override
+  public void onFired(int index) {
+    if (!isAbandoned.getAsBoolean() && batch.isTraced()) {
+      long now = clock.getAsLong();
+      batch.ran(index, now, now);
+    }
   }
 
   @Override

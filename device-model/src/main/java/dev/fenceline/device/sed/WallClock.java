@@ -18,6 +18,10 @@ final class WallClock {
     this.origin = nanoTime.getAsLong();
   }
 
+  boolean isLifeSpeed() {
+    return unitsPerNanosecond == 1;
+  }
+
   long now() {
     return Math.min(
         Time.CLOCK_LIMIT, (long) ((nanoTime.getAsLong() - origin) * unitsPerNanosecond));

@@ -198,6 +198,26 @@ class HostDeviceTest {
     }
 
     @Override
+    public boolean isTimestamp() {
+      return false;
+    }
+
+    @Override
+    public void stamped(long nanos) {
+      events.add(name + " stamped");
+    }
+
+    @Override
+    public boolean isTraced() {
+      return false;
+    }
+
+    @Override
+    public void ran(int index, long startNanos, long endNanos) {
+      events.add(name + " ran " + index);
+    }
+
+    @Override
     public void consumed() {
       events.add(name + " consumed");
     }

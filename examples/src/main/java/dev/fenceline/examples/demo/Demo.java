@@ -3,10 +3,13 @@ package dev.fenceline.examples.demo;
 import dev.fenceline.examples.baseline.FencelineRuntime;
 import dev.fenceline.examples.baseline.PollingRuntime;
 import dev.fenceline.examples.baseline.StreamRuntime;
+import dev.fenceline.examples.picture.TimelinePicture;
 import dev.fenceline.examples.pulses.PulsesDemo;
 import dev.fenceline.examples.server.ServerDemo;
+import dev.fenceline.executor.Trace;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,22 +31,30 @@ public final class Demo {
       throws InterruptedException, ExecutionException, IOException {
     PrintStream out = System.out;
     out.println("1. Four producers on two hardware queues: two compress, two expand and verify");
+    Path folder = Files.createDirectories(Path.of("target").toAbsolutePath());
+    Trace trace = Trace.withCapacity(100_000);
     long start = System.nanoTime();
-    Pipeline.Totals totals = Pipeline.run(BLOCKS_PER_PAIR, line -> out.println("   " + line));
+    Pipeline.Totals totals =
+        Pipeline.run(BLOCKS_PER_PAIR, trace, line -> out.println("   " + line));
     out.printf(
         Locale.ROOT,
-        "   %d blocks verified: %.0f MiB compressed to %.0f MiB and back in %s%n%n",
+        "   %d blocks verified: %.0f MiB compressed to %.0f MiB and back in %s%n",
         totals.blocks(),
         totals.rawBytes() / (double) (1 << 20),
         totals.packedBytes() / (double) (1 << 20),
         format(Duration.ofNanos(System.nanoTime() - start)));
+
+    Path traceFile = folder.resolve("pipeline-trace.json");
+    trace.writeTo(traceFile);
+    out.println("   its trace is " + traceFile);
+    out.printf("   to see it, open https://ui.perfetto.dev and choose \"Open trace file\"%n%n");
 
     out.println("2. A server with a queue for each request: each tenant meets its own end");
     ServerDemo.run(line -> out.println("   " + line));
     out.println();
 
     out.println("3. A pulse program on a timed-output device");
-    PulsesDemo.run(Path.of("target", "pulses").toAbsolutePath(), line -> out.println("   " + line));
+    PulsesDemo.run(folder.resolve("pulses"), line -> out.println("   " + line));
     out.println();
 
     out.println("4. The same calls on a polling runtime and on Fenceline");
@@ -58,6 +69,9 @@ public final class Demo {
     }
     out.printf("%n" + ROW, "", "polling", "Fenceline");
     rows.forEach(out::print);
+    Path picture = folder.resolve("timeline.svg");
+    TimelinePicture.writeTo(picture);
+    out.printf("%nBoth on one time axis: %s%n", picture);
   }
 
   private static String measure(Scenario scenario, StreamRuntime runtime)

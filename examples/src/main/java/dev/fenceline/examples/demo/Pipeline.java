@@ -1,9 +1,12 @@
 package dev.fenceline.examples.demo;
 
+import dev.fenceline.device.Labelled;
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.Trace;
 import dev.fenceline.executor.WorkExecutor;
+import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionService;
@@ -30,25 +33,31 @@ final class Pipeline {
   private record Parcel(Block block, Event packed) {}
 
   private final int blocksPerPair;
+  private final Trace trace;
   private final Consumer<String> progress;
 
   // Written by hardware queue 1's thread, and read after the producers have synchronized.
   private int verified;
   private long packedBytes;
 
-  private Pipeline(int blocksPerPair, Consumer<String> progress) {
+  private Pipeline(int blocksPerPair, Trace trace, Consumer<String> progress) {
+    this.trace = trace;
     this.blocksPerPair = blocksPerPair;
     this.progress = progress;
   }
 
-  static Totals run(int blocksPerPair, Consumer<String> progress)
+  static Totals run(int blocksPerPair, Trace trace, Consumer<String> progress)
       throws InterruptedException, ExecutionException {
-    return new Pipeline(blocksPerPair, progress).runProducers();
+    return new Pipeline(blocksPerPair, trace, progress).runProducers();
   }
 
   private Totals runProducers() throws InterruptedException, ExecutionException {
     ExecutorService threads = Executors.newFixedThreadPool(2 * PAIRS);
-    try (WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(2))) {
+    try (WorkExecutor<Runnable> executor =
+        WorkExecutor.builder(HostDevice.withQueues(2)).trace(trace).build()) {
+      try (SoftwareQueue<Runnable> clock = executor.newQueue("clock")) {
+        clock.correlate(Duration.ofMillis(100));
+      }
       CompletionService<Boolean> producers = new ExecutorCompletionService<>(threads);
       for (int pair = 0; pair < PAIRS; pair++) {
         long firstSeed = (long) pair * blocksPerPair;
@@ -76,8 +85,8 @@ final class Pipeline {
       throws InterruptedException {
     for (int i = 0; i < blocksPerPair; i++) {
       Block block = new Block(firstSeed + i);
-      queue.enqueue(block::generate);
-      queue.enqueue(block::compress);
+      queue.enqueue(Labelled.task("generate", block::generate));
+      queue.enqueue(Labelled.task("compress", block::compress));
       out.put(new Parcel(block, queue.record()));
     }
     queue.synchronize();
@@ -89,9 +98,9 @@ final class Pipeline {
     for (int i = 0; i < blocksPerPair; i++) {
       Parcel parcel = in.take();
       queue.waitFor(parcel.packed());
-      queue.enqueue(parcel.block()::expand);
-      queue.enqueue(parcel.block()::verify);
-      queue.enqueue(() -> count(parcel.block()));
+      queue.enqueue(Labelled.task("expand", parcel.block()::expand));
+      queue.enqueue(Labelled.task("verify", parcel.block()::verify));
+      queue.enqueue(Labelled.task("count", () -> count(parcel.block())));
     }
     queue.synchronize();
     return true;

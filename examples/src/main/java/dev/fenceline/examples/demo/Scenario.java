@@ -2,6 +2,7 @@ package dev.fenceline.examples.demo;
 
 import dev.fenceline.examples.baseline.BusyCommand;
 import dev.fenceline.examples.baseline.Flood;
+import dev.fenceline.examples.baseline.IdleCommand;
 import dev.fenceline.examples.baseline.StreamRuntime;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -71,7 +72,7 @@ enum Scenario {
     FutureTask<Boolean> task =
         new FutureTask<>(
             () -> {
-              stream.enqueue(() -> occupyDevice(Duration.ofMillis(100)));
+              stream.enqueue(new IdleCommand(Duration.ofMillis(100)));
               stream.awaitEvent();
               return true;
             });
@@ -81,14 +82,6 @@ enum Scenario {
       LockSupport.parkNanos(1_000_000);
     } while (thread.getState() != Thread.State.WAITING && !task.isDone());
     return task;
-  }
-
-  /** Like a real device, this takes time and no host core. */
-  private static void occupyDevice(Duration time) {
-    long end = System.nanoTime() + time.toNanos();
-    for (long left = time.toNanos(); left > 0; left = end - System.nanoTime()) {
-      LockSupport.parkNanos(left);
-    }
   }
 
   private static Optional<Duration> roundTrip(StreamRuntime.Stream stream, Runnable command)

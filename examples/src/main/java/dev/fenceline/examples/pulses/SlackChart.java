@@ -1,6 +1,7 @@
 package dev.fenceline.examples.pulses;
 
 import dev.fenceline.device.sed.Recording;
+import dev.fenceline.examples.picture.Svg;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.DoubleStream;

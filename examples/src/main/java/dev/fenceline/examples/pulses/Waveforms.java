@@ -2,6 +2,7 @@ package dev.fenceline.examples.pulses;
 
 import dev.fenceline.device.sed.Channel;
 import dev.fenceline.device.sed.Output;
+import dev.fenceline.examples.picture.Svg;
 import java.util.List;
 import java.util.stream.DoubleStream;
 

@@ -3,6 +3,7 @@ package dev.fenceline.examples.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.fenceline.executor.Trace;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -11,7 +12,7 @@ class PipelineTest {
   @Test
   void everyBlockComesBackVerified() throws Exception {
     List<String> progress = new ArrayList<>();
-    Pipeline.Totals totals = Pipeline.run(20, progress::add);
+    Pipeline.Totals totals = Pipeline.run(20, Trace.withCapacity(10_000), progress::add);
     assertThat(totals.blocks()).isEqualTo(40);
     assertThat(totals.packedBytes()).isBetween(1L, totals.rawBytes() / 2);
     assertThat(progress).endsWith("40 of 40 blocks");

@@ -3,6 +3,7 @@ package dev.fenceline.examples.pulses;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.examples.picture.Svg;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -111,6 +111,11 @@ final class InFlight<C> {
 
   /** If the range is over, records its outcome and returns true. */
   private boolean conclude(Range<C> range) {
+    if (range.isTimestamp()) {
+      return range.returned
+          || lane.device.isDeviceClosed()
+          || range.epoch().withholds(range.start());
+    }
     QueuePoint source = range.source();
     return source == null ? concludeCommands(range) : concludeWait(range, new Wait(source));
   }
@@ -151,6 +156,9 @@ final class InFlight<C> {
       return false;
     }
     queue.deviceWait = null;
+    if (queue.meter.track != null) {
+      queue.meter.track.passed(range.start());
+    }
     queue.faults.adopt(range.epoch(), range.start());
     if (!range.returned) {
       lane.rouseDevice();

@@ -13,6 +13,7 @@ import java.util.function.LongSupplier;
  *
  * @param traits those of the device
  * @param clock nanoseconds, for measuring service times
+ * @param deviceClock reads that of a device that is not in order
  * @param watched whether each lane keeps a {@link Manifest}
  * @param signalsWanted true once some queue may wait on the device for another hardware queue
  * @param flushed for each hardware queue, how many batches have left its {@link Outbox}
@@ -21,6 +22,7 @@ import java.util.function.LongSupplier;
 public record LaneContext(
     Set<Trait> traits,
     LongSupplier clock,
+    LongSupplier deviceClock,
     boolean watched,
     BooleanSupplier signalsWanted,
     List<Counter> flushed,

@@ -7,6 +7,8 @@ import dev.fenceline.device.Signal;
 import dev.fenceline.executor.failure.Mishap;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.QueuePoint;
+import dev.fenceline.executor.state.Stamp;
+import dev.fenceline.executor.trace.Track;
 import dev.fenceline.queues.Link;
 import dev.fenceline.queues.SlotReader;
 import java.util.Objects;
@@ -27,6 +29,9 @@ final class Range<C> implements Batch<C> {
   private @Nullable QueuePoint source;
   private @Nullable Signal signal;
   private Manifest.@Nullable Item item;
+  private @Nullable Stamp stamp;
+  private @Nullable Track track;
+  private long dispatchedAt;
   private long start;
   private long end;
   private long sequence;
@@ -68,7 +73,17 @@ final class Range<C> implements Batch<C> {
     this.signal = signal;
   }
 
+  /** It takes a credit, so that timestamps cannot flood the device. */
+  void setStamp(Feed<C> feed, Epoch epoch, long position, Stamp stamp) {
+    set(feed, epoch, position, position + 1, 0);
+    this.stamp = stamp;
+    credits = 1;
+    track = stamp.isTraced ? track : null;
+  }
+
   private void set(Feed<C> feed, Epoch epoch, long start, long end, int size) {
+    track = source == null ? feed.queue.meter.track : null;
+    dispatchedAt = track == null ? 0 : System.nanoTime();
     this.feed = feed;
     this.epoch = epoch;
     this.start = start;
@@ -97,6 +112,8 @@ final class Range<C> implements Batch<C> {
     source = null;
     signal = null;
     item = null;
+    stamp = null;
+    track = null;
   }
 
   @Override
@@ -175,6 +192,32 @@ final class Range<C> implements Batch<C> {
   }
 
   @Override
+  public boolean isTimestamp() {
+    return stamp != null;
+  }
+
+  @Override
+  public void stamped(long nanos) {
+    requireOpen();
+    requireNonNull(stamp, "the device stamped a batch that is no timestamp").set(nanos);
+    if (track != null) {
+      track.stamped(dispatchedAt, start, nanos);
+    }
+  }
+
+  @Override
+  public boolean isTraced() {
+    return track != null && track.origin.clock != null;
+  }
+
+  @Override
+  public void ran(int index, long startNanos, long endNanos) {
+    if (track != null) {
+      track.ran(startNanos, endNanos, start + Objects.checkIndex(index, size));
+    }
+  }
+
+  @Override
   public void failed(int index, Throwable cause) {
     requireOpen();
     long position = start + Objects.checkIndex(index, taken());
@@ -203,6 +246,13 @@ final class Range<C> implements Batch<C> {
     } else {
       requireEmptied("completed");
     }
+    if (stamp != null && !stamp.isSet() && !epoch().isStopped() && !epoch().skips(start)) {
+      throw new IllegalStateException(
+          "the device completed a timestamp batch without calling stamped()");
+    }
+    if (track != null && taken() > 0) {
+      track.completed(dispatchedAt, start, taken());
+    }
     completed = true;
     if (item != null) {
       item.onCompleted();
@@ -227,6 +277,17 @@ final class Range<C> implements Batch<C> {
     if (completed) {
       throw new IllegalStateException("the device used a batch after completed()");
     }
+  }
+
+  /** The token's holder only, once the offer is accepted. */
+  void onDispatched() {
+    if (track != null) {
+      track.dispatched(dispatchedAt, start, (int) (end - start));
+    }
+  }
+
+  int credits() {
+    return credits;
   }
 
   void setSequence(long value) {

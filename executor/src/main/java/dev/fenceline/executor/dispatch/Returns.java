@@ -42,7 +42,11 @@ final class Returns<C> {
       Feed<C> feed = range.feed();
       // The device turned to this range when it got it, or when it was done with the one before.
       long serviceNanos = Math.min(now - range.offeredAt, now - lastReturnAt);
-      feed.window.refund(range.takeCredits(), serviceNanos, now);
+      if (range.isTimestamp()) {
+        feed.window.refundUnmeasured(range.takeCredits());
+      } else {
+        feed.window.refund(range.takeCredits(), serviceNanos, now);
+      }
       feed.inFlight.onConsumed(range);
       if (notice.completed) {
         feed.inFlight.onCompleted(range);

@@ -3,6 +3,7 @@ package dev.fenceline.executor.dispatch;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.Signal;
+import dev.fenceline.device.Trait;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.state.Directive;
 import dev.fenceline.executor.state.Epoch;
@@ -11,6 +12,7 @@ import dev.fenceline.executor.state.HostStep;
 import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.state.Stamp;
 import dev.fenceline.executor.state.Wait;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,10 @@ final class Submitter<C> {
   private long stamp;
 
   private long lastSequence;
+
+  /** The last directive that the trace has been told of. */
+  private long lastMet = -1;
+
   private Stop lastStop = Stop.CAUGHT_UP;
 
   Submitter(QueueState<C> queue, Lane<C> lane, Window window, InFlight<C> inFlight, Watch watch) {
@@ -132,6 +138,12 @@ final class Submitter<C> {
       passOver(end);
       return null;
     }
+    return send(feed, limit, null, maySubmit);
+  }
+
+  /** Offers the commands up to a limit, or else a timestamp. */
+  private @Nullable Stop send(
+      Feed<C> feed, long limit, @Nullable Stamp timestamp, boolean maySubmit) {
     if (!maySubmit) {
       return Stop.NEEDS_DEVICE;
     }
@@ -150,7 +162,11 @@ final class Submitter<C> {
     int size = lane.manifest == null ? credits : Math.min(credits, lane.manifest.largestBatch());
     long end = endOfRange(Math.min(limit, position + size));
     Range<C> range = lane.dispatcher.returns.obtain();
-    range.setCommands(feed, link.epoch, position, end, window.grantSize(), now);
+    if (timestamp == null) {
+      range.setCommands(feed, link.epoch, position, end, window.grantSize(), now);
+    } else {
+      range.setStamp(feed, link.epoch, position, timestamp);
+    }
     if (!offer(range)) {
       return Stop.DEVICE_FULL;
     }
@@ -160,9 +176,38 @@ final class Submitter<C> {
 
   private @Nullable Stop meetDirective(Feed<C> feed, boolean maySubmit) {
     Directive directive = queue.directives.first();
+    if (directive instanceof Stamp timestamp) {
+      return meetStamp(timestamp, feed, maySubmit);
+    }
+    if (queue.meter.track != null && lastMet != position) {
+      lastMet = position;
+      queue.meter.track.met(position, directive.note());
+    }
     return directive instanceof Wait wait
         ? meetWait(wait, feed, maySubmit)
         : meetStep((HostStep) directive);
+  }
+
+  /**
+   * A device that is not in order cannot tell when a queue's earlier work has ended, so the host
+   * does.
+   */
+  private @Nullable Stop meetStamp(Stamp timestamp, Feed<C> feed, boolean maySubmit) {
+    if (link.epoch.skips(position)) {
+      passDirective();
+      return null;
+    }
+    if (lane.context.traits().contains(Trait.IN_ORDER)) {
+      Stop stop = send(feed, position + 1, timestamp, maySubmit);
+      if (stop == null) {
+        queue.directives.removeFirst();
+      }
+      return stop;
+    }
+    HostStamp.schedule(timestamp, queue, position, lane.context);
+    queue.directives.removeFirst();
+    passOver(position + 1);
+    return null;
   }
 
   /** A step that is not due yet is looked at again as the ranges before it come back. */
@@ -208,6 +253,9 @@ final class Submitter<C> {
   }
 
   private void passDirective() {
+    if (queue.meter.track != null) {
+      queue.meter.track.passed(position);
+    }
     queue.directives.removeFirst();
     passOver(position + 1);
   }
@@ -243,7 +291,8 @@ final class Submitter<C> {
       lane.manifest.add(requireNonNull(range.item()));
     }
     lastSequence = range.sequence();
-    window.spend(range.size());
+    range.onDispatched();
+    window.spend(range.credits());
     moveTo(range.end());
     inFlight.add(range);
     return true;

@@ -68,6 +68,11 @@ final class Window {
     spent += commands;
   }
 
+  /** For a slot that says nothing of how long commands take. */
+  void refundUnmeasured(int credits) {
+    spent -= credits;
+  }
+
   void refund(int commands, long serviceNanos, long now) {
     if (commands == 0) {
       return;

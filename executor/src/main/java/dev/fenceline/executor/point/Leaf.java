@@ -2,6 +2,7 @@ package dev.fenceline.executor.point;
 
 import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.meter.Awaitable;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Waiter;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A point on one rising counter. An action that is registered here must neither block nor throw.
  */
-public interface Leaf extends Point {
+public interface Leaf extends Point, Awaitable {
   /** True from just before the leaf is seen to settle. */
   boolean isSettling();
 

@@ -2,6 +2,8 @@ package dev.fenceline.executor.point;
 
 import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.meter.Meter;
+import dev.fenceline.executor.trace.Mark;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Waiter;
@@ -58,6 +60,16 @@ public record LinePoint(Line line, long value, boolean mayFail) implements Leaf 
   @Override
   public boolean coversWork() {
     return line.coversWork;
+  }
+
+  @Override
+  public Mark mark() {
+    return new Mark(line, coversWork() ? "" : "timeline", line.name, value);
+  }
+
+  @Override
+  public @Nullable Meter meter() {
+    return null;
   }
 
   @Override

@@ -27,6 +27,9 @@ public abstract class Producer<C> extends Padded {
         queue.intake == null
             ? new SoleProducer<>(queue, control.feed)
             : new SharedProducer<>(queue, queue.intake, control.feed);
+    if (queue.meter.watchesEnqueues()) {
+      producer = new MeteredProducer<>(producer);
+    }
     return queue.settings.is(Mode.SYNCHRONOUS) || queue.settings.is(Mode.RECORDS_SITES)
         ? new DebugProducer<>(producer, control)
         : producer;

@@ -6,6 +6,7 @@ import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.meter.LatencyLog;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.EpochLink;
@@ -55,8 +56,29 @@ public final class QueueControl<C> {
     return point.isSettled() ? null : feed.claim(point.position);
   }
 
+  /**
+   * The point at the end of what one call has added. It suits a directive, where a range ends
+   * anyway.
+   */
+  public QueuePoint pointOf(Receipt receipt) {
+    return new QueuePoint(state, receipt.end(), receipt.epoch(), receipt.tally());
+  }
+
   /** Blocks until a point is complete, and returns false at the deadline. */
   public boolean await(Point point, Deadline deadline) throws InterruptedException {
+    LatencyLog latencies = state.meter.latencies;
+    if (latencies == null || deadline.isImmediate()) {
+      return hurryAndAwait(point, deadline);
+    }
+    long start = System.nanoTime();
+    try {
+      return hurryAndAwait(point, deadline);
+    } finally {
+      latencies.synchronize.record(System.nanoTime() - start);
+    }
+  }
+
+  private boolean hurryAndAwait(Point point, Deadline deadline) throws InterruptedException {
     if (point.isComplete() || deadline.isImmediate()) {
       return point.isComplete();
     }
@@ -90,7 +112,7 @@ public final class QueueControl<C> {
     }
     Blocking.requireAhead(point, "awaitConsumed()", "the work before a callback has ended already");
     feed.hurry();
-    return Blocking.awaitStage(point, point::isConsumed, point::whenConsumed, deadline);
+    return Blocking.awaitStage(point, point::isConsumed, QueuePoint::whenConsumed, deadline);
   }
 
   /** Waits until all so far is consumed, and throws any failure among it that is known by then. */
@@ -124,7 +146,9 @@ public final class QueueControl<C> {
   }
 
   public void cancel() {
-    state.epochs.stop(Fault.ofCancel(), /* dropWaits= */ true);
+    Fault fault = Fault.ofCancel();
+    noteStop(fault);
+    state.epochs.stop(fault, /* dropWaits= */ true);
     feed.alert();
   }
 
@@ -141,11 +165,18 @@ public final class QueueControl<C> {
 
   /** Closes the queue, fails its unsettled events at once, and lets no further command start. */
   public void doom(Fault fault) {
+    if (state.progress.doom() == null) {
+      noteStop(fault);
+    }
     state.progress.doom(fault);
     state.closing.close();
     state.epochs.stop(fault, /* dropWaits= */ false);
     closeAsync();
     feed.alert();
+  }
+
+  private void noteStop(Fault fault) {
+    state.meter.onFault(Failure.at(state.name, state.progress.settled.get(), fault));
   }
 
   private long markTail(boolean isOwner) {

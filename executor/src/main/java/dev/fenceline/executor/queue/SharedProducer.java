@@ -3,6 +3,7 @@ package dev.fenceline.executor.queue;
 import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.meter.Pause;
 import dev.fenceline.executor.state.Entry;
 import dev.fenceline.executor.state.EpochLink;
 import dev.fenceline.executor.state.Intake;
@@ -57,10 +58,16 @@ final class SharedProducer<C> extends Producer<C> {
       return receipt;
     }
     room.requireMayWait(deadline);
-    if (!enterTurnstile(deadline)) {
-      return null;
+    Pause pause = Pause.forRoom(queue.meter);
+    try (pause) {
+      return enterTurnstile(deadline) ? addAsFirstInLine(entry, deadline) : null;
     }
+  }
+
+  private @Nullable Receipt addAsFirstInLine(Entry<C> entry, Deadline deadline)
+      throws InterruptedException {
     try {
+      Receipt receipt;
       reserved = entry.slots();
       do {
         receipt = tryAdd(entry);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.meter.Pause;
 import dev.fenceline.executor.state.Entry;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.EpochLink;
@@ -81,10 +82,16 @@ final class SoleProducer<C> extends Producer<C> {
   @Override
   @Nullable Receipt add(Entry<C> entry, Deadline deadline) throws InterruptedException {
     Receipt receipt = tryAdd(entry);
-    while (receipt == null && room.await(entry.slots(), deadline)) {
-      receipt = tryAdd(entry);
+    if (receipt != null) {
+      return receipt;
     }
-    return receipt;
+    Pause pause = Pause.forRoom(queue.meter);
+    try (pause) {
+      while (receipt == null && room.await(entry.slots(), deadline)) {
+        receipt = tryAdd(entry);
+      }
+      return receipt;
+    }
   }
 
   /** Throws if the queue refuses slots from this thread, and returns false if they do not fit. */

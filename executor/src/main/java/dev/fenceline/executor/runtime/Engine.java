@@ -3,6 +3,7 @@ package dev.fenceline.executor.runtime;
 import dev.fenceline.device.Device;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
+import dev.fenceline.device.clock.ClockDomain;
 import dev.fenceline.executor.dispatch.FastForward;
 import dev.fenceline.executor.dispatch.Lane;
 import dev.fenceline.executor.dispatch.LaneContext;
@@ -19,6 +20,7 @@ import dev.fenceline.executor.state.QueueSettings;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.thread.Blocking;
+import dev.fenceline.executor.trace.Origin;
 import dev.fenceline.executor.watch.Dump;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Deadline;
@@ -41,6 +43,7 @@ public final class Engine<C> {
   private final Device<C> device;
   private final Set<Trait> traits;
   private final int hardwareQueues;
+  private final @Nullable ClockDomain clock;
   private final Ledger ledger = new Ledger();
   private final Registry<C> registry;
   private final DeviceHost<C> host;
@@ -58,8 +61,17 @@ public final class Engine<C> {
     this.traits = DeviceRules.traitsOf(device);
     this.hardwareQueues = device.queueCount();
     int workers = Math.max(settings.workers(), DeviceRules.fewestWorkers(device));
-    this.registry = new Registry<>(device, hardwareQueues, settings, this::file);
+    this.clock = device.clock().orElse(null);
     this.host = new DeviceHost<>(settings, this::lose);
+    Origin traced =
+        oversight.trace() == null
+            ? null
+            : new Origin(
+                oversight.trace(),
+                host.name() + " on " + device,
+                clock,
+                traits.contains(Trait.IN_ORDER));
+    this.registry = new Registry<>(device, hardwareQueues, settings, traced, this::file);
     this.crew =
         new Crew(
             workers, traits.contains(Trait.SUBMIT_MAY_BLOCK), settings, host, this::closeDevice);
@@ -107,6 +119,18 @@ public final class Engine<C> {
 
   public int hardwareQueues() {
     return hardwareQueues;
+  }
+
+  public ClockDomain requireClock() {
+    if (clock == null) {
+      throw new UnsupportedOperationException(
+          device + " has no clock, so no timed events: time its work on the host");
+    }
+    return clock;
+  }
+
+  public List<QueueControl<C>> queues() {
+    return registry.list();
   }
 
   public QueueControl<C> open(QueueSettings settings) {
@@ -210,6 +234,7 @@ public final class Engine<C> {
         new LaneContext(
             traits,
             settings.clock(),
+            device::readClock,
             overseers.watchdog != null,
             signalsWanted,
             flushed,

@@ -9,12 +9,14 @@ import dev.fenceline.executor.state.Placement;
 import dev.fenceline.executor.state.QueueSettings;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.trace.Origin;
 import dev.fenceline.queues.Text;
 import java.util.List;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An executor's unfinished queues, and where they run. Opening takes a lock. Leaving happens on a
@@ -23,6 +25,7 @@ import java.util.stream.Stream;
 final class Registry<C> {
   private final Device<C> device;
   private final Settings common;
+  private final @Nullable Origin traced;
   private final BiConsumer<QueueState<?>, Failure> file;
   private final List<Tenants<C>> tenants;
   private final ConcurrentSkipListMap<Long, QueueControl<C>> queues = new ConcurrentSkipListMap<>();
@@ -44,9 +47,11 @@ final class Registry<C> {
       Device<C> device,
       int hardwareQueues,
       Settings common,
+      @Nullable Origin traced,
       BiConsumer<QueueState<?>, Failure> file) {
     this.device = device;
     this.common = common;
+    this.traced = traced;
     this.file = file;
     this.tenants = Stream.generate(Tenants<C>::new).limit(hardwareQueues).toList();
   }
@@ -60,7 +65,8 @@ final class Registry<C> {
       Placement placement = new Placement(device, place(settings), settings.exclusive());
       Tenants<C> neighbours = tenants.get(placement.hardwareQueue());
       QueueState<C> state =
-          new QueueState<>(settings, placement, common.parker(), common.firstPosition(), file);
+          new QueueState<>(
+              settings, placement, common.parker(), common.firstPosition(), traced, file);
       Feed<C> feed = new Feed<>(state, lanes.get(placement.hardwareQueue()));
       long key = serial++;
       QueueControl<C> queue =

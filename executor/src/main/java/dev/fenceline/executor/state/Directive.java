@@ -1,13 +1,17 @@
 package dev.fenceline.executor.state;
 
 import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.executor.trace.Note;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A slot that is not for the device to run: a wait, a signal or a callback. */
+/** A slot that is not for the device to run: a wait, a signal, a callback or a timestamp. */
 public interface Directive {
   /** What the slot at this position is held by, or null. Any thread may ask. */
   @Nullable Leaf obstacle(Epoch epoch, long position, Predicate<Leaf> test);
+
+  /** What a trace shows of it. */
+  Note note();
 
   /** The call that was adding this slot is throwing instead. */
   default void onRefused(RuntimeException refusal) {}

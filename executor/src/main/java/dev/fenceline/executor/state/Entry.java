@@ -3,6 +3,7 @@ package dev.fenceline.executor.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.EnqueueSite;
+import dev.fenceline.executor.meter.LatencyLog;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,23 +13,28 @@ import org.jspecify.annotations.Nullable;
  * @param commands empty for a directive
  * @param directive null for commands
  * @param site where the call was made, if the queue records that
+ * @param startNanos when it began, if the queue records that
  */
 public record Entry<C>(
-    List<C> commands, @Nullable Directive directive, @Nullable EnqueueSite site) {
+    List<C> commands, @Nullable Directive directive, @Nullable EnqueueSite site, long startNanos) {
   public static <C> Entry<C> ofCommand(C command) {
     return ofCommands(List.of(requireNonNull(command, "command is null")));
   }
 
   public static <C> Entry<C> ofCommands(List<C> commands) {
-    return new Entry<>(commands, null, null);
+    return new Entry<>(commands, null, null, LatencyLog.UNTIMED);
   }
 
   public static <C> Entry<C> ofDirective(Directive directive) {
-    return new Entry<>(List.of(), directive, null);
+    return new Entry<>(List.of(), directive, null, LatencyLog.UNTIMED);
   }
 
   public Entry<C> withThisSite() {
-    return new Entry<>(commands, directive, new EnqueueSite());
+    return new Entry<>(commands, directive, new EnqueueSite(), startNanos);
+  }
+
+  public Entry<C> startedAt(long nanos) {
+    return directive == null ? new Entry<>(commands, null, site, nanos) : this;
   }
 
   public int slots() {

@@ -9,6 +9,7 @@ import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.failure.Mishap;
 import dev.fenceline.executor.failure.Policy;
 import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.meter.Meter;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.thread.Role;
 import dev.fenceline.queues.Counter;
@@ -23,6 +24,7 @@ public final class Faults {
   private final Policy policy;
   private final boolean folds;
   private final Sites sites;
+  private final Meter meter;
   private final Counter settled;
   private final Consumer<Failure> file;
 
@@ -32,7 +34,9 @@ public final class Faults {
   /** The token's holder's own. */
   private @Nullable Failure adopted;
 
-  Faults(QueueSettings settings, Sites sites, Counter settled, Consumer<Failure> file) {
+  Faults(
+      QueueSettings settings, Sites sites, Meter meter, Counter settled, Consumer<Failure> file) {
+    this.meter = meter;
     this.settled = settled;
     this.queueName = settings.name();
     this.policy = settings.policy();
@@ -45,6 +49,8 @@ public final class Faults {
   /** Call this before the slot that failed is settled. */
   public void report(Epoch epoch, long position, Mishap kind, Throwable cause) {
     Failure failure = Failure.at(queueName, position, Fault.of(kind, cause, sites.at(position)));
+    meter.failed.incrementAndGet();
+    meter.onFault(failure);
     if (policy.tallies()) {
       while (!requireNonNull(openTally()).tryAdd(failure, file)) {}
     } else if (!tryHandler(failure)) {
@@ -58,6 +64,7 @@ public final class Faults {
 
   /** Leaves a failure for {@code close} to report unless it is collected, and calls any rescue. */
   public void file(Failure failure) {
+    meter.onFault(failure);
     file.accept(failure);
   }
 
@@ -74,7 +81,7 @@ public final class Faults {
         && failure.inherited()
         && !failure.fault().isDeliberate()) {
       adopted = failure;
-      file.accept(failure);
+      file(failure);
     }
   }
 

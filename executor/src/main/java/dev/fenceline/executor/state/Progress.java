@@ -1,6 +1,7 @@
 package dev.fenceline.executor.state;
 
 import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.meter.LatencyLog;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Seal;
 import java.util.concurrent.atomic.AtomicLong;
@@ -34,7 +35,10 @@ public final class Progress {
 
   private final AtomicLong inDoubt = new AtomicLong();
 
-  Progress(long firstPosition, boolean timed) {
+  private final @Nullable LatencyLog latencies;
+
+  Progress(long firstPosition, boolean timed, @Nullable LatencyLog latencies) {
+    this.latencies = latencies;
     settled = new Counter(firstPosition);
     settling = new Counter(firstPosition);
     consumed = timed ? new Counter(firstPosition) : settled;
@@ -48,8 +52,11 @@ public final class Progress {
     settled.advanceTo(position);
   }
 
-  /** The token's holder only. Does nothing unless the device is timed. */
+  /** The token's holder only. It frees the slots only if the device is timed. */
   public void consume(long position) {
+    if (latencies != null) {
+      latencies.onFreed(position, System.nanoTime());
+    }
     if (isTimed() && position > consumed.get()) {
       consumed.advanceTo(position);
     }

@@ -3,7 +3,9 @@ package dev.fenceline.executor.state;
 import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.meter.Meter;
 import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.executor.trace.Mark;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Waiter;
 import org.jspecify.annotations.Nullable;
@@ -109,6 +111,16 @@ public final class QueuePoint implements Leaf {
   @Override
   public boolean coversWork() {
     return true;
+  }
+
+  @Override
+  public Mark mark() {
+    return new Mark(queue.identity, "queue", queue.name, position);
+  }
+
+  @Override
+  public Meter meter() {
+    return queue.meter;
   }
 
   @Override

@@ -12,10 +12,17 @@ import java.util.Set;
  * @param capacity slots in its ring
  * @param maxInFlight the largest window
  * @param policy what its own failures do
+ * @param intervalNanos how often its producer means to enqueue, or zero
  * @param modes the options that are on
  */
 public record QueueSettings(
-    String name, int hardwareQueue, int capacity, int maxInFlight, Policy policy, Set<Mode> modes) {
+    String name,
+    int hardwareQueue,
+    int capacity,
+    int maxInFlight,
+    Policy policy,
+    long intervalNanos,
+    Set<Mode> modes) {
   public static final int ANY = -1;
 
   /** An option that is on or off. */
@@ -25,6 +32,7 @@ public record QueueSettings(
     HIGH_PRIORITY,
     SYNCHRONOUS,
     RECORDS_SITES,
+    RECORDS_LATENCIES,
     /** Its device takes commands long before they are due. */
     TIMED,
     /** Opened by the rescue hook, so a close leaves it open until that has ended. */
@@ -38,6 +46,7 @@ public record QueueSettings(
         capacity,
         maxInFlight,
         policy,
+        intervalNanos,
         EnumSet.of(mode, modes.toArray(Mode[]::new)));
   }
 

@@ -2,9 +2,13 @@ package dev.fenceline.executor.state;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.meter.LatencyLog;
+import dev.fenceline.executor.meter.Meter;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.state.Directives.Placed;
 import dev.fenceline.executor.state.QueueSettings.Mode;
+import dev.fenceline.executor.trace.Origin;
+import dev.fenceline.executor.trace.Track;
 import dev.fenceline.queues.MarkRing;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Seal;
@@ -37,6 +41,7 @@ public final class QueueState<C> {
 
   public final QueueSettings settings;
   public final int capacity;
+  public final long firstPosition;
   public final Placement placement;
   public final Parker parker;
 
@@ -59,6 +64,7 @@ public final class QueueState<C> {
   public final Progress progress;
   public final Sites sites;
   public final Faults faults;
+  public final Meter meter;
 
   /** The first unsettled slot's wait, if that is on the device. The token's holder writes it. */
   public volatile @Nullable Placed deviceWait;
@@ -75,28 +81,40 @@ public final class QueueState<C> {
       Placement placement,
       Parker parker,
       long firstPosition,
+      @Nullable Origin traced,
       BiConsumer<QueueState<?>, Failure> file) {
     this.name = settings.name();
     this.settings = settings;
     this.capacity = settings.capacity();
     this.placement = placement;
     this.parker = parker;
+    this.firstPosition = firstPosition;
+    this.meter =
+        new Meter(
+            name,
+            traced == null ? null : new Track(traced, name, placement.hardwareQueue(), identity),
+            settings.is(Mode.RECORDS_LATENCIES)
+                ? new LatencyLog(capacity, firstPosition, settings.intervalNanos())
+                : null);
     this.slots = new SlotRing<>(capacity);
     this.writer = new SlotWriter<>(slots, firstPosition);
     this.owner = new Owner(writer, parker, this::tellListeners);
     this.marks = new MarkRing(capacity);
     this.epochs = new Epochs(name, owner, firstPosition);
     this.submission = new Submission(capacity, firstPosition);
-    this.progress = new Progress(firstPosition, settings.is(Mode.TIMED));
+    this.progress = new Progress(firstPosition, settings.is(Mode.TIMED), meter.latencies);
     this.sites = new Sites(capacity, settings.is(Mode.RECORDS_SITES));
     this.faults =
-        new Faults(settings, sites, progress.settled, failure -> file.accept(this, failure));
+        new Faults(settings, sites, meter, progress.settled, failure -> file.accept(this, failure));
     this.intake = settings.is(Mode.SHARED) ? new Intake<>(this, firstPosition) : null;
   }
 
   /** The ring's writer only, with room. Returns whether it still has its permit afterwards. */
   public boolean write(Entry<C> entry) {
     sites.set(writer.tail(), entry.slots(), entry.site());
+    for (int i = 0; meter.latencies != null && i < entry.slots(); i++) {
+      meter.latencies.setStart(writer.tail() + i, entry.startNanos());
+    }
     if (entry.directive() == null) {
       return writer.appendAll(entry.commands());
     }
@@ -204,6 +222,9 @@ public final class QueueState<C> {
       slots.clear(start, end);
     }
     progress.countSkipped(end - start);
+    if (meter.track != null) {
+      meter.track.skipped(start, (int) (end - start));
+    }
   }
 
   void beginSalvage() {

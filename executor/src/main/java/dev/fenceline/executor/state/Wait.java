@@ -2,6 +2,7 @@ package dev.fenceline.executor.state;
 
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Point;
+import dev.fenceline.executor.trace.Note;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,14 @@ public record Wait(Point source) implements Directive {
       epoch.inherit(source.failure(), position);
     }
     return true;
+  }
+
+  @Override
+  public Note note() {
+    return new Note(
+        "waitFor",
+        source.leaves().stream().limit(Note.MOST_AWAITED).map(Leaf::mark).toList(),
+        null);
   }
 
   @Override

@@ -10,8 +10,10 @@ import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.thread.Relay;
 import dev.fenceline.executor.thread.Role;
+import dev.fenceline.executor.trace.Note;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Text;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +96,11 @@ public final class Callback implements HostStep {
   @Override
   public void onRefused(RuntimeException refusal) {
     relay.giveUp();
+  }
+
+  @Override
+  public Note note() {
+    return new Note("callback", List.of(), null);
   }
 
   @Override

@@ -8,11 +8,14 @@ import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Mishap;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Line;
+import dev.fenceline.executor.point.LinePoint;
 import dev.fenceline.executor.point.Promise;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.HostStep;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.trace.Note;
 import dev.fenceline.queues.Text;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +64,11 @@ public final class SignalStep implements HostStep {
   @Override
   public @Nullable Leaf obstacle(Epoch epoch, long position, Predicate<Leaf> test) {
     return null;
+  }
+
+  @Override
+  public Note note() {
+    return new Note("signal", List.of(), new LinePoint(timeline, promise.value(), false).mark());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.fenceline.executor.thread;
 
+import dev.fenceline.executor.meter.Pause;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.queues.Deadline;
@@ -7,8 +8,8 @@ import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Spin;
 import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Waiter;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 
 /** The rules that every blocking call shares, and the wait for a point. */
 public final class Blocking {
@@ -60,20 +61,27 @@ public final class Blocking {
     }
     requireAhead(point, "synchronize()", "the work before a callback has ended already");
     for (Leaf leaf = point.firstIncomplete(); leaf != null; leaf = point.firstIncomplete()) {
-      if (!leaf.parker().spinUntil(leaf, SPIN, deadline.remainingNanos())
-          && !park(leaf, leaf, leaf.whenComplete(leaf.parker().waker()), deadline)) {
+      if (!awaitStage(leaf, leaf, Leaf::whenComplete, deadline)) {
         return false;
       }
     }
     return true;
   }
 
-  /** Blocks until a leaf reaches a stage short of complete, and returns false at the deadline. */
-  public static boolean awaitStage(
-      Leaf leaf, BooleanSupplier reached, Function<Runnable, Waiter> whenReached, Deadline deadline)
+  /** Blocks until a leaf reaches a stage, and returns false at the deadline. */
+  public static <L extends Leaf> boolean awaitStage(
+      L leaf,
+      BooleanSupplier reached,
+      BiFunction<L, Runnable, Waiter> whenReached,
+      Deadline deadline)
       throws InterruptedException {
-    return leaf.parker().spinUntil(reached, SPIN, deadline.remainingNanos())
-        || park(leaf, reached, whenReached.apply(leaf.parker().waker()), deadline);
+    try (Pause pause = Pause.forEvent(leaf)) {
+      if (leaf.parker().spinUntil(reached, SPIN, deadline.remainingNanos())) {
+        return true;
+      }
+      pause.beforeParking(leaf);
+      return park(leaf, reached, whenReached.apply(leaf, leaf.parker().waker()), deadline);
+    }
   }
 
   /** Parks where a close can see it, which may have to move a device's time on for this thread. */

@@ -6,9 +6,13 @@ import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.Signal;
 import dev.fenceline.device.Trait;
+import dev.fenceline.device.clock.ClockDomain;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /** The SPI over a {@link FakeDriver}, written as it would be over CUDA. A kernel is a Runnable. */
@@ -17,6 +21,7 @@ public final class CudaLikeDevice implements Device<Runnable> {
 
   private final FakeDriver driver = new FakeDriver();
   private final List<StreamQueue> queues;
+  private final ClockDomain clock = ClockDomain.of("fake-gpu", Duration.ofNanos(1), 0);
 
   public CudaLikeDevice(int streams) {
     queues = Stream.generate(StreamQueue::new).limit(streams).toList();
@@ -33,6 +38,11 @@ public final class CudaLikeDevice implements Device<Runnable> {
   }
 
   @Override
+  public Optional<ClockDomain> clock() {
+    return Optional.of(clock);
+  }
+
+  @Override
   public List<HardwareQueue<Runnable>> start(Host host) {
     return List.copyOf(queues);
   }
@@ -46,7 +56,7 @@ public final class CudaLikeDevice implements Device<Runnable> {
     driver.destroyContext();
   }
 
-  private record Launched(Batch<Runnable> batch, FakeDriver.Marker end) {}
+  private record Launched(Batch<Runnable> batch, FakeDriver.Marker end, LongSupplier time) {}
 
   private final class StreamQueue implements HardwareQueue<Runnable> {
     /** By sequence. The worker adds, the poller removes, and other workers look for signals. */
@@ -76,7 +86,8 @@ public final class CudaLikeDevice implements Device<Runnable> {
       for (Runnable kernel = batch.next(); kernel != null; kernel = batch.next()) {
         driver.launch(stream, kernel);
       }
-      launched.put(batch.sequence(), new Launched(batch, driver.record(stream)));
+      LongSupplier time = batch.isTimestamp() ? driver.recordTime(stream) : null;
+      launched.put(batch.sequence(), new Launched(batch, driver.record(stream), time));
       return true;
     }
 
@@ -90,6 +101,9 @@ public final class CudaLikeDevice implements Device<Runnable> {
           return POLL_NANOS;
         }
         launched.pollFirstEntry();
+        if (oldest.time() != null) {
+          oldest.batch().stamped(oldest.time().getAsLong());
+        }
         oldest.batch().completed();
       }
       return NEVER;

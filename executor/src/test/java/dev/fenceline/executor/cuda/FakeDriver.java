@@ -5,7 +5,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 
 /**
  * Behaves as CUDA's driver does. Every call needs the context bound to its thread. A launch into a
@@ -16,6 +18,7 @@ final class FakeDriver {
   /** Far fewer than a real stream holds, so that launches block all the time. */
   static final int STREAM_DEPTH = 4;
 
+  private final long poweredOn = System.nanoTime();
   private final ThreadLocal<Boolean> bound = ThreadLocal.withInitial(() -> false);
 
   // Guarded by this.
@@ -53,6 +56,13 @@ final class FakeDriver {
 
   void waitFor(Stream stream, Marker marker) {
     add(stream, new Operation(marker, () -> {}));
+  }
+
+  /** The stream writes its clock, which counts from a power-on of its own, as it gets there. */
+  LongSupplier recordTime(Stream stream) {
+    AtomicLong time = new AtomicLong();
+    launch(stream, () -> time.set(System.nanoTime() - poweredOn));
+    return time::get;
   }
 
   synchronized Marker record(Stream stream) {

@@ -38,6 +38,7 @@ class InterleavingControlsTest {
         arguments(
             WrongOrder.COMPLETION_BEFORE_FAILURE, FailureAgainstItsDependants.class, WRONG_RESULT),
         arguments(WrongOrder.SETTLE_BEFORE_COMMIT, CancelAgainstTheDevice.class, WRONG_RESULT),
+        arguments(WrongOrder.SETTLE_BEFORE_COMMIT, TimestampAgainstCancel.class, WRONG_RESULT),
         arguments(WrongOrder.FREEZE_OVERWRITES_GRANT, CancelAgainstTheDevice.class, WRONG_RESULT),
         arguments(WrongOrder.TAIL_BEFORE_SEAL, CloseAgainstEnqueueAndDispatch.class, WRONG_RESULT),
         arguments(

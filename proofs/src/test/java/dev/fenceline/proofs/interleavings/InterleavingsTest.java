@@ -49,7 +49,8 @@ class InterleavingsTest {
             CloseAgainstASignalOnItsWay.class,
             RenewalAgainstExpiry.class,
             ShutdownNowAgainstSubmit.class,
-            CheckAgainstAnEarlierFault.class));
+            CheckAgainstAnEarlierFault.class,
+            TimestampAgainstCancel.class));
   }
 
   @Test

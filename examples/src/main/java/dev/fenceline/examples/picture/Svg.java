@@ -1,42 +1,48 @@
-package dev.fenceline.examples.pulses;
+package dev.fenceline.examples.picture;
 
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Just enough SVG for the manual's pictures, with a background that suits a dark page too. */
-final class Svg {
-  static final int WIDTH = 880;
-  static final int LEFT = 70;
-  static final int RIGHT = 860;
-  static final String INK = "#24292f";
-  static final String BLUE = "#0969da";
-  static final String RED = "#cf222e";
-  static final String GREY = "#d0d7de";
+public final class Svg {
+  public static final int WIDTH = 880;
+  public static final int LEFT = 70;
+  public static final int RIGHT = 860;
+  public static final String INK = "#24292f";
+  public static final String BLUE = "#0969da";
+  public static final String RED = "#cf222e";
+  public static final String GREY = "#d0d7de";
 
   private final StringBuilder body = new StringBuilder();
 
   /** The anchor is start, middle or end. */
-  void text(double x, double y, String anchor, String colour, String text) {
+  public void text(double x, double y, String anchor, String colour, String text) {
     body.append(
         "<text x=\"%s\" y=\"%s\" text-anchor=\"%s\" fill=\"%s\">%s</text>\n"
             .formatted(number(x), number(y), anchor, colour, escape(text)));
   }
 
   /** A line through points, given as x, y, x, y and so on. */
-  void line(String colour, double... coordinates) {
+  public void line(String colour, double... coordinates) {
     String points =
         Arrays.stream(coordinates).mapToObj(Svg::number).collect(Collectors.joining(" "));
     body.append(
         "<polyline points=\"%s\" fill=\"none\" stroke=\"%s\"/>\n".formatted(points, colour));
   }
 
-  void cross(double x, double y) {
+  public void box(double x, double y, double width, double height, String colour) {
+    body.append(
+        "<rect x=\"%s\" y=\"%s\" width=\"%s\" height=\"%s\" fill=\"%s\" stroke=\"white\"/>\n"
+            .formatted(number(x), number(y), number(width), number(height), colour));
+  }
+
+  public void cross(double x, double y) {
     line(RED, x - 4, y - 4, x + 4, y + 4);
     line(RED, x - 4, y + 4, x + 4, y - 4);
   }
 
-  String finish(int height, String title) {
+  public String finish(int height, String title) {
     return """
         <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="sans-serif" font-size="13">
         <title>%s</title>

@@ -1,0 +1,14 @@
+package dev.fenceline.device;
+
+/** See {@link Labelled#task}. */
+record LabelledTask(String label, Runnable task) implements Labelled, Runnable {
+  @Override
+  public void run() {
+    task.run();
+  }
+
+  @Override
+  public String toString() {
+    return label;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.fenceline.executor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.meter.LatencyLog;
+import dev.fenceline.executor.meter.Spread;
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.queues.Bounds;
+import java.time.Duration;
+import org.HdrHistogram.Histogram;
+
+/**
+ * The distribution of one of a queue's latencies. Immutable. Each time is correct to 1%, and one
+ * beyond a day counts as a day. With no samples, every time is zero.
+ */
+public final class Latency {
+  /** What is timed. */
+  public enum Kind {
+    /** A call that adds commands, with any wait for room. */
+    ENQUEUE,
+    /**
+     * A command, from the start of that call until it is over, or a timed device has accepted it.
+     */
+    COMPLETION,
+    /**
+     * The wait in a synchronize of the queue or of one of its events. It is never corrected for a
+     * rate.
+     */
+    SYNCHRONIZE
+  }
+
+  private final Spread source;
+  private final Histogram histogram;
+
+  private Latency(Spread source, Histogram histogram) {
+    this.source = source;
+    this.histogram = histogram;
+  }
+
+  static Latency of(QueueState<?> queue, Kind kind) {
+    LatencyLog log = queue.meter.latencies;
+    if (log == null) {
+      throw new IllegalStateException(
+          queue + " keeps no latencies: open it with recordLatencies()");
+    }
+    Spread source =
+        switch (requireNonNull(kind, "kind is null")) {
+          case ENQUEUE -> log.enqueue;
+          case COMPLETION -> log.completion;
+          case SYNCHRONIZE -> log.synchronize;
+        };
+    return new Latency(source, source.snapshot());
+  }
+
+  /** How many samples there are, with those added for coordinated omission. */
+  public long count() {
+    return histogram.getTotalCount();
+  }
+
+  /** Their mean. */
+  public Duration mean() {
+    return Duration.ofNanos(Math.round(histogram.getMean()));
+  }
+
+  /** The longest, rounded up. */
+  public Duration max() {
+    return Duration.ofNanos(histogram.getMaxValue());
+  }
+
+  /**
+   * The time that this share of the samples did not exceed, rounded up.
+   *
+   * @throws IllegalArgumentException unless it is from 0 to 100
+   */
+  public Duration percentile(double percent) {
+    return Duration.ofNanos(
+        histogram.getValueAtPercentile(Bounds.require("a percentile", percent, 0, 100)));
+  }
+
+  /**
+   * The samples that came after an earlier snapshot: one period of a monitor, say.
+   *
+   * @throws IllegalArgumentException if that is of another queue or kind, or was taken later
+   */
+  public Latency since(Latency earlier) {
+    if (requireNonNull(earlier, "earlier is null").source != source || earlier.count() > count()) {
+      throw new IllegalArgumentException(
+          earlier + " is no earlier snapshot of " + this + ": pass one of the same queue and kind");
+    }
+    Histogram rest = histogram.copy();
+    rest.subtract(earlier.histogram);
+    return new Latency(source, rest);
+  }
+
+  @Override
+  public String toString() {
+    return "Latency[%d samples, median %d ns, p99.9 %d ns, max %d ns]"
+        .formatted(count(), percentile(50).toNanos(), percentile(99.9).toNanos(), max().toNanos());
+  }
+}

@@ -1,0 +1,116 @@
+package dev.fenceline.executor;
+
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.queues.Text;
+import java.time.Duration;
+
+/**
+ * A queue's gauges and totals. Immutable. They count entries: commands, waits, signals, callbacks
+ * and timed events. They are read one after another without stopping the queue, so they are exact
+ * only at rest.
+ */
+public final class QueueStats {
+  private final String name;
+  private final int hardwareQueue;
+  private final long accepted;
+  private final long depth;
+  private final long inFlight;
+  private final long finished;
+  private final long failed;
+  private final long skipped;
+  private final long inDoubt;
+  private final long fullNanos;
+  private final long waitingNanos;
+
+  QueueStats(QueueState<?> queue) {
+    // The settled position is read last, so that a moving queue never seems deeper than it was.
+    long submitted = queue.submission.submitted.get();
+    long tail = queue.acceptedTail();
+    long settled = Math.min(tail, queue.progress.settled.get());
+    name = queue.name;
+    hardwareQueue = queue.placement.hardwareQueue();
+    accepted = tail - queue.firstPosition;
+    depth = tail - settled;
+    inFlight = Math.max(0, submitted - settled);
+    finished = settled - queue.firstPosition;
+    failed = queue.meter.failed.get();
+    skipped = queue.progress.skipped();
+    inDoubt = queue.progress.inDoubt();
+    fullNanos = queue.meter.full.nanos();
+    waitingNanos = queue.meter.waiting.nanos();
+  }
+
+  /** The queue's name. */
+  public String name() {
+    return name;
+  }
+
+  /** The index of its hardware queue. */
+  public int hardwareQueue() {
+    return hardwareQueue;
+  }
+
+  /** The entries that have not finished. */
+  public long depth() {
+    return depth;
+  }
+
+  /** Those of them that have gone to the device. */
+  public long inFlight() {
+    return inFlight;
+  }
+
+  /** The entries ever added. */
+  public long accepted() {
+    return accepted;
+  }
+
+  /** The entries that are over, whatever their outcome. */
+  public long finished() {
+    return finished;
+  }
+
+  /** Its own commands, signals and callbacks that have failed, also those that a handler took. */
+  public long failed() {
+    return failed;
+  }
+
+  /** See {@link SoftwareQueue#skippedCount}. */
+  public long skipped() {
+    return skipped;
+  }
+
+  /** See {@link SoftwareQueue#inDoubtCount}. */
+  public long inDoubt() {
+    return inDoubt;
+  }
+
+  /**
+   * How long producers have been blocked because it was full, summed, with those that still are.
+   */
+  public Duration timeFull() {
+    return Duration.ofNanos(fullNanos);
+  }
+
+  /** How long threads have been blocked on it and its events, summed, with those that still are. */
+  public Duration timeWaiting() {
+    return Duration.ofNanos(waitingNanos);
+  }
+
+  @Override
+  public String toString() {
+    return ("QueueStats[%s: depth %d, in flight %d, accepted %d, finished %d, failed %d, skipped %d,"
+            + " in doubt %d, full for %s, awaited for %s]")
+        .formatted(
+            Text.quote(name),
+            depth,
+            inFlight,
+            accepted,
+            finished,
+            failed,
+            skipped,
+            inDoubt,
+            timeFull(),
+            timeWaiting());
+  }
+}

@@ -1,0 +1,50 @@
+package dev.fenceline.executor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.device.clock.ClockDomain;
+import dev.fenceline.device.clock.Timestamp;
+import dev.fenceline.executor.point.Point;
+import dev.fenceline.executor.queue.QueueControl;
+import dev.fenceline.executor.state.Stamp;
+import java.time.Duration;
+
+/**
+ * An event with the time, on its device's clock, at which all that it covers had ended. See {@link
+ * SoftwareQueue#recordTimed}.
+ */
+public final class TimedEvent extends Event {
+  private final Stamp stamp;
+  private final ClockDomain clock;
+
+  TimedEvent(QueueControl<?> queue, Point point, Stamp stamp, ClockDomain clock) {
+    super(queue, point);
+    this.stamp = stamp;
+    this.clock = clock;
+  }
+
+  /**
+   * The device's reading. Never blocks.
+   *
+   * @throws IllegalStateException if the event has not completed
+   * @throws CommandFailedException if it has failed
+   */
+  public Timestamp timestamp() {
+    if (!isComplete()) {
+      throw new IllegalStateException(this + " has no timestamp yet: synchronize it first");
+    }
+    point().throwIfFailed();
+    return clock.at(stamp.reading());
+  }
+
+  /**
+   * The device's time from another event to this, to within a tick. It throws as {@link #timestamp}
+   * does, for either.
+   *
+   * @throws IllegalArgumentException if they are of different devices, which need a {@link
+   *     Correlation} each
+   */
+  public Duration elapsedSince(TimedEvent earlier) {
+    return timestamp().minus(requireNonNull(earlier, "earlier is null").timestamp());
+  }
+}

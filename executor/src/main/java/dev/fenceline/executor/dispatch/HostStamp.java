@@ -1,0 +1,33 @@
+package dev.fenceline.executor.dispatch;
+
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.state.Stamp;
+import dev.fenceline.executor.trace.Track;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A timestamp for a device that is not in order: the host reads its clock as the slots before
+ * settle.
+ */
+final class HostStamp {
+  private HostStamp() {}
+
+  /** The token's holder only, before it passes over the slot. */
+  static void schedule(Stamp stamp, QueueState<?> queue, long position, LaneContext context) {
+    Track track = stamp.isTraced ? queue.meter.track : null;
+    queue.progress.settling.whenReached(position, () -> read(stamp, track, position, context));
+  }
+
+  private static void read(Stamp stamp, @Nullable Track track, long position, LaneContext context) {
+    long before = System.nanoTime();
+    try {
+      stamp.set(context.deviceClock().getAsLong());
+    } catch (Throwable thrown) {
+      context.onLoss().accept(thrown);
+      return;
+    }
+    if (track != null) {
+      track.stamped(before, position, stamp.reading());
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package dev.fenceline.executor.export;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.device.clock.Interval;
+import dev.fenceline.executor.trace.Fact;
+import dev.fenceline.executor.trace.Kind;
+import dev.fenceline.executor.trace.Origin;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Draws what one device did, with a lane for each hardware queue. */
+final class DeviceLanes {
+  private final Origin origin;
+  private final @Nullable Alignment alignment;
+  private final Map<Integer, Strip> strips = new TreeMap<>();
+
+  DeviceLanes(Origin origin, List<History> queues) {
+    this.origin = origin;
+    this.alignment = Alignment.of(origin, queues).orElse(null);
+    queues.stream()
+        .collect(Collectors.groupingBy(queue -> queue.track.hardwareQueue))
+        .forEach((index, tenants) -> strips.put(index, draw(index, tenants)));
+  }
+
+  Collection<Strip> strips() {
+    return strips.values();
+  }
+
+  String title() {
+    return origin.name + ", " + (alignment != null ? alignment : "as the host saw it");
+  }
+
+  private Strip draw(int index, List<History> tenants) {
+    Strip strip = new Strip("hardware queue " + index);
+    List<Map.Entry<History, Fact>> untimed = new ArrayList<>();
+    for (History queue : tenants) {
+      queue.all(Kind.STAMPED).forEach(stamp -> strip.add(stamp(queue, stamp)));
+      if (alignment != null && !queue.all(Kind.RAN).isEmpty()) {
+        queue.all(Kind.RAN).forEach(ran -> strip.add(command(queue, ran)));
+      } else {
+        queue.all(Kind.COMPLETED).forEach(batch -> untimed.add(Map.entry(queue, batch)));
+      }
+    }
+    drawBatches(untimed, strip);
+    return strip;
+  }
+
+  private Span command(History queue, Fact ran) {
+    Interval start = requireNonNull(alignment).place(ran.start());
+    long end = alignment.place(ran.end()).midpoint();
+    return new Span(
+        "execution",
+        queue.labelAt(ran.position()),
+        start.midpoint(),
+        end,
+        "queue",
+        queue.track.name,
+        "position",
+        ran.position(),
+        "uncertainty in ns",
+        start.radius());
+  }
+
+  private Span stamp(History queue, Fact stamp) {
+    long reading = (Long) requireNonNull(stamp.subject());
+    Interval time =
+        alignment != null ? alignment.place(reading) : new Interval(stamp.start(), stamp.end());
+    // As text, since a viewer would round so large a number.
+    return Span.instant(
+        "timestamp",
+        "timed event",
+        time.midpoint(),
+        "queue",
+        queue.track.name,
+        "position",
+        stamp.position(),
+        "uncertainty in ns",
+        time.radius(),
+        "device time",
+        reading + " ns");
+  }
+
+  /** A device that is in order began a batch no sooner than it ended the one before. */
+  private void drawBatches(List<Map.Entry<History, Fact>> batches, Strip strip) {
+    batches.sort(Comparator.comparingLong(batch -> batch.getValue().end()));
+    long free = Long.MIN_VALUE;
+    for (Map.Entry<History, Fact> entry : batches) {
+      History queue = entry.getKey();
+      Fact batch = entry.getValue();
+      String name =
+          queue.labelAt(batch.position())
+              + (batch.count() == 1 ? "" : " and " + (batch.count() - 1) + " more");
+      strip.add(
+          new Span(
+              "execution",
+              name,
+              Math.max(free, batch.start()),
+              batch.end(),
+              "queue",
+              queue.track.name,
+              "position",
+              batch.position()));
+      free = origin.inOrder ? batch.end() : free;
+    }
+  }
+}

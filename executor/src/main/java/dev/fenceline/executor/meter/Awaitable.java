@@ -1,0 +1,12 @@
+package dev.fenceline.executor.meter;
+
+import dev.fenceline.executor.trace.Mark;
+import org.jspecify.annotations.Nullable;
+
+/** What a thread can wait for, as an observer sees it. */
+public interface Awaitable {
+  Mark mark();
+
+  /** That of the queue that it lies in, if any. */
+  @Nullable Meter meter();
+}

@@ -1,0 +1,65 @@
+package dev.fenceline.executor.meter;
+
+/** One queue's latencies. */
+public final class LatencyLog {
+  /** The start of a slot that is no command. */
+  public static final long UNTIMED = Long.MIN_VALUE;
+
+  public final Spread enqueue = new Spread();
+  public final Spread completion = new Spread();
+  public final Spread synchronize = new Spread();
+
+  /** How often the producer means to enqueue, or zero. */
+  private final long intervalNanos;
+
+  /**
+   * When each slot's call began. The ring's writer stores it before it publishes the slot. It has a
+   * spare element, which a call that finds the queue full may write.
+   */
+  private final long[] starts;
+
+  // The token's holder's own.
+  private long measured;
+  private long lastStart;
+  private long lastLatency;
+
+  public LatencyLog(int capacity, long firstPosition, long intervalNanos) {
+    this.starts = new long[capacity + 1];
+    this.measured = firstPosition;
+    this.intervalNanos = intervalNanos;
+  }
+
+  /** The ring's writer only. */
+  public void setStart(long position, long nanos) {
+    starts[indexOf(position)] = nanos;
+  }
+
+  /** Any producer. */
+  public void onEnqueued(long nanos) {
+    enqueue.record(nanos);
+    if (intervalNanos > 0) {
+      enqueue.recordOmitted(nanos, nanos, intervalNanos);
+    }
+  }
+
+  /** The token's holder only, before it frees the slots up to this end. */
+  public void onFreed(long end, long now) {
+    for (; measured < end; measured++) {
+      long start = starts[indexOf(measured)];
+      if (start == UNTIMED) {
+        continue;
+      }
+      // Only the next command shows whether a slow one held up its producer, which need not wait.
+      if (intervalNanos > 0) {
+        completion.recordOmitted(lastLatency, start - lastStart, intervalNanos);
+      }
+      lastStart = start;
+      lastLatency = now - start;
+      completion.record(lastLatency);
+    }
+  }
+
+  private int indexOf(long position) {
+    return Math.floorMod(position, starts.length);
+  }
+}

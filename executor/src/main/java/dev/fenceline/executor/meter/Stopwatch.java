@@ -1,0 +1,36 @@
+package dev.fenceline.executor.meter;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** The time that threads have spent waiting, summed, with the waits that are still going on. */
+public final class Stopwatch {
+  /** At a time t, the total is {@code base + running * t}, in wrapping arithmetic. */
+  private record Lasting(long base, int running) {}
+
+  private static final Lasting NONE = new Lasting(0, 0);
+
+  // Waiting threads update both.
+  private final AtomicLong brief = new AtomicLong();
+  private final AtomicReference<Lasting> lasting = new AtomicReference<>(NONE);
+
+  public long nanos() {
+    Lasting seen = requireNonNull(lasting.get());
+    return brief.get() + seen.base + seen.running * System.nanoTime();
+  }
+
+  /** For a wait that has ended too soon to be worth showing while it ran. */
+  void add(long nanos) {
+    brief.addAndGet(nanos);
+  }
+
+  void start(long since) {
+    lasting.updateAndGet(seen -> new Lasting(seen.base - since, seen.running + 1));
+  }
+
+  void stop() {
+    lasting.updateAndGet(seen -> new Lasting(seen.base + System.nanoTime(), seen.running - 1));
+  }
+}

@@ -1,0 +1,49 @@
+package dev.fenceline.executor.state;
+
+import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.executor.trace.Note;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A slot at which the device reads its clock. It holds nothing up. */
+public final class Stamp implements Directive {
+  private static final long UNSET = Long.MIN_VALUE;
+
+  /** False for a correlation's samples, which would fill a trace. */
+  public final boolean isTraced;
+
+  /** Written once, by the device or the token's holder, before the slot settles. */
+  private volatile long reading = UNSET;
+
+  public Stamp(boolean isTraced) {
+    this.isTraced = isTraced;
+  }
+
+  public void set(long nanos) {
+    reading = nanos;
+  }
+
+  public boolean isSet() {
+    return reading != UNSET;
+  }
+
+  public long reading() {
+    return reading;
+  }
+
+  @Override
+  public @Nullable Leaf obstacle(Epoch epoch, long position, Predicate<Leaf> test) {
+    return null;
+  }
+
+  @Override
+  public Note note() {
+    return new Note("timed event", List.of(), null);
+  }
+
+  @Override
+  public String toString() {
+    return "a timed event";
+  }
+}

@@ -1,0 +1,55 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.device.clock.Timestamp;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.TimedEvent;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.Status;
+import dev.fenceline.proofs.SteppedDevice;
+import dev.fenceline.proofs.SteppedExecutor;
+import java.util.List;
+
+/**
+ * A timed event that is seen to succeed has its reading, and under a cancel its outcome never
+ * changes.
+ */
+final class TimestampAgainstCancel extends Race {
+  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
+  private final TimedEvent event = queue.recordTimed();
+  private Status seen;
+  private Timestamp reading;
+
+  TimestampAgainstCancel() {
+    queue.enqueue(journal.step("command"));
+    rig.dispatch(0);
+  }
+
+  @Override
+  List<Act> actors() {
+    return List.of(this::runBoth, this::look, queue::cancel);
+  }
+
+  private void runBoth() {
+    rig.hardware(0).runNext();
+    rig.hardware(0).runNext();
+  }
+
+  private void look() {
+    seen = Status.of(event);
+    reading = seen == Status.SUCCEEDED ? event.timestamp() : null;
+  }
+
+  @Override
+  void verify() {
+    rig.runDry();
+    assertThat(journal.ran.size() + queue.skippedCount()).isOne();
+    assertThat(seen).isIn(Status.PENDING, Status.of(event));
+    assertThat(Status.of(event))
+        .isIn(Status.SUCCEEDED, journal.ran.isEmpty() ? Status.FAILED : Status.SUCCEEDED);
+    assertThat(reading)
+        .isEqualTo(seen == Status.SUCCEEDED ? SteppedDevice.CLOCK.at(SteppedDevice.READING) : null);
+  }
+}
