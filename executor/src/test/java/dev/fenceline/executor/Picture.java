@@ -95,7 +95,8 @@ final class Picture {
         Shape end = shapes.get(i + 1);
         assertThat(end.raw.get("id")).isEqualTo(shapes.get(i).raw.get("id"));
         assertThat(end.start).isGreaterThanOrEqualTo(shapes.get(i).start);
-        arrows.add(around(shapes.get(i)).name + " -> " + around(end).name.replaceFirst("^end of ", ""));
+        arrows.add(
+            around(shapes.get(i)).name + " -> " + around(end).name.replaceFirst("^end of ", ""));
       }
     }
     return arrows;
@@ -106,7 +107,8 @@ final class Picture {
         .filter(
             span ->
                 span.thread == point.thread && span.start <= point.start && point.start < span.end)
-        .filter(span -> span.raw.get("cat").equals(point.raw.get("cat"))).min(Comparator.comparingLong(span -> span.end - span.start))
+        .filter(span -> span.raw.get("cat").equals(point.raw.get("cat")))
+        .min(Comparator.comparingLong(span -> span.end - span.start))
         .orElseThrow();
   }
 

@@ -1,7 +1,5 @@
 package dev.fenceline.jmh;
 
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.State;
 import dev.fenceline.device.clock.Correlation;
 import dev.fenceline.device.clock.ModelClock;
 import dev.fenceline.device.host.HostDevice;
@@ -13,9 +11,11 @@ import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /**

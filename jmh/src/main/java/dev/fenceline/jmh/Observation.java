@@ -1,7 +1,5 @@
 package dev.fenceline.jmh;
 
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.State;
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.ExecutorBuilder;
 import dev.fenceline.executor.QueueBuilder;
@@ -12,11 +10,13 @@ import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /**

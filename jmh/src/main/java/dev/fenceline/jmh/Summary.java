@@ -31,7 +31,9 @@ final class Summary {
             runsOf("shared").findFirst().map(run -> rate("4 producers on one shared queue", run)),
             runsOf("watched").findFirst().map(run -> rate("1 producer under a watchdog", run)),
             runsOf("rescue").findFirst().map(Summary::rescue),
-            joined(runsOf("observe").map(Summary::observed), "a no-op, observed by: "), runsOf("correlate").findFirst().map(Summary::correlation), placement("8"),
+            joined(runsOf("observe").map(Summary::observed), "a no-op, observed by: "),
+            runsOf("correlate").findFirst().map(Summary::correlation),
+            placement("8"),
             placement("64"),
             joined(runsOf("analyse").map(Summary::analysis), "lane analysis: "),
             joined(
@@ -98,12 +100,24 @@ final class Summary {
         counter(run, "bytes") / counter(run, "placements"));
   }
 
-  private static String observed(RunResult run) { return format("%s %.1f +- %.1f ns", run.getParams().getParam("observer"), score(run), run.getPrimaryResult().getScoreError()); }
+  private static String observed(RunResult run) {
+    return format(
+        "%s %.1f +- %.1f ns",
+        run.getParams().getParam("observer"), score(run), run.getPrimaryResult().getScoreError());
+  }
 
-private static String correlation(RunResult run) { double pairs = counter(run, "pairs");
-return format("%.0f correlations: a device +- %.0f ns on average, and %.1f%% within 1 us; a pair +- %.0f ns, and %.1f%% within 2 us", pairs, counter(run, "deviceNanos") / pairs, 100 * counter(run, "devicesWithinOneMicro") / pairs, counter(run, "pairNanos") / pairs, 100 * counter(run, "pairsWithinTwoMicros") / pairs); }
+  private static String correlation(RunResult run) {
+    double pairs = counter(run, "pairs");
+    return format(
+        "%.0f correlations: a device +- %.0f ns on average, and %.1f%% within 1 us; a pair +- %.0f ns, and %.1f%% within 2 us",
+        pairs,
+        counter(run, "deviceNanos") / pairs,
+        100 * counter(run, "devicesWithinOneMicro") / pairs,
+        counter(run, "pairNanos") / pairs,
+        100 * counter(run, "pairsWithinTwoMicros") / pairs);
+  }
 
-private static String analysis(RunResult run) {
+  private static String analysis(RunResult run) {
     return format(
         "%s outputs %.0f +- %.0f ms",
         run.getParams().getParam("size"), score(run), run.getPrimaryResult().getScoreError());

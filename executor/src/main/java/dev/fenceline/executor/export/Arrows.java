@@ -11,7 +11,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
 
-/** The arrows from events to their waiters. Each runs between two marks of a nanosecond: Perfetto binds an arrow's end to the span around it, and DevTools to one that starts there. */
+/**
+ * The arrows from events to their waiters. Each runs between two marks of a nanosecond: Perfetto
+ * binds an arrow's end to the span around it, and DevTools to one that starts there.
+ */
 final class Arrows {
   private record Spot(Strip strip, long time) {}
 
@@ -21,13 +24,13 @@ final class Arrows {
   private final Map<Object, LongFunction<Optional<Spot>>> queues = new HashMap<>();
 
   private final Map<Object, NavigableMap<Long, Spot>> signals = new HashMap<>();
-  private final Map<Spot, Integer> crowding = new HashMap<>(); private final List<Wish> wishes = new ArrayList<>();
+  private final Map<Spot, Integer> crowding = new HashMap<>();
+  private final List<Wish> wishes = new ArrayList<>();
   private final List<Map.Entry<Span, Span>> resolved = new ArrayList<>();
 
   void addQueue(History history, Strip strip) {
     queues.put(
-        history.track.identity,
-        point -> history.timeOf(point).map(time -> new Spot(strip, time)));
+        history.track.identity, point -> history.timeOf(point).map(time -> new Spot(strip, time)));
   }
 
   void addSignal(Mark given, Strip strip, long time) {
@@ -36,7 +39,8 @@ final class Arrows {
         .putIfAbsent(given.value(), new Spot(strip, time));
   }
 
-  void addWaiter(Mark awaited, Strip strip, Span waiter) { wishes.add(new Wish(awaited, strip, waiter));
+  void addWaiter(Mark awaited, Strip strip, Span waiter) {
+    wishes.add(new Wish(awaited, strip, waiter));
   }
 
   /**
@@ -44,11 +48,23 @@ final class Arrows {
    * none.
    */
   void resolve() {
-    Map<Mark, Span> starts = new HashMap<>(); Map<Span, Span> ends = new HashMap<>();
+    Map<Mark, Span> starts = new HashMap<>();
+    Map<Span, Span> ends = new HashMap<>();
     for (Wish wish : wishes) {
       spotOf(wish.awaited)
           .filter(source -> source.time < wish.waiter.end)
-          .ifPresent(source -> resolved.add(Map.entry(starts.computeIfAbsent(wish.awaited, mark -> draw("event: " + mark, source)), ends.computeIfAbsent(wish.waiter, waiter -> draw("end of " + waiter.name, new Spot(wish.strip, waiter.end))))));
+          .ifPresent(
+              source ->
+                  resolved.add(
+                      Map.entry(
+                          starts.computeIfAbsent(
+                              wish.awaited, mark -> draw("event: " + mark, source)),
+                          ends.computeIfAbsent(
+                              wish.waiter,
+                              waiter ->
+                                  draw(
+                                      "end of " + waiter.name,
+                                      new Spot(wish.strip, waiter.end))))));
     }
   }
 
@@ -69,5 +85,8 @@ final class Arrows {
   }
 
   /** Marks on one spot are set side by side, just before it. */
-private Span draw(String name, Spot spot) { long time = spot.time - crowding.merge(spot, 1, Integer::sum); return spot.strip.add(new Span("event", name, time, time + 1)); }
+  private Span draw(String name, Spot spot) {
+    long time = spot.time - crowding.merge(spot, 1, Integer::sum);
+    return spot.strip.add(new Span("event", name, time, time + 1));
+  }
 }

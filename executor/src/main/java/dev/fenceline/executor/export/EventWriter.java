@@ -54,9 +54,7 @@ final class EventWriter {
     }
   }
 
-  /**
-   * Between the starts of two spans that have been written.
-   */
+  /** Between the starts of two spans that have been written. */
   void arrow(Span from, Span to) throws IOException {
     int id = ++lastId;
     event("s", from.category, "event", from, from.start, "id", id);

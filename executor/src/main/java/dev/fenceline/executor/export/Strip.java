@@ -33,7 +33,10 @@ final class Strip {
   }
 
   void writeTo(EventWriter out, int process) throws IOException {
-    if (spans.isEmpty() && marks.isEmpty()) { return; } Row first = new Row(out.newThread(process, name));
+    if (spans.isEmpty() && marks.isEmpty()) {
+      return;
+    }
+    Row first = new Row(out.newThread(process, name));
     PriorityQueue<Row> busy = new PriorityQueue<>(Comparator.comparingLong(row -> row.end));
     PriorityQueue<Row> free = new PriorityQueue<>(Comparator.comparingInt(row -> row.thread));
     free.add(first);

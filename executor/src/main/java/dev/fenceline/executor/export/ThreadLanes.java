@@ -43,7 +43,11 @@ final class ThreadLanes {
         awaited == null
             ? "wait for room in queue " + Text.quote(begun.track().name)
             : "wait for " + awaited;
-    Strip strip = strips.computeIfAbsent(begun.position(), id -> new Strip("thread " + id + " " + blocked.thread())); Span span = strip.add(new Span("wait", name + suffix, begun.start(), Math.max(begun.start() + 1, end)));
+    Strip strip =
+        strips.computeIfAbsent(
+            begun.position(), id -> new Strip("thread " + id + " " + blocked.thread()));
+    Span span =
+        strip.add(new Span("wait", name + suffix, begun.start(), Math.max(begun.start() + 1, end)));
     if (awaited != null) {
       arrows.addWaiter(awaited, strip, span);
     }

@@ -1,8 +1,8 @@
 package dev.fenceline.jmh.jitter;
 
-import java.nio.charset.StandardCharsets;
 import dev.fenceline.queues.Text;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
