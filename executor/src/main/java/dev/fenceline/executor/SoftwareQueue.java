@@ -1,5 +1,7 @@
 package dev.fenceline.executor;
 
+import java.util.concurrent.TimeUnit;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.clock.ClockDomain;
@@ -190,32 +192,32 @@ public final class SoftwareQueue<C> implements AutoCloseable {
 
   /**
    * Finds the offset of the device's clock from the host's, by spinning on one timed event after
-   * another for the given time. It takes at least one, and each waits for this queue's earlier
+   * another until the offset's radius is within the precision or the time runs out; the result says which. It takes at least one, and each waits for this queue's earlier
    * work. The result is tightest on an idle device. A trace places the device by the latest. It
    * throws as {@link #recordTimed} and {@link #synchronize()} do.
    *
    * @throws IllegalArgumentException if the clock is simulated
    * @throws IllegalStateException if the clock has stepped, or its drift bound is wrong
    */
-  public Correlation correlate(Duration time) throws InterruptedException {
+  public Correlation correlate(Duration precision, Duration timeout) throws InterruptedException {
     Correlation correlation = Correlation.of(engine.requireClock());
-    correlate(time, correlation);
+    correlate(precision, timeout, correlation);
     return correlation;
   }
 
   /**
-   * Like {@link #correlate(Duration)}, but adds to a correlation, whose older samples still hold
+   * Like {@link #correlate(Duration, Duration)}, but adds to a correlation, whose older samples still hold
    * for their own times.
    *
    * @throws IllegalArgumentException if that is of another device's clock
    */
-  public void correlate(Duration time, Correlation correlation) throws InterruptedException {
+  public void correlate(Duration precision, Duration timeout, Correlation correlation) throws InterruptedException {
     ClockDomain clock = engine.requireClock();
     if (requireNonNull(correlation, "correlation is null").domain() != clock) {
       throw new IllegalArgumentException(
           "%s is not of this device's %s: make one for each device".formatted(correlation, clock));
     }
-    new Sampler<>(control, producer).sampleUntil(Deadline.after(time), correlation);
+    long radius = TimeUnit.NANOSECONDS.convert(requireNonNull(precision, "precision is null")); new Sampler<>(control, producer).sampleUntil(radius, Deadline.after(timeout), correlation);
   }
 
   /**

@@ -28,7 +28,7 @@ public final class Trace {
   }
 
   /**
-   * Takes 40 bytes for each record, at once. A command needs two records, and a batch or a wait two
+   * Takes 48 bytes for each record, at once. A command needs two records, and a batch or a wait two
    * or three.
    *
    * @throws IllegalArgumentException unless that is 1 to 16,777,216

@@ -137,7 +137,7 @@ class StatsTest {
             Stream.<ThrowingCallable>of(
                     other::warmUp,
                     () -> other.warmUp(Rig.NO_OP),
-                    () -> other.correlate(Duration.ZERO))
+                    () -> other.correlate(Duration.ZERO, Duration.ZERO))
                 .forEach(
                     call ->
                         assertThatIllegalStateException()

@@ -157,7 +157,7 @@ class TimedEventTest {
     assertThat(end.elapsedSince(start)).isEqualTo(Duration.ofNanos(8000));
     assertThat(end.timestamp().nanosOn(sed.sed.clock().orElseThrow())).isEqualTo(8005);
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> queue.correlate(Duration.ZERO))
+        .isThrownBy(() -> queue.correlate(Duration.ZERO, Duration.ZERO))
         .withMessageContaining("stepped or scaled");
   }
 
@@ -185,26 +185,30 @@ class TimedEventTest {
         .isThrownBy(
             () ->
                 queue.correlate(
-                    Duration.ofSeconds(30), Correlation.of(device.clock().orElseThrow(), 10)))
+                    Duration.ZERO, Duration.ofSeconds(30), Correlation.of(device.clock().orElseThrow(), 10)))
         .withMessageContaining("drift bound of 10.0 ppm is wrong");
   }
 
-  @Test
-  void aCorrelationPlacesATimedEventInsideItsHostSpan() throws Exception {
+  @Test void samplingStopsOnceItIsPreciseEnough() throws Exception {
+Correlation correlation = rig.start(1).newQueue("clock").correlate(Duration.ofMinutes(1), Duration.ofDays(1));
+
+assertThat(correlation.samples()).isOne(); }
+
+@Test void aCorrelationPlacesATimedEventInsideItsHostSpan() throws Exception {
     SoftwareQueue<Runnable> queue = rig.start(1).newQueue("clock");
-    Correlation correlation = queue.correlate(Duration.ZERO);
+    Correlation correlation = queue.correlate(Duration.ZERO, Duration.ZERO);
     long before = System.nanoTime();
     TimedEvent event = queue.recordTimed();
     event.synchronize();
     long after = System.nanoTime();
-    queue.correlate(Duration.ZERO, correlation);
+    queue.correlate(Duration.ZERO, Duration.ZERO, correlation);
 
     Interval placed = correlation.toHost(event.timestamp());
     assertThat(correlation.samples()).isEqualTo(2);
     assertThat(placed.low()).isLessThanOrEqualTo(after);
     assertThat(placed.high()).isGreaterThanOrEqualTo(before);
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> rig.start(1).newQueue("other").correlate(Duration.ZERO, correlation))
+        .isThrownBy(() -> rig.start(1).newQueue("other").correlate(Duration.ZERO, Duration.ZERO, correlation))
         .withMessageContaining("one for each device");
   }
 
@@ -218,7 +222,7 @@ class TimedEventTest {
     Interval offset =
         rig.build(rig.builder(device))
             .newQueue("clock")
-            .correlate(Duration.ofMillis(20))
+            .correlate(Duration.ZERO, Duration.ofMillis(20))
             .offsetAt(after);
 
     assertThat(offset.low()).isLessThanOrEqualTo(-before);
@@ -228,6 +232,6 @@ class TimedEventTest {
   private Correlation correlate(ModelClock clock) throws InterruptedException {
     return rig.build(rig.builder(HostDevice.withQueues(1, clock)))
         .newQueue("clock")
-        .correlate(Duration.ofMillis(100));
+        .correlate(Duration.ZERO, Duration.ofMillis(100));
   }
 }

@@ -131,8 +131,8 @@ class TraceTest {
     SoftwareQueue<Runnable> second =
         start(coarse.withOffset(Duration.ofHours(-3))).newQueue("second");
     if (correlated) {
-      first.correlate(Duration.ofMillis(20));
-      second.correlate(Duration.ofMillis(20));
+      first.correlate(Duration.ZERO, Duration.ofMillis(20));
+      second.correlate(Duration.ZERO, Duration.ofMillis(20));
     }
     first.enqueue(Labelled.task("produce", Rig.NO_OP));
     second.waitFor(first.record());

@@ -56,7 +56,7 @@ final class Pipeline {
     try (WorkExecutor<Runnable> executor =
         WorkExecutor.builder(HostDevice.withQueues(2)).trace(trace).build()) {
       try (SoftwareQueue<Runnable> clock = executor.newQueue("clock")) {
-        clock.correlate(Duration.ofMillis(100));
+        clock.correlate(Duration.ofNanos(1000), Duration.ofSeconds(2));
       }
       CompletionService<Boolean> producers = new ExecutorCompletionService<>(threads);
       for (int pair = 0; pair < PAIRS; pair++) {

@@ -1,5 +1,7 @@
 package dev.fenceline.executor.queue;
 
+import dev.fenceline.queues.Spin;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.clock.Correlation;
@@ -12,8 +14,11 @@ import dev.fenceline.queues.Deadline;
 
 /** Takes the samples of a correlation, with timed events on one queue. For one thread. */
 public final class Sampler<C> {
-  /** After this a sample is too loose to be worth a core. */
-  private static final long SPIN_NANOS = 200_000;
+  /** Looks before the first reading of a clock, which would loosen the sample. */
+private static final int LOOKS = 256;
+
+/** If the device's thread shares this core, yielding keeps both runnable, so that the scheduler parts them. After 5 ms a sample is too loose to be worth a core. */
+private static final Spin YIELD = Spin.thenYield(0, 5_000_000);
 
   private final QueueControl<C> control;
   private final Producer<C> producer;
@@ -23,13 +28,12 @@ public final class Sampler<C> {
     this.producer = producer;
   }
 
-  /** Takes at least one. */
-  public void sampleUntil(Deadline deadline, Correlation correlation) throws InterruptedException {
+  /** Takes at least one. */ public void sampleUntil(long radiusNanos, Deadline deadline, Correlation correlation) throws InterruptedException {
     do {
       Blocking.enter(Deadline.NEVER, "correlate()", "call it from a thread of your own");
       Blocking.requireAhead(control.state.tailPoint(), "correlate()", "use another queue");
       sample(correlation);
-    } while (!deadline.hasPassed());
+    } while (!deadline.hasPassed() && correlation.offsetAt(System.nanoTime()).radius() > radiusNanos);
     Track track = control.state.meter.track;
     if (track != null) {
       track.origin.correlation = correlation;
@@ -42,12 +46,8 @@ public final class Sampler<C> {
     long before = System.nanoTime();
     QueuePoint point = control.pointOf(requireNonNull(producer.addBy(entry, Deadline.NEVER)));
     control.feed.hurry();
-    for (int looks = 1; !point.isComplete(); looks++) {
-      if (looks % 256 == 0 && System.nanoTime() - before > SPIN_NANOS) {
-        Blocking.await(point, Deadline.NEVER);
-      }
-      Thread.onSpinWait();
-    }
+    int looks = 0; while (!point.isComplete() && ++looks < LOOKS) { Thread.onSpinWait(); }
+if (looks == LOOKS && !point.parker().spinUntil(point, YIELD, Deadline.FOREVER)) { Blocking.await(point, Deadline.NEVER); }
     long after = System.nanoTime();
     point.throwIfFailed();
     correlation.add(before, correlation.domain().at(stamp.reading()), after);

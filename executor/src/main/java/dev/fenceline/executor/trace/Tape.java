@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tape {
   private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
   private static final Kind[] KINDS = Kind.values();
-  private static final int WORDS = 4;
+  private static final int WORDS = 5; private static final int NOWHERE = -1;
   private static final int REFERENCES = 2;
   private static final int LARGEST_BLOCK = 256;
 
@@ -57,15 +57,14 @@ public final class Tape {
       return;
     }
     int index = block.next++;
-    references[REFERENCES * index] = track;
-    if (subject != null) { // Spares the garbage collector's barrier.
-      references[REFERENCES * index + 1] = subject;
-    }
+    block.trackAt = keep(track, block.trackAt, REFERENCES * index);
+    int subjectAt = subject == null ? NOWHERE : keep(subject, block.subjectAt, REFERENCES * index + 1);
+    if (subject != null) { block.subjectAt = subjectAt; }
     words[WORDS * index] = start;
     words[WORDS * index + 1] = end;
     words[WORDS * index + 2] = position;
-    WORD.setRelease(
-        words, WORDS * index + 3, ((long) count << Integer.SIZE) | (kind.ordinal() + 1));
+    words[WORDS * index + 3] = pair(block.trackAt, subjectAt);
+    WORD.setRelease(words, WORDS * index + 4, pair(count, kind.ordinal() + 1));
   }
 
   /** The records so far. Each thread's are in the order written. */
@@ -79,7 +78,12 @@ public final class Tape {
     return dropped.sum();
   }
 
-  private boolean claim(Block block) {
+  /** Returns where the object is kept. A store dirties a card for the garbage collector, so a run of one object shares its first. */
+private int keep(Object object, int last, int free) { if (last != NOWHERE && references[last] == object) { return last; } references[free] = object; return free; }
+
+private static long pair(int high, int low) { return ((long) high << Integer.SIZE) | Integer.toUnsignedLong(low); }
+
+private boolean claim(Block block) {
     long first = claimed.get() >= capacity ? capacity : claimed.getAndAdd(block.size);
     if (first >= capacity) {
       return false;
@@ -91,25 +95,25 @@ public final class Tape {
   }
 
   private long lastWordOf(int index) {
-    return (long) WORD.getAcquire(words, WORDS * index + 3);
+    return (long) WORD.getAcquire(words, WORDS * index + 4);
   }
 
   private Fact factAt(int index) {
-    long last = lastWordOf(index);
+    long last = lastWordOf(index); long places = words[WORDS * index + 3];
     return new Fact(
         KINDS[(int) last - 1],
-        (Track) requireNonNull(references[REFERENCES * index]),
+        (Track) requireNonNull(references[(int) (places >> Integer.SIZE)]),
         words[WORDS * index],
         words[WORDS * index + 1],
         words[WORDS * index + 2],
         (int) (last >> Integer.SIZE),
-        references[REFERENCES * index + 1]);
+        (int) places == NOWHERE ? null : references[(int) places]);
   }
 
   /** One thread's own. The collector may move two side by side, hence the padding. */
   private static final class Block extends Padded {
     int next;
     int end;
-    int size = 1;
+    int size = 1; int trackAt = NOWHERE; int subjectAt = NOWHERE;
   }
 }
