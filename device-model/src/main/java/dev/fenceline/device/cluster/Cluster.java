@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /** All of a barrier's groups and seats. Immutable, though they are not. */
 final class Cluster {
@@ -20,8 +20,11 @@ final class Cluster {
   final List<Seat> seats;
 
   Cluster(Shape shape, List<Step> protocol, Parker parker) {
+    long[] slots = Phase.newWords(2 * shape.groups());
     Group[] all =
-        Stream.generate(() -> new Group(shape, parker)).limit(shape.groups()).toArray(Group[]::new);
+        IntStream.range(0, shape.groups())
+            .mapToObj(i -> new Group(shape, i, slots, parker))
+            .toArray(Group[]::new);
     Step[] leading = stepsOf(protocol, true, shape);
     Step[] following = stepsOf(protocol, false, shape);
     List<Seat> made = new ArrayList<>();

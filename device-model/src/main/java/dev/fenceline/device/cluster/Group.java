@@ -16,10 +16,15 @@ final class Group {
   private final Phase even;
   private final Phase odd;
 
-  Group(Shape shape, Parker parker) {
-    local = new Phase(shape.members(), new Sleepers(shape.members(), parker));
-    even = new Phase(shape.groups() - 1, new Sleepers(shape.members(), parker));
-    odd = new Phase(shape.groups() - 1, new Sleepers(shape.members(), parker));
+  /**
+   * All groups' slots lie together, so a leader's signal also fetches its own slot, and several
+   * others'.
+   */
+  Group(Shape shape, int number, long[] slots, Parker parker) {
+    local = new Phase(Phase.newWords(1), 0, shape.members(), new Sleepers(shape.members(), parker));
+    even = new Phase(slots, 2 * number, shape.groups() - 1, new Sleepers(shape.members(), parker));
+    odd =
+        new Phase(slots, 2 * number + 1, shape.groups() - 1, new Sleepers(shape.members(), parker));
   }
 
   /** The counter's low bit picks it. */

@@ -5,15 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.PaddedLong;
 import dev.fenceline.queues.ServiceThreads;
+import dev.fenceline.queues.Text;
 import java.time.Duration;
 import java.util.concurrent.BrokenBarrierException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One place at a {@link ClusterBarrier}. One thread at a time may wait with it, and any thread may
- * call its other methods.
+ * One place at a {@link ClusterBarrier}. It belongs to the first thread that waits with it, until
+ * that calls {@link #handOver}. Any thread may call its other methods.
  */
 public final class Member implements AutoCloseable {
   private final Seat seat;
@@ -25,11 +28,11 @@ public final class Member implements AutoCloseable {
   /** Whether it has a launch's thread to itself, which may therefore wait even on a device. */
   private final boolean launched;
 
-  /**
-   * Twice the rounds finished, plus one while a thread is waiting. That thread's compare-and-set
-   * pairs with the release of the one before it.
-   */
-  private final PaddedLong turns = new PaddedLong(0);
+  /** The rounds finished. The owner releases it, for a thread that fails or closes this member. */
+  private final PaddedLong finished = new PaddedLong(0);
+
+  /** A thread takes it by compare-and-set, which pairs with the store that gave it up. */
+  private final AtomicReference<@Nullable Thread> owner = new AtomicReference<>();
 
   Member(Seat seat, Shape shape, Fuse fuse, Pace pace, boolean launched) {
     this.launched = launched;
@@ -66,16 +69,11 @@ public final class Member implements AutoCloseable {
    *
    * @throws InterruptedException if the thread is interrupted, which breaks the barrier
    * @throws BrokenBarrierException if the barrier is broken, before or during the wait
-   * @throws IllegalStateException if another thread is waiting with this member, or on a worker or
-   *     device thread that is not a launch's
+   * @throws IllegalStateException if another thread owns this member, or on a worker or device
+   *     thread that is not a launch's
    */
   public void await() throws InterruptedException, BrokenBarrierException {
-    takeTurn();
-    try {
-      passRound(0, Deadline.FOREVER);
-    } finally {
-      endTurn();
-    }
+    passRound(0, Deadline.FOREVER);
   }
 
   /**
@@ -86,14 +84,20 @@ public final class Member implements AutoCloseable {
   public void await(Duration timeout)
       throws InterruptedException, BrokenBarrierException, TimeoutException {
     long nanos = TimeUnit.NANOSECONDS.convert(requireNonNull(timeout, "timeout is null"));
-    long start = System.nanoTime();
-    takeTurn();
-    try {
-      if (!passRound(start, Math.max(0, nanos))) {
-        throw fuse.giveUp(seat, "timed out after " + timeout, TimeoutException::new);
-      }
-    } finally {
-      endTurn();
+    if (!passRound(System.nanoTime(), Math.max(0, nanos))) {
+      throw fuse.giveUp(seat, "timed out after " + timeout, TimeoutException::new);
+    }
+  }
+
+  /**
+   * Gives the member up, so that the next thread to wait with it owns it.
+   *
+   * @throws IllegalStateException if another thread owns it
+   */
+  public void handOver() {
+    Thread other = owner.compareAndExchange(Thread.currentThread(), null);
+    if (other != null && other != Thread.currentThread()) {
+      throw notOwner(other);
     }
   }
 
@@ -102,13 +106,13 @@ public final class Member implements AutoCloseable {
    * before {@link #close}, whose break may be reported first.
    */
   public void fail(Throwable cause) {
-    fuse.blow(turns.get() / 2, seat + " failed", requireNonNull(cause, "cause is null"));
+    fuse.blow(finished.get(), seat + " failed", requireNonNull(cause, "cause is null"));
   }
 
   /** Leaves for good. Whoever waits for this member in a further round is refused, not stranded. */
   @Override
   public void close() {
-    long round = turns.get() / 2;
+    long round = finished.get();
     if (!fuse.stops(round)) {
       fuse.blow(round, seat + " has left", null);
     }
@@ -119,20 +123,21 @@ public final class Member implements AutoCloseable {
     return seat.toString();
   }
 
-  private void takeTurn() {
+  private void takeOwnership() {
     if (!launched && ServiceThreads.isCurrent()) {
       throw new IllegalStateException(
           "await() is refused on a worker or device thread, which others depend on: enqueue a ClusterLaunch");
     }
-    long seen = turns.get();
-    if (seen % 2 != 0 || !turns.compareAndSet(seen, seen + 1)) {
-      throw new IllegalStateException(
-          seat + " is already waiting on another thread: give each thread a member of its own");
+    Thread other = owner.compareAndExchange(null, Thread.currentThread());
+    if (other != null) {
+      throw notOwner(other);
     }
   }
 
-  private void endTurn() {
-    turns.setRelease(2 * seat.round);
+  private IllegalStateException notOwner(Thread other) {
+    return new IllegalStateException(
+        "%s belongs to thread %s: give each thread a member of its own, or have that one call handOver() first"
+            .formatted(seat, Text.of(other)));
   }
 
   /** Returns false if the time ran out. */
@@ -145,10 +150,14 @@ public final class Member implements AutoCloseable {
         return false;
       }
     } while (seat.advance());
+    finished.setRelease(seat.round);
     return true;
   }
 
   private void requireFreeToArrive() throws InterruptedException, BrokenBarrierException {
+    if (owner.get() != Thread.currentThread()) {
+      takeOwnership();
+    }
     if (fuse.stops(seat.round)) {
       throw fuse.refusal();
     }

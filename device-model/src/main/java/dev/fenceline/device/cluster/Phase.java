@@ -1,6 +1,7 @@
 package dev.fenceline.device.cluster;
 
-import dev.fenceline.queues.PaddedLong;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 
 /**
  * A bit that flips when a fixed number of parties have arrived: a slot, or a local barrier.
@@ -10,21 +11,35 @@ import dev.fenceline.queues.PaddedLong;
  * count in one atomic addition, in whatever order they come.
  */
 final class Phase {
-  /** The parties add to it, which pairs with the load in {@link #bit}. */
-  final PaddedLong word = new PaddedLong(0);
+  private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
+
+  /** Keeps an array's words off the cache lines of other objects. */
+  private static final int PAD = 16;
+
+  /** The parties add to its word there, which pairs with the load in {@link #bit}. */
+  final long[] words;
+
+  final int index;
 
   final Sleepers sleepers;
   private final long heavyWeight;
 
-  Phase(int parties, Sleepers sleepers) {
+  Phase(long[] words, int index, int parties, Sleepers sleepers) {
+    this.words = words;
+    this.index = PAD + index;
     this.sleepers = sleepers;
     this.heavyWeight = Long.MIN_VALUE - (parties - 1);
+  }
+
+  /** Room for that many phases, side by side. */
+  static long[] newWords(int count) {
+    return new long[count + 2 * PAD];
   }
 
   /** Returns the bit as it was before this arrival. */
   int arrive(boolean heavy) {
     long weight = heavy ? heavyWeight : 1;
-    long before = word.getAndAdd(weight);
+    long before = (long) WORD.getAndAdd(words, index, weight);
     if (bitOf(before + weight) != bitOf(before)) {
       sleepers.wakeAll();
     }
@@ -32,7 +47,7 @@ final class Phase {
   }
 
   int bit() {
-    return bitOf(word.get());
+    return bitOf((long) WORD.getVolatile(words, index));
   }
 
   private static int bitOf(long word) {

@@ -237,6 +237,18 @@ class ClusterBarrierTest {
   }
 
   @Test
+  void aMemberGoesToAnotherThreadOnlyByHandOver() throws Exception {
+    Member member = ClusterBarrier.of(1, 1).join(0, 0);
+    member.await();
+    assertThat(new Guest(member::await).thrown()).hasMessageContaining("handOver()");
+    assertThat(new Guest(member::handOver).thrown()).isInstanceOf(IllegalStateException.class);
+
+    member.handOver();
+
+    assertThat(new Guest(member::await).thrown()).isNull();
+  }
+
+  @Test
   void timeoutsOfAnyLengthAreTaken() throws Exception {
     Member lone = ClusterBarrier.of(1, 1).join(0, 0);
     lone.await(Duration.ofSeconds(Long.MAX_VALUE));

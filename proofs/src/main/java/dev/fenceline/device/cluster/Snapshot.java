@@ -22,8 +22,7 @@ final class Snapshot {
       out.put((byte) seat.localParity).put((byte) seat.signalled);
     }
     for (Group group : cluster.groups) {
-      out.put(pack(group.counter)).put(pack(group.local.word));
-      out.put(pack(group.slot(0).word)).put(pack(group.slot(1).word));
+      out.put(pack(group.counter.getPlain())); for (Phase phase : group.phases()) { out.put(pack(phase.words[phase.index])); }
     }
     values = out.array();
     CRC32C checksum = new CRC32C(); // Arrays.hashCode collides on values as small as these.
@@ -42,9 +41,7 @@ final class Snapshot {
     }
     for (Group group : cluster.groups) {
       group.counter.setPlain(unpack(values[at++]));
-      group.local.word.setPlain(unpack(values[at++]));
-      group.slot(0).word.setPlain(unpack(values[at++]));
-      group.slot(1).word.setPlain(unpack(values[at++]));
+      for (Phase phase : group.phases()) { phase.words[phase.index] = unpack(values[at++]); }
     }
   }
 
@@ -59,8 +56,7 @@ final class Snapshot {
   }
 
   /** A word is always near 0 or near half its range: the low bit says which. */
-  private static byte pack(PaddedLong cell) {
-    long word = cell.getPlain();
+  private static byte pack(long word) {
     long offset = (byte) word;
     byte packed = (byte) (offset << 1 | (word - offset) >>> 63);
     if (unpack(packed) != word) {
