@@ -28,7 +28,8 @@ public interface Device<C> extends AutoCloseable {
 
   /**
    * Reads that clock, in nanoseconds, for a device that is not {@link Trait#IN_ORDER} and so cannot
-   * stamp a batch. Any thread may call this, also after {@link #close}. It never blocks.
+   * stamp a batch. The executor calls it once it learns that the work before a timed event has
+   * ended. Any thread may call this, also after {@link #close}. It never blocks.
    */
   default long readClock() {
     throw new UnsupportedOperationException(

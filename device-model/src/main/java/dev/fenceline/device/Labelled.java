@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 /** A command with a name for traces. Any other goes by its class. */
 public interface Labelled {
-  /** Called on the thread that enqueues the command, and only if its executor has a trace. */
+  /**
+   * Called on the thread that enqueues the command, perhaps several times, and only if its executor
+   * has a trace. If it throws, so does that call, which adds nothing.
+   */
   String label();
 
   /** A host command that runs the task, and has the label as its {@code toString} too. */

@@ -16,10 +16,11 @@ import org.HdrHistogram.Histogram;
 public final class Latency {
   /** What is timed. */
   public enum Kind {
-    /** A call that adds commands, with any wait for room. */
+    /** A call that adds commands, with any wait for room, also one that times out. */
     ENQUEUE,
     /**
-     * A command, from the start of that call until it is over, or a timed device has accepted it.
+     * A command that is not skipped, from the start of that call until it is over, or a timed
+     * device has accepted it.
      */
     COMPLETION,
     /**
@@ -32,9 +33,13 @@ public final class Latency {
   private final Spread source;
   private final Histogram histogram;
 
+  /** Worked out once, since the histogram does that with an iterator that threads would share. */
+  private final Duration mean;
+
   private Latency(Spread source, Histogram histogram) {
     this.source = source;
     this.histogram = histogram;
+    this.mean = Duration.ofNanos(Math.round(histogram.getMean()));
   }
 
   static Latency of(QueueState<?> queue, Kind kind) {
@@ -59,7 +64,7 @@ public final class Latency {
 
   /** Their mean. */
   public Duration mean() {
-    return Duration.ofNanos(Math.round(histogram.getMean()));
+    return mean;
   }
 
   /** The longest, rounded up. */

@@ -1,7 +1,5 @@
 package dev.fenceline.executor;
 
-import java.util.concurrent.TimeUnit;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.clock.ClockDomain;
@@ -13,6 +11,7 @@ import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.service.QueueService;
 import dev.fenceline.executor.state.Entry;
 import dev.fenceline.executor.state.QueuePoint;
+import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.Stamp;
 import dev.fenceline.executor.state.Wait;
 import dev.fenceline.executor.step.Callback;
@@ -27,6 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -182,9 +182,16 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * takes a slot, so this blocks and throws as {@link #enqueue} does.
    *
    * @throws UnsupportedOperationException if the device has no clock
+   * @throws IllegalStateException on a timed device, if 65,536 of them, and as many as the
+   *     capacity, wait for outputs to fire
    */
   public TimedEvent recordTimed() {
     ClockDomain clock = engine.requireClock();
+    if (control.state.unreadStamps.get() >= Math.max(Stamp.MOST_UNREAD, control.state.capacity)) {
+      throw new IllegalStateException(
+          "%s has %d timed events behind work that has not ended: wait for one, or raise its capacity"
+              .formatted(control.state, control.state.unreadStamps.get()));
+    }
     Stamp stamp = new Stamp(/* isTraced= */ true);
     return new TimedEvent(
         control, control.pointOf(producer.add(Entry.ofDirective(stamp))), stamp, clock);
@@ -192,9 +199,10 @@ public final class SoftwareQueue<C> implements AutoCloseable {
 
   /**
    * Finds the offset of the device's clock from the host's, by spinning on one timed event after
-   * another until the offset's radius is within the precision or the time runs out; the result says which. It takes at least one, and each waits for this queue's earlier
-   * work. The result is tightest on an idle device. A trace places the device by the latest. It
-   * throws as {@link #recordTimed} and {@link #synchronize()} do.
+   * another until the offset's radius is within the precision or the time runs out; the result says
+   * which. The first has no time limit, and each waits for this queue's earlier work. The result is
+   * tightest on an idle device. A trace places the device by the latest. It throws as {@link
+   * #recordTimed} and {@link #synchronize()} do.
    *
    * @throws IllegalArgumentException if the clock is simulated
    * @throws IllegalStateException if the clock has stepped, or its drift bound is wrong
@@ -206,18 +214,20 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   }
 
   /**
-   * Like {@link #correlate(Duration, Duration)}, but adds to a correlation, whose older samples still hold
-   * for their own times.
+   * Like {@link #correlate(Duration, Duration)}, but adds to a correlation, whose older samples
+   * still hold for their own times.
    *
    * @throws IllegalArgumentException if that is of another device's clock
    */
-  public void correlate(Duration precision, Duration timeout, Correlation correlation) throws InterruptedException {
+  public void correlate(Duration precision, Duration timeout, Correlation correlation)
+      throws InterruptedException {
     ClockDomain clock = engine.requireClock();
     if (requireNonNull(correlation, "correlation is null").domain() != clock) {
       throw new IllegalArgumentException(
           "%s is not of this device's %s: make one for each device".formatted(correlation, clock));
     }
-    long radius = TimeUnit.NANOSECONDS.convert(requireNonNull(precision, "precision is null")); new Sampler<>(control, producer).sampleUntil(radius, Deadline.after(timeout), correlation);
+    long radius = TimeUnit.NANOSECONDS.convert(requireNonNull(precision, "precision is null"));
+    new Sampler<>(control, producer).sampleUntil(radius, Deadline.after(timeout), correlation);
   }
 
   /**
@@ -323,10 +333,16 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   /**
    * Like {@link #warmUp()}, but on this very queue, so that the device's paths are warmed too. It
    * runs the command up to 400,000 times, and those count in the totals, the latencies and the
-   * trace.
+   * trace. It also waits for whatever is ahead of them.
+   *
+   * @throws UnsupportedOperationException on a timed device
    */
   public void warmUp(C harmless) throws InterruptedException {
     Blocking.enter(Deadline.NEVER, "warmUp()", "call it from a thread of your own");
+    if (control.state.settings.is(Mode.TIMED)) {
+      throw new UnsupportedOperationException(
+          control.state + " is on a timed device, where no command can be repeated: use warmUp()");
+    }
     WarmUp.run(this, harmless);
   }
 

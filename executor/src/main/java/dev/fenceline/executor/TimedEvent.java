@@ -10,8 +10,8 @@ import dev.fenceline.executor.state.Stamp;
 import java.time.Duration;
 
 /**
- * An event with the time, on its device's clock, at which all that it covers had ended. See {@link
- * SoftwareQueue#recordTimed}.
+ * An event with the time, on its device's clock, at which all that it covers had ended, or for a
+ * device that is not in order, was seen to have. See {@link SoftwareQueue#recordTimed}.
  */
 public final class TimedEvent extends Event {
   private final Stamp stamp;

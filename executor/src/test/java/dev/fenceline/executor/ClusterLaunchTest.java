@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fenceline.device.cluster.ClusterBarrier;
 import dev.fenceline.device.cluster.ClusterLaunch;
@@ -229,6 +230,27 @@ class ClusterLaunchTest {
         .hasMessageContaining("because member 0 of group 1 failed")
         .cause()
         .isSameAs(cause);
+  }
+
+  @Test
+  void aMemberThatWrapsTheLaunchsOwnInterruptIsNotBlamed() {
+    CountDownLatch started = new CountDownLatch(1);
+    ClusterLaunch launch =
+        ClusterLaunch.of(
+            1,
+            3,
+            member -> {
+              switch (member.rank()) {
+                case 0 -> member.await();
+                case 1 -> started.await();
+                default -> {
+                  started.countDown();
+                  throw new IllegalStateException(catchThrowable(new CountDownLatch(1)::await));
+                }
+              }
+            });
+
+    assertThatThrownBy(launch::run).cause().hasMessageContaining("member 1 of group 0 has left");
   }
 
   @Test

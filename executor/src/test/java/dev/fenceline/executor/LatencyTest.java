@@ -119,6 +119,20 @@ class LatencyTest {
   }
 
   @Test
+  void skippedCommandsAreNoSamplesAndAnEnqueueThatTimesOutIs() throws Exception {
+    SoftwareQueue<Runnable> queue = rig.start(1).queue("work").capacity(2).recordLatencies().open();
+    queue.waitFor(Timeline.create("never").at(1));
+    queue.enqueue(Rig.NO_OP);
+    assertThat(queue.tryEnqueue(Rig.NO_OP, Duration.ofMillis(1))).isFalse();
+
+    queue.cancel();
+    queue.record().settled().synchronize();
+
+    assertThat(queue.latency(Latency.Kind.COMPLETION).count()).isZero();
+    assertThat(queue.latency(Latency.Kind.ENQUEUE).count()).isEqualTo(2);
+  }
+
+  @Test
   void misuseIsNamed() {
     WorkExecutor<Runnable> executor = rig.start(1);
     SoftwareQueue<Runnable> queue = executor.queue("work").recordLatencies().open();

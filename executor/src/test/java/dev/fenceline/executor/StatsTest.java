@@ -2,9 +2,12 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.device.Trait;
+import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.device.sed.Output;
+import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -102,11 +105,51 @@ class StatsTest {
 
   @Test
   @Tag(Rig.HOST_ONLY)
+  void waitsAndFaultsNeedNoFlightRecorderModule() throws Exception {
+    String path =
+        System.getProperty("java.class.path")
+            + File.pathSeparator
+            + System.getProperty("jdk.module.path", "");
+    Process child =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--limit-modules",
+                "java.base",
+                "-cp",
+                path,
+                Bare.class.getName())
+            .redirectErrorStream(true)
+            .start();
+    try {
+      assertThat(child.inputReader().lines()).containsExactly("false", "cancelled");
+    } finally {
+      child.destroyForcibly();
+    }
+  }
+
+  static final class Bare {
+    public static void main(String[] args) throws InterruptedException {
+      try (WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(1))) {
+        SoftwareQueue<Runnable> queue = executor.queue("bare").capacity(1).open();
+        queue.waitFor(Timeline.create("never").at(1));
+        System.out.println(
+            queue.synchronize(Duration.ofMillis(1))
+                || queue.tryEnqueue(() -> {}, Duration.ofMillis(1)));
+        queue.cancel();
+        System.out.println("cancelled");
+      }
+    }
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
   void aWarmUpWithNoCommandGivesTheDeviceNoneAndTakesOwnership() throws Exception {
     SedRig sed = new SedRig(rig, SedRig.AB);
     SoftwareQueue<Output> queue = sed.executor.newQueue("pulses");
 
     queue.warmUp();
+    assertThatThrownBy(() -> queue.warmUp(Output.on("a", 800)))
+        .hasMessageContaining("use warmUp()");
 
     assertThat(Call.start("other", () -> queue.enqueue(Output.on("a", 800))).thrown())
         .hasMessageContaining("belongs to thread");

@@ -15,6 +15,7 @@ import dev.fenceline.device.sed.SedDevice;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -185,16 +186,53 @@ class TimedEventTest {
         .isThrownBy(
             () ->
                 queue.correlate(
-                    Duration.ZERO, Duration.ofSeconds(30), Correlation.of(device.clock().orElseThrow(), 10)))
+                    Duration.ZERO,
+                    Duration.ofSeconds(30),
+                    Correlation.of(device.clock().orElseThrow(), 10)))
         .withMessageContaining("drift bound of 10.0 ppm is wrong");
   }
 
-  @Test void samplingStopsOnceItIsPreciseEnough() throws Exception {
-Correlation correlation = rig.start(1).newQueue("clock").correlate(Duration.ofMinutes(1), Duration.ofDays(1));
+  @Test
+  void timedEventsBehindAFarOutputAreBounded() {
+    SedRig sed = new SedRig(rig, SedRig.AB);
+    SoftwareQueue<Output> queue = sed.open("pulses", Output.on("a", SedRig.FAR));
 
-assertThat(correlation.samples()).isOne(); }
+    assertThatIllegalStateException()
+        .isThrownBy(() -> IntStream.range(0, 65_536 + 2 * 4096).forEach(i -> queue.recordTimed()))
+        .withMessageContaining("timed events behind work that has not ended");
+    assertThat(queue.stats().depth()).isGreaterThan(65_536);
+    sed.sed.runToEnd();
+    TimedEvent later = queue.recordTimed();
+    sed.sed.advanceBy(0);
+    assertThat(later.timestamp().nanosOn(sed.sed.clock().orElseThrow())).isEqualTo(SedRig.FAR);
+  }
 
-@Test void aCorrelationPlacesATimedEventInsideItsHostSpan() throws Exception {
+  @Test
+  void samplingKeepsToItsTimeoutBehindAStuckCommand() throws Exception {
+    ManualDevice device = new ManualDevice(1, Trait.IN_ORDER);
+    SoftwareQueue<String> queue = rig.build(rig.builder(device)).newQueue("clock");
+    Correlation correlation = Correlation.of(device.clock);
+    Call sampling =
+        Call.start(
+            "sampler", () -> queue.correlate(Duration.ZERO, Duration.ofMillis(500), correlation));
+    Rig.until(() -> !device.queues.get(0).batches.isEmpty());
+
+    device.queues.get(0).runNext();
+    sampling.join();
+
+    assertThat(correlation.samples()).isOne();
+  }
+
+  @Test
+  void samplingStopsOnceItIsPreciseEnough() throws Exception {
+    Correlation correlation =
+        rig.start(1).newQueue("clock").correlate(Duration.ofMinutes(1), Duration.ofDays(1));
+
+    assertThat(correlation.samples()).isOne();
+  }
+
+  @Test
+  void aCorrelationPlacesATimedEventInsideItsHostSpan() throws Exception {
     SoftwareQueue<Runnable> queue = rig.start(1).newQueue("clock");
     Correlation correlation = queue.correlate(Duration.ZERO, Duration.ZERO);
     long before = System.nanoTime();
@@ -208,7 +246,9 @@ assertThat(correlation.samples()).isOne(); }
     assertThat(placed.low()).isLessThanOrEqualTo(after);
     assertThat(placed.high()).isGreaterThanOrEqualTo(before);
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> rig.start(1).newQueue("other").correlate(Duration.ZERO, Duration.ZERO, correlation))
+        .isThrownBy(
+            () ->
+                rig.start(1).newQueue("other").correlate(Duration.ZERO, Duration.ZERO, correlation))
         .withMessageContaining("one for each device");
   }
 

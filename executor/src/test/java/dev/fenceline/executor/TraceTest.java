@@ -18,6 +18,8 @@ import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -278,6 +280,96 @@ class TraceTest {
           return command.refersTo(null);
         });
     assertThat(new Picture(trace).only("fresh").lane()).isEqualTo("hardware queue 0");
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void itKeepsNoExceptionReachableAndCallsNoneOfItsCode() throws Exception {
+    AtomicInteger asked = new AtomicInteger();
+    WeakReference<Throwable> thrown = failWithASignalBehind(asked);
+
+    Rig.until(
+        () -> {
+          System.gc();
+          return thrown.refersTo(null);
+        });
+    assertThat(asked).hasValue(0);
+    assertThat(new Picture(trace).text)
+        .contains(
+            "had a command fail at position 1: dev.fenceline.executor.TraceTest$",
+            "signal timeline");
+  }
+
+  private WeakReference<Throwable> failWithASignalBehind(AtomicInteger asked) throws Exception {
+    Throwable thrown =
+        new IllegalStateException() {
+          private static final long serialVersionUID = 1L;
+
+          @Override
+          public String getMessage() {
+            return "asked " + asked.incrementAndGet();
+          }
+        };
+    try (WorkExecutor<Runnable> executor =
+        WorkExecutor.builder(HostDevice.withQueues(1)).trace(trace).build()) {
+      SoftwareQueue<Runnable> queue = executor.newQueue("work");
+      Gate gate = rig.hold(queue);
+      queue.enqueue(Rig.throwing(thrown));
+      queue.signal(Timeline.create("frames"), 1);
+      gate.open();
+      Rig.failureOf(queue::synchronize);
+    }
+    return new WeakReference<>(thrown);
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void aStuckCommandShowsAndACancelShowsOnceWhereItTookEffect() throws Exception {
+    WorkExecutor<Runnable> executor = start(ModelClock.exact());
+    SoftwareQueue<Runnable> queue = executor.newQueue("work", 0);
+    rig.hold(queue);
+    queue.enqueue(Rig.NO_OP);
+
+    queue.cancel();
+    queue.cancel();
+    executor.newQueue("idle").cancel();
+
+    Picture picture = new Picture(trace);
+    assertThat(picture.in("hardware queue 0"))
+        .extracting(Shape::name)
+        .containsExactly("Gate (no end recorded)");
+    assertThat(picture.shapes)
+        .extracting(Shape::name)
+        .filteredOn(name -> name.startsWith("fault"))
+        .singleElement()
+        .asString()
+        .contains("'work' was cancelled at position 1");
+  }
+
+  @Test
+  void aFullTraceEndsForAllThreadsAtOnce() throws Exception {
+    Trace small = Trace.withCapacity(100);
+    WorkExecutor<String> executor = new Stepped(builder -> builder.trace(small), 1).executor;
+    SoftwareQueue<String> quiet = executor.newQueue("quiet");
+    Stepped.fill(quiet, 8);
+    Call.start("busy", () -> Stepped.fill(executor.newQueue("busy"), 200)).join();
+
+    quiet.enqueue("late");
+
+    assertThat(new Picture(small).in("queue quiet")).hasSize(8);
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void aTaskOfTheExecutorServiceViewKeepsItsLabel() throws Exception {
+    SoftwareQueue<Runnable> queue = start(ModelClock.exact()).queue("work").shared().open();
+    ExecutorService service = SoftwareQueue.asExecutorService(queue);
+    service.execute(Labelled.task("executed", Rig.NO_OP));
+    service.submit(Labelled.task("submitted", Rig.NO_OP)).get();
+
+    assertThat(new Picture(trace).in("queue work"))
+        .extracting(Shape::name)
+        .contains("enqueue executed", "enqueue submitted");
   }
 
   @Test

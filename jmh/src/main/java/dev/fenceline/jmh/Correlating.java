@@ -19,13 +19,15 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /**
- * How tightly two live host devices with 1 µs ticks can be correlated. The counters are the result, and the time is that for both. The pair is judged at the end, when the first's samples have aged.
+ * How tightly two live host devices with 1 µs ticks can be correlated. The counters are the result,
+ * and the time is that for both. The pair is judged at the end, when the first's samples have aged.
  */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @State(Scope.Thread)
 public class Correlating {
-  private static final Duration PRECISION = Duration.ofNanos(450); private static final Duration TIMEOUT = Duration.ofSeconds(1);
+  private static final Duration PRECISION = Duration.ofNanos(450);
+  private static final Duration TIMEOUT = Duration.ofSeconds(1);
   private static final ModelClock CLOCK = ModelClock.exact().withTick(Duration.ofNanos(1000));
 
   private final WorkExecutor<Runnable> slow =

@@ -110,7 +110,9 @@ final class Summary {
     double pairs = counter(run, "pairs");
     return format(
         "%.0f correlations of a pair, in %.2f ms each: a device +- %.0f ns on average, and %.1f%% within 1 us; a pair +- %.0f ns, and %.1f%% within 2 us",
-        pairs, score(run), counter(run, "deviceNanos") / pairs,
+        pairs,
+        score(run),
+        counter(run, "deviceNanos") / pairs,
         100 * counter(run, "devicesWithinOneMicro") / pairs,
         counter(run, "pairNanos") / pairs,
         100 * counter(run, "pairsWithinTwoMicros") / pairs);

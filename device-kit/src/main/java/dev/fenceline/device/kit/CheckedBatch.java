@@ -191,11 +191,17 @@ final class CheckedBatch<C> implements Batch<C> {
   /**
    * Once it has completed: adds the device's readings, which were all taken after the given time.
    */
-  void addReadingsTo(Correlation correlation, long notBefore) {
+  void addReadingsTo(Correlation correlation, long notBefore, long notAfter) {
     readings.forEach(
         reading ->
             correlation.add(
-                Math.max(madeAt, notBefore), correlation.domain().at(reading), completedAt));
+                Math.max(madeAt, notBefore),
+                correlation.domain().at(reading),
+                Math.min(completedAt, notAfter)));
+  }
+
+  List<Long> readings() {
+    return List.copyOf(readings);
   }
 
   int taken() {

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fenceline.device.Trait;
+import dev.fenceline.device.clock.Timestamp;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -221,6 +222,7 @@ public abstract class DeviceConformance<C> {
     assumeClock();
     CheckedBatch<C> first = trial.submitTimestamp(0);
     trial.submitAndHold(0);
+    long holding = System.nanoTime();
     CheckedBatch<C> second = trial.submitTimestamp(0);
     trial.verdict.watch();
     long released = System.nanoTime();
@@ -228,9 +230,12 @@ public abstract class DeviceConformance<C> {
     trial.expectAllToRun(1);
     trial.expectOneClock(
         clock -> {
-          first.addReadingsTo(clock, Long.MIN_VALUE);
-          second.addReadingsTo(clock, released);
+          first.addReadingsTo(clock, Long.MIN_VALUE, holding);
+          second.addReadingsTo(clock, released, Long.MAX_VALUE);
         });
+    trial.verdict.require(
+        first.readings().get(0) <= second.readings().get(0), "has a clock that runs backwards");
+    trial.verdict.throwIfBreached();
   }
 
   @Test
@@ -240,10 +245,14 @@ public abstract class DeviceConformance<C> {
     List<CheckedBatch<C>> batches = new ArrayList<>();
     for (int i = 0; i < 4 * queues; i++) {
       batches.add(trial.submit(i % queues, trial.marks(2 * i, 2 * i + 2)));
-      trial.awaitCompleted(batches.get(i));
+      if (trial.declares(Trait.IN_ORDER)) {
+        batches.add(trial.submitTimestamp(i % queues));
+      }
+      batches.forEach(trial::awaitCompleted);
     }
     trial.expectOneClock(
-        clock -> batches.forEach(batch -> batch.addReadingsTo(clock, Long.MIN_VALUE)));
+        clock ->
+            batches.forEach(batch -> batch.addReadingsTo(clock, Long.MIN_VALUE, Long.MAX_VALUE)));
   }
 
   @Test
@@ -251,6 +260,15 @@ public abstract class DeviceConformance<C> {
     assumeClock();
     assumeFalse(trial.declares(Trait.IN_ORDER), "the device stamps batches instead");
     long before = trial.readClock();
+    trial.expectOneClock(
+        clock -> {
+          for (int i = 0; i < 2; i++) {
+            trial.verdict.watch();
+            long asked = System.nanoTime();
+            Timestamp reading = clock.domain().at(trial.readClock());
+            clock.add(asked, reading, System.nanoTime());
+          }
+        });
     trial.awaitCompleted(trial.submit(0, trial.marks(0, 1)));
     closeAndWait();
     trial.verdict.require(trial.readClock() >= before, "has a clock that runs backwards");

@@ -23,6 +23,7 @@ enum Defect {
   STAMPS_AS_IT_IS_OFFERED("aTimestampIsTakenBetweenTheBatchesAroundIt", "at the wrong time"),
   FORGETS_THE_STAMP("aTimestampIsTakenBetweenTheBatchesAroundIt", "without one timestamp"),
   HAS_A_CLOCK_FOR_EACH_QUEUE("allHardwareQueuesReportTimesOnOneClock", "states it wrongly"),
+  STAMPS_ON_A_CLOCK_FOR_EACH_QUEUE("allHardwareQueuesReportTimesOnOneClock", "states it wrongly"),
   LEAKS_A_THREAD("itsTraitsAgree", "left threads running");
 
   final String test;

@@ -128,7 +128,8 @@ final class PlainDevice implements Device<Runnable> {
       if (batch.isTimestamp()
           && defect != Defect.STAMPS_AS_IT_IS_OFFERED
           && defect != Defect.FORGETS_THE_STAMP) {
-        batch.stamped(System.nanoTime());
+        batch.stamped(
+            System.nanoTime() + (defect == Defect.STAMPS_ON_A_CLOCK_FOR_EACH_QUEUE ? skew() : 0));
       }
       runAndComplete(batch);
       signal(sequence).complete(null);
@@ -167,12 +168,16 @@ final class PlainDevice implements Device<Runnable> {
         }
       }
       if (defect == Defect.HAS_A_CLOCK_FOR_EACH_QUEUE) {
-        long now = System.nanoTime() + lanes.indexOf(this) * 60_000_000_000L;
+        long now = System.nanoTime() + skew();
         batch.ran(0, now, now);
       }
       if (defect == Defect.REPEATS_A_COMMAND) {
         command.run();
       }
+    }
+
+    private long skew() {
+      return lanes.indexOf(this) * 60_000_000_000L;
     }
 
     private CompletableFuture<Void> signal(long sequence) {

@@ -20,9 +20,9 @@ public record Exchange(Timestamp sent, Timestamp received, Timestamp replied, Ti
   }
 
   /**
-   * The time on the link, there and back. The offset cancels, so this needs no correlation, and is
-   * as exact as the ticks and the drift over one exchange allow. Half of it is not the latency of
-   * either way.
+   * The time on the link, there and back. The offset cancels, so this needs no correlation. It is
+   * exact but for a tick of each clock and their drift during the exchange, so one shorter than
+   * that can come out negative. Half of it is not the latency of either way.
    */
   public Duration roundTrip() {
     return returned.minus(sent).minus(replied.minus(received));

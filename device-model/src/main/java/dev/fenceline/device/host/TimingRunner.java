@@ -15,6 +15,7 @@ final class TimingRunner implements Consumer<Runnable> {
   private @Nullable Batch<Runnable> batch;
   private int index;
   private long start;
+  private boolean threw;
 
   TimingRunner(Consumer<Runnable> runner, LongSupplier clock) {
     this.runner = runner;
@@ -31,8 +32,13 @@ final class TimingRunner implements Consumer<Runnable> {
 
   @Override
   public void accept(Runnable command) {
+    if (threw) {
+      start = clock.getAsLong(); // An error handler may have run since.
+    }
+    threw = true;
     try {
       runner.accept(command);
+      threw = false;
     } finally {
       long end = clock.getAsLong();
       requireNonNull(batch).ran(index++, start, end);

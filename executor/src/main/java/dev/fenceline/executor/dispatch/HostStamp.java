@@ -15,7 +15,13 @@ final class HostStamp {
   /** The token's holder only, before it passes over the slot. */
   static void schedule(Stamp stamp, QueueState<?> queue, long position, LaneContext context) {
     Track track = stamp.isTraced ? queue.meter.track : null;
-    queue.progress.settling.whenReached(position, () -> read(stamp, track, position, context));
+    queue.unreadStamps.incrementAndGet();
+    queue.progress.settling.whenReached(
+        position,
+        () -> {
+          queue.unreadStamps.decrementAndGet();
+          read(stamp, track, position, context);
+        });
   }
 
   private static void read(Stamp stamp, @Nullable Track track, long position, LaneContext context) {

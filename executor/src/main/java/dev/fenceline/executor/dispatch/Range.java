@@ -281,7 +281,7 @@ final class Range<C> implements Batch<C> {
 
   /** The token's holder only, once the offer is accepted. */
   void onDispatched() {
-    if (track != null) {
+    if (track != null && stamp == null) {
       track.dispatched(dispatchedAt, start, (int) (end - start));
     }
   }

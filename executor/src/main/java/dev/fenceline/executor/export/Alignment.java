@@ -15,8 +15,9 @@ import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 
 /**
- * Puts a device's readings on the host's time axis: by its correlation, or else by containment,
- * since each reading was taken inside the host span from its batch's offer to its completion.
+ * Puts a device's readings on the host's time axis: by its correlation, if it has one, and by
+ * containment, since each reading was taken inside the host span from its batch's offer to its
+ * completion.
  */
 final class Alignment {
   private final Correlation correlation;
@@ -39,11 +40,18 @@ final class Alignment {
     return Optional.ofNullable(origin.correlation)
         .flatMap(
             measured ->
-                tried(() -> new Alignment(measured.copy(), "by correlation, to within"), queues))
+                tried(
+                    () ->
+                        new Alignment(
+                            contain(measured.copy(), queues), "by correlation, to within"),
+                    queues))
         .or(
             () ->
                 tried(
-                    () -> new Alignment(contain(clock, queues), "by containment, with a slack of"),
+                    () ->
+                        new Alignment(
+                            contain(Correlation.of(clock), queues),
+                            "by containment, with a slack of"),
                     queues));
   }
 
@@ -75,8 +83,8 @@ final class Alignment {
     }
   }
 
-  private static Correlation contain(ClockDomain clock, List<History> queues) {
-    Correlation contained = Correlation.of(clock);
+  private static Correlation contain(Correlation contained, List<History> queues) {
+    ClockDomain clock = contained.domain();
     for (History queue : queues) {
       forEachReading(
           queue,

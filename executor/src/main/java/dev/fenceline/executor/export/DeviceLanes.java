@@ -21,7 +21,10 @@ final class DeviceLanes {
   private final @Nullable Alignment alignment;
   private final Map<Integer, Strip> strips = new TreeMap<>();
 
-  DeviceLanes(Origin origin, List<History> queues) {
+  private final long lastTime;
+
+  DeviceLanes(Origin origin, List<History> queues, long lastTime) {
+    this.lastTime = lastTime;
     this.origin = origin;
     this.alignment = Alignment.of(origin, queues).orElse(null);
     queues.stream()
@@ -49,6 +52,7 @@ final class DeviceLanes {
       }
     }
     drawBatches(untimed, strip);
+    drawUnfinished(tenants, strip);
     return strip;
   }
 
@@ -85,6 +89,36 @@ final class DeviceLanes {
         time.radius(),
         "device time",
         reading + " ns");
+  }
+
+  /**
+   * What the device still has: the first command of a batch that it has not reported. If it is in
+   * order, only the oldest has begun.
+   */
+  private void drawUnfinished(List<History> tenants, Strip strip) {
+    long free = origin.inOrder ? strip.lastEnd() : Long.MIN_VALUE;
+    tenants.stream()
+        .flatMap(
+            queue ->
+                queue.all(Kind.DISPATCHED).stream()
+                    .filter(batch -> queue.endOf(batch.position()).isEmpty())
+                    .map(batch -> Map.entry(queue, batch)))
+        .sorted(Comparator.comparingLong(entry -> entry.getValue().start()))
+        .limit(origin.inOrder ? 1 : Long.MAX_VALUE)
+        .forEach(entry -> strip.add(unfinished(entry.getKey(), entry.getValue(), free)));
+  }
+
+  private Span unfinished(History queue, Fact batch, long notBefore) {
+    long position = queue.firstUnreported(batch);
+    return new Span(
+        "execution",
+        queue.labelAt(position) + Export.UNFINISHED,
+        Math.max(notBefore, batch.start()),
+        lastTime,
+        "queue",
+        queue.track.name,
+        "position",
+        position);
   }
 
   /** A device that is in order began a batch no sooner than it ended the one before. */

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -23,23 +22,22 @@ public final class Export {
   public static void write(Tape tape, Writer writer) throws IOException {
     List<Fact> facts = tape.read().toList();
     long dropped = tape.dropped();
-    LongSummaryStatistics times = hostTimesOf(facts);
+    long lastTime = dropped > 0 ? lastTimeOf(facts) : System.nanoTime();
     Arrows arrows = new Arrows();
     List<Map.Entry<String, Collection<Strip>>> processes = new ArrayList<>();
     historiesOf(facts)
         .forEach(
             (origin, queues) -> {
-              DeviceLanes device = new DeviceLanes(origin, queues);
+              DeviceLanes device = new DeviceLanes(origin, queues, lastTime);
               List<Strip> strips = new ArrayList<>();
-              queues.forEach(queue -> strips.add(QueueLane.draw(queue, arrows, times.getMax())));
+              queues.forEach(queue -> strips.add(QueueLane.draw(queue, arrows, lastTime)));
               strips.addAll(device.strips());
               processes.add(Map.entry(device.title(), strips));
             });
-    processes.add(
-        Map.entry("waiting threads", new ThreadLanes(facts, arrows, times.getMax()).strips()));
+    processes.add(Map.entry("waiting threads", new ThreadLanes(facts, arrows, lastTime).strips()));
     if (dropped > 0 && !facts.isEmpty()) {
       Strip notice = new Strip("dropped");
-      notice.add(Span.instant("fault", "the trace is full", times.getMax()));
+      notice.add(Span.instant("fault", "the trace is full", lastTime));
       processes.add(Map.entry(dropped + " records were dropped", List.of(notice)));
     }
     arrows.resolve();
@@ -62,11 +60,12 @@ public final class Export {
     out.finish(facts.size(), dropped);
   }
 
-  private static LongSummaryStatistics hostTimesOf(List<Fact> facts) {
+  private static long lastTimeOf(List<Fact> facts) {
     return facts.stream()
         .filter(fact -> fact.kind() != Kind.RAN)
         .mapToLong(fact -> fact.kind() == Kind.ENQUEUED ? fact.start() : fact.end())
-        .summaryStatistics();
+        .max()
+        .orElse(0);
   }
 
   private static Map<Origin, List<History>> historiesOf(List<Fact> facts) {

@@ -6,10 +6,12 @@ import dev.fenceline.executor.trace.Fact;
 import dev.fenceline.executor.trace.Kind;
 import dev.fenceline.executor.trace.Track;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -31,6 +33,7 @@ final class History {
   final Track track;
 
   private final Map<Kind, List<Fact>> byKind;
+  private final Set<Long> ran = new HashSet<>();
   private final Map<Long, Fact> enqueued = new HashMap<>();
 
   /** The batches and other slots that are over, by their first position. */
@@ -45,6 +48,7 @@ final class History {
     all(Kind.ENQUEUED).forEach(fact -> enqueued.put(fact.position(), fact));
     Stream.of(Kind.COMPLETED, Kind.PASSED, Kind.SKIPPED, Kind.STAMPED)
         .forEach(kind -> all(kind).forEach(fact -> ended.put(fact.position(), fact)));
+    all(Kind.RAN).forEach(fact -> ran.add(fact.position()));
     long latest = Long.MIN_VALUE;
     for (Fact fact : ended.values()) {
       latest = Math.max(latest, fact.end());
@@ -60,6 +64,15 @@ final class History {
     Fact fact = enqueued.get(position);
     Object label = fact == null ? "command" : requireNonNull(fact.subject());
     return label instanceof Class<?> type ? NAMES.get(type) : label.toString();
+  }
+
+  /** The first command of a batch that has not been reported as run, or else its last. */
+  long firstUnreported(Fact batch) {
+    long position = batch.position();
+    while (position < batch.position() + batch.count() - 1 && ran.contains(position)) {
+      position++;
+    }
+    return position;
   }
 
   /** The record that ended a slot, if there is one. */

@@ -28,6 +28,13 @@ final class Strip {
     return span;
   }
 
+  long lastEnd() {
+    return Stream.concat(spans.stream(), marks.stream())
+        .mapToLong(span -> span.end)
+        .max()
+        .orElse(Long.MIN_VALUE);
+  }
+
   LongStream starts() {
     return Stream.concat(spans.stream(), marks.stream()).mapToLong(span -> span.start);
   }

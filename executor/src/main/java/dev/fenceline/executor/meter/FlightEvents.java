@@ -11,7 +11,7 @@ import jdk.jfr.Threshold;
 
 /**
  * Events for the JDK's flight recorder. No class of theirs is loaded until it has been started, so
- * they cost nothing before, and a runtime image may leave out its module.
+ * they cost nothing before, and a runtime may lack its module.
  */
 final class FlightEvents {
   private static final boolean PRESENT = ModuleLayer.boot().findModule("jdk.jfr").isPresent();

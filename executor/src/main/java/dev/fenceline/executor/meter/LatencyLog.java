@@ -34,6 +34,13 @@ public final class LatencyLog {
     starts[indexOf(position)] = nanos;
   }
 
+  /** The token's holder only, before it frees these slots, whose commands will not run. */
+  public void forget(long start, long end) {
+    for (long position = start; position < end; position++) {
+      starts[indexOf(position)] = UNTIMED;
+    }
+  }
+
   /** Any producer. */
   public void onEnqueued(long nanos) {
     enqueue.record(nanos);

@@ -36,21 +36,12 @@ public final class Meter {
     if (track == null && !FlightEvents.isOn()) {
       return;
     }
-    String what = failure.describe(name) + ": " + describe(failure.fault().cause());
+    String what = failure.describe(name) + ": " + Causes.describe(failure.fault().cause());
     if (track != null) {
       track.fault(failure.position(), what);
     }
     if (FlightEvents.isOn()) {
       FlightEvents.fault(name, failure.position(), what);
-    }
-  }
-
-  private static String describe(Throwable cause) {
-    try {
-      return cause.toString();
-    } catch (RuntimeException
-        | Error broken) { // It is the user's code, on a thread that must go on.
-      return cause.getClass().getName();
     }
   }
 }

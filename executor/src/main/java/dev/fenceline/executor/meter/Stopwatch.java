@@ -16,9 +16,16 @@ public final class Stopwatch {
   private final AtomicLong brief = new AtomicLong();
   private final AtomicReference<Lasting> lasting = new AtomicReference<>(NONE);
 
+  /**
+   * Readers raise it. A wait that ends under a reader is counted too long, and a total must not
+   * fall.
+   */
+  private final AtomicLong reported = new AtomicLong();
+
   public long nanos() {
     Lasting seen = requireNonNull(lasting.get());
-    return brief.get() + seen.base + seen.running * System.nanoTime();
+    return reported.accumulateAndGet(
+        brief.get() + seen.base + seen.running * System.nanoTime(), Math::max);
   }
 
   /** For a wait that has ended too soon to be worth showing while it ran. */

@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Line {
   public final String name;
+
+  /** Stands for this line where keeping the line itself would keep its failure. */
+  final Object identity = new Object();
+
   final boolean coversWork;
   final Parker parker;
 

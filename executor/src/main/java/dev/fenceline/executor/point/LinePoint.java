@@ -64,7 +64,7 @@ public record LinePoint(Line line, long value, boolean mayFail) implements Leaf 
 
   @Override
   public Mark mark() {
-    return new Mark(line, coversWork() ? "" : "timeline", line.name, value);
+    return new Mark(line.identity, coversWork() ? "" : "timeline", line.name, value);
   }
 
   @Override

@@ -72,7 +72,11 @@ final class MeteredProducer<C> extends Producer<C> {
   @Nullable Receipt add(Entry<C> entry, Deadline deadline) throws InterruptedException {
     List<Object> labels = labelsOf(entry);
     long start = System.nanoTime();
-    return record(inner.add(entry.startedAt(start), deadline), entry, labels, start);
+    Receipt receipt = inner.add(entry.startedAt(start), deadline);
+    if (receipt == null) {
+      time(entry, start); // A wait for room that runs out is the longest stall of all.
+    }
+    return record(receipt, entry, labels, start);
   }
 
   /** Before the entry is added, since a label may throw. */
@@ -94,9 +98,13 @@ final class MeteredProducer<C> extends Producer<C> {
     for (int i = 0; i < labels.size(); i++) {
       requireNonNull(track).enqueued(start, receipt.start() + i, labels.get(i));
     }
+    time(entry, start);
+    return receipt;
+  }
+
+  private void time(Entry<C> entry, long start) {
     if (latencies != null && entry.directive() == null) {
       latencies.onEnqueued(System.nanoTime() - start);
     }
-    return receipt;
   }
 }

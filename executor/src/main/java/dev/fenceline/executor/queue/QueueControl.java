@@ -147,8 +147,11 @@ public final class QueueControl<C> {
 
   public void cancel() {
     Fault fault = Fault.ofCancel();
-    noteStop(fault);
     state.epochs.stop(fault, /* dropWaits= */ true);
+    Failure failure = state.newestEpoch().failure();
+    if (failure != null && failure.fault() == fault && failure.position() < state.acceptedTail()) {
+      state.meter.onFault(failure);
+    }
     feed.alert();
   }
 
@@ -165,18 +168,15 @@ public final class QueueControl<C> {
 
   /** Closes the queue, fails its unsettled events at once, and lets no further command start. */
   public void doom(Fault fault) {
-    if (state.progress.doom() == null) {
-      noteStop(fault);
+    long settled = state.progress.settled.get();
+    if (state.progress.doom() == null && (fault.isLoss() || settled < state.acceptedTail())) {
+      state.meter.onFault(Failure.at(state.name, settled, fault));
     }
     state.progress.doom(fault);
     state.closing.close();
     state.epochs.stop(fault, /* dropWaits= */ false);
     closeAsync();
     feed.alert();
-  }
-
-  private void noteStop(Fault fault) {
-    state.meter.onFault(Failure.at(state.name, state.progress.settled.get(), fault));
   }
 
   private long markTail(boolean isOwner) {

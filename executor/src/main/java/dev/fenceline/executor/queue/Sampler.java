@@ -1,9 +1,5 @@
 package dev.fenceline.executor.queue;
 
-import dev.fenceline.queues.Spin;
-
-import static java.util.Objects.requireNonNull;
-
 import dev.fenceline.device.clock.Correlation;
 import dev.fenceline.executor.state.Entry;
 import dev.fenceline.executor.state.QueuePoint;
@@ -11,14 +7,18 @@ import dev.fenceline.executor.state.Stamp;
 import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.executor.trace.Track;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Spin;
 
 /** Takes the samples of a correlation, with timed events on one queue. For one thread. */
 public final class Sampler<C> {
   /** Looks before the first reading of a clock, which would loosen the sample. */
-private static final int LOOKS = 256;
+  private static final int LOOKS = 256;
 
-/** If the device's thread shares this core, yielding keeps both runnable, so that the scheduler parts them. After 5 ms a sample is too loose to be worth a core. */
-private static final Spin YIELD = Spin.thenYield(0, 5_000_000);
+  /**
+   * If the device's thread shares this core, yielding keeps both runnable, so that the scheduler
+   * parts them. After 5 ms a sample is too loose to be worth a core.
+   */
+  private static final Spin YIELD = Spin.thenYield(0, 5_000_000);
 
   private final QueueControl<C> control;
   private final Producer<C> producer;
@@ -28,26 +28,42 @@ private static final Spin YIELD = Spin.thenYield(0, 5_000_000);
     this.producer = producer;
   }
 
-  /** Takes at least one. */ public void sampleUntil(long radiusNanos, Deadline deadline, Correlation correlation) throws InterruptedException {
+  /** The first has no deadline, so that there is always a result. */
+  public void sampleUntil(long radiusNanos, Deadline deadline, Correlation correlation)
+      throws InterruptedException {
+    Deadline limit = Deadline.NEVER;
     do {
       Blocking.enter(Deadline.NEVER, "correlate()", "call it from a thread of your own");
       Blocking.requireAhead(control.state.tailPoint(), "correlate()", "use another queue");
-      sample(correlation);
-    } while (!deadline.hasPassed() && correlation.offsetAt(System.nanoTime()).radius() > radiusNanos);
+      sample(correlation, limit);
+      limit = deadline;
+    } while (!deadline.hasPassed()
+        && correlation.offsetAt(System.nanoTime()).radius() > radiusNanos);
     Track track = control.state.meter.track;
     if (track != null) {
       track.origin.correlation = correlation;
     }
   }
 
-  private void sample(Correlation correlation) throws InterruptedException {
+  private void sample(Correlation correlation, Deadline deadline) throws InterruptedException {
     Stamp stamp = new Stamp(/* isTraced= */ false);
     Entry<C> entry = Entry.ofDirective(stamp);
     long before = System.nanoTime();
-    QueuePoint point = control.pointOf(requireNonNull(producer.addBy(entry, Deadline.NEVER)));
+    Receipt receipt = producer.addBy(entry, deadline);
+    if (receipt == null) {
+      return;
+    }
+    QueuePoint point = control.pointOf(receipt);
     control.feed.hurry();
-    int looks = 0; while (!point.isComplete() && ++looks < LOOKS) { Thread.onSpinWait(); }
-if (looks == LOOKS && !point.parker().spinUntil(point, YIELD, Deadline.FOREVER)) { Blocking.await(point, Deadline.NEVER); }
+    int looks = 0;
+    while (!point.isComplete() && ++looks < LOOKS) {
+      Thread.onSpinWait();
+    }
+    if (looks == LOOKS
+        && !point.parker().spinUntil(point, YIELD, deadline.remainingNanos())
+        && !Blocking.await(point, deadline)) {
+      return;
+    }
     long after = System.nanoTime();
     point.throwIfFailed();
     correlation.add(before, correlation.domain().at(stamp.reading()), after);

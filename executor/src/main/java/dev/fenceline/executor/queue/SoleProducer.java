@@ -85,6 +85,7 @@ final class SoleProducer<C> extends Producer<C> {
     if (receipt != null) {
       return receipt;
     }
+    room.requireMayWait(deadline);
     Pause pause = Pause.forRoom(queue.meter);
     try (pause) {
       while (receipt == null && room.await(entry.slots(), deadline)) {

@@ -175,7 +175,7 @@ public final class QueueService extends AbstractExecutorService {
 
   @Override
   protected <T> RunnableFuture<T> newTaskFor(Runnable runnable, T value) {
-    return newTaskFor(Executors.callable(runnable, value));
+    return new ServiceFuture<>(this, runnable, Executors.callable(runnable, value), future -> {});
   }
 
   void requireMayWait(String call) {

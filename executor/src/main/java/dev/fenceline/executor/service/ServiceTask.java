@@ -1,6 +1,7 @@
 package dev.fenceline.executor.service;
 
 import dev.fenceline.executor.queue.Receipt;
+import dev.fenceline.executor.trace.Wrapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * A task as it stands in the queue. Running it and withdrawing it race for one flag. It is a {@link
  * FutureTask} for that class's way of interrupting only while it runs.
  */
-public final class ServiceTask extends FutureTask<Boolean> implements Comparable<ServiceTask> {
+public final class ServiceTask extends FutureTask<Boolean>
+    implements Comparable<ServiceTask>, Wrapper {
   private static final AtomicLong SERIALS = new AtomicLong();
 
   final Runnable command;
@@ -64,6 +66,11 @@ public final class ServiceTask extends FutureTask<Boolean> implements Comparable
       list.remove(this);
     }
     return withdrawn;
+  }
+
+  @Override
+  public Object wrapped() {
+    return command;
   }
 
   @Override

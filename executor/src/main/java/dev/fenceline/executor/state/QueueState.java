@@ -17,6 +17,7 @@ import dev.fenceline.queues.SlotWriter;
 import dev.fenceline.queues.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,12 @@ public final class QueueState<C> {
   public final Sites sites;
   public final Faults faults;
   public final Meter meter;
+
+  /**
+   * Timestamps that wait for earlier work, and may have left their slots. The token's holder counts
+   * them.
+   */
+  public final AtomicInteger unreadStamps = new AtomicInteger();
 
   /** The first unsettled slot's wait, if that is on the device. The token's holder writes it. */
   public volatile @Nullable Placed deviceWait;
@@ -222,6 +229,9 @@ public final class QueueState<C> {
       slots.clear(start, end);
     }
     progress.countSkipped(end - start);
+    if (meter.latencies != null) {
+      meter.latencies.forget(start, end);
+    }
     if (meter.track != null) {
       meter.track.skipped(start, (int) (end - start));
     }

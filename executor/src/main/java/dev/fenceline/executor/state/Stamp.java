@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A slot at which the device reads its clock. It holds nothing up. */
 public final class Stamp implements Directive {
+  /** How many may wait in one queue, behind an output that has left its slot and not fired. */
+  public static final int MOST_UNREAD = 65_536;
+
   private static final long UNSET = Long.MIN_VALUE;
 
   /** False for a correlation's samples, which would fill a trace. */

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class Tape {
   private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
   private static final Kind[] KINDS = Kind.values();
-  private static final int WORDS = 5; private static final int NOWHERE = -1;
+  private static final int WORDS = 5;
+  private static final int NOWHERE = -1;
   private static final int REFERENCES = 2;
   private static final int LARGEST_BLOCK = 256;
 
@@ -34,6 +35,11 @@ public final class Tape {
   // Any writer adds to these.
   private final AtomicLong claimed = new AtomicLong();
   private final LongAdder dropped = new LongAdder();
+
+  /**
+   * Set by the first writer that finds no room, so that the others end there too, and leave no gap.
+   */
+  private volatile boolean full;
 
   Tape(int capacity) {
     this.capacity = capacity;
@@ -52,14 +58,17 @@ public final class Tape {
       int count,
       @Nullable Object subject) {
     Block block = blocks.get();
-    if (block.next == block.end && !claim(block)) {
+    if (full || (block.next == block.end && !claim(block))) {
       dropped.increment();
       return;
     }
     int index = block.next++;
     block.trackAt = keep(track, block.trackAt, REFERENCES * index);
-    int subjectAt = subject == null ? NOWHERE : keep(subject, block.subjectAt, REFERENCES * index + 1);
-    if (subject != null) { block.subjectAt = subjectAt; }
+    int subjectAt =
+        subject == null ? NOWHERE : keep(subject, block.subjectAt, REFERENCES * index + 1);
+    if (subject != null) {
+      block.subjectAt = subjectAt;
+    }
     words[WORDS * index] = start;
     words[WORDS * index + 1] = end;
     words[WORDS * index + 2] = position;
@@ -78,14 +87,26 @@ public final class Tape {
     return dropped.sum();
   }
 
-  /** Returns where the object is kept. A store dirties a card for the garbage collector, so a run of one object shares its first. */
-private int keep(Object object, int last, int free) { if (last != NOWHERE && references[last] == object) { return last; } references[free] = object; return free; }
+  /**
+   * Returns where the object is kept. A store dirties a card for the garbage collector, so a run of
+   * one object shares its first.
+   */
+  private int keep(Object object, int last, int free) {
+    if (last != NOWHERE && references[last] == object) {
+      return last;
+    }
+    references[free] = object;
+    return free;
+  }
 
-private static long pair(int high, int low) { return ((long) high << Integer.SIZE) | Integer.toUnsignedLong(low); }
+  private static long pair(int high, int low) {
+    return ((long) high << Integer.SIZE) | Integer.toUnsignedLong(low);
+  }
 
-private boolean claim(Block block) {
-    long first = claimed.get() >= capacity ? capacity : claimed.getAndAdd(block.size);
+  private boolean claim(Block block) {
+    long first = claimed.getAndAdd(block.size);
     if (first >= capacity) {
+      full = true;
       return false;
     }
     block.next = (int) first;
@@ -99,7 +120,8 @@ private boolean claim(Block block) {
   }
 
   private Fact factAt(int index) {
-    long last = lastWordOf(index); long places = words[WORDS * index + 3];
+    long last = lastWordOf(index);
+    long places = words[WORDS * index + 3];
     return new Fact(
         KINDS[(int) last - 1],
         (Track) requireNonNull(references[(int) (places >> Integer.SIZE)]),
@@ -114,6 +136,8 @@ private boolean claim(Block block) {
   private static final class Block extends Padded {
     int next;
     int end;
-    int size = 1; int trackAt = NOWHERE; int subjectAt = NOWHERE;
+    int size = 1;
+    int trackAt = NOWHERE;
+    int subjectAt = NOWHERE;
   }
 }

@@ -21,6 +21,10 @@ public final class Track {
 
   /** Never the command itself, which must not stay reachable. */
   public static Object labelOf(Object command) {
+    Object inner = command instanceof Wrapper wrapper ? wrapper.wrapped() : null;
+    if (inner != null) {
+      return labelOf(inner);
+    }
     String label = command instanceof Labelled labelled ? labelled.label() : null;
     return label != null ? label : command.getClass();
   }

@@ -49,8 +49,8 @@ record Figures(
         values.get(6));
   }
 
-  /** Each figure's median, on its own. */
-  static Figures medianOf(List<Figures> runs) {
+  /** Each figure's median, or for the largest deviations their maximum. */
+  static Figures merge(List<Figures> runs) {
     return from(
         IntStream.range(0, NAMES.size())
             .mapToObj(
@@ -59,7 +59,7 @@ record Figures(
                         .map(run -> run.values().get(i))
                         .sorted()
                         .toList()
-                        .get(runs.size() / 2))
+                        .get(NAMES.get(i).startsWith("max") ? runs.size() - 1 : runs.size() / 2))
             .toList());
   }
 

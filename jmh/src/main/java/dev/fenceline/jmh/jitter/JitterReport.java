@@ -50,8 +50,8 @@ public final class JitterReport {
         runs.computeIfAbsent(chosen, key -> new ArrayList<>()).add(Series.fork(chosen));
       }
     }
-    Map<Case, Figures> medians = new LinkedHashMap<>();
-    runs.forEach((chosen, figures) -> medians.put(chosen, Figures.medianOf(figures)));
-    return new Report(medians);
+    Map<Case, Figures> merged = new LinkedHashMap<>();
+    runs.forEach((chosen, figures) -> merged.put(chosen, Figures.merge(figures)));
+    return new Report(merged);
   }
 }

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +68,9 @@ final class ReportFile {
             Text.quote(String.join(" ", cells)) + " is not a new case and seven whole numbers");
       }
     }
+    if (Collections.disjoint(rows.keySet(), Case.all())) {
+      throw refusal(file, "none of its cases is run today");
+    }
     return new Report(rows);
   }
 
@@ -74,9 +78,7 @@ final class ReportFile {
     if (!Files.isRegularFile(file)) {
       throw refusal(file, "there is no such file");
     }
-    byte[] bytes = Files.readAllBytes(file);
-    boolean wide = bytes.length > 0 && (bytes[0] == (byte) 0xFF || bytes[0] == (byte) 0xFE);
-    return new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
+    return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
   }
 
   private static List<String> cellsOf(String line) {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Times one case, in a JVM of its own, so that its first call is really the first. */
 public final class Series {
@@ -19,6 +20,9 @@ public final class Series {
 
   /** Raised by the device's thread, and read after a synchronize. */
   private long runs;
+
+  /** Keeps the compiler from dropping an event's allocation. */
+  @Nullable Event recorded;
 
   private Series(int repetitions) {
     times = new long[repetitions];
@@ -108,7 +112,7 @@ public final class Series {
   }
 
   /** Each call has one fresh command to deal with. */
-  private static long timeOne(
+  private long timeOne(
       Operation operation,
       SoftwareQueue<Runnable> queue,
       SoftwareQueue<Runnable> source,
@@ -124,7 +128,7 @@ public final class Series {
     } else if (operation == Operation.ENQUEUE) {
       queue.enqueue(command);
     } else if (operation == Operation.RECORD) {
-      queue.record();
+      recorded = queue.record();
     } else {
       queue.synchronize();
     }

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +35,16 @@ class JitterReportTest {
     assertThat(Figures.of(new long[] {9000, 700, 100, 100, 100, 500}))
         .isEqualTo(new Figures(9000, 700, 200, 200, 300, 150, 500));
     assertThat(Figures.of(LongStream.rangeClosed(-1, 2000).toArray()).p999()).isEqualTo(1998);
+  }
+
+  @Test
+  void severalRunsGiveTheirMedianButTheirWorstDeviation() {
+    assertThat(
+            Figures.merge(
+                Stream.of(1L, 9L, 2L)
+                    .map(each -> Figures.from(Collections.nCopies(7, each)))
+                    .toList()))
+        .isEqualTo(new Figures(2, 2, 2, 2, 9, 9, 2));
   }
 
   @Test
@@ -78,7 +90,8 @@ class JitterReportTest {
     "9000, 9e3, 9e3",
     "9000, -1, -1",
     "9000, '', seven whole numbers",
-    "cold, tepid, tepid"
+    "cold, tepid, tepid",
+    "1000000, 7, none of its cases"
   })
   void aDamagedFileIsRefusedWithTheReason(String good, String bad, String message) {
     assertThatIllegalArgumentException()

@@ -1,6 +1,5 @@
 package dev.fenceline.device.cluster;
 
-import dev.fenceline.queues.PaddedLong;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
@@ -22,7 +21,10 @@ final class Snapshot {
       out.put((byte) seat.localParity).put((byte) seat.signalled);
     }
     for (Group group : cluster.groups) {
-      out.put(pack(group.counter.getPlain())); for (Phase phase : group.phases()) { out.put(pack(phase.words[phase.index])); }
+      out.put(pack(group.counter.getPlain()));
+      for (Phase phase : group.phases()) {
+        out.put(pack(phase.words[phase.index]));
+      }
     }
     values = out.array();
     CRC32C checksum = new CRC32C(); // Arrays.hashCode collides on values as small as these.
@@ -41,7 +43,9 @@ final class Snapshot {
     }
     for (Group group : cluster.groups) {
       group.counter.setPlain(unpack(values[at++]));
-      for (Phase phase : group.phases()) { phase.words[phase.index] = unpack(values[at++]); }
+      for (Phase phase : group.phases()) {
+        phase.words[phase.index] = unpack(values[at++]);
+      }
     }
   }
 

@@ -1,0 +1,27 @@
+package dev.fenceline.executor.meter;
+
+/** Describes an exception on a thread that others depend on, so with none of the user's code. */
+final class Causes {
+  private static final int LONGEST = 300;
+
+  private static final ClassValue<Boolean> HAS_PLAIN_MESSAGE =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          try {
+            return type.getMethod("getMessage").getDeclaringClass() == Throwable.class
+                || type.getName().startsWith("dev.fenceline.device.");
+          } catch (NoSuchMethodException | LinkageError unknown) {
+            return false;
+          }
+        }
+      };
+
+  private Causes() {}
+
+  static String describe(Throwable cause) {
+    String message = HAS_PLAIN_MESSAGE.get(cause.getClass()) ? cause.getMessage() : null;
+    String text = cause.getClass().getName() + (message == null ? "" : ": " + message);
+    return text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text;
+  }
+}
