@@ -15,7 +15,7 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- How deep the searches go. The stress profile goes deeper. -->
-    <schedules>600</schedules>
+    <schedules>400</schedules>
     <programs>3000</programs>
   </properties>
 

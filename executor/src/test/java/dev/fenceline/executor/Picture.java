@@ -9,6 +9,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.Strictness;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -76,7 +77,7 @@ final class Picture {
 
   List<Shape> in(String lane) {
     return shapes.stream()
-        .filter(shape -> shape.lane.equals(lane) && "Xi".contains(shape.phase))
+        .filter(shape -> shape.lane.equals(lane) && "XI".contains(shape.phase))
         .sorted(Comparator.comparingLong(Shape::start))
         .toList();
   }
@@ -124,6 +125,13 @@ final class Picture {
   }
 
   private static long nanos(JsonObject event, String key) {
-    return event.has(key) ? event.get(key).getAsBigDecimal().movePointRight(3).longValueExact() : 0;
+    return event.has(key)
+        ? event
+            .get(key)
+            .getAsBigDecimal()
+            .movePointRight(3)
+            .setScale(0, RoundingMode.UP)
+            .longValueExact()
+        : 0;
   }
 }

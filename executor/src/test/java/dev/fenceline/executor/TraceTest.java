@@ -151,7 +151,7 @@ class TraceTest {
           .isBetween(
               picture.only("enqueue " + name).start() - slack,
               picture.only("enqueue later").start() + slack);
-      assertThat(placed.process()).containsPattern(method + ".* \u00b1[0-9.]+ \u00b5s");
+      assertThat(placed.process()).containsPattern("^\u00b1[0-9.]+ \u00b5s .*" + method);
     }
     assertThat(picture.arrows())
         .contains(
@@ -175,7 +175,7 @@ class TraceTest {
 
     assertThat(new Picture(trace).in("hardware queue 0"))
         .hasSize(2)
-        .allMatch(span -> span.process().endsWith("as the host saw it"));
+        .allMatch(span -> span.process().startsWith("as the host saw it"));
   }
 
   @Test

@@ -41,17 +41,14 @@ final class Alignment {
         .flatMap(
             measured ->
                 tried(
-                    () ->
-                        new Alignment(
-                            contain(measured.copy(), queues), "by correlation, to within"),
+                    () -> new Alignment(contain(measured.copy(), queues), "by correlation"),
                     queues))
         .or(
             () ->
                 tried(
                     () ->
                         new Alignment(
-                            contain(Correlation.of(clock), queues),
-                            "by containment, with a slack of"),
+                            contain(Correlation.of(clock), queues), "of slack, by containment"),
                     queues));
   }
 
@@ -63,7 +60,7 @@ final class Alignment {
 
   @Override
   public String toString() {
-    return "placed " + method + " \u00b1" + Json.micros(uncertainty) + " \u00b5s";
+    return "\u00b1" + Json.micros(uncertainty) + " \u00b5s " + method;
   }
 
   /** Places the extreme readings at once, so that no later one can be refused. */

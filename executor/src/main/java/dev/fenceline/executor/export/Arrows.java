@@ -84,9 +84,9 @@ final class Arrows {
             .map(Map.Entry::getValue);
   }
 
-  /** Marks on one spot are set side by side, just before it. */
+  /** Marks on one spot are set just before it, and touch neither it nor each other. */
   private Span draw(String name, Spot spot) {
-    long time = spot.time - crowding.merge(spot, 1, Integer::sum);
+    long time = spot.time - 2L * crowding.merge(spot, 1, Integer::sum);
     return spot.strip.add(new Span("event", name, time, time + 1));
   }
 }

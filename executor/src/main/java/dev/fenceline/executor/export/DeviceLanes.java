@@ -37,7 +37,7 @@ final class DeviceLanes {
   }
 
   String title() {
-    return origin.name + ", " + (alignment != null ? alignment : "as the host saw it");
+    return (alignment != null ? alignment : "as the host saw it") + ": " + origin.name;
   }
 
   private Strip draw(int index, List<History> tenants) {

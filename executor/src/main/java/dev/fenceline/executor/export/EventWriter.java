@@ -2,6 +2,7 @@ package dev.fenceline.executor.export;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.util.stream.Stream;
 
 /** The file's syntax: Chrome's trace-event format, with an event on each line. */
@@ -39,18 +40,10 @@ final class EventWriter {
     span.thread = thread;
     Json.Fragment args = Json.object(span.details);
     if (span.end == span.start) {
-      event("i", span.category, span.name, span, span.start, "s", "t", "args", args);
+      // DevTools knows only the capital.
+      event("I", span.category, span.name, span, span.start, "s", "t", "args", args);
     } else {
-      event(
-          "X",
-          span.category,
-          span.name,
-          span,
-          span.start,
-          "dur",
-          Json.micros(span.end - span.start),
-          "args",
-          args);
+      event("X", span.category, span.name, span, span.start, "dur", lengthOf(span), "args", args);
     }
   }
 
@@ -63,6 +56,15 @@ final class EventWriter {
 
   void finish(long records, long dropped) throws IOException {
     out.write("\n],\"metadata\":" + Json.object("records", records, "dropped", dropped) + "}\n");
+  }
+
+  /**
+   * DevTools adds in floating point, and drops a span that then seems to overlap the next. So each
+   * is a tenth of a nanosecond short.
+   */
+  private static Object lengthOf(Span span) {
+    long nanos = span.end - span.start;
+    return nanos == 1 ? Json.micros(1) : BigDecimal.valueOf(10 * nanos - 1, 4);
   }
 
   private void describe(String what, int process, int thread, String name, int rank)
