@@ -71,7 +71,8 @@ class StressControlsTest {
         arguments(ClusterTwins.COUNTER_WRAPS_EARLY, ClusterCounterWraps.class),
         arguments(ClusterTwins.SLOT_NOT_AWAITED, ClusterReleasesNobodyEarly.class),
         arguments(ClusterTwins.SLOT_NOT_AWAITED, VisibleAcrossACluster.class),
-        arguments(ClusterTwins.WOKEN_BEFORE_THE_FLIP, ClusterWakeUp.class));
+        arguments(ClusterTwins.WOKEN_BEFORE_THE_FLIP, ClusterWakeUp.class),
+        arguments(LostRace.BLOCK_CLAIMED_IN_TWO_STEPS, TraceIsNeverTorn.class));
   }
 
   @ParameterizedTest(name = "{1}: {0}")

@@ -94,5 +94,13 @@ public final class LostRace {
               "refusal) { if (task.tryWithdraw()",
               "refusal) { if (task.tryWithdraw() || true"));
 
+  public static final Twin BLOCK_CLAIMED_IN_TWO_STEPS =
+      new Twin(
+          "a trace's block is claimed with a load and a store",
+          new Edit(
+              "Tape",
+              "claimed.getAndAdd(block.size);",
+              "claimed.get(); claimed.set(first + block.size);"));
+
   private LostRace() {}
 }

@@ -26,6 +26,7 @@ import jdk.jfr.consumer.RecordingFile;
  */
 public final class Crowd {
   private static final int THREADS = 10_000;
+  private static final String PINNED = "jdk.VirtualThreadPinned";
 
   private final AtomicLong ran = new AtomicLong();
   private final AtomicLong spun = new AtomicLong();
@@ -55,7 +56,7 @@ public final class Crowd {
     Crowd crowd = new Crowd();
     Path file = Path.of("pinned.jfr");
     try (Recording recording = new Recording()) {
-      recording.enable("jdk.VirtualThreadPinned").withThreshold(Duration.ZERO).withStackTrace();
+      recording.enable(PINNED).withThreshold(Duration.ZERO).withStackTrace();
       recording.start();
       crowd.virtual.submit(() -> Pinner.PINNED).get();
       crowd.run(THREADS);
@@ -65,6 +66,7 @@ public final class Crowd {
     // waiting.
     List<RecordedEvent> pinned =
         RecordingFile.readAllEvents(file).stream()
+            .filter(event -> event.getEventType().getName().equals(PINNED))
             .filter(event -> event.getString("blockingOperation").contains("park"))
             .toList();
     pinned.stream().skip(1).limit(1).forEach(System.out::println);
