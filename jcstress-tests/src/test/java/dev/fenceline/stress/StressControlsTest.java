@@ -59,10 +59,10 @@ class StressControlsTest {
         arguments(WrongRule.FAILURE_SWALLOWED, ResetAgainstLateCompletion.class),
         arguments(LostRace.RELEASED_BEFORE_SHOWN, TimelineWakeUp.class),
         arguments(LostRace.NODE_LINKED_IN_TWO_STEPS, SharedProducers.class),
-        arguments(TimedTwins.STEP_WITHOUT_THE_TOKEN, SubmitterAgainstDrain.class),
-        arguments(TimedTwins.STEP_WITHOUT_THE_TOKEN, FiringAgainstFlush.class),
-        arguments(TimedTwins.STEP_WITHOUT_THE_TOKEN, TwoProducersOneDispatcher.class),
-        arguments(TimedTwins.CREDITS_IGNORED, CreditsAgainstDrain.class),
+        arguments(TimedTwins.LATE_OUTPUT_LOST, SubmitterAgainstDrain.class),
+        arguments(TimedTwins.TOKEN_DROPPED_BETWEEN_MOVES, FiringAgainstFlush.class),
+        arguments(TimedTwins.STEP_LEFT_TO_THE_HOLDER, TwoProducersOneDispatcher.class),
+        arguments(TimedTwins.CREDIT_RETURNED_TWICE, CreditsAgainstDrain.class),
         arguments(TimedTwins.FAULT_NOT_PASSED_ON, FaultAgainstNextSubmit.class),
         arguments(TimedTwins.FAULT_NOT_PASSED_ON, FaultAgainstBarrier.class),
         arguments(TimedTwins.FAULT_NOT_PASSED_ON, FaultAgainstReset.class),
@@ -75,8 +75,16 @@ class StressControlsTest {
         arguments(LostRace.BLOCK_CLAIMED_IN_TWO_STEPS, TraceIsNeverTorn.class));
   }
 
+  /** {@code -Dstress.test=regex} picks the controls of some tests. */
+  static List<Arguments> chosenControls() {
+    String wanted = System.getProperty("stress.test", ".*");
+    return controls().stream()
+        .filter(control -> ((Class<?>) control.get()[1]).getSimpleName().matches(wanted))
+        .toList();
+  }
+
   @ParameterizedTest(name = "{1}: {0}")
-  @MethodSource("controls")
+  @MethodSource("chosenControls")
   void aBrokenTwinIsCaught(Twin twin, Class<?> test) throws Exception {
     ChildJvm jvm = twin.compileInto(folder);
     String output = "";

@@ -2,14 +2,43 @@ package dev.fenceline.proofs;
 
 /** Twins of the timed-output device, and of what the executor does for one. */
 public final class TimedTwins {
-  public static final Twin STEP_WITHOUT_THE_TOKEN =
+  public static final Twin TOKEN_DROPPED_BETWEEN_MOVES =
       new Twin(
-          "time is stepped beside a dispatch",
-          new Edit("Lane", "awaitToken(parker); try {", "try {"));
+          "a step lets another in between two of its moves",
+          new Edit(
+              "Lockstep",
+              "finished = !move.getAsBoolean();",
+              """
+              finished = !move.getAsBoolean();
+              token.release();
+              for (int pauses = 0; pauses < 16 || !token.takeOrMark(); pauses++) {
+                Thread.onSpinWait();
+              }
+              """));
 
-  public static final Twin CREDITS_IGNORED =
+  public static final Twin STEP_LEFT_TO_THE_HOLDER =
       new Twin(
-          "a full lane takes more", new Edit("Gateware", "bank.lanes.credits(lane) == 0", "false"));
+          "a step that finds the token taken trusts its holder to submit",
+          new Edit(
+              "Lane", "awaitToken(parker); try {", "if (!token.takeOrMark()) return true; try {"));
+
+  public static final Twin LATE_OUTPUT_LOST =
+      new Twin(
+          "an output that the clock has just passed vanishes",
+          new Edit(
+              "Gateware",
+              "reporter.dropped(SedFault.underflow(output, slack), receipt, index);",
+              "receipt.settle(index, null);"));
+
+  public static final Twin CREDIT_RETURNED_TWICE =
+      new Twin(
+          "a lane's first credit comes back twice",
+          new Edit(
+              "LaneBank", "new Fifo(lane, config.depth())", "new Fifo(lane, config.depth() + 1)"),
+          new Edit(
+              "LaneBank",
+              "lanes.refund(fifo.lane);",
+              "lanes.refund(fifo.lane); if (slot.serial == 0) lanes.refund(fifo.lane);"));
 
   public static final Twin FAULT_NOT_PASSED_ON =
       new Twin(
