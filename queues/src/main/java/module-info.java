@@ -5,5 +5,6 @@ module dev.fenceline.queues {
 
   exports dev.fenceline.queues to
       dev.fenceline.device,
+      dev.fenceline.device.opencl,
       dev.fenceline.executor;
 }

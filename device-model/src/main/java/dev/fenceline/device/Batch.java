@@ -18,7 +18,10 @@ public interface Batch<C> {
   /** This batch's number among those that its hardware queue has accepted, from 1. */
   long sequence();
 
-  /** Stands for the software queue: the same object for all its batches, and for no other's. */
+  /**
+   * Stands for the software queue: the same object for all its batches, and for no other's. Its
+   * {@code toString} names the queue.
+   */
   Object origin();
 
   /** The most commands that {@link #next} can give. */

@@ -27,6 +27,14 @@ public interface Device<C> extends AutoCloseable {
   }
 
   /**
+   * Why one hardware queue cannot read that clock, with the remedy, or empty if it can. Timed
+   * events are refused there with this text. Any thread may call this.
+   */
+  default Optional<String> whyUntimed(int hardwareQueue) {
+    return Optional.empty();
+  }
+
+  /**
    * Reads that clock, in nanoseconds, for a device that is not {@link Trait#IN_ORDER} and so cannot
    * stamp a batch. The executor calls it once it learns that the work before a timed event has
    * ended. Any thread may call this, also after {@link #close}. It never blocks.
@@ -34,6 +42,13 @@ public interface Device<C> extends AutoCloseable {
   default long readClock() {
     throw new UnsupportedOperationException(
         "a device with a clock and without IN_ORDER must implement readClock()");
+  }
+
+  /**
+   * For a device whose commands use things that a user can close. Read once, before {@link #start}.
+   */
+  default Optional<Custodian<C>> custodian() {
+    return Optional.empty();
   }
 
   /**

@@ -33,6 +33,12 @@ public enum Trait {
   SUBMIT_MAY_BLOCK,
 
   /**
+   * Its commands run on the host's own cores, on threads that the executor did not make. A spinning
+   * worker would take time from them, so by default idle workers park at once.
+   */
+  SHARES_HOST_CORES,
+
+  /**
    * Commands say when they are due, and the device takes them long before. No queue has a window,
    * so the device must hold back by {@link Batch#origin}, and refuse no batch because of another's.
    * It calls {@link Batch#consumed} for each origin's batches in the order offered. Excludes

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.Device;
 import dev.fenceline.device.IdlePolicy;
+import dev.fenceline.device.Trait;
 import dev.fenceline.executor.rescue.Rescuer;
 import dev.fenceline.executor.runtime.DeviceRules;
 import dev.fenceline.executor.runtime.Engine;
@@ -27,7 +28,7 @@ public final class ExecutorBuilder<C> {
   private final Device<C> device;
   private int workers = Settings.DEFAULTS.workers();
   private @Nullable ThreadFactory threadFactory;
-  private IdlePolicy idlePolicy = Settings.DEFAULTS.idlePolicy();
+  private @Nullable IdlePolicy idlePolicy;
 
   private final EnumSet<Mode> modes = EnumSet.noneOf(Mode.class);
   private @Nullable Watchdog watchdog;
@@ -62,7 +63,7 @@ public final class ExecutorBuilder<C> {
 
   /**
    * What the threads that dispatch do when idle. By default they stay awake for 50 µs, and then
-   * park.
+   * park; on a device that {@link Trait#SHARES_HOST_CORES} they park at once.
    */
   public ExecutorBuilder<C> idlePolicy(IdlePolicy policy) {
     idlePolicy = requireNonNull(policy, "policy is null");
@@ -125,7 +126,14 @@ public final class ExecutorBuilder<C> {
    * @throws IllegalStateException if the device belongs to another executor
    */
   public WorkExecutor<C> build() {
-    WorkExecutor<C> executor = assemble(Settings.DEFAULTS.with(workers, threadFactory, idlePolicy));
+    IdlePolicy usual =
+        device.traits().contains(Trait.SHARES_HOST_CORES)
+            ? IdlePolicy.park()
+            : Settings.DEFAULTS.idlePolicy();
+    WorkExecutor<C> executor =
+        assemble(
+            Settings.DEFAULTS.with(
+                workers, threadFactory, idlePolicy != null ? idlePolicy : usual));
     executor.engine().startWorkers();
     return executor;
   }

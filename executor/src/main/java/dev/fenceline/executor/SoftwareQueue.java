@@ -85,7 +85,8 @@ public final class SoftwareQueue<C> implements AutoCloseable {
 
   /**
    * Adds a command, which will run with no further call. Blocks only while the queue is full. If
-   * this throws, the command was not added, unless the queue is {@link QueueBuilder#synchronous}.
+   * this throws, the command was not added, unless the queue is {@link QueueBuilder#synchronous}. A
+   * device may refuse the command itself, such as one that uses a closed buffer.
    *
    * @throws CommandFailedException if the queue has failed or been cancelled, or its device is lost
    * @throws IllegalStateException if the queue is closed or another thread owns it, or if it is
@@ -181,12 +182,13 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * later work, so between two timed events the device may also run other queues' commands. It
    * takes a slot, so this blocks and throws as {@link #enqueue} does.
    *
-   * @throws UnsupportedOperationException if the device has no clock
+   * @throws UnsupportedOperationException if the device has no clock, or this hardware queue cannot
+   *     read it
    * @throws IllegalStateException on a timed device, if 65,536 of them, and as many as the
    *     capacity, wait for outputs to fire
    */
   public TimedEvent recordTimed() {
-    ClockDomain clock = engine.requireClock();
+    ClockDomain clock = engine.requireClock(control.state);
     if (control.state.unreadStamps.get() >= Math.max(Stamp.MOST_UNREAD, control.state.capacity)) {
       throw new IllegalStateException(
           "%s has %d timed events behind work that has not ended: wait for one, or raise its capacity"
@@ -208,7 +210,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @throws IllegalStateException if the clock has stepped, or its drift bound is wrong
    */
   public Correlation correlate(Duration precision, Duration timeout) throws InterruptedException {
-    Correlation correlation = Correlation.of(engine.requireClock());
+    Correlation correlation = Correlation.of(engine.requireClock(control.state));
     correlate(precision, timeout, correlation);
     return correlation;
   }
@@ -221,7 +223,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    */
   public void correlate(Duration precision, Duration timeout, Correlation correlation)
       throws InterruptedException {
-    ClockDomain clock = engine.requireClock();
+    ClockDomain clock = engine.requireClock(control.state);
     if (requireNonNull(correlation, "correlation is null").domain() != clock) {
       throw new IllegalArgumentException(
           "%s is not of this device's %s: make one for each device".formatted(correlation, clock));

@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.Signal;
 import dev.fenceline.device.Trait;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -251,5 +253,18 @@ class DeviceKindsTest {
         .isInstanceOf(IndexOutOfBoundsException.class);
     stepped.hardware(0).runNext();
     assertThatIllegalStateException().isThrownBy(batch::completed).withMessageContaining("after");
+  }
+
+  @Test
+  void besideADeviceOnTheHostsCoresWorkersSpinOnlyIfTheUserAsks() {
+    ManualDevice apart = new ManualDevice(1);
+    ManualDevice sharing = new ManualDevice(1, Trait.SHARES_HOST_CORES);
+    ManualDevice asked = new ManualDevice(1, Trait.SHARES_HOST_CORES);
+    rig.build(rig.builder(apart));
+    rig.build(rig.builder(sharing));
+    rig.build(rig.builder(asked).idlePolicy(IdlePolicy.spinThenPark(Duration.ofNanos(1000))));
+
+    assertThat(Stream.of(apart, sharing, asked).map(device -> device.host.idlePolicy().pause(0)))
+        .containsExactly(true, false, true);
   }
 }

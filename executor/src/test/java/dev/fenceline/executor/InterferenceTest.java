@@ -2,6 +2,7 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.device.Trait;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -128,5 +129,17 @@ class InterferenceTest {
   void anExclusiveQueueHasNoWindow() {
     Stepped.fill(stepped.executor.queue("q").exclusive().maxInFlight(4).open(), 500);
     assertThat(stepped.runAll(1_000_000)).isEqualTo(500);
+  }
+
+  @Test
+  void anExclusiveQueuesBacklogGoesOutWholeInFewBatches() {
+    Stepped stepped = new Stepped(1, Trait.IN_ORDER);
+    Stepped.fill(stepped.executor.queue("alone").exclusive().open(), 4096);
+    stepped.dispatch();
+
+    assertThat(stepped.hardware(0).commandsHeld()).isEqualTo(4096);
+    assertThat(stepped.hardware(0).batches)
+        .hasSizeLessThan(80)
+        .allMatch(batch -> batch.size() <= 4096 / 8);
   }
 }

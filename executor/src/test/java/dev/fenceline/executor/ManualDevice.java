@@ -1,6 +1,7 @@
 package dev.fenceline.executor;
 
 import dev.fenceline.device.Batch;
+import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Device;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
@@ -23,6 +24,7 @@ final class ManualDevice implements Device<String> {
   final List<String> ran = new ArrayList<>();
   private final Set<Trait> traits;
   volatile ClockDomain clock = ClockDomain.of("manual", Duration.ofNanos(1), 0);
+  volatile Custodian<String> custodian;
   volatile long time;
   volatile Host host;
   volatile int closes;
@@ -48,6 +50,11 @@ final class ManualDevice implements Device<String> {
   @Override
   public Optional<ClockDomain> clock() {
     return Optional.ofNullable(clock);
+  }
+
+  @Override
+  public Optional<Custodian<String>> custodian() {
+    return Optional.ofNullable(custodian);
   }
 
   @Override

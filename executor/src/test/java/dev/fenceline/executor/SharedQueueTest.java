@@ -103,9 +103,11 @@ class SharedQueueTest {
     }
   }
 
-  @Test
-  void aBlockedBatchIsNotStarvedBySingleCommands() throws Exception {
-    SoftwareQueue<Runnable> queue = executor.queue("q").shared().capacity(4).open();
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aBlockedBatchIsNotStarvedBySingleCommands(boolean metered) throws Exception {
+    QueueBuilder<Runnable> builder = executor.queue("q").shared().capacity(4);
+    SoftwareQueue<Runnable> queue = (metered ? builder.recordLatencies() : builder).open();
     Gate gate = rig.hold(queue);
     Call batch = Call.blocked(() -> queue.enqueueAll(Collections.nCopies(4, rig.step("batch"))));
 

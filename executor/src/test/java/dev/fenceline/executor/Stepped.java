@@ -24,7 +24,11 @@ final class Stepped {
   }
 
   Stepped(UnaryOperator<ExecutorBuilder<String>> options, int hardwareQueues, Trait... traits) {
-    device = new ManualDevice(hardwareQueues, traits);
+    this(options, new ManualDevice(hardwareQueues, traits));
+  }
+
+  Stepped(UnaryOperator<ExecutorBuilder<String>> options, ManualDevice device) {
+    this.device = device;
     executor =
         options
             .apply(WorkExecutor.builder(device))

@@ -19,10 +19,14 @@ public final class Text {
     return items.size() > most ? named + "; and " + (items.size() - most) + " more" : named;
   }
 
-  /** Quotes a name, escaping whatever could break a log line or steer a terminal. */
   public static String quote(String name) {
-    StringBuilder quoted = new StringBuilder("'");
-    name.codePoints()
+    return "'" + escape(name) + "'";
+  }
+
+  /** Escapes whatever could break a log line or steer a terminal. */
+  public static String escape(String text) {
+    StringBuilder escaped = new StringBuilder();
+    text.codePoints()
         .forEach(
             c -> {
               switch (Character.getType(c)) {
@@ -30,10 +34,10 @@ public final class Text {
                     Character.FORMAT,
                     Character.LINE_SEPARATOR,
                     Character.PARAGRAPH_SEPARATOR ->
-                    quoted.append("\\u%04x".formatted(c));
-                default -> quoted.appendCodePoint(c);
+                    escaped.append("\\u%04x".formatted(c));
+                default -> escaped.appendCodePoint(c);
               }
             });
-    return quoted.append('\'').toString();
+    return escaped.toString();
   }
 }

@@ -1,5 +1,6 @@
 package dev.fenceline.device.kit;
 
+import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Device;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
@@ -20,6 +21,7 @@ final class CheckedHost<C> implements Host {
   final Set<Trait> traits;
   final @Nullable ClockDomain clock;
 
+  final @Nullable Custodian<C> custodian;
   private final Device<C> device;
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
   private final AtomicBoolean aborted = new AtomicBoolean();
@@ -38,7 +40,10 @@ final class CheckedHost<C> implements Host {
   CheckedHost(Device<C> device, Verdict verdict) {
     this.device = device;
     this.verdict = verdict;
-    this.clock = device.clock().orElse(null);
+    boolean isTimed =
+        IntStream.range(0, device.queueCount()).allMatch(i -> device.whyUntimed(i).isEmpty());
+    this.clock = isTimed ? device.clock().orElse(null) : null;
+    this.custodian = device.custodian().orElse(null);
     this.traits = Set.copyOf(device.traits());
   }
 

@@ -348,7 +348,7 @@ public abstract class DeviceConformance<C> {
   }
 
   private void assumeClock() {
-    assumeTrue(trial.host.clock != null, "the device has no clock");
+    assumeTrue(trial.host.clock != null, "the device has no clock that all its queues can read");
   }
 
   private void assumeTwoQueues() {

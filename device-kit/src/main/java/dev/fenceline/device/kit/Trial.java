@@ -3,6 +3,7 @@ package dev.fenceline.device.kit;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Signal;
 import dev.fenceline.device.Trait;
 import dev.fenceline.device.clock.ClockDomain;
@@ -67,6 +68,10 @@ final class Trial<C> {
 
   /** Makes a batch, and leaves it to the test to have it offered. */
   CheckedBatch<C> prepare(int queue, List<Probe<C>> probes, int size, @Nullable Signal awaited) {
+    Custodian<C> custodian = host.custodian;
+    if (custodian != null) {
+      probes.forEach(probe -> custodian.hold(probe.command()));
+    }
     CheckedBatch<C> batch = host.queue(queue).add(probes, size, awaited);
     batches.add(batch);
     return batch;

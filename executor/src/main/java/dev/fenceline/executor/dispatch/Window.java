@@ -21,6 +21,13 @@ final class Window {
   private static final int GROWTH = 8;
   private static final int GRANTS_PER_WINDOW = 16;
 
+  /**
+   * An exclusive queue's batch may be this part of what the device has already. Its backlog goes
+   * out before any of it has been timed, and on a real driver each batch costs a callback and a
+   * wake-up.
+   */
+  private static final int PARTS_OF_A_BACKLOG = 8;
+
   /** A full ring is cut into this many, so that the producer refills it as the device goes on. */
   private static final int TIMED_BATCHES = 4;
 
@@ -56,7 +63,10 @@ final class Window {
       size = clamp(0);
     }
     int half = Math.max(1, size / 2);
-    return exclusive ? half : Math.max(0, Math.min(half, size - spent));
+    if (exclusive) {
+      return Math.max(half, Math.min(largest / 2, spent / PARTS_OF_A_BACKLOG));
+    }
+    return Math.max(0, Math.min(half, size - spent));
   }
 
   /** How many commands the device commits to at a time: one, or a few microseconds' worth. */

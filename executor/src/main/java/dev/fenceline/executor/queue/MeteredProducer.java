@@ -49,9 +49,10 @@ final class MeteredProducer<C> extends Producer<C> {
     return true;
   }
 
+  /** On a shared queue, a first try would take the room that a blocked producer is owed. */
   @Override
   public void enqueue(C command) {
-    if (!tryEnqueue(command)) {
+    if (queue.intake != null || !tryEnqueue(command)) {
       super.enqueue(command);
     }
   }

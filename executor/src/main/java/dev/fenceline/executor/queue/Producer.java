@@ -27,6 +27,9 @@ public abstract class Producer<C> extends Padded {
         queue.intake == null
             ? new SoleProducer<>(queue, control.feed)
             : new SharedProducer<>(queue, queue.intake, control.feed);
+    if (queue.custodian != null) {
+      producer = new CustodialProducer<>(producer, queue.custodian);
+    }
     if (queue.meter.watchesEnqueues()) {
       producer = new MeteredProducer<>(producer);
     }

@@ -27,6 +27,7 @@ import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
 import java.lang.invoke.VarHandle;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -121,7 +122,11 @@ public final class Engine<C> {
     return hardwareQueues;
   }
 
-  public ClockDomain requireClock() {
+  public ClockDomain requireClock(QueueState<?> queue) {
+    Optional<String> why = device.whyUntimed(queue.placement.hardwareQueue());
+    if (why.isPresent()) {
+      throw new UnsupportedOperationException(queue + " has no timed events, since " + why.get());
+    }
     if (clock == null) {
       throw new UnsupportedOperationException(
           device + " has no clock, so no timed events: time its work on the host");

@@ -1,5 +1,6 @@
 package dev.fenceline.executor.runtime;
 
+import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Device;
 import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.dispatch.Lane;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Registry<C> {
   private final Device<C> device;
+  private final @Nullable Custodian<C> custodian;
   private final Settings common;
   private final @Nullable Origin traced;
   private final BiConsumer<QueueState<?>, Failure> file;
@@ -50,6 +52,7 @@ final class Registry<C> {
       @Nullable Origin traced,
       BiConsumer<QueueState<?>, Failure> file) {
     this.device = device;
+    this.custodian = device.custodian().orElse(null);
     this.common = common;
     this.traced = traced;
     this.file = file;
@@ -66,7 +69,13 @@ final class Registry<C> {
       Tenants<C> neighbours = tenants.get(placement.hardwareQueue());
       QueueState<C> state =
           new QueueState<>(
-              settings, placement, common.parker(), common.firstPosition(), traced, file);
+              settings,
+              placement,
+              custodian,
+              common.parker(),
+              common.firstPosition(),
+              traced,
+              file);
       Feed<C> feed = new Feed<>(state, lanes.get(placement.hardwareQueue()));
       long key = serial++;
       QueueControl<C> queue =

@@ -1,5 +1,6 @@
 package dev.fenceline.executor.state;
 
+import dev.fenceline.device.Custodian;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.meter.LatencyLog;
@@ -14,7 +15,6 @@ import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Seal;
 import dev.fenceline.queues.SlotRing;
 import dev.fenceline.queues.SlotWriter;
-import dev.fenceline.queues.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -37,13 +37,13 @@ import org.jspecify.annotations.Nullable;
 public final class QueueState<C> {
   public final String name;
 
-  /** Stands for this queue where keeping the queue itself would keep its ring. */
-  public final Object identity = new Object();
+  public final Object identity;
 
   public final QueueSettings settings;
   public final int capacity;
   public final long firstPosition;
   public final Placement placement;
+  public final @Nullable Custodian<C> custodian;
   public final Parker parker;
 
   public final SlotRing<C> slots;
@@ -86,14 +86,17 @@ public final class QueueState<C> {
   public QueueState(
       QueueSettings settings,
       Placement placement,
+      @Nullable Custodian<C> custodian,
       Parker parker,
       long firstPosition,
       @Nullable Origin traced,
       BiConsumer<QueueState<?>, Failure> file) {
     this.name = settings.name();
+    this.identity = new Identity(name);
     this.settings = settings;
     this.capacity = settings.capacity();
     this.placement = placement;
+    this.custodian = custodian;
     this.parker = parker;
     this.firstPosition = firstPosition;
     this.meter =
@@ -226,7 +229,7 @@ public final class QueueState<C> {
   /** Empties the slots of commands that will not run, unless an abort is about to return them. */
   public void discard(long start, long end) {
     if (!salvaging) {
-      slots.clear(start, end);
+      empty(start, end);
     }
     progress.countSkipped(end - start);
     if (meter.latencies != null) {
@@ -239,6 +242,15 @@ public final class QueueState<C> {
 
   void beginSalvage() {
     salvaging = true;
+  }
+
+  private void empty(long start, long end) {
+    for (long position = start; position < end; position++) {
+      C command = slots.take(position);
+      if (custodian != null && command != null) {
+        custodian.drop(command);
+      }
+    }
   }
 
   /** An owner that appends after this read has lost its permit, and so will look at the seal. */
@@ -259,6 +271,6 @@ public final class QueueState<C> {
 
   @Override
   public String toString() {
-    return "queue " + Text.quote(name);
+    return identity.toString();
   }
 }
