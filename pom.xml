@@ -13,6 +13,7 @@
     <module>device-model</module>
     <module>device-kit</module>
     <module>executor</module>
+    <module>device-opencl</module>
     <module>examples</module>
     <module>proofs</module>
     <module>jcstress-tests</module>
@@ -59,6 +60,11 @@
       <dependency>
         <groupId>dev.fenceline</groupId>
         <artifactId>fenceline-executor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fenceline</groupId>
+        <artifactId>fenceline-device-opencl</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -235,6 +241,12 @@
     </profile>
     <profile>
       <id>jitter</id>
+      <build>
+        <defaultGoal>compile</defaultGoal>
+      </build>
+    </profile>
+    <profile>
+      <id>opencl</id>
       <build>
         <defaultGoal>compile</defaultGoal>
       </build>

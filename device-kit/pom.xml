@@ -35,6 +35,12 @@
       </properties>
     </profile>
     <profile>
+      <id>opencl</id>
+      <properties>
+        <maven.main.skip>true</maven.main.skip>
+      </properties>
+    </profile>
+    <profile>
       <id>bench</id>
       <properties>
         <maven.main.skip>true</maven.main.skip>

@@ -23,7 +23,16 @@
     </dependency>
     <dependency>
       <groupId>dev.fenceline</groupId>
+      <artifactId>fenceline-device-opencl</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fenceline</groupId>
       <artifactId>fenceline-device-kit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-testkit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

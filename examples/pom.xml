@@ -21,6 +21,10 @@
       <groupId>dev.fenceline</groupId>
       <artifactId>fenceline-executor</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.fenceline</groupId>
+      <artifactId>fenceline-device-opencl</artifactId>
+    </dependency>
   </dependencies>
 
   <profiles>
@@ -39,6 +43,28 @@
                 </goals>
                 <configuration>
                   <commandlineArgs>-classpath %classpath dev.fenceline.examples.demo.Demo</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>opencl</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>compile</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <commandlineArgs>-classpath %classpath dev.fenceline.examples.opencl.OpenClDemo</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

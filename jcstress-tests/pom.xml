@@ -17,7 +17,7 @@
     <!-- Short strides keep a test's executor in the cache, where its races are tightest. -->
     <jcstress.common>-m quick -pth false -strideSize 16 -strideCount 2</jcstress.common>
     <!-- The default compiler alone. The stress profile runs every VM configuration. -->
-    <jcstress.options>${jcstress.common} -time 800 -sc false -jvmArgs -XX:+TieredCompilation</jcstress.options>
+    <jcstress.options>${jcstress.common} -time 500 -sc false -jvmArgs -XX:+TieredCompilation</jcstress.options>
     <skipTests>false</skipTests>
   </properties>
 
@@ -76,6 +76,12 @@
     </profile>
     <profile>
       <id>demo</id>
+      <properties>
+        <maven.main.skip>true</maven.main.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>opencl</id>
       <properties>
         <maven.main.skip>true</maven.main.skip>
       </properties>

@@ -25,6 +25,10 @@
       <artifactId>fenceline-executor</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.fenceline</groupId>
+      <artifactId>fenceline-device-opencl</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.jetbrains.lincheck</groupId>
       <artifactId>lincheck</artifactId>
       <version>3.7</version>
@@ -103,6 +107,12 @@
     </profile>
     <profile>
       <id>demo</id>
+      <properties>
+        <maven.main.skip>true</maven.main.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>opencl</id>
       <properties>
         <maven.main.skip>true</maven.main.skip>
       </properties>

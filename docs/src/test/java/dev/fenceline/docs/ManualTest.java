@@ -1,7 +1,9 @@
 package dev.fenceline.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThatCode;
 
+import dev.fenceline.device.opencl.OpenClDevice;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
@@ -19,26 +22,39 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.testkit.engine.EngineTestKit;
+import org.junit.platform.testkit.engine.Events;
 
 class ManualTest {
   private static final Path ROOT = Path.of("..");
   private static final Pattern SNIPPET = Pattern.compile("(?s)```java\\R(.*?)```");
   private static final Pattern CITED_TEST = Pattern.compile("`([A-Z]\\w+)(?:#(\\w+))?`");
-  private static final String WRAPPER =
+  private static final Pattern KIT_TEST = Pattern.compile("class (\\w+) extends DeviceConformance");
+
+  private static final String IMPORTS =
       """
       import dev.fenceline.device.*;
       import dev.fenceline.device.clock.*;
       import dev.fenceline.device.cluster.*;
       import dev.fenceline.device.host.*;
       import dev.fenceline.device.kit.*;
+      import dev.fenceline.device.opencl.*;
       import dev.fenceline.device.sed.*;
       import dev.fenceline.executor.*;
+      import java.nio.*;
       import java.nio.file.*;
       import java.time.*;
       import java.util.*;
       import java.util.concurrent.*;
       import java.util.concurrent.atomic.*;
       import java.util.stream.*;
+      import org.lwjgl.*;
+      import org.lwjgl.opencl.*;
+      """;
+
+  private static final String WRAPPER =
+      """
       public class Snippet {
         public static void run() throws Exception {
           %s
@@ -61,14 +77,26 @@ class ManualTest {
   @ParameterizedTest
   @MethodSource("snippets")
   void everyJavaSnippetCompilesAndRuns(String snippet, @TempDir Path folder) throws Exception {
-    Path source = Files.writeString(folder.resolve("Snippet.java"), WRAPPER.formatted(snippet));
+    Matcher kitTest = KIT_TEST.matcher(snippet);
+    boolean isKitTest = kitTest.find();
+    Path source =
+        Files.writeString(
+            folder.resolve("Snippet.java"),
+            IMPORTS + (isKitTest ? snippet : WRAPPER.formatted(snippet)));
     assertThat(
             ToolProvider.getSystemJavaCompiler()
                 .run(null, null, null, "-encoding", "UTF-8", source.toString()))
         .isZero();
+    if (snippet.contains("OpenClDevice")) {
+      assumeThatCode(OpenClDevice::list).doesNotThrowAnyException();
+    }
     try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
       loader.setDefaultAssertionStatus(true);
-      loader.loadClass("Snippet").getMethod("run").invoke(null);
+      if (isKitTest) {
+        requirePasses(loader.loadClass(kitTest.group(1)));
+      } else {
+        loader.loadClass("Snippet").getMethod("run").invoke(null);
+      }
     }
   }
 
@@ -89,6 +117,16 @@ class ManualTest {
             .isTrue();
       }
     }
+  }
+
+  private static void requirePasses(Class<?> test) {
+    Events events =
+        EngineTestKit.engine("junit-jupiter")
+            .selectors(DiscoverySelectors.selectClass(test))
+            .execute()
+            .testEvents();
+    assertThat(events.failed().list()).isEmpty();
+    assertThat(events.succeeded().count()).isPositive();
   }
 
   private static List<Path> filesEndingIn(String suffix) throws IOException {

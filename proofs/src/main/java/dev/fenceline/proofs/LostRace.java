@@ -102,5 +102,11 @@ public final class LostRace {
               "claimed.getAndAdd(block.size);",
               "claimed.get(); claimed.set(first + block.size);"));
 
+  public static final Twin REFUSED_HOLD_NEVER_FREES =
+      new Twin(
+          "a refused hold hides the last drop, and frees nothing itself",
+          new Edit(
+              "Lifetime", "drop(); // This attempt", "state.addAndGet(-HOLD); // This attempt"));
+
   private LostRace() {}
 }

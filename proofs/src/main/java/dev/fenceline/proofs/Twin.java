@@ -19,7 +19,8 @@ import javax.tools.ToolProvider;
  * the real class, and the very test that passes the real class must catch it.
  */
 public record Twin(String name, List<Edit> edits) {
-  private static final List<String> SHIPPED_MODULES = List.of("queues", "device-model", "executor");
+  private static final List<String> SHIPPED_MODULES =
+      List.of("queues", "device-model", "executor", "device-opencl");
 
   public Twin(String name, Edit... edits) {
     this(name, List.of(edits));

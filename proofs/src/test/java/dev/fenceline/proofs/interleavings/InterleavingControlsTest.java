@@ -103,6 +103,7 @@ class InterleavingControlsTest {
         arguments(LostRace.MISS_IN_TWO_STEPS, RenewalAgainstExpiry.class, WRONG_RESULT),
         arguments(
             LostRace.RETURNED_TASK_ALSO_REJECTED, ShutdownNowAgainstSubmit.class, WRONG_RESULT),
+        arguments(LostRace.REFUSED_HOLD_NEVER_FREES, CloseAgainstHolders.class, WRONG_RESULT),
         arguments(TimedTwins.TALLY_NOT_LINKED, CheckAgainstAnEarlierFault.class, WRONG_RESULT),
         arguments(
             TimedTwins.STEP_MISSES_AN_ARRIVAL, StepAgainstAnotherProducer.class, WRONG_RESULT),

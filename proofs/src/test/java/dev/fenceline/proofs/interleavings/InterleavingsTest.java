@@ -50,7 +50,8 @@ class InterleavingsTest {
             RenewalAgainstExpiry.class,
             ShutdownNowAgainstSubmit.class,
             CheckAgainstAnEarlierFault.class,
-            TimestampAgainstCancel.class));
+            TimestampAgainstCancel.class,
+            CloseAgainstHolders.class));
   }
 
   @Test

@@ -1,0 +1,197 @@
+package dev.fenceline.device.opencl;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.queues.Bounds;
+import java.nio.Buffer;
+import java.util.List;
+
+/**
+ * Memory on an {@link OpenClDevice}. Its methods make commands, which do nothing until they are
+ * enqueued. Any thread may call them, and none blocks. Offsets and sizes are in bytes.
+ *
+ * <p>A range that lies outside the buffer throws {@link IllegalArgumentException}, and a closed
+ * buffer {@link IllegalStateException}.
+ */
+public final class ClBuffer implements AutoCloseable {
+  /** One call of the driver, which returns its event. */
+  private interface Transfer {
+    long enqueue(QueueCalls calls, long queue, long[] waits);
+  }
+
+  private static final int LONGEST_PATTERN = 128;
+
+  final Resource resource;
+  private final long size;
+
+  private ClBuffer(Context context, long handle, long size) {
+    this.resource = context.add(ObjectCalls.Type.BUFFER, handle, "a buffer of " + size + " bytes");
+    this.size = size;
+  }
+
+  static ClBuffer allocate(Context context, long size) {
+    Bounds.require("a buffer's size in bytes", size, 1, context.device.limits.largestBuffer());
+    return new ClBuffer(context, context.objects.createBuffer(context.handle, size), size);
+  }
+
+  static ClBuffer adopt(Context context, long memory) {
+    ObjectCalls.MemoryFacts facts =
+        context.objects.describeMemory(Contexts.requireHandle("the buffer", memory));
+    if (!facts.isBuffer() || facts.context() != context.handle) {
+      throw new IllegalArgumentException(
+          "0x%x is no buffer of this device's context: make one in context(), or for an image use ClCommand.call"
+              .formatted(memory));
+    }
+    context.objects.retain(ObjectCalls.Type.BUFFER, memory);
+    return new ClBuffer(context, memory, facts.size());
+  }
+
+  /** In bytes. */
+  public long size() {
+    return size;
+  }
+
+  /**
+   * Its {@code cl_mem}, which is valid while it is open or a command holds it. A {@link
+   * ClCommand#call} should read it beforehand, and name this buffer.
+   */
+  public long handle() {
+    resource.requireOpen();
+    return resource.handle;
+  }
+
+  /** Like {@link #write(long, Buffer)}, at the start. */
+  public ClCommand write(Buffer source) {
+    return write(0, source);
+  }
+
+  /**
+   * Uploads what now lies between a direct buffer's position and its limit, which are not moved.
+   * The contents are read as the command runs, so leave them alone until then.
+   *
+   * @throws IllegalArgumentException if it is a heap buffer, or has been filled and not flipped
+   */
+  public ClCommand write(long offset, Buffer source) {
+    HostMemory host = HostMemory.of(source);
+    return overRange(
+        "write",
+        offset,
+        host.size(),
+        List.of(resource),
+        (calls, queue, waits) ->
+            calls.write(queue, resource.handle, offset, host.size(), host.address(), waits));
+  }
+
+  /** Like {@link #read(long, Buffer)}, from the start. */
+  public ClCommand read(Buffer target) {
+    return read(0, target);
+  }
+
+  /**
+   * Downloads into what now lies between a direct buffer's position and its limit, which are not
+   * moved.
+   *
+   * @throws IllegalArgumentException if it is a heap buffer, or read-only
+   */
+  public ClCommand read(long offset, Buffer target) {
+    HostMemory host = HostMemory.of(target);
+    if (target.isReadOnly()) {
+      throw new IllegalArgumentException(
+          "a read cannot fill a read-only host buffer: give a writable one");
+    }
+    return overRange(
+        "read",
+        offset,
+        host.size(),
+        List.of(resource),
+        (calls, queue, waits) ->
+            calls.read(queue, resource.handle, offset, host.size(), host.address(), waits));
+  }
+
+  /** Copies all of this buffer to the start of another. */
+  public ClCommand copyTo(ClBuffer target) {
+    return copyTo(0, target, 0, size);
+  }
+
+  /**
+   * Copies a range, to another buffer or within this one.
+   *
+   * @throws IllegalArgumentException if the ranges overlap, or the target is another device's
+   */
+  public ClCommand copyTo(long offset, ClBuffer target, long targetOffset, long bytes) {
+    requireNonNull(target, "target is null").requireRange("copy", targetOffset, bytes);
+    requireRange("copy", offset, bytes);
+    long to = target.resource.handle;
+    if (to == resource.handle && Math.abs(offset - targetOffset) < bytes) {
+      throw new IllegalArgumentException(
+          "a copy of %d bytes from offset %d to %d overlaps itself: go through another buffer"
+              .formatted(bytes, offset, targetOffset));
+    }
+    return overRange(
+        "copy",
+        offset,
+        bytes,
+        List.of(resource, target.resource),
+        (calls, queue, waits) ->
+            calls.copy(queue, resource.handle, offset, to, targetOffset, bytes, waits));
+  }
+
+  /** Like {@link #fill(long, long, Object)}, for the whole buffer. */
+  public ClCommand fill(Object pattern) {
+    return fill(0, size, pattern);
+  }
+
+  /**
+   * Repeats a pattern over a range.
+   *
+   * @param pattern a value as for {@link ClKernel#launch}, of 1, 2, 4 and so on up to 128 bytes
+   * @throws IllegalArgumentException unless its size is such, and divides the offset and the length
+   */
+  public ClCommand fill(long offset, long bytes, Object pattern) {
+    byte[] value = Values.bytesOf(pattern);
+    if (value == null || Integer.bitCount(value.length) != 1 || value.length > LONGEST_PATTERN) {
+      throw new IllegalArgumentException(
+          "a fill's pattern cannot be %s: give a number, or a ByteBuffer of 1, 2, 4 and so on up to 128 bytes"
+              .formatted(Values.describe(pattern)));
+    }
+    if (offset % value.length != 0 || bytes % value.length != 0) {
+      throw new IllegalArgumentException(
+          "a fill of %d bytes at offset %d does not fit its pattern: use multiples of %d"
+              .formatted(bytes, offset, value.length));
+    }
+    return overRange(
+        "fill",
+        offset,
+        bytes,
+        List.of(resource),
+        (calls, queue, waits) -> calls.fill(queue, resource.handle, offset, bytes, value, waits));
+  }
+
+  /** Refuses further commands, and frees the memory once those already enqueued are over. */
+  @Override
+  public void close() {
+    resource.close();
+  }
+
+  @Override
+  public String toString() {
+    return resource.toString();
+  }
+
+  /** Before OpenCL 3.0 a driver may refuse an empty range. */
+  private ClCommand overRange(
+      String verb, long offset, long bytes, List<Resource> used, Transfer transfer) {
+    requireRange(verb, offset, bytes);
+    ClCommand.Action action =
+        (issue, waits) -> issue.endWith(transfer.enqueue(issue.calls(), issue.queue.handle, waits));
+    return new ClCommand(verb, bytes == 0 ? Issue::mark : action, used.toArray(new Resource[0]));
+  }
+
+  private void requireRange(String verb, long offset, long bytes) {
+    if (offset < 0 || bytes < 0 || bytes > size - offset) {
+      throw new IllegalArgumentException(
+          "a %s of %d bytes at offset %d does not fit %s: keep it within 0 to %d"
+              .formatted(verb, bytes, offset, this, size));
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.fenceline.device.opencl;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.queues.Text;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kernel of a {@link ClProgram}, which it lives as long as. Any threads may launch it at once:
+ * each hardware queue has a {@code cl_kernel} of its own, whose arguments only its dispatcher sets.
+ */
+public final class ClKernel {
+  private final Resource program;
+  private final String name;
+  private final long[] byHardwareQueue;
+  private final List<Parameter> parameters;
+  private final int bufferCount;
+
+  /** What the device has, less what the kernel declares. */
+  private final long spareLocalBytes;
+
+  /** For a thread that holds the program and its context. */
+  ClKernel(Resource program, String name) {
+    Context context = program.context;
+    this.program = program;
+    this.name = name;
+    this.byHardwareQueue = new long[context.queues.size()];
+    for (int i = 0; i < byHardwareQueue.length; i++) {
+      byHardwareQueue[i] = context.objects.createKernel(program.handle, name);
+      program.own(ObjectCalls.Type.KERNEL, byHardwareQueue[i]);
+    }
+    this.parameters = context.objects.parameters(byHardwareQueue[0]);
+    this.bufferCount = (int) parameters.stream().filter(Parameter::isBuffer).count();
+    this.spareLocalBytes =
+        context.device.limits.localMemory()
+            - context.objects.localBytes(byHardwareQueue[0], context.device.handle());
+  }
+
+  /** Its name in the source. */
+  public String name() {
+    return name;
+  }
+
+  /**
+   * Makes a command that runs this kernel, with the arguments as they are now. Never blocks.
+   *
+   * @param arguments a {@link ClBuffer} for each global or constant pointer, a {@link LocalMemory}
+   *     for a local one, and the Java number of the same size and kind for a scalar. A vector, or a
+   *     type of the program's own, is the remaining bytes of a {@link java.nio.ByteBuffer} in
+   *     native order, which are copied.
+   * @throws IllegalArgumentException if they do not match the kernel's parameters, or need more
+   *     local memory than there is, or the grid has 2^32 work-groups or more
+   * @throws IllegalStateException if the program or a buffer is closed
+   */
+  public ClCommand launch(Grid grid, Object... arguments) {
+    requireNonNull(grid, "grid is null").requireLaunchable();
+    if (requireNonNull(arguments, "arguments is null").length != parameters.size()) {
+      throw new IllegalArgumentException(
+          "%s cannot take %d arguments: give one for each of %s"
+              .formatted(this, arguments.length, parameters));
+    }
+    Parameter.Argument[] captured = new Parameter.Argument[arguments.length];
+    Resource[] used = new Resource[bufferCount + 1];
+    used[bufferCount] = program;
+    long localBytes = 0;
+    for (int i = 0, buffers = 0; i < captured.length; i++) {
+      Object argument = arguments[i];
+      captured[i] = capture(i, argument);
+      if (argument instanceof ClBuffer buffer) {
+        used[buffers++] = buffer.resource;
+      } else if (argument instanceof LocalMemory local) {
+        localBytes += local.bytes;
+      }
+    }
+    requireLocalRoom(localBytes);
+    return new ClCommand(name, (issue, waits) -> issue(issue, grid, captured, waits), used);
+  }
+
+  @Override
+  public String toString() {
+    return "kernel " + Text.quote(name);
+  }
+
+  private void issue(Issue issue, Grid grid, Parameter.Argument[] arguments, long[] waits) {
+    long kernel = byHardwareQueue[issue.queue.index];
+    for (int i = 0; i < arguments.length; i++) {
+      arguments[i].set(issue.calls(), kernel, i);
+    }
+    try {
+      issue.endWith(issue.calls().launch(issue.queue.handle, kernel, grid, waits));
+    } catch (OpenClException refusal) {
+      throw refusal.followedBy(" with " + grid);
+    }
+  }
+
+  private Parameter.Argument capture(int index, @Nullable Object value) {
+    Parameter parameter = parameters.get(index);
+    Parameter.Argument argument = parameter.capture(value);
+    if (argument == null) {
+      throw new IllegalArgumentException(
+          "argument %d of %s, %s, cannot be %s: %s"
+              .formatted(index, this, parameter, Values.describe(value), parameter.remedy()));
+    }
+    return argument;
+  }
+
+  /** The driver should refuse too much, but PoCL aborts the process. */
+  private void requireLocalRoom(long asked) {
+    if (asked > spareLocalBytes) {
+      throw new IllegalArgumentException(
+          "%s needs %d bytes more local memory than the device has: declare or ask for less"
+              .formatted(this, asked - spareLocalBytes));
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.fenceline.device.opencl;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/**
+ * A {@code cl_context}, with its command queues, buffers and programs. It has one reference to
+ * each, made or retained. It outlives any call that is using it when its device closes.
+ */
+final class Context {
+  private static final System.Logger LOG = System.getLogger(Context.class.getPackageName());
+
+  record QueueHandle(long handle, boolean isProfiled) {}
+
+  final ObjectCalls objects;
+  final Supplier<QueueCalls> newCalls;
+  final DeviceInfo device;
+  final long handle;
+
+  /** Filled by the opening thread, before any other has the device. */
+  final List<QueueHandle> queues = new ArrayList<>();
+
+  /** Changed by any thread that holds the lifetime. Whoever removes one releases it. */
+  private final Set<Resource> resources = ConcurrentHashMap.newKeySet();
+
+  private final Lifetime lifetime = new Lifetime(this::releaseAll);
+
+  Context(Driver driver, DeviceInfo device, long handle) {
+    this.objects = driver.objects();
+    this.newCalls = driver.queues();
+    this.device = device;
+    this.handle = handle;
+  }
+
+  /** Runs a user's call, which a close of the device must not pull the context from under. */
+  <T> T use(Supplier<T> call) {
+    if (!lifetime.tryHold()) {
+      throw refusal();
+    }
+    try {
+      return call.get();
+    } finally {
+      lifetime.drop();
+    }
+  }
+
+  /** Inside {@link #use}: takes over one reference to an object. */
+  Resource add(ObjectCalls.Type type, long object, String description) {
+    Resource resource = new Resource(this, type, object, description);
+    resources.add(resource);
+    return resource;
+  }
+
+  void remove(Resource resource) {
+    if (lifetime.tryHold()) { // Or else releaseAll sees to it.
+      resources.remove(resource);
+      resource.release();
+      lifetime.drop();
+    }
+  }
+
+  /** Never throws: one object that the driver will not release must not keep the others. */
+  void release(ObjectCalls.Type type, long object) {
+    try {
+      objects.release(type, object);
+    } catch (OpenClException refused) {
+      LOG.log(
+          System.Logger.Level.WARNING, "the OpenCL driver could not release an object", refused);
+    }
+  }
+
+  void close() {
+    lifetime.close();
+  }
+
+  IllegalStateException refusal() {
+    return new IllegalStateException("the device on " + device + " is closed: open another");
+  }
+
+  private void releaseAll() {
+    for (Resource resource : resources) {
+      resource.close();
+      resource.release();
+    }
+    resources.clear();
+    queues.forEach(queue -> release(ObjectCalls.Type.QUEUE, queue.handle));
+    release(ObjectCalls.Type.CONTEXT, handle);
+  }
+}

@@ -1,0 +1,46 @@
+package dev.fenceline.device.opencl;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.ShortBuffer;
+import org.lwjgl.system.MemoryUtil;
+
+/**
+ * The bytes between a direct buffer's position and its limit, as they were once.
+ *
+ * @param owner keeps them from being collected
+ */
+record HostMemory(Buffer owner, long address, long size) {
+  static HostMemory of(Buffer buffer) {
+    if (!requireNonNull(buffer, "the host buffer is null").isDirect()) {
+      throw new IllegalArgumentException(
+          "a heap buffer (%s) can move while the driver uses it: use ByteBuffer.allocateDirect"
+              .formatted(buffer.getClass().getSimpleName()));
+    }
+    if (buffer.position() > 0 && !buffer.hasRemaining()) {
+      throw new IllegalArgumentException(
+          "the host buffer's position is at its limit, %d, so nothing would move: flip or rewind it"
+              .formatted(buffer.limit()));
+    }
+    Buffer slice = buffer.slice(); // One reading of both ends.
+    return new HostMemory(
+        slice, MemoryUtil.memAddress0(slice), slice.capacity() * elementBytes(slice));
+  }
+
+  private static long elementBytes(Buffer buffer) {
+    if (buffer instanceof ByteBuffer) {
+      return Byte.BYTES;
+    }
+    if (buffer instanceof ShortBuffer || buffer instanceof CharBuffer) {
+      return Short.BYTES;
+    }
+    return buffer instanceof IntBuffer || buffer instanceof FloatBuffer
+        ? Integer.BYTES
+        : Long.BYTES;
+  }
+}

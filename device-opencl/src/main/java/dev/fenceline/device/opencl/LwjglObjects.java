@@ -1,0 +1,171 @@
+package dev.fenceline.device.opencl;
+
+import static dev.fenceline.device.opencl.OpenClException.check;
+
+import java.nio.IntBuffer;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import org.lwjgl.PointerBuffer;
+import org.lwjgl.opencl.CL10;
+import org.lwjgl.opencl.CL12;
+import org.lwjgl.system.MemoryStack;
+import org.lwjgl.system.MemoryUtil;
+
+/** {@link ObjectCalls}, on the real driver. */
+final class LwjglObjects implements ObjectCalls {
+  @Override
+  public List<DeviceInfo> devices() {
+    return Inventory.list();
+  }
+
+  @Override
+  public DeviceInfo describeDevice(long device) {
+    return Inventory.describe(device);
+  }
+
+  @Override
+  public long createContext(DeviceInfo device) {
+    try (MemoryStack stack = MemoryStack.stackPush()) {
+      PointerBuffer properties = stack.pointers(CL10.CL_CONTEXT_PLATFORM, device.platformHandle, 0);
+      return create(
+          "clCreateContext",
+          code -> CL10.clCreateContext(properties, device.handle(), null, MemoryUtil.NULL, code));
+    }
+  }
+
+  @Override
+  public long createQueue(long context, long device) {
+    return create(
+        "clCreateCommandQueue",
+        code -> CL10.clCreateCommandQueue(context, device, CL10.CL_QUEUE_PROFILING_ENABLE, code));
+  }
+
+  @Override
+  public QueueFacts describeQueue(long queue) {
+    Info info = Info.of("clGetCommandQueueInfo", CL10::nclGetCommandQueueInfo, queue);
+    long properties = info.asLong(CL10.CL_QUEUE_PROPERTIES);
+    return new QueueFacts(
+        info.asPointer(CL10.CL_QUEUE_CONTEXT),
+        info.asPointer(CL10.CL_QUEUE_DEVICE),
+        (properties & CL10.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0,
+        (properties & CL10.CL_QUEUE_PROFILING_ENABLE) != 0);
+  }
+
+  @Override
+  public long createBuffer(long context, long size) {
+    return create(
+        "clCreateBuffer", code -> CL10.clCreateBuffer(context, CL10.CL_MEM_READ_WRITE, size, code));
+  }
+
+  @Override
+  public MemoryFacts describeMemory(long memory) {
+    Info info = Info.of("clGetMemObjectInfo", CL10::nclGetMemObjectInfo, memory);
+    return new MemoryFacts(
+        info.asPointer(CL10.CL_MEM_CONTEXT),
+        info.asInt(CL10.CL_MEM_TYPE) == CL10.CL_MEM_OBJECT_BUFFER,
+        info.asPointer(CL10.CL_MEM_SIZE));
+  }
+
+  @Override
+  public long createProgram(long context, String source) {
+    return create(
+        "clCreateProgramWithSource", code -> CL10.clCreateProgramWithSource(context, source, code));
+  }
+
+  @Override
+  public void build(long program, long device, String options) {
+    check(CL10.clBuildProgram(program, device, options, null, MemoryUtil.NULL), "clBuildProgram");
+  }
+
+  @Override
+  public String buildLog(long program, long device) {
+    return new Info(
+            "clGetProgramBuildInfo",
+            (name, size, value, returned) ->
+                CL10.nclGetProgramBuildInfo(program, device, name, size, value, returned))
+        .asString(CL10.CL_PROGRAM_BUILD_LOG);
+  }
+
+  @Override
+  public List<String> kernelNames(long program) {
+    String names =
+        Info.of("clGetProgramInfo", CL10::nclGetProgramInfo, program)
+            .asString(CL12.CL_PROGRAM_KERNEL_NAMES);
+    return names.isEmpty() ? List.of() : List.of(names.split(";"));
+  }
+
+  @Override
+  public long createKernel(long program, String name) {
+    return create("clCreateKernel", code -> CL10.clCreateKernel(program, name, code));
+  }
+
+  @Override
+  public List<Parameter> parameters(long kernel) {
+    int count =
+        Info.of("clGetKernelInfo", CL10::nclGetKernelInfo, kernel).asInt(CL10.CL_KERNEL_NUM_ARGS);
+    return IntStream.range(0, count).mapToObj(index -> parameter(kernel, index)).toList();
+  }
+
+  @Override
+  public long localBytes(long kernel, long device) {
+    return new Info(
+            "clGetKernelWorkGroupInfo",
+            (name, size, value, returned) ->
+                CL10.nclGetKernelWorkGroupInfo(kernel, device, name, size, value, returned))
+        .asLong(CL10.CL_KERNEL_LOCAL_MEM_SIZE);
+  }
+
+  @Override
+  public void retain(Type type, long handle) {
+    switch (type) {
+      case CONTEXT -> check(CL10.clRetainContext(handle), "clRetainContext");
+      case QUEUE -> check(CL10.clRetainCommandQueue(handle), "clRetainCommandQueue");
+      case BUFFER -> check(CL10.clRetainMemObject(handle), "clRetainMemObject");
+      case PROGRAM -> check(CL10.clRetainProgram(handle), "clRetainProgram");
+      case KERNEL -> check(CL10.clRetainKernel(handle), "clRetainKernel");
+      case EVENT -> check(CL10.clRetainEvent(handle), "clRetainEvent");
+    }
+  }
+
+  @Override
+  public void release(Type type, long handle) {
+    switch (type) {
+      case CONTEXT -> check(CL10.clReleaseContext(handle), "clReleaseContext");
+      case QUEUE -> check(CL10.clReleaseCommandQueue(handle), "clReleaseCommandQueue");
+      case BUFFER -> check(CL10.clReleaseMemObject(handle), "clReleaseMemObject");
+      case PROGRAM -> check(CL10.clReleaseProgram(handle), "clReleaseProgram");
+      case KERNEL -> check(CL10.clReleaseKernel(handle), "clReleaseKernel");
+      case EVENT -> check(CL10.clReleaseEvent(handle), "clReleaseEvent");
+    }
+  }
+
+  private static Parameter parameter(long kernel, int index) {
+    Info info =
+        new Info(
+            "clGetKernelArgInfo",
+            (name, size, value, returned) ->
+                CL12.nclGetKernelArgInfo(kernel, index, name, size, value, returned));
+    String type = info.asString(CL12.CL_KERNEL_ARG_TYPE_NAME);
+    boolean isOpaque =
+        info.asInt(CL12.CL_KERNEL_ARG_ACCESS_QUALIFIER) != CL12.CL_KERNEL_ARG_ACCESS_NONE
+            || List.of("sampler_t", "queue_t").contains(type);
+    Parameter.Space space =
+        switch (info.asInt(CL12.CL_KERNEL_ARG_ADDRESS_QUALIFIER)) {
+          case CL12.CL_KERNEL_ARG_ADDRESS_PRIVATE -> Parameter.Space.VALUE;
+          case CL12.CL_KERNEL_ARG_ADDRESS_LOCAL -> Parameter.Space.LOCAL;
+          default -> Parameter.Space.BUFFER;
+        };
+    return new Parameter(
+        info.asString(CL12.CL_KERNEL_ARG_NAME), type, isOpaque ? Parameter.Space.OPAQUE : space);
+  }
+
+  private static long create(String function, ToLongFunction<IntBuffer> call) {
+    try (MemoryStack stack = MemoryStack.stackPush()) {
+      IntBuffer code = stack.callocInt(1);
+      long handle = call.applyAsLong(code);
+      check(code.get(0), function);
+      return handle;
+    }
+  }
+}

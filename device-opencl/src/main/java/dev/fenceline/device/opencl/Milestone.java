@@ -1,0 +1,18 @@
+package dev.fenceline.device.opencl;
+
+/**
+ * The last event of a batch, for other hardware queues to wait on. Their dispatchers hold it, so
+ * that its own cannot release it under them.
+ */
+final class Milestone {
+  final long sequence;
+  final long event;
+  final Lifetime lifetime;
+
+  Milestone(Context context, long sequence, long event) {
+    context.objects.retain(ObjectCalls.Type.EVENT, event);
+    this.sequence = sequence;
+    this.event = event;
+    this.lifetime = new Lifetime(() -> context.release(ObjectCalls.Type.EVENT, event));
+  }
+}

@@ -1,0 +1,53 @@
+package dev.fenceline.device.opencl;
+
+import java.util.List;
+
+/** The calls that make, describe and count references to objects. A build takes long. */
+interface ObjectCalls {
+  enum Type {
+    CONTEXT,
+    QUEUE,
+    BUFFER,
+    PROGRAM,
+    KERNEL,
+    EVENT
+  }
+
+  record QueueFacts(long context, long device, boolean isInOrder, boolean isProfiled) {}
+
+  record MemoryFacts(long context, boolean isBuffer, long size) {}
+
+  List<DeviceInfo> devices();
+
+  DeviceInfo describeDevice(long device);
+
+  long createContext(DeviceInfo device);
+
+  /** In order, and with profiling. */
+  long createQueue(long context, long device);
+
+  QueueFacts describeQueue(long queue);
+
+  long createBuffer(long context, long size);
+
+  MemoryFacts describeMemory(long memory);
+
+  long createProgram(long context, String source);
+
+  void build(long program, long device, String options);
+
+  String buildLog(long program, long device);
+
+  List<String> kernelNames(long program);
+
+  long createKernel(long program, String name);
+
+  List<Parameter> parameters(long kernel);
+
+  /** The local memory that a kernel declares, in bytes, while it has no argument set. */
+  long localBytes(long kernel, long device);
+
+  void retain(Type type, long handle);
+
+  void release(Type type, long handle);
+}

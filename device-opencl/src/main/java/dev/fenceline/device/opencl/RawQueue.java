@@ -1,0 +1,75 @@
+package dev.fenceline.device.opencl;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.queues.ServiceThreads;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link ClCommand#call} is given. It is valid during that call, on that thread. */
+public final class RawQueue {
+  private final Issue issue;
+
+  /**
+   * Cleared by the calling thread. Others only compare it with themselves, and need no ordering.
+   */
+  private @Nullable Thread caller = Thread.currentThread();
+
+  private RawQueue(Issue issue) {
+    this.issue = issue;
+  }
+
+  /** The last marker also covers what a call had enqueued when it threw. */
+  static void run(Consumer<? super RawQueue> call, Issue issue, long[] waits) {
+    if (waits.length > 0) {
+      issue.watch(issue.calls().mark(issue.queue.handle, waits));
+    }
+    RawQueue raw = new RawQueue(issue);
+    issue.begin();
+    try {
+      ServiceThreads.run(
+          () -> call.accept(raw)); // Even a caller's thread holds up the hardware queue here.
+
+    } finally {
+      raw.caller = null;
+      issue.mark(WaitList.NONE);
+    }
+  }
+
+  /** The {@code cl_command_queue}. The device flushes it. */
+  public long handle() {
+    return current().queue.handle;
+  }
+
+  /**
+   * Its number. Calls for one number never overlap, so a {@code cl_kernel} for each makes {@code
+   * clSetKernelArg} safe.
+   */
+  public int hardwareQueue() {
+    return current().queue.index;
+  }
+
+  /**
+   * Hands over the event of something that this call has enqueued. The device checks its status,
+   * times it for a trace, and releases it. A failure of work that is not watched can go unnoticed.
+   */
+  public void watch(long event) {
+    current().watch(Contexts.requireHandle("the event", event));
+  }
+
+  /**
+   * Keeps an object reachable until the command has ended, such as a direct buffer that the driver
+   * uses.
+   */
+  public void keepAlive(Object object) {
+    current().keep(requireNonNull(object, "object is null"));
+  }
+
+  private Issue current() {
+    if (caller != Thread.currentThread()) {
+      throw new IllegalStateException(
+          "a RawQueue is used outside its call: enqueue another ClCommand.call");
+    }
+    return issue;
+  }
+}

@@ -1,0 +1,10 @@
+/** OpenCL command queues as a device. */
+module dev.fenceline.device.opencl {
+  requires static transitive org.jspecify;
+  requires transitive dev.fenceline.device;
+  requires dev.fenceline.queues;
+  requires org.lwjgl.natives;
+  requires org.lwjgl.opencl;
+
+  exports dev.fenceline.device.opencl;
+}
