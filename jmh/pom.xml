@@ -14,7 +14,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <bench.filter>.</bench.filter>
+    <bench.filter />
+    <bench.jvm>${java.home}/bin/java</bench.jvm>
     <jitter.saved />
   </properties>
 
@@ -26,6 +27,15 @@
     <dependency>
       <groupId>org.jctools</groupId>
       <artifactId>jctools-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.lmax</groupId>
+      <artifactId>disruptor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport</artifactId>
+      <version>4.2.21.Final</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
@@ -66,7 +76,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <commandlineArgs>-classpath %classpath dev.fenceline.jmh.Bench ${bench.filter}</commandlineArgs>
+                  <commandlineArgs>-classpath %classpath dev.fenceline.jmh.Bench "${project.build.directory}" "${bench.jvm}" "${bench.filter}"</commandlineArgs>
                 </configuration>
               </execution>
             </executions>
@@ -99,6 +109,12 @@
     </profile>
     <profile>
       <id>demo</id>
+      <properties>
+        <maven.main.skip>true</maven.main.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>opencl</id>
       <properties>
         <maven.main.skip>true</maven.main.skip>
       </properties>

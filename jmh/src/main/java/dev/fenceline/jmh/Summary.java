@@ -2,15 +2,13 @@ package dev.fenceline.jmh;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.examples.baseline.BusyCommand;
 import java.util.Collection;
-import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 
 /** One line for each scenario that was run, with its peer if it has one. */
@@ -23,11 +21,6 @@ final class Summary {
 
   List<String> lines() {
     return Stream.of(
-            throughput("one", "1 producer"),
-            throughput("four", "4 producers"),
-            compare("alone", Summary::alone),
-            compare("flooded", Summary::flooded),
-            compare("rest", Summary::idle),
             runsOf("shared").findFirst().map(run -> rate("4 producers on one shared queue", run)),
             runsOf("watched").findFirst().map(run -> rate("1 producer under a watchdog", run)),
             runsOf("rescue").findFirst().map(Summary::rescue),
@@ -39,31 +32,11 @@ final class Summary {
             joined(
                 runsOf("cluster").map(run -> round(run, "shape")), "a round of ClusterBarrier: "),
             joined(runsOf("cyclicBarrier").map(run -> round(run, "threads")), "of CyclicBarrier: "),
-            joined(runsOf("phaser").map(run -> round(run, "threads")), "of Phaser: "))
+            joined(runsOf("phaser").map(run -> round(run, "threads")), "of Phaser: "),
+            runsOf("launch").findFirst().map(Summary::launches),
+            launchBesideAFlood())
         .flatMap(Optional::stream)
         .toList();
-  }
-
-  private Optional<String> throughput(String prefix, String title) {
-    Optional<RunResult> best =
-        runsOf(prefix + "JcTools").max(Comparator.comparingDouble(Summary::score));
-    return runsOf(prefix + "Fenceline")
-        .findFirst()
-        .flatMap(ours -> best.map(peer -> throughput(title, ours, peer)));
-  }
-
-  private static String throughput(String title, RunResult ours, RunResult peer) {
-    Result<?> allocation = ours.getSecondaryResults().get("gc.alloc.rate.norm");
-    return format(
-        "no-ops, %s: %.0f +- %.0f M/s; JCTools (%s) %.0f +- %.0f M/s; %.2fx; %.4f bytes a command",
-        title,
-        score(ours),
-        ours.getPrimaryResult().getScoreError(),
-        peer.getParams().getParam("backoff"),
-        score(peer),
-        peer.getPrimaryResult().getScoreError(),
-        score(ours) / score(peer),
-        allocation == null ? Double.NaN : allocation.getScore());
   }
 
   private static String rate(String title, RunResult run) {
@@ -133,51 +106,54 @@ final class Summary {
         run.getPrimaryResult().getScoreError());
   }
 
+  private static String launches(RunResult run) {
+    return Stream.of("fenceline", "exclusive", "rawWithEvents", "raw")
+        .map(way -> launches(run, way))
+        .collect(Collectors.joining("; ", "OpenCL launches a millisecond: ", ""));
+  }
+
+  private static String launches(RunResult run, String way) {
+    DoubleSummaryStatistics forks =
+        run.getBenchmarkResults().stream()
+            .map(fork -> new RunResult(run.getParams(), List.of(fork)))
+            .mapToDouble(fork -> counter(fork, "rawWithEvents") / counter(fork, way))
+            .summaryStatistics();
+    return format(
+        "%s %.0f, %.2fx (forks %.2f to %.2f)",
+        way,
+        1e6 * counter(run, "launches") / counter(run, way),
+        counter(run, "rawWithEvents") / counter(run, way),
+        forks.getMin(),
+        forks.getMax());
+  }
+
+  private Optional<String> launchBesideAFlood() {
+    return runOf("launchBesideAFlood", "way", Launches.Way.FENCELINE)
+        .flatMap(
+            ours ->
+                runOf("launchBesideAFlood", "way", Launches.Way.RAW)
+                    .map(
+                        peer ->
+                            format(
+                                "a launch and synchronize beside a flood: median %.0f us, p99 %.0f us; clFinish %.0f us, p99 %.0f us; %.0fx",
+                                percentile(ours, 50),
+                                percentile(ours, 99),
+                                percentile(peer, 50),
+                                percentile(peer, 99),
+                                percentile(peer, 50) / percentile(ours, 50))));
+  }
+
   private static Optional<String> joined(Stream<String> parts, String title) {
     return parts.reduce((first, second) -> first + "; " + second).map(title::concat);
-  }
-
-  private Optional<String> compare(String method, BiFunction<RunResult, RunResult, String> line) {
-    return runOf(method, Contender.FENCELINE)
-        .flatMap(ours -> runOf(method, Contender.POLLING).map(peer -> line.apply(ours, peer)));
-  }
-
-  private static String alone(RunResult ours, RunResult peer) {
-    return format(
-        "enqueue and synchronize: median %.2f us, p99 %.2f us; polling %.1f us; %.0fx",
-        percentile(ours, 50),
-        percentile(ours, 99),
-        percentile(peer, 50),
-        percentile(peer, 50) / percentile(ours, 50));
-  }
-
-  private static String flooded(RunResult ours, RunResult peer) {
-    return format(
-        "the same beside a flood: median %.0f us, %.1f command times, p99 %.0f us;"
-            + " polling %.0f ms, and it is stopped at %d ms",
-        percentile(ours, 50),
-        percentile(ours, 50) * 1000 / BusyCommand.TEN_MICROSECONDS.nanos(),
-        percentile(ours, 99),
-        percentile(peer, 50) / 1000,
-        RoundTrip.PATIENCE.toMillis());
-  }
-
-  private static String idle(RunResult ours, RunResult peer) {
-    return format(
-        "idle: %.3f%% of a core; polling %.3f%%", percentOfCore(ours), percentOfCore(peer));
-  }
-
-  private static double percentOfCore(RunResult run) {
-    return 100 * counter(run, "cpuNanos") / counter(run, "wallNanos");
   }
 
   private static double counter(RunResult run, String name) {
     return requireNonNull(run.getSecondaryResults().get(name), name).getScore();
   }
 
-  private Optional<RunResult> runOf(String method, Contender contender) {
+  private Optional<RunResult> runOf(String method, String parameter, Enum<?> value) {
     return runsOf(method)
-        .filter(run -> contender.name().equals(run.getParams().getParam("contender")))
+        .filter(run -> value.name().equals(run.getParams().getParam(parameter)))
         .findFirst();
   }
 

@@ -8,21 +8,17 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
-import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Threads;
-import org.openjdk.jmh.infra.BenchmarkParams;
 
 /**
- * No-op commands through to completion, on one consumer thread. Each producer enqueues a burst and
- * then waits for it. The peer's one queue holds as many commands as all of Fenceline's together.
+ * What a shared queue and a watchdog leave of the no-op rate. Each producer enqueues a burst and
+ * then waits for it.
  */
 @BenchmarkMode(Mode.Throughput)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
@@ -30,28 +26,6 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 public class Throughput {
   static final int BURST = 1_000_000;
   private static final int DEFAULT_CAPACITY = 4096;
-
-  @Benchmark
-  public void oneFenceline(FencelineProducer producer) throws InterruptedException {
-    producer.burst();
-  }
-
-  @Benchmark
-  public void oneJcTools(MpscProducer producer) {
-    producer.burst();
-  }
-
-  @Benchmark
-  @Threads(4)
-  public void fourFenceline(FencelineProducer producer) throws InterruptedException {
-    producer.burst();
-  }
-
-  @Benchmark
-  @Threads(4)
-  public void fourJcTools(MpscProducer producer) {
-    producer.burst();
-  }
 
   @Benchmark
   @Threads(4)
@@ -66,9 +40,15 @@ public class Throughput {
   }
 
   @State(Scope.Benchmark)
-  public static class Shared extends Fenceline {
+  public static class Shared {
+    final WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(1));
     final SoftwareQueue<Runnable> queue =
         executor.queue("shared").shared().capacity(4 * DEFAULT_CAPACITY).open();
+
+    @TearDown
+    public void close() {
+      executor.close();
+    }
   }
 
   @State(Scope.Benchmark)
@@ -91,75 +71,6 @@ public class Throughput {
     private long sent;
 
     void burst(SoftwareQueue<Runnable> target) throws InterruptedException {
-      Runnable noOp = command;
-      for (int i = 0; i < BURST; i++) {
-        target.enqueue(noOp);
-      }
-      target.synchronize();
-      sent += BURST;
-      command.requireRuns(sent);
-    }
-  }
-
-  @State(Scope.Benchmark)
-  public static class Fenceline {
-    final WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(1));
-
-    @TearDown
-    public void close() {
-      executor.close();
-    }
-  }
-
-  @State(Scope.Thread)
-  public static class FencelineProducer extends Sender {
-    private SoftwareQueue<Runnable> queue;
-
-    // JMH may run each iteration on another thread.
-    @Setup(Level.Iteration)
-    public void open(Fenceline shared) {
-      queue = shared.executor.newQueue("producer");
-    }
-
-    @TearDown(Level.Iteration)
-    public void close() {
-      queue.close();
-    }
-
-    void burst() throws InterruptedException {
-      burst(queue);
-    }
-  }
-
-  @State(Scope.Benchmark)
-  public static class Mpsc {
-    @Param public MpscExecutor.Backoff backoff = MpscExecutor.Backoff.SPIN;
-    MpscExecutor executor;
-
-    @Setup
-    public void start(BenchmarkParams params) {
-      executor = new MpscExecutor(DEFAULT_CAPACITY * params.getThreads(), backoff);
-    }
-
-    @TearDown
-    public void stop() throws InterruptedException {
-      executor.stop();
-    }
-  }
-
-  @State(Scope.Thread)
-  public static class MpscProducer {
-    private final CountingCommand command = new CountingCommand();
-    private MpscExecutor executor;
-    private long sent;
-
-    @Setup
-    public void connect(Mpsc shared) {
-      executor = shared.executor;
-    }
-
-    void burst() {
-      MpscExecutor target = executor;
       Runnable noOp = command;
       for (int i = 0; i < BURST; i++) {
         target.enqueue(noOp);

@@ -1,11 +1,14 @@
 package dev.fenceline.jmh;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThatCode;
 
-import java.util.Collection;
+import dev.fenceline.device.opencl.OpenClDevice;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
@@ -13,21 +16,30 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** The benchmarks start and do their work. Nothing here judges a time. */
 class BenchmarksTest {
   @Test
-  void everyScenarioRunsOnBothSidesAndCountsItsCommands() throws Exception {
+  void everyBenchmarkOfAFeatureRunsAndCountsItsCommands() throws Exception {
+    assertThat(
+            summaryOf(
+                new OptionsBuilder().exclude(Bench.SCENARIOS).exclude(Launches.class.getName())))
+        .hasSize(11);
+  }
+
+  @Test
+  void soDoThoseOnOpenCl() throws Exception {
+    assumeThatCode(OpenClDevice::list).doesNotThrowAnyException();
+
+    assertThat(summaryOf(new OptionsBuilder().include(Launches.class.getName()))).hasSize(2);
+  }
+
+  private static List<String> summaryOf(ChainedOptionsBuilder chosen) throws RunnerException {
     System.setProperty("jmh.ignoreLock", "true");
-    Collection<RunResult> results =
-        new Runner(
-                new OptionsBuilder()
-                    .forks(0)
-                    .warmupIterations(0)
-                    .measurementIterations(1)
-                    .measurementTime(TimeValue.milliseconds(50))
-                    .param("backoff", "YIELD")
-                    .param("size", "1000")
-                    .shouldFailOnError(true)
-                    .verbosity(VerboseMode.SILENT)
-                    .build())
-            .run();
-    assertThat(new Summary(results).lines()).hasSize(16);
+    chosen
+        .forks(0)
+        .warmupIterations(0)
+        .measurementIterations(1)
+        .measurementTime(TimeValue.milliseconds(50))
+        .param("size", "1000")
+        .shouldFailOnError(true)
+        .verbosity(VerboseMode.SILENT);
+    return new Summary(new Runner(chosen.build()).run()).lines();
   }
 }

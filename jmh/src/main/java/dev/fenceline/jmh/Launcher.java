@@ -1,0 +1,40 @@
+package dev.fenceline.jmh;
+
+import dev.fenceline.device.opencl.ClBuffer;
+
+/** One thread's way to launch the kernel of {@link Tallies}, and to wait for its launches. */
+abstract class Launcher implements AutoCloseable {
+  /** The default capacity of a software queue, and the most that a peer has in flight. */
+  static final int BURST = 4096;
+
+  final ClBuffer counter;
+  private final Tallies tallies;
+  private long launches;
+
+  Launcher(Tallies tallies) {
+    this.tallies = tallies;
+    this.counter = tallies.newCounter();
+  }
+
+  abstract void launch();
+
+  abstract void synchronize() throws InterruptedException;
+
+  /** Does nothing where the runtime itself holds a producer back. */
+  void throttle() throws InterruptedException {
+    synchronize();
+  }
+
+  final void launch(int count) {
+    for (int i = 0; i < count; i++) {
+      launch();
+    }
+    launches += count;
+  }
+
+  /** Once it has synchronized. */
+  @Override
+  public void close() {
+    tallies.requireCount(counter, launches);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.fenceline.jmh.compare;
+
+import dev.fenceline.jmh.peers.Peer;
+import dev.fenceline.jmh.scenarios.Scenario;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+
+/** One benchmark with one set of parameters: what a fork runs. */
+record Entrant(Class<? extends Scenario> scenario, String method, Map<String, String> parameters) {
+  static Entrant of(Class<? extends Scenario> scenario, String method) {
+    return new Entrant(scenario, method, Map.of());
+  }
+
+  Entrant with(String parameter, Object value) {
+    Map<String, String> more = new LinkedHashMap<>(parameters);
+    more.put(parameter, value.toString());
+    return new Entrant(scenario, method, more);
+  }
+
+  Entrant on(Peer peer) {
+    return with("peer", peer);
+  }
+
+  List<Entrant> onEach(List<Peer> peers) {
+    return peers.stream().map(this::on).toList();
+  }
+
+  /** As a peer is named in a report. */
+  String shortName() {
+    return parameters.getOrDefault("peer", method).toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+
+  ChainedOptionsBuilder select(ChainedOptionsBuilder options) {
+    parameters.forEach(options::param);
+    return options.include(Pattern.quote(scenario.getName() + "." + method) + "$");
+  }
+
+  @Override
+  public String toString() {
+    return (scenario.getSimpleName() + "." + method + " " + String.join(" ", parameters.values()))
+        .strip();
+  }
+}

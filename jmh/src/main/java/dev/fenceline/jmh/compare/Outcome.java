@@ -1,0 +1,52 @@
+package dev.fenceline.jmh.compare;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one row came out.
+ *
+ * @param best the peer whose median is best, if the row has peers
+ * @param median of the rounds' advantages over that peer, or of the figure itself
+ * @param least of the rounds
+ * @param most of the rounds
+ */
+record Outcome(Row row, @Nullable Entrant best, double median, double least, double most) {
+  static Outcome of(Row row, Results results) {
+    Figure figure = row.figure();
+    double[] ours = results.of(row.ours(), figure);
+    Entrant best =
+        row.peers().stream()
+            .max(
+                Comparator.comparingDouble(
+                    peer -> figure.advantage(results.median(peer, figure), 1)))
+            .orElse(null);
+    double[] rounds = ours;
+    if (best != null) {
+      double[] theirs = results.of(best, figure);
+      rounds =
+          IntStream.range(0, ours.length)
+              .mapToDouble(i -> figure.advantage(ours[i], theirs[i]))
+              .toArray();
+    }
+    DoubleSummaryStatistics range = Arrays.stream(rounds).summaryStatistics();
+    return new Outcome(row, best, Results.medianOf(rounds), range.getMin(), range.getMax());
+  }
+
+  /** Settled only if every round agrees. */
+  String verdict() {
+    if (Double.isNaN(row.target())) {
+      return "";
+    }
+    return meets(least) && meets(most)
+        ? "met"
+        : meets(least) || meets(most) ? "unsettled" : "missed";
+  }
+
+  private boolean meets(double value) {
+    return best == null ? value <= row.target() : value >= row.target();
+  }
+}

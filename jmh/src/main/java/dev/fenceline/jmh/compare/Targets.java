@@ -1,0 +1,248 @@
+package dev.fenceline.jmh.compare;
+
+import static dev.fenceline.jmh.peers.Peer.BARE_RING;
+import static dev.fenceline.jmh.peers.Peer.DISRUPTOR_BLOCK;
+import static dev.fenceline.jmh.peers.Peer.DISRUPTOR_SLEEP;
+import static dev.fenceline.jmh.peers.Peer.DISRUPTOR_SPIN;
+import static dev.fenceline.jmh.peers.Peer.DISRUPTOR_YIELD;
+import static dev.fenceline.jmh.peers.Peer.FENCELINE;
+import static dev.fenceline.jmh.peers.Peer.FUTURES;
+import static dev.fenceline.jmh.peers.Peer.JCTOOLS_PARK;
+import static dev.fenceline.jmh.peers.Peer.JCTOOLS_SPIN;
+import static dev.fenceline.jmh.peers.Peer.JCTOOLS_YIELD;
+import static dev.fenceline.jmh.peers.Peer.NETTY;
+import static dev.fenceline.jmh.peers.Peer.NO_QUEUE;
+import static dev.fenceline.jmh.peers.Peer.POLLING;
+import static dev.fenceline.jmh.peers.Peer.THREAD_POOL;
+
+import dev.fenceline.jmh.peers.Peer;
+import dev.fenceline.jmh.scenarios.AfterIdleness;
+import dev.fenceline.jmh.scenarios.Alone;
+import dev.fenceline.jmh.scenarios.BesideAFlood;
+import dev.fenceline.jmh.scenarios.Bystanders;
+import dev.fenceline.jmh.scenarios.Composition;
+import dev.fenceline.jmh.scenarios.Crowd;
+import dev.fenceline.jmh.scenarios.Outranking;
+import dev.fenceline.jmh.scenarios.Saturation;
+import dev.fenceline.jmh.scenarios.Work;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** The comparison's rows. A peer's tunings are tried where they can win. */
+final class Targets {
+  private static final Entrant SATURATION = Entrant.of(Saturation.class, "saturate");
+  private static final Entrant ONE_PRODUCER = noOps(1, Work.CONSTANT).on(FENCELINE);
+  private static final List<Peer> JCTOOLS = List.of(JCTOOLS_SPIN, JCTOOLS_YIELD, JCTOOLS_PARK);
+  private static final List<Peer> FOR_MANY =
+      List.of(JCTOOLS_YIELD, JCTOOLS_PARK, DISRUPTOR_YIELD, DISRUPTOR_SLEEP, NETTY);
+  private static final List<Peer> SLOW = List.of(THREAD_POOL, FUTURES, POLLING);
+  private static final int SMALL_QUEUE = 16;
+
+  private final List<Row> rows = new ArrayList<>();
+
+  private Targets() {}
+
+  static List<Row> all() {
+    Targets targets = new Targets();
+    targets.oneProducer();
+    targets.manyProducers();
+    targets.roundTrips();
+    targets.flood();
+    targets.bystanders();
+    targets.composition();
+    targets.idleness();
+    return List.copyOf(targets.rows);
+  }
+
+  private void oneProducer() {
+    for (Work work : List.of(Work.CONSTANT, Work.FRESH)) {
+      Entrant one = noOps(1, work);
+      String title = "no-ops, 1 producer, " + nameOf(work);
+      rate("one", title + ": JCTools", one, JCTOOLS, 1.2);
+      rate("one", title + ": the bare ring", one, List.of(BARE_RING), 0.5);
+      rate(
+          "one",
+          title + ": the others",
+          one,
+          List.of(DISRUPTOR_SPIN, DISRUPTOR_YIELD, NETTY),
+          Row.SHOWN);
+    }
+    rate("one", "no-ops, 1 producer: pools and polling", noOps(1, Work.CONSTANT), SLOW, Row.SHOWN);
+    limit("one", "allocation a command, with the waits for room", Figure.BYTES, ONE_PRODUCER, 0.1);
+    rate(
+        "busy",
+        "1 µs commands: no queue at all",
+        noOps(1, Work.ONE_MICROSECOND),
+        List.of(NO_QUEUE),
+        0.95);
+    rate(
+        "busy",
+        "10 µs commands: no queue at all",
+        noOps(1, Work.TEN_MICROSECONDS),
+        List.of(NO_QUEUE),
+        0.95);
+  }
+
+  private void manyProducers() {
+    rate("four", "no-ops, 4 producers, constant", noOps(4, Work.CONSTANT), FOR_MANY, 2);
+    rate("four", "no-ops, 4 producers, fresh", noOps(4, Work.FRESH), FOR_MANY, 2);
+    for (int producers : List.of(16, 64)) {
+      Entrant many = noOps(producers, Work.FRESH);
+      String title = "no-ops, " + producers + " producers, fresh";
+      rate("many", title, many, FOR_MANY, 2);
+      add(
+          "many",
+          title + ": our own 4",
+          Figure.RATE,
+          many.on(FENCELINE),
+          List.of(noOps(4, Work.FRESH).on(FENCELINE)),
+          0.7);
+    }
+  }
+
+  private void roundTrips() {
+    Entrant call = Entrant.of(Alone.class, "call");
+    String title = "enqueue and synchronize: ";
+    against("trip", title + "polling", Figure.MEDIAN, call, List.of(POLLING), 50);
+    against(
+        "trip",
+        title + "spinning peers",
+        Figure.MEDIAN,
+        call,
+        List.of(JCTOOLS_SPIN, DISRUPTOR_SPIN),
+        1 / 1.5);
+    against(
+        "trip",
+        title + "parking peers",
+        Figure.MEDIAN,
+        call,
+        List.of(THREAD_POOL, FUTURES, NETTY),
+        Row.SHOWN);
+    limit(
+        "trip",
+        "allocation for a synchronize",
+        Figure.BYTES,
+        Entrant.of(Alone.class, "callConstant").on(FENCELINE),
+        64);
+  }
+
+  private void flood() {
+    Entrant call = Entrant.of(BesideAFlood.class, "call");
+    List<Peer> peers = List.of(JCTOOLS_YIELD, DISRUPTOR_BLOCK, THREAD_POOL, NETTY);
+    against("flood", "beside a flood, median", Figure.MEDIAN, call, peers, 100);
+    against("flood", "beside a flood, p99", Figure.P99, call, peers, 20);
+    add(
+        "flood",
+        "the flood's rate: no queue at all",
+        Figure.RATE,
+        call.on(FENCELINE),
+        List.of(noOps(1, Work.TEN_MICROSECONDS).on(NO_QUEUE)),
+        0.9);
+    List<Peer> small = List.of(JCTOOLS_YIELD, DISRUPTOR_YIELD, THREAD_POOL);
+    add(
+        "flood",
+        "beside a flood, median: 16 slots",
+        Figure.MEDIAN,
+        call.on(FENCELINE),
+        call.with("slots", SMALL_QUEUE).onEach(small),
+        Row.SHOWN);
+    add(
+        "flood",
+        "no-ops, 1 producer: 16 slots",
+        Figure.RATE,
+        ONE_PRODUCER,
+        noOps(1, Work.CONSTANT).with("slots", SMALL_QUEUE).onEach(small),
+        Row.SHOWN);
+    limit(
+        "priority",
+        "high priority beside 4,000 and a fence, median",
+        Figure.MEDIAN,
+        Entrant.of(Outranking.class, "call"),
+        300);
+  }
+
+  private void bystanders() {
+    Entrant beside = Entrant.of(Bystanders.class, "saturate");
+    Entrant idle = beside.with("others", Bystanders.Others.IDLE_QUEUES);
+    add(
+        "bystanders",
+        "no-ops beside a waiter: undisturbed",
+        Figure.RATE,
+        beside.with("others", Bystanders.Others.WAITER),
+        List.of(ONE_PRODUCER),
+        0.95);
+    add(
+        "bystanders",
+        "no-ops beside 10,000 idle queues: none",
+        Figure.RATE,
+        idle,
+        List.of(ONE_PRODUCER),
+        0.9);
+    limit("bystanders", "allocation to open a queue", Figure.BYTES_A_QUEUE, idle, 2048);
+    Entrant crowd = Entrant.of(Crowd.class, "complete");
+    for (Crowd.Waiting waiting : List.of(Crowd.Waiting.FUTURES, Crowd.Waiting.THREADS)) {
+      add(
+          "crowd",
+          "a completion, 10,000 " + nameOf(waiting) + " waiting: none",
+          Figure.MEAN,
+          crowd.with("waiting", waiting),
+          List.of(crowd.with("waiting", Crowd.Waiting.NOBODY)),
+          0.9);
+    }
+  }
+
+  private void composition() {
+    add(
+        "chain",
+        "a hop between two exclusive queues",
+        Figure.MEAN,
+        Entrant.of(Composition.class, "chainOfWaits"),
+        List.of(Entrant.of(Composition.class, "chainOfFutures")),
+        3);
+    add(
+        "short",
+        "open, enqueue 4, close",
+        Figure.MEAN,
+        Entrant.of(Composition.class, "shortQueue"),
+        List.of(Entrant.of(Composition.class, "shortFutures")),
+        1);
+  }
+
+  private void idleness() {
+    against(
+        "idle",
+        "a command after 100 ms idle",
+        Figure.MEDIAN,
+        Entrant.of(AfterIdleness.class, "call"),
+        List.of(THREAD_POOL),
+        1);
+    limit("idle", "CPU while idle", Figure.CORES, noOps(0, Work.CONSTANT).on(FENCELINE), 0.005);
+  }
+
+  private void rate(String group, String title, Entrant entrant, List<Peer> peers, double target) {
+    against(group, title, Figure.RATE, entrant, peers, target);
+  }
+
+  private void against(
+      String group, String title, Figure figure, Entrant entrant, List<Peer> peers, double target) {
+    add(group, title, figure, entrant.on(FENCELINE), entrant.onEach(peers), target);
+  }
+
+  private void limit(String group, String title, Figure figure, Entrant ours, double most) {
+    add(group, title, figure, ours, List.of(), most);
+  }
+
+  private void add(
+      String group, String title, Figure figure, Entrant ours, List<Entrant> peers, double target) {
+    rows.add(new Row(group, title, figure, ours, peers, target));
+  }
+
+  private static Entrant noOps(int producers, Work work) {
+    return SATURATION.with("producers", producers).with("work", work);
+  }
+
+  private static String nameOf(Enum<?> value) {
+    return value.name().toLowerCase(Locale.ROOT);
+  }
+}

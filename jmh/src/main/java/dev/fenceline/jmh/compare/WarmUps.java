@@ -1,0 +1,37 @@
+package dev.fenceline.jmh.compare;
+
+import dev.fenceline.jmh.scenarios.BesideAFlood;
+import dev.fenceline.jmh.scenarios.Composition;
+import dev.fenceline.jmh.scenarios.Crowd;
+import dev.fenceline.jmh.scenarios.Outranking;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How many iterations an entrant takes to level off, as seen on two cores. There the compiler
+ * competes with the benchmark's threads, so more code or more threads take longer.
+ */
+final class WarmUps {
+  private static final int SLOW_COMMANDS = 3;
+  private static final int PEER = 6;
+  private static final int FENCELINE = 15;
+  private static final int CROWDED = 5;
+  private static final int COMPOSED = 25;
+
+  private WarmUps() {}
+
+  static int iterationsFor(Entrant entrant) {
+    Map<String, String> parameters = entrant.parameters();
+    if (List.of(BesideAFlood.class, Outranking.class).contains(entrant.scenario())
+        || parameters.getOrDefault("work", "").contains("MICROSECOND")) {
+      return SLOW_COMMANDS;
+    }
+    if (entrant.scenario() == Composition.class || entrant.scenario() == Crowd.class) {
+      return entrant.method().endsWith("Futures") ? PEER : COMPOSED;
+    }
+    int usual = parameters.getOrDefault("peer", "FENCELINE").equals("FENCELINE") ? FENCELINE : PEER;
+    return Integer.parseInt(parameters.getOrDefault("producers", "1")) > 4
+        ? usual + CROWDED
+        : usual;
+  }
+}

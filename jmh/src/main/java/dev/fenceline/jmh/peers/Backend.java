@@ -1,0 +1,21 @@
+package dev.fenceline.jmh.peers;
+
+/** One running executor. */
+public interface Backend {
+  /** For one producer thread. */
+  Port open();
+
+  void stop() throws InterruptedException;
+
+  /** One producer's way in. */
+  interface Port {
+    /** Blocks while there is no room. */
+    void enqueue(Runnable command) throws InterruptedException;
+
+    /** Returns once this producer's commands have run. */
+    void synchronize() throws InterruptedException;
+
+    /** Lets another thread be the producer. */
+    default void handOver() {}
+  }
+}

@@ -1,0 +1,71 @@
+package dev.fenceline.jmh.peers;
+
+import com.lmax.disruptor.BlockingWaitStrategy;
+import com.lmax.disruptor.BusySpinWaitStrategy;
+import com.lmax.disruptor.SleepingWaitStrategy;
+import com.lmax.disruptor.YieldingWaitStrategy;
+import org.jctools.queues.MpscArrayQueue;
+import org.jctools.queues.SpscArrayQueue;
+
+/** Each executor, in each of its tunings. A comparison takes whichever is best at its scenario. */
+public enum Peer {
+  FENCELINE,
+  POLLING,
+  THREAD_POOL,
+  FUTURES,
+  NETTY,
+  DISRUPTOR_SPIN,
+  DISRUPTOR_YIELD,
+  DISRUPTOR_SLEEP,
+  DISRUPTOR_BLOCK,
+  JCTOOLS_SPIN,
+  JCTOOLS_YIELD,
+  JCTOOLS_PARK,
+  /** The limit for one producer. */
+  BARE_RING,
+  /** The limit for long commands: the producer runs them itself. */
+  NO_QUEUE;
+
+  /** A peer's one queue holds as many commands as all of Fenceline's together. */
+  public Backend start(int producers, int slotsEach) {
+    int slots = producers * slotsEach;
+    return switch (this) {
+      case FENCELINE -> new FencelineBackend(slotsEach);
+      case POLLING -> new PollingBackend();
+      case THREAD_POOL -> new PoolBackend(slots);
+      case FUTURES -> new FuturesBackend(slotsEach);
+      case NETTY -> new NettyBackend(slotsEach);
+      case DISRUPTOR_SPIN ->
+          new DisruptorBackend(producers, slots, new BusySpinWaitStrategy(), Backoff.SPIN);
+      case DISRUPTOR_YIELD ->
+          new DisruptorBackend(producers, slots, new YieldingWaitStrategy(), Backoff.YIELD);
+      case DISRUPTOR_SLEEP ->
+          new DisruptorBackend(producers, slots, new SleepingWaitStrategy(), Backoff.PARK);
+      case DISRUPTOR_BLOCK ->
+          new DisruptorBackend(producers, slots, new BlockingWaitStrategy(), Backoff.PARK);
+      case JCTOOLS_SPIN -> new DrainingBackend(new MpscArrayQueue<>(slots), Backoff.SPIN);
+      case JCTOOLS_YIELD -> new DrainingBackend(new MpscArrayQueue<>(slots), Backoff.YIELD);
+      case JCTOOLS_PARK -> new DrainingBackend(new MpscArrayQueue<>(slots), Backoff.PARK);
+      case BARE_RING -> new DrainingBackend(new SpscArrayQueue<>(slots), Backoff.SPIN);
+      case NO_QUEUE -> new NoQueue();
+    };
+  }
+
+  private static final class NoQueue implements Backend, Backend.Port {
+    @Override
+    public Port open() {
+      return this;
+    }
+
+    @Override
+    public void enqueue(Runnable command) {
+      command.run();
+    }
+
+    @Override
+    public void synchronize() {}
+
+    @Override
+    public void stop() {}
+  }
+}

@@ -1,0 +1,40 @@
+package dev.fenceline.jmh.peers;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link ThreadPoolExecutor} of one thread, with a future only for a synchronize. */
+final class PoolBackend implements Backend, Backend.Port {
+  private final ThreadPoolExecutor pool;
+
+  PoolBackend(int slots) {
+    pool = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(slots));
+    pool.prestartAllCoreThreads();
+  }
+
+  @Override
+  public Port open() {
+    return this;
+  }
+
+  /** Straight into its queue, which is the one way to block on a full pool. */
+  @Override
+  public void enqueue(Runnable command) throws InterruptedException {
+    pool.getQueue().put(command);
+  }
+
+  @Override
+  public void synchronize() throws InterruptedException {
+    CompletableFuture<@Nullable Void> reached = new CompletableFuture<>();
+    enqueue(() -> reached.complete(null));
+    reached.join();
+  }
+
+  @Override
+  public void stop() {
+    pool.shutdown();
+  }
+}
