@@ -31,9 +31,10 @@ class LatencyTest {
     queue.waitFor(Event.allOf());
     queue.enqueue(Rig.NO_OP);
     assertThat(queue.tryEnqueue(Rig.NO_OP)).isFalse();
+    Call waiter = Call.blocked(queue::synchronize);
     assertThat(queue.synchronize(Duration.ofMillis(30))).isFalse();
     gate.open();
-    queue.synchronize();
+    waiter.join();
     Latency first = queue.latency(Latency.Kind.COMPLETION);
     for (int i = 0; i < 100; i++) {
       queue.enqueue(Rig.NO_OP);
