@@ -22,9 +22,10 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
- * Runs one fork of each entrant in turn, several times over. A row's entrants run within seconds of
- * each other, and ratios are taken within a round, so that a slow spell of the machine falls on
- * both sides.
+ * Runs one fork of each entrant in turn, several times over. The first round is also a heat, which
+ * drops the peers that are far from the best. Most of a row's entrants run within seconds of each
+ * other, and ratios are taken within a round, so that a slow spell of the machine falls on both
+ * sides.
  */
 public final class Comparison {
   private static final int ROUNDS = 3;
@@ -33,8 +34,8 @@ public final class Comparison {
   /** A growing heap would charge whoever allocates for the first touch of each page. */
   private static final String[] HEAP = {"-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch"};
 
-  private final List<Row> rows;
   private final Map<Entrant, List<RunResult>> runs = new LinkedHashMap<>();
+  private List<Row> rows;
 
   /** The rows whose group's whole name matches, or all for an empty filter. */
   public Comparison(String filter) {
@@ -42,9 +43,6 @@ public final class Comparison {
         Targets.all().stream()
             .filter(row -> filter.isEmpty() || row.group().matches(filter))
             .toList();
-    rows.stream()
-        .flatMap(Row::entrants)
-        .forEach(entrant -> runs.putIfAbsent(entrant, new ArrayList<>()));
   }
 
   public static List<String> groups() {
@@ -57,6 +55,7 @@ public final class Comparison {
 
   /** Prints its progress and its tables, and leaves them and the chart in a folder. */
   public void run(String jvm, Path folder) throws RunnerException, IOException {
+    List<Row> withAllPeers = rows;
     for (int round = 1; round <= ROUNDS; round++) {
       String title = "round " + round + " of " + ROUNDS + ", ";
       runRound(
@@ -66,11 +65,10 @@ public final class Comparison {
                   .jvmArgs(HEAP)
                   .forks(1)
                   .warmupTime(ITERATION)
-                  .measurementIterations(2)
                   .measurementTime(ITERATION),
           progress -> System.out.println(title + progress));
     }
-    Table.ofAllPeers(rows, this::figures).forEach(System.out::println);
+    Table.ofAllPeers(withAllPeers, this::figures).forEach(System.out::println);
     table().forEach(System.out::println);
     Files.write(folder.resolve("comparison.md"), table());
     Files.writeString(folder.resolve("comparison.svg"), chart());
@@ -79,19 +77,23 @@ public final class Comparison {
 
   void runRound(UnaryOperator<ChainedOptionsBuilder> length, Consumer<String> progress)
       throws RunnerException {
-    int done = 0;
-    for (Map.Entry<Entrant, List<RunResult>> entrant : runs.entrySet()) {
-      progress.accept(++done + " of " + runs.size() + ": " + entrant.getKey());
+    boolean isHeat = runs.isEmpty();
+    List<Entrant> entrants = rows.stream().flatMap(Row::entrants).distinct().toList();
+    for (Entrant entrant : entrants) {
+      progress.accept(entrants.indexOf(entrant) + 1 + " of " + entrants.size() + ": " + entrant);
       ChainedOptionsBuilder options =
           new OptionsBuilder()
-              .warmupIterations(WarmUps.iterationsFor(entrant.getKey()))
+              .warmupIterations(Iterations.toWarmUp(entrant))
+              .measurementIterations(Iterations.toMeasure(entrant))
               .addProfiler(Usage.class)
               .timeUnit(TimeUnit.MICROSECONDS)
               .shouldFailOnError(true)
               .verbosity(VerboseMode.SILENT);
-      entrant
-          .getValue()
-          .add(new Runner(entrant.getKey().select(length.apply(options)).build()).runSingle());
+      RunResult result = new Runner(entrant.select(length.apply(options)).build()).runSingle();
+      runs.computeIfAbsent(entrant, first -> new ArrayList<>()).add(result);
+    }
+    if (isHeat) {
+      rows = rows.stream().map(row -> row.afterTheHeat(this::figures)).toList();
     }
   }
 

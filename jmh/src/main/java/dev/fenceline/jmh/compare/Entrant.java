@@ -29,6 +29,10 @@ record Entrant(Class<? extends Scenario> scenario, String method, Map<String, St
     return peers.stream().map(this::on).toList();
   }
 
+  boolean isOnAPeer() {
+    return !parameters.getOrDefault("peer", Peer.FENCELINE.name()).equals(Peer.FENCELINE.name());
+  }
+
   /** As a peer is named in a report. */
   String shortName() {
     return parameters.getOrDefault("peer", method).toLowerCase(Locale.ROOT).replace('_', ' ');

@@ -1,7 +1,6 @@
 package dev.fenceline.jmh.compare;
 
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +17,7 @@ record Outcome(Row row, @Nullable Entrant best, double median, double least, dou
   static Outcome of(Row row, Results results) {
     Figure figure = row.figure();
     double[] ours = results.of(row.ours(), figure);
-    Entrant best =
-        row.peers().stream()
-            .max(
-                Comparator.comparingDouble(
-                    peer -> figure.advantage(results.median(peer, figure), 1)))
-            .orElse(null);
+    Entrant best = row.bestPeer(results);
     double[] rounds = ours;
     if (best != null) {
       double[] theirs = results.of(best, figure);

@@ -60,7 +60,7 @@ final class Table {
         cellOf(row.ours(), row.figure(), results),
         best == null
             ? ""
-            : (row.peers().size() > 1 ? best.shortName() + ": " : "")
+            : (best.isOnAPeer() ? best.shortName() + ": " : "")
                 + cellOf(best, row.figure(), results),
         best == null ? range.strip() : number(outcome.median()) + "x" + range,
         target,

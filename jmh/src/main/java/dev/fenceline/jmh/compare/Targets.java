@@ -1,6 +1,8 @@
 package dev.fenceline.jmh.compare;
 
-import static dev.fenceline.jmh.peers.Peer.BARE_RING;
+import static dev.fenceline.jmh.peers.Peer.BARE_RING_PARK;
+import static dev.fenceline.jmh.peers.Peer.BARE_RING_SPIN;
+import static dev.fenceline.jmh.peers.Peer.BARE_RING_YIELD;
 import static dev.fenceline.jmh.peers.Peer.DISRUPTOR_BLOCK;
 import static dev.fenceline.jmh.peers.Peer.DISRUPTOR_SLEEP;
 import static dev.fenceline.jmh.peers.Peer.DISRUPTOR_SPIN;
@@ -34,6 +36,8 @@ final class Targets {
   private static final Entrant SATURATION = Entrant.of(Saturation.class, "saturate");
   private static final Entrant ONE_PRODUCER = noOps(1, Work.CONSTANT).on(FENCELINE);
   private static final List<Peer> JCTOOLS = List.of(JCTOOLS_SPIN, JCTOOLS_YIELD, JCTOOLS_PARK);
+  private static final List<Peer> BARE_RINGS =
+      List.of(BARE_RING_SPIN, BARE_RING_YIELD, BARE_RING_PARK);
   private static final List<Peer> FOR_MANY =
       List.of(JCTOOLS_YIELD, JCTOOLS_PARK, DISRUPTOR_YIELD, DISRUPTOR_SLEEP, NETTY);
   private static final List<Peer> SLOW = List.of(THREAD_POOL, FUTURES, POLLING);
@@ -60,7 +64,7 @@ final class Targets {
       Entrant one = noOps(1, work);
       String title = "no-ops, 1 producer, " + nameOf(work);
       rate("one", title + ": JCTools", one, JCTOOLS, 1.2);
-      rate("one", title + ": the bare ring", one, List.of(BARE_RING), 0.5);
+      rate("one", title + ": the bare ring", one, BARE_RINGS, 0.5);
       rate(
           "one",
           title + ": the others",
@@ -179,7 +183,7 @@ final class Targets {
         idle,
         List.of(ONE_PRODUCER),
         0.9);
-    limit("bystanders", "allocation to open a queue", Figure.BYTES_A_QUEUE, idle, 2048);
+    limit("bystanders", "heap kept by an unused queue", Figure.BYTES_A_QUEUE, idle, 2048);
     Entrant crowd = Entrant.of(Crowd.class, "complete");
     for (Crowd.Waiting waiting : List.of(Crowd.Waiting.FUTURES, Crowd.Waiting.THREADS)) {
       add(
@@ -214,7 +218,7 @@ final class Targets {
         "idle",
         "a command after 100 ms idle",
         Figure.MEDIAN,
-        Entrant.of(AfterIdleness.class, "call"),
+        Entrant.of(AfterIdleness.class, "call").with("rehearsalMillis", 3000),
         List.of(THREAD_POOL),
         1);
     limit("idle", "CPU while idle", Figure.CORES, noOps(0, Work.CONSTANT).on(FENCELINE), 0.005);

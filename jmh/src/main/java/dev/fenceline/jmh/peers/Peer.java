@@ -22,7 +22,9 @@ public enum Peer {
   JCTOOLS_YIELD,
   JCTOOLS_PARK,
   /** The limit for one producer. */
-  BARE_RING,
+  BARE_RING_SPIN,
+  BARE_RING_YIELD,
+  BARE_RING_PARK,
   /** The limit for long commands: the producer runs them itself. */
   NO_QUEUE;
 
@@ -46,7 +48,9 @@ public enum Peer {
       case JCTOOLS_SPIN -> new DrainingBackend(new MpscArrayQueue<>(slots), Backoff.SPIN);
       case JCTOOLS_YIELD -> new DrainingBackend(new MpscArrayQueue<>(slots), Backoff.YIELD);
       case JCTOOLS_PARK -> new DrainingBackend(new MpscArrayQueue<>(slots), Backoff.PARK);
-      case BARE_RING -> new DrainingBackend(new SpscArrayQueue<>(slots), Backoff.SPIN);
+      case BARE_RING_SPIN -> new DrainingBackend(new SpscArrayQueue<>(slots), Backoff.SPIN);
+      case BARE_RING_YIELD -> new DrainingBackend(new SpscArrayQueue<>(slots), Backoff.YIELD);
+      case BARE_RING_PARK -> new DrainingBackend(new SpscArrayQueue<>(slots), Backoff.PARK);
       case NO_QUEUE -> new NoQueue();
     };
   }

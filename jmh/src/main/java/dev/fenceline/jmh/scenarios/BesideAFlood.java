@@ -35,7 +35,7 @@ public class BesideAFlood extends Caller {
     boolean isOneQueue = peer != Peer.FENCELINE && peer != Peer.NETTY && peer != Peer.FUTURES;
     Backend backend = peer.start(2, isOneQueue ? slots / 2 : slots);
     connect(backend, backend.open());
-    rehearse();
+    rehearse(0);
     load.add(backend.open(), Work.TEN_MICROSECONDS, 0);
   }
 }

@@ -4,6 +4,8 @@ import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
 import dev.fenceline.jmh.peers.FencelineBackend;
 import dev.fenceline.queues.Uninterruptibly;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -24,6 +26,7 @@ public class Bystanders extends Scenario {
   private final FencelineBackend backend = new FencelineBackend(SLOTS);
   private final Timeline end = Timeline.create("end");
   private final Load load = new Load();
+  private final List<SoftwareQueue<Runnable>> idle = new ArrayList<>(QUEUES);
 
   @Benchmark
   public void saturate() throws InterruptedException {
@@ -37,10 +40,9 @@ public class Bystanders extends Scenario {
       held.waitFor(end.at(1));
       new Thread(() -> Uninterruptibly.await(held::synchronize), "waiter").start();
     } else {
-      long before = Usage.allocatedByThisThread();
-      IntStream.range(0, QUEUES).forEach(i -> backend.executor.newQueue("idle"));
-      Usage.note(
-          Usage.BYTES_A_QUEUE, (double) (Usage.allocatedByThisThread() - before) / QUEUES, "B");
+      long before = Usage.liveHeap();
+      IntStream.range(0, QUEUES).forEach(i -> idle.add(backend.executor.newQueue("idle")));
+      Usage.note(Usage.BYTES_A_QUEUE, (double) (Usage.liveHeap() - before) / idle.size(), "B");
     }
     load.add(backend.open(), Work.CONSTANT, 0);
   }

@@ -6,6 +6,7 @@ import dev.fenceline.jmh.peers.Backend;
 import dev.fenceline.jmh.peers.Peer;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Param;
 
@@ -13,6 +14,9 @@ import org.openjdk.jmh.annotations.Param;
 public abstract class Caller extends Scenario {
   @Param({"FENCELINE"})
   public Peer peer = Peer.FENCELINE;
+
+  @Param({"300"})
+  public int rehearsalMillis;
 
   final Load load = new Load();
   private @Nullable Backend backend;
@@ -30,10 +34,11 @@ public abstract class Caller extends Scenario {
   }
 
   /** A paced caller makes too few calls to get compiled. */
-  final void rehearse() throws InterruptedException {
-    long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(300);
+  final void rehearse(long pauseNanos) throws InterruptedException {
+    long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(rehearsalMillis);
     while (System.nanoTime() < end) {
       roundTrip(Work.CONSTANT);
+      LockSupport.parkNanos(pauseNanos);
     }
   }
 

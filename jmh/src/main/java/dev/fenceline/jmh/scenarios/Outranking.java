@@ -30,7 +30,7 @@ public class Outranking extends Caller {
     connect(
         backend,
         FencelineBackend.portOf(backend.executor.queue("urgent").priority(Priority.HIGH).open()));
-    rehearse();
+    rehearse(0);
     load.add(backend.open(), Work.TEN_MICROSECONDS, 4);
   }
 }

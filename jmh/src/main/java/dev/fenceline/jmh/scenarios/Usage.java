@@ -2,6 +2,7 @@ package dev.fenceline.jmh.scenarios;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -56,8 +57,10 @@ public final class Usage implements InternalProfiler {
     LATEST.put(name, new ScalarResult(name, value, unit, AggregationPolicy.AVG));
   }
 
-  static long allocatedByThisThread() {
-    return THREADS.getCurrentThreadAllocatedBytes();
+  static long liveHeap() {
+    MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+    memory.gc();
+    return memory.getHeapMemoryUsage().getUsed();
   }
 
   @Override

@@ -64,6 +64,18 @@ class ComparisonTest {
         .isEqualTo(verdict);
   }
 
+  @ParameterizedTest
+  @CsvSource({"RATE, 10, 8, 7.9", "MEDIAN, 8, 10, 10.1"})
+  void theHeatKeepsThePeersThatCameCloseToTheBest(
+      Figure figure, double best, double close, double far) {
+    List<Entrant> peers = CALL.onEach(List.of(Peer.POLLING, Peer.NETTY, Peer.FUTURES));
+    double[] heat = {far, best, close};
+    Row row = new Row("group", "title", figure, CALL.on(Peer.FENCELINE), peers, 1);
+
+    assertThat(row.afterTheHeat((peer, any) -> new double[] {heat[peers.indexOf(peer)]}).peers())
+        .isEqualTo(peers.subList(1, 3));
+  }
+
   private static Outcome outcomeOf(Figure figure, List<Peer> peers, double target) {
     Map<Entrant, double[]> rounds =
         Map.of(

@@ -1,5 +1,6 @@
 package dev.fenceline.jmh.compare;
 
+import dev.fenceline.jmh.scenarios.AfterIdleness;
 import dev.fenceline.jmh.scenarios.BesideAFlood;
 import dev.fenceline.jmh.scenarios.Composition;
 import dev.fenceline.jmh.scenarios.Crowd;
@@ -8,28 +9,35 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * How many iterations an entrant takes to level off, as seen on two cores. There the compiler
+ * How many iterations an entrant runs, as seen to be needed on two cores. There the compiler
  * competes with the benchmark's threads, so more code or more threads take longer.
  */
-final class WarmUps {
+final class Iterations {
   private static final int SLOW_COMMANDS = 3;
   private static final int PEER = 6;
   private static final int FENCELINE = 15;
   private static final int CROWDED = 5;
   private static final int COMPOSED = 25;
 
-  private WarmUps() {}
+  private Iterations() {}
 
-  static int iterationsFor(Entrant entrant) {
+  /** After idleness an iteration has only four calls. */
+  static int toMeasure(Entrant entrant) {
+    return entrant.scenario() == AfterIdleness.class ? 8 : 2;
+  }
+
+  /** As many as it takes to level off. */
+  static int toWarmUp(Entrant entrant) {
     Map<String, String> parameters = entrant.parameters();
-    if (List.of(BesideAFlood.class, Outranking.class).contains(entrant.scenario())
+    if (List.of(AfterIdleness.class, BesideAFlood.class, Outranking.class)
+            .contains(entrant.scenario())
         || parameters.getOrDefault("work", "").contains("MICROSECOND")) {
       return SLOW_COMMANDS;
     }
     if (entrant.scenario() == Composition.class || entrant.scenario() == Crowd.class) {
       return entrant.method().endsWith("Futures") ? PEER : COMPOSED;
     }
-    int usual = parameters.getOrDefault("peer", "FENCELINE").equals("FENCELINE") ? FENCELINE : PEER;
+    int usual = entrant.isOnAPeer() ? PEER : FENCELINE;
     return Integer.parseInt(parameters.getOrDefault("producers", "1")) > 4
         ? usual + CROWDED
         : usual;
