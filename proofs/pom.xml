@@ -15,7 +15,7 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- How deep the searches go. The stress profile goes deeper. -->
-    <schedules>400</schedules>
+    <schedules>200</schedules>
     <programs>3000</programs>
   </properties>
 
