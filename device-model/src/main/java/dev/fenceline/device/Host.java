@@ -28,6 +28,14 @@ public interface Host {
   long assist(int hardwareQueue);
 
   /**
+   * Whether to cut short the delay that {@link #assist} returned. It is a hint, cheap enough to
+   * spin on. A device that never asks starts some commands up to that delay later.
+   */
+  default boolean isAssistDue(int hardwareQueue) {
+    return false;
+  }
+
+  /**
    * Lets a user's thread work on a {@link Trait#TIMED} device, as the only caller of one hardware
    * queue. It blocks until that is free, and then runs the move until it returns false. Before and
    * after each move, this thread offers everything that has been enqueued and is not held. An

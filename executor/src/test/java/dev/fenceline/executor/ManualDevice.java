@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
@@ -82,6 +83,7 @@ final class ManualDevice implements Device<String> {
     volatile Runnable onOffer = () -> {};
     volatile LongSupplier onPoll = () -> NEVER;
     volatile boolean flushed = true;
+    final AtomicInteger summonses = new AtomicInteger();
 
     @Override
     public void attach() {
@@ -107,6 +109,11 @@ final class ManualDevice implements Device<String> {
     @Override
     public long poll() {
       return onPoll.getAsLong();
+    }
+
+    @Override
+    public void summon() {
+      summonses.incrementAndGet();
     }
 
     int commandsHeld() {

@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.dispatch.Claim;
 import dev.fenceline.executor.queue.QueueControl;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -31,6 +35,22 @@ class MemoryTest {
     queue.synchronize();
 
     assertCollected(last);
+  }
+
+  @Test
+  void anUnusedQueueKeepsLessThanTwoKibibytes() {
+    int count = 20_000;
+    MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+    memory.gc();
+    long before = memory.getHeapMemoryUsage().getUsed();
+    List<SoftwareQueue<Runnable>> queues =
+        Stream.generate(() -> executor.newQueue("idle")).limit(count).toList();
+    memory.gc();
+
+    long kept = memory.getHeapMemoryUsage().getUsed() - before;
+
+    assertThat(kept / count).isLessThan(2048);
+    assertThat(queues).doesNotContainNull(); // Keeps them reachable until here.
   }
 
   @Test

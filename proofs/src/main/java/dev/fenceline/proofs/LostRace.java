@@ -108,5 +108,13 @@ public final class LostRace {
           new Edit(
               "Lifetime", "drop(); // This attempt", "state.addAndGet(-HOLD); // This attempt"));
 
+  public static final Twin CROWD_MADE_TWICE =
+      new Twin(
+          "two waiters each make the list for a crowd",
+          new Edit(
+              "Waiters",
+              "CROWD.compareAndSet(this, (SortedWaiters) null,",
+              "CROWD.setVolatile(this,"));
+
   private LostRace() {}
 }

@@ -70,9 +70,9 @@ public final class WrongOrder {
           "the dispatcher takes its last look before it revokes the permit",
           new Edit(
               "Feed",
-              "queue.writer.revokePermit(); return queue.acceptedTail() == submitter.position();",
+              "queue.writer.revokePermit(); return queue.acceptedTail() == desk().submitter.position();",
               "long tail = queue.acceptedTail(); queue.writer.revokePermit();"
-                  + " return tail == submitter.position();"));
+                  + " return tail == desk().submitter.position();"));
 
   public static final Twin SIGNAL_BEFORE_ARRIVAL =
       new Twin(
@@ -110,14 +110,12 @@ public final class WrongOrder {
           new Edit(
               "Waiters", "value.getAsLong() >= point || waiter.isDueEarly()", "before >= point"),
           new Edit(
-              "Waiters",
-              "count.incrementAndGet();",
-              "long before = value.getAsLong(); count.incrementAndGet();"));
+              "Waiters", "insert(waiter);", "long before = value.getAsLong(); insert(waiter);"));
 
   public static final Twin RELEASE_BEFORE_SETTLING =
       new Twin(
           "waiters are released before the position settles",
-          Edit.swap("Counter", "value.set(next);", "waiters.release(next);"));
+          Edit.swap("Counter", "set(next);", "waiters.release(next);"));
 
   public static final Twin WAKE_BEFORE_CLOSING =
       new Twin(

@@ -28,7 +28,7 @@ public final class WrongRule {
   public static final Twin CLAIMS_NEVER_REST =
       new Twin(
           "a claim holds while its queue waits",
-          new Edit("Claims", "claim.owner.tryRest()", "false"));
+          new Edit("Claims", "claim.feed.desk().claims.tryRest()", "false"));
 
   public static final Twin MARKS_IGNORED =
       new Twin(

@@ -5,7 +5,7 @@ import java.lang.invoke.VarHandle;
 
 /** A long with a cache line to itself. Access is volatile, unless it says plain. */
 public final class PaddedLong extends PaddedLongFields {
-  long after1, after2, after3, after4, after5, after6, after7, after8;
+  long after1, after2, after3, after4, after5, after6, after7;
 
   public PaddedLong(long initial) {
     value = initial;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * for every slot, so it has a cache line to itself.
  */
 public final class SlotReader<E> extends SlotReaderFields {
-  long after1, after2, after3, after4, after5, after6, after7, after8;
+  long after1, after2, after3, after4, after5, after6, after7;
 
   /** Starts at a position, with nothing to read until the limit is raised. */
   public void open(SlotRing<E> ring, long start) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * then looks at its permit. All of it is volatile, so one of the two sees the other.
  */
 public final class SlotWriter<E> extends SlotWriterFields {
-  long after1, after2, after3, after4, after5, after6, after7, after8;
+  long after1, after2, after3, after4, after5, after6, after7;
 
   private final SlotRing<E> ring;
 

@@ -1,9 +1,9 @@
 package dev.fenceline.queues;
 
+import static java.util.Objects.requireNonNull;
+
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -16,14 +16,23 @@ import org.jspecify.annotations.Nullable;
  * writer makes a volatile store and then looks here. One of them sees the other.
  */
 public final class Waiters {
-  private final LongSupplier value;
-  private final ConcurrentSkipListSet<Waiter> sorted = new ConcurrentSkipListSet<>();
-  private final Waiter lowest =
-      new Waiter(this, Long.MIN_VALUE, Long.MIN_VALUE, () -> false, () -> {});
-  private final AtomicLong serials = new AtomicLong();
+  private static final VarHandle LONE = Handles.of(MethodHandles.lookup(), "lone", Waiter.class);
+  private static final VarHandle CROWD =
+      Handles.of(MethodHandles.lookup(), "crowd", SortedWaiters.class);
+  private static final VarHandle SERIALS =
+      Handles.of(MethodHandles.lookup(), "serials", long.class);
 
-  /** Raised before an insertion and lowered after a removal, so it never hides a waiter. */
-  private final AtomicInteger count = new AtomicInteger();
+  private final LongSupplier value;
+
+  /** Most values have one waiter at a time. Any thread fills and empties this. */
+  private volatile @Nullable Waiter lone;
+
+  /** Made by the first thread that finds that place taken. No waiter moves between the two. */
+  private volatile @Nullable SortedWaiters crowd;
+
+  /** Raised by any thread. */
+  @SuppressWarnings("unused")
+  private volatile long serials;
 
   /** The value must give volatile reads. */
   public Waiters(LongSupplier value) {
@@ -40,10 +49,8 @@ public final class Waiters {
 
   /** The action also runs if a condition holds, now or at a {@link #review}. */
   public Waiter add(long point, BooleanSupplier early, Runnable action) {
-    Waiter waiter = new Waiter(this, point, serials.getAndIncrement(), early, action);
-    count.incrementAndGet();
-    sorted.add(waiter);
-    VarHandle.fullFence(); // Pairs with the volatile store that precedes release.
+    Waiter waiter = new Waiter(this, point, (long) SERIALS.getAndAdd(this, 1L), early, action);
+    insert(waiter);
     if (value.getAsLong() >= point || waiter.isDueEarly()) {
       waiter.fire();
     }
@@ -71,27 +78,49 @@ public final class Waiters {
    * Call this after a volatile store that may have made conditions true. It visits every waiter.
    */
   public void review() {
-    for (Waiter waiter : sorted) {
-      if (waiter.isDueEarly()) {
-        waiter.fire();
-      }
+    fireIfDueEarly(lone);
+    SortedWaiters others = crowd;
+    if (others != null) {
+      others.all.forEach(Waiters::fireIfDueEarly);
     }
   }
 
   public int size() {
-    return count.get();
+    SortedWaiters others = crowd;
+    return (lone == null ? 0 : 1) + (others == null ? 0 : others.size());
   }
 
   private @Nullable Waiter firstUpTo(long reached) {
-    Waiter first = count.get() == 0 ? null : sorted.ceiling(lowest);
+    Waiter first = lone;
+    SortedWaiters others = crowd;
+    Waiter rival = others == null ? null : others.first();
+    if (rival != null && (first == null || rival.compareTo(first) < 0)) {
+      first = rival;
+    }
     return first != null && first.point() <= reached ? first : null;
   }
 
   boolean remove(Waiter waiter) {
-    boolean removed = sorted.remove(waiter);
-    if (removed) {
-      count.decrementAndGet();
+    if (lone == waiter) {
+      return LONE.compareAndSet(this, waiter, (Waiter) null);
     }
-    return removed;
+    SortedWaiters others = crowd;
+    return others != null && others.remove(waiter);
+  }
+
+  private void insert(Waiter waiter) {
+    if (LONE.compareAndSet(this, (Waiter) null, waiter)) {
+      return;
+    }
+    if (crowd == null) {
+      CROWD.compareAndSet(this, (SortedWaiters) null, new SortedWaiters(this));
+    }
+    requireNonNull(crowd).add(waiter);
+  }
+
+  private static void fireIfDueEarly(@Nullable Waiter waiter) {
+    if (waiter != null && waiter.isDueEarly()) {
+      waiter.fire();
+    }
   }
 }

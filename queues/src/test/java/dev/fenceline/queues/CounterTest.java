@@ -4,11 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class CounterTest {
-  private final Counter counter = new Counter(0);
+  private final Counter counter = Counter.padded(0);
   private final List<Long> woken = new ArrayList<>();
 
   @Test
@@ -17,6 +18,30 @@ class CounterTest {
     counter.advanceTo(3);
     assertThat(woken).containsExactly(1L, 3L, 3L);
     assertThat(counter.waiterCount()).isEqualTo(1);
+  }
+
+  @Test
+  void waitersOnOnePointWakeInTheOrderAddedWhereverTheyAreKept() {
+    Waiter gone = waitFor(9);
+    counter.whenReached(1, () -> woken.add(1L));
+    gone.cancel();
+    counter.whenReached(1, () -> woken.add(2L));
+    counter.whenReached(1, () -> woken.add(3L));
+    gone.cancel();
+    assertThat(counter.waiterCount()).isEqualTo(3);
+
+    counter.advanceTo(9);
+    assertThat(woken).containsExactly(1L, 2L, 3L);
+  }
+
+  @Test
+  void aReviewVisitsEveryWaiter() {
+    AtomicBoolean early = new AtomicBoolean();
+    LongStream.of(1, 2, 3)
+        .forEach(point -> counter.whenReached(point, early::get, () -> woken.add(point)));
+    early.set(true);
+    counter.review();
+    assertThat(woken).containsExactlyInAnyOrder(1L, 2L, 3L);
   }
 
   @Test

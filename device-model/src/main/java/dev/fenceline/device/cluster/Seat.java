@@ -8,7 +8,7 @@ package dev.fenceline.device.cluster;
  * next arrival could flip the bit back before the slower group had seen it.
  */
 final class Seat extends Registers {
-  long after1, after2, after3, after4, after5, after6, after7, after8;
+  long after1, after2, after3, after4, after5, after6, after7;
 
   Seat(Group[] groups, int group, int rank, Step[] steps) {
     super(groups, group, rank, steps);

@@ -96,7 +96,7 @@ public final class HostDevice implements Device<Runnable> {
       throw new IllegalStateException(
           "this device already belongs to an executor: make another with HostDevice.withQueues");
     }
-    List<Counter> finished = Stream.generate(() -> new Counter(0)).limit(queueCount).toList();
+    List<Counter> finished = Stream.generate(() -> Counter.padded(0)).limit(queueCount).toList();
     queues =
         IntStream.range(0, queueCount)
             .mapToObj(i -> new HostQueue(i, host, finished, this::readClock, parker))

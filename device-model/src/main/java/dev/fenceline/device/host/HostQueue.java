@@ -25,11 +25,8 @@ import java.util.function.LongSupplier;
  * raises after each batch.
  */
 final class HostQueue implements HardwareQueue<Runnable> {
-  private static final Spin BUSY =
-      waitedNanos -> {
-        Thread.onSpinWait();
-        return true;
-      };
+  /** A longer pause is for another device thread, which may need this very core. */
+  private static final Spin BETWEEN_ASSISTS = Spin.thenYield(2_000, Long.MAX_VALUE);
 
   private final int index;
   private final Host host;
@@ -41,7 +38,7 @@ final class HostQueue implements HardwareQueue<Runnable> {
   private final Consumer<Runnable> runner = this::run;
   private final LongSupplier clock;
   private final TimingRunner timingRunner;
-  private final BooleanSupplier rung;
+  private final BooleanSupplier wanted;
 
   /** For each hardware queue, its last finished sequence. Each is raised by its own thread. */
   private final List<Counter> finished;
@@ -57,7 +54,7 @@ final class HostQueue implements HardwareQueue<Runnable> {
     this.finished = finished;
     this.parker = parker;
     this.doorbell = new Doorbell(parker);
-    this.rung = doorbell::isRung;
+    this.wanted = () -> host.isAssistDue(index) || doorbell.isRung();
     this.idle = host.idlePolicy()::pause;
     this.thread = host.newThread("device-" + index, this::serve);
   }
@@ -112,7 +109,7 @@ final class HostQueue implements HardwareQueue<Runnable> {
       if (delay == NEVER && !ran) {
         sleep();
       } else if (delay != NEVER && delay > 0) {
-        parker.spinUntil(rung, BUSY, delay);
+        parker.spinUntil(wanted, BETWEEN_ASSISTS, delay);
       }
     }
   }

@@ -10,7 +10,7 @@ public final class Claim<C> extends Link {
   private static final VarHandle HOLDERS =
       Handles.of(MethodHandles.lookup(), "holders", long.class);
 
-  final FeedClaims<C> owner;
+  final Feed<C> feed;
   final long point;
 
   /** Its rank among the lane's claims. The token's holder's own. */
@@ -19,15 +19,16 @@ public final class Claim<C> extends Link {
   /** Updated by any thread. Once at zero it stays there. */
   private volatile long holders = 1;
 
-  Claim(FeedClaims<C> owner, long point) {
-    this.owner = owner;
+  Claim(Feed<C> feed, long point) {
+    this.feed = feed;
     this.point = point;
   }
 
   /** Undoes one {@link Feed#claim}. */
   public void withdraw() {
     if ((long) HOLDERS.getAndAdd(this, -1L) == 1) {
-      owner.onWithdrawn();
+      feed.anyClaimWithdrawn = true;
+      feed.alert();
     }
   }
 
@@ -42,6 +43,6 @@ public final class Claim<C> extends Link {
 
   /** For the token's holder: whether the claim has been served or withdrawn. */
   boolean isOver() {
-    return holders == 0 || owner.feed.submitter.position() >= point;
+    return holders == 0 || feed.desk().submitter.position() >= point;
   }
 }

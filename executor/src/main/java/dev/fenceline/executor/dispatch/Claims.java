@@ -40,12 +40,12 @@ final class Claims<C> {
       if (!claim.isOver()) {
         claim.order = ++count;
 
-        claim.owner.add(claim);
+        claim.feed.desk().claims.add(claim);
       }
     }
     woken.drainTo(waking);
     for (Feed.Ticket<C> ticket = waking.poll(); ticket != null; ticket = waking.poll()) {
-      ticket.feed.claims.wake();
+      ticket.feed.desk().claims.wake();
     }
     return count;
   }
@@ -62,8 +62,8 @@ final class Claims<C> {
   private @Nullable Claim<C> earliest(Chain<Claim<C>> ranked) {
     for (Claim<C> claim = ranked.first(); claim != null; claim = ranked.first()) {
       if (claim.isOver()) {
-        claim.owner.wake();
-      } else if (claim.owner.tryRest()) {
+        claim.feed.desk().claims.wake();
+      } else if (claim.feed.desk().claims.tryRest()) {
         claim.unchain();
       } else {
         return claim;
@@ -78,10 +78,10 @@ final class Claims<C> {
     if (barrier == null || barrier.order > stamp) {
       return Long.MAX_VALUE;
     }
-    return barrier.owner.feed == feed ? barrier.point : 0;
+    return barrier.feed == feed ? barrier.point : 0;
   }
 
   void enlist(Claim<C> claim) {
-    (claim.owner.feed.high ? high : normal).addInOrder(claim, other -> other.order);
+    (claim.feed.high ? high : normal).addInOrder(claim, other -> other.order);
   }
 }

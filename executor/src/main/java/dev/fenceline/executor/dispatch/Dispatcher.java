@@ -2,11 +2,15 @@ package dev.fenceline.executor.dispatch;
 
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.executor.dispatch.Feed.Ticket;
+import dev.fenceline.executor.point.Point;
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.state.Wait;
 import dev.fenceline.queues.Chain;
 import dev.fenceline.queues.Inbox;
 import dev.fenceline.queues.Pile;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the queues of one lane their turns. It keeps lists of only those that can use a turn, so an
@@ -41,6 +45,14 @@ final class Dispatcher<C> {
   /** Whether it has left a queue behind a claim. */
   private boolean claimInTheWay;
 
+  /** How many slots it has dealt with, and whose the last were. */
+  private long slotsMoved;
+
+  private @Nullable QueueState<C> lastMoved;
+
+  /** The source of the wait that it has deferred, if any. */
+  @Nullable Point deferredSource;
+
   Dispatcher(LongSupplier clock, boolean inOrder) {
     returns = new Returns<>(clock);
     shares = new Shares(inOrder);
@@ -57,7 +69,7 @@ final class Dispatcher<C> {
     for (Ticket<C> alert = alerted.poll(); alert != null; alert = alerted.poll()) {
       alert.feed.onAlertTaken();
       claims.takeIn();
-      alert.feed.inFlight.retire();
+      alert.feed.desk().inFlight.retire();
       visit(alert.feed, false);
     }
     return !normal.isEmpty() || !high.isEmpty();
@@ -69,13 +81,27 @@ final class Dispatcher<C> {
     stirred = false;
     backlog = false;
     claimInTheWay = false;
+    slotsMoved = 0;
+    lastMoved = null;
+    deferredSource = null;
     if (payNormalItsShare() && play(high) && play(normal) && claimInTheWay) {
       serveClaims();
     }
     if (!stirred) {
       return HardwareQueue.NEVER;
     }
-    return backlog ? 0 : LINGER_NANOS;
+    if (backlog) {
+      return 0;
+    }
+    return deferredSource == null ? LINGER_NANOS : Deferral.NANOS;
+  }
+
+  /**
+   * After a dispatch: the queue that it found just one slot in, if it found nothing else. Such a
+   * producer is likely to wait for each command, and loses little if its tail is watched.
+   */
+  @Nullable QueueState<C> loneSender() {
+    return slotsMoved == 1 ? lastMoved : null;
   }
 
   /** After a dispatch and some tidies: whether another would submit more. */
@@ -107,11 +133,11 @@ final class Dispatcher<C> {
   private boolean play(Rota<C> rota) {
     rota.beginRound();
     for (Feed<C> feed = rota.next(); feed != null; feed = rota.next()) {
-      long before = feed.submitter.position();
+      long before = feed.desk().submitter.position();
       Stop stop = visit(feed, true);
       claimInTheWay |= stop == Stop.BEHIND_CLAIM;
       if (stop == Stop.DEVICE_FULL || stop == Stop.OUTRANKED) {
-        rota.resumeLater(feed, feed.submitter.position() == before);
+        rota.resumeLater(feed, feed.desk().submitter.position() == before);
         return stop != Stop.DEVICE_FULL;
       }
     }
@@ -124,40 +150,48 @@ final class Dispatcher<C> {
     for (Claim<C> claim = claims.barrier();
         claim != null && claim != served;
         claim = claims.barrier()) {
-      visit(claim.owner.feed, true);
+      visit(claim.feed, true);
       served = claim;
     }
   }
 
   private void onReturn(Feed<C> feed) {
-    if (feed.submitter.canAdvanceAlone()) {
+    if (feed.desk().submitter.canAdvanceAlone()) {
       visit(feed, false);
-    } else if (feed.submitter.lastStop() == Stop.NO_CREDIT) {
+    } else if (feed.desk().submitter.lastStop() == Stop.NO_CREDIT) {
       rotaOf(feed).enlistRecharged(feed);
     }
   }
 
   private Stop visit(Feed<C> feed, boolean maySubmit) {
-    Submitter<C> submitter = feed.submitter;
+    Submitter<C> submitter = feed.desk().submitter;
     long before = submitter.position();
     Stop last = submitter.lastStop();
     Stop stop = submitter.advance(feed, maySubmit);
     boolean moved = submitter.position() != before;
     stirred |= moved || (stop == Stop.HELD && last != Stop.HELD);
     backlog |= stop.leavesBacklog();
+    if (moved && maySubmit) {
+      slotsMoved += submitter.position() - before;
+      lastMoved = feed.queue;
+    }
+    if (stop == Stop.DEFERRED) {
+      stirred = true;
+      deferredSource = ((Wait) feed.queue.directives.first()).source();
+    }
     shares.afterTurn(feed, last, stop);
-    feed.claims.afterTurn(moved);
+    feed.desk().claims.afterTurn(moved);
 
     boolean wantsTurn =
         switch (stop) {
           case HELD, NO_CREDIT -> false; // An alert or a returned range brings it back.
-          case BEHIND_CLAIM, OUTRANKED, DEVICE_FULL, NEEDS_DEVICE -> true;
+          case BEHIND_CLAIM, OUTRANKED, DEVICE_FULL, NEEDS_DEVICE, DEFERRED -> true;
           case CAUGHT_UP -> (moved && maySubmit) || mustKeepWatching(feed);
         };
     if (wantsTurn) {
       rotaOf(feed).enlist(feed);
     } else {
-      feed.turn.unchain();
+      feed.desk().turn.unchain();
     }
     return stop;
   }

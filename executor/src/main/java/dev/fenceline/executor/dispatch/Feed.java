@@ -1,13 +1,11 @@
 package dev.fenceline.executor.dispatch;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.Link;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,43 +19,53 @@ public final class Feed<C> {
   private static final int IDLE = 0;
   private static final int ANNOUNCED = 1;
   private static final int WATCHED = 2;
+  private static final VarHandle BELL = Handles.of(MethodHandles.lookup(), "bell", int.class);
+  private static final VarHandle ALERTED =
+      Handles.of(MethodHandles.lookup(), "alerted", boolean.class);
+  private static final VarHandle HALT = Handles.of(MethodHandles.lookup(), "halt", Halt.class);
+  private static final VarHandle LATEST_CLAIM =
+      Handles.of(MethodHandles.lookup(), "latestClaim", Claim.class);
 
   final QueueState<C> queue;
   final Lane<C> lane;
   final boolean high;
 
-  // The token's holder's own.
-  final Window window;
-  final InFlight<C> inFlight;
-  final Submitter<C> submitter;
-  final Ticket<C> turn = new Ticket<>(this);
-  final FeedClaims<C> claims;
+  /** The token's holder's own. */
+  private @Nullable Desk<C> desk;
 
   private final Ticket<C> arrival = new Ticket<>(this);
   private final Ticket<C> alert = new Ticket<>(this);
 
   /** A producer moves it from IDLE to ANNOUNCED, and the token's holder makes the other moves. */
-  private final AtomicInteger bell = new AtomicInteger(IDLE);
+  private volatile int bell = IDLE;
 
   /** Set by any thread as it posts the alert, and cleared by the token's holder before it looks. */
-  private final AtomicBoolean alerted = new AtomicBoolean();
+  @SuppressWarnings("unused")
+  private volatile boolean alerted;
 
   /** Set by the watchdog or a closing thread before its alert, and taken by the token's holder. */
-  private final AtomicReference<@Nullable Halt> halt = new AtomicReference<>();
+  private volatile @Nullable Halt halt;
+
+  /** Written by any thread, after it has posted the claim. */
+  private volatile @Nullable Claim<C> latestClaim;
+
+  /** Set by a withdrawing thread before its alert, and cleared by the token's holder. */
+  volatile boolean anyClaimWithdrawn;
 
   public Feed(QueueState<C> queue, Lane<C> lane) {
     this.queue = queue;
     this.lane = lane;
     this.high = queue.settings.is(Mode.HIGH_PRIORITY);
-    this.claims = new FeedClaims<>(this, lane.dispatcher.claims);
-    this.window = new Window(queue.settings);
-    this.inFlight = new InFlight<>(queue, lane, new Watch(this::alert));
-    this.submitter = new Submitter<>(queue, lane, window, inFlight, new Watch(this::alert));
+  }
+
+  /** Whether a device thread fetches this queue's work, and no other's. */
+  public boolean hasOwnThread() {
+    return lane.selfDispatch && queue.placement.exclusive();
   }
 
   /** Whether a new slot would go unnoticed. */
   public boolean isIdle() {
-    return bell.get() == IDLE;
+    return bell == IDLE;
   }
 
   /** A producer, after it has raised the tail. Wait-free, and allocates nothing. */
@@ -66,7 +74,7 @@ public final class Feed<C> {
       return;
     }
     lane.posting.begin();
-    if (bell.compareAndSet(IDLE, ANNOUNCED)) {
+    if (BELL.compareAndSet(this, IDLE, ANNOUNCED)) {
       lane.dispatcher.arrivals.add(arrival);
       lane.nudge();
     }
@@ -76,7 +84,7 @@ public final class Feed<C> {
   /** Any thread, after a change that may let slots settle without the device. */
   public void alert() {
     lane.posting.begin();
-    if (!alerted.getAndSet(true)) {
+    if (!(boolean) ALERTED.getAndSet(this, true)) {
       lane.dispatcher.alerts.push(alert);
     }
     lane.posting.end();
@@ -85,7 +93,7 @@ public final class Feed<C> {
 
   /** Any thread. */
   public void halt(Halt order) {
-    halt.set(order);
+    halt = order;
     alert();
   }
 
@@ -96,7 +104,7 @@ public final class Feed<C> {
 
   /** For tests of the bound on memory, while no thread holds the token. */
   public int rangesInFlight() {
-    return inFlight.size();
+    return desk().inFlight.size();
   }
 
   /** For a thread that is about to block on this queue. */
@@ -104,27 +112,48 @@ public final class Feed<C> {
     lane.hurry(this);
   }
 
+  /** Any thread: whether a device thread that may have been asleep has yet to notice this queue. */
+  public boolean awaitsWakeUp() {
+    return bell == ANNOUNCED && lane.isDeviceThreadIdle();
+  }
+
   /** Any thread. Claims precedence for the slots before a point, until the claim is withdrawn. */
   public Claim<C> claim(long point) {
-    return claims.claim(point);
+    Claim<C> last = latestClaim;
+    // One claim for each point keeps their number within the queue's capacity.
+    if (last != null && last.point == point && last.tryJoin()) {
+      return last;
+    }
+    Claim<C> claim = new Claim<>(this, point);
+    lane.dispatcher.claims.posted.push(claim);
+    LATEST_CLAIM.setRelease(this, claim);
+    return claim;
+  }
+
+  /** The token's holder only. */
+  Desk<C> desk() {
+    if (desk == null) {
+      desk = new Desk<>(this);
+    }
+    return desk;
   }
 
   void onArrivalTaken() {
-    bell.set(WATCHED);
+    bell = WATCHED;
   }
 
   void onAlertTaken() {
-    alerted.set(false);
-    if (halt.get() != null) {
-      requireNonNull(halt.getAndSet(null)).applyTo(queue);
+    alerted = false;
+    if (halt != null) {
+      ((Halt) HALT.getAndSet(this, (Halt) null)).applyTo(queue);
     }
   }
 
   /** Returns false if a slot was added meanwhile, whose producer may not have announced it. */
   boolean tryStopWatching() {
-    bell.compareAndSet(WATCHED, IDLE);
+    BELL.compareAndSet(this, WATCHED, IDLE);
     queue.writer.revokePermit();
-    return queue.acceptedTail() == submitter.position();
+    return queue.acceptedTail() == desk().submitter.position();
   }
 
   /** A feed's place in one list. */

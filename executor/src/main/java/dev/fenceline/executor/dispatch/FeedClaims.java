@@ -2,28 +2,19 @@ package dev.fenceline.executor.dispatch;
 
 import dev.fenceline.executor.point.Leaf;
 import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One queue's claims, and their rest while the queue is held by a wait or a callback.
+ * One queue's claims, and their rest while the queue is held by a wait or a callback. For the
+ * token's holder only.
  *
  * <p>A resting claim is out of the lane's list, so it costs other queues nothing. It is woken just
  * <em>before</em> the wait's source is seen to settle. A command enqueued by someone who has seen
  * that therefore finds the claim in force again.
  */
 final class FeedClaims<C> {
-  final Feed<C> feed;
-
+  private final Feed<C> feed;
   private final Claims<C> lane;
 
-  /** Written by any thread, after it has posted the claim. */
-  private final AtomicReference<@Nullable Claim<C>> latest = new AtomicReference<>();
-
-  /** Set by a withdrawing thread before its alert, and cleared by the token's holder. */
-  private volatile boolean anyWithdrawn;
-
-  // The token's holder's own.
   private final ArrayDeque<Claim<C>> pending = new ArrayDeque<>(1);
   private final Watch watch = new Watch(this::postWake);
   private boolean resting;
@@ -33,24 +24,6 @@ final class FeedClaims<C> {
     this.lane = lane;
   }
 
-  /** Any thread. One claim for each point keeps their number within the queue's capacity. */
-  Claim<C> claim(long point) {
-    Claim<C> last = latest.get();
-    if (last != null && last.point == point && last.tryJoin()) {
-      return last;
-    }
-    Claim<C> claim = new Claim<>(this, point);
-    lane.posted.push(claim);
-    latest.setRelease(claim);
-    return claim;
-  }
-
-  /** Any thread. */
-  void onWithdrawn() {
-    anyWithdrawn = true;
-    feed.alert();
-  }
-
   void add(Claim<C> claim) {
     pending.addLast(claim);
     wake(); // It may follow a cancel that has ended the hold.
@@ -58,22 +31,22 @@ final class FeedClaims<C> {
 
   /** Returns true if the queue is held, and its claims will be woken when that ends. */
   boolean tryRest() {
-    Leaf source = feed.submitter.heldBy();
+    Leaf source = feed.desk().submitter.heldBy();
     if (source != null && !resting) {
       resting = true;
       watch.start(source::whenSettling);
-      source = feed.submitter.heldBy(); // The source may have settled as the watch began.
+      source = feed.desk().submitter.heldBy(); // The source may have settled as the watch began.
     }
     return source != null;
   }
 
   /** Forgets the claims that are over, and wakes the others if the queue's hold has ended. */
   void afterTurn(boolean moved) {
-    if (anyWithdrawn) {
-      anyWithdrawn = false;
+    if (feed.anyClaimWithdrawn) {
+      feed.anyClaimWithdrawn = false;
       pending.removeIf(FeedClaims::forgetIfOver);
     }
-    if (!resting || moved || pending.isEmpty() || feed.submitter.heldBy() == null) {
+    if (!resting || moved || pending.isEmpty() || feed.desk().submitter.heldBy() == null) {
       wake();
     }
   }

@@ -45,6 +45,7 @@ public final class Lane<C> implements Duty {
   final Dispatcher<C> dispatcher;
   final @Nullable Manifest manifest;
   final Posting posting;
+  final Attention attention = new Attention();
 
   /** Only for a device whose calls may block, since the token is never held across those. */
   private final @Nullable Outbox<C> outbox;
@@ -56,7 +57,7 @@ public final class Lane<C> implements Duty {
   /** The same post, unless there is an outbox. */
   private final Worker.Post pollPost;
 
-  private final boolean selfDispatch;
+  final boolean selfDispatch;
   private final boolean callerDispatch;
 
   /** Binds the lane to workers that have not started yet. Only one with an outbox has a poller. */
@@ -96,6 +97,7 @@ public final class Lane<C> implements Duty {
       return NEVER;
     }
     long delay = dispatch(null);
+    attention.afterDispatch(delay, dispatcher.loneSender(), dispatcher.deferredSource);
     if (polling.serve() != NEVER) {
       post.wake();
     }
@@ -104,6 +106,11 @@ public final class Lane<C> implements Duty {
       return 0;
     }
     return delay;
+  }
+
+  /** For a device thread: see {@link Host#isAssistDue}. */
+  public boolean isAssistDue() {
+    return attention.seesNews();
   }
 
   /** For a thread that may block: see {@link Host#step}. */
@@ -178,6 +185,10 @@ public final class Lane<C> implements Duty {
     }
   }
 
+  boolean isDeviceThreadIdle() {
+    return selfDispatch && attention.isIdle();
+  }
+
   /** Has a device thread look again at the wait that it may be asleep in. */
   void rouseDevice() {
     if (selfDispatch) {
@@ -188,6 +199,9 @@ public final class Lane<C> implements Duty {
   /** For a caller that is about to block: gets its queue's commands moving by the shortest way. */
   void hurry(Feed<C> feed) {
     // A device that fetches its own work is faster left to it: the state stays in one core's cache.
+    if (attention.follows(feed.queue)) {
+      return;
+    }
     if (selfDispatch || !callerDispatch) {
       nudge();
     } else if (token.takeOrMark()) {

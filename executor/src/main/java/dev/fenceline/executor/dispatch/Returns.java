@@ -43,13 +43,13 @@ final class Returns<C> {
       // The device turned to this range when it got it, or when it was done with the one before.
       long serviceNanos = Math.min(now - range.offeredAt, now - lastReturnAt);
       if (range.isTimestamp()) {
-        feed.window.refundUnmeasured(range.takeCredits());
+        feed.desk().window.refundUnmeasured(range.takeCredits());
       } else {
-        feed.window.refund(range.takeCredits(), serviceNanos, now);
+        feed.desk().window.refund(range.takeCredits(), serviceNanos, now);
       }
-      feed.inFlight.onConsumed(range);
+      feed.desk().inFlight.onConsumed(range);
       if (notice.completed) {
-        feed.inFlight.onCompleted(range);
+        feed.desk().inFlight.onCompleted(range);
       }
       concerned.accept(feed);
     }

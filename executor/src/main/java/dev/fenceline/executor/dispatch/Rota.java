@@ -37,16 +37,16 @@ final class Rota<C> {
   /** Ends the round. Those that missed their turn go first next time, so that nobody starves. */
   void resumeLater(Feed<C> refused, boolean missedItsTurn) {
     if (missedItsTurn) {
-      refused.turn.unchain();
-      round.addFirst(refused.turn);
+      refused.desk().turn.unchain();
+      round.addFirst(refused.desk().turn);
     }
     round.takeAll(ready);
     ready.takeAll(round);
   }
 
   private static <C> void addTo(Chain<Feed.Ticket<C>> list, Feed<C> feed) {
-    if (!feed.turn.isChained()) {
-      list.addLast(feed.turn);
+    if (!feed.desk().turn.isChained()) {
+      list.addLast(feed.desk().turn);
     }
   }
 }

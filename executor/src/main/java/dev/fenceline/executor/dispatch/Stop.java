@@ -8,6 +8,9 @@ enum Stop {
   /** Its next slot is a wait that is not met, or a signal or callback that is not over. */
   HELD,
 
+  /** Its next slot is a wait that is left to the next dispatch: see {@link Deferral}. */
+  DEFERRED,
+
   /** Its window is full. */
   NO_CREDIT,
 
@@ -16,6 +19,7 @@ enum Stop {
 
   /** A high queue's backlog comes first. */
   OUTRANKED,
+
   /** The hardware queue refused a batch. */
   DEVICE_FULL,
 
@@ -24,6 +28,6 @@ enum Stop {
 
   /** Whether the queue is left with slots that only want their turn. */
   boolean leavesBacklog() {
-    return this != CAUGHT_UP && this != HELD;
+    return this != CAUGHT_UP && this != HELD && this != DEFERRED;
   }
 }

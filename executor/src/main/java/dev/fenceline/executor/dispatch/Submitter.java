@@ -30,6 +30,7 @@ final class Submitter<C> {
   private final Window window;
   private final InFlight<C> inFlight;
   private final Watch watch;
+  private final Deferral deferral = new Deferral();
 
   private EpochLink link;
   private long position;
@@ -234,6 +235,9 @@ final class Submitter<C> {
     if (wait.source() instanceof QueuePoint source
         && !epoch.skips(position)
         && !source.isComplete()) {
+      if (feed.hasOwnThread() && deferral.defers(position, maySubmit)) {
+        return Stop.DEFERRED;
+      }
       WaitRoute route = WaitRoute.choose(queue, source, lane.context.traits(), isCommandNext());
       if (route != WaitRoute.SOFTWARE && !source.isSubmitted()) {
         watch.start(source::whenSubmitted);

@@ -2,6 +2,7 @@ package dev.fenceline.executor.meter;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.trace.Track;
+import dev.fenceline.queues.Deadline;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,18 @@ public final class Meter {
   /** Whether each enqueue is of interest. */
   public boolean watchesEnqueues() {
     return track != null || latencies != null;
+  }
+
+  /** Returns what to pass to {@link #endSynchronize}. */
+  public long beginSynchronize() {
+    return latencies == null ? 0 : System.nanoTime();
+  }
+
+  /** A call that only polls does not count. */
+  public void endSynchronize(long start, Deadline deadline) {
+    if (latencies != null && !deadline.isImmediate()) {
+      latencies.synchronize.record(System.nanoTime() - start);
+    }
   }
 
   /** Only text is kept, since an exception may hold on to its command. */

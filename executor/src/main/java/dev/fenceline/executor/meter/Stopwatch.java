@@ -1,9 +1,7 @@
 package dev.fenceline.executor.meter;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 
 /** The time that threads have spent waiting, summed, with the waits that are still going on. */
 public final class Stopwatch {
@@ -11,33 +9,41 @@ public final class Stopwatch {
   private record Lasting(long base, int running) {}
 
   private static final Lasting NONE = new Lasting(0, 0);
+  private static final AtomicLongFieldUpdater<Stopwatch> BRIEF =
+      AtomicLongFieldUpdater.newUpdater(Stopwatch.class, "brief");
+  private static final AtomicLongFieldUpdater<Stopwatch> REPORTED =
+      AtomicLongFieldUpdater.newUpdater(Stopwatch.class, "reported");
+  private static final AtomicReferenceFieldUpdater<Stopwatch, Lasting> LASTING =
+      AtomicReferenceFieldUpdater.newUpdater(Stopwatch.class, Lasting.class, "lasting");
 
   // Waiting threads update both.
-  private final AtomicLong brief = new AtomicLong();
-  private final AtomicReference<Lasting> lasting = new AtomicReference<>(NONE);
+  private volatile long brief;
+  private volatile Lasting lasting = NONE;
 
   /**
    * Readers raise it. A wait that ends under a reader is counted too long, and a total must not
    * fall.
    */
-  private final AtomicLong reported = new AtomicLong();
+  @SuppressWarnings("unused")
+  private volatile long reported;
 
   public long nanos() {
-    Lasting seen = requireNonNull(lasting.get());
-    return reported.accumulateAndGet(
-        brief.get() + seen.base + seen.running * System.nanoTime(), Math::max);
+    Lasting seen = lasting;
+    return REPORTED.accumulateAndGet(
+        this, brief + seen.base + seen.running * System.nanoTime(), Math::max);
   }
 
   /** For a wait that has ended too soon to be worth showing while it ran. */
-  void add(long nanos) {
-    brief.addAndGet(nanos);
+  public void add(long nanos) {
+    BRIEF.addAndGet(this, nanos);
   }
 
   void start(long since) {
-    lasting.updateAndGet(seen -> new Lasting(seen.base - since, seen.running + 1));
+    LASTING.updateAndGet(this, seen -> new Lasting(seen.base - since, seen.running + 1));
   }
 
   void stop() {
-    lasting.updateAndGet(seen -> new Lasting(seen.base + System.nanoTime(), seen.running - 1));
+    LASTING.updateAndGet(
+        this, seen -> new Lasting(seen.base + System.nanoTime(), seen.running - 1));
   }
 }

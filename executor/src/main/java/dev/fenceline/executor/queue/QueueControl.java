@@ -6,7 +6,6 @@ import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Tally;
-import dev.fenceline.executor.meter.LatencyLog;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.EpochLink;
@@ -44,8 +43,8 @@ public final class QueueControl<C> {
       latest = state.epochs.latest();
       position = markTail(isOwner);
     } while (latest != state.epochs.latest());
-    if (state.directives.hasPending()) {
-      // A wait can end the point with no command run, so it is not left to the device.
+    if (!feed.hasOwnThread() && state.directives.hasPending()) {
+      // A wait can end the point with no command run, so another queue's must not hold it up.
       feed.alert();
     }
     return new QueuePoint(state, position, epochOfNewEvent(latest.epoch, isOwner), tally);
@@ -66,15 +65,11 @@ public final class QueueControl<C> {
 
   /** Blocks until a point is complete, and returns false at the deadline. */
   public boolean await(Point point, Deadline deadline) throws InterruptedException {
-    LatencyLog latencies = state.meter.latencies;
-    if (latencies == null || deadline.isImmediate()) {
-      return hurryAndAwait(point, deadline);
-    }
-    long start = System.nanoTime();
+    long start = state.meter.beginSynchronize();
     try {
       return hurryAndAwait(point, deadline);
     } finally {
-      latencies.synchronize.record(System.nanoTime() - start);
+      state.meter.endSynchronize(start, deadline);
     }
   }
 
@@ -89,12 +84,17 @@ public final class QueueControl<C> {
   /** Fences, waits and throws any failure. A timeout or an interrupt withdraws the claim. */
   public boolean synchronize(Deadline deadline) throws InterruptedException {
     Blocking.enterSynchronize(deadline);
+    long start = state.meter.beginSynchronize();
+    if (state.owner.isCurrentThread() && !deadline.isImmediate() && state.meter.track == null) {
+      BriefWait.await(state, feed, deadline);
+    }
     QueuePoint point = record();
     Claim<C> claim = deadline.isImmediate() ? null : claim(point);
     boolean complete = false;
     try {
-      complete = await(point, deadline);
+      complete = hurryAndAwait(point, deadline);
     } finally {
+      state.meter.endSynchronize(start, deadline);
       if (claim != null && !complete) {
         claim.withdraw();
       }

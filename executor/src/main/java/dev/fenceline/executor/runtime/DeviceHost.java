@@ -85,6 +85,11 @@ final class DeviceHost<C> implements Host {
   }
 
   @Override
+  public boolean isAssistDue(int hardwareQueue) {
+    return !lanes.isEmpty() && lanes.get(hardwareQueue).isAssistDue();
+  }
+
+  @Override
   public boolean step(int hardwareQueue, BooleanSupplier move) {
     Blocking.requireAllowed("a call that steps the device", "make it from a thread of your own");
     return !lanes.isEmpty() && lanes.get(hardwareQueue).step(() -> true, move, settings.parker());

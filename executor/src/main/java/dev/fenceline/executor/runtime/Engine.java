@@ -234,7 +234,7 @@ public final class Engine<C> {
     }
     BooleanSupplier signalsWanted =
         traits.contains(Trait.DEVICE_WAITS) ? registry::hadExclusive : () -> false;
-    List<Counter> flushed = Stream.generate(() -> new Counter(0)).limit(hardwareQueues).toList();
+    List<Counter> flushed = Stream.generate(() -> Counter.padded(0)).limit(hardwareQueues).toList();
     LaneContext context =
         new LaneContext(
             traits,

@@ -77,7 +77,7 @@ final class Registry<C> {
               traced,
               file);
       Feed<C> feed = new Feed<>(state, lanes.get(placement.hardwareQueue()));
-      long key = serial++;
+      Long key = serial++; // One box for both maps.
       QueueControl<C> queue =
           new QueueControl<>(
               state,

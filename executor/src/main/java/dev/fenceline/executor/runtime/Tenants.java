@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 final class Tenants<C> {
   private final ConcurrentSkipListMap<Long, QueueState<C>> queues = new ConcurrentSkipListMap<>();
 
-  void add(long key, QueueState<C> queue) {
+  void add(Long key, QueueState<C> queue) {
     queues.put(key, queue);
   }
 
-  void remove(long key) {
+  void remove(Long key) {
     queues.remove(key);
   }
 

@@ -4,7 +4,6 @@ import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.meter.LatencyLog;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Seal;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,18 +30,18 @@ public final class Progress {
   private volatile @Nullable Fault fault;
 
   /** Written by the token's holder, before it settles the commands that these count. */
-  private final AtomicLong skipped = new AtomicLong();
+  private volatile long skipped;
 
-  private final AtomicLong inDoubt = new AtomicLong();
+  private volatile long inDoubt;
 
   private final @Nullable LatencyLog latencies;
 
   Progress(long firstPosition, boolean timed, @Nullable LatencyLog latencies) {
     this.latencies = latencies;
-    settled = new Counter(firstPosition);
-    settling = new Counter(firstPosition);
-    consumed = timed ? new Counter(firstPosition) : settled;
-    doomedAt = new Seal(settled::get);
+    settled = Counter.padded(firstPosition);
+    settling = Counter.compact(firstPosition);
+    consumed = timed ? Counter.padded(firstPosition) : settled;
+    doomedAt = new Seal(settled);
   }
 
   /** The token's holder only. */
@@ -93,19 +92,21 @@ public final class Progress {
   }
 
   public long skipped() {
-    return skipped.get();
+    return skipped;
   }
 
   public long inDoubt() {
-    return inDoubt.get();
+    return inDoubt;
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // One writer at a time.
   void countSkipped(long count) {
-    skipped.addAndGet(count);
+    skipped += count;
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // One writer at a time.
   public void countInDoubt(long count) {
-    inDoubt.addAndGet(count);
+    inDoubt += count;
   }
 
   private boolean isTimed() {

@@ -22,7 +22,7 @@ public final class Submission {
   private volatile @Nullable AtomicLongArray sequences;
 
   Submission(int capacity, long firstPosition) {
-    submitted = new Counter(firstPosition);
+    submitted = Counter.compact(firstPosition);
     horizon = firstPosition;
     mask = SlotRing.powerOfTwoAtLeast(capacity) - 1;
   }

@@ -30,13 +30,29 @@ class InterleavingControlsTest {
 
   @TempDir Path folder;
 
+  /** Each control takes a JVM of its own, so the rest are left to the stress profile. */
   static List<Arguments> controls() {
     return List.of(
         arguments(WrongOrder.CLAIMS_BEFORE_TAIL, FenceAgainstDispatch.class, WRONG_RESULT),
         arguments(
-            WrongOrder.SETTLED_BEFORE_SETTLING, RestingClaimAgainstItsSource.class, WRONG_RESULT),
-        arguments(
             WrongOrder.COMPLETION_BEFORE_FAILURE, FailureAgainstItsDependants.class, WRONG_RESULT),
+        arguments(WrongOrder.TAIL_BEFORE_REVOKING, EnqueueAgainstGoingIdle.class, WRONG_RESULT),
+        arguments(WrongOrder.RELEASE_BEFORE_SETTLING, TwoWaitersAgainstCompletion.class, HANG),
+        arguments(WrongRule.WAITS_FOR_THE_TOKEN, ThreeThreadsAtTheToken.class, HANG),
+        arguments(
+            LostRace.SEAL_CHECKED_ONLY_BEFORE_LINKING,
+            SharedEnqueuesAgainstClose.class,
+            WRONG_RESULT),
+        arguments(LostRace.SIGNAL_IN_TWO_STEPS, SignalAgainstFailure.class, WRONG_RESULT),
+        arguments(LostRace.CROWD_MADE_TWICE, WaitersAgainstEachOther.class, WRONG_RESULT),
+        arguments(TimedTwins.TALLY_NOT_LINKED, CheckAgainstAnEarlierFault.class, WRONG_RESULT),
+        arguments(ClusterTwins.WOKEN_BEFORE_THE_FLIP, ClusterFallsAsleep.class, HANG));
+  }
+
+  static List<Arguments> furtherControls() {
+    return List.of(
+        arguments(
+            WrongOrder.SETTLED_BEFORE_SETTLING, RestingClaimAgainstItsSource.class, WRONG_RESULT),
         arguments(WrongOrder.SETTLE_BEFORE_COMMIT, CancelAgainstTheDevice.class, WRONG_RESULT),
         arguments(WrongOrder.SETTLE_BEFORE_COMMIT, TimestampAgainstCancel.class, WRONG_RESULT),
         arguments(WrongOrder.FREEZE_OVERWRITES_GRANT, CancelAgainstTheDevice.class, WRONG_RESULT),
@@ -45,7 +61,6 @@ class InterleavingControlsTest {
             WrongOrder.TOKEN_RELEASED_IN_TWO_STEPS, ThreeThreadsAtTheToken.class, WRONG_RESULT),
         arguments(
             WrongOrder.HORIZON_BEFORE_MARK, RecordAgainstEnqueueAndDispatch.class, WRONG_RESULT),
-        arguments(WrongOrder.TAIL_BEFORE_REVOKING, EnqueueAgainstGoingIdle.class, WRONG_RESULT),
         arguments(WrongOrder.SIGNAL_BEFORE_ARRIVAL, TwoArrivalsAgainstDispatch.class, WRONG_RESULT),
         arguments(
             WrongOrder.LOSS_CHECKED_BEFORE_OPENING,
@@ -55,7 +70,6 @@ class InterleavingControlsTest {
         arguments(WrongOrder.WOKEN_CLEARED_AFTER_SERVING, WorkerFallsAsleep.class, WRONG_RESULT),
         arguments(
             WrongOrder.VALUE_BEFORE_REGISTERING, FailureAgainstItsDependants.class, WRONG_RESULT),
-        arguments(WrongOrder.RELEASE_BEFORE_SETTLING, TwoWaitersAgainstCompletion.class, HANG),
         arguments(WrongOrder.WAKE_BEFORE_CLOSING, FullQueueAgainstClose.class, HANG),
         arguments(
             WrongRule.RESET_HIDES_THE_FAILURE,
@@ -74,18 +88,12 @@ class InterleavingControlsTest {
         arguments(WrongRule.POLL_NEVER_TIDIES, PollerAgainstFlush.class, WRONG_RESULT),
         arguments(WrongRule.DEVICE_WAIT_IGNORED, DeviceWaitOnTheHost.class, WRONG_RESULT),
         arguments(WrongRule.ROOM_SIGNALLED_LATE, FullQueueOnTheHost.class, HANG),
-        arguments(WrongRule.WAITS_FOR_THE_TOKEN, ThreeThreadsAtTheToken.class, HANG),
-        arguments(
-            LostRace.SEAL_CHECKED_ONLY_BEFORE_LINKING,
-            SharedEnqueuesAgainstClose.class,
-            WRONG_RESULT),
         arguments(
             LostRace.NODE_EMPTIED_BEFORE_MOVING,
             SharedAbortAgainstTheDispatcher.class,
             WRONG_RESULT),
         arguments(
             LostRace.RESET_HIDES_A_SHARED_FAILURE, SharedEnqueueAgainstReset.class, WRONG_RESULT),
-        arguments(LostRace.SIGNAL_IN_TWO_STEPS, SignalAgainstFailure.class, WRONG_RESULT),
         arguments(
             LostRace.SHOWN_BEFORE_CLAIMS_WAKE, RestingClaimAgainstSignals.class, WRONG_RESULT),
         arguments(LostRace.SIGNAL_WITHOUT_A_GRANT, QueuedSignalAgainstCancel.class, WRONG_RESULT),
@@ -104,11 +112,9 @@ class InterleavingControlsTest {
         arguments(
             LostRace.RETURNED_TASK_ALSO_REJECTED, ShutdownNowAgainstSubmit.class, WRONG_RESULT),
         arguments(LostRace.REFUSED_HOLD_NEVER_FREES, CloseAgainstHolders.class, WRONG_RESULT),
-        arguments(TimedTwins.TALLY_NOT_LINKED, CheckAgainstAnEarlierFault.class, WRONG_RESULT),
         arguments(
             TimedTwins.STEP_MISSES_AN_ARRIVAL, StepAgainstAnotherProducer.class, WRONG_RESULT),
         arguments(TimedTwins.ROOM_ONLY_ONCE_FIRED, FullQueueOnATimedDevice.class, HANG),
-        arguments(ClusterTwins.WOKEN_BEFORE_THE_FLIP, ClusterFallsAsleep.class, HANG),
         arguments(ClusterTwins.WOKEN_BEFORE_THE_BREAK, BreakAgainstSleepers.class, HANG));
   }
 
@@ -119,6 +125,13 @@ class InterleavingControlsTest {
 
     assertThat(result.passed()).as(result.output()).isFalse();
     assertThat(result.output()).contains(verdict, "The following interleaving leads to the error");
+  }
+
+  @Tag("stress")
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("furtherControls")
+  void soIsEveryOther(Twin twin, Class<?> race, String verdict) throws Exception {
+    aBrokenTwinIsCaught(twin, race, verdict);
   }
 
   @Test

@@ -51,7 +51,8 @@ class InterleavingsTest {
             ShutdownNowAgainstSubmit.class,
             CheckAgainstAnEarlierFault.class,
             TimestampAgainstCancel.class,
-            CloseAgainstHolders.class));
+            CloseAgainstHolders.class,
+            WaitersAgainstEachOther.class));
   }
 
   @Test

@@ -1,0 +1,52 @@
+package dev.fenceline.executor.dispatch;
+
+import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.executor.point.Point;
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.queues.Padded;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a device thread that fetches its own work does between two dispatches. It writes this when
+ * it changes, and callers read it to choose how to wait. Only speed depends on it.
+ */
+final class Attention extends Padded {
+  /** The queue whose tail it is watching, so that a caller need not summon it. */
+  private volatile @Nullable QueueState<?> followed;
+
+  /** Whether it has found nothing to do, and so may be asleep. */
+  private volatile boolean idle = true;
+
+  /** What it has deferred a wait for. Only that thread need see this, so it has no ordering. */
+  private @Nullable Point awaited;
+
+  void afterDispatch(long delay, @Nullable QueueState<?> toFollow, @Nullable Point deferredSource) {
+    if (awaited != deferredSource) {
+      awaited = deferredSource;
+    }
+    if (followed != toFollow) {
+      followed = toFollow;
+    }
+    if (idle != (delay == HardwareQueue.NEVER)) {
+      idle = !idle;
+    }
+  }
+
+  boolean follows(QueueState<?> queue) {
+    return followed == queue;
+  }
+
+  boolean isIdle() {
+    return idle;
+  }
+
+  /** Whether a deferred wait is met, or else the followed queue has a slot that nobody has seen. */
+  boolean seesNews() {
+    Point source = awaited;
+    if (source != null) {
+      return source.isSettled();
+    }
+    QueueState<?> queue = followed;
+    return queue != null && queue.acceptedTail() != queue.submission.horizon();
+  }
+}

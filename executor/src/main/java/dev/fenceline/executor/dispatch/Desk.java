@@ -1,0 +1,22 @@
+package dev.fenceline.executor.dispatch;
+
+/**
+ * What the token's holder keeps for one queue. It is made when the dispatcher first meets the
+ * queue, so one that is never used does not pay for it.
+ */
+final class Desk<C> {
+  final Window window;
+  final InFlight<C> inFlight;
+  final Submitter<C> submitter;
+  final Feed.Ticket<C> turn;
+  final FeedClaims<C> claims;
+
+  Desk(Feed<C> feed) {
+    Runnable alert = feed::alert;
+    window = new Window(feed.queue.settings);
+    inFlight = new InFlight<>(feed.queue, feed.lane, new Watch(alert));
+    submitter = new Submitter<>(feed.queue, feed.lane, window, inFlight, new Watch(alert));
+    turn = new Feed.Ticket<>(feed);
+    claims = new FeedClaims<>(feed, feed.lane.dispatcher.claims);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.fenceline.executor.queue;
+
+import dev.fenceline.executor.dispatch.Feed;
+import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Spin;
+
+/**
+ * The start of an owner's synchronize. Most end within microseconds, and those then need no mark,
+ * no claim and no waiter, each of which costs cache misses on both cores.
+ *
+ * <p>It decides nothing: the fence follows in any case, and the tail stands still meanwhile.
+ */
+final class BriefWait {
+  private static final Spin BRIEF = Spin.thenYield(4_000, 4_000);
+
+  /** A caller that parked as well would pay for a second wake-up, as slow as the first. */
+  private static final Spin WAKE_UP = Spin.thenYield(0, 250_000);
+
+  private BriefWait() {}
+
+  static void await(QueueState<?> queue, Feed<?> feed, Deadline deadline) {
+    Counter settled = queue.progress.settled;
+    long tail = queue.writer.tail();
+    feed.hurry();
+    long start = System.nanoTime();
+    if (!queue.parker.spinUntil(() -> settled.get() >= tail, BRIEF, deadline.remainingNanos())) {
+      queue.parker.spinUntil(() -> !feed.awaitsWakeUp(), WAKE_UP, deadline.remainingNanos());
+    }
+    queue.meter.waiting.add(System.nanoTime() - start);
+  }
+}
