@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.fenceline</groupId>
     <artifactId>fenceline-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>fenceline-jcstress-tests</artifactId>
@@ -14,6 +14,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- Short strides keep a test's executor in the cache, where its races are tightest. -->
     <jcstress.common>-m quick -pth false -strideSize 16 -strideCount 2</jcstress.common>
     <!-- The default compiler alone. The stress profile runs every VM configuration. -->

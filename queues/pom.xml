@@ -5,9 +5,14 @@
   <parent>
     <groupId>dev.fenceline</groupId>
     <artifactId>fenceline-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>fenceline-queues</artifactId>
   <description>Rings, counters, the doorbell and waiting. Internal to Fenceline.</description>
+
+  <properties>
+    <!-- It is no API, so a plain method needs no comment. -->
+    <doclint>all,-missing</doclint>
+  </properties>
 </project>

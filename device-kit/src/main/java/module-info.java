@@ -1,6 +1,6 @@
 /** Tests that check a device against the contract of the device interface. */
 module dev.fenceline.device.kit {
-  requires static transitive org.jspecify;
+  requires static org.jspecify;
   requires transitive dev.fenceline.device;
   requires transitive org.junit.jupiter.api;
 

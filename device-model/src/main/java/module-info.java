@@ -1,7 +1,7 @@
 /** What a device is, and models of one. */
 @SuppressWarnings("requires-automatic") // HdrHistogram has no module descriptor.
 module dev.fenceline.device {
-  requires static transitive org.jspecify;
+  requires static org.jspecify;
   requires HdrHistogram;
   requires com.lmax.disruptor;
   requires dev.fenceline.queues;

@@ -1,6 +1,6 @@
 /** OpenCL command queues as a device. */
 module dev.fenceline.device.opencl {
-  requires static transitive org.jspecify;
+  requires static org.jspecify;
   requires transitive dev.fenceline.device;
   requires dev.fenceline.queues;
   requires org.lwjgl.natives;

@@ -1,7 +1,7 @@
 /** Software queues, events and fences over a device. */
 @SuppressWarnings("requires-automatic") // HdrHistogram has no module descriptor.
 module dev.fenceline.executor {
-  requires static transitive org.jspecify;
+  requires static org.jspecify;
   requires transitive dev.fenceline.device;
   requires static jdk.jfr;
   requires HdrHistogram;

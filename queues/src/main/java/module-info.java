@@ -1,7 +1,7 @@
 /** Concurrent building blocks for Fenceline's own modules. Not an API. */
 @SuppressWarnings("module") // The friends are compiled after this module.
 module dev.fenceline.queues {
-  requires static transitive org.jspecify;
+  requires static org.jspecify;
 
   exports dev.fenceline.queues to
       dev.fenceline.device,

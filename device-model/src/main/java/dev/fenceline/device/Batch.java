@@ -15,23 +15,25 @@ import org.jspecify.annotations.Nullable;
  * @param <C> the type of its commands
  */
 public interface Batch<C> {
-  /** This batch's number among those that its hardware queue has accepted, from 1. */
+  /** {@return this batch's number among those that its hardware queue has accepted, from 1} */
   long sequence();
 
   /**
    * Stands for the software queue: the same object for all its batches, and for no other's. Its
    * {@code toString} names the queue.
+   *
+   * @return the queue's stand-in
    */
   Object origin();
 
-  /** The most commands that {@link #next} can give. */
+  /** {@return the most commands that {@link #next} can give} */
   int size();
 
   /**
-   * The batch of another hardware queue that must complete before this one does, or null. That
-   * batch has been accepted and flushed, so waits cannot form a cycle. Only a device with {@link
-   * Trait#DEVICE_WAITS} sees one. It turns to null once the wait is over or cancelled, which a
-   * device need not notice.
+   * {@return the batch of another hardware queue that must complete before this one does, or null}
+   * That batch has been accepted and flushed, so waits cannot form a cycle. Only a device with
+   * {@link Trait#DEVICE_WAITS} sees one. It turns to null once the wait is over or cancelled, which
+   * a device need not notice.
    */
   @Nullable Signal awaited();
 
@@ -47,27 +49,38 @@ public interface Batch<C> {
    * Takes each command that may run and gives it to the runner, on this thread. Whatever the runner
    * throws is reported as that command's failure. The runner may call {@link #ran}, and nothing
    * else of this batch. Faster than a loop of {@link #next}.
+   *
+   * @param runner runs one command
    */
   void runAll(Consumer<? super C> runner);
 
   /**
-   * Whether this batch asks for a timestamp. The device then reads its clock once the batches
-   * before it have run and before the next begins, and calls {@link #stamped}. Only a device with
-   * {@link Trait#IN_ORDER} and a {@link Device#clock} sees one.
+   * {@return whether this batch asks for a timestamp} The device then reads its clock once the
+   * batches before it have run and before the next begins, and calls {@link #stamped}. Only a
+   * device with {@link Trait#IN_ORDER} and a {@link Device#clock} sees one.
    */
   boolean isTimestamp();
 
   /**
    * Gives a timestamp batch its reading, in nanoseconds on the device's clock, before it completes.
+   *
+   * @param nanos the clock's reading
+   * @throws IllegalStateException after {@link #completed}
    */
   void stamped(long nanos);
 
-  /** Whether a trace would like {@link #ran} for each command. A device may ignore that. */
+  /**
+   * {@return whether a trace would like {@link #ran} for each command} A device may ignore that.
+   */
   boolean isTraced();
 
   /**
    * Reports when a command began and ended, in nanoseconds on the device's clock. The index counts
    * the commands taken, from 0.
+   *
+   * @param index which command
+   * @param startNanos when it began
+   * @param endNanos when it ended
    */
   void ran(int index, long startNanos, long endNanos);
 
@@ -75,6 +88,11 @@ public interface Batch<C> {
    * Reports that a command failed. The index counts the commands taken, from 0. Go on calling
    * {@link #next}: a queue may carry on after a failure, and its error handler then runs inside
    * this call.
+   *
+   * @param index which command
+   * @param cause what went wrong
+   * @throws IndexOutOfBoundsException if no such command has been taken
+   * @throws IllegalStateException after {@link #completed}
    */
   void failed(int index, Throwable cause);
 
@@ -82,9 +100,15 @@ public interface Batch<C> {
    * Reports that {@link #next} has returned null, and that each command taken has either failed or
    * been accepted for later. It returns the batch's credits early, and with {@link Trait#TIMED} its
    * slots as well. Only for a device that takes commands long before they finish.
+   *
+   * @throws IllegalStateException if a command is still to be taken, or the batch has completed
    */
   void consumed();
 
-  /** Reports that nothing of this batch can still run. Publishes what its commands did. */
+  /**
+   * Reports that nothing of this batch can still run. Publishes what its commands did.
+   *
+   * @throws IllegalStateException if a command is still to be taken, or the batch has completed
+   */
   void completed();
 }

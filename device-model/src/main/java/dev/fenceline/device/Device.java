@@ -12,23 +12,25 @@ import java.util.Set;
  * @param <C> the type of its commands
  */
 public interface Device<C> extends AutoCloseable {
-  /** How many hardware queues {@link #start} will return: at least one. */
+  /** {@return how many hardware queues {@link #start} will return: at least one} */
   int queueCount();
 
-  /** What the executor may rely on. Read once, before {@link #start}. */
+  /** {@return what the executor may rely on} Read once, before {@link #start}. */
   Set<Trait> traits();
 
   /**
-   * The clock that its hardware queues share, the same at each call. Without one, timed events are
-   * refused.
+   * {@return the clock that its hardware queues share, the same at each call} Without one, timed
+   * events are refused.
    */
   default Optional<ClockDomain> clock() {
     return Optional.empty();
   }
 
   /**
-   * Why one hardware queue cannot read that clock, with the remedy, or empty if it can. Timed
-   * events are refused there with this text. Any thread may call this.
+   * {@return why one hardware queue cannot read that clock, with the remedy, or empty if it can}
+   * Timed events are refused there with this text. Any thread may call this.
+   *
+   * @param hardwareQueue the hardware queue's index, from 0
    */
   default Optional<String> whyUntimed(int hardwareQueue) {
     return Optional.empty();
@@ -38,6 +40,8 @@ public interface Device<C> extends AutoCloseable {
    * Reads that clock, in nanoseconds, for a device that is not {@link Trait#IN_ORDER} and so cannot
    * stamp a batch. The executor calls it once it learns that the work before a timed event has
    * ended. Any thread may call this, also after {@link #close}. It never blocks.
+   *
+   * @return the reading
    */
   default long readClock() {
     throw new UnsupportedOperationException(
@@ -46,6 +50,8 @@ public interface Device<C> extends AutoCloseable {
 
   /**
    * For a device whose commands use things that a user can close. Read once, before {@link #start}.
+   *
+   * @return the custodian, or empty if it needs none
    */
   default Optional<Custodian<C>> custodian() {
     return Optional.empty();
@@ -54,6 +60,9 @@ public interface Device<C> extends AutoCloseable {
   /**
    * Starts the device and returns its hardware queues. If this throws, the device has released
    * whatever the call acquired, and the executor will not close it.
+   *
+   * @param host the executor's side
+   * @return as many as {@link #queueCount}
    */
   List<HardwareQueue<C>> start(Host host);
 

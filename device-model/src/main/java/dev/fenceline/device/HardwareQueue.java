@@ -22,6 +22,9 @@ public interface HardwareQueue<C> {
   /**
    * Accepts a batch, or returns false without touching it if the queue is full. After a refusal the
    * executor tries again when a batch is consumed or completed, or on {@link Host#wake}.
+   *
+   * @param batch the next in order
+   * @return whether it was accepted
    */
   boolean offer(Batch<C> batch);
 

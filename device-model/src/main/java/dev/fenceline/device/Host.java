@@ -2,34 +2,47 @@ package dev.fenceline.device;
 
 import java.util.function.BooleanSupplier;
 
-/** The executor, as a device sees it. Any thread may call it, even a driver's callback. */
+/**
+ * The executor, as a device sees it. Any thread may call it, even a driver's callback.
+ *
+ * <p>Only {@link #step} blocks.
+ */
 public interface Host {
   /**
    * Makes an unstarted thread for the device. Blocking calls into the executor are refused on it,
    * and if its task throws the device is lost.
    *
    * @param role ends the thread's default name, as in {@code device-0}
+   * @param task what to run
+   * @return the thread
    */
   Thread newThread(String role, Runnable task);
 
-  /** What the device's threads should do when they have no work. */
+  /** {@return what the device's threads should do when they have no work} */
   IdlePolicy idlePolicy();
 
-  /** Has a worker poll a hardware queue and offer it work. Never blocks. */
+  /**
+   * Has a worker poll a hardware queue and offer it work. Never blocks.
+   *
+   * @param hardwareQueue the hardware queue's index, from 0
+   */
   void wake(int hardwareQueue);
 
   /**
    * Lends the calling thread to dispatch for a hardware queue, whose methods may be called before
    * this returns. Never blocks. Only for a device with {@link Trait#SELF_DISPATCH}.
    *
+   * @param hardwareQueue the hardware queue's index, from 0
    * @return nanoseconds to leave before the next call, once the offered batches have run, or {@link
    *     HardwareQueue#NEVER} if a {@link HardwareQueue#summon} will say when
    */
   long assist(int hardwareQueue);
 
   /**
-   * Whether to cut short the delay that {@link #assist} returned. It is a hint, cheap enough to
-   * spin on. A device that never asks starts some commands up to that delay later.
+   * {@return whether to cut short the delay that {@link #assist} returned} It is a hint, cheap
+   * enough to spin on. A device that never asks starts some commands up to that delay later.
+   *
+   * @param hardwareQueue the hardware queue's index, from 0
    */
   default boolean isAssistDue(int hardwareQueue) {
     return false;
@@ -41,11 +54,17 @@ public interface Host {
    * after each move, this thread offers everything that has been enqueued and is not held. An
    * exception from the move loses the device.
    *
+   * @param hardwareQueue the hardware queue's index, from 0
+   * @param move does one step, and returns whether to go on
    * @return false if the executor has stopped calling the device, and so ended the moves early
    * @throws IllegalStateException on a worker or device thread, or inside a move
    */
   boolean step(int hardwareQueue, BooleanSupplier move);
 
-  /** Fails every queue for good. The executor then aborts and closes the device. */
+  /**
+   * Fails every queue for good. The executor then aborts and closes the device.
+   *
+   * @param cause what went wrong
+   */
   void lost(Throwable cause);
 }

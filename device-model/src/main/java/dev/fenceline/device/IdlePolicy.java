@@ -20,7 +20,11 @@ public interface IdlePolicy {
    */
   boolean pause(long idleNanos);
 
-  /** Parks at once: the least CPU, and a thread wake-up before each burst of work. */
+  /**
+   * Parks at once: the least CPU, and a thread wake-up before each burst of work.
+   *
+   * @return the policy
+   */
   static IdlePolicy park() {
     return Spin.NONE::pause;
   }
@@ -29,6 +33,8 @@ public interface IdlePolicy {
    * Stays awake for a time and then parks. It spins for the first 10 µs, and after that yields, in
    * case the thread that has work for it needs its core.
    *
+   * @param spinTime how long to stay awake
+   * @return the policy
    * @throws IllegalArgumentException if the time is negative
    */
   static IdlePolicy spinThenPark(Duration spinTime) {

@@ -19,8 +19,8 @@ public enum Trait {
   CALLER_DISPATCH,
 
   /**
-   * The device's own threads fetch their work: see {@link HardwareQueue#summon}. Needs
-   * CALLER_DISPATCH.
+   * Each hardware queue has a thread that fetches its work, and that no other's command can hold
+   * up: see {@link HardwareQueue#summon}. Needs CALLER_DISPATCH.
    */
   SELF_DISPATCH,
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThatCode;
 
 import dev.fenceline.device.opencl.OpenClDevice;
+import dev.fenceline.executor.ExecutorBuilder;
+import dev.fenceline.executor.QueueBuilder;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -11,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -18,6 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -30,6 +34,7 @@ class ManualTest {
   private static final Path ROOT = Path.of("..");
   private static final Pattern SNIPPET = Pattern.compile("(?s)```java\\R(.*?)```");
   private static final Pattern CITED_TEST = Pattern.compile("`([A-Z]\\w+)(?:#(\\w+))?`");
+  private static final Pattern LINK = Pattern.compile("]\\((?!https:)([^)#]*)(?:#([^)]*))?\\)");
   private static final Pattern KIT_TEST = Pattern.compile("class (\\w+) extends DeviceConformance");
 
   private static final String IMPORTS =
@@ -119,6 +124,44 @@ class ManualTest {
     }
   }
 
+  @Test
+  void everyLinkLeadsToAFileAndAHeading() throws IOException {
+    for (Path page : filesEndingIn(".md")) {
+      for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
+        Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+        assertThat(target).as("%s in %s", link.group(), page).exists();
+        if (link.group(2) != null) {
+          assertThat(anchorsOf(target)).as("%s in %s", link.group(), page).contains(link.group(2));
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(classes = {ExecutorBuilder.class, QueueBuilder.class})
+  void everyOptionIsOnTheTuningPage(Class<?> builder) throws IOException {
+    List<String> options =
+        Stream.of(builder.getMethods())
+            .filter(method -> method.getReturnType() == builder)
+            .map(method -> "`" + method.getName() + "`")
+            .toList();
+
+    assertThat(Files.readString(Path.of("tuning.md"))).contains(options);
+  }
+
+  private static List<String> anchorsOf(Path page) throws IOException {
+    return Files.readAllLines(page).stream()
+        .filter(line -> line.startsWith("#"))
+        .map(
+            heading ->
+                heading
+                    .toLowerCase(Locale.ROOT)
+                    .replaceAll("[^\\w -]", "")
+                    .strip()
+                    .replace(' ', '-'))
+        .toList();
+  }
+
   private static void requirePasses(Class<?> test) {
     Events events =
         EngineTestKit.engine("junit-jupiter")
@@ -131,7 +174,11 @@ class ManualTest {
 
   private static List<Path> filesEndingIn(String suffix) throws IOException {
     try (Stream<Path> files = Files.walk(ROOT)) {
-      return files.filter(path -> path.toString().endsWith(suffix)).sorted().toList();
+      return files
+          .filter(path -> path.toString().endsWith(suffix))
+          .filter(path -> !path.startsWith(ROOT.resolve("target")))
+          .sorted()
+          .toList();
     }
   }
 }

@@ -7,15 +7,30 @@ import static java.util.Objects.requireNonNull;
  * failed a timeline or a stage, a {@link StallException}, or a {@link
  * java.util.concurrent.CancellationException} after a cancel or an abort. A failure that has spread
  * through waits still names the queue and position where it began.
+ *
+ * <p>Any thread may call any method, and none blocks.
  */
 public final class CommandFailedException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  /** See {@link #queueName()}. */
   private final String queueName;
+
+  /** See {@link #position()}. */
   private final long position;
+
+  /** See {@link #furtherFailures()}. */
   private final long furtherFailures;
 
-  /** The executor makes these; a user needs this only for a test double. */
+  /**
+   * The executor makes these; a user needs this only for a test double.
+   *
+   * @param message the text for people
+   * @param queueName the name of the queue
+   * @param position the slot in that queue, from 0
+   * @param furtherFailures how many other failures it stands for
+   * @param cause what went wrong
+   */
   public CommandFailedException(
       String message, String queueName, long position, long furtherFailures, Throwable cause) {
     super(message, requireNonNull(cause, "cause is null"));
@@ -25,26 +40,34 @@ public final class CommandFailedException extends RuntimeException {
   }
 
   /**
-   * The name of the queue where the failure began. If it began in none, the name of the executor,
-   * timeline or checkpoint, or the class of the stage.
+   * {@return the name of the queue where the failure began} If it began in none, the name of the
+   * executor, timeline or checkpoint, or the class of the stage.
    */
   public String queueName() {
     return queueName;
   }
 
   /**
-   * The first slot of that queue that did not succeed. Commands, waits, signals and callbacks count
-   * alike, from 0. It is -1 when no queue is named.
+   * {@return the first slot of that queue that did not succeed} Commands, waits, signals and
+   * callbacks count alike, from 0. It is -1 when no queue is named.
    */
   public long position() {
     return position;
   }
 
   /**
-   * How many other failures this one stands for: under {@link ErrorPolicy#failAtBarrier}, or among
-   * commands that a timed device had taken ahead.
+   * {@return how many other failures this one stands for: under {@link ErrorPolicy#failAtBarrier},
+   * or among commands that a timed device had taken ahead}
    */
   public long furtherFailures() {
     return furtherFailures;
+  }
+
+  /** Ends in the cause, for a log that shows no stack trace. */
+  @Override
+  @SuppressWarnings(
+      "OverrideThrowableToString") // The message is made where no user's code may run.
+  public String toString() {
+    return super.toString() + ": " + getCause();
   }
 }

@@ -8,6 +8,8 @@ import java.util.function.Consumer;
 /**
  * What a queue does when one of its own commands, callbacks or signals fails. Whatever the policy,
  * a wait whose source has failed stops the queue, and so do a cancel and the watchdog.
+ *
+ * <p>Any thread may call any method, and none blocks.
  */
 public final class ErrorPolicy {
   final Policy policy;
@@ -18,6 +20,8 @@ public final class ErrorPolicy {
 
   /**
    * The default. Later work is skipped, and adding more throws, until {@link SoftwareQueue#reset}.
+   *
+   * @return the policy
    */
   public static ErrorPolicy failFast() {
     return new ErrorPolicy(Policy.FAIL_FAST);
@@ -27,6 +31,8 @@ public final class ErrorPolicy {
    * Work goes on. The next synchronize or close that covers a failure throws the first, with a
    * count of the rest, and the queue starts clean with no reset. Until then, an event that covers
    * the failure fails too, and so does a queue that waits for one. Signals are still given.
+   *
+   * @return the policy
    */
   public static ErrorPolicy failAtBarrier() {
     return new ErrorPolicy(new Policy(true, null));
@@ -37,8 +43,19 @@ public final class ErrorPolicy {
    * covers it completes. It runs on the thread that found the failure, as a rule the device's, so
    * it must be brief, and blocking calls are refused in it. If it throws, the queue fails fast
    * after all.
+   *
+   * @param handler takes each failure
+   * @return the policy
    */
   public static ErrorPolicy reportTo(Consumer<? super CommandFailedException> handler) {
     return new ErrorPolicy(new Policy(false, requireNonNull(handler, "handler is null")));
+  }
+
+  @Override
+  public String toString() {
+    if (policy.handler() != null) {
+      return "ErrorPolicy[report to a handler]";
+    }
+    return policy.tallies() ? "ErrorPolicy[fail at the barrier]" : "ErrorPolicy[fail fast]";
   }
 }

@@ -17,6 +17,7 @@ import dev.fenceline.queues.Text;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Any thread may call any method. What the covered commands did happens-before every way of
  * learning that the event has completed.
+ *
+ * <p>Only {@code synchronize} blocks.
  */
 public sealed class Event permits TimedEvent {
   /** The queue to hurry when a thread waits, if the point lies in one. */
@@ -45,6 +48,9 @@ public sealed class Event permits TimedEvent {
   /**
    * An event that completes as the stage does, and fails if that completes exceptionally. The stage
    * counts as work in progress, so a close waits for it.
+   *
+   * @param stage the work that the event stands for
+   * @return the event
    */
   public static Event from(CompletionStage<?> stage) {
     String name = requireNonNull(stage, "stage is null").getClass().getName();
@@ -64,23 +70,47 @@ public sealed class Event permits TimedEvent {
   /**
    * An event that completes once all these have, of whatever executors. If any failed, it reports
    * the first of them in this order, with the others suppressed. With none, it is complete.
+   *
+   * @param events those to combine
+   * @return the event
    */
   public static Event allOf(Event... events) {
     return allOf(Arrays.asList(requireNonNull(events, "events is null")));
   }
 
-  /** Like {@link #allOf(Event...)}. */
-  public static Event allOf(Collection<Event> events) {
+  /**
+   * Like {@link #allOf(Event...)}.
+   *
+   * @param events those to combine
+   * @return the event
+   */
+  public static Event allOf(Collection<? extends Event> events) {
     return new Event(
         null,
         new AllOf(
             requireNonNull(events, "events is null").stream()
-                .map(event -> requireNonNull(event, "events contains null").point)));
+                .map(event -> requireNonNull(event, "events contains null").point())));
   }
 
-  /** Whether the event has succeeded or failed. Never blocks. */
+  /** {@return whether the event has succeeded or failed} Never blocks. */
   public boolean isComplete() {
     return point.isComplete();
+  }
+
+  /**
+   * {@return what {@link #synchronize()} would throw, or empty if the event has succeeded or is not
+   * complete} It never blocks, so a command may call it. Like a future, it collects the failure,
+   * and is no barrier.
+   */
+  public Optional<CommandFailedException> failure() {
+    try {
+      if (point.isComplete()) {
+        point.throwIfFailed(Failure::forDependant);
+      }
+      return Optional.empty();
+    } catch (CommandFailedException failure) {
+      return Optional.of(failure);
+    }
   }
 
   /**
@@ -98,23 +128,27 @@ public sealed class Event permits TimedEvent {
    * Like {@link #synchronize()}, with a timeout. One of zero or less only looks, and is allowed on
    * any thread.
    *
+   * @param timeout the longest to wait
    * @return true if the event has succeeded, or false if the time ran out
+   * @throws InterruptedException if the thread is interrupted, before or while it waits
+   * @throws CommandFailedException if any of that work failed
+   * @throws IllegalStateException with a positive timeout, where the call without one is refused
    */
   public boolean synchronize(Duration timeout) throws InterruptedException {
     return await(Deadline.after(timeout));
   }
 
   /**
-   * An event for the same point that never fails and is never early: it says when the buffers of
-   * the covered commands may be reused.
+   * {@return an event for the same point that never fails and is never early: it says when the
+   * buffers of the covered commands may be reused}
    */
   public Event settled() {
     return new Event(queue, point.ignoringFailure());
   }
 
   /**
-   * A new future that completes with this event, exceptionally with a {@link
-   * CommandFailedException} if it fails. It is never completed on a worker or device thread, so its
+   * {@return a new future that completes with this event, exceptionally with a {@link
+   * CommandFailedException} if it fails} It is never completed on a worker or device thread, so its
    * continuations may block; as with any future, one that is added after that runs at once, on the
    * thread that adds it. Cancelling it detaches it, and affects no work.
    */

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The options of an executor, from {@link WorkExecutor#builder}. For one thread at a time.
  *
+ * <p>No method blocks, except that {@link #build} takes as long as the device needs to start.
+ *
  * @param <C> the device's command type
  */
 public final class ExecutorBuilder<C> {
@@ -44,6 +46,8 @@ public final class ExecutorBuilder<C> {
    * How many workers dispatch, from one up to one for each hardware queue. The default is one; a
    * device whose calls may block always has one for each, and a thread for each that polls.
    *
+   * @param count the number of workers
+   * @return this builder
    * @throws IllegalArgumentException if the count is out of range
    */
   public ExecutorBuilder<C> workers(int count) {
@@ -55,6 +59,9 @@ public final class ExecutorBuilder<C> {
    * Makes the workers, the device's threads, and those of the watchdog and the rescue. By default
    * they are not daemons, and have names such as {@code fenceline-1-worker-0} and {@code
    * fenceline-1-device-0}.
+   *
+   * @param factory makes each thread, unstarted
+   * @return this builder
    */
   public ExecutorBuilder<C> threadFactory(ThreadFactory factory) {
     threadFactory = requireNonNull(factory, "factory is null");
@@ -64,19 +71,30 @@ public final class ExecutorBuilder<C> {
   /**
    * What the threads that dispatch do when idle. By default they stay awake for 50 µs, and then
    * park; on a device that {@link Trait#SHARES_HOST_CORES} they park at once.
+   *
+   * @param policy the policy to use
+   * @return this builder
    */
   public ExecutorBuilder<C> idlePolicy(IdlePolicy policy) {
     idlePolicy = requireNonNull(policy, "policy is null");
     return this;
   }
 
-  /** Opens every queue {@link QueueBuilder#synchronous}. */
+  /**
+   * Opens every queue {@link QueueBuilder#synchronous}.
+   *
+   * @return this builder
+   */
   public ExecutorBuilder<C> synchronous() {
     modes.add(Mode.SYNCHRONOUS);
     return this;
   }
 
-  /** Opens every queue with {@link QueueBuilder#recordEnqueueSites}. */
+  /**
+   * Opens every queue with {@link QueueBuilder#recordEnqueueSites}.
+   *
+   * @return this builder
+   */
   public ExecutorBuilder<C> recordEnqueueSites() {
     modes.add(Mode.RECORDS_SITES);
     return this;
@@ -85,6 +103,9 @@ public final class ExecutorBuilder<C> {
   /**
    * Watches the queues for stalls, from a thread of its own. The device's thread then notes each
    * command that it takes, which costs a small allocation.
+   *
+   * @param chosen its deadline, and what it does then
+   * @return this builder
    */
   public ExecutorBuilder<C> watchdog(Watchdog chosen) {
     watchdog = requireNonNull(chosen, "watchdog is null");
@@ -94,6 +115,9 @@ public final class ExecutorBuilder<C> {
   /**
    * Records the executor's enqueues, dispatches, commands, waits and faults. Several executors may
    * share a trace.
+   *
+   * @param trace takes the records
+   * @return this builder
    */
   public ExecutorBuilder<C> trace(Trace trace) {
     recorder = requireNonNull(trace, "trace is null").recorder;
@@ -107,6 +131,8 @@ public final class ExecutorBuilder<C> {
    * {@link WorkExecutor#close} throws it.
    *
    * @param attempts how often to try for one failure, from 1 to 1,000
+   * @param hook what to run
+   * @return this builder
    * @throws IllegalArgumentException if that is out of range
    */
   public ExecutorBuilder<C> rescue(int attempts, RescueHook<C> hook) {
@@ -122,6 +148,7 @@ public final class ExecutorBuilder<C> {
   /**
    * Starts the device and the workers. The executor then owns the device.
    *
+   * @return the running executor
    * @throws IllegalArgumentException if the device's traits contradict each other
    * @throws IllegalStateException if the device belongs to another executor
    */

@@ -12,6 +12,8 @@ import org.HdrHistogram.Histogram;
 /**
  * The distribution of one of a queue's latencies. Immutable. Each time is correct to 1%, and one
  * beyond a day counts as a day. With no samples, every time is zero.
+ *
+ * <p>Any thread may call any method, and none blocks.
  */
 public final class Latency {
   /** What is timed. */
@@ -57,24 +59,25 @@ public final class Latency {
     return new Latency(source, source.snapshot());
   }
 
-  /** How many samples there are, with those added for coordinated omission. */
+  /** {@return how many samples there are, with those added for coordinated omission} */
   public long count() {
     return histogram.getTotalCount();
   }
 
-  /** Their mean. */
+  /** {@return their mean} */
   public Duration mean() {
     return mean;
   }
 
-  /** The longest, rounded up. */
+  /** {@return the longest, rounded up} */
   public Duration max() {
     return Duration.ofNanos(histogram.getMaxValue());
   }
 
   /**
-   * The time that this share of the samples did not exceed, rounded up.
+   * {@return the time that this share of the samples did not exceed, rounded up}
    *
+   * @param percent the share, from 0 to 100
    * @throws IllegalArgumentException unless it is from 0 to 100
    */
   public Duration percentile(double percent) {
@@ -83,8 +86,9 @@ public final class Latency {
   }
 
   /**
-   * The samples that came after an earlier snapshot: one period of a monitor, say.
+   * {@return the samples that came after an earlier snapshot: one period of a monitor, say}
    *
+   * @param earlier a snapshot of the same queue and kind
    * @throws IllegalArgumentException if that is of another queue or kind, or was taken later
    */
   public Latency since(Latency earlier) {

@@ -15,6 +15,8 @@ import java.util.concurrent.TimeUnit;
  * The options of a software queue, from {@link WorkExecutor#queue}. For one thread at a time. A
  * value out of range is refused with an {@link IllegalArgumentException}.
  *
+ * <p>No method blocks, except that {@link #open} takes a lock briefly.
+ *
  * @param <C> the device's command type
  */
 public final class QueueBuilder<C> {
@@ -35,7 +37,13 @@ public final class QueueBuilder<C> {
     this.name = requireNonNull(name, "name is null");
   }
 
-  /** The hardware queue to run on, from 0. By default, the one with the fewest open queues. */
+  /**
+   * The hardware queue to run on, from 0. By default, the one with the fewest open queues.
+   *
+   * @param index the hardware queue's index, from 0
+   * @return this builder
+   * @throws IllegalArgumentException if that is out of range
+   */
   public QueueBuilder<C> hardwareQueue(int index) {
     hardwareQueue = inRange("hardwareQueue", index, 0, engine.hardwareQueues() - 1);
     return this;
@@ -44,6 +52,10 @@ public final class QueueBuilder<C> {
   /**
    * How many unfinished commands, waits, signals and callbacks the queue holds: 1 to 16,777,216, by
    * default 4,096. An output that a timed device has accepted no longer counts.
+   *
+   * @param slots the number of entries
+   * @return this builder
+   * @throws IllegalArgumentException if that is out of range
    */
   public QueueBuilder<C> capacity(int slots) {
     capacity = inRange("capacity", slots, 1, MAX_CAPACITY);
@@ -54,6 +66,10 @@ public final class QueueBuilder<C> {
    * The most commands that the queue has on the device: 1 to 16,777,216, by default 1,024. Within
    * that it keeps to about 100 µs of work. An exclusive queue has no such limit, and neither has
    * one on a timed device.
+   *
+   * @param commands the number of commands
+   * @return this builder
+   * @throws IllegalArgumentException if that is out of range
    */
   public QueueBuilder<C> maxInFlight(int commands) {
     maxInFlight = inRange("maxInFlight", commands, 1, MAX_CAPACITY);
@@ -63,6 +79,8 @@ public final class QueueBuilder<C> {
   /**
    * Gives the queue its hardware queue to itself, until it has closed and drained. Its waits on
    * other hardware queues then go to the device, where the device supports that.
+   *
+   * @return this builder
    */
   public QueueBuilder<C> exclusive() {
     return with(Mode.EXCLUSIVE);
@@ -72,12 +90,19 @@ public final class QueueBuilder<C> {
    * Lets any thread add to the queue. Each thread's order is kept, and so is the order of calls
    * that do not overlap. Adding is then lock-free rather than wait-free, and allocates. Each thread
    * whose work a failure skips is told of it once, even after another's reset.
+   *
+   * @return this builder
    */
   public QueueBuilder<C> shared() {
     return with(Mode.SHARED);
   }
 
-  /** How the queue ranks on its hardware queue. By default, {@link Priority#NORMAL}. */
+  /**
+   * How the queue ranks on its hardware queue. By default, {@link Priority#NORMAL}.
+   *
+   * @param priority its rank
+   * @return this builder
+   */
   public QueueBuilder<C> priority(Priority priority) {
     if (requireNonNull(priority, "priority is null") == Priority.HIGH) {
       return with(Mode.HIGH_PRIORITY);
@@ -86,7 +111,12 @@ public final class QueueBuilder<C> {
     return this;
   }
 
-  /** What a failure of the queue's own work does. By default, {@link ErrorPolicy#failFast}. */
+  /**
+   * What a failure of the queue's own work does. By default, {@link ErrorPolicy#failFast}.
+   *
+   * @param policy the policy to use
+   * @return this builder
+   */
   public QueueBuilder<C> errorPolicy(ErrorPolicy policy) {
     errorPolicy = requireNonNull(policy, "policy is null");
     return this;
@@ -98,6 +128,8 @@ public final class QueueBuilder<C> {
    * executor has not begun within a second, since the caller may be the one to end those, or if it
    * is made on a worker or device thread. On a timed device it waits as {@link
    * SoftwareQueue#awaitConsumed()} does.
+   *
+   * @return this builder
    */
   public QueueBuilder<C> synchronous() {
     return with(Mode.SYNCHRONOUS);
@@ -107,6 +139,8 @@ public final class QueueBuilder<C> {
    * For debugging: takes the stack of each call that adds to the queue. A failure or a stall then
    * names the line responsible, and a {@link CommandFailedException} has the whole stack as a
    * suppressed exception.
+   *
+   * @return this builder
    */
   public QueueBuilder<C> recordEnqueueSites() {
     return with(Mode.RECORDS_SITES);
@@ -115,6 +149,8 @@ public final class QueueBuilder<C> {
   /**
    * Keeps the histograms for {@link SoftwareQueue#latency}. They take 120 KiB, and 8 bytes for each
    * slot.
+   *
+   * @return this builder
    */
   public QueueBuilder<C> recordLatencies() {
     intervalNanos = 0;
@@ -125,6 +161,10 @@ public final class QueueBuilder<C> {
    * Like {@link #recordLatencies()}, for a producer that means to enqueue once in each interval, of
    * a nanosecond to a day. When it is held up for longer, the samples that it then omits are added,
    * as HdrHistogram corrects for coordinated omission.
+   *
+   * @param interval the time that the producer means to leave between two calls
+   * @return this builder
+   * @throws IllegalArgumentException if that is out of range
    */
   public QueueBuilder<C> recordLatencies(Duration interval) {
     long nanos = TimeUnit.NANOSECONDS.convert(requireNonNull(interval, "interval is null"));
@@ -140,6 +180,7 @@ public final class QueueBuilder<C> {
   /**
    * Opens a queue with these options.
    *
+   * @return the open queue
    * @throws IllegalStateException if the executor is closed or its device is lost, or if the queue
    *     would share a hardware queue where one of the two is exclusive
    */

@@ -8,6 +8,8 @@ import java.time.Duration;
  * A queue's gauges and totals. Immutable. They count entries: commands, waits, signals, callbacks
  * and timed events. They are read one after another without stopping the queue, so they are exact
  * only at rest.
+ *
+ * <p>Any thread may call any method, and none blocks.
  */
 public final class QueueStats {
   private final String name;
@@ -40,59 +42,69 @@ public final class QueueStats {
     waitingNanos = queue.meter.waiting.nanos();
   }
 
-  /** The queue's name. */
+  /** {@return the queue's name} */
   public String name() {
     return name;
   }
 
-  /** The index of its hardware queue. */
+  /** {@return the index of its hardware queue} */
   public int hardwareQueue() {
     return hardwareQueue;
   }
 
-  /** The entries that have not finished. */
+  /** {@return the entries that have not finished} */
   public long depth() {
     return depth;
   }
 
-  /** Those of them that have gone to the device. */
+  /** {@return those of them that have gone to the device} */
   public long inFlight() {
     return inFlight;
   }
 
-  /** The entries ever added. */
+  /** {@return the entries ever added} */
   public long accepted() {
     return accepted;
   }
 
-  /** The entries that are over, whatever their outcome. */
+  /** {@return the entries that are over, whatever their outcome} */
   public long finished() {
     return finished;
   }
 
-  /** Its own commands, signals and callbacks that have failed, also those that a handler took. */
+  /**
+   * {@return its own commands, signals and callbacks that have failed, also those that a handler
+   * took}
+   */
   public long failed() {
     return failed;
   }
 
-  /** See {@link SoftwareQueue#skippedCount}. */
+  /** {@return the commands that have been passed over for a failure, a cancel or an abort} */
   public long skipped() {
     return skipped;
   }
 
-  /** See {@link SoftwareQueue#inDoubtCount}. */
+  /**
+   * {@return the commands that the device already had when an earlier one failed, or still had when
+   * it was closed} They may or may not have run.
+   */
   public long inDoubt() {
     return inDoubt;
   }
 
   /**
-   * How long producers have been blocked because it was full, summed, with those that still are.
+   * {@return how long producers have been blocked because it was full, summed, with those that
+   * still are}
    */
   public Duration timeFull() {
     return Duration.ofNanos(fullNanos);
   }
 
-  /** How long threads have been blocked on it and its events, summed, with those that still are. */
+  /**
+   * {@return how long threads have been blocked on it and its events, summed, with those that still
+   * are}
+   */
   public Duration timeWaiting() {
     return Duration.ofNanos(waitingNanos);
   }

@@ -14,6 +14,7 @@ public interface RescueHook<C> {
    *
    * @param executor the one that the hook was given to
    * @param failure what went wrong; the queue's producer is still told as well
+   * @throws Exception to fail the attempt
    */
   void attempt(WorkExecutor<C> executor, CommandFailedException failure) throws Exception;
 }

@@ -39,6 +39,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Under the default {@link ErrorPolicy}, a command that throws fails the queue: its later
  * commands are skipped, and adding to it throws, until {@link #reset}.
  *
+ * <p>The calls that add block while the queue is full. Any other blocks only if it says so.
+ *
  * @param <C> the device's command type
  */
 public final class SoftwareQueue<C> implements AutoCloseable {
@@ -62,6 +64,8 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * or is cancelled, the futures of skipped tasks are cancelled, and new tasks are rejected until a
    * reset.
    *
+   * @param queue a shared queue
+   * @return the view
    * @throws IllegalArgumentException if the queue is not {@link QueueBuilder#shared}
    */
   public static ExecutorService asExecutorService(SoftwareQueue<Runnable> queue) {
@@ -73,12 +77,12 @@ public final class SoftwareQueue<C> implements AutoCloseable {
     }
   }
 
-  /** The name given when the queue was opened. */
+  /** {@return the name given when the queue was opened} */
   public String name() {
     return control.state.name;
   }
 
-  /** The index of the hardware queue that runs this queue's commands. */
+  /** {@return the index of the hardware queue that runs this queue's commands} */
   public int hardwareQueue() {
     return control.state.placement.hardwareQueue();
   }
@@ -88,17 +92,23 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * this throws, the command was not added, unless the queue is {@link QueueBuilder#synchronous}. A
    * device may refuse the command itself, such as one that uses a closed buffer.
    *
+   * @param command what to run
    * @throws CommandFailedException if the queue has failed or been cancelled, or its device is lost
    * @throws IllegalStateException if the queue is closed or another thread owns it, or if it is
    *     full and this is a worker or device thread or its own callback
-   * @throws CancellationException if the thread is interrupted while the queue is full; its
-   *     interrupt flag stays set
+   * @throws java.util.concurrent.CancellationException if the thread is interrupted while the queue
+   *     is full; its interrupt flag stays set
    */
   public void enqueue(C command) {
     producer.enqueue(command);
   }
 
-  /** Like {@link #enqueue}, but returns false at once if the queue is full. */
+  /**
+   * Like {@link #enqueue}, but returns false at once if the queue is full.
+   *
+   * @param command what to run
+   * @return whether the command was added
+   */
   public boolean tryEnqueue(C command) {
     return producer.tryEnqueue(command);
   }
@@ -106,6 +116,9 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   /**
    * Like {@link #enqueue}, but returns false if the queue stays full for the timeout.
    *
+   * @param command what to run
+   * @param timeout the longest to wait
+   * @return whether the command was added
    * @throws InterruptedException if the thread is interrupted while the queue is full
    */
   public boolean tryEnqueue(C command, Duration timeout) throws InterruptedException {
@@ -116,6 +129,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * Adds commands as {@link #enqueue} does, but all together or none. No other thread's command
    * comes between them.
    *
+   * @param commands what to run, in order
    * @throws IllegalArgumentException if there are more than the queue's capacity
    */
   public void enqueueAll(Collection<? extends C> commands) {
@@ -136,6 +150,8 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * queue if the event fails. The event may be of any executor. The queue waits, not the thread,
    * and other queues go on. The wait takes a slot, so this blocks and throws as {@link #enqueue}
    * does.
+   *
+   * @param event what to wait for
    */
   public void waitFor(Event event) {
     producer.add(Entry.ofDirective(new Wait(requireNonNull(event, "event is null").point())));
@@ -147,6 +163,8 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * the timeline fails. If the timeline has passed the value by then, the signal fails as a command
    * would. It takes a slot, so this blocks and throws as {@link #enqueue} does.
    *
+   * @param timeline what to raise
+   * @param value a value of the timeline, 0 or more
    * @throws IllegalArgumentException if the timeline is beyond the value already
    */
   public void signal(Timeline timeline, long value) {
@@ -160,6 +178,9 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * only a wait for its own queue, which could never end, is refused. If it throws, or the executor
    * rejects it, it fails as a command would. It takes a slot, so this blocks and throws as {@link
    * #enqueue} does.
+   *
+   * @param task what to run
+   * @param executor runs the task
    */
   public void callback(Runnable task, Executor executor) {
     requireNonNull(task, "task is null");
@@ -167,12 +188,20 @@ public final class SoftwareQueue<C> implements AutoCloseable {
     producer.add(Entry.ofDirective(new Callback(control.state, task, executor)));
   }
 
-  /** Like {@link #callback(Runnable, Executor)}, on a daemon thread of its own. */
+  /**
+   * Like {@link #callback(Runnable, Executor)}, on a daemon thread of its own.
+   *
+   * @param task what to run
+   */
   public void callback(Runnable task) {
     callback(task, Runnable::run); // The relay has found it a thread already.
   }
 
-  /** Returns an event for all that has been added so far. Never blocks. */
+  /**
+   * Returns an event for all that has been added so far. Never blocks.
+   *
+   * @return the event
+   */
   public Event record() {
     return new Event(control, control.record());
   }
@@ -182,6 +211,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * later work, so between two timed events the device may also run other queues' commands. It
    * takes a slot, so this blocks and throws as {@link #enqueue} does.
    *
+   * @return the event
    * @throws UnsupportedOperationException if the device has no clock, or this hardware queue cannot
    *     read it
    * @throws IllegalStateException on a timed device, if 65,536 of them, and as many as the
@@ -206,8 +236,12 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * tightest on an idle device. A trace places the device by the latest. It throws as {@link
    * #recordTimed} and {@link #synchronize()} do.
    *
+   * @param precision the radius to aim for
+   * @param timeout when to stop taking samples
+   * @return what the samples show
    * @throws IllegalArgumentException if the clock is simulated
    * @throws IllegalStateException if the clock has stepped, or its drift bound is wrong
+   * @throws InterruptedException if the thread is interrupted, before or while it waits
    */
   public Correlation correlate(Duration precision, Duration timeout) throws InterruptedException {
     Correlation correlation = Correlation.of(engine.requireClock(control.state));
@@ -219,7 +253,11 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * Like {@link #correlate(Duration, Duration)}, but adds to a correlation, whose older samples
    * still hold for their own times.
    *
+   * @param precision the radius to aim for
+   * @param timeout when to stop taking samples
+   * @param correlation takes the new samples
    * @throws IllegalArgumentException if that is of another device's clock
+   * @throws InterruptedException if the thread is interrupted, before or while it waits
    */
   public void correlate(Duration precision, Duration timeout, Correlation correlation)
       throws InterruptedException {
@@ -236,6 +274,8 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * Like {@link #record}, and also claims precedence: no command enqueued afterwards, on a queue of
    * equal or lower priority, enters the hardware queue ahead of the fenced ones. The claim rests
    * while this queue is held by a wait or a callback.
+   *
+   * @return the event
    */
   public Event fence() {
     QueuePoint point = control.record();
@@ -259,7 +299,11 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * Like {@link #synchronize()}, with a timeout, which also withdraws the claim. One of zero or
    * less only looks, and is allowed on any thread.
    *
+   * @param timeout the longest to wait
    * @return true if the work has succeeded, or false if the time ran out
+   * @throws InterruptedException if the thread is interrupted, before or while it waits
+   * @throws CommandFailedException if any of that work failed
+   * @throws IllegalStateException with a positive timeout, where the call without one is refused
    */
   public boolean synchronize(Duration timeout) throws InterruptedException {
     return control.synchronize(Deadline.after(timeout));
@@ -283,7 +327,11 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * Like {@link #awaitConsumed()}, with a timeout. One of zero or less only looks, and is allowed
    * on any thread.
    *
+   * @param timeout the longest to wait
    * @return true if all is consumed and nothing has failed, or false if the time ran out
+   * @throws InterruptedException if the thread is interrupted, before or while it waits
+   * @throws CommandFailedException if any of that work failed
+   * @throws IllegalStateException with a positive timeout, where the call without one is refused
    */
   public boolean awaitConsumed(Duration timeout) throws InterruptedException {
     return control.checkConsumed(Deadline.after(timeout));
@@ -325,6 +373,8 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * the code. It rehearses on a scratch executor, and gives the device no command. It blocks for up
    * to about a second, makes this thread the owner, and throws as {@link #enqueue} and {@link
    * #synchronize()} do.
+   *
+   * @throws InterruptedException if the thread is interrupted, before or while it waits
    */
   public void warmUp() throws InterruptedException {
     Blocking.enter(Deadline.NEVER, "warmUp()", "call it from a thread of your own");
@@ -337,7 +387,9 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * runs the command up to 400,000 times, and those count in the totals, the latencies and the
    * trace. It also waits for whatever is ahead of them.
    *
+   * @param harmless a command that may run any number of times
    * @throws UnsupportedOperationException on a timed device
+   * @throws InterruptedException if the thread is interrupted, before or while it waits
    */
   public void warmUp(C harmless) throws InterruptedException {
     Blocking.enter(Deadline.NEVER, "warmUp()", "call it from a thread of your own");
@@ -348,34 +400,28 @@ public final class SoftwareQueue<C> implements AutoCloseable {
     WarmUp.run(this, harmless);
   }
 
-  /** A snapshot of its depth, totals and blocked time. It takes no lock and stops nothing. */
+  /**
+   * {@return a snapshot of its depth, totals and blocked time} It takes no lock and stops nothing.
+   */
   public QueueStats stats() {
     return new QueueStats(control.state);
   }
 
   /**
-   * A snapshot of one of its latencies, since it was opened. Never blocks.
+   * {@return a snapshot of one of its latencies, since it was opened} Never blocks.
    *
+   * @param kind which latency
    * @throws IllegalStateException unless it was opened with {@link QueueBuilder#recordLatencies()}
    */
   public Latency latency(Latency.Kind kind) {
     return Latency.of(control.state, kind);
   }
 
-  /** How many accepted commands have been passed over for a failure, a cancel or an abort. */
-  public long skippedCount() {
-    return control.state.progress.skipped();
-  }
-
   /**
-   * How many commands the device already had when an earlier one failed, or still had when it was
-   * closed. They may or may not have run.
+   * Refuses further work, and returns an event for all that was accepted. Never blocks.
+   *
+   * @return the event
    */
-  public long inDoubtCount() {
-    return control.state.progress.inDoubt();
-  }
-
-  /** Refuses further work, and returns an event for all that was accepted. Never blocks. */
   public Event closeAsync() {
     return new Event(control, control.closeAsync());
   }

@@ -7,6 +7,8 @@ import java.time.Duration;
 /**
  * A {@link Watchdog}'s report. Its message names the queue, what it stands at, and for how long.
  * Its stack trace is that of the stalled command or callback, if a host thread is running one.
+ *
+ * <p>Any thread may call any method, and none blocks.
  */
 public final class StallException extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -39,12 +41,27 @@ public final class StallException extends RuntimeException {
     EXTERNAL_WAIT
   }
 
+  /** See {@link #kind()}. */
   private final Kind kind;
+
+  /** See {@link #queueName()}. */
   private final String queueName;
+
+  /** See {@link #position()}. */
   private final long position;
+
+  /** See {@link #age()}. */
   private final Duration age;
 
-  /** The executor makes these; a user needs this only for a test double. */
+  /**
+   * The executor makes these; a user needs this only for a test double.
+   *
+   * @param message the text for people
+   * @param kind why the queue stands still
+   * @param queueName the name of the queue
+   * @param position the slot in that queue, from 0
+   * @param age how long it has stood still
+   */
   public StallException(String message, Kind kind, String queueName, long position, Duration age) {
     super(message);
     this.kind = requireNonNull(kind, "kind is null");
@@ -53,22 +70,22 @@ public final class StallException extends RuntimeException {
     this.age = requireNonNull(age, "age is null");
   }
 
-  /** Why the queue stands still. */
+  /** {@return why the queue stands still} */
   public Kind kind() {
     return kind;
   }
 
-  /** The name of the queue. */
+  /** {@return the name of the queue} */
   public String queueName() {
     return queueName;
   }
 
-  /** The slot that it stands at, counted as in {@link CommandFailedException#position}. */
+  /** {@return the slot that it stands at, counted as in {@link CommandFailedException#position}} */
   public long position() {
     return position;
   }
 
-  /** How long it had stood there, at least. */
+  /** {@return how long it had stood there, at least} */
   public Duration age() {
     return age;
   }

@@ -12,6 +12,8 @@ import java.time.Duration;
 /**
  * An event with the time, on its device's clock, at which all that it covers had ended, or for a
  * device that is not in order, was seen to have. See {@link SoftwareQueue#recordTimed}.
+ *
+ * <p>Any thread may call its own methods, and neither blocks.
  */
 public final class TimedEvent extends Event {
   private final Stamp stamp;
@@ -24,7 +26,7 @@ public final class TimedEvent extends Event {
   }
 
   /**
-   * The device's reading. Never blocks.
+   * {@return the device's reading} Never blocks.
    *
    * @throws IllegalStateException if the event has not completed
    * @throws CommandFailedException if it has failed
@@ -38,11 +40,12 @@ public final class TimedEvent extends Event {
   }
 
   /**
-   * The device's time from another event to this, to within a tick. It throws as {@link #timestamp}
-   * does, for either.
+   * {@return the device's time from another event to this, to within a tick} It throws as {@link
+   * #timestamp} does, for either.
    *
+   * @param earlier an event of the same device
    * @throws IllegalArgumentException if they are of different devices, which need a {@link
-   *     Correlation} each
+   *     dev.fenceline.device.clock.Correlation} each
    */
   public Duration elapsedSince(TimedEvent earlier) {
     return timestamp().minus(requireNonNull(earlier, "earlier is null").timestamp());

@@ -24,17 +24,22 @@ public final class Timeline {
     this.line = line;
   }
 
-  /** Makes a timeline at 0. The name appears in messages, and need not be unique. */
+  /**
+   * Makes a timeline at 0. The name appears in messages, and need not be unique.
+   *
+   * @param name what messages call it
+   * @return the timeline
+   */
   public static Timeline create(String name) {
     return new Timeline(Line.timeline(requireNonNull(name, "name is null"), SystemParker.INSTANCE));
   }
 
-  /** The name given when the timeline was made. */
+  /** {@return the name given when the timeline was made} */
   public String name() {
     return line.name;
   }
 
-  /** The highest value signalled so far. A failure leaves it as it was. */
+  /** {@return the highest value signalled so far} A failure leaves it as it was. */
   public long value() {
     return line.value();
   }
@@ -44,6 +49,8 @@ public final class Timeline {
    * promised that yet: a queue that waits for it holds up no other. It covers no work, so after a
    * failure it settles even if the signaller's commands are still running.
    *
+   * @param value a value of the timeline, 0 or more
+   * @return the event
    * @throws IllegalArgumentException if the value is negative
    */
   public Event at(long value) {
@@ -53,6 +60,7 @@ public final class Timeline {
   /**
    * Raises the timeline to a value. The value that it already has is allowed.
    *
+   * @param value a value of the timeline, 0 or more
    * @throws IllegalArgumentException if it is beyond that value
    * @throws IllegalStateException if it has failed, with that failure as the cause
    */
@@ -68,6 +76,8 @@ public final class Timeline {
   /**
    * Fails, for good, every event beyond the present value, and so every queue that waits for one.
    * Only the first failure counts.
+   *
+   * @param cause what went wrong
    */
   public void fail(Throwable cause) {
     line.fail(

@@ -17,6 +17,8 @@ import java.nio.file.Path;
  *
  * <p>It keeps its first records, and counts those that no longer fit. It keeps no command
  * reachable.
+ *
+ * <p>Only {@code writeTo} blocks, for its output.
  */
 public final class Trace {
   private static final int MOST_RECORDS = 1 << 24;
@@ -31,13 +33,15 @@ public final class Trace {
    * Takes 48 bytes for each record, at once. A command needs two records, and a batch or a wait two
    * or three.
    *
+   * @param records the most that it keeps
+   * @return an empty trace
    * @throws IllegalArgumentException unless that is 1 to 16,777,216
    */
   public static Trace withCapacity(int records) {
     return new Trace((int) Bounds.require("a trace's capacity", records, 1, MOST_RECORDS));
   }
 
-  /** How many records did not fit. */
+  /** {@return how many records did not fit} */
   public long dropped() {
     return recorder.tape().dropped();
   }
@@ -50,13 +54,21 @@ public final class Trace {
   /**
    * Writes the records so far as Chrome trace-event JSON, in ASCII. It flushes the writer, and
    * leaves it open.
+   *
+   * @param writer takes the text
+   * @throws IOException if the writing fails
    */
   public void writeTo(Writer writer) throws IOException {
     Export.write(recorder.tape(), requireNonNull(writer, "writer is null"));
     writer.flush();
   }
 
-  /** Like {@link #writeTo(Writer)}, into a new file or over an old one. */
+  /**
+   * Like {@link #writeTo(Writer)}, into a new file or over an old one.
+   *
+   * @param file where to write
+   * @throws IOException if the writing fails
+   */
   public void writeTo(Path file) throws IOException {
     try (Writer writer = Files.newBufferedWriter(requireNonNull(file, "file is null"))) {
       writeTo(writer);

@@ -12,6 +12,8 @@ import java.util.function.Consumer;
  * ExecutorBuilder#watchdog}. Each stall is reported once, and only for the queue that is to blame:
  * not for those that wait for it, or for their turn behind it. A deadline of less than a
  * millisecond is refused with an {@link IllegalArgumentException}.
+ *
+ * <p>Any thread may call any method, and none blocks.
  */
 public final class Watchdog {
   final StallWatch.Settings settings;
@@ -20,7 +22,13 @@ public final class Watchdog {
     this.settings = settings;
   }
 
-  /** Logs each stall, and lets the queue go on waiting. */
+  /**
+   * Logs each stall, and lets the queue go on waiting.
+   *
+   * @param deadline how long a queue may stand still
+   * @return the watchdog
+   * @throws IllegalArgumentException if that is less than a millisecond
+   */
   public static Watchdog reportAfter(Duration deadline) {
     return logging(deadline, false);
   }
@@ -29,6 +37,10 @@ public final class Watchdog {
    * Logs each stall, and fails the queue with it as the cause. Its events fail at once, and {@link
    * Event#settled} tells when a running command has ended. Queues behind such a command then get a
    * deadline of their own.
+   *
+   * @param deadline how long a queue may stand still
+   * @return the watchdog
+   * @throws IllegalArgumentException if that is less than a millisecond
    */
   public static Watchdog failAfter(Duration deadline) {
     return logging(deadline, true);
@@ -37,6 +49,9 @@ public final class Watchdog {
   /**
    * The same watchdog, with a listener in place of the log. The listener runs on the watchdog's own
    * thread and may use the whole API, though no other stall is found meanwhile.
+   *
+   * @param listener takes each stall
+   * @return a changed copy
    */
   public Watchdog onStall(Consumer<? super StallException> listener) {
     return new Watchdog(
@@ -44,6 +59,13 @@ public final class Watchdog {
             settings.deadlineNanos(),
             settings.fails(),
             requireNonNull(listener, "listener is null")));
+  }
+
+  @Override
+  public String toString() {
+    return "Watchdog[%s after %s]"
+        .formatted(
+            settings.fails() ? "fail" : "report", Duration.ofNanos(settings.deadlineNanos()));
   }
 
   private static Watchdog logging(Duration deadline, boolean fails) {

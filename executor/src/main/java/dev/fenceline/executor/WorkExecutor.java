@@ -27,6 +27,9 @@ import java.util.Optional;
  * }
  * }</pre>
  *
+ * <p>Only {@code synchronize} and {@code close} wait for work. Opening a queue and aborting take a
+ * lock briefly.
+ *
  * @param <C> the device's command type
  */
 public final class WorkExecutor<C> implements AutoCloseable {
@@ -40,27 +43,60 @@ public final class WorkExecutor<C> implements AutoCloseable {
     this.engine = engine;
   }
 
-  /** Starts an executor with the default options. */
+  /**
+   * Starts an executor with the default options.
+   *
+   * @param <C> the device's command type
+   * @param device one that has not been started
+   * @return the running executor
+   * @throws IllegalArgumentException if the device's traits contradict each other
+   * @throws IllegalStateException if the device belongs to another executor
+   */
   public static <C> WorkExecutor<C> create(Device<C> device) {
     return builder(device).build();
   }
 
-  /** Begins the options of an executor. */
+  /**
+   * Begins the options of an executor.
+   *
+   * @param <C> the device's command type
+   * @param device one that has not been started
+   * @return a builder with the defaults
+   */
   public static <C> ExecutorBuilder<C> builder(Device<C> device) {
     return new ExecutorBuilder<>(device);
   }
 
-  /** Opens a queue on the hardware queue that has the fewest. See {@link QueueBuilder#open}. */
+  /**
+   * Opens a queue on the hardware queue that has the fewest. See {@link QueueBuilder#open}.
+   *
+   * @param name what messages call it
+   * @return the open queue
+   * @throws IllegalStateException as {@link QueueBuilder#open} does
+   */
   public SoftwareQueue<C> newQueue(String name) {
     return queue(name).open();
   }
 
-  /** Opens a queue on the given hardware queue. See {@link QueueBuilder#open}. */
+  /**
+   * Opens a queue on the given hardware queue. See {@link QueueBuilder#open}.
+   *
+   * @param name what messages call it
+   * @param hardwareQueue the hardware queue's index, from 0
+   * @return the open queue
+   * @throws IllegalArgumentException if there is no such hardware queue
+   * @throws IllegalStateException as {@link QueueBuilder#open} does
+   */
   public SoftwareQueue<C> newQueue(String name, int hardwareQueue) {
     return queue(name).hardwareQueue(hardwareQueue).open();
   }
 
-  /** Begins the options of a queue. The name appears in messages, and need not be unique. */
+  /**
+   * Begins the options of a queue. The name appears in messages, and need not be unique.
+   *
+   * @param name what messages call it
+   * @return a builder with the defaults
+   */
   public QueueBuilder<C> queue(String name) {
     return new QueueBuilder<>(engine, name, modes);
   }
@@ -82,7 +118,11 @@ public final class WorkExecutor<C> implements AutoCloseable {
   /**
    * Like {@link #synchronize()}, with a timeout.
    *
+   * @param timeout the longest to wait
    * @return true if the work has succeeded, or false if the time ran out
+   * @throws InterruptedException if the thread is interrupted, before or while it waits
+   * @throws CommandFailedException if any of that work failed
+   * @throws IllegalStateException with a positive timeout, where the call without one is refused
    */
   public boolean synchronize(Duration timeout) throws InterruptedException {
     return engine.synchronize(Deadline.after(timeout));
@@ -91,6 +131,9 @@ public final class WorkExecutor<C> implements AutoCloseable {
   /**
    * Starts a checkpoint, which must be renewed within each period or the rescue hook runs.
    *
+   * @param name what messages call it
+   * @param period the longest time between two renewals
+   * @return the checkpoint, whose first period has begun
    * @throws IllegalArgumentException if the period is less than a millisecond
    * @throws IllegalStateException if the executor has no {@link ExecutorBuilder#rescue} hook, or
    *     takes no more work
@@ -104,25 +147,30 @@ public final class WorkExecutor<C> implements AutoCloseable {
    * Describes every unfinished queue, what each waits for, and any cycle of waits. With a watchdog
    * it also names the running commands. It stops no queue and works on any thread, also after a
    * close. The text is for people, and may change.
+   *
+   * @return the text
    */
   public String dump() {
     return engine.dump();
   }
 
   /**
-   * The {@link SoftwareQueue#stats} of each queue that is open or still has work, in the order
-   * opened. Never blocks.
+   * {@return the {@link SoftwareQueue#stats} of each queue that is open or still has work, in the
+   * order opened} Never blocks.
    */
   public List<QueueStats> stats() {
     return engine.queues().stream().map(queue -> new QueueStats(queue.state)).toList();
   }
 
-  /** Whether the executor takes work: it is not closed, not aborted, and still has its device. */
+  /**
+   * {@return whether the executor takes work: it is not closed, not aborted, and still has its
+   * device}
+   */
   public boolean isHealthy() {
     return engine.isHealthy();
   }
 
-  /** Why the device was lost or a thread of the executor died, if that has happened. */
+  /** {@return why the device was lost or a thread of the executor died, if that has happened} */
   public Optional<Throwable> lossCause() {
     return Optional.ofNullable(engine.lossCause());
   }
@@ -161,7 +209,10 @@ public final class WorkExecutor<C> implements AutoCloseable {
    * device is closed only once that command has ended. A later {@link #abort} returns the commands
    * that never ran.
    *
+   * @param timeout the longest to wait
    * @return false if it had to abort
+   * @throws CommandFailedException as {@link #close()} does
+   * @throws IllegalStateException as {@link #close()} does
    */
   public boolean close(Duration timeout) {
     return engine.close(Deadline.after(timeout));

@@ -89,6 +89,43 @@ class AttentionTest {
     assertThat(stepped.hardware(1).batches).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({"false, false", "false, true", "true, false"})
+  void aSignalBehindAWaitFailsWithTheSourceThoughItsOwnThreadIsBusy(boolean shared, boolean late) {
+    target.close();
+    QueueBuilder<String> options = stepped.executor.queue("signaller").exclusive();
+    SoftwareQueue<String> signaller = (shared ? options.shared() : options).open();
+    Timeline timeline = Timeline.create("timeline");
+    source.enqueue("!source");
+    signaller.enqueue("endless");
+    signaller.waitFor(source.record());
+    host.assist(0);
+    if (late) {
+      host.assist(1);
+    }
+    signaller.signal(timeline, 1);
+    if (!late) {
+      host.assist(1);
+    }
+
+    stepped.hardware(0).runNext();
+
+    assertThat(timeline.at(1).failure()).isPresent();
+  }
+
+  @Test
+  void aSynchronizeWithNothingToWaitForSummonsNobody() throws Exception {
+    source.enqueue("only");
+    host.assist(0);
+    stepped.hardware(0).runNext();
+    host.assist(0);
+    int before = stepped.hardware(0).summonses.get();
+
+    source.synchronize();
+
+    assertThat(stepped.hardware(0).summonses).hasValue(before);
+  }
+
   @Test
   void aCancelEndsADeferredWaitWithNoDispatch() {
     Event event = defer("source");

@@ -32,7 +32,7 @@ class CancelTest {
     assertThat(waiter.thrown()).hasCauseInstanceOf(CancellationException.class);
     begun.synchronize();
     assertThat(rig.ran).isEmpty();
-    assertThat(queue.skippedCount()).isEqualTo(10);
+    assertThat(queue.stats().skipped()).isEqualTo(10);
     executor.close();
   }
 
@@ -135,7 +135,7 @@ class CancelTest {
     }
     batch.completed();
     assertThat(Rig.failureOf(event::synchronize)).hasCauseInstanceOf(CancellationException.class);
-    assertThat(fast.skippedCount()).isEqualTo(9);
+    assertThat(fast.stats().skipped()).isEqualTo(9);
   }
 
   @ParameterizedTest
@@ -160,6 +160,6 @@ class CancelTest {
     batch.completed();
     assertThat(String.join("", rig.ran)).isEqualTo("01234567");
     assertThat(Rig.failureOf(fast::synchronize).position()).isEqualTo(cancel ? 4098 : 4097);
-    assertThat(fast.skippedCount()).isEqualTo(12);
+    assertThat(fast.stats().skipped()).isEqualTo(12);
   }
 }

@@ -84,7 +84,7 @@ class ClusterLaunchTest {
                   member.await();
                 })
             .withPartition(1, member -> new CountDownLatch(1).await())
-            .withThreads(
+            .withThreadFactory(
                 task -> {
                   Thread thread = new Thread(task);
                   members.add(thread);
@@ -164,7 +164,7 @@ class ClusterLaunchTest {
     AtomicInteger made = new AtomicInteger();
     ClusterLaunch launch =
         ClusterLaunch.of(2, 2, Member::await)
-            .withThreads(
+            .withThreadFactory(
                 task ->
                     made.incrementAndGet() < 4
                         ? rig.newThread(task)
@@ -258,7 +258,7 @@ class ClusterLaunchTest {
     AtomicInteger made = new AtomicInteger();
     ClusterLaunch launch =
         ClusterLaunch.of(2, 1, Member::await)
-            .withThreads(
+            .withThreadFactory(
                 task -> rig.newThread(made.incrementAndGet() == 2 ? Rig.throwing(cause) : task));
 
     assertThatThrownBy(launch::run).cause().isSameAs(cause);

@@ -55,9 +55,9 @@ class CudaLikeTest {
     reusable.synchronize();
     faulty.record().settled().synchronize();
     assertThat(rig.ran).isEmpty();
-    assertThat(innocent.inDoubtCount()).isOne();
+    assertThat(innocent.stats().inDoubt()).isOne();
     // The gate is in doubt too, unless a poll saw it end before the fault.
-    assertThat(faulty.inDoubtCount() + faulty.skippedCount()).isBetween(101L, 102L);
+    assertThat(faulty.stats().inDoubt() + faulty.stats().skipped()).isBetween(101L, 102L);
   }
 
   @Test
@@ -72,7 +72,7 @@ class CudaLikeTest {
 
     assertThat(Rig.failureOf(queue::synchronize)).hasCauseInstanceOf(CancellationException.class);
     assertThat(rig.ran).hasSize(4); // Three beside the gate in the stream, and the blocked launch.
-    assertThat(queue.skippedCount()).isEqualTo(96);
+    assertThat(queue.stats().skipped()).isEqualTo(96);
   }
 
   @Test

@@ -237,8 +237,8 @@ class DeviceKindsTest {
     second.completed();
 
     assertThat(Rig.failureOf(event::synchronize).position()).isZero();
-    assertThat(queue.inDoubtCount()).isEqualTo(1);
-    assertThat(queue.skippedCount()).isEqualTo(3);
+    assertThat(queue.stats().inDoubt()).isEqualTo(1);
+    assertThat(queue.stats().skipped()).isEqualTo(3);
   }
 
   @Test

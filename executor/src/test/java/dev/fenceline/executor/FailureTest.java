@@ -52,8 +52,8 @@ class FailureTest {
     before.synchronize();
     covering.settled().synchronize();
     assertThat(rig.ran).isEmpty();
-    assertThat(queue.skippedCount()).isEqualTo(100);
-    assertThat(queue.inDoubtCount()).isZero();
+    assertThat(queue.stats().skipped()).isEqualTo(100);
+    assertThat(queue.stats().inDoubt()).isZero();
     assertThat(executor.isHealthy()).isTrue();
   }
 

@@ -63,8 +63,8 @@ class LossTest {
     event.settled().synchronize();
 
     assertThat(device.closes).isEqualTo(1);
-    assertThat(queue.inDoubtCount()).isEqualTo(1);
-    assertThat(queue.skippedCount()).isEqualTo(4);
+    assertThat(queue.stats().inDoubt()).isEqualTo(1);
+    assertThat(queue.stats().skipped()).isEqualTo(4);
     assertThat(Rig.failureOf(executor::close)).hasCause(cause);
   }
 

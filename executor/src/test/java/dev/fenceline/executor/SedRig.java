@@ -20,7 +20,7 @@ final class SedRig {
   final WorkExecutor<Output> executor;
 
   SedRig(Rig rig, SedConfig config) {
-    recording = new Recording(config);
+    recording = Recording.of(config);
     sed = SedDevice.stepped(config, recording);
     executor = rig.build(rig.builder(sed));
   }

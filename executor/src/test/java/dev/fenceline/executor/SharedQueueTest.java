@@ -247,7 +247,7 @@ class SharedQueueTest {
 
     Rig.failureOf(() -> queue.enqueue("next"));
     stepped.runAll(1);
-    assertThat(queue.skippedCount()).isOne();
+    assertThat(queue.stats().skipped()).isOne();
   }
 
   private static void inParallel(IntConsumer body) throws Exception {

@@ -39,7 +39,7 @@ class StrandedCloseTest {
     assertThat(waiter.thrown()).hasCauseInstanceOf(CancellationException.class);
     assertThat(end.settled().isComplete()).isTrue();
     assertThat(rig.ran).containsExactly("before");
-    assertThat(queue.skippedCount()).isOne();
+    assertThat(queue.stats().skipped()).isOne();
     timeline.signal(1); // It may have users elsewhere, and so has not failed.
     executor.close();
   }

@@ -314,7 +314,7 @@ class TimedClockTest {
       logger.setFilter(null);
     }
 
-    assertThat(sed.slack().warnings()).isEqualTo(100);
+    assertThat(sed.slack().warningCount()).isEqualTo(100);
     assertThat(log)
         .satisfiesExactly(
             line -> assertThat(line).contains("slack of only 0 (number 1;"),

@@ -87,7 +87,7 @@ class TimedEventTest {
 
     Rig.failureOf(event::synchronize);
     assertThat(Rig.failureOf(event::timestamp)).hasRootCauseMessage("bad");
-    assertThat(queue.skippedCount()).isZero();
+    assertThat(queue.stats().skipped()).isZero();
   }
 
   @Test
@@ -220,7 +220,7 @@ class TimedEventTest {
     device.queues.get(0).runNext();
     sampling.join();
 
-    assertThat(correlation.samples()).isOne();
+    assertThat(correlation.sampleCount()).isOne();
   }
 
   @Test
@@ -228,7 +228,7 @@ class TimedEventTest {
     Correlation correlation =
         rig.start(1).newQueue("clock").correlate(Duration.ofMinutes(1), Duration.ofDays(1));
 
-    assertThat(correlation.samples()).isOne();
+    assertThat(correlation.sampleCount()).isOne();
   }
 
   @Test
@@ -242,7 +242,7 @@ class TimedEventTest {
     queue.correlate(Duration.ZERO, Duration.ZERO, correlation);
 
     Interval placed = correlation.toHost(event.timestamp());
-    assertThat(correlation.samples()).isEqualTo(2);
+    assertThat(correlation.sampleCount()).isEqualTo(2);
     assertThat(placed.low()).isLessThanOrEqualTo(after);
     assertThat(placed.high()).isGreaterThanOrEqualTo(before);
     assertThatIllegalArgumentException()

@@ -51,7 +51,7 @@ class TimedFaultsTest {
     bench.sed.runToEnd();
     assertThat(faultOf(queue::synchronize)).isSameAs(fault);
     assertThat(bench.fired()).containsExactly(900L);
-    assertThat(queue.skippedCount()).isEqualTo(1);
+    assertThat(queue.stats().skipped()).isEqualTo(1);
   }
 
   @Test
@@ -145,7 +145,8 @@ class TimedFaultsTest {
 
     CommandFailedException failure = failureOf(strict::synchronize);
     assertThat(((SedFault) failure.getCause()).kind()).isEqualTo(FLUSHED);
-    assertThat(List.of(failure.furtherFailures(), strict.skippedCount())).containsExactly(4L, 5L);
+    assertThat(List.of(failure.furtherFailures(), strict.stats().skipped()))
+        .containsExactly(4L, 5L);
     assertThat(failureOf(lenient::synchronize).furtherFailures()).isEqualTo(9);
     strict.reset();
     strict.enqueue(on("a", 80));
@@ -195,7 +196,7 @@ class TimedFaultsTest {
     assertThat(bench.recording.faults())
         .extracting(SedFault::output)
         .isEqualTo(outputs.subList(0, 3));
-    assertThat(queue.inDoubtCount()).isEqualTo(3);
+    assertThat(queue.stats().inDoubt()).isEqualTo(3);
     assertThat(rig.log).isEmpty();
     assertThatIllegalStateException()
         .isThrownBy(bench.sed::runToEnd)
@@ -212,7 +213,7 @@ class TimedFaultsTest {
 
     assertThat(failureOf(queue::synchronize).position()).isEqualTo(3);
     assertThat(bench.fired()).containsExactly(80L, 88L, 96L);
-    assertThat(queue.skippedCount()).isEqualTo(3);
+    assertThat(queue.stats().skipped()).isEqualTo(3);
   }
 
   @Test
@@ -275,12 +276,12 @@ class TimedFaultsTest {
 
     failureOf(queue::close);
 
-    assertThat(queue.inDoubtCount()).isEqualTo(301);
+    assertThat(queue.stats().inDoubt()).isEqualTo(301);
   }
 
   @Test
   void underACloseTheRescueHookActsInTheCycleOfItsFault() {
-    Recording recording = new Recording(AB);
+    Recording recording = Recording.of(AB);
     SedDevice sed = SedDevice.stepped(AB, recording);
     AtomicBoolean isFirst = new AtomicBoolean(true);
     RescueHook<Output> switchOff =

@@ -118,7 +118,7 @@ class TimedIndependenceTest {
               .allMatch(output -> output.get() == null); // Slack names the first.
         });
     queue.close();
-    assertThat(queue.skippedCount()).isZero();
+    assertThat(queue.stats().skipped()).isZero();
   }
 
   @Test
@@ -133,7 +133,7 @@ class TimedIndependenceTest {
     queue.close();
 
     assertThat(bench.recording.firedOutputs()).endsWith(later.toArray(Output[]::new));
-    assertThat(queue.skippedCount()).isEqualTo(2);
+    assertThat(queue.stats().skipped()).isEqualTo(2);
   }
 
   private void assertNeighbourIsFree(Event pending) throws Exception {

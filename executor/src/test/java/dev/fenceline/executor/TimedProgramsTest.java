@@ -38,8 +38,8 @@ class TimedProgramsTest {
       SedConfig config = randomConfig(random);
       List<Output> outputs =
           IntStream.range(0, 200).mapToObj(i -> randomOutput(random, 8L * i, i)).toList();
-      Recording expected = new Recording(config);
-      Sed plain = new Sed(config, expected);
+      Recording expected = Recording.of(config);
+      Sed plain = Sed.of(config, expected);
       outputs.forEach(plain::submit);
       plain.runToEnd();
 
@@ -151,7 +151,7 @@ class TimedProgramsTest {
               .toList();
 
       assertThat(ended).as(seed).doesNotHaveDuplicates();
-      assertThat(ended.size() + queue.skippedCount()).as(seed).isEqualTo(accepted.size());
+      assertThat(ended.size() + queue.stats().skipped()).as(seed).isEqualTo(accepted.size());
       assertThat(told.values().stream().mapToLong(Long::longValue).sum())
           .as(seed)
           .isGreaterThanOrEqualTo(dropped.size());

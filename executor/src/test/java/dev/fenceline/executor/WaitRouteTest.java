@@ -92,7 +92,7 @@ class WaitRouteTest {
 
     assertThat(stepped.device.ran).containsExactly("!source");
     assertThat(Rig.failureOf(target::synchronize).queueName()).isEqualTo("source");
-    assertThat(target.skippedCount()).isEqualTo(1);
+    assertThat(target.stats().skipped()).isEqualTo(1);
   }
 
   @Test

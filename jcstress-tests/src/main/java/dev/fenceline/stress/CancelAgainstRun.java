@@ -51,7 +51,7 @@ public class CancelAgainstRun {
   public void check(LLL_Result result) {
     rig.runDry();
     result.r1 = ran;
-    result.r2 = queue.skippedCount();
+    result.r2 = queue.stats().skipped();
     result.r3 = Status.of(event);
   }
 }

@@ -48,6 +48,6 @@ public class FaultAgainstNextSubmit {
   public void finish(LLL_Result result) {
     rig.device.runToEnd();
     result.r2 = rig.outcomes();
-    result.r3 = queue.skippedCount();
+    result.r3 = queue.stats().skipped();
   }
 }

@@ -72,7 +72,7 @@ public class Arbitration {
 
   @Setup(Level.Invocation)
   public void empty() {
-    sed = new Sed(config, fault -> {});
+    sed = Sed.of(config, fault -> {});
     turn = (turn + 1) % PROGRAMS;
     allocatedBefore = THREADS.getCurrentThreadAllocatedBytes();
   }

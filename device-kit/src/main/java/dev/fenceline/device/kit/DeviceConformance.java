@@ -18,9 +18,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /**
- * The contract of {@link Device}, as JUnit tests. Each test gets a new device, and the kit plays
- * the executor. Every use of a batch is checked as it happens, and after every test the device must
- * close and end its threads. A test of a trait that the device does not declare is skipped.
+ * The contract of {@link dev.fenceline.device.Device}, as JUnit tests. Each test gets a new device,
+ * and the kit plays the executor. Every use of a batch is checked as it happens, and after every
+ * test the device must close and end its threads. A test of a trait that the device does not
+ * declare is skipped.
  *
  * <pre>{@code
  * class MyDeviceTest extends DeviceConformance<Runnable> {
@@ -42,9 +43,14 @@ public abstract class DeviceConformance<C> {
   @SuppressWarnings("NullAway.Init") // JUnit calls startDevice first.
   private Trial<C> trial;
 
+  /** JUnit makes an instance for each test. */
   protected DeviceConformance() {}
 
-  /** Makes a new device and its commands, for one test. */
+  /**
+   * Makes a new device and its commands, for one test.
+   *
+   * @return the fixture
+   */
   protected abstract Fixture<C> newFixture();
 
   @BeforeEach

@@ -13,37 +13,51 @@ import java.util.List;
  * @param <C> the device's command type
  */
 public interface Fixture<C> extends AutoCloseable {
-  /** The fixture for a device whose commands are {@link Runnable}s. */
+  /**
+   * The fixture for a device whose commands are {@link Runnable}s.
+   *
+   * @param device one that has not been started
+   * @return the fixture
+   */
   static Fixture<Runnable> ofRunnables(Device<Runnable> device) {
     return new RunnableFixture(requireNonNull(device, "device is null"));
   }
 
   /**
-   * The device, not yet started. The kit starts and closes it. Two hardware queues allow all tests.
+   * {@return the device, not yet started} The kit starts and closes it. Two hardware queues allow
+   * all tests.
    */
   Device<C> device();
 
-  /** A command that adds a number to {@link #marks} as it runs. A test makes up to 2,000. */
+  /**
+   * {@return a command that adds a number to {@link #marks} as it runs} A test makes up to 2,000.
+   *
+   * @param number what it adds
+   */
   C marking(int number);
 
   /**
-   * A copy of the numbers so far, in the order run. It includes every command that has finished.
+   * {@return a copy of the numbers so far, in the order run} It includes every command that has
+   * finished.
    */
   List<Integer> marks();
 
-  /** A command that does not finish until {@link #release}. A test makes at most one. */
+  /** {@return a command that does not finish until {@link #release}} A test makes at most one. */
   C holding();
 
   /** Lets the holding command finish, whether it has begun or not. May be called again. */
   void release();
 
-  /** A command that fails, and may lose the device. A test makes at most one. */
+  /** {@return a command that fails, and may lose the device} A test makes at most one. */
   C failing();
 
   /** Called over and over while the kit waits. A device whose time is stepped moves it here. */
   default void advance() {}
 
-  /** How long the kit waits for something that must happen: ten seconds, and at most a minute. */
+  /**
+   * {@return how long the kit waits for something that must happen: ten seconds, and at most a
+   * minute}
+   */
   default Duration patience() {
     return Duration.ofSeconds(10);
   }

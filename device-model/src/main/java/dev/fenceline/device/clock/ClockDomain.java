@@ -7,7 +7,11 @@ import dev.fenceline.queues.Text;
 import java.time.Duration;
 import java.util.OptionalDouble;
 
-/** One clock. Immutable, and equal only to itself, whatever its name. */
+/**
+ * One clock. Immutable, and equal only to itself, whatever its name.
+ *
+ * <p>Any thread may call any method, and none blocks.
+ */
 public final class ClockDomain {
   static final long MOST_NANOS = 1L << 62;
   static final double MOST_PPM = 100_000;
@@ -28,38 +32,48 @@ public final class ClockDomain {
   /**
    * A clock that follows real time.
    *
+   * @param name what messages call it
    * @param resolution its tick, from a nanosecond to a second. Readings are rounded down to ticks.
    * @param driftBoundPpm how much faster or slower than {@link System#nanoTime} it may run, in
    *     parts per million: 0 to 100,000
+   * @return a new domain
    * @throws IllegalArgumentException if either is out of range
    */
   public static ClockDomain of(String name, Duration resolution, double driftBoundPpm) {
     return new ClockDomain(name, resolution, OptionalDouble.of(requireDriftBound(driftBoundPpm)));
   }
 
-  /** A clock that is stepped or scaled, so that it cannot be correlated with the host's. */
+  /**
+   * A clock that is stepped or scaled, so that it cannot be correlated with the host's.
+   *
+   * @param name what messages call it
+   * @param resolution its tick, from a nanosecond to a second
+   * @return a new domain
+   * @throws IllegalArgumentException if the resolution is out of range
+   */
   public static ClockDomain simulated(String name, Duration resolution) {
     return new ClockDomain(name, resolution, OptionalDouble.empty());
   }
 
-  /** The name that messages use. */
+  /** {@return the name that messages use} */
   public String name() {
     return name;
   }
 
-  /** The length of a tick. */
+  /** {@return the length of a tick} */
   public Duration resolution() {
     return Duration.ofNanos(tickNanos);
   }
 
-  /** The stated bound on its drift in parts per million, or empty if it is simulated. */
+  /** {@return the stated bound on its drift in parts per million, or empty if it is simulated} */
   public OptionalDouble driftBoundPpm() {
     return driftBound;
   }
 
   /**
-   * A reading of this clock.
+   * {@return a reading of this clock}
    *
+   * @param nanos the time that the clock showed
    * @throws IllegalArgumentException if it lies beyond 2^62 nanoseconds, on either side of zero
    */
   public Timestamp at(long nanos) {

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * in [T - h1, T + q - h0]. That interval widens by the drift bound with the distance from the
  * sample. The samples' intervals are intersected and never averaged, so a slow sample does no harm,
  * and no delay is assumed to be symmetric.
+ *
+ * <p>A call blocks only while another is running.
  */
 public final class Correlation {
   private final ClockDomain domain;
@@ -34,6 +36,8 @@ public final class Correlation {
   /**
    * Starts with no samples, and the drift bound that the clock states.
    *
+   * @param domain the clock to correlate
+   * @return an empty correlation
    * @throws IllegalArgumentException if the clock is simulated
    */
   public static Correlation of(ClockDomain domain) {
@@ -43,18 +47,23 @@ public final class Correlation {
   /**
    * Like {@link #of(ClockDomain)}, with a bound of the caller's own: 0 to 100,000 parts per
    * million.
+   *
+   * @param domain the clock to correlate
+   * @param driftBoundPpm how much faster or slower than the host's it may run
+   * @return an empty correlation
+   * @throws IllegalArgumentException if the clock is simulated, or the bound out of range
    */
   public static Correlation of(ClockDomain domain, double driftBoundPpm) {
     statedBoundOf(domain);
     return new Correlation(domain, ClockDomain.requireDriftBound(driftBoundPpm));
   }
 
-  /** The clock that it is about. */
+  /** {@return the clock that it is about} */
   public ClockDomain domain() {
     return domain;
   }
 
-  /** A correlation with the same samples, which goes its own way from here. */
+  /** {@return a correlation with the same samples, which goes its own way from here} */
   public synchronized Correlation copy() {
     Correlation copy = new Correlation(domain, driftBoundPpm);
     copy.lowest.copyFrom(lowest);
@@ -64,14 +73,17 @@ public final class Correlation {
     return copy;
   }
 
-  /** How many samples it has taken in. */
-  public synchronized long samples() {
+  /** {@return how many samples it has taken in} */
+  public synchronized long sampleCount() {
     return samples;
   }
 
   /**
    * Takes in a reading that was made between two host times. Samples may come in any order.
    *
+   * @param hostBefore {@link System#nanoTime} before the reading was taken
+   * @param reading a reading of this correlation's clock
+   * @param hostAfter the same, after it
    * @throws IllegalArgumentException if it is another clock's, or the times are the wrong way round
    * @throws IllegalStateException if no offset fits all the samples. Every later question throws
    *     too.
@@ -98,9 +110,10 @@ public final class Correlation {
   }
 
   /**
-   * How far the clock is ahead of the host's, at a host time before, among or after the samples. To
-   * compare two devices, subtract their offsets at one time.
+   * {@return how far the clock is ahead of the host's, at a host time before, among or after the
+   * samples} To compare two devices, subtract their offsets at one time.
    *
+   * @param hostNanos a value of {@link System#nanoTime}
    * @throws IllegalStateException if there is no sample, or the samples contradict each other
    */
   public synchronized Interval offsetAt(long hostNanos) {
@@ -115,8 +128,10 @@ public final class Correlation {
   }
 
   /**
-   * The host time at which a reading was taken. To compare two devices' readings, subtract these.
+   * {@return the host time at which a reading was taken} To compare two devices' readings, subtract
+   * these.
    *
+   * @param reading a reading of this correlation's clock
    * @throws IllegalArgumentException if it is another clock's
    * @throws IllegalStateException as {@link #offsetAt} does
    */

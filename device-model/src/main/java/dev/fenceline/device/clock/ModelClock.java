@@ -5,7 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.queues.Bounds;
 import java.time.Duration;
 
-/** How a model device's clock differs from the time that it follows. Immutable. */
+/**
+ * How a model device's clock differs from the time that it follows. Immutable.
+ *
+ * <p>Any thread may call any method, and none blocks.
+ */
 public final class ModelClock {
   private static final Duration MOST_OFFSET = Duration.ofDays(3650);
   private static final ModelClock EXACT = new ModelClock(0, 0, 1);
@@ -20,12 +24,22 @@ public final class ModelClock {
     this.tickNanos = tickNanos;
   }
 
-  /** No offset, no drift, and ticks of a nanosecond. */
+  /**
+   * No offset, no drift, and ticks of a nanosecond.
+   *
+   * @return that clock
+   */
   public static ModelClock exact() {
     return EXACT;
   }
 
-  /** How far ahead it is when its device is made: at most 3,650 days, either way. */
+  /**
+   * How far ahead it is when its device is made: at most 3,650 days, either way.
+   *
+   * @param offset its lead
+   * @return a changed copy
+   * @throws IllegalArgumentException if that is out of range
+   */
   public ModelClock withOffset(Duration offset) {
     if (requireNonNull(offset, "offset is null").compareTo(MOST_OFFSET) > 0
         || offset.compareTo(MOST_OFFSET.negated()) < 0) {
@@ -38,6 +52,10 @@ public final class ModelClock {
   /**
    * How much faster it runs, in parts per million: -100,000 to 100,000. Its domain states that as
    * its bound.
+   *
+   * @param ppm its drift
+   * @return a changed copy
+   * @throws IllegalArgumentException if that is out of range
    */
   public ModelClock withDriftPpm(double ppm) {
     Bounds.require(
@@ -45,7 +63,13 @@ public final class ModelClock {
     return new ModelClock(offsetNanos, ppm, tickNanos);
   }
 
-  /** What its readings are rounded down to: a nanosecond to a second. */
+  /**
+   * What its readings are rounded down to: a nanosecond to a second.
+   *
+   * @param tick the length of a tick
+   * @return a changed copy
+   * @throws IllegalArgumentException if that is out of range
+   */
   public ModelClock withTick(Duration tick) {
     return new ModelClock(offsetNanos, driftPpm, ClockDomain.nanosOfTick(tick));
   }
@@ -53,6 +77,10 @@ public final class ModelClock {
   /**
    * For a device's author: a new domain for such a clock, which is simulated unless it follows real
    * time.
+   *
+   * @param name what messages call it
+   * @param followsRealTime whether it can be correlated with the host's clock
+   * @return a new domain
    */
   public ClockDomain newDomain(String name, boolean followsRealTime) {
     Duration tick = Duration.ofNanos(tickNanos);
@@ -61,7 +89,13 @@ public final class ModelClock {
         : ClockDomain.simulated(name, tick);
   }
 
-  /** For a device's author: its reading at a time, if it has been drifting since another. */
+  /**
+   * For a device's author: its reading at a time, if it has been drifting since another.
+   *
+   * @param nanos the time that it follows, now
+   * @param sinceNanos that time when the device was made
+   * @return the reading
+   */
   public long read(long nanos, long sinceNanos) {
     long exact = nanos + offsetNanos;
     if (driftPpm != 0) {

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A reading of one clock, which was taken less than one tick after the time that it shows.
  * Immutable.
+ *
+ * <p>Any thread may call any method, and none blocks.
  */
 public final class Timestamp implements Comparable<Timestamp> {
   private final ClockDomain domain;
@@ -18,18 +20,18 @@ public final class Timestamp implements Comparable<Timestamp> {
     this.nanos = nanos;
   }
 
-  /** The clock that was read. */
+  /** {@return the clock that was read} */
   public ClockDomain domain() {
     return domain;
   }
 
-  /** The length of that clock's tick. */
+  /** {@return the length of that clock's tick} */
   public Duration resolution() {
     return domain.resolution();
   }
 
   /**
-   * The bare reading, for the device's own use.
+   * {@return the bare reading, for the device's own use}
    *
    * @param clock the caller's word on which clock this is
    * @throws IllegalArgumentException if it is another's reading
@@ -45,8 +47,9 @@ public final class Timestamp implements Comparable<Timestamp> {
   }
 
   /**
-   * The time since another reading of the same clock, to within a tick.
+   * {@return the time since another reading of the same clock, to within a tick}
    *
+   * @param earlier a reading of the same clock
    * @throws IllegalArgumentException if that is another clock's
    */
   public Duration minus(Timestamp earlier) {

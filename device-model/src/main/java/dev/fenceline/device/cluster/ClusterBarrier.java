@@ -16,7 +16,7 @@ import java.util.function.BiConsumer;
  * end of a round may let some members through, and they meet it in their next round. No member ever
  * passes before all have arrived.
  *
- * <p>Any thread may call any method.
+ * <p>Any thread may call any method. None blocks: threads wait in {@link Member#await()}.
  */
 public final class ClusterBarrier {
   static final String FROM_OUTSIDE = "fail() was called on it";
@@ -43,6 +43,9 @@ public final class ClusterBarrier {
   /**
    * Makes a barrier for {@code groups * members} threads.
    *
+   * @param groups the number of groups
+   * @param members the number of members in each group
+   * @return the barrier
    * @throws IllegalArgumentException if either is below 1, or their product above 65,536
    */
   public static ClusterBarrier of(int groups, int members) {
@@ -53,6 +56,9 @@ public final class ClusterBarrier {
   /**
    * Takes one place. It does not block.
    *
+   * @param group the group's number, from 0
+   * @param rank the member's number within it, from 0
+   * @return the member
    * @throws IllegalArgumentException if there is no such place
    * @throws IllegalStateException if it has been taken before
    */
@@ -73,14 +79,18 @@ public final class ClusterBarrier {
     return new Member(seat, shape, fuse, pace, launched);
   }
 
-  /** Breaks the barrier from outside, in whatever round each member is. */
+  /**
+   * Breaks the barrier from outside, in whatever round each member is.
+   *
+   * @param cause what went wrong
+   */
   public void fail(Throwable cause) {
     fuse.blow(0, FROM_OUTSIDE, requireNonNull(cause, "cause is null"));
   }
 
   /**
-   * Whether a timeout, an interrupt or a failure has broken it, or a member has waited for one that
-   * had left.
+   * {@return whether a timeout, an interrupt or a failure has broken it, or a member has waited for
+   * one that had left}
    */
   public boolean isBroken() {
     return fuse.hasHurt();

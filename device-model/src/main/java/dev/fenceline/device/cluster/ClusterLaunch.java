@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each group has the same partitions. A partition has a kernel and a barrier of its own, which
  * spans all groups.
+ *
+ * <p>Any thread may call any method, and only {@link #run} blocks.
  */
 public final class ClusterLaunch implements Runnable {
   private static final int MAX_THREADS = 4096;
@@ -31,6 +33,10 @@ public final class ClusterLaunch implements Runnable {
   /**
    * A launch with one partition, of that many members in each group.
    *
+   * @param groups the number of groups
+   * @param members the number of members in each group
+   * @param kernel what each of those members runs
+   * @return the launch
    * @throws IllegalArgumentException unless that makes 1 to 4,096 threads
    */
   public static ClusterLaunch of(int groups, int members, Kernel kernel) {
@@ -40,6 +46,9 @@ public final class ClusterLaunch implements Runnable {
   /**
    * This launch, with a further partition of that many members in each group.
    *
+   * @param members the number of members in each group
+   * @param kernel what each of those members runs
+   * @return a changed copy
    * @throws IllegalArgumentException if it has none, or the launch has over 4,096 threads
    */
   public ClusterLaunch withPartition(int members, Kernel kernel) {
@@ -48,8 +57,13 @@ public final class ClusterLaunch implements Runnable {
         Stream.concat(partitions.stream(), Stream.of(added)).toList(), threads);
   }
 
-  /** This launch, with its threads from a factory. By default each run starts platform threads. */
-  public ClusterLaunch withThreads(ThreadFactory factory) {
+  /**
+   * This launch, with its threads from a factory. By default each run starts platform threads.
+   *
+   * @param factory makes each thread, unstarted
+   * @return a changed copy
+   */
+  public ClusterLaunch withThreadFactory(ThreadFactory factory) {
     return new ClusterLaunch(partitions, requireNonNull(factory, "factory is null"));
   }
 

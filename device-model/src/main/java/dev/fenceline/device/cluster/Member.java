@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One place at a {@link ClusterBarrier}. It belongs to the first thread that waits with it, until
  * that calls {@link #handOver}. Any thread may call its other methods.
+ *
+ * <p>Only {@code await} blocks.
  */
 public final class Member implements AutoCloseable {
   private final Seat seat;
@@ -43,22 +45,22 @@ public final class Member implements AutoCloseable {
     this.beforeStep = pace.beforeStep();
   }
 
-  /** Its group's number, from 0. */
+  /** {@return its group's number, from 0} */
   public int group() {
     return seat.group;
   }
 
-  /** Its number within the group. Member 0 leads. */
+  /** {@return its number within the group} Member 0 leads. */
   public int rank() {
     return seat.rank;
   }
 
-  /** How many groups the cluster has. */
+  /** {@return how many groups the cluster has} */
   public int groupCount() {
     return shape.groups();
   }
 
-  /** How many members each group has. */
+  /** {@return how many members each group has} */
   public int groupSize() {
     return shape.members();
   }
@@ -79,7 +81,11 @@ public final class Member implements AutoCloseable {
   /**
    * Like {@link #await()}, with a timeout. One of zero or less runs out at the first wait.
    *
+   * @param timeout the longest to wait
    * @throws TimeoutException if the time runs out, which breaks the barrier
+   * @throws InterruptedException if the thread is interrupted, which breaks the barrier
+   * @throws BrokenBarrierException if the barrier is broken, before or during the wait
+   * @throws IllegalStateException as {@link #await()} does
    */
   public void await(Duration timeout)
       throws InterruptedException, BrokenBarrierException, TimeoutException {
@@ -104,6 +110,8 @@ public final class Member implements AutoCloseable {
   /**
    * Breaks the barrier for every round that this member has not finished, with a cause. Call it
    * before {@link #close}, whose break may be reported first.
+   *
+   * @param cause what went wrong
    */
   public void fail(Throwable cause) {
     fuse.blow(finished.get(), seat + " failed", requireNonNull(cause, "cause is null"));

@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 /**
  * A device whose commands are {@link Runnable}s. Each hardware queue is a thread that runs them in
  * order. A command that throws anything fails its own software queue, and the thread carries on.
+ *
+ * <p>Any thread may make one. The methods of {@link Device} are its executor's to call.
  */
 public final class HostDevice implements Device<Runnable> {
   private static final int MAX_QUEUES = 1024;
@@ -50,13 +52,21 @@ public final class HostDevice implements Device<Runnable> {
    * Makes a device for one executor, which starts its threads.
    *
    * @param count the number of hardware queues, from 1 to 1,024
+   * @return a device for one executor
    * @throws IllegalArgumentException if the count is out of range
    */
   public static HostDevice withQueues(int count) {
     return withQueues(count, ModelClock.exact());
   }
 
-  /** Like {@link #withQueues(int)}, with a clock that differs so from {@link System#nanoTime}. */
+  /**
+   * Like {@link #withQueues(int)}, with a clock that differs so from {@link System#nanoTime}.
+   *
+   * @param count the number of hardware queues, from 1 to 1,024
+   * @param clock its offset, drift and tick
+   * @return a device for one executor
+   * @throws IllegalArgumentException if the count is out of range
+   */
   public static HostDevice withQueues(int count, ModelClock clock) {
     if (count < 1 || count > MAX_QUEUES) {
       throw new IllegalArgumentException(

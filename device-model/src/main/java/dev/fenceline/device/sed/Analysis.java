@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 /**
  * What the order of a sequence alone asks of the lanes. It assumes that every output is in time and
  * that no lane fills or spreads; a {@link Rehearsal} covers those, and the channels. Immutable.
+ *
+ * <p>Any thread may call any method, and none blocks.
  */
 public final class Analysis {
   private static final int OUTPUTS_SHOWN = 4;
@@ -31,33 +33,48 @@ public final class Analysis {
         IntStream.of(Patience.longestNonIncreasing(cycles)).mapToObj(outputs::get).toList();
   }
 
-  /** Analyses outputs, given in the order submitted, in O(n log n). */
+  /**
+   * Analyses outputs, given in the order submitted, in O(n log n).
+   *
+   * @param config the dispatcher's channels and options
+   * @param outputs the program, in the order submitted
+   * @return the analysis
+   * @throws IllegalArgumentException if an output's channel is unknown
+   */
   public static Analysis of(SedConfig config, List<Output> outputs) {
     return new Analysis(requireNonNull(config, "config is null"), List.copyOf(outputs));
   }
 
-  /** The fewest lanes with which any arbiter places every output. Lowest fit needs no more. */
+  /**
+   * {@return the fewest lanes with which any arbiter places every output} Lowest fit needs no more.
+   */
   public int fewestLanes() {
     return forcing.size();
   }
 
   /**
-   * As many outputs as {@link #fewestLanes}, in the order submitted. None is in a later cycle than
-   * the one before it, so no two can share a lane.
+   * {@return as many outputs as {@link #fewestLanes}, in the order submitted} None is in a later
+   * cycle than the one before it, so no two can share a lane.
    */
   public List<Output> forcingOutputs() {
     return forcing;
   }
 
-  /** The sequence errors of an arbiter, on as many lanes as the dispatcher has. */
+  /**
+   * {@return the sequence errors of an arbiter, on as many lanes as the dispatcher has}
+   *
+   * @param arbiter the one to try
+   */
   public List<SedFault> drops(Arbiter arbiter) {
     return drops(arbiter, config.lanes(), Integer.MAX_VALUE);
   }
 
   /**
-   * The fewest lanes on which an arbiter drops nothing, or empty if 1,024 are not enough. It tries
-   * each number in turn, since one lane more can make some arbiters worse, and so may make up to
-   * 1,024 passes.
+   * {@return the fewest lanes on which an arbiter drops nothing, or empty if 1,024 are not enough}
+   * It tries each number in turn, since one lane more can make some arbiters worse, and so may make
+   * up to 1,024 passes.
+   *
+   * @param arbiter the one to try
    */
   public OptionalInt lanesNeeded(Arbiter arbiter) {
     return IntStream.rangeClosed(Math.max(1, fewestLanes()), SedConfig.MOST_LANES)

@@ -16,10 +16,15 @@ public interface Arbiter {
    *
    * @param lanes valid during this call
    * @param cycle the output's coarse cycle, with compensation
+   * @return the lane's index, from 0
    */
   int choose(Lanes lanes, long cycle);
 
-  /** The gateware's: the current lane, or else the next. No other is tried. */
+  /**
+   * The gateware's: the current lane, or else the next. No other is tried.
+   *
+   * @return the arbiter
+   */
   static Arbiter nextLane() {
     return Arbiters.NEXT_LANE;
   }
@@ -28,13 +33,19 @@ public interface Arbiter {
    * Tries the current lane n, then n - 1, n + 1, n - 2, n + 2 and so on, round the ends.
    *
    * @param radius how far to look, from 1 to 1,024
+   * @return the arbiter
+   * @throws IllegalArgumentException if that is out of range
    */
   static Arbiter neighbours(int radius) {
     Bounds.require("the radius", radius, 1, SedConfig.MOST_LANES);
     return new Arbiters.Neighbours(radius);
   }
 
-  /** The lowest lane that fits. Without spreading, no arbiter needs fewer lanes. */
+  /**
+   * The lowest lane that fits. Without spreading, no arbiter needs fewer lanes.
+   *
+   * @return the arbiter
+   */
   static Arbiter lowestFit() {
     return Arbiters.LOWEST_FIT;
   }

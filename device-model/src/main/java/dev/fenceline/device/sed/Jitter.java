@@ -8,6 +8,8 @@ import java.util.function.LongSupplier;
  * A seeded model of how long each submission takes, in machine units: a fixed cost, and now and
  * then a stall, as from a cache miss or a garbage collection. Stalls have a long tail: one in 32 is
  * at least ten times the shortest, and one in a thousand a hundred times. Immutable.
+ *
+ * <p>Any thread may call any method, and none blocks.
  */
 public final class Jitter {
   /** Of the Pareto distribution. Below 2, the variance is unbounded. */
@@ -28,7 +30,13 @@ public final class Jitter {
     this.seed = seed;
   }
 
-  /** Every submission takes this long: 0 to 2^40. */
+  /**
+   * Every submission takes this long: 0 to 2^40.
+   *
+   * @param cost a time in machine units
+   * @return a model with no stalls
+   * @throws IllegalArgumentException if that is out of range
+   */
   public static Jitter steady(long cost) {
     return new Jitter(cost, 0, 0, 0);
   }
@@ -38,12 +46,19 @@ public final class Jitter {
    *
    * @param chance that a submission stalls, from 0 to 1
    * @param shortest from 0 to 2^40
+   * @return a changed copy
+   * @throws IllegalArgumentException if a number is out of range
    */
   public Jitter withStalls(double chance, long shortest) {
     return new Jitter(cost, chance, shortest, seed);
   }
 
-  /** The same seed gives the same stalls. The default is 0. */
+  /**
+   * The same seed gives the same stalls. The default is 0.
+   *
+   * @param value the seed
+   * @return a changed copy
+   */
   public Jitter withSeed(long value) {
     return new Jitter(cost, stallChance, shortestStall, value);
   }

@@ -6,6 +6,8 @@ import java.util.Arrays;
  * What an {@link Arbiter} sees of a dispatcher's lanes. A lane is a FIFO whose coarse cycles
  * strictly increase. It has a credit for each free slot, which an output spends and its firing
  * returns.
+ *
+ * <p>It is valid during the arbiter's call, on that thread. No method blocks.
  */
 public final class Lanes {
   private static final long UNUSED = -Output.MAX_TIMESTAMP;
@@ -30,35 +32,52 @@ public final class Lanes {
     reset();
   }
 
-  /** How many lanes there are. */
+  /** {@return how many lanes there are} */
   public int count() {
     return lastCycles.length;
   }
 
-  /** The lane that took the last output, or 0 after a reset. */
+  /** {@return the lane that took the last output, or 0 after a reset} */
   public int current() {
     return current;
   }
 
   /**
-   * The cycle of the last output that a lane took. After a reset it is below any cycle, and still
-   * safe to subtract from one.
+   * {@return the cycle of the last output that a lane took} After a reset it is below any cycle,
+   * and still safe to subtract from one.
+   *
+   * @param lane a lane's index, from 0
+   * @throws IndexOutOfBoundsException if there is no such lane
    */
   public long lastCycle(int lane) {
     return lastCycles[lane];
   }
 
-  /** How many more outputs a lane has room for. */
+  /**
+   * {@return how many more outputs a lane has room for}
+   *
+   * @param lane a lane's index, from 0
+   * @throws IndexOutOfBoundsException if there is no such lane
+   */
   public int credits(int lane) {
     return credits[lane];
   }
 
-  /** Whether the current lane has reached its high watermark, so that another should be used. */
+  /**
+   * {@return whether the current lane has reached its high watermark, so that another should be
+   * used}
+   */
   public boolean isSpreading() {
     return spreading;
   }
 
-  /** Whether the cycle is after the lane's last, and spreading does not rule that lane out. */
+  /**
+   * {@return whether the cycle is after the lane's last, and spreading does not rule that lane out}
+   *
+   * @param lane a lane's index, from 0
+   * @param cycle a coarse cycle, with compensation
+   * @throws IndexOutOfBoundsException if there is no such lane
+   */
   public boolean fits(int lane, long cycle) {
     return isInOrder(lane, cycle) && !(spreading && lane == current);
   }

@@ -9,6 +9,8 @@ import java.util.List;
 /**
  * A listener that keeps every outcome, so it grows with each output; for an endless run, write one
  * that does not. Any thread may read it at any time, and gets copies.
+ *
+ * <p>A call blocks only while another is running, and {@link #writeVcd} for its output.
  */
 public final class Recording implements SedListener {
   private final SedConfig config;
@@ -20,33 +22,42 @@ public final class Recording implements SedListener {
   private final List<Long> slacks = new ArrayList<>();
   private final SlackMeter meter;
 
-  /** Begins an empty recording, for a dispatcher with these very channels. */
-  public Recording(SedConfig config) {
-    this.config = requireNonNull(config, "config is null");
+  private Recording(SedConfig config) {
+    this.config = config;
     this.meter = new SlackMeter(config.slackWarning());
   }
 
-  /** The outputs that have fired, cycle by cycle. */
+  /**
+   * Begins an empty recording, for a dispatcher with these very channels.
+   *
+   * @param config the dispatcher's channels and options
+   * @return the recording
+   */
+  public static Recording of(SedConfig config) {
+    return new Recording(requireNonNull(config, "config is null"));
+  }
+
+  /** {@return the outputs that have fired, cycle by cycle} */
   public synchronized List<Output> firedOutputs() {
     return List.copyOf(fired);
   }
 
-  /** The outputs that were replaced, cycle by cycle. */
+  /** {@return the outputs that were replaced, cycle by cycle} */
   public synchronized List<Output> replacedOutputs() {
     return List.copyOf(replaced);
   }
 
-  /** The outputs that were dropped, in the order found. */
+  /** {@return the outputs that were dropped, in the order found} */
   public synchronized List<SedFault> faults() {
     return List.copyOf(faults);
   }
 
-  /** The slack of each output, in the order submitted. */
+  /** {@return the slack of each output, in the order submitted} */
   public synchronized List<Long> slacks() {
     return List.copyOf(slacks);
   }
 
-  /** A summary of {@link #slacks}. */
+  /** {@return a summary of {@link #slacks}} */
   public synchronized Slack slack() {
     return meter.snapshot();
   }
@@ -54,6 +65,9 @@ public final class Recording implements SedListener {
   /**
    * Writes the waveforms as a value change dump, in ASCII, with a machine unit as 1 ns. Each
    * channel has a wire for its data, and one that counts each kind of fault that it had.
+   *
+   * @param out takes the text
+   * @throws IOException if the writing fails
    */
   public void writeVcd(Appendable out) throws IOException {
     Vcd dump;

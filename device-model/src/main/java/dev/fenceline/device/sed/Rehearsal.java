@@ -11,6 +11,8 @@ import java.util.stream.IntStream;
 /**
  * Runs a sequence on a {@link Sed} of its own, with a modelled submitter. The <em>starting
  * slack</em> is the slack of the first output as the submitter sets to work. Immutable.
+ *
+ * <p>Any thread may call any method, and none blocks.
  */
 public final class Rehearsal {
   private static final int MOST_TRIALS = 1_000_000;
@@ -30,7 +32,14 @@ public final class Rehearsal {
             .toArray();
   }
 
-  /** Takes outputs in the order submitted. */
+  /**
+   * Takes outputs in the order submitted.
+   *
+   * @param config the dispatcher's channels and options
+   * @param outputs the program, in the order submitted
+   * @return the rehearsal
+   * @throws IllegalArgumentException if an output's channel is unknown
+   */
   public static Rehearsal of(SedConfig config, List<Output> outputs) {
     return new Rehearsal(requireNonNull(config, "config is null"), List.copyOf(outputs));
   }
@@ -38,26 +47,37 @@ public final class Rehearsal {
   /**
    * Runs with a submitter that takes no time and starts early enough, before time 0 if need be.
    * Only a full lane can make it late.
+   *
+   * @return what became of each output
    */
   public Recording run() {
     Jitter instant = Jitter.steady(0);
     return record(instant, slackWithEndlessLanes(instant));
   }
 
-  /** Runs to the end. The starting slack is from 0 to 2^60. */
+  /**
+   * Runs to the end. The starting slack is from 0 to 2^60.
+   *
+   * @param jitter how long each submission takes
+   * @param startingSlack in machine units
+   * @return what became of each output
+   * @throws IllegalArgumentException if the slack is out of range
+   */
   public Recording run(Jitter jitter, long startingSlack) {
     return record(
         jitter, Bounds.require("the starting slack", startingSlack, 0, Output.MAX_TIMESTAMP));
   }
 
   /**
-   * The least starting slack with which nothing underflows. It is empty if full lanes make outputs
-   * late even then: they cap the slack, so the cure is deeper lanes, spreading or a slower
+   * {@return the least starting slack with which nothing underflows} It is empty if full lanes make
+   * outputs late even then: they cap the slack, so the cure is deeper lanes, spreading or a slower
    * sequence.
    *
    * <p>With spreading, or an arbiter that reads credits, the lanes chosen depend on the timing.
    * More slack may then do worse, or help where this is empty, and it changes the sequence errors:
    * look at {@link #run(Jitter, long)} with the slack that you mean to use.
+   *
+   * @param jitter how long each submission takes
    */
   public OptionalLong slackNeeded(Jitter jitter) {
     long needed = slackWithEndlessLanes(jitter);
@@ -65,12 +85,14 @@ public final class Rehearsal {
   }
 
   /**
-   * The least starting slack that is enough in some share of many runs. With a long tail, one run
-   * says little. The runs take the jitter's seed and those after it, and are played again with the
-   * answer.
+   * {@return the least starting slack that is enough in some share of many runs} With a long tail,
+   * one run says little. The runs take the jitter's seed and those after it, and are played again
+   * with the answer.
    *
+   * @param jitter how long each submission takes
    * @param trials from 1 to 1,000,000
    * @param share from 0 to 1, such as 0.99
+   * @throws IllegalArgumentException if a number is out of range
    */
   public OptionalLong slackNeeded(Jitter jitter, int trials, double share) {
     Bounds.require("the number of trials", trials, 1, MOST_TRIALS);
@@ -90,9 +112,14 @@ public final class Rehearsal {
     return inTime >= enough ? OptionalLong.of(needed) : OptionalLong.empty();
   }
 
+  @Override
+  public String toString() {
+    return "Rehearsal[" + outputs.size() + " outputs]";
+  }
+
   private boolean isEnough(Jitter jitter, long startingSlack) {
     return startingSlack <= Output.MAX_TIMESTAMP
-        && play(jitter, startingSlack, fault -> {}).minimum() > 0;
+        && play(jitter, startingSlack, fault -> {}).min() > 0;
   }
 
   /** Waiting for a lane only makes the submitter later, so no less can be enough. */
@@ -108,7 +135,7 @@ public final class Rehearsal {
   }
 
   private Recording record(Jitter jitter, long startingSlack) {
-    Recording recording = new Recording(config);
+    Recording recording = Recording.of(config);
     play(requireNonNull(jitter, "jitter is null"), startingSlack, recording);
     return recording;
   }

@@ -7,24 +7,35 @@ import static java.util.Objects.requireNonNull;
  * when told. The listener learns every outcome, and may call only the methods that change nothing.
  *
  * <p>An output fires as the clock enters its coarse cycle.
+ *
+ * <p>No method blocks: a wait moves the clock.
  */
 public final class Sed {
   private final Gateware gateware;
   private boolean inCall;
-
-  /** Makes a dispatcher with empty lanes. */
-  public Sed(SedConfig config, SedListener listener) {
-    this(config, listener, 0);
-  }
 
   Sed(SedConfig config, SedListener listener, long start) {
     gateware = new Gateware(config, new Reporter(config, listener, /* logs= */ false), start);
   }
 
   /**
+   * Makes a dispatcher with empty lanes.
+   *
+   * @param config the dispatcher's channels and options
+   * @param listener is told each output's outcome
+   * @return the dispatcher, at time 0
+   */
+  public static Sed of(SedConfig config, SedListener listener) {
+    return new Sed(config, listener, 0);
+  }
+
+  /**
    * Places an output in a lane, or drops it. A placement allocates nothing.
    *
+   * @param output the next in order
    * @return false, with nothing changed, if its lane is full
+   * @throws IllegalArgumentException if the channel is unknown
+   * @throws IllegalStateException inside a listener or an arbiter
    */
   public boolean trySubmit(Output output) {
     requireNonNull(output, "output is null");
@@ -38,6 +49,10 @@ public final class Sed {
 
   /**
    * Like {@link #trySubmit}, but while the lane is full time passes, as for a blocked processor.
+   *
+   * @param output the next in order
+   * @throws IllegalArgumentException if the channel is unknown
+   * @throws IllegalStateException inside a listener or an arbiter
    */
   public void submit(Output output) {
     requireNonNull(output, "output is null");
@@ -51,7 +66,13 @@ public final class Sed {
     }
   }
 
-  /** Moves the clock forward, at most to 2^61, and fires what comes due. */
+  /**
+   * Moves the clock forward, at most to 2^61, and fires what comes due.
+   *
+   * @param time in machine units
+   * @throws IllegalArgumentException if that goes back, or too far
+   * @throws IllegalStateException inside a listener or an arbiter
+   */
   public void advanceTo(long time) {
     Time.requireAhead(now(), time);
     enter();
@@ -62,12 +83,22 @@ public final class Sed {
     }
   }
 
-  /** Like {@link #advanceTo}, from the present time. */
+  /**
+   * Like {@link #advanceTo}, from the present time.
+   *
+   * @param units a time in machine units
+   * @throws IllegalArgumentException if that goes back, or too far
+   * @throws IllegalStateException inside a listener or an arbiter
+   */
   public void advanceBy(long units) {
     advanceTo(Time.after(now(), units));
   }
 
-  /** Moves the clock forward until the lanes are empty. */
+  /**
+   * Moves the clock forward until the lanes are empty.
+   *
+   * @throws IllegalStateException inside a listener or an arbiter
+   */
   public void runToEnd() {
     enter();
     try {
@@ -81,6 +112,8 @@ public final class Sed {
 
   /**
    * Drops every output in the lanes as flushed, and makes lane 0 current. The clock keeps its time.
+   *
+   * @throws IllegalStateException inside a listener or an arbiter
    */
   public void reset() {
     enter();
@@ -91,17 +124,17 @@ public final class Sed {
     }
   }
 
-  /** The clock, in machine units. */
+  /** {@return the clock, in machine units} */
   public long now() {
     return gateware.now();
   }
 
-  /** How many outputs are in the lanes. */
+  /** {@return how many outputs are in the lanes} */
   public int pending() {
     return gateware.pending();
   }
 
-  /** The slack of all outputs so far. */
+  /** {@return the slack of all outputs so far} */
   public Slack slack() {
     return gateware.reporter.slack.snapshot();
   }

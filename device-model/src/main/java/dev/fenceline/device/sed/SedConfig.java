@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 /**
  * The channels and options of a dispatcher. Immutable. The defaults are the gateware's: 8 lanes of
  * 128, the next-lane arbiter, and no spreading.
+ *
+ * <p>Any thread may call any method, and none blocks.
  */
 public final class SedConfig {
   static final int MOST_LANES = 1024;
@@ -54,12 +56,24 @@ public final class SedConfig {
     this.clock = requireNonNull(clock, "clock is null");
   }
 
-  /** A dispatcher with plain channels of these names. */
+  /**
+   * A dispatcher with plain channels of these names.
+   *
+   * @param channels the output lines
+   * @return the configuration
+   * @throws IllegalArgumentException if there is no channel, or a name is given twice
+   */
   public static SedConfig of(String... channels) {
     return of(Stream.of(channels).map(Channel::named).toList());
   }
 
-  /** A dispatcher with these channels: at least one, and no name twice. */
+  /**
+   * A dispatcher with these channels: at least one, and no name twice.
+   *
+   * @param channels the output lines
+   * @return the configuration
+   * @throws IllegalArgumentException if there is no channel, or a name is given twice
+   */
   public static SedConfig of(Collection<Channel> channels) {
     Map<String, Channel> byName = new LinkedHashMap<>();
     for (Channel channel : channels) {
@@ -71,17 +85,35 @@ public final class SedConfig {
     return new SedConfig(byName, 8, 128, Arbiter.nextLane(), 0, 0, 0, ModelClock.exact());
   }
 
-  /** From 1 to 1,024. Unlike the gateware's, it need not be a power of two. */
+  /**
+   * Sets the number of lanes, from 1 to 1,024. Unlike the gateware's, it need not be a power of
+   * two.
+   *
+   * @param count the number of lanes
+   * @return a changed copy
+   * @throws IllegalArgumentException if that is out of range
+   */
   public SedConfig withLanes(int count) {
     return new SedConfig(channels, count, depth, arbiter, watermark, lead, slackWarning, clock);
   }
 
-  /** How many outputs a lane holds: at least one, and at most 2^22 in all lanes together. */
+  /**
+   * How many outputs a lane holds: at least one, and at most 2^22 in all lanes together.
+   *
+   * @param outputs the depth of a lane
+   * @return a changed copy
+   * @throws IllegalArgumentException if that is out of range
+   */
   public SedConfig withDepth(int outputs) {
     return new SedConfig(channels, lanes, outputs, arbiter, watermark, lead, slackWarning, clock);
   }
 
-  /** What chooses each output's lane. */
+  /**
+   * What chooses each output's lane.
+   *
+   * @param chooser the arbiter
+   * @return a changed copy
+   */
   public SedConfig withArbiter(Arbiter chooser) {
     return new SedConfig(channels, lanes, depth, chooser, watermark, lead, slackWarning, clock);
   }
@@ -89,6 +121,10 @@ public final class SedConfig {
   /**
    * Once the current lane has held this many outputs, the next goes to another. From 1 to the
    * depth, so set that first, or 0 for no spreading.
+   *
+   * @param highWatermark a number of outputs
+   * @return a changed copy
+   * @throws IllegalArgumentException if that is out of range
    */
   public SedConfig withSpreadingAt(int highWatermark) {
     return new SedConfig(channels, lanes, depth, arbiter, highWatermark, lead, slackWarning, clock);
@@ -97,6 +133,10 @@ public final class SedConfig {
   /**
    * An output underflows unless its coarse cycle is more than this many ahead of the clock's. From
    * 0, the default, to 2^20.
+   *
+   * @param cycles the lead
+   * @return a changed copy
+   * @throws IllegalArgumentException if that is out of range
    */
   public SedConfig withLead(int cycles) {
     return new SedConfig(channels, lanes, depth, arbiter, watermark, cycles, slackWarning, clock);
@@ -104,6 +144,10 @@ public final class SedConfig {
 
   /**
    * Warns of each output submitted with less slack than this. The default is 0, for no warnings.
+   *
+   * @param units a time in machine units
+   * @return a changed copy
+   * @throws IllegalArgumentException if that is out of range
    */
   public SedConfig withSlackWarning(long units) {
     return new SedConfig(channels, lanes, depth, arbiter, watermark, lead, units, clock);
@@ -112,32 +156,40 @@ public final class SedConfig {
   /**
    * How a device's timed events differ from its machine time, with a unit counted as a nanosecond.
    * Outputs are not affected.
+   *
+   * @param model its offset, drift and tick
+   * @return a changed copy
    */
   public SedConfig withClock(ModelClock model) {
     return new SedConfig(channels, lanes, depth, arbiter, watermark, lead, slackWarning, model);
   }
 
-  /** The channels, in the order given. */
+  /** {@return the channels, in the order given} */
   public List<Channel> channels() {
     return List.copyOf(channels.values());
   }
 
-  /** See {@link #withLanes}. */
+  /** {@return the number of lanes} */
   public int lanes() {
     return lanes;
   }
 
-  /** See {@link #withDepth}. */
+  /** {@return how many outputs a lane holds} */
   public int depth() {
     return depth;
   }
 
-  /** See {@link #withArbiter}. */
+  /** {@return what chooses each output's lane} */
   public Arbiter arbiter() {
     return arbiter;
   }
 
-  /** When an output leaves the dispatcher: its timestamp, with its channel's compensation. */
+  /**
+   * {@return when an output leaves the dispatcher: its timestamp, with its channel's compensation}
+   *
+   * @param output the output concerned
+   * @throws IllegalArgumentException if the channel is unknown
+   */
   public long timeOf(Output output) {
     return channel(output.channel()).timeOf(output);
   }

@@ -51,12 +51,21 @@ public final class SedDevice implements Device<Output> {
   /**
    * A device whose clock stands at 0 until it is advanced, or until a close runs it forward. A
    * synchronize waits for another thread to do that.
+   *
+   * @param config the dispatcher's channels and options
+   * @return a device for one executor
    */
   public static SedDevice stepped(SedConfig config) {
     return stepped(config, NO_LISTENER);
   }
 
-  /** Like {@link #stepped(SedConfig)}, with a listener such as a {@link Recording}. */
+  /**
+   * Like {@link #stepped(SedConfig)}, with a listener such as a {@link Recording}.
+   *
+   * @param config the dispatcher's channels and options
+   * @param listener is told each output's outcome
+   * @return a device for one executor
+   */
   public static SedDevice stepped(SedConfig config, SedListener listener) {
     return new SedDevice(config, listener, null);
   }
@@ -64,18 +73,29 @@ public final class SedDevice implements Device<Output> {
   /**
    * A device whose clock follows {@link System#nanoTime}, from 0 at this call.
    *
+   * @param config the dispatcher's channels and options
    * @param rate machine units in a nanosecond, from 1e-9 to 1e9: 1 is life speed
+   * @return a device for one executor
+   * @throws IllegalArgumentException if the rate is out of range
    */
   public static SedDevice realTime(SedConfig config, double rate) {
     return realTime(config, rate, NO_LISTENER);
   }
 
-  /** Like {@link #realTime(SedConfig, double)}, with a listener such as a {@link Recording}. */
+  /**
+   * Like {@link #realTime(SedConfig, double)}, with a listener such as a {@link Recording}.
+   *
+   * @param config the dispatcher's channels and options
+   * @param rate machine units in a nanosecond, from 1e-9 to 1e9
+   * @param listener is told each output's outcome
+   * @return a device for one executor
+   * @throws IllegalArgumentException if the rate is out of range
+   */
   public static SedDevice realTime(SedConfig config, double rate, SedListener listener) {
     return new SedDevice(config, listener, new WallClock(System::nanoTime, rate));
   }
 
-  /** The clock, in machine units. Never blocks. */
+  /** {@return the clock, in machine units} Never blocks. */
   public long now() {
     return queue.now();
   }
@@ -85,7 +105,9 @@ public final class SedDevice implements Device<Output> {
    * Work that an output releases is submitted in that output's cycle. Time does not wait for a
    * callback.
    *
+   * @param time in machine units
    * @throws IllegalStateException if the clock is not stepped, or the device is not running
+   * @throws IllegalArgumentException if that goes back, or too far
    */
   public void advanceTo(long time) {
     requireStepped();
@@ -93,12 +115,22 @@ public final class SedDevice implements Device<Output> {
     advance(() -> queue.stepToward(time));
   }
 
-  /** Like {@link #advanceTo}, from the time at this call. */
+  /**
+   * Like {@link #advanceTo}, from the time at this call.
+   *
+   * @param units a time in machine units
+   * @throws IllegalArgumentException if that goes back, or too far
+   * @throws IllegalStateException as {@link #advanceTo} does
+   */
   public void advanceBy(long units) {
     advanceTo(Time.after(now(), units));
   }
 
-  /** Like {@link #advanceTo}, as far as the last output that can be submitted. */
+  /**
+   * Like {@link #advanceTo}, as far as the last output that can be submitted.
+   *
+   * @throws IllegalStateException as {@link #advanceTo} does
+   */
   public void runToEnd() {
     requireStepped();
     advance(queue::skipAhead);
@@ -112,7 +144,7 @@ public final class SedDevice implements Device<Output> {
     once(queue::reset);
   }
 
-  /** The slack of all outputs so far. This also works after the device has closed. */
+  /** {@return the slack of all outputs so far} This also works after the device has closed. */
   public Slack slack() {
     AtomicReference<@Nullable Slack> read = new AtomicReference<>();
     once(() -> read.set(queue.slack()));

@@ -7,12 +7,19 @@ import org.jspecify.annotations.Nullable;
  * An output that was dropped. Behind an executor it is the cause of a {@code
  * CommandFailedException}. It has no stack trace, since the thread that finds it has nothing to do
  * with it.
+ *
+ * <p>Any thread may call any method, and none blocks.
  */
 public final class SedFault extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  /** See {@link #kind()}. */
   private final Kind kind;
+
+  /** See {@link #output()}. */
   private final Output output;
+
+  /** See {@link #blocker()}. */
   private final @Nullable Output blocker;
 
   /** The lane of a sequence error, or the slack of an underflow. */
@@ -52,29 +59,29 @@ public final class SedFault extends RuntimeException {
     return new SedFault(kind, output, blocker, 0);
   }
 
-  /** Why it was dropped. */
+  /** {@return why it was dropped} */
   public Kind kind() {
     return kind;
   }
 
-  /** What was dropped. */
+  /** {@return what was dropped} */
   public Output output() {
     return output;
   }
 
-  /** The name of the output's channel. */
+  /** {@return the name of the output's channel} */
   public String channel() {
     return output.channel();
   }
 
-  /** The output's timestamp, as submitted. */
+  /** {@return the output's timestamp, as submitted} */
   public long timestamp() {
     return output.timestamp();
   }
 
   /**
-   * The output that was in the way: for a sequence error the last in the lane, for a collision
-   * another of the same cycle, and for a busy channel the one that made it so.
+   * {@return the output that was in the way: for a sequence error the last in the lane, for a
+   * collision another of the same cycle, and for a busy channel the one that made it so}
    */
   public Optional<Output> blocker() {
     return Optional.ofNullable(blocker);

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * How much time outputs had to spare as they were submitted, in machine units. An output's slack
  * runs from then to the start of its coarse cycle, less the lead. It underflows if that is zero or
  * less. Immutable.
+ *
+ * <p>Any thread may call any method, and none blocks.
  */
 public final class Slack {
   private final NavigableMap<Long, Long> counts;
@@ -26,24 +28,27 @@ public final class Slack {
     this.warnings = warnings;
   }
 
-  /** How many outputs were submitted, dropped ones included. */
+  /** {@return how many outputs were submitted, dropped ones included} */
   public long count() {
     return counts.values().stream().mapToLong(Long::longValue).sum();
   }
 
-  /** The least slack, exactly, or {@code Long.MAX_VALUE} if there was no output. */
-  public long minimum() {
+  /** {@return the least slack, exactly, or {@code Long.MAX_VALUE} if there was no output} */
+  public long min() {
     return percentile(0);
   }
 
-  /** The first output that had the least slack. */
+  /** {@return the first output that had the least slack} */
   public Optional<Output> tightest() {
     return Optional.ofNullable(tightest);
   }
 
   /**
-   * The slack that this percentage of the outputs did not exceed, rounded down by less than 1%. It
-   * is {@code Long.MAX_VALUE} if there was no output.
+   * {@return the slack that this percentage of the outputs did not exceed, rounded down by less
+   * than 1%} It is {@code Long.MAX_VALUE} if there was no output.
+   *
+   * @param percent the share, from 0 to 100
+   * @throws IllegalArgumentException unless it is from 0 to 100
    */
   public long percentile(double percent) {
     // In decimal, or 1.1% of 3,000 would be a little more than 33.
@@ -63,13 +68,16 @@ public final class Slack {
     return Long.MAX_VALUE;
   }
 
-  /** A histogram: from the least slack of each bucket, which is under 1% wide, to its count. */
+  /**
+   * {@return a histogram: from the least slack of each bucket, which is under 1% wide, to its
+   * count}
+   */
   public NavigableMap<Long, Long> distribution() {
     return counts;
   }
 
-  /** How many outputs had less slack than {@link SedConfig#withSlackWarning}. */
-  public long warnings() {
+  /** {@return how many outputs had less slack than {@link SedConfig#withSlackWarning}} */
+  public long warningCount() {
     return warnings;
   }
 
@@ -81,7 +89,7 @@ public final class Slack {
             Locale.ROOT,
             "slack of %d outputs: minimum %d (%s), 1%% %d, median %d, %d warnings",
             count(),
-            minimum(),
+            min(),
             tightest,
             percentile(1),
             percentile(50),

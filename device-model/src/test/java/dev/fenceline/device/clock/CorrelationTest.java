@@ -31,7 +31,7 @@ class CorrelationTest {
     steady.add(30_000, clock.at(70_000), 9_000_000);
 
     assertThat(steady.offsetAt(0)).isEqualTo(new Interval(37_500, 40_200));
-    assertThat(steady.samples()).isEqualTo(3);
+    assertThat(steady.sampleCount()).isEqualTo(3);
   }
 
   @Test

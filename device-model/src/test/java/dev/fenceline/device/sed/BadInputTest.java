@@ -43,13 +43,13 @@ class BadInputTest {
         refusal(
             "no channel 'b\\u000a': add it to the SedConfig, or use one of 'a'",
             () -> sed().submit(Output.on("b\n", 8))),
-        refusal("no channel 'b'", () -> new Sequence(A).pulse("b", 8)),
+        refusal("no channel 'b'", () -> Sequence.of(A).pulse("b", 8)),
         refusal("no channel 'b'", () -> Analysis.of(A, List.of(Output.on("b", 8)))),
         refusal("no channel 'b'", () -> Rehearsal.of(A, List.of(Output.on("b", 8)))),
-        refusal("timestamp cannot be -8", () -> new Sequence(A).at(-8)),
-        refusal("delay from timestamp 5 cannot be -6", () -> new Sequence(A).at(5).delay(-6)),
-        refusal("cannot be " + Long.MAX_VALUE, () -> new Sequence(A).at(5).delay(Long.MAX_VALUE)),
-        refusal("pulse from timestamp 0 cannot be -1", () -> new Sequence(A).pulse("a", -1)),
+        refusal("timestamp cannot be -8", () -> Sequence.of(A).at(-8)),
+        refusal("delay from timestamp 5 cannot be -6", () -> Sequence.of(A).at(5).delay(-6)),
+        refusal("cannot be " + Long.MAX_VALUE, () -> Sequence.of(A).at(5).delay(Long.MAX_VALUE)),
+        refusal("pulse from timestamp 0 cannot be -1", () -> Sequence.of(A).pulse("a", -1)),
         refusal("advance to cannot be -1", () -> sed().advanceTo(-1)),
         refusal("advance by cannot be " + Long.MAX_VALUE, () -> sed().advanceBy(Long.MAX_VALUE)),
         refusal("percentile cannot be 101.0", () -> sed().slack().percentile(101)),
@@ -69,7 +69,7 @@ class BadInputTest {
 
   @Test
   void anArbiterThatChoosesNoLaneChangesNothing() {
-    Sed sed = new Sed(A.withArbiter((lanes, cycle) -> (int) cycle), fault -> {});
+    Sed sed = Sed.of(A.withArbiter((lanes, cycle) -> (int) cycle), fault -> {});
 
     assertThatIllegalStateException()
         .isThrownBy(() -> sed.submit(Output.on("a", 64)))
@@ -81,7 +81,7 @@ class BadInputTest {
   }
 
   private static Sed sed() {
-    return new Sed(A, fault -> {});
+    return Sed.of(A, fault -> {});
   }
 
   private static Arguments refusal(String message, ThrowingCallable call) {

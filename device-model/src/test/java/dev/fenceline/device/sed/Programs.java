@@ -11,7 +11,7 @@ final class Programs {
   private Programs() {}
 
   static List<Output> longPulse() {
-    Sequence s = new Sequence(TTL).at(125_000);
+    Sequence s = Sequence.of(TTL).at(125_000);
     s.parallel(
         () -> s.pulse("ttl4", 100_000),
         () -> s.repeat(20, () -> s.pulse("ttl5", 1_000).delay(8_984).pulse("ttl6", 16)));

@@ -28,7 +28,7 @@ class SedPropertiesTest {
       SplittableRandom random = new SplittableRandom(seed);
       SedConfig config = randomConfig(random);
       Witness witness = new Witness(config, "seed " + seed);
-      Sed sed = new Sed(config, witness);
+      Sed sed = Sed.of(config, witness);
       List<Output> outputs = Programs.random(random, 200);
       for (Output output : outputs) {
         sed.advanceBy(random.nextInt(20) == 0 ? random.nextInt(250) : 0);

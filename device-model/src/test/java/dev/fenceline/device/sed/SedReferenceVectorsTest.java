@@ -112,13 +112,13 @@ class SedReferenceVectorsTest {
   private static List<String> place(List<Row> rows, Arbiter arbiter) {
     SedConfig config = configOf(rows, SedReferenceVectorsTest::compensated).withArbiter(arbiter);
     LastOutcome last = new LastOutcome();
-    Sed sed = new Sed(config, last);
+    Sed sed = Sed.of(config, last);
     List<Output> placed = new ArrayList<>();
     List<String> outcomes = new ArrayList<>();
     for (Row row : rows) {
       long time = Time.startOf(row.within("minimum_coarse", 0, Time.cycleOf(Time.CLOCK_LIMIT)));
       if (time < sed.now()) { // No clock goes back, so the lanes are filled again from time 0.
-        sed = new Sed(config, last);
+        sed = Sed.of(config, last);
         placed.forEach(sed::submit);
       }
       sed.advanceTo(time);

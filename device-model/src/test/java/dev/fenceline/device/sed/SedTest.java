@@ -229,7 +229,7 @@ class SedTest {
   @Test
   void aListenerThatThrowsCostsNoOutputItsOutcome() {
     Sed sed =
-        new Sed(
+        Sed.of(
             AB,
             fault -> {
               faults.add(fault);
@@ -245,7 +245,7 @@ class SedTest {
   @Test
   void aListenerCannotChangeItsDispatcher() {
     AtomicReference<Sed> sed = new AtomicReference<>();
-    sed.set(new Sed(AB, fault -> sed.get().reset()));
+    sed.set(Sed.of(AB, fault -> sed.get().reset()));
 
     assertThatIllegalStateException()
         .isThrownBy(() -> sed.get().submit(on("a", 0)))
@@ -274,8 +274,8 @@ class SedTest {
         LongStream.range(0, 20_000)
             .mapToObj(i -> on("a", 800 + 64 * (i ^ 3)))
             .toArray(Output[]::new);
-    Stream.of(outputs).forEach(new Sed(AB.withArbiter(arbiter), faults::add)::submit);
-    Sed sed = new Sed(AB.withArbiter(arbiter), faults::add);
+    Stream.of(outputs).forEach(Sed.of(AB.withArbiter(arbiter), faults::add)::submit);
+    Sed sed = Sed.of(AB.withArbiter(arbiter), faults::add);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     long before = threads.getCurrentThreadAllocatedBytes();
@@ -289,7 +289,7 @@ class SedTest {
   }
 
   private Sed sed(SedConfig config) {
-    return new Sed(
+    return Sed.of(
         config,
         new SedListener() {
           @Override

@@ -9,7 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SequenceTest {
-  private final Sequence s = new Sequence(SedConfig.of("a", "b")).at(100);
+  private final Sequence s = Sequence.of(SedConfig.of("a", "b")).at(100);
 
   @Test
   void onlyPulsesAndDelaysMoveTheCursor() {

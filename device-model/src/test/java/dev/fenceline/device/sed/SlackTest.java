@@ -22,7 +22,7 @@ class SlackTest {
   void slackHasAMinimumADistributionAndWarnings() {
     List<Long> warned = new ArrayList<>();
     Sed sed =
-        new Sed(
+        Sed.of(
             A.withSlackWarning(24),
             new SedListener() {
               @Override
@@ -40,16 +40,16 @@ class SlackTest {
 
     Slack slack = sed.slack();
     assertThat(slack.count()).isEqualTo(100);
-    assertThat(slack.minimum()).isEqualTo(-7_000);
+    assertThat(slack.min()).isEqualTo(-7_000);
     assertThat(slack.tightest()).contains(on("a", 1_000));
     assertThat(Stream.of(2, 50, 100).map(slack::percentile)).containsExactly(8L, 392L, 792L);
-    assertThat(slack.warnings()).isEqualTo(3);
+    assertThat(slack.warningCount()).isEqualTo(3);
     assertThat(warned).containsExactly(-7_000L, 8L, 16L);
   }
 
   @Test
   void aPercentileThatIsAWholeRankIsThatRank() {
-    Sed sed = new Sed(A.withDepth(3_000), fault -> {});
+    Sed sed = Sed.of(A.withDepth(3_000), fault -> {});
 
     LongStream.rangeClosed(1, 3_000)
         .forEach(i -> sed.submit(on("a", 8 * i + (i > 33 ? 1_000_000 : 0))));
@@ -60,7 +60,7 @@ class SlackTest {
   @Test
   void spreadingCanDropWhatOrderAloneWouldNotAndTheReportSaysSo() {
     SedConfig config = SedConfig.of("a", "b").withSpreadingAt(128);
-    Sequence s = new Sequence(config);
+    Sequence s = Sequence.of(config);
     s.parallel(
         () -> s.pulse("b", 10_000_000),
         () -> s.repeat(1_000, () -> s.pulse("a", 1_000).delay(1_000)));

@@ -46,21 +46,28 @@ public final class ClBuffer implements AutoCloseable {
     return new ClBuffer(context, memory, facts.size());
   }
 
-  /** In bytes. */
+  /** {@return its size in bytes} */
   public long size() {
     return size;
   }
 
   /**
-   * Its {@code cl_mem}, which is valid while it is open or a command holds it. A {@link
+   * {@return its {@code cl_mem}, which is valid while it is open or a command holds it} A {@link
    * ClCommand#call} should read it beforehand, and name this buffer.
+   *
+   * @throws IllegalStateException if it is closed
    */
   public long handle() {
     resource.requireOpen();
     return resource.handle;
   }
 
-  /** Like {@link #write(long, Buffer)}, at the start. */
+  /**
+   * Like {@link #write(long, Buffer)}, at the start.
+   *
+   * @param source a direct buffer
+   * @return the command
+   */
   public ClCommand write(Buffer source) {
     return write(0, source);
   }
@@ -69,6 +76,9 @@ public final class ClBuffer implements AutoCloseable {
    * Uploads what now lies between a direct buffer's position and its limit, which are not moved.
    * The contents are read as the command runs, so leave them alone until then.
    *
+   * @param offset where the range begins in this buffer
+   * @param source a direct buffer
+   * @return the command
    * @throws IllegalArgumentException if it is a heap buffer, or has been filled and not flipped
    */
   public ClCommand write(long offset, Buffer source) {
@@ -82,7 +92,12 @@ public final class ClBuffer implements AutoCloseable {
             calls.write(queue, resource.handle, offset, host.size(), host.address(), waits));
   }
 
-  /** Like {@link #read(long, Buffer)}, from the start. */
+  /**
+   * Like {@link #read(long, Buffer)}, from the start.
+   *
+   * @param target a direct buffer
+   * @return the command
+   */
   public ClCommand read(Buffer target) {
     return read(0, target);
   }
@@ -91,6 +106,9 @@ public final class ClBuffer implements AutoCloseable {
    * Downloads into what now lies between a direct buffer's position and its limit, which are not
    * moved.
    *
+   * @param offset where the range begins in this buffer
+   * @param target a direct buffer
+   * @return the command
    * @throws IllegalArgumentException if it is a heap buffer, or read-only
    */
   public ClCommand read(long offset, Buffer target) {
@@ -108,7 +126,12 @@ public final class ClBuffer implements AutoCloseable {
             calls.read(queue, resource.handle, offset, host.size(), host.address(), waits));
   }
 
-  /** Copies all of this buffer to the start of another. */
+  /**
+   * Copies all of this buffer to the start of another.
+   *
+   * @param target a buffer of the same device
+   * @return the command
+   */
   public ClCommand copyTo(ClBuffer target) {
     return copyTo(0, target, 0, size);
   }
@@ -116,6 +139,11 @@ public final class ClBuffer implements AutoCloseable {
   /**
    * Copies a range, to another buffer or within this one.
    *
+   * @param offset where the range begins in this buffer
+   * @param target a buffer of the same device
+   * @param targetOffset where it begins in the target
+   * @param bytes the length of the range
+   * @return the command
    * @throws IllegalArgumentException if the ranges overlap, or the target is another device's
    */
   public ClCommand copyTo(long offset, ClBuffer target, long targetOffset, long bytes) {
@@ -136,7 +164,12 @@ public final class ClBuffer implements AutoCloseable {
             calls.copy(queue, resource.handle, offset, to, targetOffset, bytes, waits));
   }
 
-  /** Like {@link #fill(long, long, Object)}, for the whole buffer. */
+  /**
+   * Like {@link #fill(long, long, Object)}, for the whole buffer.
+   *
+   * @param pattern the value to repeat
+   * @return the command
+   */
   public ClCommand fill(Object pattern) {
     return fill(0, size, pattern);
   }
@@ -144,7 +177,10 @@ public final class ClBuffer implements AutoCloseable {
   /**
    * Repeats a pattern over a range.
    *
+   * @param offset where the range begins in this buffer
+   * @param bytes the length of the range
    * @param pattern a value as for {@link ClKernel#launch}, of 1, 2, 4 and so on up to 128 bytes
+   * @return the command
    * @throws IllegalArgumentException unless its size is such, and divides the offset and the length
    */
   public ClCommand fill(long offset, long bytes, Object pattern) {

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
  * <p>From each enqueue until it has run or been skipped, it keeps what it uses alive, closed or
  * not. An enqueue throws {@link IllegalStateException} if one of those is closed already, and
  * {@link IllegalArgumentException} if it is another device's.
+ *
+ * <p>Any thread may call any method, and none blocks.
  */
 public final class ClCommand implements Labelled {
   /** Gives a command to the driver, and its events to the {@link Issue}. */
@@ -44,7 +46,9 @@ public final class ClCommand implements Labelled {
    * fails.
    *
    * @param label its name in errors and traces
+   * @param call enqueues the work on the raw queue
    * @param buffers those to keep alive for it
+   * @return the command
    */
   public static ClCommand call(String label, Consumer<? super RawQueue> call, ClBuffer... buffers) {
     requireNonNull(call, "call is null");

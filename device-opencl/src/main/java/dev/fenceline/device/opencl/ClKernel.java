@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A kernel of a {@link ClProgram}, which it lives as long as. Any threads may launch it at once:
  * each hardware queue has a {@code cl_kernel} of its own, whose arguments only its dispatcher sets.
+ *
+ * <p>No method blocks.
  */
 public final class ClKernel {
   private final Resource program;
@@ -37,7 +39,7 @@ public final class ClKernel {
             - context.objects.localBytes(byHardwareQueue[0], context.device.handle());
   }
 
-  /** Its name in the source. */
+  /** {@return its name in the source} */
   public String name() {
     return name;
   }
@@ -45,10 +47,12 @@ public final class ClKernel {
   /**
    * Makes a command that runs this kernel, with the arguments as they are now. Never blocks.
    *
+   * @param grid its work-items
    * @param arguments a {@link ClBuffer} for each global or constant pointer, a {@link LocalMemory}
    *     for a local one, and the Java number of the same size and kind for a scalar. A vector, or a
    *     type of the program's own, is the remaining bytes of a {@link java.nio.ByteBuffer} in
    *     native order, which are copied.
+   * @return the command
    * @throws IllegalArgumentException if they do not match the kernel's parameters, or need more
    *     local memory than there is, or the grid has 2^32 work-groups or more
    * @throws IllegalStateException if the program or a buffer is closed

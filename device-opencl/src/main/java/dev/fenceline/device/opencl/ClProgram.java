@@ -10,7 +10,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** OpenCL C, built for one {@link OpenClDevice}. Any thread may call any method. */
+/**
+ * OpenCL C, built for one {@link OpenClDevice}. Any thread may call any method.
+ *
+ * <p>None waits for a command.
+ */
 public final class ClProgram implements AutoCloseable {
   /** Has the driver describe each kernel's parameters. */
   private static final String ARGUMENT_INFO = "-cl-kernel-arg-info ";
@@ -61,8 +65,9 @@ public final class ClProgram implements AutoCloseable {
   }
 
   /**
-   * The kernel of that name, which is made at the first call.
+   * {@return the kernel of that name, which is made at the first call}
    *
+   * @param name its name in the source
    * @throws IllegalArgumentException if there is none
    * @throws IllegalStateException if the program is closed
    */
@@ -82,7 +87,7 @@ public final class ClProgram implements AutoCloseable {
   }
 
   /**
-   * Its {@code cl_program}, which is valid while it is open.
+   * {@return its {@code cl_program}, which is valid while it is open}
    *
    * @throws IllegalStateException if it is closed
    */

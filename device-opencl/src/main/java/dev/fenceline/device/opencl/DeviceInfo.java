@@ -4,13 +4,21 @@ import dev.fenceline.queues.Text;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One device of an installed driver, from {@link OpenClDevice#list}. Immutable. */
+/**
+ * One device of an installed driver, from {@link OpenClDevice#list}. Immutable.
+ *
+ * <p>Any thread may call any method, and none blocks.
+ */
 public final class DeviceInfo {
-  /** In the order that {@link OpenClDevice#withQueues(int)} prefers. */
+  /** A kind of processor, in the order that {@link OpenClDevice#withQueues(int)} prefers. */
   public enum Type {
+    /** A graphics processor. */
     GPU,
+    /** A dedicated accelerator. */
     ACCELERATOR,
+    /** The host's own cores. */
     CPU,
+    /** Any other kind. */
     OTHER
   }
 
@@ -34,37 +42,37 @@ public final class DeviceInfo {
     this.limits = limits;
   }
 
-  /** Its {@code cl_device_id}. */
+  /** {@return its {@code cl_device_id}} */
   public long handle() {
     return handle;
   }
 
-  /** What kind of processor it is. */
+  /** {@return what kind of processor it is} */
   public Type type() {
     return type;
   }
 
-  /** The name that its driver gives it. */
+  /** {@return the name that its driver gives it} */
   public String name() {
     return names.device;
   }
 
-  /** The name of its platform, which as a rule says whose driver it is. */
+  /** {@return the name of its platform, which as a rule says whose driver it is} */
   public String platform() {
     return names.platform;
   }
 
-  /** Such as {@code OpenCL 3.0 CUDA}. */
+  /** {@return the OpenCL version that it reports, such as {@code OpenCL 3.0 CUDA}} */
   public String version() {
     return names.version;
   }
 
-  /** The driver's own version. */
+  /** {@return the driver's own version} */
   public String driverVersion() {
     return names.driver;
   }
 
-  /** Its global memory. */
+  /** {@return its global memory} */
   public long memoryBytes() {
     return limits.memory;
   }

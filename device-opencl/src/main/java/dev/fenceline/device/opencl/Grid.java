@@ -3,7 +3,11 @@ package dev.fenceline.device.opencl;
 import dev.fenceline.queues.Bounds;
 import java.util.Arrays;
 
-/** The work-items of a launch, in one to three dimensions. Immutable. */
+/**
+ * The work-items of a launch, in one to three dimensions. Immutable.
+ *
+ * <p>Any thread may call any method, and none blocks.
+ */
 public final class Grid {
   private static final long[] UNSET = {};
   private static final int MOST_DIMENSIONS = 3;
@@ -31,6 +35,8 @@ public final class Grid {
   /**
    * That many work-items in each dimension, in groups that the driver chooses.
    *
+   * @param size one size for each dimension
+   * @return the grid
    * @throws IllegalArgumentException if a size is below 1, or their product above 2^62
    */
   public static Grid of(long... size) {
@@ -47,6 +53,8 @@ public final class Grid {
    * With work-groups of that size. The driver refuses one that it cannot run, as the command
    * reaches it: as a rule it must divide the grid's.
    *
+   * @param groupSize one size for each dimension
+   * @return a changed copy
    * @throws IllegalArgumentException unless there is a size for each dimension, from 1 to the
    *     grid's
    */
@@ -61,6 +69,8 @@ public final class Grid {
   /**
    * With global ids that start there.
    *
+   * @param firstId one id for each dimension
+   * @return a changed copy
    * @throws IllegalArgumentException unless there is one for each dimension, from 0 to 2^62
    */
   public Grid startingAt(long... firstId) {

@@ -2,7 +2,11 @@ package dev.fenceline.device.opencl;
 
 import dev.fenceline.queues.Bounds;
 
-/** The argument for a kernel's {@code local} pointer: room that each work-group has to itself. */
+/**
+ * The argument for a kernel's {@code local} pointer: room that each work-group has to itself.
+ *
+ * <p>Any thread may call any method, and none blocks.
+ */
 public final class LocalMemory {
   final int bytes;
 
@@ -10,7 +14,13 @@ public final class LocalMemory {
     this.bytes = bytes;
   }
 
-  /** Throws {@link IllegalArgumentException} if the size is below 1. */
+  /**
+   * Asks for room of a size.
+   *
+   * @param bytes its size
+   * @return the argument
+   * @throws IllegalArgumentException if that is below 1
+   */
   public static LocalMemory ofBytes(int bytes) {
     return new LocalMemory(
         (int) Bounds.require("local memory in bytes", bytes, 1, Integer.MAX_VALUE));

@@ -23,6 +23,9 @@ import java.util.concurrent.atomic.AtomicLong;
  *
  * <p>An error as the driver takes a command fails that command's queue, under its error policy. A
  * command that the driver takes and then fails loses the device.
+ *
+ * <p>Its methods call the driver, and take as long as that does. Only {@link #close} waits for
+ * commands.
  */
 public final class OpenClDevice implements Device<ClCommand> {
   /** NTP may slew the host's clock by 500 ppm, and OpenCL promises nothing of the device's. */
@@ -48,7 +51,7 @@ public final class OpenClDevice implements Device<ClCommand> {
   }
 
   /**
-   * The devices of all installed drivers: at least one.
+   * {@return the devices of all installed drivers: at least one}
    *
    * @throws OpenClException if there is no loader or no device. It says what to install.
    */
@@ -63,7 +66,10 @@ public final class OpenClDevice implements Device<ClCommand> {
   /**
    * Like {@link #withQueues(int, DeviceInfo)}, on the first GPU, or else accelerator, or else CPU.
    *
+   * @param count the number of command queues, from 1 to 256
+   * @return a device for one executor
    * @throws OpenClException as {@link #list} does
+   * @throws IllegalArgumentException if the count is out of range
    */
   public static OpenClDevice withQueues(int count) {
     Contexts.requireQueueCount(count);
@@ -73,8 +79,12 @@ public final class OpenClDevice implements Device<ClCommand> {
   /**
    * Makes a context with 1 to 256 command queues.
    *
+   * @param count the number of command queues, from 1 to 256
+   * @param device one of those from {@link #list}
+   * @return a device for one executor
    * @throws IllegalArgumentException if the count is out of range, or the device is older than
    *     OpenCL 1.2
+   * @throws OpenClException if the driver refuses
    */
   public static OpenClDevice withQueues(int count, DeviceInfo device) {
     Contexts.requireQueueCount(count);
@@ -87,8 +97,12 @@ public final class OpenClDevice implements Device<ClCommand> {
    * retains them until it closes, and leaves the runtime's own references alone. The runtime may go
    * on using them. As in C, a handle must be a live one of that type.
    *
+   * @param context a {@code cl_context}
+   * @param commandQueues in-order {@code cl_command_queue}s of that context
+   * @return a device for one executor
    * @throws IllegalArgumentException if a queue is out of order, given twice, or of another context
    *     or device
+   * @throws OpenClException if the driver refuses
    */
   public static OpenClDevice adopt(long context, long... commandQueues) {
     Contexts.requireHandle("the context", context);
@@ -96,13 +110,13 @@ public final class OpenClDevice implements Device<ClCommand> {
     return new OpenClDevice(Contexts.adopt(Driver.load(), context, commandQueues.clone()));
   }
 
-  /** What it runs on. */
+  /** {@return what it runs on} */
   public DeviceInfo info() {
     return context.device;
   }
 
   /**
-   * Its {@code cl_context}, which is valid until it closes.
+   * {@return its {@code cl_context}, which is valid until it closes}
    *
    * @throws IllegalStateException if it has
    */
@@ -114,8 +128,11 @@ public final class OpenClDevice implements Device<ClCommand> {
    * Makes a buffer, whose contents are undefined. A driver may put off finding the memory until the
    * first command that uses it.
    *
+   * @param bytes its size
+   * @return the buffer
    * @throws IllegalArgumentException unless the size is from 1 to the device's largest buffer
    * @throws IllegalStateException if the device is closed
+   * @throws OpenClException if the driver refuses
    */
   public ClBuffer allocate(long bytes) {
     return context.use(() -> ClBuffer.allocate(context, bytes));
@@ -124,6 +141,8 @@ public final class OpenClDevice implements Device<ClCommand> {
   /**
    * Uses a host runtime's {@code cl_mem}, which it retains until the result is closed.
    *
+   * @param memory a {@code cl_mem} of this device's context
+   * @return the buffer
    * @throws IllegalArgumentException if that is no buffer, or of another context
    * @throws IllegalStateException if the device is closed
    */
@@ -131,7 +150,14 @@ public final class OpenClDevice implements Device<ClCommand> {
     return context.use(() -> ClBuffer.adopt(context, memory));
   }
 
-  /** Like {@link #build(String, String)}, with no options. */
+  /**
+   * Like {@link #build(String, String)}, with no options.
+   *
+   * @param source the program's text
+   * @return the program
+   * @throws OpenClException if the build fails, with the compiler's log in its message
+   * @throws IllegalStateException if the device is closed
+   */
   public ClProgram build(String source) {
     return build(source, "");
   }
@@ -139,7 +165,9 @@ public final class OpenClDevice implements Device<ClCommand> {
   /**
    * Compiles OpenCL C, and blocks until that is done.
    *
+   * @param source the program's text
    * @param options for the compiler, such as {@code -DSIZE=4}
+   * @return the program
    * @throws OpenClException if the build fails, with the compiler's log in its message
    * @throws IllegalStateException if the device is closed
    */

@@ -6,7 +6,11 @@ import dev.fenceline.queues.ServiceThreads;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link ClCommand#call} is given. It is valid during that call, on that thread. */
+/**
+ * What a {@link ClCommand#call} is given. It is valid during that call, on that thread.
+ *
+ * <p>No method blocks.
+ */
 public final class RawQueue {
   private final Issue issue;
 
@@ -36,14 +40,20 @@ public final class RawQueue {
     }
   }
 
-  /** The {@code cl_command_queue}. The device flushes it. */
+  /**
+   * {@return the {@code cl_command_queue}} The device flushes it.
+   *
+   * @throws IllegalStateException outside that call
+   */
   public long handle() {
     return current().queue.handle;
   }
 
   /**
-   * Its number. Calls for one number never overlap, so a {@code cl_kernel} for each makes {@code
-   * clSetKernelArg} safe.
+   * {@return its number} Calls for one number never overlap, so a {@code cl_kernel} for each makes
+   * {@code clSetKernelArg} safe.
+   *
+   * @throws IllegalStateException outside that call
    */
   public int hardwareQueue() {
     return current().queue.index;
@@ -52,6 +62,9 @@ public final class RawQueue {
   /**
    * Hands over the event of something that this call has enqueued. The device checks its status,
    * times it for a trace, and releases it. A failure of work that is not watched can go unnoticed.
+   *
+   * @param event a {@code cl_event}
+   * @throws IllegalStateException outside that call
    */
   public void watch(long event) {
     current().watch(Contexts.requireHandle("the event", event));
@@ -60,6 +73,9 @@ public final class RawQueue {
   /**
    * Keeps an object reachable until the command has ended, such as a direct buffer that the driver
    * uses.
+   *
+   * @param object what to keep
+   * @throws IllegalStateException outside that call
    */
   public void keepAlive(Object object) {
     current().keep(requireNonNull(object, "object is null"));

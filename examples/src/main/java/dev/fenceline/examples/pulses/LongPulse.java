@@ -19,7 +19,7 @@ final class LongPulse {
   private LongPulse() {}
 
   static List<Output> outputs() {
-    Sequence s = new Sequence(CONFIG).at(125_000);
+    Sequence s = Sequence.of(CONFIG).at(125_000);
     s.parallel(
         () -> s.pulse("ttl4", 100_000),
         () -> s.repeat(20, () -> s.pulse("ttl5", 1_000).delay(8_984).pulse("ttl6", 16)));
@@ -28,7 +28,7 @@ final class LongPulse {
 
   /** Runs the program through an executor. It goes on after a fault, as the gateware would. */
   static Run runOn(SedConfig config) throws InterruptedException {
-    Recording recording = new Recording(config);
+    Recording recording = Recording.of(config);
     SedDevice sed = SedDevice.stepped(config, recording);
     try (WorkExecutor<Output> executor = WorkExecutor.create(sed)) {
       SoftwareQueue<Output> queue =

@@ -66,7 +66,7 @@ public final class PulsesDemo {
   /** An edge every microsecond, from a submitter that on average takes 0.9 µs. */
   private void showLostSlack() throws IOException {
     SedConfig config = SedConfig.of("clock").withSpreadingAt(128);
-    Sequence ticks = new Sequence(config);
+    Sequence ticks = Sequence.of(config);
     ticks.repeat(400, () -> ticks.pulse("clock", 1_000).delay(1_000));
     Rehearsal rehearsal = Rehearsal.of(config, ticks.outputs());
     Jitter jitter = Jitter.steady(600).withStalls(0.02, 5_000).withSeed(9);

@@ -22,7 +22,7 @@ final class SlackChart {
   }
 
   static String draw(String lateTitle, Recording late, String safeTitle, Recording safe) {
-    SlackChart chart = new SlackChart(late.slack().minimum(), Collections.max(safe.slacks()));
+    SlackChart chart = new SlackChart(late.slack().min(), Collections.max(safe.slacks()));
     chart.drawAxes(late.slacks().size());
     chart.drawRun(safeTitle, safe, Svg.BLUE, 22);
     chart.drawRun(lateTitle, late, Svg.RED, 40);

@@ -5,7 +5,6 @@ import dev.fenceline.device.sed.SedFault;
 import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -39,23 +38,16 @@ final class Logbook {
   }
 
   private static Outcome outcome(Event done) {
-    try {
-      // A command may not block, but it may look.
-      if (!done.synchronize(Duration.ZERO)) {
-        throw new IllegalStateException("an event has settled but is not complete");
-      }
-      return Outcome.FIRED;
-    } catch (CommandFailedException e) {
-      if (e.getCause() instanceof CancellationException) {
-        return Outcome.CANCELLED;
-      }
-      if (e.getCause() instanceof SedFault fault && fault.kind() == SedFault.Kind.UNDERFLOW) {
-        return Outcome.TOO_LATE;
-      }
-      throw e;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException("interrupted while logging", e);
+    return done.failure().map(Logbook::outcomeOf).orElse(Outcome.FIRED);
+  }
+
+  private static Outcome outcomeOf(CommandFailedException failure) {
+    if (failure.getCause() instanceof CancellationException) {
+      return Outcome.CANCELLED;
     }
+    if (failure.getCause() instanceof SedFault fault && fault.kind() == SedFault.Kind.UNDERFLOW) {
+      return Outcome.TOO_LATE;
+    }
+    throw failure;
   }
 }

@@ -24,7 +24,7 @@ final class Planner {
     // Written by the host device's thread, and read only after the synchronize.
     List<Output> outputs = new ArrayList<>();
     queue.enqueue(
-        () -> outputs.addAll(new Sequence(config).at(start).pulse(channel, PULSE_WIDTH).outputs()));
+        () -> outputs.addAll(Sequence.of(config).at(start).pulse(channel, PULSE_WIDTH).outputs()));
     queue.synchronize();
     return outputs;
   }

@@ -6,8 +6,9 @@ package dev.fenceline.executor.dispatch;
  * and move all its state from core to core at every hop.
  *
  * <p>Only for a queue that has a device thread to itself. That thread can be kept from the next
- * dispatch only by a command before the wait, which all that is behind the wait needs anyway. For
- * the token's holder only.
+ * dispatch only by a command before the wait, which the commands behind it need anyway. A signal
+ * does not, since it must fail as soon as the source does, so a wait with a step behind it is never
+ * put off. For the token's holder only.
  */
 final class Deferral {
   /** The longest that the thread watches. */

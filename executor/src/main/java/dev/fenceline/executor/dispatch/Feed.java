@@ -58,9 +58,9 @@ public final class Feed<C> {
     this.high = queue.settings.is(Mode.HIGH_PRIORITY);
   }
 
-  /** Whether a device thread fetches this queue's work, and no other's. */
-  public boolean hasOwnThread() {
-    return lane.selfDispatch && queue.placement.exclusive();
+  /** See {@link Deferral}. A shared queue's steps are out of sight until they reach the ring. */
+  public boolean mayDeferWaits() {
+    return lane.selfDispatch && queue.placement.exclusive() && queue.intake == null;
   }
 
   /** Whether a new slot would go unnoticed. */

@@ -235,7 +235,9 @@ final class Submitter<C> {
     if (wait.source() instanceof QueuePoint source
         && !epoch.skips(position)
         && !source.isComplete()) {
-      if (feed.hasOwnThread() && deferral.defers(position, maySubmit)) {
+      if (feed.mayDeferWaits()
+          && !queue.directives.hasStepAfter(position)
+          && deferral.defers(position, maySubmit)) {
         return Stop.DEFERRED;
       }
       WaitRoute route = WaitRoute.choose(queue, source, lane.context.traits(), isCommandNext());

@@ -23,6 +23,9 @@ final class BriefWait {
   static void await(QueueState<?> queue, Feed<?> feed, Deadline deadline) {
     Counter settled = queue.progress.settled;
     long tail = queue.writer.tail();
+    if (settled.get() >= tail) {
+      return; // A device thread that is asleep may stay so.
+    }
     feed.hurry();
     long start = System.nanoTime();
     if (!queue.parker.spinUntil(() -> settled.get() >= tail, BRIEF, deadline.remainingNanos())) {

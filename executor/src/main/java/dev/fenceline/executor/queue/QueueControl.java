@@ -43,7 +43,7 @@ public final class QueueControl<C> {
       latest = state.epochs.latest();
       position = markTail(isOwner);
     } while (latest != state.epochs.latest());
-    if (!feed.hasOwnThread() && state.directives.hasPending()) {
+    if (!feed.mayDeferWaits() && state.directives.hasPending()) {
       // A wait can end the point with no command run, so another queue's must not hold it up.
       feed.alert();
     }

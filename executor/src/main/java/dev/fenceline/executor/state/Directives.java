@@ -20,11 +20,17 @@ public final class Directives {
   /** The dispatcher's own: the last node that {@link #reportSkipped} has dealt with. */
   private @Nullable Node swept;
 
+  /** Written by the writer, before it publishes that position. */
+  private volatile long lastStep = -1;
+
   /** A directive, and its slot. */
   public record Placed(long position, Directive directive) {}
 
   /** The writer only, before it publishes the position. */
   void add(long position, Directive directive) {
+    if (directive instanceof HostStep) {
+      lastStep = position;
+    }
     Node node = new Node(directive, position);
     last.next = node;
     last = node;
@@ -33,6 +39,11 @@ public final class Directives {
   /** Any thread: whether one has been added that the dispatcher has not passed. */
   public boolean hasPending() {
     return removed.next != null;
+  }
+
+  /** Any thread: whether a signal or a callback has been added behind a position. */
+  public boolean hasStepAfter(long position) {
+    return lastStep > position;
   }
 
   /** Any thread. Some may be passed by the time they are looked at. */

@@ -3,7 +3,10 @@ package dev.fenceline.executor.watch;
 import dev.fenceline.executor.dispatch.Manifest;
 import dev.fenceline.executor.failure.EnqueueSite;
 import dev.fenceline.executor.queue.QueueControl;
+import dev.fenceline.executor.state.Directives.Placed;
+import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.state.Wait;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -70,15 +73,25 @@ public final class Dump {
             .limit(DIRECTIVES_SHOWN + 1)
             .map(
                 placed ->
-                    "position %d: %s%s"
+                    "position %d: %s%s%s"
                         .formatted(
                             placed.position(),
                             placed.directive(),
+                            otherDevice(queue, placed),
                             EnqueueSite.describe(queue.sites.at(placed.position()))))
             .collect(Collectors.toCollection(ArrayList::new));
     if (directives.size() > DIRECTIVES_SHOWN) {
       directives.set(DIRECTIVES_SHOWN, "and more");
     }
     return Stream.concat(failure, directives.stream());
+  }
+
+  /** A queue's name alone would send the reader looking for it in this executor. */
+  private static String otherDevice(QueueState<?> queue, Placed placed) {
+    return placed.directive() instanceof Wait wait
+            && wait.source() instanceof QueuePoint source
+            && !source.queue.placement.sharesDeviceWith(queue.placement)
+        ? ", on another executor's " + source.queue.placement.device()
+        : "";
   }
 }

@@ -17,8 +17,8 @@ record Row(
     String group, String title, Figure figure, Entrant ours, List<Entrant> peers, double target) {
   static final double SHOWN = Double.NaN;
 
-  /** A peer that the best one leads by more than this in the heat runs no further. */
-  private static final double CLOSE = 1.25;
+  /** A peer that the best one leads by more than forks can differ runs no further. */
+  private static final double CLOSE = 2;
 
   /** The same row with only those peers that came close to the best. */
   Row afterTheHeat(Results heat) {

@@ -36,8 +36,11 @@ final class Targets {
   private static final Entrant SATURATION = Entrant.of(Saturation.class, "saturate");
   private static final Entrant ONE_PRODUCER = noOps(1, Work.CONSTANT).on(FENCELINE);
   private static final List<Peer> JCTOOLS = List.of(JCTOOLS_SPIN, JCTOOLS_YIELD, JCTOOLS_PARK);
-  private static final List<Peer> BARE_RINGS =
-      List.of(BARE_RING_SPIN, BARE_RING_YIELD, BARE_RING_PARK);
+
+  /** The limit. The multi-producer ring counts, in case its consumer happens to trail better. */
+  private static final List<Peer> RINGS =
+      List.of(BARE_RING_SPIN, BARE_RING_YIELD, BARE_RING_PARK, JCTOOLS_YIELD, JCTOOLS_PARK);
+
   private static final List<Peer> FOR_MANY =
       List.of(JCTOOLS_YIELD, JCTOOLS_PARK, DISRUPTOR_YIELD, DISRUPTOR_SLEEP, NETTY);
   private static final List<Peer> SLOW = List.of(THREAD_POOL, FUTURES, POLLING);
@@ -64,7 +67,7 @@ final class Targets {
       Entrant one = noOps(1, work);
       String title = "no-ops, 1 producer, " + nameOf(work);
       rate("one", title + ": JCTools", one, JCTOOLS, 1.2);
-      rate("one", title + ": the bare ring", one, BARE_RINGS, 0.5);
+      rate("one", title + ": the fastest ring", one, RINGS, 0.5);
       rate(
           "one",
           title + ": the others",
@@ -91,6 +94,12 @@ final class Targets {
   private void manyProducers() {
     rate("four", "no-ops, 4 producers, constant", noOps(4, Work.CONSTANT), FOR_MANY, 2);
     rate("four", "no-ops, 4 producers, fresh", noOps(4, Work.FRESH), FOR_MANY, 2);
+    rate(
+        "four",
+        "no-ops, 4 producers, fresh: pools and polling",
+        noOps(4, Work.FRESH),
+        SLOW,
+        Row.SHOWN);
     for (int producers : List.of(16, 64)) {
       Entrant many = noOps(producers, Work.FRESH);
       String title = "no-ops, " + producers + " producers, fresh";
@@ -134,8 +143,13 @@ final class Targets {
   private void flood() {
     Entrant call = Entrant.of(BesideAFlood.class, "call");
     List<Peer> peers = List.of(JCTOOLS_YIELD, DISRUPTOR_BLOCK, THREAD_POOL, NETTY);
-    against("flood", "beside a flood, median", Figure.MEDIAN, call, peers, 100);
-    against("flood", "beside a flood, p99", Figure.P99, call, peers, 20);
+    against("flood", "beside a flood, median: queues", Figure.MEDIAN, call, peers, 100);
+    against("flood", "beside a flood, p99: queues", Figure.P99, call, peers, 20);
+    // A chain has one task in its executor at a time, and so keeps its backlog out of the way too.
+    List<Peer> chain = List.of(FUTURES);
+    against("flood", "beside a flood, median: chained futures", Figure.MEDIAN, call, chain, 100);
+    against("flood", "beside a flood, p99: chained futures", Figure.P99, call, chain, 20);
+    rate("flood", "the flood's rate: chained futures", call, chain, Row.SHOWN);
     add(
         "flood",
         "the flood's rate: no queue at all",

@@ -15,6 +15,12 @@ public interface Backend {
     /** Returns once this producer's commands have run. */
     void synchronize() throws InterruptedException;
 
+    /** A round trip, in one message where the executor allows that. */
+    default void call(Runnable command) throws InterruptedException {
+      enqueue(command);
+      synchronize();
+    }
+
     /** Lets another thread be the producer. */
     default void handOver() {}
   }

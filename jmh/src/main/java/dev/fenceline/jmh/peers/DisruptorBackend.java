@@ -26,6 +26,9 @@ final class DisruptorBackend implements Backend {
     return new Flagged(backoff) {
       @Override
       public void enqueue(Runnable command) {
+        while (!ring.hasAvailableCapacity(1)) {
+          backoff.pause(); // Or next() would park, whatever the tuning.
+        }
         long sequence = ring.next();
         ring.get(sequence).command = command;
         ring.publish(sequence);

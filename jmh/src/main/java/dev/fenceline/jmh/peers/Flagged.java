@@ -2,7 +2,7 @@ package dev.fenceline.jmh.peers;
 
 import dev.fenceline.queues.PaddedLong;
 
-/** Synchronizes by a command that raises a counter, and allocates nothing. */
+/** Synchronizes by a command that raises a counter. */
 abstract class Flagged implements Backend.Port {
   /** Raised by the consumer with a release, which pairs with the producer's load. */
   private final PaddedLong reached = new PaddedLong(0);
@@ -16,8 +16,21 @@ abstract class Flagged implements Backend.Port {
 
   @Override
   public final void synchronize() throws InterruptedException {
+    sendAndWait(raise);
+  }
+
+  @Override
+  public final void call(Runnable command) throws InterruptedException {
+    sendAndWait(
+        () -> {
+          command.run();
+          raise();
+        });
+  }
+
+  private void sendAndWait(Runnable raising) throws InterruptedException {
     long before = reached.get();
-    enqueue(raise);
+    enqueue(raising);
     while (reached.get() == before) {
       waiting.pause();
     }

@@ -29,6 +29,11 @@ final class NettyBackend implements Backend {
       }
 
       @Override
+      public void call(Runnable command) {
+        CompletableFuture.runAsync(command, loop).join();
+      }
+
+      @Override
       CompletableFuture<?> mark() {
         return CompletableFuture.runAsync(() -> {}, loop);
       }

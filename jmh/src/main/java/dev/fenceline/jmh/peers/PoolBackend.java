@@ -28,8 +28,17 @@ final class PoolBackend implements Backend, Backend.Port {
 
   @Override
   public void synchronize() throws InterruptedException {
+    call(() -> {});
+  }
+
+  @Override
+  public void call(Runnable command) throws InterruptedException {
     CompletableFuture<@Nullable Void> reached = new CompletableFuture<>();
-    enqueue(() -> reached.complete(null));
+    enqueue(
+        () -> {
+          command.run();
+          reached.complete(null);
+        });
     reached.join();
   }
 

@@ -28,9 +28,7 @@ public abstract class Caller extends Scenario {
   }
 
   final void roundTrip(Work work) throws InterruptedException {
-    Backend.Port own = requireNonNull(port);
-    own.enqueue(work.command(sent++));
-    own.synchronize();
+    requireNonNull(port).call(work.command(sent++));
   }
 
   /** A paced caller makes too few calls to get compiled. */

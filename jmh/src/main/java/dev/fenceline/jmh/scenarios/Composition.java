@@ -18,7 +18,6 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 public class Composition extends Scenario {
   private static final int HOPS = 1000;
   private static final int SHORT_LIFE = 4;
-  private static final Runnable NO_OP = Work.CONSTANT.command(0);
 
   /** Hardware queue 0 is for the short-lived queues. */
   private final WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(3));
@@ -36,10 +35,9 @@ public class Composition extends Scenario {
     for (int hop = 0; hop < HOPS; hop++) {
       SoftwareQueue<Runnable> queue = exclusive.get(hop % 2);
       queue.waitFor(exclusive.get(1 - hop % 2).record());
-      queue.enqueue(NO_OP);
+      queue.enqueue(fresh());
     }
     exclusive.get((HOPS - 1) % 2).synchronize();
-    sent += HOPS;
   }
 
   @Benchmark
@@ -52,10 +50,9 @@ public class Composition extends Scenario {
   public void shortQueue() {
     try (SoftwareQueue<Runnable> queue = executor.newQueue("request", 0)) {
       for (int i = 0; i < SHORT_LIFE; i++) {
-        queue.enqueue(NO_OP);
+        queue.enqueue(fresh());
       }
     }
-    sent += SHORT_LIFE;
   }
 
   @Benchmark
@@ -78,11 +75,14 @@ public class Composition extends Scenario {
   }
 
   private void chain(int length, int executors) {
-    CompletableFuture<?> last = CompletableFuture.runAsync(NO_OP, threads.get(0));
+    CompletableFuture<?> last = CompletableFuture.runAsync(fresh(), threads.get(0));
     for (int i = 1; i < length; i++) {
-      last = last.thenRunAsync(NO_OP, threads.get(i % executors));
+      last = last.thenRunAsync(fresh(), threads.get(i % executors));
     }
     last.join();
-    sent += length;
+  }
+
+  private Runnable fresh() {
+    return Work.FRESH.command(sent++);
   }
 }

@@ -65,7 +65,7 @@ class ComparisonTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"RATE, 10, 8, 7.9", "MEDIAN, 8, 10, 10.1"})
+  @CsvSource({"RATE, 10, 5, 4.9", "MEDIAN, 5, 10, 10.1"})
   void theHeatKeepsThePeersThatCameCloseToTheBest(
       Figure figure, double best, double close, double far) {
     List<Entrant> peers = CALL.onEach(List.of(Peer.POLLING, Peer.NETTY, Peer.FUTURES));

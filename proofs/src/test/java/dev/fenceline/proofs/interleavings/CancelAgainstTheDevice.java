@@ -34,7 +34,7 @@ final class CancelAgainstTheDevice extends Race {
   @Override
   void verify() {
     rig.runDry();
-    assertThat(journal.ran.size() + queue.skippedCount()).isOne();
+    assertThat(journal.ran.size() + queue.stats().skipped()).isOne();
     assertThat(Status.of(afterCommand))
         .isEqualTo(journal.ran.isEmpty() ? Status.FAILED : Status.SUCCEEDED);
     assertThat(afterWait.isComplete()).isTrue();

@@ -36,7 +36,7 @@ final class FailureAgainstItsDependants extends Race {
     rig.runDry();
     assertThat(seen).isNotEqualTo(Status.SUCCEEDED);
     assertThat(journal.ran).containsExactly("failing");
-    assertThat(dependant.skippedCount()).isOne(); // First, since a record would stir the queue.
+    assertThat(dependant.stats().skipped()).isOne(); // First, since a record would stir the queue.
     assertThat(Status.of(dependant.record())).isEqualTo(Status.FAILED);
   }
 }

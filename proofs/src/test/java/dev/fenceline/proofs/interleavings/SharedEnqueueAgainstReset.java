@@ -42,7 +42,7 @@ final class SharedEnqueueAgainstReset extends Race {
   void verify() {
     rig.runDry();
     assertThat(journal.ran).contains("fresh");
-    assertThat(journal.ran.size() + queue.skippedCount()).isEqualTo(accepted ? 2 : 1);
+    assertThat(journal.ran.size() + queue.stats().skipped()).isEqualTo(accepted ? 2 : 1);
     if (accepted && !journal.ran.contains("racing")) {
       assertThat(Status.of(afterRacing)).isEqualTo(Status.FAILED);
     }

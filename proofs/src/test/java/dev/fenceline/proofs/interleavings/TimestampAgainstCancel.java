@@ -45,7 +45,7 @@ final class TimestampAgainstCancel extends Race {
   @Override
   void verify() {
     rig.runDry();
-    assertThat(journal.ran.size() + queue.skippedCount()).isOne();
+    assertThat(journal.ran.size() + queue.stats().skipped()).isOne();
     assertThat(seen).isIn(Status.PENDING, Status.of(event));
     assertThat(Status.of(event))
         .isIn(Status.SUCCEEDED, journal.ran.isEmpty() ? Status.FAILED : Status.SUCCEEDED);

@@ -153,8 +153,10 @@ final class Interpreter {
     } while (queues.stream().anyMatch(ModelQueue::runCallback));
     for (ModelQueue queue : queues) {
       assertThat(queue.over).isEqualTo(queue.slots.size());
-      assertThat(queue.real.skippedCount()).as("G7: skipped in %s", queue).isEqualTo(queue.skipped);
-      assertThat(queue.real.inDoubtCount())
+      assertThat(queue.real.stats().skipped())
+          .as("G7: skipped in %s", queue)
+          .isEqualTo(queue.skipped);
+      assertThat(queue.real.stats().inDoubt())
           .as("G7: in doubt in %s", queue)
           .isEqualTo(queue.inDoubt);
       assertThat(ExecutorInternals.waitersOn(queue.real)).as("G8: waiters on %s", queue).isZero();

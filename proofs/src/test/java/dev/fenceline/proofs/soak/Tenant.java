@@ -104,7 +104,7 @@ final class Tenant {
     long accepted = tallies.stream().mapToLong(each -> each.accepted).sum();
     long ran = tallies.stream().mapToLong(each -> each.ran).sum();
     Breach.require(
-        accepted == ran + queue.skippedCount(),
+        accepted == ran + queue.stats().skipped(),
         "G7: a command neither ran nor was counted as skipped");
     board.count(Board.Incident.QUEUE);
     return ran;

@@ -1,0 +1,134 @@
+package dev.fenceline.proofs.architecture;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaCodeUnit;
+import com.tngtech.archunit.core.domain.JavaMethod;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.Timeline;
+import dev.fenceline.executor.dispatch.Lane;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** G9, in the bytecode. */
+class LockFreedomTest {
+  private static final JavaClasses CLASSES = Shipped.WITHOUT_DRIVERS;
+
+  /** A synchronous queue waits by design, and a listener is the user's own code. */
+  private static final Set<String> EXEMPT = Set.of("DebugProducer", "SedListener");
+
+  @Test
+  void enqueueRecordDispatchAndCompletionReachNothingThatBlocks() {
+    List<JavaMethod> roots =
+        Stream.of(
+                Stream.of(CLASSES.get(SoftwareQueue.class).getMethod("tryEnqueue", Object.class)),
+                methods(SoftwareQueue.class, "record", "fence", "cancel", "closeAsync"),
+                methods(Timeline.class, "fail"),
+                Stream.of(CLASSES.get(Timeline.class).getMethod("signal", long.class)),
+                methods(Lane.class, "assist", "serve", "wake"),
+                CLASSES.get("dev.fenceline.executor.dispatch.Range").getMethods().stream())
+            .flatMap(methods -> methods)
+            .toList();
+    Map<JavaCodeUnit, String> reached =
+        new CallGraph(CLASSES, method -> !EXEMPT.contains(method.getOwner().getSimpleName()))
+            .reachedFrom(roots);
+
+    assertThat(reached.keySet())
+        .extracting(CallGraph::nameOf)
+        .contains("SlotWriter.append", "Intake.tryLink", "HostQueue.offer", "Waiter.fire");
+    assertThat(blocking(reached)).isEmpty();
+  }
+
+  /** The graph cannot follow a stored action, so every lock that one could take is named here. */
+  @Test
+  void theExecutorLocksOnlyWhereItIsKnownTo() {
+    assertThat(
+            CLASSES.stream()
+                .filter(type -> !type.getPackageName().matches(".*\\.(clock|cluster|sed)"))
+                .flatMap(type -> type.getCodeUnits().stream())
+                .filter(Locks::areTakenBy)
+                .map(CallGraph::nameOf))
+        .containsExactlyInAnyOrder(
+            "Registry.open",
+            "Registry.close",
+            "Doom.abort",
+            "Doom.takeSalvaged",
+            "Lull.hasCome",
+            "SharedProducer.enterTurnstile",
+            "SoftwareQueue.asExecutorService");
+  }
+
+  @Test
+  void eachWayToBlockIsFoundBehindAnInterface() {
+    JavaClasses classes = new ClassFileImporter().importClasses(Step.class, Offender.class);
+    JavaMethod root = classes.get(Step.class).getMethod("begin");
+
+    assertThat(blocking(new CallGraph(classes, any -> true).reachedFrom(List.of(root))))
+        .containsExactlyInAnyOrder(
+            "Step.begin > Offender.take > Offender.method",
+            "Step.begin > Offender.take > Offender.blockInALambda",
+            "Step.begin > Offender.take > Offender.lock",
+            "Step.begin > Offender.take > Offender.park");
+  }
+
+  private static List<String> blocking(Map<JavaCodeUnit, String> reached) {
+    return reached.keySet().stream().filter(Locks::mayBlock).map(reached::get).toList();
+  }
+
+  private static Stream<JavaMethod> methods(Class<?> owner, String... names) {
+    return Stream.of(names)
+        .map(
+            name ->
+                CLASSES.get(owner).getMethods().stream()
+                    .filter(method -> method.getName().equals(name))
+                    .findAny()
+                    .orElseThrow());
+  }
+
+  interface Step {
+    void take();
+
+    default void begin() {
+      take();
+    }
+  }
+
+  static final class Offender implements Step {
+    private final ReentrantLock lock = new ReentrantLock();
+    private int count;
+
+    @Override
+    public void take() {
+      method();
+      blockInALambda().run();
+      Stream.<Runnable>of(this::lock, this::park).forEach(Runnable::run);
+    }
+
+    synchronized int method() {
+      return count++;
+    }
+
+    Runnable blockInALambda() {
+      return () -> {
+        synchronized (this) {
+          count++;
+        }
+      };
+    }
+
+    void lock() {
+      lock.lock();
+    }
+
+    void park() {
+      LockSupport.park();
+    }
+  }
+}
