@@ -12,6 +12,7 @@ import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a device thread that fetches its own work watches for, between two dispatches. */
 class AttentionTest {
@@ -90,23 +91,18 @@ class AttentionTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"false, false", "false, true", "true, false"})
-  void aSignalBehindAWaitFailsWithTheSourceThoughItsOwnThreadIsBusy(boolean shared, boolean late) {
+  @ValueSource(booleans = {false, true})
+  void aSignalBehindAWaitFailsWithTheSourceThoughItsOwnThreadIsBusy(boolean shared) {
     target.close();
     QueueBuilder<String> options = stepped.executor.queue("signaller").exclusive();
     SoftwareQueue<String> signaller = (shared ? options.shared() : options).open();
     Timeline timeline = Timeline.create("timeline");
     source.enqueue("!source");
     signaller.enqueue("endless");
-    signaller.waitFor(source.record());
     host.assist(0);
-    if (late) {
-      host.assist(1);
-    }
+    host.assist(1);
+    signaller.waitFor(source.record());
     signaller.signal(timeline, 1);
-    if (!late) {
-      host.assist(1);
-    }
 
     stepped.hardware(0).runNext();
 
