@@ -71,6 +71,17 @@
 
   <profiles>
     <profile>
+      <id>no-tests</id>
+      <activation>
+        <property>
+          <name>maven.test.skip</name>
+        </property>
+      </activation>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+    <profile>
       <id>stress</id>
       <properties>
         <jcstress.options>${jcstress.common} -time 400</jcstress.options>

@@ -31,6 +31,11 @@
       <artifactId>fenceline-device-opencl</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.fenceline</groupId>
+      <artifactId>fenceline-device-kit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jetbrains.lincheck</groupId>
       <artifactId>lincheck</artifactId>
       <version>3.7</version>

@@ -15,7 +15,7 @@ public interface Device<C> extends AutoCloseable {
   /** {@return how many hardware queues {@link #start} will return: at least one} */
   int queueCount();
 
-  /** {@return what the executor may rely on} Read once, before {@link #start}. */
+  /** {@return what the executor may rely on} The same at each call, also before {@link #start}. */
   Set<Trait> traits();
 
   /**

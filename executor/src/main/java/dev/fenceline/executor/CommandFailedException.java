@@ -2,6 +2,9 @@ package dev.fenceline.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.failure.Causes;
+import dev.fenceline.queues.Text;
+
 /**
  * Reports that work did not succeed. The cause is what a command threw, what lost the device, what
  * failed a timeline or a stage, a {@link StallException}, or a {@link
@@ -65,9 +68,9 @@ public final class CommandFailedException extends RuntimeException {
 
   /** Ends in the cause, for a log that shows no stack trace. */
   @Override
-  @SuppressWarnings(
-      "OverrideThrowableToString") // The message is made where no user's code may run.
+  @SuppressWarnings("OverrideThrowableToString") // A stack trace shows the cause by itself.
   public String toString() {
-    return super.toString() + ": " + getCause();
+    // A future calls this as it completes its dependants, and would lose them if it threw.
+    return super.toString() + ": " + Text.escape(Causes.describe(requireNonNull(getCause())));
   }
 }

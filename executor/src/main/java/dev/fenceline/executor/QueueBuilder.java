@@ -50,8 +50,8 @@ public final class QueueBuilder<C> {
   }
 
   /**
-   * How many unfinished commands, waits, signals and callbacks the queue holds: 1 to 16,777,216, by
-   * default 4,096. An output that a timed device has accepted no longer counts.
+   * How many unfinished commands, waits, signals, callbacks and timed events the queue holds: 1 to
+   * 16,777,216, by default 4,096. An output that a timed device has accepted no longer counts.
    *
    * @param slots the number of entries
    * @return this builder

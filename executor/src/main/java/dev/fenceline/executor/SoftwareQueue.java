@@ -33,8 +33,10 @@ import org.jspecify.annotations.Nullable;
  * One producer's ordered queue of commands. Between queues, only events give order.
  *
  * <p>Unless it is {@link QueueBuilder#shared}, the queue belongs to the first thread that adds to
- * it, until that thread calls {@link #handOver}. Only the owner may add commands, waits, signals
- * and callbacks; the other methods are safe from any thread, also after the queue has closed.
+ * it, until that thread calls {@link #handOver}. Only the owner may add commands, waits, signals,
+ * callbacks and timed events, or call {@code correlate}, {@code warmUp} and {@code handOver}. The
+ * other methods are safe from any thread, and all but {@link #reset} also after the queue has
+ * closed.
  *
  * <p>Under the default {@link ErrorPolicy}, a command that throws fails the queue: its later
  * commands are skipped, and adding to it throws, until {@link #reset}.
@@ -443,7 +445,9 @@ public final class SoftwareQueue<C> implements AutoCloseable {
 
   @Override
   public String toString() {
-    return "SoftwareQueue[%s on hardware queue %d]".formatted(Text.quote(name()), hardwareQueue());
+    return "SoftwareQueue[%s on hardware queue %d%s]"
+        .formatted(
+            Text.quote(name()), hardwareQueue(), control.state.closing.isOpen() ? "" : ", closed");
   }
 
   QueueControl<C> control() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.clock.ClockDomain;
 import dev.fenceline.device.clock.Timestamp;
+import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.Stamp;
@@ -26,7 +27,7 @@ public final class TimedEvent extends Event {
   }
 
   /**
-   * {@return the device's reading} Never blocks.
+   * {@return the device's reading} Never blocks, and is no barrier.
    *
    * @throws IllegalStateException if the event has not completed
    * @throws CommandFailedException if it has failed
@@ -35,7 +36,7 @@ public final class TimedEvent extends Event {
     if (!isComplete()) {
       throw new IllegalStateException(this + " has no timestamp yet: synchronize it first");
     }
-    point().throwIfFailed();
+    point().throwIfFailed(Failure::forDependant);
     return clock.at(stamp.reading());
   }
 
@@ -49,5 +50,10 @@ public final class TimedEvent extends Event {
    */
   public Duration elapsedSince(TimedEvent earlier) {
     return timestamp().minus(requireNonNull(earlier, "earlier is null").timestamp());
+  }
+
+  @Override
+  public String toString() {
+    return "Timed" + super.toString() + (stamp.isSet() ? " at " + clock.at(stamp.reading()) : "");
   }
 }

@@ -32,9 +32,14 @@ class DescriptionTest {
       Throwable failure = catchThrowable(last::synchronize);
 
       assertThat(gate).hasToString("Timeline['gate' at 3]");
-      assertThat(timed.get(0).toString()).endsWith("position 2, succeeded]");
+      assertThat(timed.get(0))
+          .hasToString(
+              "TimedEvent[queue 'upload', position 2, succeeded] at " + timed.get(0).timestamp());
+      assertThat(Event.allOf(timed)).hasToString("Event[nothing left, succeeded]");
       assertThat(last.toString()).endsWith("position 3, failed]");
       assertThat(failure.toString()).contains("'upload'", "position 2", "boom");
+      queue.close();
+      assertThat(queue).hasToString("SoftwareQueue['upload' on hardware queue 1, closed]");
     }
   }
 

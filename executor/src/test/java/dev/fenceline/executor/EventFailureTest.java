@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -49,16 +51,72 @@ class EventFailureTest {
 
   @Test
   void itIsNoBarrier() throws Exception {
-    SoftwareQueue<Runnable> queue =
-        executor.queue("q").errorPolicy(ErrorPolicy.failAtBarrier()).open();
-    queue.enqueue(
-        () -> {
-          throw boom;
-        });
+    SoftwareQueue<Runnable> queue = failedBeforeTheBarrier(boom);
     Event done = queue.record();
     done.settled().synchronize();
 
     assertThat(done.failure()).isPresent();
     assertThatThrownBy(queue::synchronize).hasCause(boom);
+  }
+
+  @Test
+  void aTimestampIsNoBarrierEither() throws Exception {
+    SoftwareQueue<Runnable> queue = failedBeforeTheBarrier(boom);
+    TimedEvent done = queue.recordTimed();
+    done.settled().synchronize();
+
+    assertThatThrownBy(done::timestamp).hasCause(boom);
+    assertThatThrownBy(queue::synchronize).hasCause(boom);
+  }
+
+  @Test
+  void anOwnerThatIsShownOneFailureIsStillOwedAnother() throws Exception {
+    SoftwareQueue<Runnable> queue = failedBeforeTheBarrier(boom);
+    Event done = queue.record();
+    assertThatThrownBy(done::synchronize).hasCause(boom);
+    queue.waitFor(Timeline.create("never").at(1));
+    queue.enqueue(() -> {});
+    CompletableFuture.runAsync(
+            () -> {
+              queue.cancel();
+              queue.reset();
+            })
+        .get();
+
+    assertThat(done.failure().orElseThrow()).hasCause(boom);
+
+    assertThatThrownBy(queue::synchronize).hasCauseInstanceOf(CancellationException.class);
+  }
+
+  @Test
+  void aCauseThatCannotBePrintedStillReachesAFuturesDependants() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    Timeline gate = Timeline.create("gate");
+    queue.waitFor(gate.at(1));
+    CompletableFuture<Throwable> seen =
+        queue.record().toCompletableFuture().thenRun(() -> {}).handle((none, thrown) -> thrown);
+
+    gate.fail(new Unprintable());
+
+    assertThat(seen.get().getMessage()).endsWith(Unprintable.class.getName());
+  }
+
+  private SoftwareQueue<Runnable> failedBeforeTheBarrier(RuntimeException cause) {
+    SoftwareQueue<Runnable> queue =
+        executor.queue("q").errorPolicy(ErrorPolicy.failAtBarrier()).open();
+    queue.enqueue(
+        () -> {
+          throw cause;
+        });
+    return queue;
+  }
+
+  private static final class Unprintable extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public String getMessage() {
+      throw new IllegalStateException("no message");
+    }
   }
 }

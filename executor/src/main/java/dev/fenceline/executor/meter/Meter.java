@@ -1,5 +1,6 @@
 package dev.fenceline.executor.meter;
 
+import dev.fenceline.executor.failure.Causes;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.trace.Track;
 import dev.fenceline.queues.Deadline;

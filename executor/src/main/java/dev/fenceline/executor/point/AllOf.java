@@ -72,6 +72,6 @@ public final class AllOf implements Point {
 
   @Override
   public String toString() {
-    return "all of " + Text.list(leaves, NAMED_LEAVES);
+    return leaves.isEmpty() ? "nothing left" : "all of " + Text.list(leaves, NAMED_LEAVES);
   }
 }

@@ -165,11 +165,14 @@ public final class QueueState<C> {
     return new QueuePoint(this, acceptedTail(), newestEpoch(), null);
   }
 
-  /** Notes that the current thread is being told of an epoch's failure. */
+  /** Notes that the current thread is being told of a failure, which may be its epoch's. */
   public void markTold(Epoch epoch, Failure failure) {
     if (intake != null) {
       intake.lastAdds.markTold(failure);
-    } else if (owner.isCurrentThread() && epoch.hasFailed()) {
+      return;
+    }
+    Failure ofEpoch = epoch.failure();
+    if (owner.isCurrentThread() && ofEpoch != null && ofEpoch.fault() == failure.fault()) {
       epoch.markSeenByOwner();
     }
   }

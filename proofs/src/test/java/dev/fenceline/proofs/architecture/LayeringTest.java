@@ -27,8 +27,15 @@ class LayeringTest {
           DEVICE + ".clock",
           DEVICE + ".cluster",
           DEVICE + ".host",
+          DEVICE + ".kit",
           DEVICE + ".opencl",
           DEVICE + ".sed");
+
+  /** An export can never be taken back, so a new one must be written here too. */
+  @Test
+  void theModulesExportThesePackagesAlone() {
+    assertThat(Shipped.exportsToAll()).containsExactlyInAnyOrderElementsOf(EXPORTED);
+  }
 
   /** The warm-up rehearses on a scratch host device. */
   @Test

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -49,12 +50,7 @@ class LockFreedomTest {
   /** The graph cannot follow a stored action, so every lock that one could take is named here. */
   @Test
   void theExecutorLocksOnlyWhereItIsKnownTo() {
-    assertThat(
-            CLASSES.stream()
-                .filter(type -> !type.getPackageName().matches(".*\\.(clock|cluster|sed)"))
-                .flatMap(type -> type.getCodeUnits().stream())
-                .filter(Locks::areTakenBy)
-                .map(CallGraph::nameOf))
+    assertThat(executorMethodsWhere(Locks::areTakenBy))
         .containsExactlyInAnyOrder(
             "Registry.open",
             "Registry.close",
@@ -63,6 +59,17 @@ class LockFreedomTest {
             "Lull.hasCome",
             "SharedProducer.enterTurnstile",
             "SoftwareQueue.asExecutorService");
+  }
+
+  @Test
+  void theExecutorMakesWhatLocksInsideOnlyWhereItIsKnownTo() {
+    assertThat(executorMethodsWhere(Locks::areHiddenInWhatIsMadeBy))
+        .containsExactlyInAnyOrder(
+            "Crew.<init>",
+            "Intake.<init>",
+            "Invocation.<init>",
+            "Relay.<clinit>",
+            "Rescuer.<init>");
   }
 
   @Test
@@ -76,6 +83,14 @@ class LockFreedomTest {
             "Step.begin > Offender.take > Offender.blockInALambda",
             "Step.begin > Offender.take > Offender.lock",
             "Step.begin > Offender.take > Offender.park");
+  }
+
+  private static Stream<String> executorMethodsWhere(Predicate<JavaCodeUnit> test) {
+    return CLASSES.stream()
+        .filter(type -> !type.getPackageName().matches(".*\\.(clock|cluster|sed)"))
+        .flatMap(type -> type.getCodeUnits().stream())
+        .filter(test)
+        .map(CallGraph::nameOf);
   }
 
   private static List<String> blocking(Map<JavaCodeUnit, String> reached) {

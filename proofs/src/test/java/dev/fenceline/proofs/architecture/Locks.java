@@ -5,13 +5,20 @@ import com.tngtech.archunit.core.domain.JavaCodeUnit;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.StampedLock;
@@ -31,13 +38,44 @@ final class Locks {
 
   private static final Map<Class<?>, String> WAITING =
       Map.of(
-          LockSupport.class, "park.*",
-          Thread.class, "sleep|join",
-          Object.class, "wait",
-          CountDownLatch.class, "await",
-          BlockingQueue.class, "put|take");
+          LockSupport.class,
+          "park.*",
+          Thread.class,
+          "sleep|join",
+          Object.class,
+          "wait",
+          Condition.class,
+          "await.*",
+          Future.class,
+          "get|join",
+          CountDownLatch.class,
+          "await",
+          BlockingQueue.class,
+          "put|take");
+
+  private static final Map<Class<?>, String> MAKING =
+      Map.of(
+          BlockingQueue.class,
+          "<init>",
+          ConcurrentHashMap.class,
+          "<init>|newKeySet",
+          CopyOnWriteArrayList.class,
+          "<init>",
+          CopyOnWriteArraySet.class,
+          "<init>",
+          ThreadPoolExecutor.class,
+          "<init>",
+          Executors.class,
+          "new.*",
+          Collections.class,
+          "synchronized.*");
 
   private Locks() {}
+
+  /** Its later use may be through an interface that shows no lock. */
+  static boolean areHiddenInWhatIsMadeBy(JavaCodeUnit method) {
+    return callsAny(method, MAKING);
+  }
 
   static boolean areTakenBy(JavaCodeUnit method) {
     return method.getModifiers().contains(JavaModifier.SYNCHRONIZED)

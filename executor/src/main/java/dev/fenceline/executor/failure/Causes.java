@@ -1,7 +1,7 @@
-package dev.fenceline.executor.meter;
+package dev.fenceline.executor.failure;
 
 /** Describes an exception on a thread that others depend on, so with none of the user's code. */
-final class Causes {
+public final class Causes {
   private static final int LONGEST = 300;
 
   private static final ClassValue<Boolean> HAS_PLAIN_MESSAGE =
@@ -19,7 +19,7 @@ final class Causes {
 
   private Causes() {}
 
-  static String describe(Throwable cause) {
+  public static String describe(Throwable cause) {
     String message = HAS_PLAIN_MESSAGE.get(cause.getClass()) ? cause.getMessage() : null;
     String text = cause.getClass().getName() + (message == null ? "" : ": " + message);
     return text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text;
