@@ -5,7 +5,15 @@ public final class MissingFence {
   public static final Twin AFTER_THE_TAIL =
       new Twin(
           "no fence between the tail and the permit",
-          new Edit("SlotWriter", "long unused = (long) TAIL.getAndSet(", "TAIL.setRelease("));
+          new Edit(
+              "SlotWriter",
+              "volatile long tail;",
+              "volatile long tail; static final java.lang.invoke.VarHandle TAIL ="
+                  + " Handles.of(java.lang.invoke.MethodHandles.lookup(), \"tail\", long.class);"),
+          new Edit(
+              "SlotWriter",
+              "tail = position + 1;",
+              "TAIL.setRelease((SlotWriterFields) this, position + 1);"));
 
   public static final Twin AFTER_A_COUNTER =
       new Twin(

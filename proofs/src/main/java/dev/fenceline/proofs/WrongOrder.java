@@ -132,8 +132,8 @@ public final class WrongOrder {
           new Edit("SlotWriter", "slots[SlotRing.indexOf(position, mask)] = element;", ""),
           new Edit(
               "SlotWriter",
-              "position + 1);",
-              "position + 1); for (int i = 0; i < 16; i++) Thread.onSpinWait();"
+              "tail = position + 1;",
+              "tail = position + 1; for (int i = 0; i < 16; i++) Thread.onSpinWait();"
                   + " slots[SlotRing.indexOf(position, mask)] = element;"));
 
   public static final Twin COMPLETION_BEFORE_RUNNING =

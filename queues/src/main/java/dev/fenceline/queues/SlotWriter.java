@@ -1,7 +1,5 @@
 package dev.fenceline.queues;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,8 +57,7 @@ public final class SlotWriter<E> extends SlotWriterFields {
   public boolean append(@Nullable E element) {
     long position = tail;
     slots[SlotRing.indexOf(position, mask)] = element;
-    // One exchange is cheaper on x86 than the store and separate fence of a volatile assignment.
-    long unused = (long) TAIL.getAndSet((SlotWriterFields) this, position + 1);
+    tail = position + 1;
     return hasPermit();
   }
 
@@ -90,8 +87,6 @@ public final class SlotWriter<E> extends SlotWriterFields {
 }
 
 abstract class SlotWriterFields extends Padded {
-
-  static final VarHandle TAIL = Handles.of(MethodHandles.lookup(), "tail", long.class);
 
   /** Written by the writer. */
   volatile long tail;

@@ -1,11 +1,11 @@
 package dev.fenceline.jmh.compare;
 
+import dev.fenceline.jmh.peers.Peer;
 import dev.fenceline.jmh.scenarios.AfterIdleness;
 import dev.fenceline.jmh.scenarios.BesideAFlood;
 import dev.fenceline.jmh.scenarios.Composition;
 import dev.fenceline.jmh.scenarios.Crowd;
 import dev.fenceline.jmh.scenarios.Outranking;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -29,8 +29,13 @@ final class Iterations {
   /** As many as it takes to level off. */
   static int toWarmUp(Entrant entrant) {
     Map<String, String> parameters = entrant.parameters();
-    if (List.of(AfterIdleness.class, BesideAFlood.class, Outranking.class)
-            .contains(entrant.scenario())
+    if (entrant.scenario() == BesideAFlood.class || entrant.scenario() == Outranking.class) {
+      // A call that waits for the whole flood takes as long in the interpreter.
+      return entrant.isOnAPeer() && !Peer.FUTURES.name().equals(parameters.get("peer"))
+          ? SLOW_COMMANDS
+          : FENCELINE;
+    }
+    if (entrant.scenario() == AfterIdleness.class
         || parameters.getOrDefault("work", "").contains("MICROSECOND")) {
       return SLOW_COMMANDS;
     }
