@@ -19,6 +19,8 @@
     <!-- How deep the searches go. The stress profile goes deeper. -->
     <schedules>200</schedules>
     <programs>3000</programs>
+    <!-- A short search ends before the optimising compiler repays its time. Child JVMs choose for themselves. -->
+    <compilerTier>1</compilerTier>
   </properties>
 
   <dependencies>
@@ -78,7 +80,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
-          <argLine>-XX:+UseSerialGC</argLine>
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=${compilerTier}</argLine>
           <systemPropertyVariables>
             <schedules>${schedules}</schedules>
             <jqwik.tries.default>${programs}</jqwik.tries.default>
@@ -97,6 +99,7 @@
       <properties>
         <schedules>3000</schedules>
         <programs>100000</programs>
+        <compilerTier>4</compilerTier>
       </properties>
     </profile>
     <profile>
