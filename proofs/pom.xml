@@ -80,6 +80,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
+          <!-- The model checker then starts early, and the other fork does the rest beside it. -->
+          <runOrder>alphabetical</runOrder>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=${compilerTier}</argLine>
           <systemPropertyVariables>
             <schedules>${schedules}</schedules>

@@ -45,7 +45,7 @@ class ClusterExplorerTest {
   }
 
   @Test
-  @Tag("slow")
+  @Tag("stress")
   @Timeout(value = 10, unit = TimeUnit.MINUTES)
   void fourGroupsOfTwoAreSafeForFiveRounds() {
     Search.Verdict verdict = Search.explore(Problem.parse("SHIPPED 4x2 5"));
