@@ -19,8 +19,6 @@
     <!-- How deep the searches go. The stress profile goes deeper. -->
     <schedules>200</schedules>
     <programs>3000</programs>
-    <!-- A short search ends before the optimising compiler repays its time. Child JVMs choose for themselves. -->
-    <compilerTier>1</compilerTier>
   </properties>
 
   <dependencies>
@@ -82,7 +80,7 @@
           <forkCount>2</forkCount>
           <!-- The model checker then starts early, and the other fork does the rest beside it. -->
           <runOrder>alphabetical</runOrder>
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=${compilerTier}</argLine>
+          <argLine>-XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <schedules>${schedules}</schedules>
             <jqwik.tries.default>${programs}</jqwik.tries.default>
@@ -101,7 +99,6 @@
       <properties>
         <schedules>3000</schedules>
         <programs>100000</programs>
-        <compilerTier>4</compilerTier>
       </properties>
     </profile>
     <profile>
