@@ -4,7 +4,7 @@
 
   <groupId>dev.fenceline</groupId>
   <artifactId>fenceline-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Ordered asynchronous work queues for the JVM, in the manner of CUDA streams.</description>
 
@@ -24,7 +24,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- A fixed time in the jars makes them reproducible. -->
-    <project.build.outputTimestamp>2026-12-26T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2026-12-29T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <jmh.version>1.37</jmh.version>
     <jcstress.version>0.16</jcstress.version>
@@ -34,7 +34,7 @@
     <lint>-Xlint:all,-processing,-exports</lint>
     <doclint>all</doclint>
     <!-- Tags of tests to leave out. -->
-    <excludedGroups>stress</excludedGroups>
+    <excludedGroups>proof,stress</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -291,12 +291,12 @@
       </build>
     </profile>
     <profile>
-      <id>quick</id>
+      <id>proofs</id>
       <properties>
-        <excludedGroups>stress,slow</excludedGroups>
+        <excludedGroups>stress</excludedGroups>
       </properties>
       <build>
-        <defaultGoal>test</defaultGoal>
+        <defaultGoal>verify</defaultGoal>
       </build>
     </profile>
     <profile>

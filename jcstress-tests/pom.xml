@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.fenceline</groupId>
     <artifactId>fenceline-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>fenceline-jcstress-tests</artifactId>
@@ -19,7 +19,10 @@
     <!-- Short strides keep a test's executor in the cache, where its races are tightest. -->
     <jcstress.common>-m quick -pth false -strideSize 16 -strideCount 2</jcstress.common>
     <!-- The default compiler alone. The stress profile runs every VM configuration. -->
-    <jcstress.options>${jcstress.common} -time 500 -sc false -jvmArgs -XX:+TieredCompilation</jcstress.options>
+    <jcstress.oneVm>${jcstress.common} -sc false -jvmArgs -XX:+TieredCompilation</jcstress.oneVm>
+    <!-- One test each of order, visibility, waking, cancelling and closing. The proofs profile runs all. -->
+    <jcstress.short>OrderWithinAQueue|VisibleAcrossAWait|NoCommandIsLeftBehind|CancelAgainstRun|EnqueueAgainstClose</jcstress.short>
+    <jcstress.options>${jcstress.oneVm} -time 100 -t ${jcstress.short}</jcstress.options>
     <skipTests>false</skipTests>
   </properties>
 
@@ -79,6 +82,12 @@
       </activation>
       <properties>
         <skipTests>true</skipTests>
+      </properties>
+    </profile>
+    <profile>
+      <id>proofs</id>
+      <properties>
+        <jcstress.options>${jcstress.oneVm} -time 500</jcstress.options>
       </properties>
     </profile>
     <profile>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.fenceline</groupId>
     <artifactId>fenceline-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>fenceline-proofs</artifactId>
@@ -16,9 +16,9 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
-    <!-- How deep the searches go. The stress profile goes deeper. -->
+    <!-- How deep the searches go. The proofs and stress profiles go deeper. -->
     <schedules>200</schedules>
-    <programs>3000</programs>
+    <programs>300</programs>
   </properties>
 
   <dependencies>
@@ -94,6 +94,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>proofs</id>
+      <properties>
+        <programs>3000</programs>
+      </properties>
+    </profile>
     <profile>
       <id>stress</id>
       <properties>

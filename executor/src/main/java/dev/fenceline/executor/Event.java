@@ -9,8 +9,10 @@ import dev.fenceline.executor.point.AllOf;
 import dev.fenceline.executor.point.Line;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.queue.QueueControl;
+import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.thread.Blocking;
-import dev.fenceline.executor.thread.Futures;
+import dev.fenceline.executor.thread.EventFuture;
+import dev.fenceline.executor.thread.FutureCompleter;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Text;
@@ -21,13 +23,15 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable point in a queue, on a {@link Timeline}, or at the end of a stage. One in a queue
  * covers that queue's earlier commands, waits, signals and callbacks, and all that those waits
- * cover. It completes when nothing that it covers can still run, and only an abort, the watchdog, a
- * lost device or a close that cannot drain fails it sooner.
+ * cover. It succeeds when all of that has ended. A failure can come sooner: after a cancel, a
+ * failed timeline, an abort, the watchdog, a lost device or a close that cannot drain. {@link
+ * #settled} then tells when the work has ended.
  *
  * <p>Any thread may call any method. What the covered commands did happens-before every way of
  * learning that the event has completed.
@@ -47,15 +51,18 @@ public sealed class Event permits TimedEvent {
 
   /**
    * An event that completes as the stage does, and fails if that completes exceptionally. The stage
-   * counts as work in progress, so a close waits for it.
+   * counts as work in progress, so a close waits for it. One that comes from {@link
+   * #toCompletableFuture} also covers that event's work.
    *
    * @param stage the work that the event stands for
    * @return the event
    */
   public static Event from(CompletionStage<?> stage) {
     String name = requireNonNull(stage, "stage is null").getClass().getName();
-    Line end = Line.ofWork("stage " + Text.quote(name), SystemParker.INSTANCE);
-    stage.whenComplete(
+    Line end =
+        Line.ofStage(
+            "stage " + Text.quote(name), EventFuture.originOf(stage), SystemParker.INSTANCE);
+    BiConsumer<@Nullable Object, @Nullable Throwable> endLine =
         (result, thrown) -> {
           if (thrown == null) {
             end.signal(1);
@@ -63,7 +70,8 @@ public sealed class Event permits TimedEvent {
             Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : null;
             end.fail(Failure.of(name, Fault.of(Mishap.STAGE, cause != null ? cause : thrown)));
           }
-        });
+        };
+    EventFuture.attachFirst(stage, () -> stage.whenComplete(endLine));
     return new Event(null, end.at(1));
   }
 
@@ -141,20 +149,27 @@ public sealed class Event permits TimedEvent {
 
   /**
    * {@return an event for the same point that never fails and is never early: it says when the
-   * buffers of the covered commands may be reused}
+   * buffers of the covered commands may be reused} Once it is complete, no command or callback that
+   * this event covers is running or will run, whatever was cancelled, aborted or skipped. That
+   * reaches through waits, other executors and a timeline's queued signal.
    */
   public Event settled() {
-    return new Event(queue, point.ignoringFailure());
+    return new Event(queue, point.settled());
   }
 
   /**
    * {@return a new future that completes with this event, exceptionally with a {@link
-   * CommandFailedException} if it fails} It is never completed on a worker or device thread, so its
-   * continuations may block; as with any future, one that is added after that runs at once, on the
-   * thread that adds it. Cancelling it detaches it, and affects no work.
+   * CommandFailedException} if it fails} One queue's futures become done in queue order, and the
+   * executor's close waits for them. Cancelling one detaches it, and affects no work.
+   *
+   * <p>It is never completed on a worker or device thread, so its continuations may block, even on
+   * a later future. As with any future, a continuation that is added once it is done runs at once,
+   * on the thread that adds it. Until the event is complete, {@code join} and {@code get} throw
+   * {@link IllegalStateException} wherever {@link #synchronize()} does.
    */
   public CompletableFuture<@Nullable Void> toCompletableFuture() {
-    return Futures.of(point);
+    return FutureCompleter.futureOf(
+        point, leaf -> leaf instanceof QueuePoint inQueue ? inQueue.queue.futures : null);
   }
 
   @Override

@@ -12,9 +12,12 @@ import dev.fenceline.executor.runtime.Oversight;
 import dev.fenceline.executor.runtime.Settings;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.trace.Recorder;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +40,8 @@ public final class ExecutorBuilder<C> {
   private @Nullable RescueHook<C> rescueHook;
   private int rescueAttempts;
   private @Nullable Recorder recorder;
+  private @Nullable Executor completionExecutor;
+  private Duration closeGracePeriod = Duration.ofSeconds(5);
 
   ExecutorBuilder(Device<C> device) {
     this.device = requireNonNull(device, "device is null");
@@ -77,6 +82,38 @@ public final class ExecutorBuilder<C> {
    */
   public ExecutorBuilder<C> idlePolicy(IdlePolicy policy) {
     idlePolicy = requireNonNull(policy, "policy is null");
+    return this;
+  }
+
+  /**
+   * Completes the futures of this executor's events, and so runs their continuations. It is given
+   * one task at a time, for a batch of futures, and a further one only while a continuation is
+   * stuck. If it refuses a task, or leaves one unstarted for five seconds, a helper thread does the
+   * work instead. By default helper threads do all of it. Closing does not shut it down.
+   *
+   * @param executor runs the batches
+   * @return this builder
+   */
+  public ExecutorBuilder<C> completionExecutor(Executor executor) {
+    completionExecutor = requireNonNull(executor, "executor is null");
+    return this;
+  }
+
+  /**
+   * How long a close goes on waiting once nothing that it depends on moves any more. In that time
+   * another thread may still signal a timeline. After it, the close fails the waits that are left.
+   * The default is five seconds, and a period beyond 292 years never ends.
+   *
+   * @param period zero or more
+   * @return this builder
+   * @throws IllegalArgumentException if the period is negative
+   */
+  public ExecutorBuilder<C> closeGracePeriod(Duration period) {
+    if (requireNonNull(period, "period is null").isNegative()) {
+      throw new IllegalArgumentException(
+          "the grace period of a close cannot be %s: use zero or more".formatted(period));
+    }
+    closeGracePeriod = period;
     return this;
   }
 
@@ -176,7 +213,9 @@ public final class ExecutorBuilder<C> {
                 ? null
                 : new Rescuer.Settings(
                     rescueAttempts, failure -> hook.attempt(executor.join(), failure)),
-            recorder);
+            recorder,
+            completionExecutor,
+            TimeUnit.NANOSECONDS.convert(closeGracePeriod));
     executor.complete(
         new WorkExecutor<>(Engine.assemble(device, settings, oversight), modes.clone()));
     return executor.join();

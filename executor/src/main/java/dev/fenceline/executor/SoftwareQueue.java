@@ -33,10 +33,10 @@ import org.jspecify.annotations.Nullable;
  * One producer's ordered queue of commands. Between queues, only events give order.
  *
  * <p>Unless it is {@link QueueBuilder#shared}, the queue belongs to the first thread that adds to
- * it, until that thread calls {@link #handOver}. Only the owner may add commands, waits, signals,
- * callbacks and timed events, or call {@code correlate}, {@code warmUp} and {@code handOver}. The
- * other methods are safe from any thread, and all but {@link #reset} also after the queue has
- * closed.
+ * it, until that thread calls {@link #handOver} or ends. Only the owner may add commands, waits,
+ * signals, callbacks and timed events, or call {@code correlate}, {@code warmUp} and {@code
+ * handOver}. The other methods are safe from any thread, and all but {@link #reset} also after the
+ * queue has closed.
  *
  * <p>Under the default {@link ErrorPolicy}, a command that throws fails the queue: its later
  * commands are skipped, and adding to it throws, until {@link #reset}.
@@ -171,7 +171,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    */
   public void signal(Timeline timeline, long value) {
     requireNonNull(timeline, "timeline is null").requireValue(value);
-    producer.add(Entry.ofDirective(new SignalStep(control.state, timeline.line(), value)));
+    producer.add(Entry.ofDirective(new SignalStep(control.record(), timeline.line(), value)));
   }
 
   /**
@@ -353,8 +353,10 @@ public final class SoftwareQueue<C> implements AutoCloseable {
 
   /**
    * Drops the commands, signals and callbacks that have not begun and the waits that are not met,
-   * and fails the events that cover them. A dropped wait no longer covers its source. The queue
-   * then refuses work until {@link #reset}, even if there was nothing to drop. Never blocks.
+   * and fails the events that cover them. Those events do not wait for the source of a dropped
+   * wait, but their {@link Event#settled} does. The queue then refuses work until {@link #reset},
+   * even if there was nothing to drop. Work and events that come after the reset are free of that
+   * source. Never blocks.
    */
   public void cancel() {
     control.cancel();
@@ -430,10 +432,10 @@ public final class SoftwareQueue<C> implements AutoCloseable {
 
   /**
    * Refuses further work, and waits for all that was accepted. An interrupt does not end the wait,
-   * and its flag is kept; {@link #cancel} from another thread shortens it. Once nothing else can
-   * progress, it fails a wait on a timeline that no queue is going to signal, and throws that. To
-   * wait for a signal from the host, synchronize first. If the device's time is stepped by hand,
-   * this runs it forward as far as the queue needs.
+   * and its flag is kept; {@link #cancel} from another thread shortens it. Once nothing that it
+   * depends on has moved for the {@link ExecutorBuilder#closeGracePeriod}, it fails a wait on a
+   * timeline that no queue is going to signal, and throws that. If the device's time is stepped by
+   * hand, this runs it forward as far as the queue needs.
    *
    * @throws CommandFailedException for a failure that nobody has collected
    * @throws IllegalStateException on a worker or device thread, or in this queue's own callback

@@ -46,8 +46,9 @@ public final class Timeline {
 
   /**
    * An event that completes when the timeline reaches the value, or fails first. Nobody need have
-   * promised that yet: a queue that waits for it holds up no other. It covers no work, so after a
-   * failure it settles even if the signaller's commands are still running.
+   * promised that yet: a queue that waits for it holds up no other. If the timeline fails first,
+   * the event covers the work before the queued signal that would have reached the value, and
+   * settles once that has ended. A value that no queue has promised covers no work.
    *
    * @param value a value of the timeline, 0 or more
    * @return the event

@@ -178,7 +178,7 @@ public final class WorkExecutor<C> implements AutoCloseable {
   /**
    * Refuses further work, fails every incomplete event at once, and asks the device to end its
    * running commands. It does not wait for them: {@link Event#settled} tells when they have ended.
-   * The device is closed after that.
+   * The device is closed after that. Failures that nobody has collected are logged at once.
    *
    * @return the accepted commands that the device had not begun, which never run; queue by queue in
    *     the order opened. A device begins very short commands a few at a time.
@@ -189,10 +189,11 @@ public final class WorkExecutor<C> implements AutoCloseable {
 
   /**
    * Refuses further work, waits for all that was accepted and for any rescue, ends the threads and
-   * closes the device. Once nothing else can progress, it fails the waits on timelines that no
-   * queue is going to signal, and throws that. An interrupt does not end the wait, and its flag is
-   * kept. It does not wait for a running command whose events an abort, a lost device or the
-   * watchdog has failed.
+   * closes the device. It also waits for its events' futures and the continuations that they run,
+   * unless it is called from one of those. Once nothing has moved for the {@link
+   * ExecutorBuilder#closeGracePeriod}, it fails the waits on timelines that no queue is going to
+   * signal, and throws that. An interrupt does not end the wait, and its flag is kept. It does not
+   * wait for a running command whose events an abort, a lost device or the watchdog has failed.
    *
    * @throws CommandFailedException for a failure that nobody has collected, with others suppressed
    * @throws IllegalStateException on a worker or device thread, in a callback of one of its queues,
@@ -210,7 +211,7 @@ public final class WorkExecutor<C> implements AutoCloseable {
    * that never ran.
    *
    * @param timeout the longest to wait
-   * @return false if it had to abort
+   * @return false if it had to abort, or a future or continuation was still unfinished
    * @throws CommandFailedException as {@link #close()} does
    * @throws IllegalStateException as {@link #close()} does
    */

@@ -8,6 +8,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** A call on a thread of its own. */
 final class Call {
@@ -49,18 +50,31 @@ final class Call {
   static Call looking(Body body) {
     Call call = start("looking", body);
 
-    Rig.until(
-        () -> {
-          ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(call.thread.getId());
-          return call.isDone() || (info != null && info.getWaitedCount() > 3);
-        });
-    assertThat(call.isDone()).as("the call returned instead of waiting").isFalse();
+    call.awaitMoreLooks();
     return call;
   }
 
   static boolean isParkedInLibrary(Thread thread) {
     Object blocker = LockSupport.getBlocker(thread);
     return blocker instanceof BooleanSupplier && thread.getState() == Thread.State.WAITING;
+  }
+
+  /** Returns once the call has parked several times more, and has still not returned. */
+  void awaitMoreLooks() {
+    long before = timesParked();
+    Rig.until(() -> isDone() || timesParked() > before + 3);
+    assertThat(isDone()).as("the call returned instead of waiting").isFalse();
+  }
+
+  private long timesParked() {
+    ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId());
+    return info == null ? 0 : info.getWaitedCount();
+  }
+
+  /** Whether its thread is inside a method of this name. */
+  boolean isIn(String method) {
+    return Stream.of(thread.getStackTrace())
+        .anyMatch(frame -> frame.getMethodName().equals(method));
   }
 
   boolean isDone() {

@@ -47,7 +47,7 @@ class CancelTest {
 
     queue.cancel();
     assertThat(Rig.failureOf(event::synchronize).position()).isZero();
-    event.settled().synchronize();
+    assertThat(event.settled().isComplete()).isFalse();
     assertThat(Rig.waitersOn(stuck)).isZero();
   }
 

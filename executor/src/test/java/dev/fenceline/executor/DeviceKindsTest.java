@@ -104,10 +104,10 @@ class DeviceKindsTest {
     stepped.dispatch();
     hardware.onPoll =
         () -> {
-          stepped.now += 1_000_000;
+          stepped.advance(1_000_000);
           for (int i = 0; i < 2; i++) {
             hardware.runNext();
-            stepped.now += 1_000;
+            stepped.advance(1_000);
           }
           hardware.onPoll = () -> HardwareQueue.NEVER;
           return HardwareQueue.NEVER;

@@ -16,6 +16,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -253,5 +254,18 @@ class ExecutorServiceTest {
             });
     begun.await();
     return future;
+  }
+
+  @Test
+  void aSkippedTaskOfACompletionServiceIsCancelledToo() throws Exception {
+    SoftwareQueue<Runnable> shared = rig.start(1).queue("shared").shared().open();
+    ExecutorCompletionService<Integer> results =
+        new ExecutorCompletionService<>(SoftwareQueue.asExecutorService(shared));
+    rig.hold(shared);
+    Future<Integer> skipped = results.submit(() -> 1);
+
+    shared.cancel();
+
+    assertThat(results.take()).isSameAs(skipped).isCancelled();
   }
 }

@@ -119,7 +119,7 @@ class InterferenceTest {
     SoftwareQueue<String> queue = stepped.executor.newQueue("q");
     Stepped.fill(queue, 4096);
     stepped.runAll(1);
-    stepped.now += 2_000_000;
+    stepped.advance(2_000_000);
     Stepped.fill(queue, 4096);
     stepped.dispatch();
     assertThat(stepped.hardware(0).commandsHeld()).isEqualTo(2);

@@ -25,7 +25,7 @@ class MemoryTest {
     IntStream.range(0, 100_000).forEach(i -> queue.enqueue(Rig.NO_OP));
     WeakReference<?> finished = enqueueFresh(queue);
     rig.hold(queue);
-    assertCollected(finished);
+    Rig.untilCollected(finished);
   }
 
   @Test
@@ -34,7 +34,7 @@ class MemoryTest {
     WeakReference<?> last = enqueueFresh(queue);
     queue.synchronize();
 
-    assertCollected(last);
+    Rig.untilCollected(last);
   }
 
   @Test
@@ -60,7 +60,7 @@ class MemoryTest {
     WeakReference<?> skipped = enqueueFresh(queue);
     queue.cancel();
     gate.open();
-    assertCollected(skipped);
+    Rig.untilCollected(skipped);
   }
 
   @Test
@@ -70,7 +70,7 @@ class MemoryTest {
     Stepped.fill(stuck, 10);
     Event fence = stuck.fence();
     stepped.dispatch();
-    assertCollected(timeOutARequest(stepped.executor));
+    Rig.untilCollected(timeOutARequest(stepped.executor));
     assertThat(fence.isComplete()).isFalse();
   }
 
@@ -85,7 +85,7 @@ class MemoryTest {
       queue.waitFor(closed);
     }
     queue.synchronize();
-    assertCollected(first);
+    Rig.untilCollected(first);
     queue.close();
   }
 
@@ -105,7 +105,7 @@ class MemoryTest {
     queue.enqueue(Rig.NO_OP);
     WeakReference<?> withdrawn = claimAndWithdraw(queue.control());
     claimAndWithdraw(queue.control());
-    assertCollected(withdrawn);
+    Rig.untilCollected(withdrawn);
   }
 
   private static WeakReference<?> claimAndWithdraw(QueueControl<Runnable> control) {
@@ -127,13 +127,5 @@ class MemoryTest {
     Runnable command = rig.step("fresh");
     queue.enqueue(command);
     return new WeakReference<>(command);
-  }
-
-  private static void assertCollected(WeakReference<?> reference) {
-    Rig.until(
-        () -> {
-          System.gc();
-          return reference.get() == null;
-        });
   }
 }

@@ -63,7 +63,14 @@ class OrderTest {
     SoftwareQueue<Runnable> queue = rig.start(1).newQueue("q");
     queue.enqueue(rig.step("first"));
     queue.handOver();
-    Call.start("heir", () -> queue.enqueue(rig.step("second"))).join();
+    Gate alive = rig.gate();
+    Call.start(
+        "heir",
+        () -> {
+          queue.enqueue(rig.step("second"));
+          alive.run();
+        });
+    alive.awaitEntered();
     queue.synchronize();
 
     assertThat(rig.ran).containsExactly("first", "second");
@@ -84,5 +91,38 @@ class OrderTest {
     gate.open();
     waiter.join();
     assertThat(rig.ran).containsExactly("source", "target");
+  }
+
+  @Test
+  void aQueueWhoseOwnerHasEndedPassesToTheNextThreadThatAdds() throws Exception {
+    SoftwareQueue<Runnable> queue = rig.start(1).newQueue("q");
+    for (String name : List.of("first", "second")) {
+      Call owner =
+          Call.start(name, () -> IntStream.range(0, 3).forEach(i -> queue.enqueue(rig.step(name))));
+      owner.join();
+      owner.thread.join();
+    }
+
+    queue.enqueue(rig.step("third"));
+    queue.synchronize();
+
+    assertThat(rig.ran)
+        .containsExactly("first", "first", "first", "second", "second", "second", "third");
+    assertThat(Call.start("fourth", () -> queue.enqueue(Rig.NO_OP)).thrown())
+        .isInstanceOf(IllegalStateException.class);
+  }
+
+  @Test
+  void aResetOfAQueueWhoseOwnerHasEndedClearsItsFailureForGood() throws Exception {
+    SoftwareQueue<Runnable> queue = rig.start(1).newQueue("q");
+    Call owner = Call.start("owner", () -> queue.enqueue(Rig.NO_OP));
+    owner.thread.join();
+    queue.cancel();
+
+    assertThat(queue.reset()).isPresent();
+    queue.enqueue(rig.step("fresh"));
+
+    queue.synchronize();
+    assertThat(rig.ran).containsExactly("fresh");
   }
 }

@@ -163,7 +163,7 @@ class RescueTest {
         .isEqualTo("checkpoint 'loop' was not renewed in time");
     assertThat(checkpoint.renew()).isFalse();
 
-    stepped.now += PERIOD.toNanos();
+    stepped.advance(PERIOD.toNanos());
     assertThat(checkpoint.renew()).as("late, though the rescue's thread has not noticed").isFalse();
     stepped.oversee(Duration.ZERO);
     checkpoint.close();

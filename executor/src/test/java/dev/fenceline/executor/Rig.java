@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.fenceline.device.Device;
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.cuda.CudaLikeDevice;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -56,6 +57,14 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
         .pollInterval(Duration.ofMillis(1))
         .atMost(Duration.ofSeconds(30))
         .until(condition);
+  }
+
+  static void untilCollected(WeakReference<?> reference) {
+    until(
+        () -> {
+          System.gc();
+          return reference.get() == null;
+        });
   }
 
   static Runnable throwing(Throwable thrown) {

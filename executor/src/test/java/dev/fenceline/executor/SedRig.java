@@ -7,6 +7,7 @@ import dev.fenceline.device.sed.Recording;
 import dev.fenceline.device.sed.SedConfig;
 import dev.fenceline.device.sed.SedDevice;
 import dev.fenceline.device.sed.SedFault;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -20,9 +21,13 @@ final class SedRig {
   final WorkExecutor<Output> executor;
 
   SedRig(Rig rig, SedConfig config) {
+    this(rig, config, Duration.ofMinutes(1));
+  }
+
+  SedRig(Rig rig, SedConfig config, Duration closeGracePeriod) {
     recording = Recording.of(config);
     sed = SedDevice.stepped(config, recording);
-    executor = rig.build(rig.builder(sed));
+    executor = rig.build(rig.builder(sed).closeGracePeriod(closeGracePeriod));
   }
 
   /** Rising edges on a channel, one in each coarse cycle from a time on. */

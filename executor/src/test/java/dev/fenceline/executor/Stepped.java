@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 final class Stepped {
   final ManualDevice device;
   final WorkExecutor<String> executor;
-  long now;
+  volatile long now;
   private final Engine<String> engine;
 
   Stepped(int hardwareQueues, Trait... traits) {
@@ -37,9 +37,15 @@ final class Stepped {
     engine = executor.engine();
   }
 
+  /** For the test's own thread. Helpers and closing threads only read the time. */
+  void advance(long nanos) {
+    long later = now + nanos;
+    now = later;
+  }
+
   /** Lets time pass, and then gives the watchdog and the rescue a turn. */
   void oversee(Duration passed) {
-    now += passed.toNanos();
+    advance(passed.toNanos());
     Optional.ofNullable(engine.overseers().watchdog).ifPresent(StallWatch::look);
     Optional.ofNullable(engine.overseers().rescuer).ifPresent(rescuer -> rescuer.serve(false));
   }
@@ -61,7 +67,7 @@ final class Stepped {
 
   /** Runs the oldest batch of hardware queue 0, with each command taking the given time. */
   void runNext(long nanosEach) {
-    now += nanosEach * hardware(0).batches.element().size();
+    advance(nanosEach * hardware(0).batches.element().size());
     hardware(0).runNext();
     dispatch();
   }

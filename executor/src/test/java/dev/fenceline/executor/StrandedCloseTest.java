@@ -1,6 +1,7 @@
 package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
@@ -17,7 +18,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A close waits while anything can progress, and no longer. */
 class StrandedCloseTest {
   @RegisterExtension final Rig rig = new Rig();
-  private final WorkExecutor<Runnable> executor = rig.start(2);
+  private final WorkExecutor<Runnable> executor =
+      rig.build(rig.builder(rig.newDevice(2)).closeGracePeriod(Duration.ZERO));
   private final SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
   private final SoftwareQueue<Runnable> other = executor.newQueue("other", 1);
   private final Timeline timeline = Timeline.create("t");
@@ -198,5 +200,74 @@ class StrandedCloseTest {
 
     closer.join();
     assertThat(rig.ran).containsExactly("ran");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void byDefaultItGivesUpOnlyOnceNothingHasMovedForFiveSeconds(boolean wholeExecutor)
+      throws Exception {
+    Stepped stepped = new Stepped(1);
+    SoftwareQueue<String> waiting = stepped.executor.newQueue("waiting");
+    waiting.waitFor(timeline.at(2));
+    Event first = waiting.record();
+    waiting.waitFor(timeline.at(3));
+    Call closer = Call.looking(wholeExecutor ? stepped.executor::close : waiting::close);
+
+    for (int value = 1; value <= 2; value++) {
+      stepped.advance(4_999_000_000L);
+      closer.awaitMoreLooks();
+      timeline.signal(value);
+      closer.awaitMoreLooks();
+    }
+    first.synchronize();
+    stepped.advance(5_000_000_000L);
+
+    assertThat(closer.thrown()).cause().hasMessageContainingAll("PT5S", "closeGracePeriod");
+  }
+
+  @Test
+  void aNegativeGracePeriodIsRefused() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> rig.builder(rig.newDevice(1)).closeGracePeriod(Duration.ofSeconds(-1)))
+        .withMessageContainingAll("PT-1S", "zero or more");
+  }
+
+  @Test
+  void anotherQueuesCallbackDoesNotHoldAQueuesClose() throws Exception {
+    Gate callback = rig.gate();
+    other.callback(callback);
+    callback.awaitEntered();
+    queue.waitFor(timeline.at(1));
+
+    assertThat(Rig.failureOf(queue::close)).hasCauseInstanceOf(CancellationException.class);
+  }
+
+  @Test
+  void anExecutorsCloseWaitsForACallbackThatMayYetSignal() throws Exception {
+    Gate callback = rig.gate();
+    other.callback(callback);
+    other.callback(() -> timeline.signal(1));
+    queue.waitFor(timeline.at(1));
+    queue.enqueue(rig.step("ran"));
+
+    Call closer = Call.looking(executor::close);
+    callback.open();
+
+    closer.join();
+    assertThat(rig.ran).containsExactly("ran");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aWaitOnTheFutureOfAStrandedQueueDoesNotHoldTheClose(boolean inACallback) {
+    queue.waitFor(timeline.at(1));
+    CompletableFuture<Void> future = queue.record().toCompletableFuture().thenRun(Rig.NO_OP);
+    if (inACallback) {
+      other.callback(future::join);
+    } else {
+      other.waitFor(Event.from(future));
+    }
+
+    assertThat(Rig.failureOf(executor::close)).hasCauseInstanceOf(CancellationException.class);
   }
 }

@@ -113,6 +113,50 @@ class TimedClockTest {
   }
 
   @Test
+  void aCloseMovesTimeForACallbackThatJoinsAFuture() {
+    Event later = bench.open("far", on("a", FAR)).record();
+    SoftwareQueue<Output> queue = bench.open("q");
+    queue.callback(later.toCompletableFuture()::join);
+
+    queue.close();
+
+    assertThat(bench.sed.now()).isEqualTo(FAR);
+  }
+
+  @Test
+  void afterTheGracePeriodItDoesSoForOneThatWaitsInAnyOtherWay() {
+    SedRig hasty = new SedRig(rig, AB, Duration.ofMillis(10));
+    Gate fired = rig.gate();
+    hasty.open("far", on("a", FAR)).callback(fired::open);
+    SoftwareQueue<Output> queue = hasty.open("q");
+    queue.callback(fired);
+
+    queue.close();
+
+    assertThat(hasty.sed.now()).isEqualTo(FAR);
+  }
+
+  @Test
+  void afterTheGracePeriodAnotherExecutorsCloseMovesTimeAsFarAsItNeeds() {
+    WorkExecutor<Runnable> host =
+        rig.build(rig.builder(rig.newDevice(1)).closeGracePeriod(Duration.ofMillis(10)));
+    Timeline timeline = Timeline.create("t");
+    SoftwareQueue<Output> outputs = bench.open("outputs", on("a", 80));
+    SoftwareQueue<Runnable> log = host.newQueue("log");
+    log.waitFor(outputs.record());
+    outputs.enqueue(on("a", 160));
+    outputs.signal(timeline, 1);
+    outputs.enqueue(on("a", FAR));
+    log.waitFor(timeline.at(1));
+    log.enqueue(rig.step("logged"));
+
+    host.close();
+
+    assertThat(rig.ran).containsExactly("logged");
+    assertThat(bench.sed.now()).isEqualTo(160);
+  }
+
+  @Test
   void aCloseLeavesTimeAloneUntilWhatIsBehindACallbackIsSubmitted() {
     for (int round = 0; round < 20; round++) {
       SedRig own = new SedRig(rig, AB);
@@ -219,11 +263,12 @@ class TimedClockTest {
 
   @Test
   void aCloseStillFailsAWaitThatNobodySignals() {
-    SoftwareQueue<Output> queue = bench.open("q", on("a", 80));
+    SedRig hasty = new SedRig(rig, AB, Duration.ZERO);
+    SoftwareQueue<Output> queue = hasty.open("q", on("a", 80));
     queue.waitFor(Timeline.create("never").at(1));
 
     assertThat(Rig.failureOf(queue::close)).hasMessageContaining("closed while held");
-    assertThat(bench.fired()).containsExactly(80L);
+    assertThat(hasty.fired()).containsExactly(80L);
   }
 
   @Test

@@ -75,7 +75,7 @@ class TimelineTest {
 
     assertThat(timeline.value()).isEqualTo(3);
     assertThat(seen).containsExactly(0L, 1L, 2L);
-    assertThat(timeline.line().promised()).isEmpty();
+    assertThat(timeline.line().promises()).isEmpty();
   }
 
   @Test
@@ -207,7 +207,7 @@ class TimelineTest {
     assertThatIllegalStateException().isThrownBy(() -> queue.signal(timeline, 1));
 
     assertThat(timeline.at(1).isComplete()).isFalse();
-    assertThat(timeline.line().promised()).isEmpty();
+    assertThat(timeline.line().promises()).isEmpty();
   }
 
   @Test

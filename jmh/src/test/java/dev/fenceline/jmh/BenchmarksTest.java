@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assumptions.assumeThatCode;
 
 import dev.fenceline.device.opencl.OpenClDevice;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -14,6 +15,7 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** The benchmarks start and do their work. Nothing here judges a time. */
+@Tag("proof")
 class BenchmarksTest {
   @Test
   void everyBenchmarkOfAFeatureRunsAndCountsItsCommands() throws Exception {

@@ -168,5 +168,26 @@ public final class WrongOrder {
           "a device wait is delivered before its signal",
           new Edit("Outbox", "!isSignalFlushed(batch.awaited()) ||", ""));
 
+  public static final Twin SOURCES_READ_BEFORE_THE_POSITION =
+      new Twin(
+          "what a point has left behind is read before its position",
+          new Edit(
+              "SettledPoint",
+              "if (!leaf.isSettled()) {",
+              "var early = leaf.workLeftBehind().toList(); if (!leaf.isSettled()) {"),
+          new Edit("SettledPoint", "leaf.workLeftBehind() .map(", "early.stream().map("));
+
+  public static final Twin PROMISE_WITHDRAWN_BEFORE_THE_FAILURE =
+      new Twin(
+          "a skipped signal is withdrawn before its timeline fails",
+          Edit.swap("SignalStep", "timeline.fail(failure);", "timeline.withdraw(promise);"));
+
+  public static final Twin LEDGER_READ_BEFORE_THE_TIMER_STOPS =
+      new Twin(
+          "the worker looks for failures before it clears its flag",
+          new Edit("Ledger", "timing.set(false);", ""),
+          new Edit(
+              "Ledger", "return Deadline.FOREVER;", "timing.set(false); return Deadline.FOREVER;"));
+
   private WrongOrder() {}
 }

@@ -101,5 +101,18 @@ public final class WrongRule {
           "a normal queue passes a high queue's fence",
           new Edit("Claims", "earliest(high) : barrier()", "earliest(high) : earliest(normal)"));
 
+  public static final Twin DROPPED_WAIT_COVERS_NOTHING =
+      new Twin(
+          "a dropped wait no longer covers its source",
+          new Edit("Wait", "!source.isOver()", "false"));
+
+  public static final Twin RESET_KEEPS_THE_SOURCE =
+      new Twin(
+          "events after a cancel and a reset still cover the old source",
+          new Edit(
+              "Epochs",
+              "failed.epoch.number + 1, new WaitSources()",
+              "failed.epoch.number + 1, failed.epoch.sources"));
+
   private WrongRule() {}
 }

@@ -1,8 +1,15 @@
 package dev.fenceline.queues;
 
-/** Marks the threads that queues depend on, which must therefore never wait for a queue. */
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Marks the threads that queues depend on, which must therefore never wait for a queue. A thread
+ * that such a thread waits for is under the same limits, and inherits them here.
+ */
 public final class ServiceThreads {
   private static final ThreadLocal<Boolean> MARKED = ThreadLocal.withInitial(() -> false);
+  private static final ThreadLocal<@Nullable Executor> LIMITS = new ThreadLocal<>();
 
   private ServiceThreads() {}
 
@@ -21,8 +28,27 @@ public final class ServiceThreads {
     }
   }
 
-  /** For a task that this thread will wait for: it is marked if this thread is. */
+  /**
+   * Runs a task on a thread that may block, though not for everything.
+   *
+   * @param limits runs an inheriting task on its caller's thread, under the same limits
+   */
+  public static void runLimited(Runnable task, Executor limits) {
+    Executor outer = LIMITS.get();
+    LIMITS.set(limits);
+    try {
+      task.run();
+    } finally {
+      LIMITS.set(outer);
+    }
+  }
+
+  /** For a task that this thread will wait for: it gets this thread's mark or limits. */
   public static Runnable inheriting(Runnable task) {
-    return isCurrent() ? () -> run(task) : task;
+    if (isCurrent()) {
+      return () -> run(task);
+    }
+    Executor limits = LIMITS.get();
+    return limits == null ? task : () -> limits.execute(task);
   }
 }

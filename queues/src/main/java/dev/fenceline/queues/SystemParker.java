@@ -25,6 +25,17 @@ public enum SystemParker implements Parker {
 
   @Override
   public boolean park(Object blocker, long timeoutNanos) {
+    if (!ManagedBlocking.isNeeded()) {
+      return parkUnmanaged(blocker, timeoutNanos);
+    }
+    try {
+      return ManagedBlocking.call(() -> parkUnmanaged(blocker, timeoutNanos));
+    } catch (InterruptedException impossible) {
+      throw new AssertionError("a park leaves an interrupt for its caller", impossible);
+    }
+  }
+
+  private static boolean parkUnmanaged(Object blocker, long timeoutNanos) {
     if (timeoutNanos == Deadline.FOREVER) {
       LockSupport.park(blocker);
     } else {

@@ -1,7 +1,5 @@
 package dev.fenceline.queues;
 
-import java.util.concurrent.TimeUnit;
-
 /** Waits through interrupts. */
 public final class Uninterruptibly {
   private Uninterruptibly() {}
@@ -27,12 +25,7 @@ public final class Uninterruptibly {
 
   /** Waits for a thread to end, or for the deadline. */
   public static void join(Thread thread, Deadline deadline) {
-    if (deadline == Deadline.NEVER) {
-      // A lambda, since the model checker does not see a join through a method reference.
-      await(() -> thread.join());
-    } else {
-      await(() -> TimeUnit.NANOSECONDS.timedJoin(thread, deadline.remainingNanos()));
-    }
+    await(() -> ManagedBlocking.join(thread, deadline));
   }
 
   /** A wait that is safe to repeat. */

@@ -3,6 +3,7 @@ package dev.fenceline.device.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.ManagedBlocking;
 import dev.fenceline.queues.ServiceThreads;
 import dev.fenceline.queues.Uninterruptibly;
 import java.util.ArrayList;
@@ -35,7 +36,7 @@ final class Flight {
     try {
       startAll();
       for (Thread member : members) {
-        member.join();
+        ManagedBlocking.join(member, Deadline.NEVER);
       }
     } catch (InterruptedException e) {
       fail(() -> "was interrupted", e);

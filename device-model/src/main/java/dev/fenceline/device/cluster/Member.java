@@ -3,6 +3,7 @@ package dev.fenceline.device.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Ownership;
 import dev.fenceline.queues.PaddedLong;
 import dev.fenceline.queues.ServiceThreads;
 import dev.fenceline.queues.Text;
@@ -10,13 +11,11 @@ import java.time.Duration;
 import java.util.concurrent.BrokenBarrierException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One place at a {@link ClusterBarrier}. It belongs to the first thread that waits with it, until
- * that calls {@link #handOver}. Any thread may call its other methods.
+ * that calls {@link #handOver} or ends. Any thread may call its other methods.
  *
  * <p>Only {@code await} blocks.
  */
@@ -33,8 +32,7 @@ public final class Member implements AutoCloseable {
   /** The rounds finished. The owner releases it, for a thread that fails or closes this member. */
   private final PaddedLong finished = new PaddedLong(0);
 
-  /** A thread takes it by compare-and-set, which pairs with the store that gave it up. */
-  private final AtomicReference<@Nullable Thread> owner = new AtomicReference<>();
+  private final Ownership owner = new Ownership();
 
   Member(Seat seat, Shape shape, Fuse fuse, Pace pace, boolean launched) {
     this.launched = launched;
@@ -101,9 +99,9 @@ public final class Member implements AutoCloseable {
    * @throws IllegalStateException if another thread owns it
    */
   public void handOver() {
-    Thread other = owner.compareAndExchange(Thread.currentThread(), null);
-    if (other != null && other != Thread.currentThread()) {
-      throw notOwner(other);
+    if (!owner.isVacant()) {
+      claim();
+      owner.vacate();
     }
   }
 
@@ -136,7 +134,11 @@ public final class Member implements AutoCloseable {
       throw new IllegalStateException(
           "await() is refused on a worker or device thread, which others depend on: enqueue a ClusterLaunch");
     }
-    Thread other = owner.compareAndExchange(null, Thread.currentThread());
+    claim();
+  }
+
+  private void claim() {
+    Thread other = owner.claim();
     if (other != null) {
       throw notOwner(other);
     }
@@ -163,7 +165,7 @@ public final class Member implements AutoCloseable {
   }
 
   private void requireFreeToArrive() throws InterruptedException, BrokenBarrierException {
-    if (owner.get() != Thread.currentThread()) {
+    if (!owner.isCurrentThread()) {
       takeOwnership();
     }
     if (fuse.stops(seat.round)) {

@@ -249,6 +249,16 @@ class ClusterBarrierTest {
   }
 
   @Test
+  void aMemberWhoseThreadHasEndedGoesToTheNext() throws Exception {
+    Member member = ClusterBarrier.of(1, 1).join(0, 0);
+    Guest first = new Guest(member::await);
+    assertThat(first.thrown()).isNull();
+    first.thread.join();
+
+    assertThat(new Guest(member::await).thrown()).isNull();
+  }
+
+  @Test
   void timeoutsOfAnyLengthAreTaken() throws Exception {
     Member lone = ClusterBarrier.of(1, 1).join(0, 0);
     lone.await(Duration.ofSeconds(Long.MAX_VALUE));

@@ -1,6 +1,7 @@
 package dev.fenceline.executor.dispatch;
 
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.state.Placement;
 import dev.fenceline.queues.Parker;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -8,7 +9,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Runs a stepped device's time on, for a closing thread, a cycle at a time. Immutable. */
-public final class FastForward<C> {
+public final class FastForward<C> implements Placement.SteppedTime {
   private final Supplier<List<Lane<C>>> lanes;
   private final Parker parker;
   private final BooleanSupplier stands;
@@ -33,6 +34,7 @@ public final class FastForward<C> {
   }
 
   /** The condition is tested under the token, before each cycle. Returns whether time moved. */
+  @Override
   public boolean runWhile(BooleanSupplier wanted) {
     AtomicBoolean moved = new AtomicBoolean();
     for (Lane<C> lane : lanes.get()) {

@@ -149,7 +149,7 @@ final class InFlight<C> {
   }
 
   private boolean concludeWait(Range<C> range, Wait wait) {
-    if (!wait.tryPass(range.epoch(), range.start())) {
+    if (!wait.tryPass(queue.epochs, range.epoch(), range.start())) {
       queue.deviceWait = new Placed(range.start(), wait);
       // The device may be stuck on another queue's command, so its return cannot be relied on.
       WaitWatch.start(watch, queue, wait, range.epoch(), range.start());

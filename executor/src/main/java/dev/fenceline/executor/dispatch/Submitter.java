@@ -226,7 +226,7 @@ final class Submitter<C> {
 
   private @Nullable Stop meetWait(Wait wait, Feed<C> feed, boolean maySubmit) {
     Epoch epoch = link.epoch;
-    if (wait.tryPass(epoch, position)) {
+    if (wait.tryPass(queue.epochs, epoch, position)) {
       queue.faults.adopt(epoch, position);
       passDirective();
       return null;

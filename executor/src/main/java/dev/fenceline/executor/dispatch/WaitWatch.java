@@ -22,7 +22,7 @@ final class WaitWatch {
       return;
     }
     Leaf failedEarly = wait.obstacle(epoch, position, leaf -> true);
-    if (failedEarly == null) {
+    if (failedEarly == null || failedEarly.failure() == null) {
       watch.fire();
       return;
     }

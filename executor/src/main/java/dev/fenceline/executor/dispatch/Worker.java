@@ -64,6 +64,29 @@ public final class Worker {
     posts.forEach(post -> post.duty.detach(parker));
   }
 
+  /**
+   * Adds a duty that calls no device, before the worker starts. It returns nanoseconds until it is
+   * next due. Returns a wait-free action that makes it due at once.
+   */
+  public Runnable addTimer(LongSupplier timer) {
+    Post post =
+        newPost(
+            new Duty() {
+              @Override
+              public void attach() {}
+
+              @Override
+              public long serve() {
+                return timer.getAsLong();
+              }
+
+              @Override
+              public void detach(Parker unused) {}
+            });
+    post.woken = false;
+    return post::wake;
+  }
+
   Post newPost(Duty duty) {
     Post post = new Post(duty);
     posts.add(post);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -27,6 +28,9 @@ public final class Fault {
 
   /** Set by whichever thread hands the fault to a user. */
   private volatile boolean collected;
+
+  /** Set by the one thread that logs it as uncollected. */
+  private final AtomicBoolean logged = new AtomicBoolean();
 
   /** How many faults were folded into this. Raised by any thread, which then loads collected. */
   private final AtomicLong absorbed = new AtomicLong();
@@ -85,6 +89,14 @@ public final class Fault {
   /** Whether a user has asked for it. */
   public boolean isDeliberate() {
     return kind == Mishap.CANCELLED || kind == Mishap.ABORTED;
+  }
+
+  boolean isLogged() {
+    return logged.get();
+  }
+
+  boolean tryMarkLogged() {
+    return !logged.getAndSet(true);
   }
 
   /** No close need report this any more. */

@@ -1,26 +1,64 @@
 package dev.fenceline.executor.failure;
 
 import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.queues.Deadline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An executor's failures that nobody has collected yet, for {@code close} to report. */
+/**
+ * An executor's failures that nobody has collected yet. Each is logged once it has stood here for
+ * four seconds, and stays for {@code close} to throw (G7).
+ *
+ * <p>A worker keeps the time, but only while there is something to log. A filing thread adds its
+ * entry and then sets {@code timing}, and the worker clears that and then looks at the entries, so
+ * one of them sees the other.
+ */
 public final class Ledger {
   /** Beyond this many, the oldest is logged and leaves. */
   public static final int LIMIT = 1024;
+
+  private static final long LOG_AFTER_NANOS = 4_000_000_000L;
+  private static final long LOOK_NANOS = 500_000_000;
+
+  private final LongSupplier clock;
+  private final Runnable wakeTimer;
+  private final Executor helpers;
+  private final FailureLog log;
 
   // Updated by any thread that files or collects a failure.
   private final ConcurrentSkipListMap<Long, Entry> entries = new ConcurrentSkipListMap<>();
   private final AtomicLong serials = new AtomicLong();
 
-  /** Set by the thread that aborts the executor or loses its device. */
+  /** Set by a thread that has something to log, and cleared by the worker. */
+  private final AtomicBoolean timing = new AtomicBoolean();
+
+  /** Set by the worker as it hands the logging to a helper, and cleared by that helper. */
+  private volatile boolean logging;
+
+  /** Set by the thread that ends the executor, which then looks at the entries. */
   private volatile boolean sealed;
+
+  /**
+   * Makes an empty ledger.
+   *
+   * @param wakeTimer has a worker call {@link #logOverdue}
+   * @param helpers does the logging for that worker, since a handler may block
+   */
+  public Ledger(LongSupplier clock, Runnable wakeTimer, Executor helpers) {
+    this.clock = clock;
+    this.wakeTimer = wakeTimer;
+    this.helpers = helpers;
+    this.log = new FailureLog(clock);
+  }
 
   /** Any thread. Lock-free unless it has to log. A fault is kept once. */
   public void file(Object queue, String name, Failure failure) {
@@ -35,32 +73,63 @@ public final class Ledger {
     if (fault.isCollected() || !fault.tryFile(filing)) {
       return;
     }
-    entries.put(filing.serial, new Entry(queue, name, failure));
+    entries.put(filing.serial, new Entry(queue, name, failure, clock.getAsLong()));
     if (fault.isCollected()) {
       filing.remove();
     }
     if (entries.size() > LIMIT) {
-      reportOldest();
+      pollOldest().ifPresent(this::logIfUncollected);
+    }
+    if (sealed && fault.kind != Mishap.UNRESCUED) {
+      logOlderThan(0);
+    } else {
+      startTiming();
     }
   }
 
+  /** The worker's duty. Returns nanoseconds until it is next due. */
+  public long logOverdue() {
+    timing.set(false);
+    if (unlogged(0).findAny().isEmpty() && !log.hasOmitted()) {
+      return Deadline.FOREVER;
+    }
+    timing.set(true);
+    if (!logging && (log.hasOmitted() || unlogged(LOG_AFTER_NANOS).findAny().isPresent())) {
+      logging = true;
+      try {
+        helpers.execute(this::logOnHelper);
+      } catch (OutOfMemoryError noThread) {
+        logging = false; // The next look tries again.
+      }
+    }
+    return LOOK_NANOS;
+  }
+
   /**
-   * From now on failures of commands are only logged: they are echoes of the interrupts that stop a
-   * device.
+   * For an executor whose workers are ending. Later failures are only logged, and at once. As a
+   * rule they are echoes of the interrupts that stop a device.
    */
   public void seal() {
     sealed = true;
+  }
+
+  /** Call this after {@link #seal}, since no worker keeps the time then, and the JVM may exit. */
+  public void logAll() {
+    logOlderThan(0);
   }
 
   /** Logs every uncollected failure and then the loss, if any, and throws the first of them. */
   public void throwUncollected(@Nullable Failure loss) {
     List<CommandFailedException> uncollected = new ArrayList<>();
     while (!entries.isEmpty()) {
-      reportOldest().ifPresent(uncollected::add);
+      pollOldest()
+          .flatMap(oldest -> report(oldest.failure, oldest.name))
+          .ifPresent(uncollected::add);
     }
     if (loss != null) {
       report(loss, loss.origin()).ifPresent(uncollected::add);
     }
+    log.logOmitted();
     throwFirst(uncollected);
   }
 
@@ -69,21 +138,14 @@ public final class Ledger {
   public void throwUncollected(Object queue, String name, @Nullable Failure last) {
     Stream<Failure> own =
         entries.values().stream().filter(e -> e.queue == queue).map(Entry::failure);
-    throwFirst(
+    List<CommandFailedException> uncollected =
         Stream.concat(own, Stream.ofNullable(last))
             .flatMap(failure -> report(failure, name).stream())
-            .toList());
-  }
-
-  /** Collects and logs a failure, unless somebody has collected it already. */
-  private static Optional<CommandFailedException> report(Failure failure, String queue) {
-    if (failure.fault().isCollected()) {
-      return Optional.empty();
+            .toList();
+    if (log.hasOmitted()) {
+      startTiming();
     }
-    failure.fault().dismiss();
-    CommandFailedException exception = failure.toException(queue);
-    Log.warn("nobody collected this failure", exception);
-    return Optional.of(exception);
+    throwFirst(uncollected);
   }
 
   /** Throws the first, if there is one, with the others suppressed. */
@@ -94,10 +156,49 @@ public final class Ledger {
     }
   }
 
-  private Optional<CommandFailedException> reportOldest() {
-    return Optional.ofNullable(entries.pollFirstEntry())
-        .map(Map.Entry::getValue)
-        .flatMap(oldest -> report(oldest.failure, oldest.name));
+  /** Collects a failure and logs it, unless somebody has collected it already. */
+  private Optional<CommandFailedException> report(Failure failure, String queue) {
+    if (failure.fault().isCollected()) {
+      return Optional.empty();
+    }
+    failure.fault().dismiss();
+    log.log(failure, queue);
+    return Optional.of(failure.toException(queue));
+  }
+
+  private void startTiming() {
+    if (!timing.get() && !timing.getAndSet(true)) {
+      wakeTimer.run();
+    }
+  }
+
+  private void logOnHelper() {
+    try {
+      logOlderThan(LOG_AFTER_NANOS);
+    } finally {
+      logging = false;
+    }
+  }
+
+  private void logOlderThan(long ageNanos) {
+    unlogged(ageNanos).forEach(this::logIfUncollected);
+    log.logOmitted();
+  }
+
+  private Stream<Entry> unlogged(long ageNanos) {
+    return entries.values().stream()
+        .filter(entry -> !entry.failure.fault().isLogged())
+        .filter(entry -> clock.getAsLong() - entry.filedAt >= ageNanos);
+  }
+
+  private void logIfUncollected(Entry entry) {
+    if (!entry.failure.fault().isCollected()) {
+      log.log(entry.failure, entry.name);
+    }
+  }
+
+  private Optional<Entry> pollOldest() {
+    return Optional.ofNullable(entries.pollFirstEntry()).map(Map.Entry::getValue);
   }
 
   /** A fault's place in one ledger. */
@@ -107,5 +208,5 @@ public final class Ledger {
     }
   }
 
-  private record Entry(Object queue, String name, Failure failure) {}
+  private record Entry(Object queue, String name, Failure failure, long filedAt) {}
 }

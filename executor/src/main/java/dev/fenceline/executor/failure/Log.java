@@ -2,6 +2,7 @@ package dev.fenceline.executor.failure;
 
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import org.jspecify.annotations.Nullable;
 
 /** The executor's one logger. */
 public final class Log {
@@ -9,7 +10,7 @@ public final class Log {
 
   private Log() {}
 
-  public static void warn(String message, Throwable thrown) {
+  public static void warn(String message, @Nullable Throwable thrown) {
     LOGGER.log(Level.WARNING, message, thrown);
   }
 

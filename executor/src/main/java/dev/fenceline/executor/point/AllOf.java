@@ -8,24 +8,24 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Several leaves as one point. It registers nowhere: whoever waits takes them one at a time. */
+/** Several points as one. It registers nowhere: whoever waits takes its leaves one at a time. */
 public final class AllOf implements Point {
-  private static final int NAMED_LEAVES = 4;
+  private static final int NAMED_PARTS = 4;
 
-  private final List<Leaf> leaves;
+  private final List<Point> parts;
 
   /**
-   * The leaves before this one have settled. Any thread writes it, which passes on what it has seen
+   * The parts before this one have settled. Any thread writes it, which passes on what it has seen
    * of them. A late write may lower it, which only costs another look.
    */
   private volatile int settledCount;
 
   /** Leaves out what has succeeded and what repeats, so that nesting in a loop does not grow. */
-  public AllOf(Stream<? extends Point> parts) {
-    leaves =
-        parts
-            .flatMap(part -> part.leaves().stream())
-            .filter(leaf -> !leaf.isSettled() || leaf.failure() != null)
+  public AllOf(Stream<? extends Point> points) {
+    parts =
+        points
+            .flatMap(point -> point.parts().stream())
+            .filter(part -> !part.isOver() || part.failure() != null)
             .distinct()
             .toList();
   }
@@ -42,27 +42,32 @@ public final class AllOf implements Point {
 
   @Override
   public @Nullable Failure failure() {
-    return leaves.stream().map(Leaf::failure).filter(Objects::nonNull).findFirst().orElse(null);
+    return parts.stream().map(Point::failure).filter(Objects::nonNull).findFirst().orElse(null);
   }
 
   @Override
-  public Point ignoringFailure() {
-    return new AllOf(leaves.stream().map(Leaf::ignoringFailure));
+  public Point settled() {
+    return new AllOf(parts.stream().map(Point::settled));
+  }
+
+  @Override
+  public List<Point> parts() {
+    return parts;
   }
 
   @Override
   public List<Leaf> leaves() {
-    return leaves;
+    return parts.stream().flatMap(part -> part.leaves().stream()).toList();
   }
 
   @Override
   public @Nullable Leaf firstUnsettled(Predicate<Leaf> test) {
     int index = settledCount;
-    while (index < leaves.size() && leaves.get(index).isSettled()) {
+    while (index < parts.size() && parts.get(index).isSettled()) {
       settledCount = ++index;
     }
-    for (; index < leaves.size(); index++) {
-      Leaf found = leaves.get(index).firstUnsettled(test);
+    for (; index < parts.size(); index++) {
+      Leaf found = parts.get(index).firstUnsettled(test);
       if (found != null) {
         return found;
       }
@@ -72,6 +77,6 @@ public final class AllOf implements Point {
 
   @Override
   public String toString() {
-    return leaves.isEmpty() ? "nothing left" : "all of " + Text.list(leaves, NAMED_LEAVES);
+    return parts.isEmpty() ? "nothing left" : "all of " + Text.list(parts, NAMED_PARTS);
   }
 }

@@ -7,6 +7,7 @@ import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Waiter;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,22 @@ public interface Leaf extends Point, Awaitable {
 
   /** Whether something may be running until it settles. A timeline is only a number. */
   boolean coversWork();
+
+  /** The same leaf, completing only as it settles, and never in failure. */
+  Leaf ignoringFailure();
+
+  /** The work that it covers and does not wait for. For a queue, final once it has settled. */
+  Stream<CoveredWork> workLeftBehind();
+
+  /** The leaf that has to complete first, if this one stands for a future of ours, or else this. */
+  default Leaf origin() {
+    return this;
+  }
+
+  @Override
+  default Point settled() {
+    return new SettledPoint(this);
+  }
 
   /** How a thread waits for this. */
   Parker parker();

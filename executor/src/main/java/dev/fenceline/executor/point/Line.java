@@ -4,11 +4,10 @@ import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Waiters;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +40,17 @@ public final class Line {
   final Waiters settling = new Waiters(this::decided);
   final Waiters settled = new Waiters(shown::get);
 
-  /** Added to by enqueuing threads, and taken from as each signal is given or dropped. */
-  private final ConcurrentSkipListSet<Promise> promises = new ConcurrentSkipListSet<>();
+  /**
+   * The queued signals, by value. Enqueuing threads add to it, and a signal leaves as it is given
+   * or refused. On a failed line it stays, since the work before it may still be running.
+   */
+  private final ConcurrentSkipListSet<CoveredWork> promises = new ConcurrentSkipListSet<>();
+
+  /**
+   * The point of the future of ours that this stage follows, if any. The thread that makes the line
+   * sets it, and the one that ends the line clears it.
+   */
+  volatile @Nullable Point origin;
 
   private Line(String name, boolean coversWork, Parker parker) {
     this.name = name;
@@ -57,6 +65,13 @@ public final class Line {
   /** A line that reaches 1, or fails, when the described piece of work has ended. */
   public static Line ofWork(String description, Parker parker) {
     return new Line(description, true, parker);
+  }
+
+  /** A line for a stage, which also covers the work of the point that the stage follows. */
+  public static Line ofStage(String description, @Nullable Point origin, Parker parker) {
+    Line line = ofWork(description, parker);
+    line.origin = origin;
+    return line;
   }
 
   public LinePoint at(long value) {
@@ -89,6 +104,10 @@ public final class Line {
 
   /** Fails every later value, for good. Only the first failure counts. */
   public void fail(Failure cause) {
+    Point source = origin;
+    if (source != null) {
+      promises.addAll(CoveredWork.of(source, 1));
+    }
     failure.compareAndSet(null, cause.movedTo(-1));
     verdict.getAndUpdate(seen -> seen < 0 ? seen : ~seen);
     publish();
@@ -104,26 +123,48 @@ public final class Line {
     return failure.get();
   }
 
-  /** Notes that a queue has a signal of this value on its way. */
-  public Promise promise(long value, Object signaller) {
-    Promise promise = Promise.of(value, signaller);
+  /** Notes that a queue will signal this value once it has reached a point. */
+  public CoveredWork promise(long value, Leaf signaller) {
+    CoveredWork promise = CoveredWork.upTo(signaller, value);
     promises.add(promise);
     return promise;
   }
 
-  public void withdraw(Promise promise) {
-    promises.remove(promise);
+  /**
+   * Notes that a signal has been given, skipped or refused. On a failed line, neighbouring promises
+   * whose work is over merge into the higher one, which keeps the list short and still tells that
+   * their values were promised.
+   */
+  public void withdraw(CoveredWork promise) {
+    if (verdict.get() >= 0) {
+      promises.remove(promise);
+    } else if (promise.findUnsettled() == null) {
+      for (CoveredWork lower = promises.lower(promise);
+          lower != null && lower.findUnsettled() == null;
+          lower = promises.lower(promise)) {
+        promises.remove(lower);
+      }
+    }
   }
 
-  /** For each queue that has a signal on its way, the highest value. */
-  public Map<Object, Long> promised() {
-    Map<Object, Long> highest = new LinkedHashMap<>();
-    promises.forEach(promise -> highest.put(promise.signaller(), promise.value()));
-    return highest;
+  /** The queued signals, lowest first. */
+  public Stream<CoveredWork> promises() {
+    return promises.stream();
   }
 
   public int waiterCount() {
     return settling.size() + settled.size();
+  }
+
+  /**
+   * The promises of the lowest promised value that reaches the given one. A higher promise may come
+   * from a queue that first waits for this very value, so it is left out.
+   */
+  Stream<CoveredWork> firstPromisesOf(long value) {
+    CoveredWork first = promises.ceiling(CoveredWork.firstAt(value));
+    return first == null
+        ? Stream.empty()
+        : Stream.iterate(first, next -> next != null && next.key == first.key, promises::higher);
   }
 
   long shown() {
@@ -140,6 +181,9 @@ public final class Line {
     settling.releaseAndHelp(reached);
     shown.accumulateAndGet(reached, Math::max);
     settled.release(reached);
+    if (origin != null) {
+      origin = null;
+    }
   }
 
   private void requireForwards(long current, long value) {

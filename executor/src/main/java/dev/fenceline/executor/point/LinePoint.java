@@ -7,6 +7,7 @@ import dev.fenceline.executor.trace.Mark;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Waiter;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +39,31 @@ public record LinePoint(Line line, long value, boolean mayFail) implements Leaf 
   }
 
   @Override
-  public Point ignoringFailure() {
+  public LinePoint ignoringFailure() {
     return new LinePoint(line, value, false);
+  }
+
+  @Override
+  public boolean isOver() {
+    return line.value() >= value || Leaf.super.isOver();
+  }
+
+  /** A value that has been reached leaves nothing behind, whoever else had promised it. */
+  @Override
+  public Stream<CoveredWork> workLeftBehind() {
+    return line.value() >= value ? Stream.empty() : line.firstPromisesOf(value);
+  }
+
+  /** Where the work ends that stands before the queued signals which would reach this first. */
+  public Stream<Leaf> signallers() {
+    return CoveredWork.ends(line.firstPromisesOf(value));
+  }
+
+  @Override
+  public Leaf origin() {
+    Point source = line.origin;
+    Leaf incomplete = source == null ? null : source.firstIncomplete();
+    return incomplete == null ? this : incomplete.origin();
   }
 
   @Override

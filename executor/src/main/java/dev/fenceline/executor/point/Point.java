@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  * complete.
  */
 public interface Point extends BooleanSupplier {
-  /** Whether nothing that it covers can still run. */
+  /**
+   * Whether its counters have reached it. Nothing that it covers can then still run, except for the
+   * {@link CoveredWork} that a failure has left behind.
+   */
   boolean isSettled();
 
   boolean isComplete();
@@ -26,8 +29,18 @@ public interface Point extends BooleanSupplier {
   /** Final once the point is complete. Until then, null only means that nothing has failed yet. */
   @Nullable Failure failure();
 
-  /** The same point, completing only as it settles, and never in failure. */
-  Point ignoringFailure();
+  /** The point at which nothing that this one covers can still run. It never fails. */
+  Point settled();
+
+  /** Whether nothing that it covers can still run. */
+  default boolean isOver() {
+    return settled().isSettled();
+  }
+
+  /** The points that this one combines, none of which combines others. */
+  default List<Point> parts() {
+    return List.of(this);
+  }
 
   /** Tells the current thread the outcome of a complete point, as a barrier. */
   default void throwIfFailed() {

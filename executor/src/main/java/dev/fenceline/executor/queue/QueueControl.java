@@ -1,5 +1,7 @@
 package dev.fenceline.executor.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.dispatch.Claim;
 import dev.fenceline.executor.dispatch.Feed;
@@ -196,13 +198,15 @@ public final class QueueControl<C> {
 
   private Epoch epochOfNewEvent(Epoch latest, boolean isOwner) {
     Failure doom = state.doom();
-    if (doom != null) {
-      return state.epochs.failedThroughout(doom);
-    }
+    Epoch epoch = epochForThisThread(latest, isOwner);
+    return doom == null ? epoch : state.epochs.failedThroughout(doom, epoch.sources);
+  }
+
+  private Epoch epochForThisThread(Epoch latest, boolean isOwner) {
     // Another thread's reset must not hide a failure from those whose work it skipped.
     Failure owed = state.intake == null ? null : state.intake.lastAdds.owed();
     if (owed != null && !owed.equals(latest.failure())) {
-      return state.epochs.failedThroughout(owed);
+      return state.epochs.failedThroughout(owed, requireNonNull(state.intake).lastAdds.sources());
     }
     Epoch current = state.epochs.current();
     return isOwner && !current.isSeenByOwner() ? current : latest;

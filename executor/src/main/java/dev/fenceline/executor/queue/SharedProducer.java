@@ -10,6 +10,7 @@ import dev.fenceline.executor.state.Intake;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.thread.Role;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.ManagedBlocking;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +83,8 @@ final class SharedProducer<C> extends Producer<C> {
   private boolean enterTurnstile(Deadline deadline) throws InterruptedException {
     Role.noteParkedFor(() -> !turnstile.isLocked() || intake.hasRoom(intake.last(), reserved));
     try {
-      return turnstile.tryLock(deadline.remainingNanos(), TimeUnit.NANOSECONDS);
+      return ManagedBlocking.call(
+          () -> turnstile.tryLock(deadline.remainingNanos(), TimeUnit.NANOSECONDS));
     } finally {
       Role.noteParkedFor(null);
     }

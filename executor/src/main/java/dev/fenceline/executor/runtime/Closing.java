@@ -21,8 +21,15 @@ final class Closing<C> {
   private final Doom<C> doom;
   private final Lull lull;
   private final FastForward<C> time;
+  private final Drain.GracePeriod grace;
 
-  Closing(Registry<C> registry, Overseers<C> overseers, Doom<C> doom, FastForward<C> time) {
+  Closing(
+      Registry<C> registry,
+      Overseers<C> overseers,
+      Doom<C> doom,
+      FastForward<C> time,
+      Drain.GracePeriod grace) {
+    this.grace = grace;
     this.time = time;
     this.doom = doom;
     this.registry = registry;
@@ -37,12 +44,13 @@ final class Closing<C> {
   }
 
   boolean drain(List<QueueControl<C>> queues, Deadline deadline) {
-    return new Drain<>(queues, lull, time).await(deadline);
+    return new Drain<>(queues, lull, time, grace).await(deadline);
   }
 
   /** Stepped time stands while the hook works, so that it acts in the cycle of its failure. */
   private boolean drainBesideRescues(List<QueueControl<C>> queues, Deadline deadline) {
-    return new Drain<>(queues, lull, time.standingWhile(overseers::isRescueAtWork)).await(deadline);
+    return new Drain<>(queues, lull, time.standingWhile(overseers::isRescueAtWork), grace)
+        .await(deadline);
   }
 
   /** Leaves nothing that the threads need stay for. Returns false if the time ran out. */

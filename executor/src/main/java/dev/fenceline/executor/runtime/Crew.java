@@ -49,6 +49,11 @@ final class Crew {
     return pollers.isEmpty() ? null : pollers.get(hardwareQueue);
   }
 
+  /** One that no call to the device can block. */
+  Worker timekeeper() {
+    return pollers.isEmpty() ? workers.get(0) : pollers.get(0);
+  }
+
   /** The workers, and then the pollers. */
   List<Worker> all() {
     return Stream.concat(workers.stream(), pollers.stream()).toList();

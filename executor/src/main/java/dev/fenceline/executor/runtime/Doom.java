@@ -104,5 +104,6 @@ final class Doom<C> {
       Log.error(host.name() + " could not abort its device", e);
     }
     stopThreads.run();
+    ledger.logAll();
   }
 }

@@ -20,7 +20,9 @@ import dev.fenceline.executor.state.QueueSettings;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.thread.Blocking;
+import dev.fenceline.executor.thread.FutureCompleter;
 import dev.fenceline.executor.trace.Origin;
+import dev.fenceline.executor.watch.Drain;
 import dev.fenceline.executor.watch.Dump;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Deadline;
@@ -41,15 +43,19 @@ import org.jspecify.annotations.Nullable;
  * which settles whatever is left.
  */
 public final class Engine<C> {
+  private static final long HELPERS_END_NANOS = 1_000_000_000;
+
   private final Device<C> device;
   private final Set<Trait> traits;
   private final int hardwareQueues;
   private final @Nullable ClockDomain clock;
-  private final Ledger ledger = new Ledger();
+  private final FutureCompleter futures;
+  private final Ledger ledger;
   private final Registry<C> registry;
   private final DeviceHost<C> host;
   private final Crew crew;
   private final Overseers<C> overseers;
+  private final FastForward<C> time;
   private final Closing<C> closing;
 
   private final Doom<C> doom;
@@ -72,10 +78,13 @@ public final class Engine<C> {
                 host.name() + " on " + device,
                 clock,
                 traits.contains(Trait.IN_ORDER));
-    this.registry = new Registry<>(device, hardwareQueues, settings, traced, this::file);
+    this.futures = FutureCompleter.forExecutor(oversight.completionExecutor());
+    this.registry = new Registry<>(device, hardwareQueues, settings, futures, traced, this::file);
     this.crew =
         new Crew(
             workers, traits.contains(Trait.SUBMIT_MAY_BLOCK), settings, host, this::closeDevice);
+    this.ledger =
+        new Ledger(settings.clock(), crew.timekeeper().addTimer(this::logOverdue), futures.relay);
     this.overseers =
         new Overseers<>(
             oversight,
@@ -84,8 +93,14 @@ public final class Engine<C> {
             registry::list,
             this::onUnrescued);
     this.doom = new Doom<>(device, host, registry, ledger, this::stopThreads);
+    this.time = new FastForward<>(host::lanes, settings.parker());
     this.closing =
-        new Closing<>(registry, overseers, doom, new FastForward<>(host::lanes, settings.parker()));
+        new Closing<>(
+            registry,
+            overseers,
+            doom,
+            time,
+            new Drain.GracePeriod(oversight.closeGraceNanos(), settings.clock()));
   }
 
   /** Starts the device but no worker, so that a test can step the workers by hand. */
@@ -142,7 +157,7 @@ public final class Engine<C> {
     requireDevice();
     QueueSettings own = traits.contains(Trait.TIMED) ? settings.with(Mode.TIMED) : settings;
     QueueControl<C> queue =
-        registry.open(overseers.isRescueThread() ? own.with(Mode.RESCUE) : own, host.lanes());
+        registry.open(overseers.isRescueThread() ? own.with(Mode.RESCUE) : own, host.lanes(), time);
     VarHandle.fullFence(); // Pairs with the one in Doom: a racing loss is seen by one of us.
     Fault fault = doom.fault();
     if (fault != null) {
@@ -169,13 +184,16 @@ public final class Engine<C> {
     ledger.throwUncollected(queue.state.identity, queue.state.name, end.failure());
   }
 
-  /** Returns false if it had to abort at the deadline. */
+  /** Returns false if the deadline passed first. */
   public boolean close(Deadline deadline) {
     Closing.requireMayWaitFor(
         registry.list(), "close the executor from another thread, or use abort()");
     boolean inTime = closing.drainOrAbort(deadline);
     stopThreads();
     joinThreads(deadline);
+    inTime &= futures.awaitContinuations(deadline);
+    joinHelpers(deadline);
+    ledger.seal();
     ledger.throwUncollected(doom.loss());
     Throwable thrown = closeFailure.getAndSet(null);
     if (thrown != null) {
@@ -258,6 +276,10 @@ public final class Engine<C> {
     }
   }
 
+  private long logOverdue() {
+    return ledger.logOverdue();
+  }
+
   private void onUnrescued(Throwable last) {
     Log.error(host.name() + " gave up its rescue, and its device may not be safe", last);
     ledger.file(this, host.name(), Failure.of(host.name(), Fault.of(Mishap.UNRESCUED, last)));
@@ -282,19 +304,29 @@ public final class Engine<C> {
   private void stopThreads() {
     crew.stop();
     overseers.stop(doom.loss());
+    futures.relay.shutDown();
   }
 
   /** It waits for no thread that a stuck command or hook may be holding. */
   private void joinThreads(Deadline deadline) {
-    boolean mayBeStuck =
-        traits.contains(Trait.SUBMIT_MAY_BLOCK)
-            || !registry.list().stream().allMatch(queue -> queue.state.isFinished());
+    boolean mayBeStuck = traits.contains(Trait.SUBMIT_MAY_BLOCK) || !allQueuesAreFinished();
     if (doom.fault() == null || !mayBeStuck) {
       crew.join(deadline);
     }
     if (!doom.isAbort()) {
       overseers.join(deadline);
     }
+  }
+
+  /** The limit is for a helper that is stuck in a user's executor, log handler or toString. */
+  private void joinHelpers(Deadline deadline) {
+    if (futures.isIdle() && allQueuesAreFinished()) {
+      futures.relay.join(deadline.atMost(HELPERS_END_NANOS));
+    }
+  }
+
+  private boolean allQueuesAreFinished() {
+    return registry.list().stream().allMatch(queue -> queue.state.isFinished());
   }
 
   private void closeDevice() {

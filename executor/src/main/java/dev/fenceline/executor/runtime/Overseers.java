@@ -26,6 +26,7 @@ public final class Overseers<C> {
   private final Map<String, Sentry> sentries = new LinkedHashMap<>();
 
   private final Settings settings;
+  private final long graceNanos;
 
   Overseers(
       Oversight oversight,
@@ -34,6 +35,7 @@ public final class Overseers<C> {
       Supplier<List<QueueControl<C>>> queues,
       Consumer<Throwable> onUnrescued) {
     this.settings = settings;
+    this.graceNanos = oversight.closeGraceNanos();
     StallWatch<C> watch =
         oversight.watchdog() == null
             ? null
@@ -82,12 +84,12 @@ public final class Overseers<C> {
     return rescuer == null || isRescueThread() ? null : rescuer.allAnswered();
   }
 
-  /** Whether a rescue is blocked in a call to the executor. */
+  /** Whether a rescue is blocked, in a call to the executor or for longer than the grace period. */
   boolean isRescueWaiting() {
-    return rescuer != null && rescuer.role.isWaiting();
+    return rescuer != null && rescuer.role.isWaiting(graceNanos);
   }
 
-  /** Whether a rescue on another thread is due or running, and not blocked in such a call. */
+  /** Whether a rescue on another thread is due or running, and not blocked in that way. */
   boolean isRescueAtWork() {
     LinePoint rescues = rescues();
     return rescues != null && !rescues.isComplete() && !isRescueWaiting();

@@ -3,6 +3,7 @@ package dev.fenceline.executor.runtime;
 import dev.fenceline.executor.rescue.Rescuer;
 import dev.fenceline.executor.trace.Recorder;
 import dev.fenceline.executor.watch.StallWatch;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param watchdog null for none
  * @param rescue null for none
  * @param trace null for none
+ * @param completionExecutor completes the futures, or null for helper threads
+ * @param closeGraceNanos how long a close waits on work that stands still
  */
 public record Oversight(
     StallWatch.@Nullable Settings watchdog,
     Rescuer.@Nullable Settings rescue,
-    @Nullable Recorder trace) {}
+    @Nullable Recorder trace,
+    @Nullable Executor completionExecutor,
+    long closeGraceNanos) {}

@@ -2,6 +2,7 @@ package dev.fenceline.executor.runtime;
 
 import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Device;
+import dev.fenceline.executor.dispatch.FastForward;
 import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.dispatch.Lane;
 import dev.fenceline.executor.failure.Failure;
@@ -10,6 +11,7 @@ import dev.fenceline.executor.state.Placement;
 import dev.fenceline.executor.state.QueueSettings;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.thread.FutureCompleter;
 import dev.fenceline.executor.trace.Origin;
 import dev.fenceline.queues.Text;
 import java.util.List;
@@ -27,6 +29,7 @@ final class Registry<C> {
   private final Device<C> device;
   private final @Nullable Custodian<C> custodian;
   private final Settings common;
+  private final FutureCompleter futures;
   private final @Nullable Origin traced;
   private final BiConsumer<QueueState<?>, Failure> file;
   private final List<Tenants<C>> tenants;
@@ -49,23 +52,27 @@ final class Registry<C> {
       Device<C> device,
       int hardwareQueues,
       Settings common,
+      FutureCompleter futures,
       @Nullable Origin traced,
       BiConsumer<QueueState<?>, Failure> file) {
     this.device = device;
     this.custodian = device.custodian().orElse(null);
     this.common = common;
+    this.futures = futures;
     this.traced = traced;
     this.file = file;
     this.tenants = Stream.generate(Tenants<C>::new).limit(hardwareQueues).toList();
   }
 
-  QueueControl<C> open(QueueSettings settings, List<Lane<C>> lanes) {
+  QueueControl<C> open(QueueSettings settings, List<Lane<C>> lanes, FastForward<C> time) {
     lock.lock();
     try {
       if (sealed || (closed && !settings.is(Mode.RESCUE))) {
         throw new IllegalStateException("the executor is closed: make a new one for more work");
       }
-      Placement placement = new Placement(device, place(settings), settings.exclusive());
+      Placement placement =
+          new Placement(
+              device, place(settings), settings.exclusive(), time.isNeeded() ? time : null);
       Tenants<C> neighbours = tenants.get(placement.hardwareQueue());
       QueueState<C> state =
           new QueueState<>(
@@ -73,6 +80,7 @@ final class Registry<C> {
               placement,
               custodian,
               common.parker(),
+              futures,
               common.firstPosition(),
               traced,
               file);

@@ -1,6 +1,7 @@
 package dev.fenceline.executor.service;
 
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.ManagedBlocking;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -74,7 +75,9 @@ final class Invocation<T> {
         return null;
       }
     }
-    return ended.poll(deadline.remainingNanos(), TimeUnit.NANOSECONDS);
+    ManagedBlocking.Wait<@Nullable Future<T>> poll =
+        () -> ended.poll(deadline.remainingNanos(), TimeUnit.NANOSECONDS);
+    return ManagedBlocking.call(poll);
   }
 
   private static @Nullable ExecutionException failureOf(Future<?> future)

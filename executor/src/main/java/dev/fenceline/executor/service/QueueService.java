@@ -12,6 +12,7 @@ import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.executor.thread.Relay;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.ManagedBlocking;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -30,6 +31,7 @@ import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The view. Each task is wrapped, so that it never fails the queue, and is listed until it has run.
@@ -38,13 +40,19 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * store of that state, so a task that races with a failure is found by one of the two.
  */
 public final class QueueService extends AbstractExecutorService {
+  /**
+   * The future that this thread has made and is about to submit. An {@code
+   * ExecutorCompletionService} submits it inside a task of its own, which hides it.
+   */
+  private static final ThreadLocal<@Nullable Future<?>> JUST_MADE = new ThreadLocal<>();
+
   private final QueueControl<Runnable> control;
   private final QueueState<Runnable> queue;
   private final Producer<Runnable> producer;
   private final Executor sweeper;
 
   /** Keeps the relay's thread alive, so that a failing device thread never has to start it. */
-  private final Relay keepAlive = Relay.reserve();
+  private final Relay.Reservation keepAlive;
 
   /** Added to by submitting threads. A task leaves as it ends, or is withdrawn. */
   private final ConcurrentSkipListSet<ServiceTask> tasks = new ConcurrentSkipListSet<>();
@@ -60,10 +68,11 @@ public final class QueueService extends AbstractExecutorService {
     this.control = control;
     this.queue = control.state;
     this.producer = producer;
+    this.keepAlive = queue.futures.relay.reserve();
   }
 
   public static ExecutorService of(QueueControl<Runnable> control, Producer<Runnable> producer) {
-    return of(control, producer, sweep -> Relay.reserve().send(sweep));
+    return of(control, producer, control.state.futures.relay);
   }
 
   /** A sweep runs users' code, as it cancels their futures. */
@@ -129,7 +138,7 @@ public final class QueueService extends AbstractExecutorService {
     if (timeout > 0) {
       requireMayWait("awaitTermination()");
     }
-    return isTerminated() || terminated.await(timeout, unit);
+    return isTerminated() || ManagedBlocking.call(() -> terminated.await(timeout, unit));
   }
 
   @Override
@@ -170,12 +179,13 @@ public final class QueueService extends AbstractExecutorService {
 
   @Override
   protected <T> RunnableFuture<T> newTaskFor(Callable<T> callable) {
-    return new ServiceFuture<>(this, callable, future -> {});
+    return noteMade(new ServiceFuture<>(this, callable, future -> {}));
   }
 
   @Override
   protected <T> RunnableFuture<T> newTaskFor(Runnable runnable, T value) {
-    return new ServiceFuture<>(this, runnable, Executors.callable(runnable, value), future -> {});
+    return noteMade(
+        new ServiceFuture<>(this, runnable, Executors.callable(runnable, value), future -> {}));
   }
 
   void requireMayWait(String call) {
@@ -186,7 +196,10 @@ public final class QueueService extends AbstractExecutorService {
 
   /** Returns false if the queue is still full at the deadline. */
   boolean executeBy(Runnable command, Deadline deadline) throws InterruptedException {
-    ServiceTask task = ServiceTask.listedIn(tasks, requireNonNull(command, "command is null"));
+    Future<?> inner = JUST_MADE.get();
+    JUST_MADE.set(null);
+    ServiceTask task =
+        ServiceTask.listedIn(tasks, requireNonNull(command, "command is null"), inner);
     try {
       task.receipt = producer.addBy(Entry.ofCommand(task), deadline);
     } catch (InterruptedException e) {
@@ -204,6 +217,11 @@ public final class QueueService extends AbstractExecutorService {
     requireNonNull(queue.intake).lastAdds.forget(); // Its future tells of a failure.
     cancelIfSkipped(task);
     return true;
+  }
+
+  private static <T> RunnableFuture<T> noteMade(RunnableFuture<T> future) {
+    JUST_MADE.set(future);
+    return future;
   }
 
   private void requestSweep() {
@@ -229,8 +247,8 @@ public final class QueueService extends AbstractExecutorService {
     boolean skipped =
         receipt != null
             && (receipt.epoch().skips(receipt.end() - 1) || queue.progress.doom() != null);
-    if (skipped && task.tryWithdraw() && task.command instanceof Future<?> future) {
-      future.cancel(/* mayInterruptIfRunning= */ false);
+    if (skipped && task.tryWithdraw()) {
+      task.cancelFutures();
     }
   }
 }

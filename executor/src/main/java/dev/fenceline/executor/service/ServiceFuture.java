@@ -1,7 +1,10 @@
 package dev.fenceline.executor.service;
 
 import dev.fenceline.executor.trace.Wrapper;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.ManagedBlocking;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -14,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class ServiceFuture<T> extends FutureTask<T> implements Wrapper {
   private final QueueService service;
   private final Consumer<Future<T>> onDone;
+  private final CountDownLatch ended = new CountDownLatch(1);
 
   /** For its label. Cleared by the thread that completes the future, which the user may keep. */
   private volatile @Nullable Object task;
@@ -37,7 +41,7 @@ final class ServiceFuture<T> extends FutureTask<T> implements Wrapper {
 
   @Override
   public T get() throws InterruptedException, ExecutionException {
-    refuseToBlock();
+    await(Deadline.NEVER);
     return super.get();
   }
 
@@ -45,20 +49,22 @@ final class ServiceFuture<T> extends FutureTask<T> implements Wrapper {
   public T get(long timeout, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
     if (timeout > 0) {
-      refuseToBlock();
+      await(Deadline.afterNanos(unit.toNanos(timeout)));
     }
-    return super.get(timeout, unit);
+    return super.get(0, unit);
   }
 
   @Override
   protected void done() {
     task = null;
+    ended.countDown();
     onDone.accept(this);
   }
 
-  private void refuseToBlock() {
+  private void await(Deadline deadline) throws InterruptedException {
     if (!isDone()) {
       service.requireMayWait("Future.get()");
+      ManagedBlocking.call(() -> ended.await(deadline.remainingNanos(), TimeUnit.NANOSECONDS));
     }
   }
 }

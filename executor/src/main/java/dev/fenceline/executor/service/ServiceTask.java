@@ -5,6 +5,7 @@ import dev.fenceline.executor.trace.Wrapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,6 +21,9 @@ public final class ServiceTask extends FutureTask<Boolean>
 
   final Runnable command;
 
+  /** The view's own future, which the command is or wraps, if it has one. */
+  private final @Nullable Future<?> inner;
+
   /** Written by the submitting thread, once the queue has accepted the task. */
   volatile @Nullable Receipt receipt;
 
@@ -32,15 +36,17 @@ public final class ServiceTask extends FutureTask<Boolean>
   /** Set by the one caller of abort or shutdownNow that is given the command. */
   private final AtomicBoolean handedBack = new AtomicBoolean();
 
-  private ServiceTask(Set<ServiceTask> list, Runnable command, AtomicBoolean claimed) {
+  private ServiceTask(
+      Set<ServiceTask> list, Runnable command, @Nullable Future<?> inner, AtomicBoolean claimed) {
     super(() -> runOnce(command, claimed), true);
     this.list = list;
     this.command = command;
+    this.inner = inner;
     this.claimed = claimed;
   }
 
-  static ServiceTask listedIn(Set<ServiceTask> list, Runnable command) {
-    ServiceTask task = new ServiceTask(list, command, new AtomicBoolean());
+  static ServiceTask listedIn(Set<ServiceTask> list, Runnable command, @Nullable Future<?> inner) {
+    ServiceTask task = new ServiceTask(list, command, inner, new AtomicBoolean());
     list.add(task);
     return task;
   }
@@ -66,6 +72,16 @@ public final class ServiceTask extends FutureTask<Boolean>
       list.remove(this);
     }
     return withdrawn;
+  }
+
+  /** For a task that is skipped. The inner one goes first, since the outer may pass it on. */
+  void cancelFutures() {
+    if (inner != null) {
+      inner.cancel(/* mayInterruptIfRunning= */ false);
+    }
+    if (command instanceof Future<?> outer) {
+      outer.cancel(/* mayInterruptIfRunning= */ false);
+    }
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Fold;
+import dev.fenceline.executor.point.WaitSources;
 import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.PaddedLong;
 import java.lang.invoke.MethodHandles;
@@ -37,6 +38,12 @@ public final class Epoch implements BooleanSupplier {
       Handles.of(MethodHandles.lookup(), "vouched", long.class);
   private static final VarHandle STOP = Handles.of(MethodHandles.lookup(), "stop", Fault.class);
 
+  /** How many resets came before it. */
+  final long number;
+
+  /** What its events cover, beyond the slots before them. */
+  public final WaitSources sources;
+
   final Fold fold = new Fold();
 
   private final String queueName;
@@ -54,8 +61,11 @@ public final class Epoch implements BooleanSupplier {
   /** Whether granted commands are to be given up too. Set by any thread, after its failure. */
   private volatile boolean interrupted;
 
-  /** Set by a cancelling thread, after its failure is published. */
-  private volatile boolean dropsWaits;
+  /**
+   * The queue's latest epoch at the cancel that dropped this one's waits. Set by the cancelling
+   * thread, after its failure is published.
+   */
+  private volatile @Nullable Epoch latestAtCancel;
 
   /**
    * The point up to which a device has passed on the outcome, or OVERRULED. Any thread updates it.
@@ -74,7 +84,9 @@ public final class Epoch implements BooleanSupplier {
   /** Set by the owner, or by whoever resets a queue that has none. */
   private volatile boolean seenByOwner;
 
-  Epoch(String queueName, Owner owner, long earliestStart) {
+  Epoch(String queueName, Owner owner, long earliestStart, long number, WaitSources sources) {
+    this.number = number;
+    this.sources = sources;
     this.queueName = queueName;
     this.owner = owner;
     this.cursor = new PaddedLong(earliestStart);
@@ -182,7 +194,7 @@ public final class Epoch implements BooleanSupplier {
       }
       fail(verdict);
     }
-    stop(verdict.fault(), false);
+    stop(verdict.fault());
     interrupted = true;
     return true;
   }
@@ -199,7 +211,11 @@ public final class Epoch implements BooleanSupplier {
 
   /** Whether a cancel has dropped the wait at this position. */
   public boolean dropsWaitAt(long position) {
-    return dropsWaits && freeze() <= position;
+    return latestAtCancel != null && freeze() <= position;
+  }
+
+  @Nullable Epoch latestAtCancel() {
+    return latestAtCancel;
   }
 
   public boolean isSeenByOwner() {
@@ -216,12 +232,16 @@ public final class Epoch implements BooleanSupplier {
     return first != null && first.position() < point && start < point ? first : null;
   }
 
-  void stop(Fault fault, boolean dropWaits) {
+  void stop(Fault fault) {
     STOP.compareAndSet(this, (Fault) null, fault);
     publishStop(freeze());
-    if (dropWaits) {
-      interrupted = true;
-      dropsWaits = true;
+  }
+
+  /** For a cancel, once it has stopped the epoch. */
+  void dropWaits(Epoch latest) {
+    interrupted = true;
+    if (latestAtCancel == null) {
+      latestAtCancel = latest;
     }
   }
 

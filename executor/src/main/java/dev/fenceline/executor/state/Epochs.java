@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.point.Point;
+import dev.fenceline.executor.point.WaitSources;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -26,7 +28,8 @@ public final class Epochs {
   Epochs(String queueName, Owner owner, long firstPosition) {
     this.queueName = queueName;
     this.owner = owner;
-    EpochLink first = new EpochLink(new Epoch(queueName, owner, firstPosition));
+    EpochLink first =
+        new EpochLink(new Epoch(queueName, owner, firstPosition, 0, new WaitSources()));
     first.epoch.startAt(firstPosition);
     latest = new AtomicReference<>(first);
     current = first;
@@ -48,7 +51,8 @@ public final class Epochs {
   /** Offers a successor to a failed epoch. Returns false if another reset was first. */
   public boolean reset(EpochLink failed, long tail) {
     owner.wake();
-    return latest.compareAndSet(failed, new EpochLink(new Epoch(queueName, owner, tail)));
+    Epoch fresh = new Epoch(queueName, owner, tail, failed.epoch.number + 1, new WaitSources());
+    return latest.compareAndSet(failed, new EpochLink(fresh));
   }
 
   /** The ring's writer only: starts an offered epoch at its tail. */
@@ -73,17 +77,38 @@ public final class Epochs {
   public void stop(Fault fault, boolean dropWaits) {
     EpochLink last = latest();
     // Latest first: what it holds must not start once an older epoch's waits are dropped.
-    last.epoch.stop(fault, dropWaits);
+    stop(last.epoch, fault, dropWaits, last.epoch);
     for (EpochLink link = oldest; link != null && link != last; link = link.next) {
-      link.epoch.stop(fault, dropWaits);
+      stop(link.epoch, fault, dropWaits, last.epoch);
     }
   }
 
-  /** An epoch outside the queue, in which every point has failed. */
-  public Epoch failedThroughout(Failure failure) {
-    Epoch epoch = new Epoch(queueName, owner, 0);
+  /**
+   * The token's holder only, before it settles a wait whose source may still run. The events of the
+   * wait's epoch go on covering that source, and so do those of later epochs up to the given one,
+   * which were recorded while the wait still held the queue.
+   */
+  void keepCovering(long position, Point source, Epoch last) {
+    for (EpochLink link = oldest.at(position);
+        link != null && link.epoch.number < last.number;
+        link = link.next) {
+      link.epoch.sources.add(position, source);
+    }
+    last.sources.add(position, source);
+  }
+
+  /** An epoch outside the queue, in which every point has failed and covers the given sources. */
+  public Epoch failedThroughout(Failure failure, WaitSources sources) {
+    Epoch epoch = new Epoch(queueName, owner, 0, 0, sources);
     epoch.startAt(-1);
     epoch.fail(failure.movedTo(-1));
     return epoch;
+  }
+
+  private static void stop(Epoch epoch, Fault fault, boolean dropWaits, Epoch latest) {
+    epoch.stop(fault);
+    if (dropWaits) {
+      epoch.dropWaits(latest);
+    }
   }
 }

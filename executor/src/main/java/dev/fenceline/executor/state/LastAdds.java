@@ -3,6 +3,7 @@ package dev.fenceline.executor.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.point.WaitSources;
 import dev.fenceline.queues.Counter;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ public final class LastAdds {
   public void note(Epoch epoch, long start, long end) {
     Last last = ofThread.get();
     last.outcome = epoch.outcome();
+    last.sources = epoch.sources;
     last.start = last.end == start ? last.start : start;
     last.end = end;
   }
@@ -52,6 +54,11 @@ public final class LastAdds {
     return isFinal && failure.position() >= last.end ? null : failure;
   }
 
+  /** Those of the epoch of this thread's last slot. Call it only if a failure is owed. */
+  public WaitSources sources() {
+    return requireNonNull(ofThread.get().sources);
+  }
+
   public void markTold(Failure told) {
     Failure owed = ofThread.get().failure();
     if (owed != null && owed.fault() == told.fault()) {
@@ -60,12 +67,15 @@ public final class LastAdds {
   }
 
   public void forget() {
-    ofThread.get().outcome = null;
+    Last last = ofThread.get();
+    last.outcome = null;
+    last.sources = null;
   }
 
   /** It holds no epoch, through which a pool's thread would keep the queue for ever. */
   private static final class Last {
     @Nullable Supplier<@Nullable Failure> outcome;
+    @Nullable WaitSources sources;
     long start = -1;
     long end = -1;
 

@@ -1,18 +1,20 @@
 package dev.fenceline.executor.state;
 
+import dev.fenceline.queues.Ownership;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.SlotWriter;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The one thread that may add to a queue. A shared queue never has one. */
+/**
+ * The one thread that may add to a queue. A shared queue never has one, and a thread that has ended
+ * counts as none.
+ */
 public final class Owner {
   private final SlotWriter<?> writer;
   private final Parker parker;
   private final Runnable onWake;
 
-  /** Claimed by the first producer, and cleared by it. That orders one owner before the next. */
-  private final AtomicReference<@Nullable Thread> thread = new AtomicReference<>();
+  private final Ownership ownership = new Ownership();
 
   /** Written by one producer at a time, around a wait for room. Pairs with the load in wake. */
   private volatile @Nullable Thread blocked;
@@ -24,24 +26,26 @@ public final class Owner {
   }
 
   public boolean isCurrentThread() {
-    return thread.get() == Thread.currentThread();
+    return ownership.isCurrentThread();
   }
 
   public boolean isVacant() {
-    return thread.get() == null;
+    return ownership.isVacant();
   }
 
   /** Claims a vacant queue. Returns the other thread that owns it, or null if this one does. */
   public @Nullable Thread claim() {
-    Thread current = Thread.currentThread();
-    Thread previous = thread.compareAndExchange(null, current);
-    return previous == current ? null : previous;
+    Thread other = ownership.claim();
+    if (other == null) {
+      writer.revokePermit(); // An owner that has ended may have left its own.
+    }
+    return other;
   }
 
   /** The owner only. */
   public void vacate() {
     writer.revokePermit();
-    thread.set(null);
+    ownership.vacate();
   }
 
   /** A producer, before it checks for the last time whether to park. */

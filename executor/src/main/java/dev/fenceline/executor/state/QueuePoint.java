@@ -4,10 +4,13 @@ import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Tally;
 import dev.fenceline.executor.meter.Meter;
+import dev.fenceline.executor.point.CoveredWork;
 import dev.fenceline.executor.point.Leaf;
+import dev.fenceline.executor.point.WaitSources;
 import dev.fenceline.executor.trace.Mark;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Waiter;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A point in a queue, which covers the slots before it. */
@@ -21,8 +24,21 @@ public final class QueuePoint implements Leaf {
   /** Null also if the queue keeps none. */
   private final @Nullable Tally tally;
 
+  /** Those of its epoch. Null for a point that has none, and covers only its own queue's slots. */
+  private final @Nullable WaitSources sources;
+
   public QueuePoint(
       QueueState<?> queue, long position, @Nullable Epoch epoch, @Nullable Tally tally) {
+    this(queue, position, epoch, tally, epoch == null ? null : epoch.sources);
+  }
+
+  private QueuePoint(
+      QueueState<?> queue,
+      long position,
+      @Nullable Epoch epoch,
+      @Nullable Tally tally,
+      @Nullable WaitSources sources) {
+    this.sources = sources;
     this.queue = queue;
     this.position = position;
     this.epoch = epoch;
@@ -31,7 +47,18 @@ public final class QueuePoint implements Leaf {
 
   @Override
   public QueuePoint ignoringFailure() {
-    return new QueuePoint(queue, position, null, null);
+    return new QueuePoint(queue, position, null, null, sources);
+  }
+
+  /** Every wait that is passed asks this, so the usual answer allocates nothing. */
+  @Override
+  public boolean isOver() {
+    return isSettled() && (sources == null || sources.isEmpty() || Leaf.super.isOver());
+  }
+
+  @Override
+  public Stream<CoveredWork> workLeftBehind() {
+    return sources == null ? Stream.empty() : sources.before(position);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.fenceline.executor.meter.Meter;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.state.Directives.Placed;
 import dev.fenceline.executor.state.QueueSettings.Mode;
+import dev.fenceline.executor.thread.FutureCompleter;
 import dev.fenceline.executor.trace.Origin;
 import dev.fenceline.executor.trace.Track;
 import dev.fenceline.queues.MarkRing;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The owner raises the tail, or on a shared queue any producer does, through the {@link Intake}.
  * Whoever holds the hardware queue's token raises the other two: a slot is submitted once it has
- * gone to the device or been passed over, and settled once nothing that it covers can still run.
+ * gone to the device or been passed over, and settled once it can no longer run or hold the queue.
  * Each is a volatile store, which is the whole happens-before chain from a producer, through the
  * device, to a waiter. A slot is reused once it is {@link Progress#consumed}.
  */
@@ -45,6 +46,9 @@ public final class QueueState<C> {
   public final Placement placement;
   public final @Nullable Custodian<C> custodian;
   public final Parker parker;
+
+  /** Its executor's, with the relay to the helper threads. */
+  public final FutureCompleter futures;
 
   public final SlotRing<C> slots;
 
@@ -88,6 +92,7 @@ public final class QueueState<C> {
       Placement placement,
       @Nullable Custodian<C> custodian,
       Parker parker,
+      FutureCompleter futures,
       long firstPosition,
       @Nullable Origin traced,
       BiConsumer<QueueState<?>, Failure> file) {
@@ -98,6 +103,7 @@ public final class QueueState<C> {
     this.placement = placement;
     this.custodian = custodian;
     this.parker = parker;
+    this.futures = futures;
     this.firstPosition = firstPosition;
     this.meter =
         new Meter(

@@ -1,5 +1,7 @@
 package dev.fenceline.executor.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.trace.Note;
@@ -21,13 +23,21 @@ public record Wait(Point source) implements Directive {
         epoch.skips(position) ? leaf -> leaf.coversWork() && test.test(leaf) : test);
   }
 
-  /** If the wait is dropped or met, gives the epoch its outcome and returns true. */
-  public boolean tryPass(Epoch epoch, long position) {
+  /**
+   * The token's holder only. If the wait is dropped or met, gives the epoch its outcome and returns
+   * true. Whatever of the source can still run then stays covered by the queue's events.
+   */
+  public boolean tryPass(Epochs epochs, Epoch epoch, long position) {
     if (obstacle(epoch, position, leaf -> true) != null) {
       return false;
     }
+    // Read before the failure below can be seen, so that a reset in answer to it starts afresh.
+    Epoch latest = requireNonNullElse(epoch.latestAtCancel(), epochs.latest().epoch);
     if (!epoch.skips(position)) {
       epoch.inherit(source.failure(), position);
+    }
+    if (!source.isOver()) {
+      epochs.keepCovering(position, source, latest);
     }
     return true;
   }

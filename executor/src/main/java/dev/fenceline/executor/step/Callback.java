@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Callback implements HostStep {
   private static final long PATIENCE_NANOS = 1_000_000_000;
+  private static final long RETRY_NANOS = 10_000_000;
 
   public final Runnable task;
   public final Role role = Role.ofCallback(this::holdsUp);
@@ -33,7 +34,7 @@ public final class Callback implements HostStep {
   private final Executor executor;
   private final Line end;
   private final Deadline patience = Deadline.afterNanos(PATIENCE_NANOS);
-  private final Relay relay = Relay.reserve();
+  private final Relay.Reservation relay;
 
   /** The token's holder's own. */
   private boolean sent;
@@ -41,24 +42,22 @@ public final class Callback implements HostStep {
   /** Written by the token's holder as it sends the task, and then by the thread that begins it. */
   private volatile Deadline toBegin = Deadline.NEVER;
 
-  /** Written by the thread that runs the task. */
-  private volatile @Nullable Thread runner;
-
   public Callback(QueueState<?> queue, Runnable task, Executor executor) {
     this.queue = queue;
     this.task = task;
     this.executor = executor;
     this.end = Line.ofWork("a callback", queue.parker);
+    this.relay = queue.futures.relay.reserve();
   }
 
   /** The thread that is running the task, if one is. */
   public @Nullable Thread runner() {
-    return runner;
+    return role.runner();
   }
 
   /** Whether it is not running, a second after it was added. Its executor may be waiting for it. */
   public boolean isNeglected() {
-    return runner == null && patience.hasPassed();
+    return runner() == null && patience.hasPassed();
   }
 
   /** Whether it has not begun, a second after it fell due. */
@@ -75,7 +74,8 @@ public final class Callback implements HostStep {
     if (isDue && !sent) {
       sent = true;
       toBegin = Deadline.afterNanos(PATIENCE_NANOS);
-      relay.send(() -> handOver(epoch, position));
+      Runnable run = () -> run(epoch, position);
+      relay.send(() -> handOver(epoch, position, run));
     }
     return false;
   }
@@ -105,19 +105,18 @@ public final class Callback implements HostStep {
 
   @Override
   public String toString() {
-    Thread thread = runner;
+    Thread thread = runner();
     return thread == null
         ? "a callback that has not begun"
         : "a callback on thread " + Text.of(thread);
   }
 
-  private void handOver(Epoch epoch, long position) {
+  private void handOver(Epoch epoch, long position, Runnable run) {
     try {
-      executor.execute(() -> run(epoch, position));
+      executor.execute(run);
     } catch (Throwable rejection) {
       if (epoch.grant(position, position + 1)) {
-        queue.faults.report(epoch, position, Mishap.CALLBACK, rejection);
-        end.signal(1);
+        finish(epoch, position, rejection);
       }
     }
   }
@@ -127,14 +126,29 @@ public final class Callback implements HostStep {
       return; // Whoever stopped the epoch alerts the dispatcher, which passes the slot.
     }
     toBegin = Deadline.NEVER;
-    runner = Thread.currentThread();
+    Throwable failure = null;
     try {
       role.run(task);
     } catch (Throwable thrown) {
-      queue.faults.report(epoch, position, Mishap.CALLBACK, thrown);
-    } finally {
-      runner = null;
-      end.signal(1);
+      failure = thrown;
+    }
+    finish(epoch, position, failure);
+  }
+
+  /** The queue is held until this has been done, so it outlasts a heap that is briefly full. */
+  private void finish(Epoch epoch, long position, @Nullable Throwable failure) {
+    Throwable unreported = failure;
+    while (true) {
+      try {
+        if (unreported != null) {
+          queue.faults.report(epoch, position, Mishap.CALLBACK, unreported);
+          unreported = null;
+        }
+        end.signal(1);
+        return;
+      } catch (OutOfMemoryError heapIsFull) {
+        queue.parker.park(this, RETRY_NANOS);
+      }
     }
   }
 

@@ -6,12 +6,13 @@ import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.point.CoveredWork;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Line;
 import dev.fenceline.executor.point.LinePoint;
-import dev.fenceline.executor.point.Promise;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.HostStep;
+import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.trace.Note;
 import dev.fenceline.queues.Text;
@@ -23,14 +24,17 @@ import org.jspecify.annotations.Nullable;
 public final class SignalStep implements HostStep {
   private final QueueState<?> queue;
   private final Line timeline;
-  private final Promise promise;
+  private final CoveredWork promise;
 
-  /** From here on the timeline knows of the signal, so enqueue it or call {@link #onRefused}. */
-  public SignalStep(QueueState<?> queue, Line timeline, long value) {
+  /**
+   * From here on the timeline knows of the signal, so enqueue it or call {@link #onRefused}. The
+   * point is the end of the queue's work so far, which the timeline's value then covers.
+   */
+  public SignalStep(QueuePoint earlierWork, Line timeline, long value) {
     timeline.requireForwards(value);
-    this.queue = queue;
+    this.queue = earlierWork.queue;
     this.timeline = timeline;
-    this.promise = timeline.promise(value, queue);
+    this.promise = timeline.promise(value, earlierWork);
   }
 
   @Override
@@ -68,17 +72,17 @@ public final class SignalStep implements HostStep {
 
   @Override
   public Note note() {
-    return new Note("signal", List.of(), new LinePoint(timeline, promise.value(), false).mark());
+    return new Note("signal", List.of(), new LinePoint(timeline, promise.key, false).mark());
   }
 
   @Override
   public String toString() {
-    return "a signal of %d to timeline %s".formatted(promise.value(), Text.quote(timeline.name));
+    return "a signal of %d to timeline %s".formatted(promise.key, Text.quote(timeline.name));
   }
 
   private void give(Epoch epoch, long position) {
     try {
-      timeline.signal(promise.value());
+      timeline.signal(promise.key);
     } catch (IllegalArgumentException backwards) {
       queue.faults.report(epoch, position, Mishap.SIGNAL, backwards);
     }

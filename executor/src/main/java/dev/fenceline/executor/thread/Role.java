@@ -25,6 +25,11 @@ public final class Role {
    */
   private volatile @Nullable BooleanSupplier parkedFor;
 
+  /** The thread that has this role. It writes this after {@code begunAt}, for any that looks. */
+  private volatile @Nullable Thread runner;
+
+  private volatile long begunAt;
+
   private Role(Predicate<Leaf> holdsUp) {
     this.holdsUp = holdsUp;
   }
@@ -57,8 +62,15 @@ public final class Role {
     Role outer = CURRENT.get();
     CURRENT.set(outer == SERVICE ? SERVICE : this);
     try {
-      task.run();
+      if (this == SERVICE) {
+        task.run();
+      } else {
+        begunAt = System.nanoTime();
+        runner = Thread.currentThread();
+        ServiceThreads.runLimited(task, member -> new Role(holdsUp).run(member));
+      }
     } finally {
+      runner = null;
       CURRENT.set(outer);
     }
   }
@@ -67,10 +79,28 @@ public final class Role {
     return blockedOn;
   }
 
-  /** Whether the thread cannot go on until the executor does. */
-  public boolean isWaiting() {
+  public @Nullable Thread runner() {
+    return runner;
+  }
+
+  /**
+   * Whether the thread cannot go on until the executor does. A wait in a call of ours shows that. A
+   * thread that is blocked in any other way is given the benefit of the doubt after a time.
+   */
+  public boolean isWaiting(long graceNanos) {
     BooleanSupplier condition = parkedFor;
-    return condition != null && !condition.getAsBoolean();
+    if (condition != null) {
+      return !condition.getAsBoolean();
+    }
+    Thread thread = runner;
+    return thread != null
+        && System.nanoTime() - begunAt >= graceNanos
+        && thread.getState() != Thread.State.RUNNABLE;
+  }
+
+  static void noteWaitEnded() {
+    noteParkedFor(null);
+    noteBlockedOn(null);
   }
 
   public static void noteParkedFor(@Nullable BooleanSupplier condition) {

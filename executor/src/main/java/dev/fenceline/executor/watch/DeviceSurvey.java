@@ -41,7 +41,7 @@ final class DeviceSurvey {
         .filter(item -> item.queue == queue)
         .flatMap(item -> Stream.ofNullable(item.taken()))
         .findFirst()
-        .map(taken -> "position " + taken.position + ": " + describe(taken))
+        .map(taken -> "position " + taken.position + ": " + describe(queue, taken))
         .orElse(null);
   }
 
@@ -56,7 +56,7 @@ final class DeviceSurvey {
         new Stall(
             StallException.Kind.LONG_COMMAND,
             taken.position,
-            describe(taken),
+            describe(item.queue, taken),
             Stall.stackOf(taken.runner));
     return item.taken() == taken ? stall : null; // Or the stack is another command's.
   }
@@ -75,8 +75,8 @@ final class DeviceSurvey {
             .formatted(queue.placement.hardwareQueue(), reason));
   }
 
-  private static String describe(Manifest.Taken taken) {
-    String command = "command " + Labels.of(taken.command);
+  private static String describe(QueueState<?> queue, Manifest.Taken taken) {
+    String command = "command " + Labels.of(queue, taken.command);
     return taken.runner == null
         ? "the device has " + command
         : command + " is running on thread " + Text.of(taken.runner);

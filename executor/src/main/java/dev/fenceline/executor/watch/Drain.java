@@ -8,25 +8,37 @@ import dev.fenceline.executor.failure.EnqueueSite;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.Directives.Placed;
+import dev.fenceline.executor.state.Placement;
 import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.step.Callback;
 import dev.fenceline.executor.thread.Role;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 
 /**
- * Closes some queues and waits for them, until a deadline, or with none until nothing can progress.
- * Only a queue with a directive can come to that, and no event says when, so the wait for such a
- * queue looks now and then. So does the wait for a stepped device, whose time it has to move.
+ * Closes some queues and waits for them, for one closing thread.
+ *
+ * <p>With no deadline, it gives up on waits that only another thread could still end. No event says
+ * when it has come to that, so the wait for a queue with a directive looks now and then. It gives
+ * up once three things hold. Every queue that it depends on is held by a wait. The executor has run
+ * the commands that it had accepted, any of which might have signalled a timeline. And since then,
+ * none of those queues and timelines has moved for the grace period.
+ *
+ * <p>It also moves a stepped device's time: that of its own device at once, and that of another
+ * executor's once nobody else has moved it for the grace period.
  */
 public final class Drain<C> {
   private static final long FIRST_PAUSE_NANOS = 1_000_000;
@@ -37,12 +49,31 @@ public final class Drain<C> {
   private final List<QueueState<C>> withDirectives;
   private final Lull lull;
   private final FastForward<C> time;
+  private final GracePeriod grace;
+
   private long ticket = NO_TICKET;
   private long pause = FIRST_PAUSE_NANOS;
 
-  public Drain(List<QueueControl<C>> queues, Lull lull, FastForward<C> time) {
+  /** What the last look saw of all that the queues depend on, and since when it has been so. */
+  private List<Long> progress = List.of();
+
+  private long stillSince;
+
+  /** Whether the grace period has run out for another executor's stepped device. */
+  private boolean stepsOtherDevices;
+
+  /**
+   * How long a close waits on work that stands still.
+   *
+   * @param nanos its length
+   * @param clock what measures it
+   */
+  public record GracePeriod(long nanos, LongSupplier clock) {}
+
+  public Drain(List<QueueControl<C>> queues, Lull lull, FastForward<C> time, GracePeriod grace) {
     this.time = time;
     this.lull = lull;
+    this.grace = grace;
     queues.forEach(QueueControl::closeAsync);
     queues.forEach(queue -> ends.put(queue, queue.state.tailPoint()));
     withDirectives =
@@ -69,7 +100,7 @@ public final class Drain<C> {
         if (!queue.await(end, deadline.atMost(pause))) {
           pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS);
           if (mayStrand) {
-            giveUpIfAtRest();
+            look();
           }
         }
       }
@@ -85,7 +116,7 @@ public final class Drain<C> {
             () ->
                 !end.isComplete()
                     && !deadline.hasPassed()
-                    && withDirectives.stream().noneMatch(Drain::isInACallback))) {
+                    && withDirectives.stream().noneMatch(this::isInACallback))) {
       pause = FIRST_PAUSE_NANOS;
     }
   }
@@ -94,13 +125,13 @@ public final class Drain<C> {
    * One that has just ended counts too, until the dispatcher has passed it. One that is overdue
    * does not: its executor may be waiting for the time to move.
    */
-  private static boolean isInACallback(QueueState<?> queue) {
+  private boolean isInACallback(QueueState<?> queue) {
     Placed first = queue.directives.pending().findFirst().orElse(null);
     return first != null
         && first.position() == queue.progress.settled.get()
         && first.position() < queue.acceptedTail()
         && first.directive() instanceof Callback callback
-        && !callback.role.isWaiting()
+        && !callback.role.isWaiting(grace.nanos)
         && !callback.isOverdue();
   }
 
@@ -108,39 +139,73 @@ public final class Drain<C> {
     return queue.intake != null || queue.directives.hasPending();
   }
 
-  private void giveUpIfAtRest() {
-    // The lull is asked for only once it matters, and the queues are read again after it.
-    if (ticket == NO_TICKET && holdsAtRest() != null) {
-      ticket = lull.takeTicket();
-    }
-    Map<QueueControl<C>, Hold> holds =
-        ticket != NO_TICKET && lull.hasCome(ticket) ? holdsAtRest() : null;
-    if (holds != null) {
-      giveUp(holds);
-    }
-  }
-
-  /** The holds of the unfinished queues, or null if any of those may still move. */
-  private @Nullable Map<QueueControl<C>, Hold> holdsAtRest() {
+  /** The lull is asked for only once it matters, and the queues are read again after it. */
+  private void look() {
+    boolean hadLull = ticket != NO_TICKET && lull.hasCome(ticket);
     List<QueueControl<C>> unfinished =
         ends.entrySet().stream()
             .filter(end -> !end.getValue().isComplete())
             .map(Map.Entry::getKey)
             .toList();
+    List<QueueState<?>> roots =
+        unfinished.stream().<QueueState<?>>map(queue -> queue.state).toList();
     WaitGraph graph = new WaitGraph();
-    if (!graph.isAtRest(unfinished.stream().<QueueState<?>>map(queue -> queue.state).toList())) {
-      return null;
+    Set<QueueState<?>> reached = graph.reachableFrom(roots);
+    List<Long> seen = List.of((long) reached.size(), graph.progressFrom(roots), timesOf(reached));
+    boolean moved = !seen.equals(progress);
+    boolean isAtRest = graph.isAtRest(roots);
+    long now = grace.clock.getAsLong();
+    progress = seen;
+    if (moved || (isAtRest && !hadLull)) {
+      stillSince = now;
     }
-    Map<QueueControl<C>, Hold> holds = new LinkedHashMap<>();
-    unfinished.forEach(queue -> holds.put(queue, requireNonNull(graph.holdOf(queue.state))));
-    return holds;
+    boolean isOverdue = !moved && now - stillSince >= grace.nanos;
+    if (moved || !isAtRest) {
+      ticket = NO_TICKET;
+    } else if (ticket == NO_TICKET) {
+      ticket = lull.takeTicket();
+    } else if (hadLull && isOverdue) {
+      giveUp(unfinished, graph);
+    }
+    if (!isAtRest && (isOverdue || stepsOtherDevices)) {
+      reached.stream()
+          .flatMap(queue -> Stream.ofNullable(graph.holdOf(queue)))
+          .forEach(hold -> stepOtherDevicesFor(hold, graph));
+    }
+  }
+
+  /** A sum that changes whenever somebody steps the device of one of these queues. */
+  private static long timesOf(Set<QueueState<?>> queues) {
+    return queues.stream()
+        .map(queue -> queue.placement)
+        .filter(where -> where.steppedTime() != null && where.device().clock().isPresent())
+        .mapToLong(where -> where.device().readClock())
+        .sum();
+  }
+
+  private void stepOtherDevicesFor(Hold hold, WaitGraph graph) {
+    Placement own = ends.keySet().iterator().next().state.placement;
+    for (Leaf obstacle : hold.obstacles()) {
+      Leaf awaited = obstacle.origin();
+      for (QueueState<?> ender : graph.endersOf(awaited)) {
+        Placement.SteppedTime other = ender.placement.steppedTime();
+        if (other != null
+            && !ender.placement.sharesDeviceWith(own)
+            && other.runWhile(() -> !awaited.isComplete() && ender.hasWorkOnDevice())) {
+          stepsOtherDevices = true;
+          pause = FIRST_PAUSE_NANOS;
+        }
+      }
+    }
   }
 
   /**
    * Fails the waits on timelines first, which lets all behind them drain. What is held even then
    * waits for a queue that is not closing, and can only be abandoned.
    */
-  private void giveUp(Map<QueueControl<C>, Hold> holds) {
+  private void giveUp(List<QueueControl<C>> unfinished, WaitGraph graph) {
+    Map<QueueControl<C>, Hold> holds = new LinkedHashMap<>();
+    unfinished.forEach(queue -> holds.put(queue, requireNonNull(graph.holdOf(queue.state))));
     boolean abandons = holds.values().stream().noneMatch(Hold::isWaitOnATimeline);
     holds.forEach(
         (queue, hold) -> {
@@ -152,11 +217,12 @@ public final class Drain<C> {
     pause = FIRST_PAUSE_NANOS;
   }
 
-  private static Failure stranded(Hold hold) {
+  private Failure stranded(Hold hold) {
     CancellationException cause =
         new CancellationException(
-            "no queue could end %s: signal the timeline before close(), or synchronize first"
-                .formatted(hold.placed().directive()));
+            ("no queue could end %s, and nothing moved for %s: signal the timeline sooner,"
+                    + " synchronize first, or raise closeGracePeriod")
+                .formatted(hold.placed().directive(), Duration.ofNanos(grace.nanos)));
     EnqueueSite site = hold.queue().sites.at(hold.position());
     return Failure.at(hold.queue().name, hold.position(), Fault.of(Mishap.STRANDED, cause, site));
   }

@@ -8,6 +8,7 @@ import dev.fenceline.executor.state.Directives.Placed;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.step.Callback;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,11 +53,18 @@ record Hold(QueueState<?> queue, Placed placed, List<Leaf> obstacles) {
 
   /** Whether a stage or a callback is at work, which may end with no queue's help. */
   boolean awaitsOutsideWork() {
-    return obstacles.stream().anyMatch(leaf -> leaf instanceof LinePoint && leaf.coversWork());
+    return obstacles.stream()
+        .map(Leaf::origin)
+        .anyMatch(leaf -> leaf instanceof LinePoint && leaf.coversWork());
   }
 
-  boolean isRunningCallback() {
-    return callback() != null && awaitsOutsideWork();
+  /** The present values of the timelines that it waits for. */
+  Stream<Long> timelineValues() {
+    return obstacles.stream()
+        .map(Leaf::origin)
+        .flatMap(
+            leaf ->
+                leaf instanceof LinePoint point ? Stream.of(point.line().value()) : Stream.empty());
   }
 
   boolean isWaitOnATimeline() {

@@ -2,7 +2,6 @@ package dev.fenceline.executor.watch;
 
 import dev.fenceline.executor.StallException;
 import dev.fenceline.executor.point.Leaf;
-import dev.fenceline.executor.point.LinePoint;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.step.Callback;
@@ -50,11 +49,11 @@ final class HoldSurvey {
     Stream<Long> ofForeignQueues =
         graph.endersOf(hold).stream()
             .filter(ender -> isForeign(ender, hold))
-            .map(ender -> upstream.computeIfAbsent(ender, this::progressUpTo));
+            .map(ender -> upstream.computeIfAbsent(ender, key -> graph.progressFrom(List.of(key))));
     graph.endersOf(hold).stream().filter(QueueState::isStuck).forEach(givenUp::add);
     Object progress =
         List.of(
-            Stream.concat(valuesAwaitedBy(hold), ofForeignQueues).toList(),
+            Stream.concat(hold.timelineValues(), ofForeignQueues).toList(),
             graph.endersOf(hold).stream().filter(givenUp::contains).count());
     return new Suspect(queue, hold.position(), progress, () -> diagnose(hold));
   }
@@ -89,7 +88,7 @@ final class HoldSurvey {
       Thread runner = callback.runner();
       String detail =
           "callback "
-              + Labels.of(callback.task)
+              + Labels.of(hold.queue(), callback.task)
               + (runner == null
                   ? " has not been run by its executor"
                   : " is running on thread " + Text.of(runner));
@@ -131,24 +130,6 @@ final class HoldSurvey {
         StallException.Kind.WAIT_CYCLE,
         hold.position(),
         "it is in a cycle of waits: " + describe(fromHere));
-  }
-
-  /** A sum that changes whenever the queue, or anything that it waits for, gets anywhere. */
-  private long progressUpTo(QueueState<?> foreign) {
-    return graph.reachableFrom(List.of(foreign)).stream()
-        .flatMap(
-            queue ->
-                Stream.concat(
-                    Stream.of(queue.progress.settled.get()),
-                    Stream.ofNullable(graph.holdOf(queue)).flatMap(HoldSurvey::valuesAwaitedBy)))
-        .reduce(0L, Long::sum);
-  }
-
-  private static Stream<Long> valuesAwaitedBy(Hold hold) {
-    return hold.obstacles().stream()
-        .flatMap(
-            leaf ->
-                leaf instanceof LinePoint point ? Stream.of(point.line().value()) : Stream.empty());
   }
 
   private static boolean isForeign(QueueState<?> queue, Hold hold) {

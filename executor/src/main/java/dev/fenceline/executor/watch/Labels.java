@@ -2,10 +2,12 @@ package dev.fenceline.executor.watch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.thread.Relay;
+import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Text;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** Names a command by its own {@code toString}, which may throw, or want a lock that it holds. */
 final class Labels {
@@ -14,12 +16,17 @@ final class Labels {
 
   private Labels() {}
 
-  static String of(Object command) {
-    String label =
-        CompletableFuture.supplyAsync(() -> requireNonNull(command.toString()), Relay.HELPERS)
-            .orTimeout(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
-            .exceptionally(failure -> command.getClass().getName())
-            .join();
+  static String of(QueueState<?> queue, Object command) {
+    FutureTask<String> naming = new FutureTask<>(() -> requireNonNull(command.toString()));
+    queue.futures.relay.execute(naming);
+    String label = command.getClass().getName();
+    try {
+      label = naming.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException | TimeoutException unnamed) {
+      // Its class has to do.
+    }
     return Text.quote(label.length() > LONGEST ? label.substring(0, LONGEST) + "..." : label);
   }
 }

@@ -11,9 +11,9 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
 /**
- * Tells closing queues when their executor has run all that it can of the work accepted so far, any
- * command of which might signal a timeline. One look serves all who asked before it began, so that
- * a thousand closes do not make a thousand.
+ * Tells closing queues when their executor has run all that it can of the commands accepted so far,
+ * any of which might signal a timeline. A callback may block for any time, so it does not count.
+ * One look serves all who asked before it began, so that a thousand closes do not make a thousand.
  */
 public final class Lull {
   private final Supplier<? extends List<? extends QueueControl<?>>> queues;
@@ -61,7 +61,7 @@ public final class Lull {
     for (QueueState<?> queue : accepted.keySet()) {
       if (!isOver(queue)) {
         Hold hold = Hold.of(queue);
-        if (hold == null || hold.isRunningCallback()) {
+        if (hold == null) {
           return;
         }
         holds.add(hold);

@@ -33,21 +33,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class WaitGraph {
   private final Map<QueueState<?>, Optional<Hold>> holds = new LinkedHashMap<>();
-  private final Map<Line, Map<Object, Long>> promised = new HashMap<>();
+  private final Map<Line, Map<QueueState<?>, Long>> promised = new HashMap<>();
 
   @Nullable Hold holdOf(QueueState<?> queue) {
     return holds.computeIfAbsent(queue, key -> Optional.ofNullable(Hold.of(key))).orElse(null);
   }
 
   /** Empty for a stage, a callback, and a timeline that only the host could signal. */
-  List<QueueState<?>> endersOf(Leaf leaf) {
+  List<QueueState<?>> endersOf(Leaf obstacle) {
+    Leaf leaf = obstacle.origin();
     if (leaf instanceof QueuePoint point) {
       return List.of(point.queue);
     }
     LinePoint point = (LinePoint) leaf;
-    return promised.computeIfAbsent(point.line(), Line::promised).entrySet().stream()
+    return promised.computeIfAbsent(point.line(), WaitGraph::highestPromises).entrySet().stream()
         .filter(promise -> promise.getValue() >= point.value())
-        .<QueueState<?>>map(promise -> (QueueState<?>) promise.getKey())
+        .<QueueState<?>>map(Map.Entry::getKey)
         .toList();
   }
 
@@ -84,6 +85,17 @@ final class WaitGraph {
       }
     }
     return cycles;
+  }
+
+  /** A sum that changes whenever these queues, or anything that they wait for, get anywhere. */
+  long progressFrom(Collection<QueueState<?>> roots) {
+    return reachableFrom(roots).stream()
+        .flatMap(
+            queue ->
+                Stream.concat(
+                    Stream.of(queue.progress.settled.get()),
+                    Stream.ofNullable(holdOf(queue)).flatMap(Hold::timelineValues)))
+        .reduce(0L, Long::sum);
   }
 
   Set<QueueState<?>> reachableFrom(Collection<QueueState<?>> roots) {
@@ -134,5 +146,18 @@ final class WaitGraph {
 
   private boolean isUnchanged(Set<QueueState<?>> queues) {
     return queues.stream().allMatch(queue -> requireNonNull(holdOf(queue)).stillHolds());
+  }
+
+  /** For each queue that has a signal on its way, the highest value. */
+  private static Map<QueueState<?>, Long> highestPromises(Line line) {
+    Map<QueueState<?>, Long> highest = new LinkedHashMap<>();
+    line.promises()
+        .forEach(
+            promise -> {
+              if (promise.end() instanceof QueuePoint signaller) {
+                highest.put(signaller.queue, promise.key);
+              }
+            });
+    return highest;
   }
 }

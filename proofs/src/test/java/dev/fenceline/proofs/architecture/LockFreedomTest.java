@@ -57,6 +57,8 @@ class LockFreedomTest {
             "Doom.abort",
             "Doom.takeSalvaged",
             "Lull.hasCome",
+            "Relay.start",
+            "Relay.tryStop",
             "SharedProducer.enterTurnstile",
             "SoftwareQueue.asExecutorService");
   }
@@ -65,11 +67,7 @@ class LockFreedomTest {
   void theExecutorMakesWhatLocksInsideOnlyWhereItIsKnownTo() {
     assertThat(executorMethodsWhere(Locks::areHiddenInWhatIsMadeBy))
         .containsExactlyInAnyOrder(
-            "Crew.<init>",
-            "Intake.<init>",
-            "Invocation.<init>",
-            "Relay.<clinit>",
-            "Rescuer.<init>");
+            "Crew.<init>", "Intake.<init>", "Invocation.<init>", "Loop.<init>", "Rescuer.<init>");
   }
 
   @Test

@@ -86,7 +86,12 @@ public final class Explorer {
         .loopBound(LOOP_BOUND)
         .loopIterationsBeforeThreadSwitch(2 * LOOP_BOUND)
         .addGuarantee(forClasses(Stage.class.getName()).methods("build").ignore())
-        .addGuarantee(forClasses(Log.class.getName(), Relay.class.getName()).allMethods().ignore())
+        .addGuarantee(
+            forClasses(
+                    name ->
+                        name.equals(Log.class.getName()) || name.startsWith(Relay.class.getName()))
+                .allMethods()
+                .ignore())
         .addGuarantee(
             forClasses(name -> name.startsWith(Race.class.getPackageName()))
                 .methods("verify")

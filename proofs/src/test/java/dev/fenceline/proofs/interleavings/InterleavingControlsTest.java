@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each race that passes the shipped classes must catch a twin that breaks its protocol. */
-@Tag("slow")
+@Tag("proof")
 @Timeout(value = 20, unit = TimeUnit.MINUTES)
 class InterleavingControlsTest {
   private static final String WRONG_RESULT = "Invalid execution results";
@@ -46,6 +46,8 @@ class InterleavingControlsTest {
         arguments(LostRace.SIGNAL_IN_TWO_STEPS, SignalAgainstFailure.class, WRONG_RESULT),
         arguments(LostRace.CROWD_MADE_TWICE, WaitersAgainstEachOther.class, WRONG_RESULT),
         arguments(TimedTwins.TALLY_NOT_LINKED, CheckAgainstAnEarlierFault.class, WRONG_RESULT),
+        arguments(
+            WrongOrder.SOURCES_READ_BEFORE_THE_POSITION, SettledAgainstCancel.class, WRONG_RESULT),
         arguments(ClusterTwins.WOKEN_BEFORE_THE_FLIP, ClusterFallsAsleep.class, HANG));
   }
 
@@ -115,6 +117,14 @@ class InterleavingControlsTest {
         arguments(
             TimedTwins.STEP_MISSES_AN_ARRIVAL, StepAgainstAnotherProducer.class, WRONG_RESULT),
         arguments(TimedTwins.ROOM_ONLY_ONCE_FIRED, FullQueueOnATimedDevice.class, HANG),
+        arguments(
+            WrongOrder.PROMISE_WITHDRAWN_BEFORE_THE_FAILURE,
+            SettledAgainstASkippedSignal.class,
+            WRONG_RESULT),
+        arguments(
+            WrongOrder.LEDGER_READ_BEFORE_THE_TIMER_STOPS,
+            FailureAgainstTheLogTimer.class,
+            WRONG_RESULT),
         arguments(ClusterTwins.WOKEN_BEFORE_THE_BREAK, BreakAgainstSleepers.class, HANG));
   }
 

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** {@code -Drace=Name} explores one race alone, and {@code -Dschedules=N} sets the depth. */
-@Tag("slow")
+@Tag("proof")
 @Timeout(value = 2, unit = TimeUnit.HOURS)
 class InterleavingsTest {
   @Test
@@ -52,6 +52,9 @@ class InterleavingsTest {
             CheckAgainstAnEarlierFault.class,
             TimestampAgainstCancel.class,
             CloseAgainstHolders.class,
+            SettledAgainstCancel.class,
+            SettledAgainstASkippedSignal.class,
+            FailureAgainstTheLogTimer.class,
             WaitersAgainstEachOther.class));
   }
 

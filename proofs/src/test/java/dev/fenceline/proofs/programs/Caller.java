@@ -59,6 +59,10 @@ final class Caller {
     return keep(queue.real.record(), queue);
   }
 
+  void settle(ModelEvent event) {
+    events.add(event.settled());
+  }
+
   void fence(ModelQueue queue) {
     keep(queue.real.fence(), queue);
     queue.fenced = queue.slots.size();
@@ -90,7 +94,7 @@ final class Caller {
     Optional<CommandFailedException> cleared = queue.real.reset();
     checkRefusal(queue, cleared.orElse(null));
     if (cleared.isPresent()) {
-      queue.epoch = new ModelEpoch();
+      queue.epoch = new ModelEpoch(queue.epoch.number + 1);
     }
   }
 

@@ -65,6 +65,7 @@ final class Interpreter {
         queue.runCallback();
       }
       case RECORD -> caller.record(queue);
+      case SETTLE -> caller.settle(chooseSource(detail));
       case FENCE -> caller.fence(queue);
       case SYNCHRONIZE -> caller.synchronize(queue);
       case RESET -> caller.reset(queue);

@@ -2,6 +2,9 @@ package dev.fenceline.proofs.programs;
 
 /** A stretch of a {@link ModelQueue} from one reset to the next. */
 final class ModelEpoch {
+  /** How many resets came before it. */
+  final int number;
+
   /** The first failure among the slots that are over, and where it is. */
   ModelFailure failure;
 
@@ -12,6 +15,10 @@ final class ModelEpoch {
 
   /** Whether the real queue must know by now that it has failed. */
   boolean refusing;
+
+  ModelEpoch(int number) {
+    this.number = number;
+  }
 
   void failAt(int index, ModelFailure cause) {
     if (failure == null) {

@@ -5,28 +5,44 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.proofs.Status;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.BiPredicate;
 
 /**
  * A real event, and the slots that it covers.
  *
- * @param epoch null for an event that ignores failures
+ * @param awaitsSettling whether it is a {@code settled()} event, which ignores failures
  */
-record ModelEvent(Event real, ModelQueue queue, int end, ModelEpoch epoch) {
+record ModelEvent(Event real, ModelQueue queue, int end, ModelEpoch epoch, boolean awaitsSettling) {
   ModelEvent(Event real, ModelQueue queue) {
-    this(real, queue, queue.slots.size(), queue.epoch);
+    this(real, queue, queue.slots.size(), queue.epoch, false);
   }
 
   ModelEvent settled() {
-    return new ModelEvent(real.settled(), queue, end, null);
+    return new ModelEvent(real.settled(), queue, end, epoch, true);
   }
 
   boolean isOver() {
-    return queue.over >= end;
+    return awaitsSettling
+        ? hasSettled(Wait::mayBeCoveredIn, new HashSet<>())
+            || (hasSettled(Wait::mustBeCoveredIn, new HashSet<>()) && real.isComplete())
+        : queue.over >= end;
   }
 
   /** Null if it succeeded. For an event that is over. */
   ModelFailure failure() {
-    return epoch != null && epoch.failedAt < end ? epoch.failure : null;
+    return !awaitsSettling && epoch.failedAt < end ? epoch.failure : null;
+  }
+
+  /** Whether its slots are over, and so are the sources of the waits that count, to any depth. */
+  private boolean hasSettled(BiPredicate<Wait, ModelEpoch> counts, Set<Wait> visited) {
+    return queue.over >= end
+        && queue.slots.subList(0, end).stream()
+            .allMatch(
+                slot ->
+                    !(slot instanceof Wait wait && counts.test(wait, epoch) && visited.add(wait))
+                        || wait.source.hasSettled(counts, visited));
   }
 
   /** An event may lag behind the model, but not lead it or differ from it. */
@@ -35,7 +51,7 @@ record ModelEvent(Event real, ModelQueue queue, int end, ModelEpoch epoch) {
     if (status == Status.PENDING) {
       return;
     }
-    assertThat(isOver()).as("G2: %s completes while its work can still run", real).isTrue();
+    assertThat(isOver()).as("G2, G11: %s completes while its work can still run", real).isTrue();
     assertThat(status)
         .as("G7: %s", real)
         .isEqualTo(failure() == null ? Status.SUCCEEDED : Status.FAILED);

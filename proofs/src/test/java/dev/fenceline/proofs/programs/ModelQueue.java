@@ -28,7 +28,7 @@ final class ModelQueue {
   /** The ends of its events. */
   final Set<Integer> points = new HashSet<>();
 
-  ModelEpoch epoch = new ModelEpoch();
+  ModelEpoch epoch = new ModelEpoch(0);
   boolean closed;
 
   // Each counts slots from the first.
@@ -75,7 +75,10 @@ final class ModelQueue {
       if (slot instanceof Command command && command.taken) {
         begun.add(slot.epoch);
       }
-      slot.dropped |= !begun.contains(slot.epoch);
+      if (!slot.dropped && !begun.contains(slot.epoch)) {
+        slot.dropped = true;
+        slot.droppedIn = epoch;
+      }
     }
     epoch.refusing = true;
   }

@@ -44,6 +44,7 @@ record Program(
     CALLBACK(3),
     RUN_CALLBACK(3),
     RECORD(8),
+    SETTLE(3),
     FENCE(5),
     SYNCHRONIZE(3),
     RESET(7),

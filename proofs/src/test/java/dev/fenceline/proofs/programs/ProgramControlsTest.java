@@ -25,7 +25,7 @@ import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 /**
  * The random programs that pass the shipped classes must catch a twin, and for the right reason.
  */
-@Tag("slow")
+@Tag("proof")
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
 class ProgramControlsTest {
   @TempDir Path folder;
@@ -40,6 +40,8 @@ class ProgramControlsTest {
         arguments(WrongRule.CLAIMS_NEVER_REST, "[G5"),
         arguments(WrongRule.CREDITS_IGNORED, "[G6"),
         arguments(WrongRule.FAILURE_NOT_INHERITED, "[G7"),
+        arguments(WrongRule.DROPPED_WAIT_COVERS_NOTHING, "[G2, G11"),
+        arguments(WrongRule.RESET_KEEPS_THE_SOURCE, "[G3"),
         arguments(WrongRule.POSITION_IN_31_BITS, "[G"),
         arguments(WrongRule.POSITION_IN_32_BITS, "[G"));
   }

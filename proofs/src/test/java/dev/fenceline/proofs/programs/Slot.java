@@ -9,6 +9,9 @@ abstract class Slot {
   /** Whether a cancel has dropped it. */
   boolean dropped;
 
+  /** The queue's epoch at that cancel. */
+  ModelEpoch droppedIn;
+
   Slot(ModelQueue queue) {
     this(queue, 0);
   }

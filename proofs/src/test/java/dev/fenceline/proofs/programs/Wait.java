@@ -12,6 +12,16 @@ final class Wait extends Slot {
     return source.isOver() && source.failure() != null;
   }
 
+  /** G11: whether an event of this epoch, recorded behind the wait, has to cover its source. */
+  boolean mustBeCoveredIn(ModelEpoch later) {
+    return later == epoch || (dropped && later.number <= droppedIn.number);
+  }
+
+  /** If no cancel came, that depends on whether the dispatcher passed the wait before the reset. */
+  boolean mayBeCoveredIn(ModelEpoch later) {
+    return !dropped || mustBeCoveredIn(later);
+  }
+
   @Override
   boolean conclude() {
     if (dropped) {

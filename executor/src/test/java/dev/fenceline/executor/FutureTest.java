@@ -1,0 +1,375 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.fenceline.queues.Uninterruptibly;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.logging.LogRecord;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** G12: futures complete in order, on few threads, and never on a device's. */
+class FutureTest {
+  @RegisterExtension final Rig rig = new Rig();
+  private final WorkExecutor<Runnable> executor = rig.start(2);
+  private final SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
+  private final SoftwareQueue<Runnable> other = executor.newQueue("other", 1);
+  private final AtomicInteger inversions = new AtomicInteger();
+
+  @ParameterizedTest
+  @ValueSource(strings = {"success", "cancel", "abort"})
+  void oneQueuesFuturesBecomeDoneInOrder(String end) throws Exception {
+    Gate gate = rig.hold(queue);
+    List<CompletableFuture<?>> checks = watchOrder(queue, 2000, end.equals("success"));
+
+    switch (end) {
+      case "cancel" -> queue.cancel();
+      case "abort" -> executor.abort();
+      default -> {}
+    }
+    gate.open();
+
+    checks.forEach(CompletableFuture::join);
+    assertThat(inversions).hasValue(0);
+  }
+
+  @Test
+  void theyDoSoWhileTheQueueOvertakesItsProducer() {
+    watchOrder(queue, 20_000, true).forEach(CompletableFuture::join);
+
+    assertThat(inversions).hasValue(0);
+  }
+
+  @Test
+  void aFutureOfACompleteEventWaitsForEarlierOnes() throws Exception {
+    List<Runnable> batches = Collections.synchronizedList(new ArrayList<>());
+    SoftwareQueue<Runnable> manual = queueWith(batches::add);
+    Gate gate = rig.hold(manual);
+    CompletableFuture<Void> earlier = manual.record().toCompletableFuture();
+    manual.enqueue(Rig.NO_OP);
+    gate.open();
+    manual.synchronize();
+
+    CompletableFuture<Void> later = manual.record().toCompletableFuture();
+    assertThat(List.of(earlier, later)).noneMatch(Future::isDone);
+    Rig.until(
+        () -> {
+          List.copyOf(batches).forEach(Runnable::run);
+          return later.isDone();
+        });
+
+    assertThat(earlier).isCompleted();
+    assertThat(manual.record().toCompletableFuture()).isCompleted();
+  }
+
+  @Test
+  void aFutureThatAwaitsSettlingHoldsUpNoLaterFailure() throws Exception {
+    Gate writing = rig.hold(other);
+    queue.waitFor(other.record());
+    CompletableFuture<Void> settled = queue.record().settled().toCompletableFuture();
+    queue.enqueue(Rig.NO_OP);
+    CompletableFuture<Void> later = queue.record().toCompletableFuture();
+
+    queue.cancel();
+
+    assertThatThrownBy(later::join).hasRootCauseInstanceOf(CancellationException.class);
+    assertThat(settled).isNotDone();
+    writing.open();
+    settled.join();
+  }
+
+  @Test
+  void aThousandFuturesOfAThousandQueuesShareAFewThreads() throws Exception {
+    Timeline go = Timeline.create("go");
+    Set<Thread> threads = ConcurrentHashMap.newKeySet();
+    CountDownLatch done = new CountDownLatch(1000);
+    for (int i = 0; i < 1000; i++) {
+      SoftwareQueue<Runnable> request = executor.queue("request").capacity(1).open();
+      request.waitFor(go.at(1));
+      Future<?> unused =
+          request
+              .record()
+              .toCompletableFuture()
+              .whenComplete(
+                  (none, thrown) -> {
+                    threads.add(Thread.currentThread());
+                    done.countDown();
+                  });
+    }
+
+    executor.abort();
+    done.await();
+
+    assertThat(threads).hasSizeLessThan(20).doesNotContain(Thread.currentThread());
+  }
+
+  @Test
+  void eachContinuationMayBlockOnTheNextFuture() throws Exception {
+    Gate gate = rig.hold(queue);
+    List<CompletableFuture<Void>> steps = new ArrayList<>();
+    List<CompletableFuture<Void>> futures = new ArrayList<>();
+    for (int i = 0; i < 50; i++) {
+      queue.enqueue(Rig.NO_OP);
+      futures.add(queue.record().toCompletableFuture());
+    }
+    for (int i = 0; i < 50; i++) {
+      int next = i + 1;
+      steps.add(
+          futures
+              .get(i)
+              .thenRun(
+                  () -> {
+                    steps.stream().skip(next).limit(1).forEach(CompletableFuture::join);
+                    rig.ran.add("" + next);
+                  }));
+    }
+
+    gate.open();
+    steps.get(0).join();
+
+    assertThat(rig.ran).hasSize(50).startsWith("50").endsWith("1");
+  }
+
+  @Test
+  void aContinuationThatSpinsHoldsUpNeitherItsSiblingNorALaterFuture() throws Exception {
+    Gate gate = rig.hold(queue);
+    CountDownLatch others = new CountDownLatch(2);
+    CountDownLatch ended = new CountDownLatch(1);
+    CompletableFuture<Void> first = queue.record().toCompletableFuture();
+    Future<?> unusedSibling = first.thenRun(others::countDown);
+    Future<?> unusedSpinner =
+        first.thenRun(
+            () -> {
+              while (others.getCount() > 0) {
+                Thread.onSpinWait();
+              }
+              ended.countDown();
+            });
+    queue.enqueue(Rig.NO_OP);
+    Future<?> unusedLater = queue.record().toCompletableFuture().thenRun(others::countDown);
+
+    gate.open();
+
+    assertThat(ended.await(30, TimeUnit.SECONDS)).isTrue();
+  }
+
+  @Test
+  void theUsersExecutorRunsTheContinuationsInBatches() throws Exception {
+    ExecutorService pool = Executors.newSingleThreadExecutor(task -> new Thread(task, "loop"));
+    AtomicInteger batches = new AtomicInteger();
+    CountDownLatch allComplete = new CountDownLatch(1);
+    pool.execute(() -> Uninterruptibly.await(allComplete::await));
+    SoftwareQueue<Runnable> own =
+        queueWith(
+            task -> {
+              batches.incrementAndGet();
+              pool.execute(task);
+            });
+    Gate gate = rig.hold(own);
+    CountDownLatch done = new CountDownLatch(1000);
+    for (int i = 0; i < 1000; i++) {
+      own.enqueue(Rig.NO_OP);
+      Future<?> unused =
+          own.record()
+              .toCompletableFuture()
+              .thenRun(
+                  () -> {
+                    rig.ran.add(Thread.currentThread().getName());
+                    done.countDown();
+                  });
+    }
+
+    gate.open();
+    own.synchronize();
+    allComplete.countDown();
+    done.await();
+
+    pool.shutdown();
+    assertThat(rig.ran).containsOnly("loop");
+    assertThat(batches).hasValueLessThan(50);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  @Tag(Rig.HOST_ONLY)
+  void aHelperStepsInForAnExecutorThatRefusesOrDropsItsTask(boolean refuses) throws Exception {
+    SoftwareQueue<Runnable> own =
+        queueWith(
+            task -> {
+              if (refuses) {
+                throw new RejectedExecutionException();
+              }
+            });
+    Gate gate = rig.hold(own);
+    CompletableFuture<Void> future = own.record().toCompletableFuture();
+
+    gate.open();
+
+    future.join();
+    Rig.until(() -> !rig.log.isEmpty());
+    assertThat(rig.log)
+        .singleElement()
+        .extracting(LogRecord::getMessage)
+        .asString()
+        .contains("completion executor");
+  }
+
+  static List<Named<Function<CompletableFuture<Void>, Call.Body>>> waits() {
+    return List.of(
+        Named.of("join", future -> future::join),
+        Named.of("get", future -> future::get),
+        Named.of("timed get", future -> () -> future.get(1, TimeUnit.DAYS)),
+        Named.of("derived", future -> future.thenApply(none -> 1).copy()::join));
+  }
+
+  @ParameterizedTest
+  @MethodSource("waits")
+  @Tag(Rig.HOST_ONLY)
+  void aWaitThatCouldNeverEndIsRefused(Function<CompletableFuture<Void>, Call.Body> wait)
+      throws Exception {
+    List<Throwable> thrown = new ArrayList<>();
+    Runnable waiting =
+        () -> thrown.add(catchThrowable(wait.apply(queue.record().toCompletableFuture())::run));
+
+    queue.enqueue(waiting);
+    queue.callback(waiting);
+    queue.synchronize();
+
+    assertThat(thrown).hasOnlyElementsOfType(IllegalStateException.class).hasSize(2);
+    assertThat(thrown.get(0)).hasMessageContainingAll("device thread", "waitFor");
+    assertThat(thrown.get(1)).hasMessageContaining("the very callback");
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void aCommandMayLookAtAFutureAndJoinOneWhoseEventIsComplete() throws Exception {
+    List<Throwable> thrown = new ArrayList<>();
+    for (int i = 0; i < 200; i++) {
+      other.enqueue(Rig.NO_OP);
+      Event event = other.record();
+      CompletableFuture<Void> future = event.toCompletableFuture();
+      queue.waitFor(event);
+      queue.enqueue(future::join);
+    }
+    queue.enqueue(
+        () ->
+            thrown.add(
+                catchThrowable(() -> queue.record().toCompletableFuture().get(0, TimeUnit.DAYS))));
+
+    queue.synchronize();
+
+    assertThat(thrown).singleElement().isInstanceOf(TimeoutException.class);
+  }
+
+  @Test
+  void anEventFromAFutureDoesNotWaitForThatFuturesContinuation() throws Exception {
+    List<Runnable> batches = Collections.synchronizedList(new ArrayList<>());
+    SoftwareQueue<Runnable> manual = queueWith(batches::add);
+    Gate gate = rig.hold(manual);
+    CompletableFuture<Void> future = manual.record().toCompletableFuture();
+    Event stage = Event.from(future);
+    CompletableFuture<Boolean> sawIt = future.thenApply(none -> stage.isComplete());
+
+    gate.open();
+    Rig.until(() -> !batches.isEmpty());
+    batches.get(0).run();
+
+    assertThat(sawIt).isCompletedWithValue(true);
+  }
+
+  static List<Named<Function<CompletableFuture<Void>, Boolean>>> completions() {
+    return List.of(
+        Named.of("cancel", future -> future.cancel(true) && future.isCancelled()),
+        Named.of("complete", future -> future.complete(null) && !future.complete(null)),
+        Named.of(
+            "completeExceptionally",
+            future ->
+                future.completeExceptionally(new Error()) && future.isCompletedExceptionally()));
+  }
+
+  @ParameterizedTest
+  @MethodSource("completions")
+  @Tag(Rig.HOST_ONLY)
+  void aCommandThatCompletesAFutureRunsNoContinuation(
+      Function<CompletableFuture<Void>, Boolean> completion) throws Exception {
+    Timeline never = Timeline.create("never");
+    other.waitFor(never.at(1));
+    CompletableFuture<Void> own = other.record().toCompletableFuture();
+    CompletableFuture<Void> derived = other.record().toCompletableFuture().thenRun(Rig.NO_OP);
+    for (CompletableFuture<Void> future : List.of(own, derived)) {
+      Gate continuation = rig.gate();
+      AtomicReference<Thread> ranOn = new AtomicReference<>();
+      Future<?> unused =
+          future.whenComplete(
+              (none, thrown) -> {
+                ranOn.set(Thread.currentThread());
+                continuation.run();
+              });
+
+      queue.enqueue(() -> rig.ran.add("" + completion.apply(future)));
+      queue.synchronize();
+
+      continuation.awaitEntered();
+      assertThat(ranOn.get().getName()).isEqualTo("fenceline-helper");
+    }
+    assertThat(rig.ran).containsExactly("true", "true");
+  }
+
+  @Test
+  void aFutureThatIsDoneKeepsNoQueue() throws Exception {
+    SoftwareQueue<Runnable> request = executor.newQueue("request");
+    WeakReference<?> state = new WeakReference<>(request.control().state);
+    Gate gate = rig.hold(request);
+    CompletableFuture<Void> future = request.closeAsync().toCompletableFuture();
+    gate.open();
+    request = null;
+
+    Rig.untilCollected(state);
+    assertThat(future).isCompleted();
+  }
+
+  private SoftwareQueue<Runnable> queueWith(Executor completions) {
+    return rig.build(rig.builder(rig.newDevice(1)).completionExecutor(completions)).newQueue("own");
+  }
+
+  /** Each future's continuation counts an inversion if the future before it is not done. */
+  private List<CompletableFuture<?>> watchOrder(
+      SoftwareQueue<Runnable> source, int count, boolean withSettled) {
+    List<CompletableFuture<?>> checks = new ArrayList<>();
+    CompletableFuture<Void> previous = CompletableFuture.completedFuture(null);
+    for (int i = 0; i < count; i++) {
+      source.enqueue(Rig.NO_OP);
+      Event event = source.record();
+      CompletableFuture<Void> earlier = previous;
+      previous = (withSettled && i % 3 == 0 ? event.settled() : event).toCompletableFuture();
+      checks.add(
+          previous.handle((none, thrown) -> earlier.isDone() ? 0 : inversions.incrementAndGet()));
+    }
+    return checks;
+  }
+}

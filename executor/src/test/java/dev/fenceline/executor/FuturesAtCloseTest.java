@@ -1,0 +1,144 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.queues.Uninterruptibly;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An executor's close waits for its futures and their continuations. */
+class FuturesAtCloseTest {
+  @RegisterExtension final Rig rig = new Rig();
+  private final WorkExecutor<Runnable> executor = rig.start(2);
+  private final SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
+
+  @ParameterizedTest
+  @ValueSource(strings = {"queue", "settled", "timeline", "all of", "aborted"})
+  void closeWaitsForAContinuation(String kind) throws Exception {
+    SoftwareQueue<Runnable> foreign = rig.start(1).newQueue("foreign");
+    Timeline timeline = Timeline.create("t");
+    Gate foreignGate = rig.hold(foreign);
+    Gate gate = rig.hold(queue);
+    queue.signal(timeline, 1);
+    Event event =
+        switch (kind) {
+          case "settled" -> queue.record().settled();
+          case "timeline" -> timeline.at(1);
+          case "all of" -> Event.allOf(foreign.record(), queue.record());
+          default -> queue.record();
+        };
+    Gate continuation = rig.gate();
+    Future<?> unused =
+        event.toCompletableFuture().whenComplete((none, thrown) -> reply(continuation));
+    foreignGate.open();
+    foreign.synchronize();
+    if (kind.equals("aborted")) {
+      executor.abort();
+    }
+    gate.open();
+
+    Call closer = Call.start("closer", executor::close);
+    continuation.awaitEntered();
+    Rig.until(() -> closer.isDone() || closer.isIn("awaitFinish"));
+    assertThat(closer.isDone()).isFalse();
+    continuation.open();
+
+    closer.join();
+    assertThat(rig.ran).containsExactly("reply");
+  }
+
+  @Test
+  void noReplyIsLeftWhenCloseReturns() throws Exception {
+    Gate gate = rig.hold(queue);
+    for (int i = 0; i < 2000; i++) {
+      queue.enqueue(Rig.NO_OP);
+      Future<?> unused = queue.record().toCompletableFuture().thenRun(rig.step("reply"));
+    }
+    gate.open();
+
+    executor.close();
+
+    assertThat(rig.ran).hasSize(2000);
+  }
+
+  @Test
+  void aTimedCloseBoundsTheWait() throws Exception {
+    Gate gate = rig.hold(queue);
+    Gate continuation = rig.gate();
+    Future<?> unused = queue.record().toCompletableFuture().thenRun(() -> reply(continuation));
+    gate.open();
+    continuation.awaitEntered();
+
+    assertThat(executor.close(Duration.ofMillis(20))).isFalse();
+
+    continuation.open();
+    assertThat(executor.close(Duration.ofDays(1))).isTrue();
+    assertThat(rig.ran).containsExactly("reply");
+  }
+
+  @Test
+  void aContinuationMayCloseItsOwnExecutor() throws Exception {
+    Gate gate = rig.hold(queue);
+    CompletableFuture<Void> closed = queue.record().toCompletableFuture().thenRun(executor::close);
+    queue.enqueue(Rig.NO_OP);
+    CompletableFuture<Void> later = queue.record().toCompletableFuture().thenRun(closed::join);
+
+    gate.open();
+
+    later.join();
+    assertThat(executor.isHealthy()).isFalse();
+  }
+
+  @Test
+  void twoContinuationsMayCloseEachOthersExecutors() throws Exception {
+    WorkExecutor<Runnable> second = rig.start(1);
+    CountDownLatch both = new CountDownLatch(2);
+    List<CompletableFuture<Void>> closes = new ArrayList<>();
+    for (WorkExecutor<Runnable> own : List.of(executor, second)) {
+      SoftwareQueue<Runnable> source = own.newQueue("source");
+      Gate gate = rig.hold(source);
+      closes.add(
+          source
+              .record()
+              .toCompletableFuture()
+              .thenRun(
+                  () -> {
+                    both.countDown();
+                    Uninterruptibly.await(both::await);
+                    (own == executor ? second : executor).close();
+                  }));
+      gate.open();
+    }
+
+    closes.forEach(CompletableFuture::join);
+    assertThat(List.of(executor, second)).noneMatch(WorkExecutor::isHealthy);
+  }
+
+  @Test
+  void aFutureThatWaitsForOtherWorkDoesNotHoldTheCloseAndStillCompletes() throws Exception {
+    SoftwareQueue<Runnable> foreign = rig.start(1).newQueue("foreign");
+    Gate writing = rig.hold(foreign);
+    queue.waitFor(foreign.record());
+    CompletableFuture<Void> settled = queue.record().settled().toCompletableFuture();
+    queue.cancel();
+
+    executor.close();
+
+    assertThat(settled).isNotDone();
+    writing.open();
+    settled.join();
+  }
+
+  private void reply(Gate gate) {
+    gate.run();
+    rig.ran.add("reply");
+  }
+}

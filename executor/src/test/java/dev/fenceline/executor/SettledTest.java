@@ -1,0 +1,333 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** G11: a failure is prompt, and {@code settled()} still waits for all that the event covered. */
+@Tag(Rig.HOST_ONLY)
+class SettledTest {
+  @RegisterExtension final Rig rig = new Rig();
+  private final WorkExecutor<Runnable> executor = rig.start(3);
+  private final SoftwareQueue<Runnable> upload = executor.newQueue("upload", 0);
+  private final SoftwareQueue<Runnable> compute = executor.newQueue("compute", 1);
+  private final Timeline frames = Timeline.create("frames");
+
+  @ParameterizedTest
+  @ValueSource(strings = {"software", "device", "in order", "other executor"})
+  void aCancelledWaitStillCoversItsSource(String route) throws Exception {
+    SoftwareQueue<Runnable> waiter =
+        switch (route) {
+          case "device" -> executor.queue("waiter").hardwareQueue(2).exclusive().open();
+          case "in order" -> executor.newQueue("waiter", 0);
+          case "other executor" -> rig.start(1).newQueue("waiter");
+          default -> compute;
+        };
+    Gate writing = rig.hold(upload);
+    waiter.waitFor(upload.record());
+    waiter.enqueue(rig.step("dropped"));
+    Event before = waiter.record();
+
+    waiter.cancel();
+    Event after = waiter.record();
+    waiter.close();
+
+    assertThat(before.failure().orElseThrow()).hasCauseInstanceOf(CancellationException.class);
+    assertSettleOnlyAfter(writing, before, after, waiter.closeAsync(), Event.allOf(before, after));
+    assertThat(rig.ran).isEmpty();
+  }
+
+  @Test
+  void itReachesThroughAChainOfCancelledQueues() throws Exception {
+    Gate writing = rig.hold(upload);
+    List<SoftwareQueue<Runnable>> chain = new ArrayList<>();
+    Event last = upload.record();
+    for (int i = 0; i < 10_000; i++) {
+      SoftwareQueue<Runnable> link = executor.queue("link").hardwareQueue(1).capacity(1).open();
+      link.waitFor(last);
+      last = link.record();
+      chain.add(link);
+    }
+    Collections.reverse(chain);
+    chain.forEach(SoftwareQueue::cancel);
+
+    Rig.failureOf(last::synchronize);
+    assertSettleOnlyAfter(writing, last);
+  }
+
+  @Test
+  void aDependantOfACancelledQueueFailsAtOnceAndSettlesWithTheFirstSource() throws Exception {
+    SoftwareQueue<Runnable> download = rig.start(1).newQueue("download");
+    Gate writing = rig.hold(upload);
+    compute.waitFor(upload.record());
+    download.waitFor(compute.record());
+    Event end = download.record();
+
+    compute.cancel();
+
+    Rig.failureOf(end::synchronize);
+    assertSettleOnlyAfter(writing, end);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aQueueThatWaitsForSettlingRunsOnlyAfterTheDroppedSource(boolean exclusive) throws Exception {
+    QueueBuilder<Runnable> options = executor.queue("reuse").hardwareQueue(2);
+    SoftwareQueue<Runnable> reuse = (exclusive ? options.exclusive() : options).open();
+    Gate writing = rig.hold(upload);
+    upload.enqueue(rig.step("old write"));
+    compute.waitFor(upload.record());
+    Event end = compute.record();
+    reuse.waitFor(end.settled());
+    reuse.enqueue(rig.step("new write"));
+
+    compute.cancel();
+    Rig.failureOf(end::synchronize);
+    Call waiter = Call.blocked(reuse::synchronize);
+    writing.open();
+
+    waiter.join();
+    assertThat(rig.ran).containsExactly("old write", "new write");
+  }
+
+  @Test
+  void everyPartOfADroppedWaitIsCovered() throws Exception {
+    CompletableFuture<Void> download = new CompletableFuture<>();
+    Gate writing = rig.hold(upload);
+    Gate callback = rig.gate();
+    SoftwareQueue<Runnable> host = executor.newQueue("host", 2);
+    host.callback(callback);
+    callback.awaitEntered();
+    compute.waitFor(Event.allOf(upload.record(), Event.from(download), host.record()));
+    compute.cancel();
+    Event settled = compute.record().settled();
+
+    writing.open();
+    upload.synchronize();
+    download.complete(null);
+
+    assertSettleOnlyAfter(callback, settled);
+  }
+
+  @Test
+  void anEventBeforeTheWaitDoesNotCoverIt() throws Exception {
+    compute.enqueue(Rig.NO_OP);
+    Event earlier = compute.record();
+    rig.hold(upload);
+    compute.waitFor(upload.record());
+    compute.cancel();
+
+    earlier.settled().synchronize();
+    assertThat(compute.record().settled().isComplete()).isFalse();
+  }
+
+  @Test
+  void afterACancelAndAResetNewWorkAndNewEventsAreFree() throws Exception {
+    Gate writing = rig.hold(upload);
+    compute.waitFor(upload.record());
+    Event old = compute.record();
+    compute.cancel();
+    compute.reset();
+
+    compute.record().settled().synchronize();
+    compute.enqueue(rig.step("fresh"));
+    compute.record().settled().synchronize();
+    compute.cancel();
+    compute.record().settled().synchronize();
+
+    assertThat(rig.ran).containsExactly("fresh");
+    assertSettleOnlyAfter(writing, old);
+  }
+
+  @Test
+  void anEventThatWasRecordedBehindASkippedWaitCoversItThroughALaterCancel() throws Exception {
+    Gate writing = rig.hold(upload);
+    Gate gate = rig.hold(compute);
+    compute.enqueue(Rig.throwing(new IllegalStateException()));
+    compute.waitFor(upload.record());
+    gate.open();
+    Rig.until(() -> compute.reset().isPresent());
+    compute.enqueue(rig.step("dropped"));
+    Event end = compute.record();
+
+    compute.cancel();
+
+    Rig.failureOf(end::synchronize);
+    assertSettleOnlyAfter(writing, end);
+  }
+
+  @Test
+  void anotherThreadsCancelAndResetLeaveTheSourceCoveredForTheThreadThatWaited() throws Exception {
+    SoftwareQueue<Runnable> shared = executor.queue("shared").hardwareQueue(2).shared().open();
+    Gate writing = rig.hold(upload);
+    shared.waitFor(upload.record());
+    Call.start(
+            "other",
+            () -> {
+              shared.cancel();
+              shared.reset();
+            })
+        .join();
+
+    assertSettleOnlyAfter(writing, shared.record());
+  }
+
+  @Test
+  void anEventThatIsRecordedAfterAnAbortCoversWhatACancelDropped() throws Exception {
+    WorkExecutor<Runnable> other = rig.start(1);
+    SoftwareQueue<Runnable> waiter = other.newQueue("waiter");
+    Gate writing = rig.hold(upload);
+    waiter.waitFor(upload.record());
+    waiter.cancel();
+    other.abort();
+
+    assertSettleOnlyAfter(writing, waiter.record());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cancel", "abort", "fail", "refused", "failed before"})
+  void aTimelineThatFailsCoversTheWorkBeforeItsQueuedSignal(String how) throws Exception {
+    SoftwareQueue<Runnable> present = rig.start(1).newQueue("present");
+    Event early = frames.at(2);
+    Gate writing = rig.hold(upload);
+    if (how.equals("refused")) {
+      upload.cancel();
+      Rig.failureOf(() -> upload.signal(frames, 3));
+    } else {
+      if (how.equals("failed before")) {
+        frames.fail(new IllegalStateException());
+      }
+      upload.signal(frames, 3);
+    }
+    present.waitFor(early);
+    switch (how) {
+      case "cancel" -> upload.cancel();
+      case "abort" -> executor.abort();
+      default -> frames.fail(new IllegalStateException());
+    }
+
+    Rig.failureOf(early::synchronize);
+    Rig.failureOf(present::synchronize);
+    assertThat(frames.at(4).settled().isComplete()).as("a value that nobody promised").isTrue();
+    assertSettleOnlyAfter(writing, early, frames.at(3), present.record());
+  }
+
+  @Test
+  void aCancelledWaitOnATimelineCoversOnlyWhatWasPromised() throws Exception {
+    Gate writing = rig.hold(upload);
+    upload.signal(frames, 1);
+    compute.waitFor(frames.at(2));
+    Event unpromised = compute.record();
+    compute.waitFor(frames.at(1));
+    Event promised = compute.record();
+
+    compute.cancel();
+
+    unpromised.settled().synchronize();
+    assertSettleOnlyAfter(writing, promised);
+  }
+
+  @Test
+  void aValueDoesNotCoverAQueueThatSignalsALaterOneAfterWaitingForIt() throws Exception {
+    Gate writing = rig.hold(upload);
+    upload.signal(frames, 1);
+    compute.waitFor(frames.at(1).settled());
+    compute.enqueue(rig.step("cleaned up"));
+    compute.signal(frames, 2);
+    upload.signal(frames, 3);
+
+    upload.cancel();
+    assertSettleOnlyAfter(writing, frames.at(1), frames.at(2));
+
+    assertThat(rig.ran).containsExactly("cleaned up");
+  }
+
+  @Test
+  void cancelledQueuesThatWaitedForEachOthersSignalsSettle() throws Exception {
+    Timeline back = Timeline.create("back");
+    Gate writing = rig.hold(upload);
+    upload.waitFor(back.at(1));
+    upload.signal(frames, 1);
+    compute.waitFor(frames.at(1));
+    compute.signal(back, 1);
+
+    compute.cancel();
+    upload.cancel();
+
+    assertSettleOnlyAfter(writing, compute.record(), back.at(1), frames.at(1));
+  }
+
+  @Test
+  void anEventFromACancelledFutureCoversThatFuturesWork() throws Exception {
+    Gate writing = rig.hold(upload);
+    CompletableFuture<Void> future = upload.record().toCompletableFuture();
+    Event own = Event.from(future);
+    Event derived = Event.from(future.thenRun(Rig.NO_OP));
+
+    future.cancel(true);
+
+    Rig.failureOf(own::synchronize);
+    Rig.failureOf(derived::synchronize);
+    assertSettleOnlyAfter(writing, own, derived, Event.from(future));
+  }
+
+  @Test
+  void aFailedTimelineKeepsNoSignalWhoseWorkIsOver() throws Exception {
+    frames.fail(new IllegalStateException());
+    for (int value = 1; value <= 10_000; value++) {
+      upload.enqueue(Rig.NO_OP);
+      upload.signal(frames, value);
+    }
+    upload.synchronize();
+
+    assertThat(frames.line().promises()).hasSize(1);
+  }
+
+  @Test
+  void anEndlessChainOfFailedRequestsKeepsNoneOnceTheFirstSourceHasEnded() throws Exception {
+    Gate writing = rig.hold(upload);
+    SoftwareQueue<Runnable> request = executor.newQueue("request", 1);
+    WeakReference<?> first = new WeakReference<>(request.control().state);
+    request.waitFor(upload.record());
+    request.cancel();
+    for (int i = 0; i < 6; i++) {
+      if (i == 3) {
+        writing.open();
+        upload.synchronize();
+      }
+      Event previous = request.closeAsync();
+      request = executor.newQueue("request", 1);
+      request.waitFor(previous);
+      Rig.failureOf(request::synchronize);
+    }
+
+    Rig.untilCollected(first);
+    request.close();
+  }
+
+  private static void assertSettleOnlyAfter(Gate gate, Event... events) throws Exception {
+    List<CompletableFuture<Void>> futures =
+        Stream.of(events).map(event -> event.settled().toCompletableFuture()).toList();
+    Call waiter = Call.blocked(events[0].settled()::synchronize);
+    assertThat(events).noneMatch(event -> event.settled().isComplete());
+    assertThat(futures).noneMatch(Future::isDone);
+
+    gate.open();
+
+    waiter.join();
+    futures.forEach(CompletableFuture::join);
+    assertThat(events).allMatch(event -> event.settled().isComplete());
+  }
+}

@@ -1,0 +1,39 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.Ledger;
+import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.queues.Deadline;
+import java.util.List;
+
+/** G7: a failure that comes as the worker stops keeping time is still going to be logged. */
+final class FailureAgainstTheLogTimer extends Race {
+  private final Ledger ledger = new Ledger(() -> 0, this::wake, Runnable::run);
+  private final Failure late = Failure.of("late", Fault.of(Mishap.COMMAND, new Error()));
+  private volatile boolean woken;
+  private long delay;
+
+  FailureAgainstTheLogTimer() {
+    Failure collected = Failure.of("collected", Fault.of(Mishap.COMMAND, new Error()));
+    ledger.file(this, "collected", collected);
+    collected.fault().collect();
+    woken = false;
+  }
+
+  @Override
+  List<Act> actors() {
+    return List.of(() -> delay = ledger.logOverdue(), () -> ledger.file(this, "late", late));
+  }
+
+  @Override
+  void verify() {
+    assertThat(woken || delay != Deadline.FOREVER).isTrue();
+  }
+
+  private void wake() {
+    woken = true;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.device.Batch;
+import dev.fenceline.executor.Event;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.Status;
+import dev.fenceline.proofs.SteppedExecutor;
+import java.util.List;
+
+/** G11: at no moment of a cancel does an event settle while the source of its wait runs. */
+final class SettledAgainstCancel extends Race {
+  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 2);
+  private final SoftwareQueue<Runnable> compute = rig.open("compute", 1, 4);
+  private final Batch<Runnable> running;
+  private final Event end;
+  private boolean seenSettled;
+
+  SettledAgainstCancel() {
+    SoftwareQueue<Runnable> upload = rig.open("upload", 0, 4);
+    upload.enqueue(journal.step("write"));
+    compute.waitFor(upload.record());
+    end = compute.record();
+    rig.answerSignals();
+    running = rig.hardware(0).runWithoutCompleting();
+  }
+
+  @Override
+  List<Act> actors() {
+    return List.of(() -> seenSettled = end.settled().isComplete(), compute::cancel);
+  }
+
+  @Override
+  void verify() {
+    assertThat(seenSettled).isFalse();
+    assertThat(Status.of(end)).isEqualTo(Status.FAILED);
+    running.completed();
+    assertThat(end.settled().isComplete()).isTrue();
+  }
+}

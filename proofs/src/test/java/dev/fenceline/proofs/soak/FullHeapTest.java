@@ -1,0 +1,80 @@
+package dev.fenceline.proofs.soak;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.Timeline;
+import dev.fenceline.executor.WorkExecutor;
+import dev.fenceline.proofs.ChildJvm;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FullHeapTest {
+  @Test
+  void callbacksAndFuturesGoOnAfterTheHeapHasBeenFull(@TempDir Path folder) throws Exception {
+    ChildJvm.Result result =
+        new ChildJvm(folder).withOptions("-Xmx16m", "-XX:+UseSerialGC").run(Program.class);
+
+    assertThat(result.passed()).as(result.output()).isTrue();
+    assertThat(result.output())
+        .contains("were delayed, and now go on", "callback ran", "future ran");
+  }
+
+  /** Interrupts have the relay's thread work while not one more byte can be had. */
+  static final class Program {
+    private static final int ROUNDS = 20;
+
+    @SuppressWarnings("unused")
+    private static Object[] ballast;
+
+    public static void main(String[] args) {
+      try (WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(1))) {
+        Timeline go = Timeline.create("go");
+        SoftwareQueue<Runnable> queue = executor.newQueue("q");
+        queue.waitFor(go.at(1));
+        queue.callback(() -> System.out.println("callback ran"));
+        CompletableFuture<Void> future =
+            queue.record().toCompletableFuture().thenRun(() -> System.out.println("future ran"));
+        Thread relay =
+            Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().equals("fenceline-relay"))
+                .findAny()
+                .orElseThrow();
+        wake(relay);
+
+        fillTheHeap();
+        for (int round = 0; round < ROUNDS; round++) {
+          wake(relay);
+        }
+        ballast = null;
+
+        go.signal(1);
+        future.join();
+      }
+    }
+
+    private static void wake(Thread relay) {
+      relay.interrupt();
+      while (relay.isAlive() && relay.isInterrupted()) {
+        Thread.onSpinWait();
+      }
+    }
+
+    private static void fillTheHeap() {
+      for (int size = 1 << 16; size > 0; size /= 2) {
+        try {
+          while (true) {
+            Object[] more = new Object[size];
+            more[0] = ballast;
+            ballast = more;
+          }
+        } catch (OutOfMemoryError full) {
+          // Smaller arrays fill what is left.
+        }
+      }
+    }
+  }
+}
