@@ -33,8 +33,13 @@
     <!-- The exports lint objects to annotations of an optional module. LayeringTest does its job. -->
     <lint>-Xlint:all,-processing,-exports</lint>
     <doclint>all</doclint>
-    <!-- Tags of tests to leave out. -->
-    <excludedGroups>proof,stress</excludedGroups>
+    <!-- Tags of tests to leave out. The proofs profile adds the first two, and the stress profile all three. -->
+    <excludedGroups>proof,slow,stress</excludedGroups>
+    <skipProofs>true</skipProofs>
+    <!-- Short tests end sooner without the optimising compiler. The proofs and stress profiles run them with it. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <!-- Javadoc is slow, so a plain verify leaves it to those profiles and to an install. -->
+    <javadoc.phase>install</javadoc.phase>
   </properties>
 
   <dependencyManagement>
@@ -231,11 +236,16 @@
         </configuration>
         <executions>
           <execution>
+            <phase>${javadoc.phase}</phase>
             <goals>
               <goal>jar</goal>
             </goals>
           </execution>
         </executions>
+      </plugin>
+      <!-- Named here so that it runs after Javadoc, within their phase. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -294,6 +304,9 @@
       <id>proofs</id>
       <properties>
         <excludedGroups>stress</excludedGroups>
+        <skipProofs>false</skipProofs>
+        <argLine>-XX:+TieredCompilation</argLine>
+        <javadoc.phase>package</javadoc.phase>
       </properties>
       <build>
         <defaultGoal>verify</defaultGoal>
@@ -303,6 +316,9 @@
       <id>stress</id>
       <properties>
         <excludedGroups />
+        <skipProofs>false</skipProofs>
+        <argLine>-XX:+TieredCompilation</argLine>
+        <javadoc.phase>package</javadoc.phase>
       </properties>
       <build>
         <defaultGoal>verify</defaultGoal>

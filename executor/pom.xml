@@ -52,6 +52,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <skip>${skipProofs}</skip>
               <excludedGroups>host-only</excludedGroups>
               <reportNameSuffix>cuda-like</reportNameSuffix>
               <systemPropertyVariables>

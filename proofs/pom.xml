@@ -16,9 +16,10 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
-    <!-- How deep the searches go. The proofs and stress profiles go deeper. -->
+    <maven.test.skip>${skipProofs}</maven.test.skip>
+    <!-- How deep the searches go. The stress profile goes deeper. -->
     <schedules>200</schedules>
-    <programs>300</programs>
+    <programs>3000</programs>
   </properties>
 
   <dependencies>
@@ -94,12 +95,6 @@
   </build>
 
   <profiles>
-    <profile>
-      <id>proofs</id>
-      <properties>
-        <programs>3000</programs>
-      </properties>
-    </profile>
     <profile>
       <id>stress</id>
       <properties>

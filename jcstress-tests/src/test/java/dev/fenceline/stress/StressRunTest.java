@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The build must fail when a jcstress test does, or does not run. None of this depends on luck. */
-@Tag("proof")
+@Tag("slow")
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
 class StressRunTest {
   @TempDir Path folder;

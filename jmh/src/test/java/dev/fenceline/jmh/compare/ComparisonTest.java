@@ -19,7 +19,7 @@ class ComparisonTest {
 
   /** Each scenario throws unless all its commands ran. Nothing here judges a time. */
   @Test
-  @Tag("proof")
+  @Tag("slow")
   @Timeout(value = 5, unit = TimeUnit.MINUTES)
   void everyEntrantRunsAndEveryRowIsReported() throws Exception {
     System.setProperty("jmh.ignoreLock", "true");

@@ -14,7 +14,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@Tag("proof")
 class ClusterExplorerTest {
   private final List<String> lines = new ArrayList<>();
 

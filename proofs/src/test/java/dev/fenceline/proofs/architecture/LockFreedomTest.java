@@ -25,6 +25,9 @@ class LockFreedomTest {
   /** A synchronous queue waits by design, and a listener is the user's own code. */
   private static final Set<String> EXEMPT = Set.of("DebugProducer", "SedListener");
 
+  /** The graph takes a lambda for a call, but these are only ever sent to a helper thread. */
+  private static final Set<String> ON_A_HELPER = Set.of("Callback.run", "Callback.handOver");
+
   @Test
   void enqueueRecordDispatchAndCompletionReachNothingThatBlocks() {
     List<JavaMethod> roots =
@@ -38,7 +41,11 @@ class LockFreedomTest {
             .flatMap(methods -> methods)
             .toList();
     Map<JavaCodeUnit, String> reached =
-        new CallGraph(CLASSES, method -> !EXEMPT.contains(method.getOwner().getSimpleName()))
+        new CallGraph(
+                CLASSES,
+                method ->
+                    !EXEMPT.contains(method.getOwner().getSimpleName())
+                        && !ON_A_HELPER.contains(CallGraph.nameOf(method)))
             .reachedFrom(roots);
 
     assertThat(reached.keySet())

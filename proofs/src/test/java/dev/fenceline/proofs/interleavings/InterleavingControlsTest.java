@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each race that passes the shipped classes must catch a twin that breaks its protocol. */
-@Tag("proof")
+@Tag("slow")
 @Timeout(value = 20, unit = TimeUnit.MINUTES)
 class InterleavingControlsTest {
   private static final String WRONG_RESULT = "Invalid execution results";

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** {@code -Drace=Name} explores one race alone, and {@code -Dschedules=N} sets the depth. */
-@Tag("proof")
+@Tag("slow")
 @Timeout(value = 2, unit = TimeUnit.HOURS)
 class InterleavingsTest {
   @Test

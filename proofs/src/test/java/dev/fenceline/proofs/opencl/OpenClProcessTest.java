@@ -61,7 +61,7 @@ class OpenClProcessTest {
   }
 
   /** The second row shows that a leak of events would be seen. */
-  @Tag("proof")
+  @Tag("slow")
   @ParameterizedTest
   @CsvSource({"1000000, false, -16, 16", "200000, true, 16, 4096"})
   void aMillionLaunchesLeaveNativeMemoryFlat(

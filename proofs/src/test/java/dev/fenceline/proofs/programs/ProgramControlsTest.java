@@ -25,7 +25,7 @@ import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 /**
  * The random programs that pass the shipped classes must catch a twin, and for the right reason.
  */
-@Tag("proof")
+@Tag("slow")
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
 class ProgramControlsTest {
   @TempDir Path folder;

@@ -52,7 +52,7 @@ class SoakTest {
   }
 
   @Test
-  @Tag("proof")
+  @Tag("slow")
   void aBriefSoak() throws Exception {
     assertPasses(soak(new ChildJvm(folder), BRIEF));
   }
@@ -75,7 +75,7 @@ class SoakTest {
   }
 
   @Test
-  @Tag("proof")
+  @Tag("slow")
   void tenThousandExecutorsLeaveNoThread() throws Exception {
     Set<Thread> before = Thread.getAllStackTraces().keySet();
     AtomicInteger ran = new AtomicInteger();
