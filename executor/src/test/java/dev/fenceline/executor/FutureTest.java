@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fenceline.queues.Uninterruptibly;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -85,6 +86,97 @@ class FutureTest {
 
     assertThat(earlier).isCompleted();
     assertThat(manual.record().toCompletableFuture()).isCompleted();
+  }
+
+  @Test
+  void aLateFutureOfAnEarlierEventTakesItsPlaceInTheOrder() throws Exception {
+    List<Runnable> batches = Collections.synchronizedList(new ArrayList<>());
+    SoftwareQueue<Runnable> manual = queueWith(batches::add);
+    Gate gate = rig.hold(manual);
+    Future<?> unusedFirst = manual.record().toCompletableFuture().thenRun(rig.step("1"));
+    manual.enqueue(Rig.NO_OP);
+    Event second = manual.record();
+    manual.enqueue(Rig.NO_OP);
+    Future<?> last = manual.record().toCompletableFuture().thenRun(rig.step("3"));
+    gate.open();
+    manual.synchronize();
+
+    Future<?> unusedSecond = second.toCompletableFuture().thenRun(rig.step("2"));
+    Rig.until(
+        () -> {
+          List.copyOf(batches).forEach(Runnable::run);
+          return last.isDone();
+        });
+
+    assertThat(rig.ran).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void continuationsThatShareALockNeedOnlyAFewThreads() throws Exception {
+    Event never = Timeline.create("never").at(1);
+    Set<Thread> threads = ConcurrentHashMap.newKeySet();
+    Gate gate = rig.hold(queue);
+    for (int i = 0; i < 100; i++) {
+      queue.enqueue(Rig.NO_OP);
+      Future<?> unused =
+          queue
+              .record()
+              .toCompletableFuture()
+              .thenRun(
+                  () -> {
+                    synchronized (rig) {
+                      threads.add(Thread.currentThread());
+                      Uninterruptibly.await(() -> never.synchronize(Duration.ofMillis(3)));
+                    }
+                  });
+    }
+    gate.open();
+
+    executor.close();
+
+    assertThat(threads).hasSizeBetween(1, 15);
+  }
+
+  @Test
+  void aThreadThatWaitsForAFutureRunsNoContinuation() throws Exception {
+    Gate gate = rig.hold(queue);
+    CompletableFuture<Void> future = queue.record().toCompletableFuture();
+    CountDownLatch both = new CountDownLatch(2);
+    for (int i = 0; i < 2; i++) {
+      Future<?> unused =
+          future.thenRun(
+              () -> {
+                both.countDown();
+                Uninterruptibly.await(both::await);
+                rig.ran.add(Thread.currentThread().getName());
+              });
+    }
+    Call waiter = Call.start("waiter", future::join);
+    Rig.until(() -> waiter.thread.getState() == Thread.State.WAITING);
+    gate.open();
+
+    executor.close();
+
+    assertThat(rig.ran).containsExactly("fenceline-helper", "fenceline-helper");
+  }
+
+  @Test
+  void aFutureOfATimelineThatIsDroppedIsCollected() {
+    Rig.untilCollected(new WeakReference<>(Timeline.create("dropped").at(1).toCompletableFuture()));
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void aCompletionExecutorThatIsADevicesThreadRunsNoContinuation() throws Exception {
+    SoftwareQueue<Runnable> own =
+        queueWith(SoftwareQueue.asExecutorService(executor.queue("view").shared().open()));
+    Gate gate = rig.hold(own);
+    CompletableFuture<Thread> ranOn =
+        own.record().toCompletableFuture().thenApply(none -> Thread.currentThread());
+
+    gate.open();
+
+    assertThat(ranOn.join()).isNotIn(rig.threads);
   }
 
   @Test
@@ -218,19 +310,22 @@ class FutureTest {
   @ValueSource(booleans = {false, true})
   @Tag(Rig.HOST_ONLY)
   void aHelperStepsInForAnExecutorThatRefusesOrDropsItsTask(boolean refuses) throws Exception {
+    AtomicInteger tasks = new AtomicInteger();
     SoftwareQueue<Runnable> own =
         queueWith(
             task -> {
+              tasks.incrementAndGet();
               if (refuses) {
                 throw new RejectedExecutionException();
               }
             });
     Gate gate = rig.hold(own);
-    CompletableFuture<Void> future = own.record().toCompletableFuture();
+    List<CompletableFuture<?>> futures = watchOrder(own, 4000, false);
 
     gate.open();
 
-    future.join();
+    futures.forEach(CompletableFuture::join);
+    assertThat(tasks).hasValueBetween(1, refuses ? 4000 : 1);
     Rig.until(() -> !rig.log.isEmpty());
     assertThat(rig.log)
         .singleElement()

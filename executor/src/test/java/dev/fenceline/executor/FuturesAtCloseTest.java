@@ -21,7 +21,8 @@ class FuturesAtCloseTest {
   private final SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
 
   @ParameterizedTest
-  @ValueSource(strings = {"queue", "settled", "timeline", "all of", "aborted"})
+  @ValueSource(
+      strings = {"queue", "settled", "timeline", "all of", "stage", "dropped source", "aborted"})
   void closeWaitsForAContinuation(String kind) throws Exception {
     SoftwareQueue<Runnable> foreign = rig.start(1).newQueue("foreign");
     Timeline timeline = Timeline.create("t");
@@ -33,6 +34,8 @@ class FuturesAtCloseTest {
           case "settled" -> queue.record().settled();
           case "timeline" -> timeline.at(1);
           case "all of" -> Event.allOf(foreign.record(), queue.record());
+          case "stage" -> Event.from(queue.record().toCompletableFuture());
+          case "dropped source" -> cancelledWaitFor(queue.record()).settled();
           default -> queue.record();
         };
     Gate continuation = rig.gate();
@@ -67,6 +70,21 @@ class FuturesAtCloseTest {
     executor.close();
 
     assertThat(rig.ran).hasSize(2000);
+  }
+
+  @Test
+  void theWorkersThatLogFailuresRunOnWhileItWaits() throws Exception {
+    Gate gate = rig.hold(queue);
+    Gate continuation = rig.gate();
+    Future<?> unused = queue.record().toCompletableFuture().thenRun(continuation);
+    gate.open();
+
+    Call closer = Call.start("closer", executor::close);
+    Rig.until(() -> closer.isIn("awaitFinish"));
+
+    assertThat(rig.threads).allMatch(Thread::isAlive);
+    continuation.open();
+    closer.join();
   }
 
   @Test
@@ -135,6 +153,13 @@ class FuturesAtCloseTest {
     assertThat(settled).isNotDone();
     writing.open();
     settled.join();
+  }
+
+  private Event cancelledWaitFor(Event source) {
+    SoftwareQueue<Runnable> waiter = rig.start(1).newQueue("waiter");
+    waiter.waitFor(source);
+    waiter.cancel();
+    return waiter.record();
   }
 
   private void reply(Gate gate) {

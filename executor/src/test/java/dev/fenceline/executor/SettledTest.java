@@ -2,6 +2,7 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.queues.Uninterruptibly;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -182,6 +183,75 @@ class SettledTest {
         .join();
 
     assertSettleOnlyAfter(writing, shared.record());
+  }
+
+  @Test
+  void anEventThatIsOwedAnOldFailureCoversAnotherThreadsLaterWait() throws Exception {
+    SoftwareQueue<Runnable> shared = executor.queue("shared").hardwareQueue(2).shared().open();
+    Gate writing = rig.hold(upload);
+    shared.enqueue(Rig.throwing(new IllegalStateException()));
+    Call.start(
+            "other",
+            () -> {
+              Rig.until(() -> shared.reset().isPresent());
+              shared.waitFor(upload.record());
+            })
+        .join();
+    Event end = shared.record();
+
+    shared.cancel();
+
+    assertSettleOnlyAfter(writing, end);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aHigherPromiseIsNoneForTheValueThatItsQueueWaitsFor(boolean throughAnother)
+      throws Exception {
+    SoftwareQueue<Runnable> signaller = executor.newQueue("signaller", 2);
+    upload.waitFor(frames.at(1).settled());
+    upload.enqueue(rig.step("ran"));
+    signaller.waitFor(throughAnother ? upload.record() : frames.at(1).settled());
+    signaller.signal(frames, 2);
+    compute.waitFor(frames.at(1));
+
+    compute.cancel();
+    compute.record().settled().synchronize();
+    frames.fail(new IllegalStateException());
+
+    frames.at(2).settled().synchronize();
+    upload.synchronize();
+    assertThat(rig.ran).containsExactly("ran");
+  }
+
+  @Test
+  void aStageThatRecoversFromOurFuturesFailureStillCoversItsWork() throws Exception {
+    Gate writing = rig.hold(upload);
+    compute.waitFor(upload.record());
+    Event recovered = Event.from(compute.record().toCompletableFuture().exceptionally(e -> null));
+
+    compute.cancel();
+
+    recovered.synchronize();
+    assertSettleOnlyAfter(writing, recovered);
+  }
+
+  @Test
+  void aCallbackCannotWaitForAnEventThatCoversItThroughADroppedWait() throws Exception {
+    Gate dropped = rig.gate();
+    upload.callback(
+        () -> {
+          dropped.run();
+          Uninterruptibly.await(compute.record().settled()::synchronize);
+        });
+    compute.waitFor(upload.record());
+    compute.cancel();
+
+    dropped.open();
+
+    assertThat(Rig.failureOf(upload::synchronize))
+        .cause()
+        .hasMessageContaining("the very callback");
   }
 
   @Test

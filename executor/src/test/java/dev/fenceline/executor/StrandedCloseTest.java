@@ -270,4 +270,19 @@ class StrandedCloseTest {
 
     assertThat(Rig.failureOf(executor::close)).hasCauseInstanceOf(CancellationException.class);
   }
+
+  @Test
+  void aStageThatFollowsATimelineIsStillWaitedFor() throws Exception {
+    CompletableFuture<Void> withATimeout = timeline.at(1).toCompletableFuture();
+    other.waitFor(Event.from(withATimeout));
+    queue.waitFor(other.record());
+    queue.enqueue(rig.step("ran"));
+
+    Call closer = Call.looking(executor::close);
+    closer.awaitMoreLooks();
+    withATimeout.complete(null);
+
+    closer.join();
+    assertThat(rig.ran).containsExactly("ran");
+  }
 }

@@ -116,5 +116,10 @@ public final class LostRace {
               "CROWD.compareAndSet(this, (SortedWaiters) null,",
               "CROWD.setVolatile(this,"));
 
+  public static final Twin SIGNAL_COVERS_ONLY_THE_TAIL_IT_FIRST_SAW =
+      new Twin(
+          "a shared queue's signal covers nothing that came in while it was being added",
+          new Edit("Intake", "entry.directive().beforePlacingAt(before.end, link.epoch);", ""));
+
   private LostRace() {}
 }

@@ -2,8 +2,6 @@ package dev.fenceline.queues;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -30,15 +28,6 @@ public final class Chain<N extends Link> {
       first.unchain();
     }
     return first;
-  }
-
-  /** A new list of the nodes, which stay in the chain. */
-  public List<N> toList() {
-    List<N> nodes = new ArrayList<>();
-    for (N node = first(); node != null; node = nodeOf(node.next)) {
-      nodes.add(node);
-    }
-    return nodes;
   }
 
   public void addFirst(N node) {

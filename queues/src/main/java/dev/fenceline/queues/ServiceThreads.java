@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ServiceThreads {
   private static final ThreadLocal<Boolean> MARKED = ThreadLocal.withInitial(() -> false);
-  private static final ThreadLocal<@Nullable Executor> LIMITS = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable Executor> INHERITED_ROLE = new ThreadLocal<>();
 
   private ServiceThreads() {}
 
@@ -31,24 +31,24 @@ public final class ServiceThreads {
   /**
    * Runs a task on a thread that may block, though not for everything.
    *
-   * @param limits runs an inheriting task on its caller's thread, under the same limits
+   * @param role runs an inheriting task on its caller's thread, under the same limits
    */
-  public static void runLimited(Runnable task, Executor limits) {
-    Executor outer = LIMITS.get();
-    LIMITS.set(limits);
+  public static void runWithRole(Runnable task, Executor role) {
+    Executor outer = INHERITED_ROLE.get();
+    INHERITED_ROLE.set(role);
     try {
       task.run();
     } finally {
-      LIMITS.set(outer);
+      INHERITED_ROLE.set(outer);
     }
   }
 
-  /** For a task that this thread will wait for: it gets this thread's mark or limits. */
+  /** For a task that this thread will wait for: it gets this thread's mark or role. */
   public static Runnable inheriting(Runnable task) {
     if (isCurrent()) {
       return () -> run(task);
     }
-    Executor limits = LIMITS.get();
-    return limits == null ? task : () -> limits.execute(task);
+    Executor role = INHERITED_ROLE.get();
+    return role == null ? task : () -> role.execute(task);
   }
 }

@@ -6,6 +6,7 @@ import dev.fenceline.executor.meter.Awaitable;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Waiter;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,12 @@ public interface Leaf extends Point, Awaitable {
 
   /** The work that it covers and does not wait for. For a queue, final once it has settled. */
   Stream<CoveredWork> workLeftBehind();
+
+  /** What it is waiting for: the sources of a queue's unmet waits, or a timeline's signallers. */
+  Stream<Leaf> awaitedLeaves();
+
+  /** Holds the order of the futures of its queue or timeline, once that has had one. */
+  AtomicReference<@Nullable Object> futureOrder();
 
   /** The leaf that has to complete first, if this one stands for a future of ours, or else this. */
   default Leaf origin() {

@@ -37,6 +37,9 @@ public final class Line {
   /** Set by the first failing thread, before it freezes the verdict. */
   private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
 
+  /** Set once, by the first thread that makes a future of this line. */
+  final AtomicReference<@Nullable Object> futureOrder = new AtomicReference<>();
+
   final Waiters settling = new Waiters(this::decided);
   final Waiters settled = new Waiters(shown::get);
 
@@ -91,6 +94,7 @@ public final class Line {
    * @throws IllegalArgumentException if it is beyond the value already
    */
   public boolean signal(long value) {
+    coverOrigin();
     long before = verdict.getAndUpdate(seen -> seen < 0 ? seen : Math.max(seen, value));
     publish();
     requireForwards(before, value);
@@ -104,10 +108,7 @@ public final class Line {
 
   /** Fails every later value, for good. Only the first failure counts. */
   public void fail(Failure cause) {
-    Point source = origin;
-    if (source != null) {
-      promises.addAll(CoveredWork.of(source, 1));
-    }
+    coverOrigin();
     failure.compareAndSet(null, cause.movedTo(-1));
     verdict.getAndUpdate(seen -> seen < 0 ? seen : ~seen);
     publish();
@@ -156,10 +157,7 @@ public final class Line {
     return settling.size() + settled.size();
   }
 
-  /**
-   * The promises of the lowest promised value that reaches the given one. A higher promise may come
-   * from a queue that first waits for this very value, so it is left out.
-   */
+  /** The promises of the lowest promised value that reaches the given one. */
   Stream<CoveredWork> firstPromisesOf(long value) {
     CoveredWork first = promises.ceiling(CoveredWork.firstAt(value));
     return first == null
@@ -174,6 +172,14 @@ public final class Line {
   long decided() {
     long seen = verdict.get();
     return seen < 0 ? Long.MAX_VALUE : seen;
+  }
+
+  /** A stage can end before the work that it follows, by a timeout or a recovery. */
+  private void coverOrigin() {
+    Point source = origin;
+    if (source != null) {
+      promises.addAll(CoveredWork.of(source, 1));
+    }
   }
 
   private void publish() {

@@ -7,6 +7,11 @@ import dev.fenceline.executor.trace.Mark;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Waiter;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,18 +50,30 @@ public record LinePoint(Line line, long value, boolean mayFail) implements Leaf 
 
   @Override
   public boolean isOver() {
-    return line.value() >= value || Leaf.super.isOver();
+    return isReachedOnATimeline() || Leaf.super.isOver();
   }
 
-  /** A value that has been reached leaves nothing behind, whoever else had promised it. */
+  /**
+   * A value that has been reached leaves nothing behind, whoever else had promised it. A higher
+   * promise does not count if its queue first waits for this value, which must then come from
+   * somebody else.
+   */
   @Override
   public Stream<CoveredWork> workLeftBehind() {
-    return line.value() >= value ? Stream.empty() : line.firstPromisesOf(value);
+    return isReachedOnATimeline()
+        ? Stream.empty()
+        : line.firstPromisesOf(value)
+            .filter(promise -> promise.key == value || !isAwaitedBy(promise.end()));
   }
 
-  /** Where the work ends that stands before the queued signals which would reach this first. */
-  public Stream<Leaf> signallers() {
+  @Override
+  public Stream<Leaf> awaitedLeaves() {
     return CoveredWork.ends(line.firstPromisesOf(value));
+  }
+
+  @Override
+  public AtomicReference<@Nullable Object> futureOrder() {
+    return line.futureOrder;
   }
 
   @Override
@@ -111,5 +128,23 @@ public record LinePoint(Line line, long value, boolean mayFail) implements Leaf 
     return coversWork()
         ? line.name
         : "timeline %s, value %d (now %d)".formatted(Text.quote(line.name), value, line.value());
+  }
+
+  private boolean isReachedOnATimeline() {
+    return !coversWork() && line.value() >= value;
+  }
+
+  /** Whether a leaf is waiting for this value or a later one, through any number of queues. */
+  private boolean isAwaitedBy(@Nullable Leaf start) {
+    Set<Leaf> visited = new HashSet<>();
+    Deque<Leaf> open = new ArrayDeque<>(Stream.ofNullable(start).toList());
+    while (!open.isEmpty()) {
+      Leaf leaf = open.remove().origin();
+      if (leaf instanceof LinePoint other && other.line == line && other.value >= value) {
+        return true;
+      }
+      leaf.awaitedLeaves().filter(visited::add).forEach(open::add);
+    }
+    return false;
   }
 }

@@ -1,5 +1,6 @@
 package dev.fenceline.executor.point;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.stream.Stream;
@@ -16,6 +17,13 @@ public final class WaitSources {
    */
   private volatile @Nullable ConcurrentSkipListSet<CoveredWork> sources;
 
+  /** Other epochs' sources, which a view of several has in place of its own. */
+  private final List<WaitSources> parts;
+
+  public WaitSources(WaitSources... parts) {
+    this.parts = List.of(parts);
+  }
+
   /** The token's holder only. */
   public void add(long position, Point source) {
     for (CoveredWork work : CoveredWork.of(source, position)) {
@@ -31,14 +39,14 @@ public final class WaitSources {
 
   public boolean isEmpty() {
     ConcurrentSkipListSet<CoveredWork> set = sources;
-    return set == null || set.isEmpty();
+    return parts.isEmpty() && (set == null || set.isEmpty());
   }
 
   /** The latest come first, since they tend to end last, which spares a waiter many wake-ups. */
   public Stream<CoveredWork> before(long point) {
     ConcurrentSkipListSet<CoveredWork> set = sources;
     if (set == null) {
-      return Stream.empty();
+      return parts.stream().flatMap(part -> part.before(point));
     }
     return Stream.iterate(set.lower(CoveredWork.firstAt(point)), Objects::nonNull, set::lower)
         .filter(work -> work.end() != null || !set.remove(work));

@@ -9,6 +9,7 @@ import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Tally;
 import dev.fenceline.executor.point.Point;
+import dev.fenceline.executor.point.WaitSources;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.EpochLink;
 import dev.fenceline.executor.state.QueuePoint;
@@ -112,7 +113,7 @@ public final class QueueControl<C> {
     if (point.isConsumed() || deadline.isImmediate()) {
       return point.isConsumed();
     }
-    Blocking.requireAhead(point, "awaitConsumed()", "the work before a callback has ended already");
+    Blocking.requireAhead(point, "awaitConsumed()", Blocking.IN_A_CALLBACK);
     feed.hurry();
     return Blocking.awaitStage(point, point::isConsumed, QueuePoint::whenConsumed, deadline);
   }
@@ -206,7 +207,8 @@ public final class QueueControl<C> {
     // Another thread's reset must not hide a failure from those whose work it skipped.
     Failure owed = state.intake == null ? null : state.intake.lastAdds.owed();
     if (owed != null && !owed.equals(latest.failure())) {
-      return state.epochs.failedThroughout(owed, requireNonNull(state.intake).lastAdds.sources());
+      WaitSources ofOwnWork = requireNonNull(state.intake).lastAdds.sources();
+      return state.epochs.failedThroughout(owed, new WaitSources(ofOwnWork, latest.sources));
     }
     Epoch current = state.epochs.current();
     return isOwner && !current.isSeenByOwner() ? current : latest;

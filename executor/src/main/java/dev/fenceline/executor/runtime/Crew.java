@@ -49,7 +49,7 @@ final class Crew {
     return pollers.isEmpty() ? null : pollers.get(hardwareQueue);
   }
 
-  /** One that no call to the device can block. */
+  /** The thread for timers. It is a poller if there is one, since a driver may block a worker. */
   Worker timekeeper() {
     return pollers.isEmpty() ? workers.get(0) : pollers.get(0);
   }

@@ -189,9 +189,10 @@ public final class Engine<C> {
     Closing.requireMayWaitFor(
         registry.list(), "close the executor from another thread, or use abort()");
     boolean inTime = closing.drainOrAbort(deadline);
+    futures.awaitContinuations(deadline); // Meanwhile the device is open, and failures are logged.
     stopThreads();
     joinThreads(deadline);
-    inTime &= futures.awaitContinuations(deadline);
+    inTime &= futures.awaitContinuations(deadline); // Closing the device may have settled more.
     joinHelpers(deadline);
     ledger.seal();
     ledger.throwUncollected(doom.loss());

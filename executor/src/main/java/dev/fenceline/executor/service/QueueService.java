@@ -44,7 +44,7 @@ public final class QueueService extends AbstractExecutorService {
    * The future that this thread has made and is about to submit. An {@code
    * ExecutorCompletionService} submits it inside a task of its own, which hides it.
    */
-  private static final ThreadLocal<@Nullable Future<?>> JUST_MADE = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable Future<?>> UNSUBMITTED_FUTURE = new ThreadLocal<>();
 
   private final QueueControl<Runnable> control;
   private final QueueState<Runnable> queue;
@@ -179,12 +179,12 @@ public final class QueueService extends AbstractExecutorService {
 
   @Override
   protected <T> RunnableFuture<T> newTaskFor(Callable<T> callable) {
-    return noteMade(new ServiceFuture<>(this, callable, future -> {}));
+    return noteUnsubmitted(new ServiceFuture<>(this, callable, future -> {}));
   }
 
   @Override
   protected <T> RunnableFuture<T> newTaskFor(Runnable runnable, T value) {
-    return noteMade(
+    return noteUnsubmitted(
         new ServiceFuture<>(this, runnable, Executors.callable(runnable, value), future -> {}));
   }
 
@@ -196,8 +196,8 @@ public final class QueueService extends AbstractExecutorService {
 
   /** Returns false if the queue is still full at the deadline. */
   boolean executeBy(Runnable command, Deadline deadline) throws InterruptedException {
-    Future<?> inner = JUST_MADE.get();
-    JUST_MADE.set(null);
+    Future<?> inner = UNSUBMITTED_FUTURE.get();
+    UNSUBMITTED_FUTURE.set(null);
     ServiceTask task =
         ServiceTask.listedIn(tasks, requireNonNull(command, "command is null"), inner);
     try {
@@ -219,8 +219,8 @@ public final class QueueService extends AbstractExecutorService {
     return true;
   }
 
-  private static <T> RunnableFuture<T> noteMade(RunnableFuture<T> future) {
-    JUST_MADE.set(future);
+  private static <T> RunnableFuture<T> noteUnsubmitted(RunnableFuture<T> future) {
+    UNSUBMITTED_FUTURE.set(future);
     return future;
   }
 

@@ -13,6 +13,9 @@ public interface Directive {
   /** What a trace shows of it. */
   Note note();
 
+  /** A shared queue's producer is about to try to add this at a point, and may try again. */
+  default void beforePlacingAt(long position, Epoch epoch) {}
+
   /** The call that was adding this slot is throwing instead. */
   default void onRefused(RuntimeException refusal) {}
 }

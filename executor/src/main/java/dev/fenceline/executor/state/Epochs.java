@@ -88,7 +88,7 @@ public final class Epochs {
    * wait's epoch go on covering that source, and so do those of later epochs up to the given one,
    * which were recorded while the wait still held the queue.
    */
-  void keepCovering(long position, Point source, Epoch last) {
+  void listSourceOfWait(long position, Point source, Epoch last) {
     for (EpochLink link = oldest.at(position);
         link != null && link.epoch.number < last.number;
         link = link.next) {

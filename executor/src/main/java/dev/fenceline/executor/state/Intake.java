@@ -64,6 +64,9 @@ public final class Intake<C> {
     Node<C> node = new Node<>(before.end, end, end <= before.limit ? before.limit : limit(), link);
     node.previous = before;
     node.entry = entry;
+    if (entry.directive() != null) {
+      entry.directive().beforePlacingAt(before.end, link.epoch);
+    }
     return last.compareAndSet(before, node) ? node : null;
   }
 

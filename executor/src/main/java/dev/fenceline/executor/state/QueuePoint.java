@@ -10,6 +10,7 @@ import dev.fenceline.executor.point.WaitSources;
 import dev.fenceline.executor.trace.Mark;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Waiter;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,9 @@ public final class QueuePoint implements Leaf {
   /** Null also if the queue keeps none. */
   private final @Nullable Tally tally;
 
-  /** Those of its epoch. Null for a point that has none, and covers only its own queue's slots. */
+  /**
+   * The dropped sources that it covers. Null for a point that covers only its own queue's slots.
+   */
   private final @Nullable WaitSources sources;
 
   public QueuePoint(
@@ -59,6 +62,22 @@ public final class QueuePoint implements Leaf {
   @Override
   public Stream<CoveredWork> workLeftBehind() {
     return sources == null ? Stream.empty() : sources.before(position);
+  }
+
+  @Override
+  public Stream<Leaf> awaitedLeaves() {
+    return Stream.concat(Stream.ofNullable(queue.deviceWait), queue.directives.pending())
+        .takeWhile(placed -> placed.position() < position)
+        .flatMap(
+            placed ->
+                placed.directive() instanceof Wait wait
+                    ? wait.source().leaves().stream()
+                    : Stream.empty());
+  }
+
+  @Override
+  public AtomicReference<@Nullable Object> futureOrder() {
+    return queue.futureOrder;
   }
 
   @Override

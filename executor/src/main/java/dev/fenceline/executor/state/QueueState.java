@@ -19,6 +19,7 @@ import dev.fenceline.queues.SlotWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,7 @@ public final class QueueState<C> {
   public final @Nullable Custodian<C> custodian;
   public final Parker parker;
 
-  /** Its executor's, with the relay to the helper threads. */
+  /** Completes its executor's futures, and has the relay to that executor's helper threads. */
   public final FutureCompleter futures;
 
   public final SlotRing<C> slots;
@@ -60,6 +61,9 @@ public final class QueueState<C> {
 
   /** Marks the last slot before each recorded point. A range ends at every mark. */
   public final MarkRing marks;
+
+  /** Set once, by the first thread that makes a future of this queue. */
+  final AtomicReference<@Nullable Object> futureOrder = new AtomicReference<>();
 
   public final Seal closing = new Seal(this::lastTail);
   public final Owner owner;

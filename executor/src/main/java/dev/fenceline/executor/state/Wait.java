@@ -37,7 +37,7 @@ public record Wait(Point source) implements Directive {
       epoch.inherit(source.failure(), position);
     }
     if (!source.isOver()) {
-      epochs.keepCovering(position, source, latest);
+      epochs.listSourceOfWait(position, source, latest);
     }
     return true;
   }

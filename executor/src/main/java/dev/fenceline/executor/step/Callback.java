@@ -34,7 +34,7 @@ public final class Callback implements HostStep {
   private final Executor executor;
   private final Line end;
   private final Deadline patience = Deadline.afterNanos(PATIENCE_NANOS);
-  private final Relay.Reservation relay;
+  private final Relay.Reservation reservation;
 
   /** The token's holder's own. */
   private boolean sent;
@@ -47,7 +47,7 @@ public final class Callback implements HostStep {
     this.task = task;
     this.executor = executor;
     this.end = Line.ofWork("a callback", queue.parker);
-    this.relay = queue.futures.relay.reserve();
+    this.reservation = queue.futures.relay.reserve();
   }
 
   /** The thread that is running the task, if one is. */
@@ -68,14 +68,14 @@ public final class Callback implements HostStep {
   @Override
   public boolean tryPass(Epoch epoch, long position, boolean isDue) {
     if (obstacle(epoch, position, leaf -> true) == null) {
-      relay.giveUp();
+      reservation.giveUp();
       return true;
     }
     if (isDue && !sent) {
       sent = true;
       toBegin = Deadline.afterNanos(PATIENCE_NANOS);
       Runnable run = () -> run(epoch, position);
-      relay.send(() -> handOver(epoch, position, run));
+      reservation.send(() -> handOver(epoch, position, run));
     }
     return false;
   }
@@ -90,12 +90,12 @@ public final class Callback implements HostStep {
 
   @Override
   public void onSkipped(Failure failure) {
-    relay.giveUp();
+    reservation.giveUp();
   }
 
   @Override
   public void onRefused(RuntimeException refusal) {
-    relay.giveUp();
+    reservation.giveUp();
   }
 
   @Override

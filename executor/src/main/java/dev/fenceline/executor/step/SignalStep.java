@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class SignalStep implements HostStep {
   private final QueueState<?> queue;
   private final Line timeline;
-  private final CoveredWork promise;
+  private final long value;
+
+  /** Written by the producer, before it publishes the slot. */
+  private CoveredWork promise;
 
   /**
    * From here on the timeline knows of the signal, so enqueue it or call {@link #onRefused}. The
@@ -34,7 +37,16 @@ public final class SignalStep implements HostStep {
     timeline.requireForwards(value);
     this.queue = earlierWork.queue;
     this.timeline = timeline;
+    this.value = value;
     this.promise = timeline.promise(value, earlierWork);
+  }
+
+  /** Other producers' commands may have come in ahead of the signal, and it covers those too. */
+  @Override
+  public void beforePlacingAt(long position, Epoch epoch) {
+    CoveredWork earlier = promise;
+    promise = timeline.promise(value, new QueuePoint(queue, position, epoch, null));
+    timeline.withdraw(earlier);
   }
 
   @Override
@@ -72,17 +84,17 @@ public final class SignalStep implements HostStep {
 
   @Override
   public Note note() {
-    return new Note("signal", List.of(), new LinePoint(timeline, promise.key, false).mark());
+    return new Note("signal", List.of(), new LinePoint(timeline, value, false).mark());
   }
 
   @Override
   public String toString() {
-    return "a signal of %d to timeline %s".formatted(promise.key, Text.quote(timeline.name));
+    return "a signal of %d to timeline %s".formatted(value, Text.quote(timeline.name));
   }
 
   private void give(Epoch epoch, long position) {
     try {
-      timeline.signal(promise.key);
+      timeline.signal(value);
     } catch (IllegalArgumentException backwards) {
       queue.faults.report(epoch, position, Mishap.SIGNAL, backwards);
     }

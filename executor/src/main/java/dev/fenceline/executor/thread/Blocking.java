@@ -19,6 +19,9 @@ public final class Blocking {
    */
   private static final Spin SPIN = Spin.thenYield(20_000, 20_000);
 
+  /** The remedy for a wait that a callback makes for its own queue. */
+  public static final String IN_A_CALLBACK = "the work before a callback has ended already";
+
   private Blocking() {}
 
   /** Refuses whether or not this particular call would block, so that the misuse always shows. */
@@ -59,8 +62,11 @@ public final class Blocking {
     if (deadline.isImmediate()) {
       return point.isComplete();
     }
-    requireAhead(point, "synchronize()", "the work before a callback has ended already");
+    requireAhead(point, "synchronize()", IN_A_CALLBACK);
     for (Leaf leaf = point.firstIncomplete(); leaf != null; leaf = point.firstIncomplete()) {
+      if (leaf != point) { // A settled() point may lead on to other queues.
+        requireAhead(leaf, "synchronize()", IN_A_CALLBACK);
+      }
       if (!awaitStage(leaf, leaf, Leaf::whenComplete, deadline)) {
         return false;
       }

@@ -5,7 +5,6 @@ import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.LinePoint;
 import dev.fenceline.executor.point.Point;
-import dev.fenceline.executor.trace.Mark;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Link;
 import dev.fenceline.queues.ManagedBlocking;
@@ -17,7 +16,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -27,20 +25,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Ties one future to its point, from when the future is made until its continuations have returned.
- * {@link FutureCompleter} describes the states. Completions sort by counter and then by position.
+ * {@link FutureCompleter} describes the states. Completions sort by position.
  */
 final class Completion extends Link implements Comparable<Completion> {
+  private static final long LOOK_NANOS = 100_000_000;
   private static final AtomicLong SERIALS = new AtomicLong();
   private static final ThreadLocal<@Nullable Completion> CURRENT = new ThreadLocal<>();
 
-  final FutureCompleter home;
+  /** The one whose threads complete the future. */
+  final FutureCompleter completer;
+
   final EventFuture<@Nullable Void> future = new EventFuture<>(this);
+  final boolean isOfSettledEvent;
 
-  /** Whether the point is a {@code settled()} one, which a later failure may overtake. */
-  final boolean awaitsSettling;
-
-  /** A hash of the queue or timeline. Two that collide are only sorted among each other. */
-  private final int counter;
+  /** Null for a future of several events, which has no place in any order. */
+  private final @Nullable FutureOrder order;
 
   private final long position;
   private final long serial = SERIALS.incrementAndGet();
@@ -56,14 +55,14 @@ final class Completion extends Link implements Comparable<Completion> {
   private final AtomicBoolean posted = new AtomicBoolean();
 
   /** The threads that are completing the future. The last to leave finishes this. */
-  private final AtomicInteger completing = new AtomicInteger();
+  private final Queue<Thread> completing = new ConcurrentLinkedQueue<>();
 
   private final CountDownLatch finished = new CountDownLatch(1);
 
   /** Cleared by the finishing thread if its work is over, so that a future keeps no queue. */
   private volatile @Nullable Point point;
 
-  /** Written by the thread that makes the future, before any other can reach it. */
+  /** Written by the thread that makes the future, before it lists this anywhere. */
   private Relay.@Nullable Reservation reservation;
 
   /** The present registration. Its thread fills it and then loads {@code finished}. */
@@ -72,19 +71,20 @@ final class Completion extends Link implements Comparable<Completion> {
   /** Set by a continuation as it begins a close, before it loads this of any other. */
   volatile boolean isClosing;
 
-  /** The relay's thread's own. */
-  boolean isReady;
+  /** Set by a closing thread that finds a continuation inside {@code System.exit}. */
+  private volatile boolean endsTheJvm;
 
   Completion(
-      Point point, FutureCompleter home, Function<Leaf, @Nullable FutureCompleter> completerOf) {
+      Point point,
+      FutureCompleter completer,
+      Function<Leaf, @Nullable FutureCompleter> completerOf) {
     List<Leaf> leaves = point.leaves();
-    Mark mark = leaves.size() == 1 ? leaves.get(0).mark() : null;
     this.point = point;
-    this.home = home;
+    this.completer = completer;
     this.completerOf = completerOf;
-    this.awaitsSettling = point.parts().stream().anyMatch(part -> !(part instanceof Leaf));
-    this.counter = System.identityHashCode(mark == null ? this : mark.counter());
-    this.position = mark == null ? 0 : mark.value();
+    this.isOfSettledEvent = point.parts().stream().anyMatch(part -> !(part instanceof Leaf));
+    this.order = leaves.size() == 1 ? FutureOrder.of(leaves.get(0)) : null;
+    this.position = leaves.size() == 1 ? leaves.get(0).mark().value() : 0;
   }
 
   /** The one whose continuations this thread is running, if any. */
@@ -94,14 +94,21 @@ final class Completion extends Link implements Comparable<Completion> {
 
   /** Completes the future here and now if that keeps the order, and otherwise starts to wait. */
   void start(Point own) {
-    if (own.isComplete() && !home.owesEarlierThan(this)) {
+    if (own.isComplete() && dueBefore() == null) {
       complete();
       return;
     }
-    reservation = home.relay.reserve();
-    listIn(home);
-    own.leaves().stream().flatMap(this::completersOf).forEach(this::listIn);
+    reservation = completer.relay.reserve();
+    if (order != null) {
+      order.add(this);
+    }
+    own.leaves().forEach(this::listWithExecutorOf);
     awaitNextLeaf();
+  }
+
+  /** A future that has to be done before this one, and is not. */
+  @Nullable Completion dueBefore() {
+    return order == null || future.isDone() ? null : order.dueBefore(this);
   }
 
   /** Null once the future is done and the point's work is over. */
@@ -114,20 +121,15 @@ final class Completion extends Link implements Comparable<Completion> {
     return own == null || own.isComplete();
   }
 
-  /** Whether it will finish with no more work from any queue. */
-  boolean isDue() {
-    return completing.get() > 0 || isEventComplete();
+  /** Whether it has yet to finish, and needs no more work from any queue for that. */
+  boolean willFinishByItself() {
+    return !isFinished() && !endsTheJvm && (!completing.isEmpty() || isEventComplete());
   }
 
-  /** Whether all its continuations have begun, on threads that will finish it. */
-  boolean needsNoThread() {
+  boolean haveAllContinuationsBegun() {
     return future.isDone()
         && future.getNumberOfDependents() == 0
-        && (completing.get() > 0 || isFinished());
-  }
-
-  boolean sharesCounterWith(Completion other) {
-    return counter == other.counter;
+        && (!completing.isEmpty() || isFinished());
   }
 
   /** The action runs just before the future completes with its event, unless that has begun. */
@@ -149,35 +151,45 @@ final class Completion extends Link implements Comparable<Completion> {
   /** Makes a call that completes the future, so that a close waits for what that call runs. */
   boolean runContinuations(BooleanSupplier completion) {
     Completion outer = CURRENT.get();
-    completing.incrementAndGet();
+    completing.add(Thread.currentThread());
     try {
       CURRENT.set(this);
       return completion.getAsBoolean();
     } finally {
       CURRENT.set(outer);
-      if (completing.decrementAndGet() == 0 && future.isDone()) {
+      completing.remove(Thread.currentThread());
+      if (completing.isEmpty() && future.isDone()) {
         finish();
       }
     }
   }
 
-  /** For one that is due. Waits through interrupts, and returns false at the deadline. */
-  boolean awaitFinish(Deadline deadline) {
+  /**
+   * Waits through interrupts, until the deadline. A continuation that has called {@code
+   * System.exit} is waiting for the shutdown hooks, and so perhaps for this very call.
+   */
+  void awaitFinish(Deadline deadline) {
     if (isEventComplete()) {
       post(); // The thread that completed the event may not have got that far.
     }
-    Uninterruptibly.await(
-        () ->
-            ManagedBlocking.call(
-                () -> finished.await(deadline.remainingNanos(), TimeUnit.NANOSECONDS)));
-    return isFinished();
+    while (willFinishByItself() && !deadline.hasPassed()) {
+      long nanos = Math.min(deadline.remainingNanos(), LOOK_NANOS);
+      Uninterruptibly.await(
+          () -> ManagedBlocking.call(() -> finished.await(nanos, TimeUnit.NANOSECONDS)));
+      if (completing.stream().anyMatch(Completion::isExiting)) {
+        endsTheJvm = true;
+      }
+    }
+  }
+
+  private static boolean isExiting(Thread thread) {
+    return Stream.of(thread.getStackTrace())
+        .anyMatch(frame -> frame.getClassName().equals("java.lang.Shutdown"));
   }
 
   @Override
   public int compareTo(Completion other) {
-    if (counter != other.counter) {
-      return Integer.compare(counter, other.counter);
-    }
+
     int byPosition = Long.compare(position, other.position);
     return byPosition != 0 ? byPosition : Long.compare(serial, other.serial);
   }
@@ -189,6 +201,9 @@ final class Completion extends Link implements Comparable<Completion> {
     if (leaf == null) {
       post();
       return;
+    }
+    if (isOfSettledEvent) {
+      listWithExecutorOf(leaf);
     }
     // The holder is published first, since the action may run, and register anew, at once.
     AtomicReference<@Nullable Waiter> holder = new AtomicReference<>();
@@ -214,7 +229,7 @@ final class Completion extends Link implements Comparable<Completion> {
       }
     } finally {
       if (!posted.getAndSet(true)) {
-        home.post(this);
+        completer.post(this);
       }
     }
   }
@@ -229,19 +244,17 @@ final class Completion extends Link implements Comparable<Completion> {
       failure.forDependant().fault().collect();
     }
     if (leaf instanceof LinePoint value) {
-      value.signallers().flatMap(this::completersOf).forEach(this::listIn);
+      value.awaitedLeaves().forEach(this::listWithExecutorOf);
     }
   }
 
-  private Stream<FutureCompleter> completersOf(Leaf leaf) {
-    return Stream.ofNullable(completerOf.apply(leaf));
-  }
-
-  private void listIn(FutureCompleter completer) {
-    if (completer.unfinished.add(this)) {
-      listedIn.add(completer);
+  /** Has the close of the executor that the leaf lies in wait for this, once it is due. */
+  private void listWithExecutorOf(Leaf leaf) {
+    FutureCompleter other = completerOf.apply(leaf.origin());
+    if (other != null && other.unfinished.add(this)) {
+      listedIn.add(other);
       if (isFinished()) {
-        completer.unfinished.remove(this);
+        other.unfinished.remove(this);
       }
     }
   }
@@ -262,6 +275,9 @@ final class Completion extends Link implements Comparable<Completion> {
   private void finish() {
     if (reservation != null) {
       reservation.giveUp();
+    }
+    if (order != null) {
+      order.remove(this);
     }
     finished.countDown();
     // Whoever lists or registers this after the two looks below will find it finished.

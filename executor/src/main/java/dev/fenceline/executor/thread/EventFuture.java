@@ -2,6 +2,7 @@ package dev.fenceline.executor.thread;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.point.Line;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
@@ -12,6 +13,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * synchronize} has, and keeps continuations off worker and device threads.
  *
  * <p>A {@link CompletableFuture} runs continuations on the thread that completes it, and also on
- * any that was waiting for it. So a device thread has a helper make its call to complete one, and
- * polls for the result instead of waiting.
+ * any that was waiting for it. So a thread waits for a stand-in, and a device thread has a helper
+ * make its call to complete one.
  */
 public final class EventFuture<T extends @Nullable Object> extends CompletableFuture<T> {
   private static final String REMEDY = "use waitFor, a callback, or a continuation such as thenRun";
@@ -32,6 +34,10 @@ public final class EventFuture<T extends @Nullable Object> extends CompletableFu
 
   /** Set by the first service thread that tries to complete this. */
   private final AtomicBoolean claimed = new AtomicBoolean();
+
+  /** Set by the first thread that blocks on this. */
+  private final AtomicReference<@Nullable CompletableFuture<Boolean>> done =
+      new AtomicReference<>();
 
   EventFuture(Completion completion) {
     this.completion = completion;
@@ -60,39 +66,43 @@ public final class EventFuture<T extends @Nullable Object> extends CompletableFu
 
   @Override
   public T join() {
-    beginWait("join()", Deadline.NEVER);
-    try {
-      return super.join();
-    } finally {
-      Role.noteWaitEnded();
+    if (mustBlock("join()", Deadline.NEVER)) {
+      try {
+        doneSignal().join();
+      } finally {
+        Role.noteWaitEnded();
+      }
     }
+    return super.join();
   }
 
   @Override
   public T get() throws InterruptedException, ExecutionException {
-    beginWait("get()", Deadline.NEVER);
-    try {
-      return super.get();
-    } finally {
-      Role.noteWaitEnded();
+    if (mustBlock("get()", Deadline.NEVER)) {
+      try {
+        doneSignal().get();
+      } finally {
+        Role.noteWaitEnded();
+      }
     }
+    return super.get();
   }
 
   @Override
   public T get(long timeout, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
     Deadline deadline = Deadline.afterNanos(unit.toNanos(timeout));
-    if (!deadline.isImmediate()) {
-      beginWait("get()", deadline);
-    }
-    try {
-      if (Role.isService() && !isDone()) {
-        throw new TimeoutException();
+    if (!deadline.isImmediate() && mustBlock("get()", deadline)) {
+      try {
+        doneSignal().get(timeout, unit);
+      } finally {
+        Role.noteWaitEnded();
       }
-      return super.get(deadline.remainingNanos(), TimeUnit.NANOSECONDS);
-    } finally {
-      Role.noteWaitEnded();
     }
+    if (!isDone()) {
+      throw new TimeoutException();
+    }
+    return super.get();
   }
 
   @Override
@@ -149,7 +159,7 @@ public final class EventFuture<T extends @Nullable Object> extends CompletableFu
     if (isDone()) {
       return false;
     }
-    completion.home.relay.execute(
+    completion.completer.relay.execute(
         () -> {
           boolean unused = tracked.getAsBoolean();
         });
@@ -159,24 +169,41 @@ public final class EventFuture<T extends @Nullable Object> extends CompletableFu
   }
 
   /**
-   * A service thread may wait for a future whose event is complete, since that needs only a helper.
-   * Whether it is done yet is a matter of chance.
+   * Refuses a wait that could never end. A service thread may wait for the future of a complete
+   * event, which needs only a helper, and does so here.
    */
-  private void beginWait(String call, Deadline deadline) {
+  private boolean mustBlock(String call, Deadline deadline) {
     if (isDone()) {
-      return;
+      return false;
     }
     Point point = completion.point();
     if (Role.isService() && isEventsOwn() && completion.isEventComplete()) {
       pollUntilDone(deadline);
-      return;
+      return false;
     }
     Blocking.requireAllowed(call, REMEDY);
     if (point != null) {
-      Blocking.requireAhead(point, call, "the work before a callback has ended already");
+      Blocking.requireAhead(point, call, Blocking.IN_A_CALLBACK);
       Role.noteParkedFor(point);
-      Role.noteBlockedOn(deadline == Deadline.NEVER ? point.firstIncomplete() : null);
+      if (deadline == Deadline.NEVER) {
+        Role.noteBlockedOn(Line.ofStage("a future", point, SystemParker.INSTANCE).at(1));
+      }
     }
+    return true;
+  }
+
+  /** A plain future that completes with this one, and has no user's continuation. */
+  @SuppressWarnings("FutureReturnValueIgnored") // That continuation cannot fail.
+  private CompletableFuture<Boolean> doneSignal() {
+    CompletableFuture<Boolean> made = new CompletableFuture<>();
+    CompletableFuture<Boolean> earlier = done.compareAndExchange(null, made);
+    if (earlier != null) {
+      return earlier;
+    }
+    // Attaching can run other continuations, if the future completes just then.
+    completion.runContinuations(
+        () -> whenComplete((value, thrown) -> made.complete(true)).isDone());
+    return made;
   }
 
   private void pollUntilDone(Deadline deadline) {

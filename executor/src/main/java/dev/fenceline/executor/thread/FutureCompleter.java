@@ -6,17 +6,17 @@ import dev.fenceline.executor.point.Point;
 import dev.fenceline.queues.Chain;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Pile;
-import java.util.Collections;
-import java.util.List;
-import java.util.NavigableSet;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Queue;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -26,31 +26,35 @@ import org.jspecify.annotations.Nullable;
  * Completes one executor's futures in order, on as few threads as their continuations allow (G12).
  *
  * <pre>
- *   waiting --(its event completes)--&gt; posted --(the relay sorts it)--&gt; ready
- *           --(a runner completes its future)--&gt; running continuations --&gt; finished
+ *   waiting --(its event completes)--&gt; posted --(a runner completes its future)--&gt;
+ *   running continuations --(the last one returns)--&gt; finished
  * </pre>
  *
- * <p>A {@link Completion} is in {@code unfinished} from start to end, sorted by its queue and its
- * position. The thread that completes its event only posts it. Posts can come out of order, so the
- * relay's thread makes each one ready together with every earlier one of its queue whose event is
- * complete.
+ * <p>The thread that completes an event only posts that future's {@link Completion}, and wakes the
+ * relay. One runner at a time works through the posts. They can come out of order, so before each
+ * future the runner completes every earlier one that the {@link FutureOrder} shows to be due.
  *
- * <p>One runner at a time works through the ready list. If it stays in one future's continuations,
- * the relay replaces it, and it ends once those return. A completion leaves the list only when its
- * future is done, so a new runner starts with the one that the old runner is stuck in. Completing
- * that again keeps the order, and also runs the continuations that were waiting behind the stuck
- * one.
+ * <p>If a runner stays in one future's continuations, the relay replaces it, and it ends once those
+ * return. The new runner first completes that same future again, which runs the continuations that
+ * were waiting behind the stuck one. The order holds with any number of runners, since it rests
+ * only on which futures are done.
  */
 public final class FutureCompleter {
   /** For the futures of timelines and stages, which belong to no executor. */
   private static final FutureCompleter COMMON =
       new FutureCompleter(new HelperThreadFactory(null), null);
 
-  /** How long a runner may be parked or blocked in one future's continuations. */
-  private static final long BLOCKED_NANOS = 1_000_000;
+  /** How long a runner may be parked in one future's continuations. */
+  private static final long PARKED_NANOS = 1_000_000;
 
   /** The same for a runner that computes, does I/O, or has been preempted. */
   private static final long BUSY_NANOS = 20_000_000;
+
+  /**
+   * How long a runner may wait for a lock while no continuation returns. As a rule another
+   * continuation holds that lock, and a further thread would only wait for it too.
+   */
+  private static final long LOCKED_OUT_NANOS = 100_000_000;
 
   /** How long a user's executor may leave a runner unstarted. */
   private static final long UNSTARTED_NANOS = 5_000_000_000L;
@@ -60,7 +64,7 @@ public final class FutureCompleter {
 
   public final Relay relay;
 
-  /** Any thread adds and removes. It also lists other completers' futures that a close awaits. */
+  /** The futures that this executor's close waits for once they are due. Any thread changes it. */
   final ConcurrentSkipListSet<Completion> unfinished = new ConcurrentSkipListSet<>();
 
   private final @Nullable Executor usersExecutor;
@@ -68,20 +72,25 @@ public final class FutureCompleter {
   /** Pushed to by any thread, which then wakes the relay. */
   private final Pile<Completion> posted = new Pile<>();
 
-  /** The relay's thread's own: the posts that it has taken and not yet made ready. */
-  private final Chain<Completion> unsorted = new Chain<>();
-
-  /** The relay's thread adds. It and the runners remove a completion whose future is done. */
-  private final Queue<Completion> ready = new ConcurrentLinkedQueue<>();
-
-  /** Written by the relay's thread. A runner that loads another value has been replaced. */
-  private volatile @Nullable Runner runner;
+  /** The relay's thread adds the posts. It and the runners remove one whose future is done. */
+  private final Queue<Completion> posts = new ConcurrentLinkedQueue<>();
 
   /** Set by the first thread that finds the user's executor at fault. */
   private final AtomicBoolean warned = new AtomicBoolean();
 
-  FutureCompleter(ThreadFactory threads, @Nullable Executor usersExecutor) {
-    this.relay = new Relay(threads, this::serve);
+  /** Written by the relay's thread. A runner that loads another value has been replaced. */
+  private volatile @Nullable Runner runner;
+
+  /** When a future's continuations last returned. Any runner writes it, for the relay. */
+  private volatile long lastReturn = System.nanoTime();
+
+  // The relay's thread's own: the posts on their way from the pile, and the runner that the user's
+  // executor left unstarted.
+  private final Chain<Completion> taken = new Chain<>();
+  private @Nullable Runner neglected;
+
+  private FutureCompleter(ThreadFactory threads, @Nullable Executor usersExecutor) {
+    this.relay = new Relay(threads, this::keepARunnerAtWork);
     this.usersExecutor = usersExecutor;
   }
 
@@ -98,12 +107,12 @@ public final class FutureCompleter {
    */
   public static CompletableFuture<@Nullable Void> futureOf(
       Point point, Function<Leaf, @Nullable FutureCompleter> completerOf) {
-    FutureCompleter home =
+    FutureCompleter first =
         point.leaves().stream()
             .flatMap(leaf -> Stream.ofNullable(completerOf.apply(leaf)))
             .findFirst()
             .orElse(COMMON);
-    Completion completion = new Completion(point, home, completerOf);
+    Completion completion = new Completion(point, first, completerOf);
     completion.start(point);
     return completion.future;
   }
@@ -122,10 +131,11 @@ public final class FutureCompleter {
     }
     // Two executors' continuations that close each other's must not wait for each other.
     Predicate<Completion> isAwaited =
-        other -> other.isDue() && !other.isFinished() && !(caller != null && other.isClosing);
+        other -> other.willFinishByItself() && !(caller != null && other.isClosing);
     while (unfinished.stream().anyMatch(isAwaited)) {
-      if (!unfinished.stream().filter(isAwaited).allMatch(due -> due.awaitFinish(deadline))) {
-        return false;
+      unfinished.stream().filter(isAwaited).forEach(due -> due.awaitFinish(deadline));
+      if (deadline.hasPassed()) {
+        return unfinished.stream().noneMatch(isAwaited);
       }
     }
     return true;
@@ -142,78 +152,38 @@ public final class FutureCompleter {
     relay.wake();
   }
 
-  /** Whether a future that is not done yet has to be done before this one. */
-  boolean owesEarlierThan(Completion completion) {
-    return earlierThan(completion)
-        .anyMatch(other -> !other.future.isDone() && other.isEventComplete());
-  }
-
-  /** This completer's own, of the same queue or timeline, from the latest to the earliest. */
-  private Stream<Completion> earlierThan(Completion completion) {
-    return Stream.iterate(
-            unfinished.lower(completion),
-            other -> other != null && other.sharesCounterWith(completion),
-            unfinished::lower)
-        .filter(other -> other.home == this);
-  }
-
-  /** The relay's duty. */
-  private long serve() {
-    sortPosts();
+  /** For the relay's thread, and safe to repeat. Returns nanoseconds until it should look again. */
+  private long keepARunnerAtWork() {
+    posted.drainTo(taken);
+    for (Completion post = taken.first(); post != null; post = taken.first()) {
+      posts.add(post);
+      post.unchain();
+    }
     Runner current = runner;
     long patience = current == null || current.ended ? 0 : current.nanosUntilStuck();
-    if (patience <= 0) {
-      Completion first = ready.peek();
-      if (first != null && first.needsNoThread()) {
-        ready.remove(first);
-      }
+    Completion first = posts.peek();
+    if (patience <= 0 && first != null && first.haveAllContinuationsBegun()) {
+      posts.remove(first);
     }
-    if (ready.isEmpty()) {
+    if (posts.isEmpty()) {
       return Deadline.FOREVER;
     }
-    if (patience > 0) {
-      return patience;
+    if (patience <= 0) {
+      replace(current);
     }
-    boolean wasIgnored = current != null && current.thread == null;
-    startRunner(wasIgnored ? null : usersExecutor);
-    if (wasIgnored) {
+    return patience > 0 ? patience : PARKED_NANOS;
+  }
+
+  /** The new runner is named last, so that a failure here leaves the relay to try again. */
+  private void replace(@Nullable Runner old) {
+    if (old != null && old.thread == null) {
+      neglected = old;
       warnOnce("has left a task unstarted for five seconds", null);
+    } else if (neglected != null && neglected.thread != null) {
+      neglected = null;
     }
-    return BLOCKED_NANOS;
-  }
-
-  /**
-   * The events are looked at from the last to the first. If one is found complete, those before it
-   * are looked at later, and so are found complete too. The search ends at one that is ready, and
-   * that has therefore had the same search made for it.
-   */
-  private void sortPosts() {
-    posted.drainTo(unsorted);
-    if (unsorted.isEmpty()) {
-      return;
-    }
-    List<Completion> posts = unsorted.toList();
-    posts.sort(Collections.reverseOrder());
-    NavigableSet<Completion> found = new TreeSet<>();
-    for (Completion post : posts) {
-      if (!post.isReady && !found.contains(post)) {
-        found.add(post);
-        earlierThan(post)
-            .takeWhile(other -> !other.isReady || (post.awaitsSettling && !other.awaitsSettling))
-            .filter(other -> !other.isReady && other.isEventComplete())
-            .forEach(found::add);
-      }
-    }
-    for (Completion completion : found) {
-      ready.add(completion);
-      completion.isReady = true;
-    }
-    posts.forEach(Completion::unchain);
-  }
-
-  /** The runner is named last, so that a failure here leaves the relay to try again. */
-  private void startRunner(@Nullable Executor executor) {
-    Runner next = new Runner(executor);
+    Runner next =
+        new Runner(neglected == null ? usersExecutor : null, old == null ? null : old.completing);
     Runnable start = next::start;
     Relay.Reservation reservation = relay.reserve();
     runner = next;
@@ -227,7 +197,13 @@ public final class FutureCompleter {
     }
   }
 
-  /** One thread's turn at the ready list. */
+  private static boolean waitsForALock(Thread thread) {
+    Object blocker = LockSupport.getBlocker(thread);
+    return thread.getState() == Thread.State.BLOCKED
+        || (blocker != null && blocker.getClass().getNestHost() == ReentrantLock.class);
+  }
+
+  /** One thread's turn at the posts. */
   private final class Runner {
     /** Null for a helper thread. */
     private final @Nullable Executor executor;
@@ -235,16 +211,18 @@ public final class FutureCompleter {
     /** Written by the thread that runs it, after {@code since}. */
     volatile @Nullable Thread thread;
 
+    /** What it is at, or is to begin with. Its thread writes it, for the runner after it. */
+    volatile @Nullable Completion completing;
+
     /** When it was made, or began its present future. Its thread writes it, for the relay. */
     private volatile long since = System.nanoTime();
 
-    /**
-     * Set by its thread, which then loads the ready list. The relay adds there, then loads this.
-     */
+    /** Set by its thread, which then loads the posts. The relay adds a post, then loads this. */
     volatile boolean ended;
 
-    Runner(@Nullable Executor executor) {
+    Runner(@Nullable Executor executor, @Nullable Completion first) {
       this.executor = executor;
+      this.completing = first;
     }
 
     /** On a helper thread, since a user's executor may block, or run the task at once. */
@@ -254,7 +232,7 @@ public final class FutureCompleter {
         return;
       }
       try {
-        executor.execute(this::run);
+        executor.execute(this::runUnlessOnADevice);
       } catch (Throwable rejection) {
         warnOnce("refused a task", rejection);
         run();
@@ -264,38 +242,74 @@ public final class FutureCompleter {
     /** Zero or less once it is stuck, and otherwise when to look again. */
     long nanosUntilStuck() {
       Thread running = thread;
-      boolean isBusy = running == null || running.getState() == Thread.State.RUNNABLE;
-      long age = System.nanoTime() - since;
       if (running == null) {
-        return executor != null && age >= UNSTARTED_NANOS ? 0 : Math.max(BLOCKED_NANOS, age / 8);
+        long age = System.nanoTime() - since;
+        return executor != null && age >= UNSTARTED_NANOS ? 0 : Math.max(PARKED_NANOS, age / 8);
       }
-      long left = (isBusy ? BUSY_NANOS : BLOCKED_NANOS) - age;
-      return Math.min(left, BLOCKED_NANOS);
+      boolean isBusy = running.getState() == Thread.State.RUNNABLE;
+      boolean isLockedOut = waitsForALock(running);
+      long now = System.nanoTime();
+      long left =
+          isLockedOut
+              ? LOCKED_OUT_NANOS - Math.min(now - since, now - lastReturn)
+              : (isBusy ? BUSY_NANOS : PARKED_NANOS) - (now - since);
+      return Math.min(left, PARKED_NANOS);
+    }
+
+    private void runUnlessOnADevice() {
+      if (Role.isService()) {
+        warnOnce("runs its tasks on a worker or device thread", null);
+        relay.execute(this::run);
+      } else {
+        run();
+      }
     }
 
     private void run() {
       since = System.nanoTime();
       thread = Thread.currentThread();
       try {
-        Completion next = ready.peek();
-        for (int left = BATCH; left > 0 && next != null && runner == this; left--) {
-          since = System.nanoTime();
-          next.complete();
-          if (ready.peek() == next) {
-            ready.remove(next);
-          }
-          if (executor == null) {
-            Thread.interrupted(); // One continuation's interrupt is not the next one's business.
-          }
-          next = ready.peek();
-        }
+        completeABatch();
+        completing = null;
       } catch (OutOfMemoryError heapIsFull) {
-        // The completion is still the first in the list, so the next runner repeats it.
+        // The post is still listed, so the next runner repeats it.
       } finally {
         ended = true;
-        if (!ready.isEmpty()) {
+        if (!posts.isEmpty()) {
           relay.wake();
         }
+      }
+    }
+
+    /** Each completion on the stack has to wait for the one above it. */
+    private void completeABatch() {
+      Deque<Completion> stack = new ArrayDeque<>(Stream.ofNullable(completing).toList());
+      for (int done = 0; runner == this; ) {
+        Completion next = stack.isEmpty() && done < BATCH ? posts.peek() : stack.poll();
+        if (next == null) {
+          return;
+        }
+        Completion earlier = next.dueBefore();
+        if (earlier == null) {
+          complete(next);
+          done++;
+        } else {
+          stack.push(next);
+          stack.push(earlier);
+        }
+      }
+    }
+
+    private void complete(Completion completion) {
+      since = System.nanoTime();
+      completing = completion;
+      completion.complete();
+      lastReturn = System.nanoTime();
+      if (posts.peek() == completion) {
+        posts.remove(completion);
+      }
+      if (executor == null) {
+        Thread.interrupted(); // A continuation's interrupt must not reach the next one.
       }
     }
   }

@@ -44,7 +44,7 @@ public final class Relay implements Executor {
   private static final long RETRY_NANOS = 10_000_000;
 
   private final ThreadFactory factory;
-  private final LongSupplier duty;
+  private final LongSupplier timer;
   private final Doorbell doorbell = new Doorbell(SystemParker.INSTANCE);
 
   /** Pushed to by any thread, which then rings. */
@@ -66,12 +66,12 @@ public final class Relay implements Executor {
   private volatile boolean shutDown;
 
   /**
-   * The duty runs on the relay's thread after each {@link #wake}, and returns nanoseconds until it
+   * The timer runs on the relay's thread after each {@link #wake}, and returns nanoseconds until it
    * is next due. It must be safe to repeat after it has thrown.
    */
-  Relay(ThreadFactory factory, LongSupplier duty) {
+  Relay(ThreadFactory factory, LongSupplier timer) {
     this.factory = factory;
-    this.duty = duty;
+    this.timer = timer;
   }
 
   /** If the relay's thread is needed and cannot be started, this throws and reserves nothing. */
@@ -111,7 +111,7 @@ public final class Relay implements Executor {
     threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
   }
 
-  /** Has the duty run. Any thread that holds a reservation may call this. Wait-free. */
+  /** Has the timer run. Any thread that holds a reservation may call this. Wait-free. */
   void wake() {
     doorbell.ring();
   }
@@ -163,34 +163,34 @@ public final class Relay implements Executor {
             Relay.this::newThread);
 
     /** What has gone wrong since the last round that succeeded. */
-    private @Nullable Throwable trouble;
+    private @Nullable Throwable lastError;
 
     private boolean stopped;
 
     void run() {
       while (!stopped) {
         try {
-          if (trouble != null) {
+          if (lastError != null) {
             Thread.interrupted();
             LockSupport.parkNanos(RETRY_NANOS);
           }
           serve();
         } catch (Throwable thrown) {
-          trouble = thrown; // Nothing here may allocate.
+          lastError = thrown; // Nothing here may allocate.
         }
       }
     }
 
     private void serve() {
       doorbell.clear();
-      long delay = duty.getAsLong();
+      long delay = timer.getAsLong();
       sent.drainTo(waiting);
       for (Reservation next = waiting.first(); next != null; next = waiting.first()) {
         helpers.execute(next::runTask);
         next.unchain();
         reservations.decrementAndGet();
       }
-      reportTrouble();
+      reportError();
       if (shutDown) {
         helpers.setKeepAliveTime(0, TimeUnit.NANOSECONDS);
       }
@@ -207,9 +207,9 @@ public final class Relay implements Executor {
     }
 
     /** A log handler is a user's code, so it too gets a helper. */
-    private void reportTrouble() {
-      Throwable cause = trouble;
-      trouble = null;
+    private void reportError() {
+      Throwable cause = lastError;
+      lastError = null;
       if (cause != null) {
         execute(() -> Log.warn("callbacks and futures were delayed, and now go on", cause));
       }
@@ -242,7 +242,7 @@ public final class Relay implements Executor {
       }
     }
 
-    /** One task's context class loader is not the next one's business. */
+    /** A task that changes the context class loader must not change it for the next. */
     private void runTask() {
       Runnable own = requireNonNull(task);
       task = null;

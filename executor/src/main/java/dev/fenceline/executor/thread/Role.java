@@ -67,7 +67,7 @@ public final class Role {
       } else {
         begunAt = System.nanoTime();
         runner = Thread.currentThread();
-        ServiceThreads.runLimited(task, member -> new Role(holdsUp).run(member));
+        ServiceThreads.runWithRole(task, member -> new Role(holdsUp).run(member));
       }
     } finally {
       runner = null;
@@ -85,7 +85,7 @@ public final class Role {
 
   /**
    * Whether the thread cannot go on until the executor does. A wait in a call of ours shows that. A
-   * thread that is blocked in any other way is given the benefit of the doubt after a time.
+   * thread that is blocked in any other way counts once it has had this role for the grace period.
    */
   public boolean isWaiting(long graceNanos) {
     BooleanSupplier condition = parkedFor;

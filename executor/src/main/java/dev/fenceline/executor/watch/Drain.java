@@ -55,7 +55,7 @@ public final class Drain<C> {
   private long pause = FIRST_PAUSE_NANOS;
 
   /** What the last look saw of all that the queues depend on, and since when it has been so. */
-  private List<Long> progress = List.of();
+  private Snapshot snapshot = new Snapshot(0, 0, 0);
 
   private long stillSince;
 
@@ -147,15 +147,14 @@ public final class Drain<C> {
             .filter(end -> !end.getValue().isComplete())
             .map(Map.Entry::getKey)
             .toList();
-    List<QueueState<?>> roots =
-        unfinished.stream().<QueueState<?>>map(queue -> queue.state).toList();
+    List<QueueState<?>> roots = statesOf(unfinished);
     WaitGraph graph = new WaitGraph();
     Set<QueueState<?>> reached = graph.reachableFrom(roots);
-    List<Long> seen = List.of((long) reached.size(), graph.progressFrom(roots), timesOf(reached));
-    boolean moved = !seen.equals(progress);
+    Snapshot seen = new Snapshot(reached.size(), graph.progressFrom(roots), timesOf(reached));
+    boolean moved = !seen.equals(snapshot);
     boolean isAtRest = graph.isAtRest(roots);
     long now = grace.clock.getAsLong();
-    progress = seen;
+    snapshot = seen;
     if (moved || (isAtRest && !hadLull)) {
       stillSince = now;
     }
@@ -172,6 +171,10 @@ public final class Drain<C> {
           .flatMap(queue -> Stream.ofNullable(graph.holdOf(queue)))
           .forEach(hold -> stepOtherDevicesFor(hold, graph));
     }
+  }
+
+  private List<QueueState<?>> statesOf(List<QueueControl<C>> queues) {
+    return queues.stream().<QueueState<?>>map(queue -> queue.state).toList();
   }
 
   /** A sum that changes whenever somebody steps the device of one of these queues. */
@@ -201,11 +204,17 @@ public final class Drain<C> {
 
   /**
    * Fails the waits on timelines first, which lets all behind them drain. What is held even then
-   * waits for a queue that is not closing, and can only be abandoned.
+   * waits for a queue that is not closing, and can only be abandoned. A queue that depends on a
+   * stage is left to end with that stage.
    */
   private void giveUp(List<QueueControl<C>> unfinished, WaitGraph graph) {
     Map<QueueControl<C>, Hold> holds = new LinkedHashMap<>();
-    unfinished.forEach(queue -> holds.put(queue, requireNonNull(graph.holdOf(queue.state))));
+    boolean anyStage = graph.reachesAStage(statesOf(unfinished));
+    for (QueueControl<C> queue : unfinished) {
+      if (!anyStage || !graph.reachesAStage(List.of(queue.state))) {
+        holds.put(queue, requireNonNull(graph.holdOf(queue.state)));
+      }
+    }
     boolean abandons = holds.values().stream().noneMatch(Hold::isWaitOnATimeline);
     holds.forEach(
         (queue, hold) -> {
@@ -226,4 +235,7 @@ public final class Drain<C> {
     EnqueueSite site = hold.queue().sites.at(hold.position());
     return Failure.at(hold.queue().name, hold.position(), Fault.of(Mishap.STRANDED, cause, site));
   }
+
+  /** Sums that change whenever a queue, a timeline or a stepped device's time moves. */
+  private record Snapshot(int queues, long positionsAndValues, long steppedTimes) {}
 }

@@ -67,6 +67,11 @@ record Hold(QueueState<?> queue, Placed placed, List<Leaf> obstacles) {
                 leaf instanceof LinePoint point ? Stream.of(point.line().value()) : Stream.empty());
   }
 
+  /** A stage that follows one of our events can still end in another way, such as a timeout. */
+  boolean awaitsAStage() {
+    return obstacles.stream().anyMatch(leaf -> leaf instanceof LinePoint && leaf.coversWork());
+  }
+
   boolean isWaitOnATimeline() {
     return callback() == null && obstacles.stream().anyMatch(leaf -> !leaf.coversWork());
   }

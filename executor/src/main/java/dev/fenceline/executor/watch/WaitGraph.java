@@ -64,6 +64,13 @@ final class WaitGraph {
     return reached.stream().allMatch(this::isHeldWithNoWork) && isUnchanged(reached);
   }
 
+  /** Whether one of these queues, or one that they wait for, is held by a stage. */
+  boolean reachesAStage(Collection<QueueState<?>> roots) {
+    return reachableFrom(roots).stream()
+        .flatMap(queue -> Stream.ofNullable(holdOf(queue)))
+        .anyMatch(Hold::awaitsAStage);
+  }
+
   /** The cycles, among all that these queues wait for, which no queue can break. */
   List<List<Hold>> cyclesFrom(Collection<QueueState<?>> roots) {
     Set<QueueState<?>> stuck = stuckAmong(reachableFrom(roots));

@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 
 class RelayTest {
   private final AtomicInteger startsToFail = new AtomicInteger();
-  private final AtomicInteger dutiesToFail = new AtomicInteger();
-  private final Relay relay = new Relay(this::newThread, this::duty);
+  private final AtomicInteger timerRunsToFail = new AtomicInteger();
+  private final Relay relay = new Relay(this::newThread, this::timer);
   private final CompletableFuture<String> ranOn = new CompletableFuture<>();
 
   @AfterEach
@@ -45,9 +45,9 @@ class RelayTest {
 
   @Test
   void anErrorOnItsThreadDoesNotEndIt() {
-    dutiesToFail.set(3);
+    timerRunsToFail.set(3);
     Relay.Reservation reservation = relay.reserve();
-    await().until(() -> dutiesToFail.get() < 0);
+    await().until(() -> timerRunsToFail.get() < 0);
 
     reservation.send(this::noteThread);
 
@@ -68,8 +68,8 @@ class RelayTest {
     ranOn.complete(Thread.currentThread().getName());
   }
 
-  private long duty() {
-    if (dutiesToFail.getAndDecrement() > 0) {
+  private long timer() {
+    if (timerRunsToFail.getAndDecrement() > 0) {
       throw new OutOfMemoryError("Java heap space");
     }
     return Deadline.FOREVER;

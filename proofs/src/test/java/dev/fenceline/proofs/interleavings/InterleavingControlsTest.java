@@ -125,6 +125,10 @@ class InterleavingControlsTest {
             WrongOrder.LEDGER_READ_BEFORE_THE_TIMER_STOPS,
             FailureAgainstTheLogTimer.class,
             WRONG_RESULT),
+        arguments(
+            LostRace.SIGNAL_COVERS_ONLY_THE_TAIL_IT_FIRST_SAW,
+            SharedSignalAgainstEnqueue.class,
+            WRONG_RESULT),
         arguments(ClusterTwins.WOKEN_BEFORE_THE_BREAK, BreakAgainstSleepers.class, HANG));
   }
 

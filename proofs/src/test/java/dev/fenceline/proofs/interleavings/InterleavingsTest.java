@@ -53,6 +53,7 @@ class InterleavingsTest {
             TimestampAgainstCancel.class,
             CloseAgainstHolders.class,
             SettledAgainstCancel.class,
+            SharedSignalAgainstEnqueue.class,
             SettledAgainstASkippedSignal.class,
             FailureAgainstTheLogTimer.class,
             WaitersAgainstEachOther.class));
