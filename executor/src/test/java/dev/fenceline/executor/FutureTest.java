@@ -397,6 +397,25 @@ class FutureTest {
     assertThat(sawIt).isCompletedWithValue(true);
   }
 
+  @Test
+  void norDoesOneFromADerivedFutureThatCompletesMuchLater() throws Exception {
+    Gate gate = rig.hold(queue);
+    Gate slow = rig.gate();
+    CompletableFuture<Void> derived = queue.record().toCompletableFuture().thenRun(slow);
+    CompletableFuture<Void> next = queue.record().toCompletableFuture();
+    AtomicReference<Event> stage = new AtomicReference<>();
+    CompletableFuture<Void> waiting =
+        derived.thenRun(() -> Uninterruptibly.await(stage.get()::synchronize));
+    stage.set(Event.from(derived));
+    gate.open();
+    next.join();
+
+    slow.open();
+
+    waiting.join();
+    assertThat(stage.get().isComplete()).isTrue();
+  }
+
   static List<Named<Function<CompletableFuture<Void>, Boolean>>> completions() {
     return List.of(
         Named.of("cancel", future -> future.cancel(true) && future.isCancelled()),

@@ -8,7 +8,9 @@ import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Pile;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -84,9 +86,15 @@ public final class FutureCompleter {
   /** When a future's continuations last returned. Any runner writes it, for the relay. */
   private volatile long lastReturn = System.nanoTime();
 
-  // The relay's thread's own: the posts on their way from the pile, and the runner that the user's
-  // executor left unstarted.
+  /** The relay's thread's own: the posts on their way from the pile. */
   private final Chain<Completion> taken = new Chain<>();
+
+  /** The relay's thread's own: those that a runner is stuck in, and when it last looked at them. */
+  private final Set<Completion> stuck = new HashSet<>();
+
+  private long stuckSeenAt = System.nanoTime();
+
+  /** The relay's thread's own: a runner that the user's executor has left unstarted. */
   private @Nullable Runner neglected;
 
   private FutureCompleter(ThreadFactory threads, @Nullable Executor usersExecutor) {
@@ -161,17 +169,34 @@ public final class FutureCompleter {
     }
     Runner current = runner;
     long patience = current == null || current.ended ? 0 : current.nanosUntilStuck();
+    Completion held = patience <= 0 && current != null ? current.completing : null;
+    if (held != null) {
+      stuck.add(held);
+    }
+    repostStuck();
     Completion first = posts.peek();
     if (patience <= 0 && first != null && first.haveAllContinuationsBegun()) {
       posts.remove(first);
     }
     if (posts.isEmpty()) {
-      return Deadline.FOREVER;
+      return stuck.isEmpty() ? Deadline.FOREVER : BUSY_NANOS;
     }
     if (patience <= 0) {
       replace(current);
     }
     return patience > 0 ? patience : PARKED_NANOS;
+  }
+
+  /**
+   * A future gets further continuations to run as the futures that are derived from it complete.
+   * Its stuck runner may never come to those.
+   */
+  private void repostStuck() {
+    if (!stuck.isEmpty() && System.nanoTime() - stuckSeenAt >= BUSY_NANOS) {
+      stuckSeenAt = System.nanoTime();
+      stuck.removeIf(Completion::isFinished);
+      stuck.stream().filter(each -> !each.haveAllContinuationsBegun()).forEach(posts::add);
+    }
   }
 
   /** The new runner is named last, so that a failure here leaves the relay to try again. */

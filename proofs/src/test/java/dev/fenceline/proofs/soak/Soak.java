@@ -1,5 +1,7 @@
 package dev.fenceline.proofs.soak;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
@@ -8,6 +10,7 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
@@ -121,10 +124,20 @@ public final class Soak {
 
   private record Footprint(long heapBytes, int threads) {
     static Footprint now() {
+      Set<Thread> threads =
+          await()
+              .pollInSameThread()
+              .dontCatchUncaughtExceptions()
+              .atMost(STALL)
+              .until(() -> Thread.getAllStackTraces().keySet(), Footprint::hasNoHelper);
       System.gc();
       return new Footprint(
-          ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
-          ManagementFactory.getThreadMXBean().getThreadCount());
+          ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(), threads.size());
+    }
+
+    /** The helpers that log failures must end by themselves while the producers pause. */
+    private static boolean hasNoHelper(Set<Thread> threads) {
+      return threads.stream().noneMatch(each -> each.getName().matches("fenceline-(relay|helper)"));
     }
 
     void requireLevelWith(Footprint first) {
