@@ -9,6 +9,7 @@ import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.queues.Text;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -195,7 +196,7 @@ public final class QueueBuilder<C> {
                 maxInFlight,
                 errorPolicy.policy,
                 intervalNanos,
-                modes.clone())));
+                modes.isEmpty() ? Set.of() : modes.clone())));
   }
 
   private QueueBuilder<C> with(Mode mode) {
