@@ -89,6 +89,9 @@ public interface Batch<C> {
    * {@link #next}: a queue may carry on after a failure, and its error handler then runs inside
    * this call.
    *
+   * <p>For a timestamp batch, an index of 0 reports that the device has no reading. That fails the
+   * timestamp alone, and the queue goes on.
+   *
    * @param index which command
    * @param cause what went wrong
    * @throws IndexOutOfBoundsException if no such command has been taken

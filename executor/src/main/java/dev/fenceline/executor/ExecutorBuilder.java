@@ -49,7 +49,8 @@ public final class ExecutorBuilder<C> {
 
   /**
    * How many workers dispatch, from one up to one for each hardware queue. The default is one; a
-   * device whose calls may block always has one for each, and a thread for each that polls.
+   * device whose calls may block has one for each whatever the count, and a thread for each that
+   * polls.
    *
    * @param count the number of workers
    * @return this builder

@@ -29,7 +29,8 @@ public final class TimedEvent extends Event {
   /**
    * {@return the device's reading} Never blocks, and is no barrier.
    *
-   * @throws IllegalStateException if the event has not completed
+   * @throws IllegalStateException if the event has not completed, or the device had no reading for
+   *     it
    * @throws CommandFailedException if it has failed
    */
   public Timestamp timestamp() {

@@ -16,7 +16,7 @@ import java.util.List;
 public final class ClBuffer implements AutoCloseable {
   /** One call of the driver, which returns its event. */
   private interface Transfer {
-    long enqueue(QueueCalls calls, long queue, long[] waits);
+    long enqueue(QueueCalls calls, long queue);
   }
 
   private static final int LONGEST_PATTERN = 128;
@@ -52,8 +52,8 @@ public final class ClBuffer implements AutoCloseable {
   }
 
   /**
-   * {@return its {@code cl_mem}, which is valid while it is open or a command holds it} A {@link
-   * ClCommand#call} should read it beforehand, and name this buffer.
+   * {@return its {@code cl_mem}, which is valid while it is open and reachable, or a command holds
+   * it} A {@link ClCommand#call} should read it beforehand, and name this buffer.
    *
    * @throws IllegalStateException if it is closed
    */
@@ -79,7 +79,8 @@ public final class ClBuffer implements AutoCloseable {
    * @param offset where the range begins in this buffer
    * @param source a direct buffer
    * @return the command
-   * @throws IllegalArgumentException if it is a heap buffer, or has been filled and not flipped
+   * @throws IllegalArgumentException if it is a heap buffer, a typed one that is not in native
+   *     order, or has been filled and not flipped
    */
   public ClCommand write(long offset, Buffer source) {
     HostMemory host = HostMemory.of(source);
@@ -88,8 +89,7 @@ public final class ClBuffer implements AutoCloseable {
         offset,
         host.size(),
         List.of(resource),
-        (calls, queue, waits) ->
-            calls.write(queue, resource.handle, offset, host.size(), host.address(), waits));
+        (calls, queue) -> calls.write(queue, resource.handle, offset, host.size(), host.address()));
   }
 
   /**
@@ -109,7 +109,8 @@ public final class ClBuffer implements AutoCloseable {
    * @param offset where the range begins in this buffer
    * @param target a direct buffer
    * @return the command
-   * @throws IllegalArgumentException if it is a heap buffer, or read-only
+   * @throws IllegalArgumentException if it is a heap buffer, a typed one that is not in native
+   *     order, or read-only
    */
   public ClCommand read(long offset, Buffer target) {
     HostMemory host = HostMemory.of(target);
@@ -122,8 +123,7 @@ public final class ClBuffer implements AutoCloseable {
         offset,
         host.size(),
         List.of(resource),
-        (calls, queue, waits) ->
-            calls.read(queue, resource.handle, offset, host.size(), host.address(), waits));
+        (calls, queue) -> calls.read(queue, resource.handle, offset, host.size(), host.address()));
   }
 
   /**
@@ -160,8 +160,7 @@ public final class ClBuffer implements AutoCloseable {
         offset,
         bytes,
         List.of(resource, target.resource),
-        (calls, queue, waits) ->
-            calls.copy(queue, resource.handle, offset, to, targetOffset, bytes, waits));
+        (calls, queue) -> calls.copy(queue, resource.handle, offset, to, targetOffset, bytes));
   }
 
   /**
@@ -200,7 +199,7 @@ public final class ClBuffer implements AutoCloseable {
         offset,
         bytes,
         List.of(resource),
-        (calls, queue, waits) -> calls.fill(queue, resource.handle, offset, bytes, value, waits));
+        (calls, queue) -> calls.fill(queue, resource.handle, offset, bytes, value));
   }
 
   /** Refuses further commands, and frees the memory once those already enqueued are over. */
@@ -219,7 +218,7 @@ public final class ClBuffer implements AutoCloseable {
       String verb, long offset, long bytes, List<Resource> used, Transfer transfer) {
     requireRange(verb, offset, bytes);
     ClCommand.Action action =
-        (issue, waits) -> issue.endWith(transfer.enqueue(issue.calls(), issue.queue.handle, waits));
+        issue -> issue.endWith(transfer.enqueue(issue.calls(), issue.queue.handle));
     return new ClCommand(verb, bytes == 0 ? Issue::mark : action, used.toArray(new Resource[0]));
   }
 

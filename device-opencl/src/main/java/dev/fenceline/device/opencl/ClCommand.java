@@ -19,10 +19,10 @@ import java.util.stream.Stream;
 public final class ClCommand implements Labelled {
   /** Gives a command to the driver, and its events to the {@link Issue}. */
   interface Action {
-    void run(Issue issue, long[] waits);
+    void run(Issue issue);
   }
 
-  /** For a wait or a timestamp. */
+  /** For a timestamp. */
   static final ClCommand MARK = new ClCommand("marker", Issue::mark);
 
   final Action action;
@@ -41,9 +41,8 @@ public final class ClCommand implements Labelled {
 
   /**
    * A command that makes OpenCL calls of the user's own, and ends when all that they enqueue has.
-   * The call runs on a worker, or on a thread that is about to synchronize, so it must not block:
-   * no {@code clFinish}, {@code clWaitForEvents} or blocking transfer. If it throws, the command
-   * fails.
+   * The call runs on its hardware queue's worker. While it blocks in the driver, that hardware
+   * queue takes no other work. If it throws, the command fails.
    *
    * @param label its name in errors and traces
    * @param call enqueues the work on the raw queue
@@ -54,7 +53,7 @@ public final class ClCommand implements Labelled {
     requireNonNull(call, "call is null");
     return new ClCommand(
         requireNonNull(label, "label is null"),
-        (issue, waits) -> RawQueue.run(call, issue, waits),
+        issue -> RawQueue.run(call, issue),
         Stream.of(buffers)
             .map(buffer -> requireNonNull(buffer, "a buffer is null").resource)
             .toArray(Resource[]::new));

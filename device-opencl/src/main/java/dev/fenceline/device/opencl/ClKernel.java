@@ -3,12 +3,13 @@ package dev.fenceline.device.opencl;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.queues.Text;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel of a {@link ClProgram}, which it lives as long as. Any threads may launch it at once:
- * each hardware queue has a {@code cl_kernel} of its own, whose arguments only its dispatcher sets.
+ * each hardware queue has a {@code cl_kernel} of its own, whose arguments only its worker sets.
  *
  * <p>No method blocks.
  */
@@ -47,17 +48,17 @@ public final class ClKernel {
   /**
    * Makes a command that runs this kernel, with the arguments as they are now. Never blocks.
    *
-   * @param grid its work-items
-   * @param arguments a {@link ClBuffer} for each global or constant pointer, a {@link LocalMemory}
-   *     for a local one, and the Java number of the same size and kind for a scalar. A vector, or a
-   *     type of the program's own, is the remaining bytes of a {@link java.nio.ByteBuffer} in
-   *     native order, which are copied.
+   * @param grid its work-items. With none, the command does nothing.
+   * @param arguments a {@link ClBuffer} or null for each global or constant pointer, a {@link
+   *     LocalMemory} for a local one, and the Java number of the same size and kind for a scalar. A
+   *     vector, or a type of the program's own, is the remaining bytes of a {@link
+   *     java.nio.ByteBuffer} in native order, which are copied.
    * @return the command
    * @throws IllegalArgumentException if they do not match the kernel's parameters, or need more
    *     local memory than there is, or the grid has 2^32 work-groups or more
    * @throws IllegalStateException if the program or a buffer is closed
    */
-  public ClCommand launch(Grid grid, Object... arguments) {
+  public ClCommand launch(Grid grid, @Nullable Object... arguments) {
     requireNonNull(grid, "grid is null").requireLaunchable();
     if (requireNonNull(arguments, "arguments is null").length != parameters.size()) {
       throw new IllegalArgumentException(
@@ -66,7 +67,7 @@ public final class ClKernel {
     }
     Parameter.Argument[] captured = new Parameter.Argument[arguments.length];
     Resource[] used = new Resource[bufferCount + 1];
-    used[bufferCount] = program;
+    Arrays.fill(used, program); // It also stands in for each null buffer.
     long localBytes = 0;
     for (int i = 0, buffers = 0; i < captured.length; i++) {
       Object argument = arguments[i];
@@ -78,7 +79,8 @@ public final class ClKernel {
       }
     }
     requireLocalRoom(localBytes);
-    return new ClCommand(name, (issue, waits) -> issue(issue, grid, captured, waits), used);
+    return new ClCommand(
+        name, grid.isEmpty() ? Issue::mark : issue -> issue(issue, grid, captured), used);
   }
 
   @Override
@@ -86,13 +88,13 @@ public final class ClKernel {
     return "kernel " + Text.quote(name);
   }
 
-  private void issue(Issue issue, Grid grid, Parameter.Argument[] arguments, long[] waits) {
+  private void issue(Issue issue, Grid grid, Parameter.Argument[] arguments) {
     long kernel = byHardwareQueue[issue.queue.index];
     for (int i = 0; i < arguments.length; i++) {
       arguments[i].set(issue.calls(), kernel, i);
     }
     try {
-      issue.endWith(issue.calls().launch(issue.queue.handle, kernel, grid, waits));
+      issue.endWith(issue.calls().launch(issue.queue.handle, kernel, grid));
     } catch (OpenClException refusal) {
       throw refusal.followedBy(" with " + grid);
     }

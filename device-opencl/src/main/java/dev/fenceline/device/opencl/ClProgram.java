@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.queues.Bounds;
 import dev.fenceline.queues.Text;
+import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,7 +20,7 @@ public final class ClProgram implements AutoCloseable {
   /** Has the driver describe each kernel's parameters. */
   private static final String ARGUMENT_INFO = "-cl-kernel-arg-info ";
 
-  /** LWJGL passes them on its stack, of 64 KiB. */
+  /** They pass through LWJGL's stack of 64 KiB, at up to three bytes for each character. */
   private static final int LONGEST_OPTIONS = 16_384;
 
   /** PoCL crashes on these. */
@@ -61,6 +62,8 @@ public final class ClProgram implements AutoCloseable {
     } catch (RuntimeException | Error e) {
       resource.close();
       throw e;
+    } finally {
+      Reference.reachabilityFence(resource);
     }
   }
 
@@ -87,7 +90,7 @@ public final class ClProgram implements AutoCloseable {
   }
 
   /**
-   * {@return its {@code cl_program}, which is valid while it is open}
+   * {@return its {@code cl_program}, which is valid while it is open and reachable}
    *
    * @throws IllegalStateException if it is closed
    */

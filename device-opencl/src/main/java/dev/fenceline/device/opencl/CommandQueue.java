@@ -10,14 +10,17 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One {@code cl_command_queue} as a hardware queue. Its dispatcher is whichever thread the executor
- * lets call it, one at a time.
+ * One {@code cl_command_queue} as a hardware queue. Any driver call that enqueues may block, so two
+ * threads serve it: a worker offers and flushes, and a poller finds what has ended.
  *
  * <p>An offer gives the driver each command with an event, and asks for a callback on the last. The
- * callback only wakes the worker, whose poll reads the statuses in order. So callbacks may come
- * early, late or in any order. A timer finds what never calls back, as a failure does not on PoCL.
+ * callback notes a failure and wakes the poller, which reads the statuses in order. So callbacks
+ * may come early, late or in any order. A timer finds what never calls back, as a failure does not
+ * on PoCL 3.1.
  */
 final class CommandQueue implements HardwareQueue<ClCommand> {
+  private record FailedEvent(long event, int status) {}
+
   /** Longer than a kernel tick: a timeout that falls before the next makes each park dearer. */
   private static final long POLL_NANOS = 10_000_000;
 
@@ -28,22 +31,17 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
   final boolean isProfiled;
   private final CommandQueues siblings;
   private final QueueCalls.Alarm alarm;
-  private final WaitList waits;
 
-  /** By sequence. Its own dispatcher changes it, and the others look for signals. */
+  /** By sequence. The worker adds, the poller removes, and other workers look for signals. */
   private final ConcurrentSkipListMap<Long, Flight> flights = new ConcurrentSkipListMap<>();
 
-  /**
-   * The end of the last batch to complete. Its own dispatcher stores it before it removes that
-   * flight or reports it, which pairs with the load in {@link #holdCompletedAfter}.
-   */
-  private volatile @Nullable Milestone completed;
+  /** Stored by a driver's callback before it wakes the poller, which loads it with each status. */
+  private volatile @Nullable FailedEvent calledBack;
 
-  /**
-   * Written by the thread that is inside a call. Others only compare it with themselves, and need
-   * no ordering.
-   */
-  @Nullable Thread dispatcher;
+  // Each is written by the thread that is inside such a call. Others only compare them with
+  // themselves, and need no ordering.
+  private @Nullable Thread offering;
+  private @Nullable Thread polling;
 
   CommandQueue(Context context, int index, CommandQueues siblings, Host host) {
     this.context = context;
@@ -52,8 +50,14 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
     this.handle = context.queues.get(index).handle();
     this.isProfiled = context.queues.get(index).isProfiled();
     this.siblings = siblings;
-    this.alarm = calls.newAlarm(() -> host.wake(index));
-    this.waits = new WaitList(this, siblings.all, context.queues.size());
+    this.alarm =
+        calls.newAlarm(
+            (event, status) -> {
+              if (status < QueueCalls.COMPLETE) {
+                calledBack = new FailedEvent(event, status);
+              }
+              host.wake(index);
+            });
   }
 
   /**
@@ -62,30 +66,37 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
    */
   @Override
   public boolean offer(Batch<ClCommand> batch) {
-    enter();
+    siblings.enter();
+    offering = Thread.currentThread();
+    Milestone source = holdSource(batch.awaited());
     try {
-      if (hasFailed(batch.awaited())) {
+      if (source != null && statusOf(source.event) < QueueCalls.COMPLETE) {
         return false;
       }
       Flight flight = new Flight(this, batch);
       flights.put(batch.sequence(), flight); // First, so that a close finds it whatever is thrown.
-      flight.takeOff(waits);
+      flight.takeOff(source);
       if (flight.end != null) {
         alarm.setOn(flight.end.event);
       }
+      flight.isIssued = true;
       return true;
     } finally {
-      leave();
+      if (source != null) {
+        source.lifetime.drop();
+      }
+      offering = null;
+      siblings.leave();
     }
   }
 
   @Override
   public void flush() {
-    enter();
+    siblings.enter();
     try {
       calls.flush(handle);
     } finally {
-      leave();
+      siblings.leave();
     }
   }
 
@@ -94,24 +105,54 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
     if (flights.isEmpty()) {
       return NEVER;
     }
-    enter();
+    siblings.enter();
+    polling = Thread.currentThread();
     try {
-
       for (Flight flight : flights.values()) {
-        if (!flight.land()) {
+        if (!flight.isIssued || !flight.land()) {
           return POLL_NANOS;
         }
-        complete(flight);
+        flights.pollFirstEntry();
+        close(flight.end);
+        flight.batch.completed();
       }
       return NEVER;
     } finally {
-      leave();
+      polling = null;
+      siblings.leave();
     }
   }
 
-  /** Another dispatcher: holds the event that ends all up to a batch, unless that has completed. */
-  @Nullable Milestone holdInFlight(long sequence) {
-    for (Flight flight : flights.headMap(sequence, true).descendingMap().values()) {
+  /**
+   * Any thread: an event's status. A query alone will not do for an event that has ended. OpenCL
+   * makes only a wait a synchronization point, after which the host and other command queues see
+   * the command's writes. And Intel's CPU runtime answers a query about a failed command with
+   * success.
+   */
+  int statusOf(long event) {
+    int status = calls.status(event);
+    if (status != QueueCalls.COMPLETE) {
+      return status;
+    }
+    status = calls.waitFor(event);
+    FailedEvent failed = calledBack; // It names the error, which a wait does not.
+    return failed != null && (failed.event == event || status == QueueCalls.WAIT_FAILED)
+        ? failed.status
+        : status;
+  }
+
+  /** Any thread: whether it is inside a command or an error handler of this hardware queue. */
+  boolean isServedByThisThread() {
+    return offering == Thread.currentThread() || polling == Thread.currentThread();
+  }
+
+  /** Holds the event that ends all up to a signal's batch, unless a poller has waited for that. */
+  private @Nullable Milestone holdSource(@Nullable Signal signal) {
+    if (signal == null) {
+      return null;
+    }
+    CommandQueue source = siblings.all.get(signal.hardwareQueue());
+    for (Flight flight : source.flights.headMap(signal.sequence(), true).descendingMap().values()) {
       if (flight.end != null) {
         return flight.end.lifetime.tryHold() ? flight.end : null;
       }
@@ -119,18 +160,8 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
     return null;
   }
 
-  /** Another dispatcher: holds the last completed event, if that is of a later batch. */
-  @Nullable Milestone holdCompletedAfter(long sequence) {
-    for (Milestone last = completed; last != null && last.sequence > sequence; last = completed) {
-      if (last.lifetime.tryHold()) { // Or it has just been replaced.
-        return last;
-      }
-    }
-    return null;
-  }
-
   /**
-   * Once no dispatcher is left: stops all watching, and returns the commands that the driver may
+   * Once no call is under way: stops all watching, and returns the commands that the driver may
    * have.
    */
   List<Issue> retire() {
@@ -141,44 +172,8 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
       close(flight.end);
     }
     flights.clear();
-    close(completed);
+
     return left;
-  }
-
-  private boolean hasFailed(@Nullable Signal signal) {
-    Milestone source =
-        signal == null
-            ? null
-            : siblings.all.get(signal.hardwareQueue()).holdInFlight(signal.sequence());
-    if (source == null) {
-      return false;
-    }
-    try {
-      return calls.status(source.event) < QueueCalls.COMPLETE;
-    } finally {
-      source.lifetime.drop();
-    }
-  }
-
-  private void enter() {
-    siblings.enter();
-    dispatcher = Thread.currentThread();
-  }
-
-  private void leave() {
-    dispatcher = null;
-    siblings.leave();
-  }
-
-  private void complete(Flight flight) {
-    if (flight.end != null) {
-      Milestone before = completed;
-      completed = flight.end;
-      close(before);
-    }
-    flights.pollFirstEntry();
-
-    flight.batch.completed();
   }
 
   private static void close(@Nullable Milestone milestone) {

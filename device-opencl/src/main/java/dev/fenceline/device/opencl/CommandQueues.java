@@ -10,10 +10,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * A device's hardware queues, from start to close. Every call to one holds a gate, so that even a
- * user's close beside a running executor frees nothing that a dispatcher is using.
+ * user's close beside a running executor frees nothing that a worker or a poller is using.
  */
 final class CommandQueues {
-  /** Filled by the starting thread, inside the gate and before any dispatcher runs. */
+  /** Filled by the starting thread, inside the gate and before any worker runs. */
   final List<CommandQueue> all = new CopyOnWriteArrayList<>();
 
   private final Context context;
@@ -58,7 +58,7 @@ final class CommandQueues {
 
   /** The exception keeps the executor from settling work that may still run. */
   void close() {
-    if (all.stream().anyMatch(queue -> queue.dispatcher == Thread.currentThread())) {
+    if (all.stream().anyMatch(CommandQueue::isServedByThisThread)) {
       throw new IllegalStateException(
           "close() is refused inside a command or an error handler, which it would wait for: call it from a thread of your own");
     }

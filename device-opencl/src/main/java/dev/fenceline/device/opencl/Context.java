@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /**
@@ -24,7 +25,10 @@ final class Context {
   final List<QueueHandle> queues = new ArrayList<>();
 
   /** Changed by any thread that holds the lifetime. Whoever removes one releases it. */
-  private final Set<Resource> resources = ConcurrentHashMap.newKeySet();
+  private final Set<DriverObject> resources = ConcurrentHashMap.newKeySet();
+
+  /** Set by the cleaner's thread. */
+  private final AtomicBoolean hasLoggedALeak = new AtomicBoolean();
 
   private final Lifetime lifetime = new Lifetime(this::releaseAll);
 
@@ -48,13 +52,27 @@ final class Context {
   }
 
   /** Inside {@link #use}: takes over one reference to an object. */
-  Resource add(ObjectCalls.Type type, long object, String description) {
-    Resource resource = new Resource(this, type, object, description);
-    resources.add(resource);
-    return resource;
+  Resource add(ObjectCalls.Type type, long handle, String description) {
+    DriverObject object = new DriverObject(this);
+    object.own(type, handle);
+    resources.add(object);
+    return new Resource(this, object, handle, description);
   }
 
-  void remove(Resource resource) {
+  /** For the cleaner's thread, which calls this for a closed resource too. */
+  void closeUnreachable(DriverObject object, String description) {
+    if (!object.lifetime.isClosed()) {
+      object.lifetime.close();
+      if (!hasLoggedALeak.getAndSet(true)) {
+        LOG.log(
+            System.Logger.Level.WARNING,
+            description
+                + " was dropped without close(), and kept its memory until a garbage collection: close each buffer and program once its last command is enqueued");
+      }
+    }
+  }
+
+  void remove(DriverObject resource) {
     if (lifetime.tryHold()) { // Or else releaseAll sees to it.
       resources.remove(resource);
       resource.release();
@@ -81,8 +99,8 @@ final class Context {
   }
 
   private void releaseAll() {
-    for (Resource resource : resources) {
-      resource.close();
+    for (DriverObject resource : resources) {
+      resource.lifetime.close();
       resource.release();
     }
     resources.clear();

@@ -1,11 +1,11 @@
 package dev.fenceline.device.opencl;
 
 import dev.fenceline.device.Batch;
-import dev.fenceline.device.Signal;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
+import org.lwjgl.opencl.CL10;
 
-/** One batch with the driver. For its hardware queue's dispatcher, unless stated. */
+/** One batch with the driver. It is the worker's until it is issued, and then the poller's. */
 final class Flight {
   final Batch<ClCommand> batch;
 
@@ -14,38 +14,37 @@ final class Flight {
 
   private final CommandQueue queue;
 
-  private final boolean isTraced;
+  private boolean isTraced;
   private int taken;
 
   /**
-   * Null if the driver took nothing. Other dispatchers read it only once the executor has told them
-   * of this batch, which is after its offer.
+   * Null if the driver took nothing. Other workers read it only once the executor has told them of
+   * this batch, which is after its offer.
    */
   @Nullable Milestone end;
+
+  /** Set by the worker once it is done with the batch. Pairs with the poller's load in its poll. */
+  volatile boolean isIssued;
 
   Flight(CommandQueue queue, Batch<ClCommand> batch) {
     this.queue = queue;
     this.batch = batch;
     this.issues = new ArrayDeque<>(batch.size());
-
-    this.isTraced = queue.isProfiled && batch.isTraced();
   }
 
   /**
    * A command that the driver refuses fails alone. A refused wait or timestamp has no way to, and
    * throws.
    */
-  void takeOff(WaitList waits) {
-    Signal awaited = batch.awaited();
-    try {
-      waits.gather(awaited);
-      if (batch.isTimestamp() || (awaited != null && waits.events().length > 0)) {
-        issue(ClCommand.MARK, waits);
-      } else {
-        issueCommands(waits);
-      }
-    } finally {
-      waits.clear();
+  void takeOff(@Nullable Milestone source) {
+    if (source != null) {
+      issue(
+          new ClCommand(
+              "wait", issue -> issue.endWith(queue.calls.barrier(queue.handle, source.event))));
+    } else if (batch.isTimestamp()) {
+      issue(ClCommand.MARK);
+    } else {
+      issueCommands();
     }
     if (!issues.isEmpty()) {
       end = new Milestone(queue.context, batch.sequence(), issues.getLast().event());
@@ -67,26 +66,27 @@ final class Flight {
   }
 
   /** Not by {@link Batch#runAll}, which would tell a watchdog that they run on this thread. */
-  private void issueCommands(WaitList waits) {
+  private void issueCommands() {
+    isTraced = queue.isProfiled && batch.isTraced();
     for (ClCommand command = batch.next(); command != null; command = batch.next()) {
       try {
-        issue(command, waits);
+        issue(command);
       } catch (Throwable thrown) {
         batch.failed(taken - 1, thrown);
       }
     }
   }
 
-  private void issue(ClCommand command, WaitList waits) {
+  private void issue(ClCommand command) {
     Issue issue = new Issue(queue, command, taken++);
     try {
-      command.action.run(issue, waits.events());
+      command.action.run(issue);
     } catch (OpenClException refusal) {
       throw located(refusal, issue);
     } finally {
       if (issue.hasBegun()) {
         issues.add(issue);
-        waits.onNamed();
+
       } else {
         issue.release();
       }
@@ -111,17 +111,28 @@ final class Flight {
     }
   }
 
+  /** A driver need not time every kind of command. A trace then still has the host's span. */
   private void reportTime(Issue issue) {
-    if (batch.isTimestamp()) {
-      batch.stamped(issue.endNanos());
-    } else if (isTraced && issue.command != ClCommand.MARK) {
-      try {
-        long start = issue.startNanos();
+    try {
+      if (batch.isTimestamp()) {
+        batch.stamped(requireTimed(issue.endNanos()));
+      } else if (isTraced) {
+        long start = requireTimed(issue.startNanos());
         batch.ran(issue.index, start, Math.max(start, issue.endNanos()));
-      } catch (OpenClException untimed) {
-        // A driver need not time every kind of command, and the trace still has the host's span.
+      }
+    } catch (OpenClException untimed) {
+      if (batch.isTimestamp()) {
+        batch.failed(0, located(untimed, issue));
       }
     }
+  }
+
+  private static long requireTimed(long nanos) {
+    if (nanos == 0) {
+      throw OpenClException.of(
+          CL10.CL_PROFILING_INFO_NOT_AVAILABLE, "since the driver gave a time of 0", null);
+    }
+    return nanos;
   }
 
   private OpenClException located(OpenClException error, Issue issue) {

@@ -37,14 +37,14 @@ public final class Grid {
    *
    * @param size one size for each dimension
    * @return the grid
-   * @throws IllegalArgumentException if a size is below 1, or their product above 2^62
+   * @throws IllegalArgumentException if a size is negative, or their product above 2^62
    */
   public static Grid of(long... size) {
     Bounds.require("a grid's number of dimensions", size.length, 1, MOST_DIMENSIONS);
     long[] own = size.clone();
     long room = MOST_ITEMS;
     for (long items : own) {
-      room /= Bounds.require("a grid's size", items, 1, room);
+      room /= Math.max(1, Bounds.require("a grid's size", items, 0, room));
     }
     return new Grid(own, UNSET, UNSET);
   }
@@ -56,12 +56,12 @@ public final class Grid {
    * @param groupSize one size for each dimension
    * @return a changed copy
    * @throws IllegalArgumentException unless there is a size for each dimension, from 1 to the
-   *     grid's
+   *     grid's if that has any work-items
    */
   public Grid inGroupsOf(long... groupSize) {
     long[] own = onePerDimension("group sizes", groupSize);
     for (int i = 0; i < own.length; i++) {
-      Bounds.require("a work-group's size", own[i], 1, size[i]);
+      Bounds.require("a work-group's size", own[i], 1, isEmpty() ? MOST_ITEMS : size[i]);
     }
     return new Grid(size, own, offset);
   }
@@ -89,9 +89,19 @@ public final class Grid {
         + (offset.length == 0 ? "" : " starting at " + Arrays.toString(offset));
   }
 
+  /** Before OpenCL 2.1 a driver refuses such a launch. */
+  boolean isEmpty() {
+    for (long items : size) {
+      if (items == 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Where the driver chooses, a group may be a single work-item. */
   void requireLaunchable() {
-    long groups = 1;
+    long groups = isEmpty() ? 0 : 1;
     for (int i = 0; i < size.length; i++) {
       groups *= group.length == 0 ? size[i] : (size[i] - 1) / group[i] + 1;
     }

@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import org.lwjgl.system.MemoryUtil;
 
@@ -27,9 +30,30 @@ record HostMemory(Buffer owner, long address, long size) {
           "the host buffer's position is at its limit, %d, so nothing would move: flip or rewind it"
               .formatted(buffer.limit()));
     }
+    if (!orderOf(buffer).equals(ByteOrder.nativeOrder())) {
+      throw new IllegalArgumentException(
+          "the host buffer's numbers are %s, and a kernel reads them as %s: call order(ByteOrder.nativeOrder()) on the ByteBuffer before you take a view of it"
+              .formatted(orderOf(buffer), ByteOrder.nativeOrder()));
+    }
     Buffer slice = buffer.slice(); // One reading of both ends.
     return new HostMemory(
         slice, MemoryUtil.memAddress0(slice), slice.capacity() * elementBytes(slice));
+  }
+
+  /** A {@link ByteBuffer} is taken as plain bytes, which have no order. */
+  private static ByteOrder orderOf(Buffer buffer) {
+    if (buffer instanceof FloatBuffer floats) {
+      return floats.order();
+    } else if (buffer instanceof DoubleBuffer doubles) {
+      return doubles.order();
+    } else if (buffer instanceof IntBuffer ints) {
+      return ints.order();
+    } else if (buffer instanceof LongBuffer longs) {
+      return longs.order();
+    } else if (buffer instanceof ShortBuffer shorts) {
+      return shorts.order();
+    }
+    return buffer instanceof CharBuffer chars ? chars.order() : ByteOrder.nativeOrder();
   }
 
   private static long elementBytes(Buffer buffer) {

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 
 /**
  * One command on its way through the driver, and its events. While this is reachable, so is the
- * command's host memory. For its hardware queue's dispatcher.
+ * command's host memory. It passes from the worker to the poller with its {@link Flight}.
  */
 final class Issue {
   static final long NO_EVENT = 0;
@@ -47,8 +47,8 @@ final class Issue {
     event = last;
   }
 
-  void mark(long[] waits) {
-    endWith(calls().mark(queue.handle, waits));
+  void mark() {
+    endWith(calls().mark(queue.handle));
   }
 
   void watch(long earlier) {
@@ -79,9 +79,9 @@ final class Issue {
 
   /** The first failure among its events, or else the status of the one that is least far on. */
   int status() {
-    int status = calls().status(event()); // First: once it has ended, the others' are final.
+    int status = queue.statusOf(event()); // First: once it has ended, the others' are final.
     for (int i = 0; i < watched.size(); i++) {
-      int earlier = calls().status(watched.get(i));
+      int earlier = queue.statusOf(watched.get(i));
       if (earlier < QueueCalls.COMPLETE) {
         return earlier;
       }

@@ -42,6 +42,12 @@ final class Loader {
           "since LWJGL could not load its own library: add org.lwjgl:lwjgl with this system's natives classifier",
           missing);
     }
+    JvmSignalHandlers.askDriversToInstallNone();
+    JvmSignalHandlers.keepAcross(Loader::createFunctions);
+  }
+
+  /** LWJGL lists the platforms as it does this, which loads every driver. */
+  private static void createFunctions() {
     if (Configuration.OPENCL_EXPLICIT_INIT.get(false) && isCreated()) {
       return; // The host runtime has chosen a library.
     }

@@ -15,15 +15,17 @@ final class LwjglAlarm implements QueueCalls.Alarm {
   private static final AtomicLong SERIALS = new AtomicLong();
 
   /** Written as devices start and close, and read on drivers' threads. */
-  private static final Map<Long, Runnable> TASKS = new ConcurrentHashMap<>();
+  private static final Map<Long, QueueCalls.Listener> LISTENERS = new ConcurrentHashMap<>();
 
   private static final CLEventCallback CALLBACK =
-      CLEventCallback.create((event, status, serial) -> TASKS.getOrDefault(serial, () -> {}).run());
+      CLEventCallback.create(
+          (event, status, serial) ->
+              LISTENERS.getOrDefault(serial, (ended, code) -> {}).onEnded(event, status));
 
   private final long serial = SERIALS.incrementAndGet();
 
-  LwjglAlarm(Runnable task) {
-    TASKS.put(serial, task);
+  LwjglAlarm(QueueCalls.Listener listener) {
+    LISTENERS.put(serial, listener);
   }
 
   @Override
@@ -34,6 +36,6 @@ final class LwjglAlarm implements QueueCalls.Alarm {
 
   @Override
   public void close() {
-    TASKS.remove(serial);
+    LISTENERS.remove(serial);
   }
 }

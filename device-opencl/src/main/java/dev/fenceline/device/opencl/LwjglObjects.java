@@ -2,6 +2,7 @@ package dev.fenceline.device.opencl;
 
 import static dev.fenceline.device.opencl.OpenClException.check;
 
+import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -16,7 +17,7 @@ import org.lwjgl.system.MemoryUtil;
 final class LwjglObjects implements ObjectCalls {
   @Override
   public List<DeviceInfo> devices() {
-    return Inventory.list();
+    return JvmSignalHandlers.keptAcross(Inventory::list);
   }
 
   @Override
@@ -28,9 +29,13 @@ final class LwjglObjects implements ObjectCalls {
   public long createContext(DeviceInfo device) {
     try (MemoryStack stack = MemoryStack.stackPush()) {
       PointerBuffer properties = stack.pointers(CL10.CL_CONTEXT_PLATFORM, device.platformHandle, 0);
-      return create(
-          "clCreateContext",
-          code -> CL10.clCreateContext(properties, device.handle(), null, MemoryUtil.NULL, code));
+      return JvmSignalHandlers.keptAcross(
+          () ->
+              create(
+                  "clCreateContext",
+                  code ->
+                      CL10.clCreateContext(
+                          properties, device.handle(), null, MemoryUtil.NULL, code)));
     }
   }
 
@@ -75,7 +80,14 @@ final class LwjglObjects implements ObjectCalls {
 
   @Override
   public void build(long program, long device, String options) {
-    check(CL10.clBuildProgram(program, device, options, null, MemoryUtil.NULL), "clBuildProgram");
+    try (MemoryStack stack = MemoryStack.stackPush()) {
+      PointerBuffer devices = stack.pointers(device);
+      ByteBuffer text = stack.UTF8(options);
+      check(
+          JvmSignalHandlers.keptAcross(
+              () -> CL10.clBuildProgram(program, devices, text, null, MemoryUtil.NULL)),
+          "clBuildProgram");
+    }
   }
 
   @Override
@@ -97,7 +109,8 @@ final class LwjglObjects implements ObjectCalls {
 
   @Override
   public long createKernel(long program, String name) {
-    return create("clCreateKernel", code -> CL10.clCreateKernel(program, name, code));
+    return create(
+        "clCreateKernel", code -> CL10.clCreateKernel(program, MemoryStack.stackUTF8(name), code));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.fenceline.device.opencl;
 import static dev.fenceline.device.opencl.OpenClException.check;
 import static org.lwjgl.system.MemoryUtil.NULL;
 
+import java.util.function.LongToIntFunction;
 import org.lwjgl.opencl.CL10;
 import org.lwjgl.opencl.CL12;
 import org.lwjgl.system.MemoryStack;
@@ -14,46 +15,40 @@ final class LwjglQueues implements QueueCalls {
   private static final int NOT_BLOCKING = CL10.CL_FALSE;
   private static final int WIDEST_TYPE = 128;
 
-  /** Not LWJGL's for each thread, which would cost every virtual thread that dispatches 64 KiB. */
+  /** For the worker's calls alone. */
   private final MemoryStack stack = MemoryStack.create();
 
   @Override
-  public long write(long queue, long buffer, long offset, long size, long address, long[] waits) {
+  public long write(long queue, long buffer, long offset, long size, long address) {
     return enqueue(
         "clEnqueueWriteBuffer",
-        waits,
-        (list, event) ->
+        event ->
             CL10.nclEnqueueWriteBuffer(
-                queue, buffer, NOT_BLOCKING, offset, size, address, waits.length, list, event));
+                queue, buffer, NOT_BLOCKING, offset, size, address, 0, NULL, event));
   }
 
   @Override
-  public long read(long queue, long buffer, long offset, long size, long address, long[] waits) {
+  public long read(long queue, long buffer, long offset, long size, long address) {
     return enqueue(
         "clEnqueueReadBuffer",
-        waits,
-        (list, event) ->
+        event ->
             CL10.nclEnqueueReadBuffer(
-                queue, buffer, NOT_BLOCKING, offset, size, address, waits.length, list, event));
+                queue, buffer, NOT_BLOCKING, offset, size, address, 0, NULL, event));
   }
 
   @Override
-  public long copy(
-      long queue, long from, long fromOffset, long to, long toOffset, long size, long[] waits) {
+  public long copy(long queue, long from, long fromOffset, long to, long toOffset, long size) {
     return enqueue(
         "clEnqueueCopyBuffer",
-        waits,
-        (list, event) ->
-            CL10.nclEnqueueCopyBuffer(
-                queue, from, to, fromOffset, toOffset, size, waits.length, list, event));
+        event ->
+            CL10.nclEnqueueCopyBuffer(queue, from, to, fromOffset, toOffset, size, 0, NULL, event));
   }
 
   @Override
-  public long fill(long queue, long buffer, long offset, long size, byte[] pattern, long[] waits) {
+  public long fill(long queue, long buffer, long offset, long size, byte[] pattern) {
     return enqueue(
         "clEnqueueFillBuffer",
-        waits,
-        (list, event) ->
+        event ->
             CL12.nclEnqueueFillBuffer(
                 queue,
                 buffer,
@@ -61,17 +56,16 @@ final class LwjglQueues implements QueueCalls {
                 pattern.length,
                 offset,
                 size,
-                waits.length,
-                list,
+                0,
+                NULL,
                 event));
   }
 
   @Override
-  public long launch(long queue, long kernel, Grid grid, long[] waits) {
+  public long launch(long queue, long kernel, Grid grid) {
     return enqueue(
         "clEnqueueNDRangeKernel",
-        waits,
-        (list, event) ->
+        event ->
             CL10.nclEnqueueNDRangeKernel(
                 queue,
                 kernel,
@@ -79,22 +73,23 @@ final class LwjglQueues implements QueueCalls {
                 pointers(grid.offset),
                 pointers(grid.size),
                 pointers(grid.group),
-                waits.length,
-                list,
+                0,
+                NULL,
                 event));
   }
 
   @Override
-  public long mark(long queue, long[] waits) {
-    return waits.length == 0
-        ? enqueue(
-            "clEnqueueMarkerWithWaitList",
-            waits,
-            (list, event) -> CL12.nclEnqueueMarkerWithWaitList(queue, 0, NULL, event))
-        : enqueue(
-            "clEnqueueBarrierWithWaitList",
-            waits,
-            (list, event) -> CL12.nclEnqueueBarrierWithWaitList(queue, waits.length, list, event));
+  public long mark(long queue) {
+    return enqueue(
+        "clEnqueueMarkerWithWaitList",
+        event -> CL12.nclEnqueueMarkerWithWaitList(queue, 0, NULL, event));
+  }
+
+  @Override
+  public long barrier(long queue, long awaited) {
+    return enqueue(
+        "clEnqueueBarrierWithWaitList",
+        event -> CL12.nclEnqueueBarrierWithWaitList(queue, 1, stack.npointer(awaited), event));
   }
 
   @Override
@@ -135,6 +130,17 @@ final class LwjglQueues implements QueueCalls {
   }
 
   @Override
+  public int waitFor(long event) {
+    try (MemoryStack frame = MemoryStack.stackPush()) {
+      int code = CL10.nclWaitForEvents(1, frame.npointer(event));
+      if (code != WAIT_FAILED) {
+        check(code, "clWaitForEvents");
+      }
+      return code;
+    }
+  }
+
+  @Override
   public long startNanos(long event) {
     return profileOf(event).asLong(CL10.CL_PROFILING_COMMAND_START);
   }
@@ -145,8 +151,8 @@ final class LwjglQueues implements QueueCalls {
   }
 
   @Override
-  public Alarm newAlarm(Runnable task) {
-    return new LwjglAlarm(task);
+  public Alarm newAlarm(Listener listener) {
+    return new LwjglAlarm(listener);
   }
 
   private static Info profileOf(long event) {
@@ -156,10 +162,10 @@ final class LwjglQueues implements QueueCalls {
             CL10.nclGetEventProfilingInfo(event, name, size, value, returned));
   }
 
-  private long enqueue(String function, long[] waits, Enqueue call) {
+  private long enqueue(String function, LongToIntFunction call) {
     try (MemoryStack frame = stack.push()) {
       long event = frame.npointer(NULL);
-      check(call.run(pointers(waits), event), function);
+      check(call.applyAsInt(event), function);
       return MemoryUtil.memGetAddress(event);
     }
   }
@@ -174,9 +180,5 @@ final class LwjglQueues implements QueueCalls {
     long address = frame.nmalloc(WIDEST_TYPE, value.length);
     MemoryUtil.memCopy(value, address);
     return address;
-  }
-
-  private interface Enqueue {
-    int run(long waitList, long event);
   }
 }

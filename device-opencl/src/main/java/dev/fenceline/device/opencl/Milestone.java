@@ -1,8 +1,8 @@
 package dev.fenceline.device.opencl;
 
 /**
- * The last event of a batch, for other hardware queues to wait on. Their dispatchers hold it, so
- * that its own cannot release it under them.
+ * The last event of a batch, for other hardware queues to wait on. Their workers hold it, so that
+ * its poller cannot release it under them.
  */
 final class Milestone {
   final long sequence;

@@ -182,7 +182,7 @@ public final class OpenClDevice implements Device<ClCommand> {
 
   @Override
   public Set<Trait> traits() {
-    Set<Trait> traits = EnumSet.of(Trait.IN_ORDER, Trait.DEVICE_WAITS, Trait.CALLER_DISPATCH);
+    Set<Trait> traits = EnumSet.of(Trait.IN_ORDER, Trait.DEVICE_WAITS, Trait.SUBMIT_MAY_BLOCK);
     if (context.device.type() == DeviceInfo.Type.CPU) {
       traits.add(Trait.SHARES_HOST_CORES);
     }

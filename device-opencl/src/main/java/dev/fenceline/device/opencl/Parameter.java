@@ -67,8 +67,8 @@ final class Parameter {
 
   /** Null if the value does not fit. */
   @Nullable Argument capture(@Nullable Object value) {
-    if (isBuffer() && value instanceof ClBuffer buffer) {
-      long handle = buffer.resource.handle;
+    if (isBuffer() && (value == null || value instanceof ClBuffer)) {
+      long handle = value instanceof ClBuffer buffer ? buffer.resource.handle : 0;
       return (calls, kernel, index) -> calls.setBuffer(kernel, index, handle);
     }
     if (space == Space.LOCAL && value instanceof LocalMemory local) {
@@ -88,7 +88,7 @@ final class Parameter {
   /** What to do about a value that does not fit. */
   String remedy() {
     return switch (space) {
-      case BUFFER -> "give a ClBuffer";
+      case BUFFER -> "give a ClBuffer, or null";
       case LOCAL -> "give a LocalMemory";
       case OPAQUE -> "launch this kernel from a ClCommand.call";
       case VALUE ->

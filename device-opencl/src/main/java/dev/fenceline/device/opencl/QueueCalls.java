@@ -1,7 +1,8 @@
 package dev.fenceline.device.opencl;
 
 /**
- * The calls that enqueue work and follow it. None blocks. Each that enqueues takes a wait list, and
+ * The calls that enqueue work and follow it. Those that enqueue, set an argument or flush come from
+ * one thread and may block. Any thread may ask about an event meanwhile. Each call that enqueues
  * returns an event for the caller to release.
  */
 interface QueueCalls {
@@ -10,28 +11,38 @@ interface QueueCalls {
 
   int RUNNING = 1;
 
-  /** Runs a task whenever an event that it was set on has ended, on any thread. */
+  /** What a wait returns for an event whose command has failed. */
+  int WAIT_FAILED = -14;
+
+  /** Is told, on any thread, that an event has ended with a status. It must not call the driver. */
+  interface Listener {
+    void onEnded(long event, int status);
+  }
+
+  /** Calls a listener whenever an event that it was set on has ended. */
   interface Alarm {
-    /** The task may run before this returns. */
+    /** The listener may run before this returns. */
     void setOn(long event);
 
     /** Events that end from now on go unnoticed. */
     void close();
   }
 
-  long write(long queue, long buffer, long offset, long size, long address, long[] waits);
+  long write(long queue, long buffer, long offset, long size, long address);
 
-  long read(long queue, long buffer, long offset, long size, long address, long[] waits);
+  long read(long queue, long buffer, long offset, long size, long address);
 
-  long copy(
-      long queue, long from, long fromOffset, long to, long toOffset, long size, long[] waits);
+  long copy(long queue, long from, long fromOffset, long to, long toOffset, long size);
 
-  long fill(long queue, long buffer, long offset, long size, byte[] pattern, long[] waits);
+  long fill(long queue, long buffer, long offset, long size, byte[] pattern);
 
-  long launch(long queue, long kernel, Grid grid, long[] waits);
+  long launch(long queue, long kernel, Grid grid);
 
   /** A command that does nothing. */
-  long mark(long queue, long[] waits);
+  long mark(long queue);
+
+  /** A command that holds the queue until an event has ended. */
+  long barrier(long queue, long awaited);
 
   void setBuffer(long kernel, int index, long buffer);
 
@@ -43,9 +54,12 @@ interface QueueCalls {
 
   int status(long event);
 
+  /** Returns {@link #COMPLETE} or {@link #WAIT_FAILED}. Only for an event that has ended. */
+  int waitFor(long event);
+
   long startNanos(long event);
 
   long endNanos(long event);
 
-  Alarm newAlarm(Runnable task);
+  Alarm newAlarm(Listener listener);
 }

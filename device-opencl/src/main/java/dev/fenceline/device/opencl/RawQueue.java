@@ -2,7 +2,6 @@ package dev.fenceline.device.opencl;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.queues.ServiceThreads;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,19 +23,14 @@ public final class RawQueue {
   }
 
   /** The last marker also covers what a call had enqueued when it threw. */
-  static void run(Consumer<? super RawQueue> call, Issue issue, long[] waits) {
-    if (waits.length > 0) {
-      issue.watch(issue.calls().mark(issue.queue.handle, waits));
-    }
+  static void run(Consumer<? super RawQueue> call, Issue issue) {
     RawQueue raw = new RawQueue(issue);
     issue.begin();
     try {
-      ServiceThreads.run(
-          () -> call.accept(raw)); // Even a caller's thread holds up the hardware queue here.
-
+      call.accept(raw);
     } finally {
       raw.caller = null;
-      issue.mark(WaitList.NONE);
+      issue.mark();
     }
   }
 

@@ -1,46 +1,54 @@
 package dev.fenceline.device.opencl;
 
-import java.util.Deque;
-import java.util.concurrent.ConcurrentLinkedDeque;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 
 /**
- * A buffer or a program of the driver's. It is released once its user has closed it and no command
- * holds it, or else with its context.
+ * A buffer or a program, as its user's objects and commands refer to it. It is released once it is
+ * closed or unreachable and no command holds it, or else with its context.
  */
 final class Resource {
+  private static final Cleaner CLEANER = Cleaner.create();
+
   final Context context;
   final long handle;
   private final String description;
-  private final Lifetime lifetime = new Lifetime(this::leaveContext);
-
-  /** The driver's objects that go with it, oldest first. Threads that hold it add kernels. */
-  private final Deque<Runnable> releases = new ConcurrentLinkedDeque<>();
+  private final DriverObject object;
 
   /** For a thread that holds the context. */
-  Resource(Context context, ObjectCalls.Type type, long handle, String description) {
+  Resource(Context context, DriverObject object, long handle, String description) {
     this.context = context;
+    this.object = object;
     this.handle = handle;
     this.description = description;
-    own(type, handle);
+    CLEANER.register(this, () -> context.closeUnreachable(object, description));
   }
 
-  void own(ObjectCalls.Type type, long object) {
-    releases.add(() -> context.release(type, object));
+  void own(ObjectCalls.Type type, long other) {
+    object.own(type, other);
   }
 
   void hold() {
-    if (!lifetime.tryHold()) {
-      throw refusal();
+    try {
+      if (!object.lifetime.tryHold()) {
+        throw refusal();
+      }
+    } finally {
+      Reference.reachabilityFence(this);
     }
   }
 
   void drop() {
-    lifetime.drop();
+    object.lifetime.drop();
   }
 
   void requireOpen() {
-    if (lifetime.isClosed()) {
-      throw refusal();
+    try {
+      if (object.lifetime.isClosed()) {
+        throw refusal();
+      }
+    } finally {
+      Reference.reachabilityFence(this);
     }
   }
 
@@ -53,21 +61,16 @@ final class Resource {
   }
 
   void close() {
-    lifetime.close();
-  }
-
-  /** For the context, once. */
-  void release() {
-    releases.descendingIterator().forEachRemaining(Runnable::run);
+    try {
+      object.lifetime.close();
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   @Override
   public String toString() {
     return description;
-  }
-
-  private void leaveContext() {
-    context.remove(this);
   }
 
   private IllegalStateException refusal() {

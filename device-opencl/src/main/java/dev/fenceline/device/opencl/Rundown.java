@@ -89,7 +89,7 @@ final class Rundown {
   private int statusOf(Issue issue, long event) {
     int status;
     try {
-      status = event == Issue.NO_EVENT ? UNKNOWN : issue.calls().status(event);
+      status = event == Issue.NO_EVENT ? UNKNOWN : issue.queue.statusOf(event);
     } catch (OpenClException refused) {
       status = UNKNOWN;
     }

@@ -14,6 +14,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.lwjgl.BufferUtils;
 
 /** What could crash the JVM in a real driver never gets there. */
 class BadInputTest {
@@ -42,7 +43,7 @@ class BadInputTest {
     refused(() -> buffer.write(1, host), "write of 16 bytes at offset 1", "0 to 16");
     refused(() -> buffer.read(-1, host), "offset -1");
     refused(() -> buffer.read(Long.MAX_VALUE, host), "offset " + Long.MAX_VALUE);
-    refused(() -> small.write(host.asDoubleBuffer()), "16 bytes", "0 to 8");
+    refused(() -> small.write(BufferUtils.createDoubleBuffer(2)), "16 bytes", "0 to 8");
     refused(() -> buffer.copyTo(small), "copy of 16 bytes", "0 to 8");
     refused(() -> buffer.copyTo(12, small, 0, 8), "offset 12");
     refused(() -> buffer.copyTo(0, small, 0, -1), "-1 bytes");
@@ -81,7 +82,7 @@ class BadInputTest {
         "argument 0",
         "the Long 1234",
         "give a ClBuffer");
-    refused(() -> kernel.launch(ONE, with(good, 0, null)), "cannot be null");
+    refused(() -> kernel.launch(ONE, with(good, 1, null)), "cannot be null");
     refused(() -> kernel.launch(ONE, with(good, 1, 2)), "the Integer 2", "Float");
     refused(() -> kernel.launch(ONE, with(good, 1, 2.0)), "the Double 2.0");
     refused(() -> kernel.launch(ONE, with(good, 2, buffer)), "give a LocalMemory");
@@ -129,7 +130,7 @@ class BadInputTest {
   void aGridOrADeviceOutOfRange() {
     refused(Grid::of, "dimensions cannot be 0");
     refused(() -> Grid.of(1, 1, 1, 1), "cannot be 4");
-    refused(() -> Grid.of(4, 0), "cannot be 0");
+    refused(() -> Grid.of(4, -1), "cannot be -1");
     refused(() -> Grid.of(1L << 40, 1L << 40), "cannot be " + (1L << 40));
     refused(() -> Grid.of(4).inGroupsOf(2, 2), "[2, 2]", "one for each");
     refused(() -> Grid.of(4).inGroupsOf(0), "cannot be 0");

@@ -16,6 +16,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 
 /**
@@ -34,6 +35,7 @@ final class FakeDriver implements QueueCalls {
   }
 
   private static final long HOST = 0;
+  private static final long[] NONE = {};
 
   final FakeObjects objects = new FakeObjects();
   final Driver driver = new Driver(objects, () -> this);
@@ -43,7 +45,20 @@ final class FakeDriver implements QueueCalls {
   /** Whether launches fail as they are enqueued, with a status and no error. */
   volatile boolean launchesFail;
 
+  /** Whether a query says that a failed command has succeeded, while a callback has its status. */
+  volatile boolean queriesHideFailures;
+
+  /** Whether a wait hides a failure too. */
+  volatile boolean waitsHideFailures;
+
+  /** Runs inside each write, outside the driver's lock. */
+  volatile Runnable insideWrite = () -> {};
+
+  /** Turns the host's time into the device's. */
+  volatile LongUnaryOperator clock = nanos -> nanos;
+
   // Guarded by this.
+  private final FakeCommand host = new FakeCommand(0, HOST, List.of(), NONE, () -> {});
   private final Callbacks mode;
   private final Map<Long, FakeCommand> commands = new HashMap<>();
   private final Map<Long, Deque<FakeCommand>> pending = new HashMap<>();
@@ -95,8 +110,7 @@ final class FakeDriver implements QueueCalls {
 
   /** Holds its hardware queue until the event ends, and fails if that does. */
   ClCommand waitFor(FakeCommand userEvent) {
-    return ClCommand.call(
-        "gate", raw -> raw.watch(mark(raw.handle(), new long[] {userEvent.event})));
+    return ClCommand.call("gate", raw -> raw.watch(barrier(raw.handle(), userEvent.event)));
   }
 
   /** How many commands it has been given and has not ended. */
@@ -105,39 +119,44 @@ final class FakeDriver implements QueueCalls {
   }
 
   @Override
-  public long write(long queue, long buffer, long offset, long size, long address, long[] waits) {
-    return enqueue("write", queue, waits, () -> {}, buffer);
+  public long write(long queue, long buffer, long offset, long size, long address) {
+    insideWrite.run();
+    return enqueue("write", queue, NONE, () -> {}, buffer);
   }
 
   @Override
-  public long read(long queue, long buffer, long offset, long size, long address, long[] waits) {
-    return enqueue("read", queue, waits, () -> {}, buffer);
+  public long read(long queue, long buffer, long offset, long size, long address) {
+    return enqueue("read", queue, NONE, () -> {}, buffer);
   }
 
   @Override
-  public long copy(
-      long queue, long from, long fromOffset, long to, long toOffset, long size, long[] waits) {
-    return enqueue("copy", queue, waits, () -> {}, from, to);
+  public long copy(long queue, long from, long fromOffset, long to, long toOffset, long size) {
+    return enqueue("copy", queue, NONE, () -> {}, from, to);
   }
 
   @Override
-  public long fill(long queue, long buffer, long offset, long size, byte[] pattern, long[] waits) {
-    return enqueue("fill", queue, waits, () -> {}, buffer);
+  public long fill(long queue, long buffer, long offset, long size, byte[] pattern) {
+    return enqueue("fill", queue, NONE, () -> {}, buffer);
   }
 
   @Override
-  public synchronized long launch(long queue, long kernel, Grid grid, long[] waits) {
+  public synchronized long launch(long queue, long kernel, Grid grid) {
     objects.require(
         queueOfKernel.computeIfAbsent(kernel, key -> queue) == queue,
         "one cl_kernel on two queues");
     int number = numberOfKernel.get(kernel);
     return enqueue(
-        "launch", queue, waits, () -> notes.add(number), kernel, bufferOfKernel.get(kernel));
+        "launch", queue, NONE, () -> notes.add(number), kernel, bufferOfKernel.get(kernel));
   }
 
   @Override
-  public long mark(long queue, long[] waits) {
-    return enqueue("mark", queue, waits, () -> {});
+  public long mark(long queue) {
+    return enqueue("mark", queue, NONE, () -> {});
+  }
+
+  @Override
+  public long barrier(long queue, long awaited) {
+    return enqueue("barrier", queue, new long[] {awaited}, () -> {});
   }
 
   @Override
@@ -167,7 +186,17 @@ final class FakeDriver implements QueueCalls {
   @Override
   public synchronized int status(long event) {
     objects.enter("status", event);
-    return commands.get(event).status;
+    int status = commands.get(event).status;
+    return queriesHideFailures ? Math.max(COMPLETE, status) : status;
+  }
+
+  @Override
+  public synchronized int waitFor(long event) {
+    objects.enter("wait", event);
+    FakeCommand command = commands.get(event);
+    objects.require(command.status <= COMPLETE, "a wait that would block");
+    host.orderAfter(command);
+    return command.status == COMPLETE || waitsHideFailures ? COMPLETE : WAIT_FAILED;
   }
 
   @Override
@@ -186,11 +215,11 @@ final class FakeDriver implements QueueCalls {
   }
 
   @Override
-  public Alarm newAlarm(Runnable task) {
+  public Alarm newAlarm(Listener listener) {
     return new Alarm() {
       @Override
       public void setOn(long event) {
-        setCallback(event, task);
+        setCallback(event, () -> listener.onEnded(event, commands.get(event).status));
       }
 
       @Override
@@ -205,7 +234,9 @@ final class FakeDriver implements QueueCalls {
       pendingOn(command.queue).forEach(each -> each.isFlushed = true);
       runWhatIsReady();
     }
-    if (command.status == COMPLETE && mode != Callbacks.NEVER) {
+    boolean isDue =
+        command.status == COMPLETE || (command.status < COMPLETE && queriesHideFailures);
+    if (isDue && mode != Callbacks.NEVER) {
       callBack(task);
     } else {
       command.callbacks.add(task);
@@ -225,6 +256,7 @@ final class FakeDriver implements QueueCalls {
     FakeCommand command =
         new FakeCommand(objects.make(ObjectCalls.Type.EVENT), queue, awaited, used, effect);
     awaited.forEach(command::orderAfter);
+    command.orderAfter(host);
     Optional.ofNullable(lastOfQueue.put(queue, command)).ifPresent(command::orderAfter);
     command.ordered.put(queue, command.event);
     commands.put(command.event, command);
@@ -265,6 +297,9 @@ final class FakeDriver implements QueueCalls {
   private void run(FakeCommand command) {
     command.status = command.waits.stream().mapToInt(wait -> wait.status).min().orElse(COMPLETE);
     if (command.status != COMPLETE) {
+      if (queriesHideFailures && mode != Callbacks.NEVER) {
+        command.callbacks.forEach(this::callBack);
+      }
       return;
     }
     for (long object : command.objects) {
@@ -275,7 +310,7 @@ final class FakeDriver implements QueueCalls {
           "two queues used a buffer with no synchronization point between");
     }
     command.effect.run();
-    command.endNanos = System.nanoTime();
+    command.endNanos = clock.applyAsLong(System.nanoTime());
     if (mode == Callbacks.REVERSED) {
       dueCallbacks.addAll(command.callbacks);
     } else if (mode != Callbacks.NEVER) {

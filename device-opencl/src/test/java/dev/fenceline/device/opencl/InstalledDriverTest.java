@@ -15,7 +15,9 @@ import dev.fenceline.executor.TimedEvent;
 import dev.fenceline.executor.Trace;
 import dev.fenceline.executor.WorkExecutor;
 import java.io.StringWriter;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,6 +41,7 @@ class InstalledDriverTest {
       """
       kernel void put(global int* out, int at, int value) { out[at] = value; }
       kernel void twice(global int* cells) { cells[get_global_id(0)] *= 2; }
+      kernel void optional(global int* out, global int* in) { out[0] = in ? in[0] : -1; }
       kernel void sum(global int* out, char a, ushort b, long c, float d, int2 e, constant int* f) {
         out[0] = a + b + (int) (c >> 32) + (int) d + e.x * e.y + f[0];
       }
@@ -60,7 +63,7 @@ class InstalledDriverTest {
   @BeforeEach
   void start() {
     device = Installed.open(2);
-    executor = WorkExecutor.builder(device).workers(2).trace(trace).build();
+    executor = WorkExecutor.builder(device).trace(trace).build();
     queue = executor.newQueue("main", 0);
     program = device.build(SOURCE);
     cells = device.allocate(32);
@@ -202,6 +205,45 @@ class InstalledDriverTest {
       assertThat(executor.isHealthy()).isFalse();
       end.settled().synchronize();
     }
+  }
+
+  @Test
+  void aBufferArgumentMayBeNullAndAGridEmpty() throws Exception {
+    queue.enqueue(program.kernel("optional").launch(Grid.of(1), cells, null));
+    queue.enqueue(program.kernel("twice").launch(Grid.of(0), cells));
+
+    assertThat(download(cells)).startsWith(-1, 2);
+  }
+
+  @Test
+  void optionsAndKernelNamesKeepTheirAccents() throws Exception {
+    ClProgram accented =
+        device.build("kernel void NAME(global int* x) { x[0] = 7; }", "-DNAME=café");
+    queue.enqueue(accented.kernel("café").launch(Grid.of(1), cells));
+
+    assertThat(download(cells)).startsWith(7);
+  }
+
+  @Test
+  void aTypedBufferInTheOtherOrderIsRefused() {
+    ByteBuffer bytes =
+        ByteBuffer.allocateDirect(8)
+            .order(
+                ByteOrder.nativeOrder().equals(ByteOrder.BIG_ENDIAN)
+                    ? ByteOrder.LITTLE_ENDIAN
+                    : ByteOrder.BIG_ENDIAN);
+    for (Buffer typed :
+        List.of(
+            bytes.asFloatBuffer(),
+            bytes.asDoubleBuffer(),
+            bytes.asIntBuffer(),
+            bytes.asLongBuffer(),
+            bytes.asShortBuffer(),
+            bytes.asCharBuffer())) {
+      assertThatThrownBy(() -> cells.write(typed)).hasMessageContaining("ByteOrder.nativeOrder()");
+      assertThatThrownBy(() -> cells.read(typed)).hasMessageContaining("ByteOrder.nativeOrder()");
+    }
+    assertThat(cells.write(bytes).label()).isEqualTo("write");
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.fenceline.executor.ErrorPolicy;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.QueueBuilder;
 import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.TimedEvent;
 import dev.fenceline.executor.Timeline;
 import dev.fenceline.executor.WorkExecutor;
 import java.lang.ref.WeakReference;
@@ -21,9 +22,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -53,7 +57,7 @@ class StrictDriverTest {
   private void start(FakeDriver.Callbacks mode) {
     fake = new FakeDriver(mode);
     device = fake.open(2, patience);
-    executor = WorkExecutor.builder(device).workers(2).build();
+    executor = WorkExecutor.create(device);
     program = device.build("note");
     cells = device.allocate(64);
     gate = fake.newUserEvent();
@@ -123,10 +127,10 @@ class StrictDriverTest {
   @Test
   void theFakeNoticesTwoQueuesThatAreNotSynchronized() {
     start();
-    long[] none = {};
+
     List<Long> events = new ArrayList<>();
     for (long queue : fake.objects.queues.keySet()) {
-      events.add(fake.fill(queue, cells.handle(), 0, 4, new byte[4], none));
+      events.add(fake.fill(queue, cells.handle(), 0, 4, new byte[4]));
       fake.flush(queue);
     }
     until(() -> fake.unended() == 0);
@@ -214,7 +218,7 @@ class StrictDriverTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"flush", "status", "setCallback", "retain"})
+  @ValueSource(strings = {"flush", "status", "wait", "setCallback", "retain"})
   void anErrorThatBelongsToNoCommandLosesTheDeviceAndLeaksNothing(String call) {
     start();
     SoftwareQueue<ClCommand> queue = executor.newQueue("q", 0);
@@ -250,7 +254,7 @@ class StrictDriverTest {
             "half",
             raw -> {
               leaked.set(raw);
-              raw.watch(fake.mark(raw.handle(), new long[] {gate.event}));
+              raw.watch(fake.barrier(raw.handle(), gate.event));
               OpenClException.check(-30, "clEnqueueMine");
             }));
     Event end = queue.record();
@@ -267,17 +271,14 @@ class StrictDriverTest {
   }
 
   @Test
-  void aCallMayNotBlockOnTheExecutorWhicheverThreadMakesIt() {
+  void aCallMayNotBlockOnTheExecutor() {
     start();
     SoftwareQueue<ClCommand> queue = executor.newQueue("q", 0);
-    for (int i = 0; i < 50; i++) { // The worker and this thread race to dispatch.
-      queue.enqueue(ClCommand.call("blocking", raw -> executor.newQueue("inner", 0).close()));
-      assertThatThrownBy(queue::synchronize)
-          .cause()
-          .isInstanceOf(IllegalStateException.class)
-          .hasMessageContaining("refused");
-      queue.reset();
-    }
+    queue.enqueue(ClCommand.call("blocking", raw -> executor.newQueue("inner", 0).close()));
+    assertThatThrownBy(queue::synchronize)
+        .cause()
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("refused");
   }
 
   @Test
@@ -341,11 +342,7 @@ class StrictDriverTest {
     assertThat(memory).noneMatch(reference -> reference.refersTo(null));
     fake.end(gate, QueueCalls.COMPLETE);
     queue.synchronize();
-    until(
-        () -> {
-          System.gc();
-          return memory.stream().allMatch(reference -> reference.refersTo(null));
-        });
+    collectUntil(() -> memory.stream().allMatch(reference -> reference.refersTo(null)));
   }
 
   @Test
@@ -397,7 +394,7 @@ class StrictDriverTest {
         ClCommand.call(
             "mine",
             raw -> {
-              kernel.set(fake.mark(raw.handle(), new long[] {gate.event}));
+              kernel.set(fake.barrier(raw.handle(), gate.event));
               raw.watch(kernel.get());
             }));
     Event end = queue.record();
@@ -465,6 +462,144 @@ class StrictDriverTest {
     assertThat(fake.objects.live()).doesNotContain(ObjectCalls.Type.PROGRAM);
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"PROMPT", "NEVER"})
+  void aFailureThatAQueryHidesLosesTheDevice(FakeDriver.Callbacks mode) {
+    start(mode);
+    fake.queriesHideFailures = true;
+    SoftwareQueue<ClCommand> queue = open("doomed", 0, true);
+    queue.enqueueAll(List.of(fake.waitFor(gate), note(1)));
+    until(() -> fake.unended() == 3);
+    fake.end(gate, OUT_OF_RESOURCES);
+
+    assertThatThrownBy(queue::synchronize).cause().hasMessageContainingAll("(-14)", "'gate'");
+  }
+
+  @Test
+  void aFailureThatOnlyItsCallbackTellsOfLosesTheDeviceWithThatStatus() {
+    start(FakeDriver.Callbacks.INSIDE);
+    fake.queriesHideFailures = true;
+    fake.waitsHideFailures = true;
+    SoftwareQueue<ClCommand> queue = executor.newQueue("doomed", 0);
+    fake.end(gate, OUT_OF_RESOURCES);
+    queue.enqueue(
+        new ClCommand(
+            "doomed", issue -> issue.endWith(fake.barrier(issue.queue.handle, gate.event))));
+
+    assertThatThrownBy(queue::synchronize).cause().hasMessageStartingWith("CL_OUT_OF_RESOURCES");
+  }
+
+  @Test
+  void aBlockedDriverCallHoldsUpNoOtherHardwareQueueNoEarlierEventAndNoTimeout() throws Exception {
+    start();
+    Semaphore leave = new Semaphore(0);
+    fake.insideWrite = leave::acquireUninterruptibly;
+    SoftwareQueue<ClCommand> blocked = open("blocked", 0, true);
+    blocked.enqueue(fake.waitFor(gate));
+    Event earlier = blocked.record();
+    until(() -> fake.unended() == 2);
+    blocked.enqueue(cells.write(ByteBuffer.allocateDirect(4)));
+    try {
+      assertThat(blocked.synchronize(BRIEF)).isFalse();
+      until(leave::hasQueuedThreads);
+      SoftwareQueue<ClCommand> other = executor.newQueue("other", 1);
+      other.enqueue(device.allocate(4).fill(0));
+      until(other.record()::isComplete);
+      fake.end(gate, QueueCalls.COMPLETE);
+      earlier.synchronize();
+    } finally {
+      leave.release();
+    }
+    blocked.synchronize();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aMarkerWithNoTimeFailsThatTimestampAlone(boolean givesZero) throws Exception {
+    start();
+    SoftwareQueue<ClCommand> queue = executor.newQueue("q", 0);
+    if (givesZero) {
+      fake.clock = nanos -> 0;
+    } else {
+      fake.objects.refuse("profile", 0, -7);
+    }
+    TimedEvent untimed = queue.recordTimed();
+    untimed.synchronize();
+    fake.clock = nanos -> nanos;
+    queue.enqueue(note(1));
+    TimedEvent timed = queue.recordTimed();
+    timed.synchronize();
+
+    assertThatIllegalStateException()
+        .isThrownBy(untimed::timestamp)
+        .havingCause()
+        .withMessageStartingWith("CL_PROFILING_INFO_NOT_AVAILABLE");
+    assertThat(timed.elapsedSince(timed)).isZero();
+    assertThat(fake.notes).containsExactly(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.024, 0.95, 1.05, 41.67})
+  void aClockAtTheWrongRateRefutesItsCorrelationThoughOneSampleIsPreciseEnough(double rate) {
+    start();
+    long origin = System.nanoTime();
+    fake.clock = nanos -> 1 + (long) (rate * (nanos - origin));
+
+    assertThatIllegalStateException()
+        .isThrownBy(
+            () ->
+                executor.newQueue("q", 0).correlate(Duration.ofSeconds(10), Duration.ofSeconds(50)))
+        .withMessageContaining("drift bound");
+  }
+
+  @Test
+  void anEmptyLaunchNeverReachesTheDriver() throws Exception {
+    start();
+    SoftwareQueue<ClCommand> queue = executor.newQueue("q", 0);
+    queue.enqueue(program.kernel("note").launch(Grid.of(8, 0).inGroupsOf(4, 4), cells, 1));
+    queue.enqueue(note(2));
+    queue.synchronize();
+
+    assertThat(fake.notes).containsExactly(2);
+  }
+
+  @Test
+  void whatIsDroppedWithoutACloseIsFreedOnceNoCommandCanUseItAndLoggedOnce() throws Exception {
+    start();
+    program.close();
+    cells.close();
+    List<String> logged = new CopyOnWriteArrayList<>();
+    Logger log = Logger.getLogger(OpenClDevice.class.getPackageName());
+    log.setFilter(record -> !logged.add(record.getMessage()));
+    try {
+      List<ClCommand> kept = new ArrayList<>();
+      kept.add(device.build("note").kernel("note").launch(ONE, device.allocate(4), 1));
+      IntStream.range(0, 1000).forEach(i -> device.allocate(4));
+      collectUntil(() -> Collections.frequency(fake.objects.live(), ObjectCalls.Type.BUFFER) == 1);
+
+      SoftwareQueue<ClCommand> queue = executor.newQueue("q", 0);
+      queue.enqueue(kept.remove(0));
+      queue.synchronize();
+      assertThat(fake.notes).containsExactly(1);
+      collectUntil(() -> fake.objects.live().size() == 3);
+      assertOnlyTheContextIsLeft();
+      assertThat(logged)
+          .singleElement()
+          .asString()
+          .contains("a buffer of 4 bytes", "without close()");
+    } finally {
+      log.setFilter(null);
+    }
+  }
+
+  private static void collectUntil(Callable<Boolean> condition) {
+    until(
+        () -> {
+          System.gc();
+          return condition.call();
+        });
+  }
+
   private ClCommand note(int number) {
     return program.kernel("note").launch(ONE, cells, number);
   }
@@ -474,12 +609,8 @@ class StrictDriverTest {
     return (exclusive ? builder.exclusive() : builder).open();
   }
 
-  /** Each hardware queue keeps its last event, for the others to name. */
   private void assertOnlyTheContextIsLeft() {
-    assertThat(fake.objects.live())
-        .doesNotContain(ObjectCalls.Type.BUFFER, ObjectCalls.Type.PROGRAM, ObjectCalls.Type.KERNEL);
-    assertThat(Collections.frequency(fake.objects.live(), ObjectCalls.Type.EVENT))
-        .isLessThanOrEqualTo(1);
+    assertThat(fake.objects.live()).containsOnly(ObjectCalls.Type.CONTEXT, ObjectCalls.Type.QUEUE);
   }
 
   private static WeakReference<ByteBuffer> enqueueWith(

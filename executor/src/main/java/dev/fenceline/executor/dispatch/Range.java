@@ -220,8 +220,12 @@ final class Range<C> implements Batch<C> {
   @Override
   public void failed(int index, Throwable cause) {
     requireOpen();
-    long position = start + Objects.checkIndex(index, taken());
     requireNonNull(cause, "cause is null");
+    if (stamp != null && index == 0) {
+      stamp.fail(cause);
+      return;
+    }
+    long position = start + Objects.checkIndex(index, taken());
     feed().queue.faults.report(epoch(), position, Mishap.COMMAND, cause);
     if (epoch().skips(position)) {
       reader.setLimit(start);
@@ -246,7 +250,11 @@ final class Range<C> implements Batch<C> {
     } else {
       requireEmptied("completed");
     }
-    if (stamp != null && !stamp.isSet() && !epoch().isStopped() && !epoch().skips(start)) {
+    if (stamp != null
+        && !stamp.isSet()
+        && !stamp.hasFailed()
+        && !epoch().isStopped()
+        && !epoch().skips(start)) {
       throw new IllegalStateException(
           "the device completed a timestamp batch without calling stamped()");
     }

@@ -20,15 +20,27 @@ public final class Sampler<C> {
    */
   private static final Spin YIELD = Spin.thenYield(0, 5_000_000);
 
+  /** Samples that lie this many times their own widths apart refute a rate that is 1% off. */
+  private static final int WIDTHS_APART = 100;
+
   private final QueueControl<C> control;
   private final Producer<C> producer;
+
+  // An early, narrow sample, against which later ones test the clock's rate.
+  private long anchorEnd;
+  private long anchorWidth = Long.MAX_VALUE;
+
+  private boolean isRateTested;
 
   public Sampler(QueueControl<C> control, Producer<C> producer) {
     this.control = control;
     this.producer = producer;
   }
 
-  /** The first has no deadline, so that there is always a result. */
+  /**
+   * The first has no deadline, so that there is always a result. One sample can be precise enough,
+   * but cannot show that a clock runs at the wrong rate, so more are taken until they would.
+   */
   public void sampleUntil(long radiusNanos, Deadline deadline, Correlation correlation)
       throws InterruptedException {
     Deadline limit = Deadline.NEVER;
@@ -38,7 +50,7 @@ public final class Sampler<C> {
       sample(correlation, limit);
       limit = deadline;
     } while (!deadline.hasPassed()
-        && correlation.offsetAt(System.nanoTime()).radius() > radiusNanos);
+        && (!isRateTested || correlation.offsetAt(System.nanoTime()).radius() > radiusNanos));
     Track track = control.state.meter.track;
     if (track != null) {
       track.origin.correlation = correlation;
@@ -67,5 +79,16 @@ public final class Sampler<C> {
     long after = System.nanoTime();
     point.throwIfFailed();
     correlation.add(before, correlation.domain().at(stamp.reading()), after);
+    testRate(before, after);
+  }
+
+  private void testRate(long before, long after) {
+    long width = after - before;
+    if (width < anchorWidth / 2) {
+      anchorEnd = after;
+      anchorWidth = width;
+    } else {
+      isRateTested |= before - anchorEnd >= WIDTHS_APART * (anchorWidth + width);
+    }
   }
 }

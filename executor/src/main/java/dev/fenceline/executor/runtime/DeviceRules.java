@@ -24,22 +24,25 @@ public final class DeviceRules {
 
   /** Returns the count if the device allows it. */
   public static int checkWorkers(int count, Device<?> device) {
-    int fewest = fewestWorkers(device);
-    if (count < fewest || count > device.queueCount()) {
+    if (count < 1 || count > hardwareQueuesOf(device)) {
       throw new IllegalArgumentException(
-          "this device cannot have %d workers: use %d to %d"
-              .formatted(count, fewest, device.queueCount()));
+          "this device cannot have %d workers: use 1 to %d".formatted(count, device.queueCount()));
     }
     return count;
   }
 
   static int fewestWorkers(Device<?> device) {
+    int hardwareQueues = hardwareQueuesOf(device);
+    return device.traits().contains(Trait.SUBMIT_MAY_BLOCK) ? hardwareQueues : 1;
+  }
+
+  private static int hardwareQueuesOf(Device<?> device) {
     int hardwareQueues = device.queueCount();
     if (hardwareQueues < 1) {
       throw new IllegalArgumentException(
           "the device has " + hardwareQueues + " hardware queues: it needs at least one");
     }
-    return device.traits().contains(Trait.SUBMIT_MAY_BLOCK) ? hardwareQueues : 1;
+    return hardwareQueues;
   }
 
   private static void exclude(Set<Trait> traits, Trait trait, Trait excluded) {

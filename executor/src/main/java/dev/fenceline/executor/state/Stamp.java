@@ -19,6 +19,9 @@ public final class Stamp implements Directive {
   /** Written once, by the device or the token's holder, before the slot settles. */
   private volatile long reading = UNSET;
 
+  /** Written instead of the reading, by the device, before the slot settles. */
+  private volatile @Nullable Throwable failure;
+
   public Stamp(boolean isTraced) {
     this.isTraced = isTraced;
   }
@@ -31,7 +34,21 @@ public final class Stamp implements Directive {
     return reading != UNSET;
   }
 
+  public void fail(Throwable cause) {
+    failure = cause;
+  }
+
+  public boolean hasFailed() {
+    return failure != null;
+  }
+
+  /** Once its slot has settled. Throws if the device had no reading. */
   public long reading() {
+    if (failure != null) {
+      throw new IllegalStateException(
+          "the device gave no time for a timed event: time the work on the host, with System.nanoTime",
+          failure);
+    }
     return reading;
   }
 

@@ -1,0 +1,121 @@
+package dev.fenceline.device.opencl;
+
+import static org.lwjgl.system.MemoryUtil.NULL;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Supplier;
+import org.lwjgl.BufferUtils;
+import org.lwjgl.system.JNI;
+import org.lwjgl.system.MemoryStack;
+import org.lwjgl.system.MemoryUtil;
+import org.lwjgl.system.Platform;
+import org.lwjgl.system.linux.DynamicLinkLoader;
+
+/**
+ * Keeps the JVM's signal handlers in force on Linux. The JVM needs them for null checks, division
+ * by zero, safepoints and shutdown hooks. Drivers that are built on LLVM replace them as they load,
+ * make a context or compile.
+ *
+ * <p>Any thread may call any method, once LWJGL has loaded its own library.
+ */
+final class JvmSignalHandlers {
+  /** PoCL 3 and Intel's CPU runtime read these from the environment. */
+  private static final List<Switch> SWITCHES =
+      List.of(new Switch("POCL_SIGFPE_HANDLER", "0"), new Switch("CL_DISABLE_STACK_TRACE", "1"));
+
+  private record Switch(String name, String value) {}
+
+  private static final int LAST_SIGNAL = 31;
+  private static final long SIG_DFL = 0;
+
+  /**
+   * Room for a {@code struct sigaction}, which starts with its handler and is otherwise only
+   * copied.
+   */
+  private static final int ACTION_BYTES = 256;
+
+  /**
+   * With libjsig the JVM keeps its handlers, and passes the signals that it does not own to a
+   * driver's.
+   */
+  private static final boolean IS_NEEDED =
+      Platform.get() == Platform.LINUX && function("JVM_begin_signal_setting") == NULL;
+
+  private static final long SIGACTION = IS_NEEDED ? function("sigaction") : NULL;
+
+  // Guarded by the class.
+  private static final ByteBuffer SAVED =
+      BufferUtils.createByteBuffer((LAST_SIGNAL + 1) * ACTION_BYTES);
+  private static int callsUnderWay;
+
+  private JvmSignalHandlers() {}
+
+  /**
+   * Call this before a driver loads. Restoring a handler leaves a moment in which another thread
+   * can meet the driver's, and a switch does not. A value that the user has set stands.
+   */
+  static void askDriversToInstallNone() {
+    if (IS_NEEDED) {
+      try (MemoryStack stack = MemoryStack.stackPush()) {
+        for (Switch each : SWITCHES) {
+          JNI.invokePPI(
+              MemoryUtil.memAddress(stack.UTF8(each.name)),
+              MemoryUtil.memAddress(stack.UTF8(each.value)), /* overwrite */
+              0,
+              function("setenv"));
+        }
+      }
+    }
+  }
+
+  /** Makes a driver call, and then puts back each handler that it replaced. */
+  static <T> T keptAcross(Supplier<T> call) {
+    if (!IS_NEEDED) {
+      return call.get();
+    }
+    save();
+    try {
+      return call.get();
+    } finally {
+      restore();
+    }
+  }
+
+  static void keepAcross(Runnable call) {
+    keptAcross(
+        () -> {
+          call.run();
+          return call;
+        });
+  }
+
+  /** While another call is under way, the handlers in force may be a driver's. */
+  private static synchronized void save() {
+    if (callsUnderWay++ == 0) {
+      for (int signal = 1; signal <= LAST_SIGNAL; signal++) {
+        JNI.invokePPI(signal, NULL, savedAction(signal), SIGACTION);
+      }
+    }
+  }
+
+  /** A signal that had no handler is not the JVM's, and stays with whoever has taken it. */
+  private static synchronized void restore() {
+    callsUnderWay--;
+    for (int signal = 1; signal <= LAST_SIGNAL; signal++) {
+      if (MemoryUtil.memGetAddress(savedAction(signal)) != SIG_DFL) {
+        JNI.invokePPI(signal, savedAction(signal), NULL, SIGACTION);
+      }
+    }
+  }
+
+  private static long savedAction(int signal) {
+    return MemoryUtil.memAddress(SAVED, signal * ACTION_BYTES);
+  }
+
+  /** Looks among all that the process has loaded. */
+  private static long function(String name) {
+    return DynamicLinkLoader.dlsym(
+        DynamicLinkLoader.ndlopen(NULL, DynamicLinkLoader.RTLD_LAZY), name);
+  }
+}
