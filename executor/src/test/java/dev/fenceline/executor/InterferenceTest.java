@@ -125,6 +125,30 @@ class InterferenceTest {
     assertThat(stepped.hardware(0).commandsHeld()).isEqualTo(2);
   }
 
+  @ParameterizedTest
+  @CsvSource({"100000, 0, 20", "100000, 1, 2", "10000000, 0, 2"})
+  void onADriverAQueueOfShortCommandsKeepsItsWindowOverAPauseWhileItIsAlone(
+      long nanosEach, int neighbours, int expected) {
+    Stepped driver = new Stepped(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
+    driver.executor.newQueue("gone").closeAsync();
+    IntStream.range(0, neighbours).forEach(i -> driver.executor.newQueue("idle"));
+    SoftwareQueue<String> queue = driver.executor.newQueue("q");
+    Stepped.fill(queue, 100);
+    driver.runAll(nanosEach);
+    driver.advance(1_000_000_000);
+    Stepped.fill(queue, 20);
+    driver.dispatch();
+
+    assertThat(driver.hardware(0).commandsHeld()).isEqualTo(expected);
+  }
+
+  @Test
+  void thatWindowHasAtMostSixtyFourCommands() {
+    Stepped driver = new Stepped(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
+    Stepped.fill(driver.executor.newQueue("q"), 4096);
+    assertThat(driver.runAll(10_000)).isEqualTo(64);
+  }
+
   @Test
   void anExclusiveQueueHasNoWindow() {
     Stepped.fill(stepped.executor.queue("q").exclusive().maxInFlight(4).open(), 500);

@@ -224,11 +224,11 @@ class TimedEventTest {
   }
 
   @Test
-  void samplingStopsOnceItIsPreciseEnough() throws Exception {
+  void samplingStopsOnceItIsPreciseEnoughAndHasTestedTheRate() throws Exception {
     Correlation correlation =
         rig.start(1).newQueue("clock").correlate(Duration.ofMinutes(1), Duration.ofDays(1));
 
-    assertThat(correlation.sampleCount()).isOne();
+    assertThat(correlation.sampleCount()).isGreaterThan(1);
   }
 
   @Test

@@ -42,11 +42,7 @@ public class Launches {
   @BenchmarkMode(Mode.AverageTime)
   @OutputTimeUnit(TimeUnit.MILLISECONDS)
   public void launch(Turns turns, Times times) throws InterruptedException {
-    times.fenceline += turns.time(Way.FENCELINE);
-    times.exclusive += turns.time(Way.EXCLUSIVE);
-    times.rawWithEvents += turns.time(Way.RAW_WITH_EVENTS);
-    times.raw += turns.time(Way.RAW);
-    times.launches += Launcher.BURST;
+    turns.takeOneEach(times);
   }
 
   @Benchmark
@@ -105,6 +101,10 @@ public class Launches {
      */
     private static final int TURNS_A_WARM_UP = 30;
 
+    /** How many launches go before each synchronize. */
+    @Param({"20", "4096"})
+    public int burst = Launcher.BURST;
+
     private final List<Rig> rigs = new ArrayList<>();
     private final Map<Way, Launcher> launchers = new EnumMap<>(Way.class);
 
@@ -116,9 +116,7 @@ public class Launches {
         launchers.put(way, rig.newLauncher(way));
       }
       for (int i = 0; i < TURNS_A_WARM_UP * params.getWarmup().getCount(); i++) {
-        for (Way way : Way.values()) {
-          time(way);
-        }
+        takeOneEach(new Times());
       }
     }
 
@@ -128,11 +126,22 @@ public class Launches {
       rigs.forEach(Rig::close);
     }
 
-    long time(Way way) throws InterruptedException {
+    void takeOneEach(Times times) throws InterruptedException {
+      int bursts = Launcher.BURST / burst;
+      times.fenceline += time(Way.FENCELINE, bursts);
+      times.exclusive += time(Way.EXCLUSIVE, bursts);
+      times.rawWithEvents += time(Way.RAW_WITH_EVENTS, bursts);
+      times.raw += time(Way.RAW, bursts);
+      times.launches += (long) bursts * burst;
+    }
+
+    private long time(Way way, int bursts) throws InterruptedException {
       Launcher launcher = requireNonNull(launchers.get(way));
       long start = System.nanoTime();
-      launcher.launch(Launcher.BURST);
-      launcher.synchronize();
+      for (int i = 0; i < bursts; i++) {
+        launcher.launch(burst);
+        launcher.synchronize();
+      }
       return System.nanoTime() - start;
     }
   }

@@ -33,7 +33,8 @@ final class Summary {
                 runsOf("cluster").map(run -> round(run, "shape")), "a round of ClusterBarrier: "),
             joined(runsOf("cyclicBarrier").map(run -> round(run, "threads")), "of CyclicBarrier: "),
             joined(runsOf("phaser").map(run -> round(run, "threads")), "of Phaser: "),
-            runsOf("launch").findFirst().map(Summary::launches),
+            runOf("launch", "burst", 20).map(Summary::launches),
+            runOf("launch", "burst", Launcher.BURST).map(Summary::launches),
             launchBesideAFlood())
         .flatMap(Optional::stream)
         .toList();
@@ -107,9 +108,13 @@ final class Summary {
   }
 
   private static String launches(RunResult run) {
+    String title =
+        format(
+            "OpenCL launches a millisecond, %s to a synchronize: ",
+            run.getParams().getParam("burst"));
     return Stream.of("fenceline", "exclusive", "rawWithEvents", "raw")
         .map(way -> launches(run, way))
-        .collect(Collectors.joining("; ", "OpenCL launches a millisecond: ", ""));
+        .collect(Collectors.joining("; ", title, ""));
   }
 
   private static String launches(RunResult run, String way) {
@@ -151,9 +156,9 @@ final class Summary {
     return requireNonNull(run.getSecondaryResults().get(name), name).getScore();
   }
 
-  private Optional<RunResult> runOf(String method, String parameter, Enum<?> value) {
+  private Optional<RunResult> runOf(String method, String parameter, Object value) {
     return runsOf(method)
-        .filter(run -> value.name().equals(run.getParams().getParam(parameter)))
+        .filter(run -> value.toString().equals(run.getParams().getParam(parameter)))
         .findFirst();
   }
 

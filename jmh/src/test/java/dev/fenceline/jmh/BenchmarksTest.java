@@ -29,7 +29,7 @@ class BenchmarksTest {
   void soDoThoseOnOpenCl() throws Exception {
     assumeThatCode(OpenClDevice::list).doesNotThrowAnyException();
 
-    assertThat(summaryOf(new OptionsBuilder().include(Launches.class.getName()))).hasSize(2);
+    assertThat(summaryOf(new OptionsBuilder().include(Launches.class.getName()))).hasSize(3);
   }
 
   private static List<String> summaryOf(ChainedOptionsBuilder chosen) throws RunnerException {

@@ -2,6 +2,7 @@ package dev.fenceline.device.opencl;
 
 import static org.assertj.core.api.Assumptions.assumeThatCode;
 
+import java.io.File;
 import java.nio.IntBuffer;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -11,13 +12,24 @@ import org.lwjgl.PointerBuffer;
 import org.lwjgl.opencl.CL11;
 import org.lwjgl.opencl.CL12;
 
-/** The driver that this machine has. A test that needs one is skipped without. */
+/**
+ * The driver that this machine has. A test is skipped if none is installed, and fails if one does
+ * not load.
+ */
 final class Installed {
   private Installed() {}
 
   static OpenClDevice open(int queues) {
-    assumeThatCode(OpenClDevice::list).doesNotThrowAnyException();
+    if (!isADriverRegistered()) {
+      assumeThatCode(OpenClDevice::list).doesNotThrowAnyException();
+    }
     return OpenClDevice.withQueues(queues);
+  }
+
+  /** Looks where the loaders of Linux do. */
+  private static boolean isADriverRegistered() {
+    String[] names = new File("/etc/OpenCL/vendors").list((folder, name) -> name.endsWith(".icd"));
+    return System.getenv("OCL_ICD_VENDORS") != null || (names != null && names.length > 0);
   }
 
   static IntBuffer ints(int... values) {

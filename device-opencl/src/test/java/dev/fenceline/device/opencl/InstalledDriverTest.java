@@ -5,6 +5,7 @@ import static dev.fenceline.device.opencl.Installed.ints;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.fenceline.device.clock.Correlation;
@@ -34,6 +35,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.opencl.CL10;
+import org.lwjgl.system.MemoryUtil;
 
 /** The device behind an executor, on a real driver. */
 class InstalledDriverTest {
@@ -42,6 +44,7 @@ class InstalledDriverTest {
       kernel void put(global int* out, int at, int value) { out[at] = value; }
       kernel void twice(global int* cells) { cells[get_global_id(0)] *= 2; }
       kernel void optional(global int* out, global int* in) { out[0] = in ? in[0] : -1; }
+      kernel void spin(volatile global int* flags) { flags[0] = 1; while (!flags[1]) {} }
       kernel void sum(global int* out, char a, ushort b, long c, float d, int2 e, constant int* f) {
         out[0] = a + b + (int) (c >> 32) + (int) d + e.x * e.y + f[0];
       }
@@ -172,6 +175,32 @@ class InstalledDriverTest {
     }
     waiter.synchronize();
     assertThat(result.get(0)).isEqualTo(42);
+  }
+
+  /** PoCL's basic device runs a kernel inside the call that enqueues it. */
+  @Test
+  void aRunningKernelHoldsUpNoEarlierEventNoOtherHardwareQueueAndNoTimeout() throws Exception {
+    assumeThat(device.info().type()).as("shares the host's memory").isEqualTo(DeviceInfo.Type.CPU);
+    ByteBuffer flags = MemoryUtil.memAlignedAlloc(4096, 4096).putLong(0, 0);
+    long memory =
+        CL10.clCreateBuffer(device.context(), CL10.CL_MEM_USE_HOST_PTR, flags, (IntBuffer) null);
+    SoftwareQueue<ClCommand> other = executor.newQueue("other", 1);
+    ClBuffer elsewhere = device.allocate(4);
+    try {
+      Event earlier = queue.record();
+      queue.enqueue(program.kernel("spin").launch(Grid.of(1), device.adoptBuffer(memory)));
+      await().until(() -> flags.getInt(0) == 1);
+
+      earlier.synchronize();
+      other.enqueue(elsewhere.fill(1));
+      other.synchronize();
+      assertThat(queue.synchronize(Duration.ofMillis(10))).isFalse();
+    } finally {
+      flags.putInt(4, 1);
+    }
+    executor.close();
+    CL10.clReleaseMemObject(memory);
+    MemoryUtil.memAlignedFree(flags);
   }
 
   @Test

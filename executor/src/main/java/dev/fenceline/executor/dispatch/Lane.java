@@ -5,6 +5,7 @@ import dev.fenceline.device.Host;
 import dev.fenceline.device.Trait;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Token;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,9 @@ public final class Lane<C> implements Duty {
   final @Nullable Manifest manifest;
   final Posting posting;
   final Attention attention = new Attention();
+
+  /** Raised by a thread that opens a queue here, and lowered by the one that finishes it. */
+  public final AtomicInteger openQueues = new AtomicInteger();
 
   /** Only for a device whose calls may block, since the token is never held across those. */
   private final @Nullable Outbox<C> outbox;
@@ -183,6 +187,10 @@ public final class Lane<C> implements Duty {
     } else {
       post.wake();
     }
+  }
+
+  boolean feedsADriverFromOneQueue() {
+    return outbox != null && openQueues.get() == 1;
   }
 
   boolean isDeviceThreadIdle() {

@@ -149,7 +149,7 @@ final class Submitter<C> {
       return Stop.NEEDS_DEVICE;
     }
     long now = lane.context.clock().getAsLong();
-    int credits = window.nextBatchSize(now);
+    int credits = window.nextBatchSize(now, lane.feedsADriverFromOneQueue());
     if (credits == 0) {
       return Stop.NO_CREDIT;
     }

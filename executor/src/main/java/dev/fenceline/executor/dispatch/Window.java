@@ -15,6 +15,15 @@ final class Window {
   /** After a pause this long, the next commands may be nothing like the last. */
   private static final long STALE_NANOS = 1_000_000;
 
+  /**
+   * A driver's round trip can exceed the target by itself, and then every command would pay for
+   * one. So a queue with no neighbour may have this much work on such a device, also after a pause.
+   */
+  private static final long ALONE_TARGET_NANOS = 5_000_000;
+
+  /** What a queue that is opened later can find ahead of it, if those commands have turned slow. */
+  private static final int ALONE_LARGEST = 64;
+
   /** Two commands, so that the device has the second while the first is being returned. */
   private static final int SMALLEST = 2;
 
@@ -38,6 +47,7 @@ final class Window {
   private final int timedBatch;
 
   private int size;
+  private int sizeAlone;
   private int spent;
   private long refundedAt;
   private long refundedTogether;
@@ -55,18 +65,19 @@ final class Window {
   }
 
   /** The most commands that the next batch may have. Zero when the window is full. */
-  int nextBatchSize(long now) {
+  int nextBatchSize(long now, boolean isAloneOnADriver) {
     if (timedBatch > 0) {
       return timedBatch;
     }
     if (spent == 0 && now - refundedAt > STALE_NANOS) {
       size = clamp(0);
     }
-    int half = Math.max(1, size / 2);
+    int allowed = isAloneOnADriver ? Math.max(size, sizeAlone) : size;
+    int half = Math.max(1, allowed / 2);
     if (exclusive) {
       return Math.max(half, Math.min(largest / 2, spent / PARTS_OF_A_BACKLOG));
     }
-    return Math.max(0, Math.min(half, size - spent));
+    return Math.max(0, Math.min(half, allowed - spent));
   }
 
   /** How many commands the device commits to at a time: one, or a few microseconds' worth. */
@@ -91,8 +102,14 @@ final class Window {
     // Ranges that come back together were timed together.
     refundedTogether = commands + (now == refundedAt ? refundedTogether : 0);
     refundedAt = now;
-    long fitting = TARGET_NANOS * refundedTogether / Math.max(1, serviceNanos);
-    size = clamp(Math.min(fitting, Math.max(size, (long) GROWTH * commands)));
+    size = resize(size, TARGET_NANOS, commands, serviceNanos);
+    sizeAlone =
+        Math.min(ALONE_LARGEST, resize(sizeAlone, ALONE_TARGET_NANOS, commands, serviceNanos));
+  }
+
+  private int resize(int current, long targetNanos, int commands, long serviceNanos) {
+    long fitting = targetNanos * refundedTogether / Math.max(1, serviceNanos);
+    return clamp(Math.min(fitting, Math.max(current, (long) GROWTH * commands)));
   }
 
   private int clamp(long wanted) {

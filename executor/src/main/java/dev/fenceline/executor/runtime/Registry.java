@@ -84,7 +84,8 @@ final class Registry<C> {
               common.firstPosition(),
               traced,
               file);
-      Feed<C> feed = new Feed<>(state, lanes.get(placement.hardwareQueue()));
+      Lane<C> lane = lanes.get(placement.hardwareQueue());
+      Feed<C> feed = new Feed<>(state, lane);
       Long key = serial++; // One box for both maps.
       QueueControl<C> queue =
           new QueueControl<>(
@@ -93,8 +94,10 @@ final class Registry<C> {
               () -> {
                 queues.remove(key);
                 neighbours.remove(key);
+                lane.openQueues.decrementAndGet();
               });
       neighbours.add(key, state);
+      lane.openQueues.incrementAndGet();
       queues.put(key, queue);
       hadExclusive |= settings.exclusive();
       return queue;
