@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -187,13 +188,18 @@ class InstalledDriverTest {
     SoftwareQueue<ClCommand> other = executor.newQueue("other", 1);
     ClBuffer elsewhere = device.allocate(4);
     try {
+      ClCommand spin = program.kernel("spin").launch(Grid.of(1), device.adoptBuffer(memory));
+      queue.enqueue(cells.fill(0));
       Event earlier = queue.record();
-      queue.enqueue(program.kernel("spin").launch(Grid.of(1), device.adoptBuffer(memory)));
+      queue.enqueue(spin);
       await().until(() -> flags.getInt(0) == 1);
 
       earlier.synchronize();
-      other.enqueue(elsewhere.fill(1));
-      other.synchronize();
+      CountDownLatch issued = new CountDownLatch(1);
+      other.enqueueAll(
+          List.of(elsewhere.fill(1), ClCommand.call("issued", raw -> issued.countDown())));
+      // On few cores a driver may have no second thread to run the fill with, but it must get it.
+      issued.await();
       assertThat(queue.synchronize(Duration.ofMillis(10))).isFalse();
     } finally {
       flags.putInt(4, 1);

@@ -7,8 +7,10 @@ import dev.fenceline.executor.WorkExecutor;
 import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,23 +22,55 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SignalHandlersTest {
   private static final int TERMINATED = 128 + 15;
 
+  private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
+
+  @TempDir Path folder;
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void javaKeepsItsExceptionsItsCollectionsAndItsShutdownHooks(
-      boolean throwsThroughout, @TempDir Path folder) throws Exception {
+  void javaKeepsItsExceptionsItsCollectionsAndItsShutdownHooks(boolean throwsThroughout)
+      throws Exception {
+    assertEndsByItsSignal(program(throwsThroughout, /* divisor= */ 1));
+  }
+
+  @Test
+  void withLibjsigTheDriverKeepsItsHandlersTooSoThatAKernelMayDivideByZero() throws Exception {
+    ProcessBuilder program = program(/* throwsThroughout= */ true, /* divisor= */ 0);
+    program
+        .environment()
+        .merge(
+            "LD_PRELOAD",
+            JAVA_HOME.resolve("lib/libjsig.so").toString(),
+            (others, jsig) -> jsig + ":" + others);
+    assertEndsByItsSignal(program);
+  }
+
+  private static ProcessBuilder program(boolean throwsThroughout, int divisor) {
     Installed.open(1).close();
-    Path output = folder.resolve("output");
-    ProcessBuilder command =
+    ProcessBuilder program =
         new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                Program.class.getName(),
-                String.valueOf(throwsThroughout))
+            JAVA_HOME.resolve("bin/java").toString(),
+            "-cp",
+            System.getProperty("java.class.path"),
+            Program.class.getName(),
+            String.valueOf(throwsThroughout),
+            String.valueOf(divisor));
+    // This JVM has set them for itself.
+    program
+        .environment()
+        .keySet()
+        .removeAll(List.of("POCL_SIGFPE_HANDLER", "CL_DISABLE_STACK_TRACE"));
+    return program;
+  }
+
+  private void assertEndsByItsSignal(ProcessBuilder program) throws Exception {
+    Path output = folder.resolve("output");
+    Process jvm =
+        program
             .directory(folder.toFile())
             .redirectErrorStream(true)
-            .redirectOutput(output.toFile());
-    Process jvm = command.start();
+            .redirectOutput(output.toFile())
+            .start();
     try {
       assertThat(jvm.waitFor(50, TimeUnit.SECONDS)).isTrue();
       assertThat(Files.readString(output)).contains("the hook ran");
@@ -75,16 +109,19 @@ class SignalHandlersTest {
       }
       OpenClDevice device = OpenClDevice.withQueues(1);
       try (WorkExecutor<ClCommand> executor = WorkExecutor.create(device);
-          ClBuffer cell = device.allocate(4)) {
+          ClBuffer cell = device.allocate(8)) {
         SoftwareQueue<ClCommand> queue = executor.newQueue("q");
         for (int round = 0; round < 2; round++) {
           throwAndCatch();
           int value = (int) System.nanoTime(); // No driver has this source in its cache.
-          IntBuffer result = Installed.ints(0);
+          IntBuffer result = Installed.ints(0, 0);
           try (ClProgram program =
-              device.build("kernel void k(global int* x) { *x = " + value + "; }")) {
+              device.build(
+                  "kernel void k(global int* x, int by) { x[0] = "
+                      + value
+                      + "; x[1] = 7 / by; }")) {
             throwAndCatch();
-            queue.enqueue(program.kernel("k").launch(Grid.of(1), cell));
+            queue.enqueue(program.kernel("k").launch(Grid.of(1), cell, Integer.parseInt(args[1])));
           }
           queue.enqueue(cell.read(result));
           queue.synchronize();
