@@ -27,7 +27,12 @@ final class JvmSignalHandlers {
   private record Switch(String name, String value) {}
 
   private static final int LAST_SIGNAL = 31;
+  private static final int SIGXCPU = 24;
   private static final long SIG_DFL = 0;
+
+  private static final String LLVM_SET_INTERRUPT_FUNCTION =
+      "_ZN4llvm3sys20SetInterruptFunctionEPFvvE";
+  private static final int LLVM_TRIES = 10_000;
 
   /**
    * Room for a {@code struct sigaction}, which starts with its handler and is otherwise only
@@ -69,6 +74,25 @@ final class JvmSignalHandlers {
     }
   }
 
+  /**
+   * Call this before a build. PoCL's LLVM installs its handlers as it compiles, unless it believes
+   * that it has. If any Java thread then meets one, it deletes the compiler's files, and LLVM
+   * forgets its handlers until the next build. So have it install them now, in a call that takes
+   * microseconds, and put the JVM's back unknown to it.
+   */
+  static void preemptLlvm() {
+    long pocl =
+        IS_NEEDED
+            ? DynamicLinkLoader.dlopen(
+                "libpocl.so.2", DynamicLinkLoader.RTLD_LAZY | DynamicLinkLoader.RTLD_NOLOAD)
+            : NULL;
+    long install = pocl == NULL ? NULL : DynamicLinkLoader.dlsym(pocl, LLVM_SET_INTERRUPT_FUNCTION);
+    // A signal in those microseconds makes LLVM remove all its handlers, as this one's shows.
+    for (int i = 0; install != NULL && i < LLVM_TRIES && (i == 0 || !hasHandler(SIGXCPU)); i++) {
+      keepAcross(() -> JNI.invokePV(NULL, install));
+    }
+  }
+
   /** Makes a driver call, and then puts back each handler that it replaced. */
   static <T> T keptAcross(Supplier<T> call) {
     if (!IS_NEEDED) {
@@ -106,6 +130,14 @@ final class JvmSignalHandlers {
       if (MemoryUtil.memGetAddress(savedAction(signal)) != SIG_DFL) {
         JNI.invokePPI(signal, savedAction(signal), NULL, SIGACTION);
       }
+    }
+  }
+
+  private static boolean hasHandler(int signal) {
+    try (MemoryStack stack = MemoryStack.stackPush()) {
+      long action = stack.ncalloc(Long.BYTES, 1, ACTION_BYTES);
+      JNI.invokePPI(signal, NULL, action, SIGACTION);
+      return MemoryUtil.memGetAddress(action) != SIG_DFL;
     }
   }
 

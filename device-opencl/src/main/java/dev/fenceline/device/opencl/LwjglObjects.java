@@ -80,6 +80,7 @@ final class LwjglObjects implements ObjectCalls {
 
   @Override
   public void build(long program, long device, String options) {
+    JvmSignalHandlers.preemptLlvm();
     try (MemoryStack stack = MemoryStack.stackPush()) {
       PointerBuffer devices = stack.pointers(device);
       ByteBuffer text = stack.UTF8(options);

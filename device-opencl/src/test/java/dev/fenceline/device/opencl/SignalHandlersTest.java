@@ -50,6 +50,8 @@ class SignalHandlersTest {
     ProcessBuilder program =
         new ProcessBuilder(
             JAVA_HOME.resolve("bin/java").toString(),
+            "-XX:TieredStopAtLevel=1", // The optimizing compiler would replace the signals with
+            // tests.
             "-cp",
             System.getProperty("java.class.path"),
             Program.class.getName(),
