@@ -100,6 +100,7 @@ class DeviceKindsTest {
   void batchesThatOnePollFindsAreTimedTogether() {
     Stepped stepped = new Stepped(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
     ManualDevice.ManualQueue hardware = stepped.hardware(0);
+    stepped.executor.newQueue("neighbour");
     Stepped.fill(stepped.executor.newQueue("slow"), 100);
     stepped.dispatch();
     hardware.onPoll =

@@ -126,16 +126,16 @@ class InterferenceTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"100000, 0, 20", "100000, 1, 2", "10000000, 0, 2"})
+  @CsvSource({"100000, 0, 50, 20", "100000, 0, 200, 2", "100000, 1, 50, 2", "10000000, 0, 50, 2"})
   void onADriverAQueueOfShortCommandsKeepsItsWindowOverAPauseWhileItIsAlone(
-      long nanosEach, int neighbours, int expected) {
+      long nanosEach, int neighbours, long pauseMillis, int expected) {
     Stepped driver = new Stepped(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
     driver.executor.newQueue("gone").closeAsync();
     IntStream.range(0, neighbours).forEach(i -> driver.executor.newQueue("idle"));
     SoftwareQueue<String> queue = driver.executor.newQueue("q");
     Stepped.fill(queue, 100);
     driver.runAll(nanosEach);
-    driver.advance(1_000_000_000);
+    driver.advance(pauseMillis * 1_000_000);
     Stepped.fill(queue, 20);
     driver.dispatch();
 

@@ -235,6 +235,7 @@ class TimedEventTest {
   void aCorrelationPlacesATimedEventInsideItsHostSpan() throws Exception {
     SoftwareQueue<Runnable> queue = rig.start(1).newQueue("clock");
     Correlation correlation = queue.correlate(Duration.ZERO, Duration.ZERO);
+    long samples = correlation.sampleCount();
     long before = System.nanoTime();
     TimedEvent event = queue.recordTimed();
     event.synchronize();
@@ -242,7 +243,7 @@ class TimedEventTest {
     queue.correlate(Duration.ZERO, Duration.ZERO, correlation);
 
     Interval placed = correlation.toHost(event.timestamp());
-    assertThat(correlation.sampleCount()).isEqualTo(2);
+    assertThat(correlation.sampleCount()).isEqualTo(samples + 1);
     assertThat(placed.low()).isLessThanOrEqualTo(after);
     assertThat(placed.high()).isGreaterThanOrEqualTo(before);
     assertThatIllegalArgumentException()

@@ -60,7 +60,9 @@ public final class ClKernel {
    */
   public ClCommand launch(Grid grid, @Nullable Object... arguments) {
     requireNonNull(grid, "grid is null").requireLaunchable();
-    if (requireNonNull(arguments, "arguments is null").length != parameters.size()) {
+    if (requireNonNull(arguments, "arguments is null: for one null buffer, pass (ClBuffer) null")
+            .length
+        != parameters.size()) {
       throw new IllegalArgumentException(
           "%s cannot take %d arguments: give one for each of %s"
               .formatted(this, arguments.length, parameters));

@@ -135,6 +135,9 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
       return status;
     }
     status = calls.waitFor(event);
+    if (status == QueueCalls.WAIT_FAILED) {
+      alarm.setOn(event); // Only a batch's last event has a callback so far.
+    }
     FailedEvent failed = calledBack; // It names the error, which a wait does not.
     return failed != null && (failed.event == event || status == QueueCalls.WAIT_FAILED)
         ? failed.status

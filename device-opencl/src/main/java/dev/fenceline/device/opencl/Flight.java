@@ -47,7 +47,7 @@ final class Flight {
       issueCommands();
     }
     if (!issues.isEmpty()) {
-      end = new Milestone(queue.context, batch.sequence(), issues.getLast().event());
+      end = new Milestone(queue.context, issues.getLast().event());
     }
   }
 

@@ -33,6 +33,7 @@ final class JvmSignalHandlers {
   private static final String LLVM_SET_INTERRUPT_FUNCTION =
       "_ZN4llvm3sys20SetInterruptFunctionEPFvvE";
   private static final int LLVM_TRIES = 10_000;
+  private static final int BUILD_TRIES = 3;
 
   /**
    * Room for a {@code struct sigaction}, which starts with its handler and is otherwise only
@@ -52,6 +53,7 @@ final class JvmSignalHandlers {
   // Guarded by the class.
   private static final ByteBuffer SAVED =
       BufferUtils.createByteBuffer((LAST_SIGNAL + 1) * ACTION_BYTES);
+  private static final long[] TAKEN_BY = new long[LAST_SIGNAL + 1];
   private static int callsUnderWay;
 
   private JvmSignalHandlers() {}
@@ -75,12 +77,26 @@ final class JvmSignalHandlers {
   }
 
   /**
-   * Call this before a build. PoCL's LLVM installs its handlers as it compiles, unless it believes
-   * that it has. If any Java thread then meets one, it deletes the compiler's files, and LLVM
-   * forgets its handlers until the next build. So have it install them now, in a call that takes
-   * microseconds, and put the JVM's back unknown to it.
+   * Makes a build, and returns its error code. A thread that met LLVM's handler beforehand may get
+   * to run it only now, so a build that fails that way is made again.
    */
-  static void preemptLlvm() {
+  static int keptAcrossABuild(Supplier<Integer> build) {
+    for (int tries = 1; ; tries++) {
+      boolean isPreempted = preemptLlvm();
+      int code = keptAcross(build);
+      if (code == 0 || !isPreempted || handlerOf(SIGXCPU) != SIG_DFL || tries == BUILD_TRIES) {
+        return code;
+      }
+    }
+  }
+
+  /**
+   * Returns false if PoCL is not loaded. Its LLVM installs its handlers as it compiles, unless it
+   * believes that it has. If any Java thread then meets one, it deletes the compiler's files, and
+   * LLVM forgets its handlers until the next build. So have it install them now, in a call that
+   * takes microseconds, and put the JVM's back unknown to it.
+   */
+  private static boolean preemptLlvm() {
     long pocl =
         IS_NEEDED
             ? DynamicLinkLoader.dlopen(
@@ -88,9 +104,12 @@ final class JvmSignalHandlers {
             : NULL;
     long install = pocl == NULL ? NULL : DynamicLinkLoader.dlsym(pocl, LLVM_SET_INTERRUPT_FUNCTION);
     // A signal in those microseconds makes LLVM remove all its handlers, as this one's shows.
-    for (int i = 0; install != NULL && i < LLVM_TRIES && (i == 0 || !hasHandler(SIGXCPU)); i++) {
+    for (int i = 0;
+        install != NULL && i < LLVM_TRIES && (i == 0 || handlerOf(SIGXCPU) == SIG_DFL);
+        i++) {
       keepAcross(() -> JNI.invokePV(NULL, install));
     }
+    return install != NULL;
   }
 
   /** Makes a driver call, and then puts back each handler that it replaced. */
@@ -123,21 +142,29 @@ final class JvmSignalHandlers {
     }
   }
 
-  /** A signal that had no handler is not the JVM's, and stays with whoever has taken it. */
+  /**
+   * A signal that had no handler is not the JVM's. It stays with whoever takes it, now or later.
+   */
   private static synchronized void restore() {
     callsUnderWay--;
     for (int signal = 1; signal <= LAST_SIGNAL; signal++) {
-      if (MemoryUtil.memGetAddress(savedAction(signal)) != SIG_DFL) {
+      long saved = MemoryUtil.memGetAddress(savedAction(signal));
+      if (saved != SIG_DFL && saved != TAKEN_BY[signal]) {
         JNI.invokePPI(signal, savedAction(signal), NULL, SIGACTION);
+      }
+    }
+    for (int signal = 1; signal <= LAST_SIGNAL; signal++) { // Later, since this is not urgent.
+      if (MemoryUtil.memGetAddress(savedAction(signal)) == SIG_DFL) {
+        TAKEN_BY[signal] = handlerOf(signal);
       }
     }
   }
 
-  private static boolean hasHandler(int signal) {
+  private static long handlerOf(int signal) {
     try (MemoryStack stack = MemoryStack.stackPush()) {
       long action = stack.ncalloc(Long.BYTES, 1, ACTION_BYTES);
       JNI.invokePPI(signal, NULL, action, SIGACTION);
-      return MemoryUtil.memGetAddress(action) != SIG_DFL;
+      return MemoryUtil.memGetAddress(action);
     }
   }
 

@@ -80,12 +80,12 @@ final class LwjglObjects implements ObjectCalls {
 
   @Override
   public void build(long program, long device, String options) {
-    JvmSignalHandlers.preemptLlvm();
+
     try (MemoryStack stack = MemoryStack.stackPush()) {
       PointerBuffer devices = stack.pointers(device);
       ByteBuffer text = stack.UTF8(options);
       check(
-          JvmSignalHandlers.keptAcross(
+          JvmSignalHandlers.keptAcrossABuild(
               () -> CL10.clBuildProgram(program, devices, text, null, MemoryUtil.NULL)),
           "clBuildProgram");
     }

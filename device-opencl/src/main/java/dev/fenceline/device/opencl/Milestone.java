@@ -5,13 +5,13 @@ package dev.fenceline.device.opencl;
  * its poller cannot release it under them.
  */
 final class Milestone {
-  final long sequence;
+
   final long event;
   final Lifetime lifetime;
 
-  Milestone(Context context, long sequence, long event) {
+  Milestone(Context context, long event) {
     context.objects.retain(ObjectCalls.Type.EVENT, event);
-    this.sequence = sequence;
+
     this.event = event;
     this.lifetime = new Lifetime(() -> context.release(ObjectCalls.Type.EVENT, event));
   }

@@ -236,7 +236,8 @@ class InstalledDriverTest {
 
       assertThatThrownBy(end::synchronize)
           .cause()
-          .hasMessageContainingAll("execution status", "'gate'", "queue 'main'");
+          .hasMessageContainingAll("execution status", "'gate'", "queue 'main'")
+          .hasMessageNotContaining("(-14)");
       assertThat(executor.isHealthy()).isFalse();
       end.settled().synchronize();
     }

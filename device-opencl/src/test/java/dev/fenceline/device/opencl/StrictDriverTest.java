@@ -463,7 +463,7 @@ class StrictDriverTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"PROMPT", "NEVER"})
+  @EnumSource(names = {"INSIDE", "NEVER"})
   void aFailureThatAQueryHidesLosesTheDevice(FakeDriver.Callbacks mode) {
     start(mode);
     fake.queriesHideFailures = true;
@@ -472,7 +472,9 @@ class StrictDriverTest {
     until(() -> fake.unended() == 3);
     fake.end(gate, OUT_OF_RESOURCES);
 
-    assertThatThrownBy(queue::synchronize).cause().hasMessageContainingAll("(-14)", "'gate'");
+    assertThatThrownBy(queue::synchronize)
+        .cause()
+        .hasMessageContainingAll(mode == FakeDriver.Callbacks.NEVER ? "(-14)" : "(-5)", "'gate'");
   }
 
   @Test
@@ -547,8 +549,7 @@ class StrictDriverTest {
 
     assertThatIllegalStateException()
         .isThrownBy(
-            () ->
-                executor.newQueue("q", 0).correlate(Duration.ofSeconds(10), Duration.ofSeconds(50)))
+            () -> executor.newQueue("q", 0).correlate(Duration.ofSeconds(10), Duration.ZERO))
         .withMessageContaining("drift bound");
   }
 

@@ -17,12 +17,15 @@ final class Window {
 
   /**
    * A driver's round trip can exceed the target by itself, and then every command would pay for
-   * one. So a queue with no neighbour may have this much work on such a device, also after a pause.
+   * one. So a queue with no neighbour may have this much work on such a device, also after a short
+   * pause.
    */
   private static final long ALONE_TARGET_NANOS = 5_000_000;
 
   /** What a queue that is opened later can find ahead of it, if those commands have turned slow. */
   private static final int ALONE_LARGEST = 64;
+
+  private static final long ALONE_STALE_NANOS = 100_000_000;
 
   /** Two commands, so that the device has the second while the first is being returned. */
   private static final int SMALLEST = 2;
@@ -71,6 +74,7 @@ final class Window {
     }
     if (spent == 0 && now - refundedAt > STALE_NANOS) {
       size = clamp(0);
+      sizeAlone = now - refundedAt > ALONE_STALE_NANOS ? 0 : sizeAlone;
     }
     int allowed = isAloneOnADriver ? Math.max(size, sizeAlone) : size;
     int half = Math.max(1, allowed / 2);

@@ -23,6 +23,8 @@ public final class Sampler<C> {
   /** Samples that lie this many times their own widths apart refute a rate that is 1% off. */
   private static final int WIDTHS_APART = 100;
 
+  private static final long RATE_TEST_NANOS = 1_000_000_000;
+
   private final QueueControl<C> control;
   private final Producer<C> producer;
 
@@ -39,18 +41,21 @@ public final class Sampler<C> {
 
   /**
    * The first has no deadline, so that there is always a result. One sample can be precise enough,
-   * but cannot show that a clock runs at the wrong rate, so more are taken until they would.
+   * but cannot show that a clock runs at the wrong rate. So for a new correlation more are taken
+   * until they would, even if that outlasts a short timeout.
    */
   public void sampleUntil(long radiusNanos, Deadline deadline, Correlation correlation)
       throws InterruptedException {
-    Deadline limit = Deadline.NEVER;
-    do {
-      Blocking.enter(Deadline.NEVER, "correlate()", "call it from a thread of your own");
-      Blocking.requireAhead(control.state.tailPoint(), "correlate()", "use another queue");
-      sample(correlation, limit);
-      limit = deadline;
-    } while (!deadline.hasPassed()
-        && (!isRateTested || correlation.offsetAt(System.nanoTime()).radius() > radiusNanos));
+    isRateTested = correlation.sampleCount() > 0;
+    sample(correlation, Deadline.NEVER);
+    Deadline forRate = Deadline.afterNanos(Math.max(RATE_TEST_NANOS, deadline.remainingNanos()));
+    while (!isRateTested && !forRate.hasPassed()) {
+      sample(correlation, forRate);
+    }
+    while (!deadline.hasPassed()
+        && correlation.offsetAt(System.nanoTime()).radius() > radiusNanos) {
+      sample(correlation, deadline);
+    }
     Track track = control.state.meter.track;
     if (track != null) {
       track.origin.correlation = correlation;
@@ -58,6 +63,8 @@ public final class Sampler<C> {
   }
 
   private void sample(Correlation correlation, Deadline deadline) throws InterruptedException {
+    Blocking.enter(Deadline.NEVER, "correlate()", "call it from a thread of your own");
+    Blocking.requireAhead(control.state.tailPoint(), "correlate()", "use another queue");
     Stamp stamp = new Stamp(/* isTraced= */ false);
     Entry<C> entry = Entry.ofDirective(stamp);
     long before = System.nanoTime();
