@@ -8,11 +8,14 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MemoryTest {
   @RegisterExtension final Rig rig = new Rig();
@@ -51,6 +54,33 @@ class MemoryTest {
 
     assertThat(kept / count).isLessThan(2048);
     assertThat(queues).doesNotContainNull(); // Keeps them reachable until here.
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"owned", "shared", "aborted"})
+  void theEventOfAFinishedQueueKeepsNoRing(String kind) throws Exception {
+    int count = 500;
+    MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+    memory.gc();
+    long before = memory.getHeapMemoryUsage().getUsed();
+    List<Event> events = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      QueueBuilder<Runnable> builder = executor.queue("request").capacity(65_536);
+      SoftwareQueue<Runnable> queue = (kind.equals("shared") ? builder.shared() : builder).open();
+      queue.enqueue(Rig.NO_OP);
+      events.add(kind.equals("aborted") ? queue.record() : queue.closeAsync());
+    }
+    if (kind.equals("aborted")) {
+      executor.abort();
+    }
+    Event.allOf(events).settled().synchronize();
+
+    Rig.until(
+        () -> {
+          memory.gc();
+          return (memory.getHeapMemoryUsage().getUsed() - before) / count < 4096;
+        });
+    assertThat(events).doesNotContainNull(); // Keeps them reachable until here.
   }
 
   @Test

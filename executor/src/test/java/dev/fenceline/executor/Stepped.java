@@ -9,6 +9,7 @@ import dev.fenceline.executor.watch.StallWatch;
 import dev.fenceline.queues.SystemParker;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
 final class Stepped {
   final ManualDevice device;
   final WorkExecutor<String> executor;
+  final LongAdder clockReadings = new LongAdder();
   volatile long now;
   private final Engine<String> engine;
 
@@ -33,7 +35,8 @@ final class Stepped {
         options
             .apply(WorkExecutor.builder(device))
             .assemble(
-                new Settings(0, null, IdlePolicy.park(), () -> now, SystemParker.INSTANCE, 0));
+                new Settings(
+                    0, null, IdlePolicy.park(), this::readClock, SystemParker.INSTANCE, 0));
     engine = executor.engine();
   }
 
@@ -81,5 +84,10 @@ final class Stepped {
       runNext(nanosEach);
     }
     return most;
+  }
+
+  private long readClock() {
+    clockReadings.increment();
+    return now;
   }
 }

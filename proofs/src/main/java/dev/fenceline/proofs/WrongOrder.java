@@ -123,18 +123,19 @@ public final class WrongOrder {
           new Edit("QueueControl", "state.owner.wake();", ""),
           new Edit(
               "QueueControl",
-              "long end = state.closing.close();",
-              "state.owner.wake(); long end = state.closing.close();"));
+              "closeAsync() { state.closing.close();",
+              "closeAsync() { state.owner.wake(); state.closing.close();"));
 
   public static final Twin TAIL_BEFORE_SLOT =
       new Twin(
           "the tail is raised a moment before the slot is written",
-          new Edit("SlotWriter", "slots[SlotRing.indexOf(position, mask)] = element;", ""),
+          new Edit(
+              "SlotWriter", "SlotRing.put(slots, SlotRing.indexOf(position, mask), element);", ""),
           new Edit(
               "SlotWriter",
               "tail = position + 1;",
               "tail = position + 1; for (int i = 0; i < 16; i++) Thread.onSpinWait();"
-                  + " slots[SlotRing.indexOf(position, mask)] = element;"));
+                  + " SlotRing.put(slots, SlotRing.indexOf(position, mask), element);"));
 
   public static final Twin COMPLETION_BEFORE_RUNNING =
       new Twin(

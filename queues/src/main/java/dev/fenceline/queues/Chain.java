@@ -2,7 +2,6 @@ package dev.fenceline.queues;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A list of {@link Link}s for one thread at a time, from which any node leaves in one step. */
@@ -36,15 +35,6 @@ public final class Chain<N extends Link> {
 
   public void addLast(N node) {
     insert(node, last());
-  }
-
-  /** Adds a node to a chain that is sorted by the given rank, searching from the end. */
-  public void addInOrder(N node, ToLongFunction<N> rank) {
-    N before = nodeOf(last());
-    while (before != null && rank.applyAsLong(before) > rank.applyAsLong(node)) {
-      before = nodeOf(before.previous);
-    }
-    insert(node, before == null ? ends : before);
   }
 
   /** Moves all of another chain's nodes to the end of this one. */

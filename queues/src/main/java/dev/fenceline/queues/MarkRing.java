@@ -10,10 +10,13 @@ import java.lang.invoke.VarHandle;
 public final class MarkRing {
   private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
   private static final long[] UNALLOCATED = {};
+  private static final long[] RELEASED = {};
 
   private final int mask;
 
-  /** Written once by the ring's writer, before it publishes its first position. */
+  /**
+   * Written by the ring's writer before it publishes its first position, and by {@link #release}.
+   */
   private long[] words = UNALLOCATED;
 
   /** Makes a ring that takes no memory until {@link #allocate}. */
@@ -23,14 +26,22 @@ public final class MarkRing {
 
   /** The ring's writer calls this before it publishes a position. Later calls do nothing. */
   public void allocate() {
-    if (words.length == 0) {
+    if (words == UNALLOCATED) {
       words = new long[mask + 1];
     }
   }
 
   /** A volatile update, which pairs with the volatile loads of {@link #firstMarked}. */
   public void mark(long position) {
-    long unused = (long) WORD.getAndBitwiseOr(words, indexOf(position), 1L << position);
+    long[] seen = words;
+    if (seen != RELEASED) {
+      long unused = (long) WORD.getAndBitwiseOr(seen, indexOf(position), 1L << position);
+    }
+  }
+
+  /** Any thread, once the reader has ended: lets go of the memory. Later marks do nothing. */
+  public void release() {
+    words = RELEASED;
   }
 
   /**

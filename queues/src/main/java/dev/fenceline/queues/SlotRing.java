@@ -11,10 +11,14 @@ public final class SlotRing<E> {
   static final int PAD = 32;
 
   static final Object[] UNALLOCATED = {};
+  static final Object[] RELEASED = {};
 
   final int mask;
 
-  /** Written once by the writer, before it publishes its first position. */
+  /**
+   * Written by the writer before it publishes its first position, and by {@link
+   * SlotWriter#release}.
+   */
   @Nullable Object[] slots = UNALLOCATED;
 
   /** Makes a ring that takes no memory until its writer is given a limit. */
@@ -34,15 +38,22 @@ public final class SlotRing<E> {
   /** Empties the slots from {@code start} up to, and not including, {@code end}. */
   public void clear(long start, long end) {
     for (long position = start; position < end; position++) {
-      slots[indexOf(position, mask)] = null;
+      put(slots, indexOf(position, mask), null);
     }
   }
 
   @Nullable Object[] allocate() {
-    if (slots.length == 0) {
+    if (slots == UNALLOCATED) {
       slots = new Object[mask + 1 + 2 * PAD];
     }
     return slots;
+  }
+
+  /** Does nothing to a ring that has been released. */
+  static void put(@Nullable Object[] slots, int index, @Nullable Object element) {
+    if (index < slots.length) {
+      slots[index] = element;
+    }
   }
 
   static int indexOf(long position, int mask) {

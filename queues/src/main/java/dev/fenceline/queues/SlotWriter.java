@@ -47,7 +47,7 @@ public final class SlotWriter<E> extends SlotWriterFields {
   public boolean appendAll(List<E> elements) {
     long end = tail;
     for (E element : elements) {
-      slots[SlotRing.indexOf(end++, mask)] = element;
+      SlotRing.put(slots, SlotRing.indexOf(end++, mask), element);
     }
     tail = end;
     return hasPermit();
@@ -56,7 +56,7 @@ public final class SlotWriter<E> extends SlotWriterFields {
   /** The writer only, with room. Returns whether it still has its permit afterwards. */
   public boolean append(@Nullable E element) {
     long position = tail;
-    slots[SlotRing.indexOf(position, mask)] = element;
+    SlotRing.put(slots, SlotRing.indexOf(position, mask), element);
     tail = position + 1;
     return hasPermit();
   }
@@ -67,10 +67,20 @@ public final class SlotWriter<E> extends SlotWriterFields {
 
   /** The writer only: positions below this one are free. */
   public void setLimit(long firstTaken) {
-    if (slots.length == 0) {
+    if (slots == SlotRing.UNALLOCATED) {
       slots = ring.allocate();
     }
     limit = firstTaken;
+  }
+
+  /**
+   * Any thread, once no slot will be read again: lets go of the ring's memory. It needs no
+   * ordering, since a writer that races with it is about to be refused, and may store into either
+   * array.
+   */
+  public void release() {
+    ring.slots = SlotRing.RELEASED;
+    slots = SlotRing.RELEASED;
   }
 
   /** The writer only. It must check its rules afterwards, and revoke if they do not hold. */
@@ -94,7 +104,7 @@ abstract class SlotWriterFields extends Padded {
   /** The writer grants it to itself, and any thread clears it. */
   volatile @Nullable Thread permit;
 
-  // The writer's own.
+  // The writer's own, until the ring is released.
   @Nullable Object[] slots = SlotRing.UNALLOCATED;
   int mask;
   long limit;

@@ -63,8 +63,6 @@ class HandOffTest {
     items.subList(2, 4).forEach(back::addLast);
     front.takeAll(back);
     items.get(2).unchain();
-    items.get(1).unchain();
-    front.addInOrder(items.get(1), item -> item.serial);
 
     assertThat(back.isEmpty()).isTrue();
     assertThat(Stream.generate(front::poll).takeWhile(Objects::nonNull))

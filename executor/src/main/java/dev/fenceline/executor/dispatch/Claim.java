@@ -16,6 +16,9 @@ public final class Claim<C> extends Link {
   /** Its rank among the lane's claims. The token's holder's own. */
   long order;
 
+  /** Whether it is in the lane's list. The token's holder's own. */
+  boolean isListed;
+
   /** Updated by any thread. Once at zero it stays there. */
   private volatile long holders = 1;
 

@@ -2,6 +2,9 @@ package dev.fenceline.executor.dispatch;
 
 import dev.fenceline.queues.Chain;
 import dev.fenceline.queues.Pile;
+import java.util.Comparator;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * token's holder.
  */
 final class Claims<C> {
+  private static final Comparator<Claim<?>> BY_RANK =
+      Comparator.comparingLong(claim -> claim.order);
   final Pile<Claim<C>> posted = new Pile<>();
   final Pile<Feed.Ticket<C>> woken = new Pile<>();
 
@@ -26,10 +31,10 @@ final class Claims<C> {
   private final Chain<Feed.Ticket<C>> waking = new Chain<>();
 
   /** Each normal queue's earliest claim, by rank. One that rests leaves as it reaches the front. */
-  private final Chain<Claim<C>> normal = new Chain<>();
+  private final NavigableSet<Claim<C>> normal = new TreeSet<>(BY_RANK);
 
   /** The same for the high queues. */
-  private final Chain<Claim<C>> high = new Chain<>();
+  private final NavigableSet<Claim<C>> high = new TreeSet<>(BY_RANK);
 
   private long count;
 
@@ -59,12 +64,18 @@ final class Claims<C> {
         : ofNormal;
   }
 
-  private @Nullable Claim<C> earliest(Chain<Claim<C>> ranked) {
-    for (Claim<C> claim = ranked.first(); claim != null; claim = ranked.first()) {
+  /** The earliest claim in force that a high queue has to respect. */
+  @Nullable Claim<C> earliestHigh() {
+    return earliest(high);
+  }
+
+  private @Nullable Claim<C> earliest(NavigableSet<Claim<C>> ranked) {
+    while (!ranked.isEmpty()) {
+      Claim<C> claim = ranked.first();
       if (claim.isOver()) {
         claim.feed.desk().claims.wake();
       } else if (claim.feed.desk().claims.tryRest()) {
-        claim.unchain();
+        delist(claim);
       } else {
         return claim;
       }
@@ -82,6 +93,15 @@ final class Claims<C> {
   }
 
   void enlist(Claim<C> claim) {
-    (claim.feed.high ? high : normal).addInOrder(claim, other -> other.order);
+    if (!claim.isListed) {
+      claim.isListed = (claim.feed.high ? high : normal).add(claim);
+    }
+  }
+
+  void delist(Claim<C> claim) {
+    if (claim.isListed) {
+      claim.isListed = false;
+      (claim.feed.high ? high : normal).remove(claim);
+    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.fenceline.executor.dispatch;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the token's holder keeps for one queue. It is made when the dispatcher first meets the
  * queue, so one that is never used does not pay for it.
@@ -10,6 +12,9 @@ final class Desk<C> {
   final Submitter<C> submitter;
   final Feed.Ticket<C> turn;
   final FeedClaims<C> claims;
+
+  /** Its place among the queues that are behind a claim, if it is one. */
+  BlockedQueues.@Nullable Entry<C> blocked;
 
   Desk(Feed<C> feed) {
     Runnable alert = feed::alert;

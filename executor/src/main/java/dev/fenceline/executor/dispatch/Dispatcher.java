@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the queues of one lane their turns. It keeps lists of only those that can use a turn, so an
- * idle queue, a held one, or one that is out of credit costs nothing. Other threads post to its
- * lock-free lists; all the methods are for the token's holder.
+ * * idle queue, a held one, one that is out of credit and one that is behind a claim cost nothing.
+ * Other threads post to its lock-free lists; all the methods are for the token's holder.
  */
 final class Dispatcher<C> {
   /**
@@ -33,6 +33,8 @@ final class Dispatcher<C> {
   private final Chain<Ticket<C>> alerted = new Chain<>();
   private final Rota<C> high = new Rota<>();
   private final Rota<C> normal = new Rota<>();
+  private final BlockedQueues<C> blocked =
+      new BlockedQueues<>(claims, feed -> rotaOf(feed).enlist(feed));
 
   private final Consumer<Feed<C>> onReturn = this::onReturn;
 
@@ -41,9 +43,6 @@ final class Dispatcher<C> {
 
   /** Whether it has left commands that it knows of. */
   private boolean backlog;
-
-  /** Whether it has left a queue behind a claim. */
-  private boolean claimInTheWay;
 
   /** How many slots it has dealt with, and whose the last were. */
   private long slotsMoved;
@@ -72,7 +71,7 @@ final class Dispatcher<C> {
       alert.feed.desk().inFlight.retire();
       visit(alert.feed, false);
     }
-    return !normal.isEmpty() || !high.isEmpty();
+    return !normal.isEmpty() || !high.isEmpty() || !blocked.isEmpty();
   }
 
   /** Gives each ready queue one turn. Returns nanoseconds until the next dispatch is needed. */
@@ -80,13 +79,15 @@ final class Dispatcher<C> {
     tidy();
     stirred = false;
     backlog = false;
-    claimInTheWay = false;
+
     slotsMoved = 0;
     lastMoved = null;
     deferredSource = null;
-    if (payNormalItsShare() && play(high) && play(normal) && claimInTheWay) {
+    blocked.releaseAllowed();
+    if (payNormalItsShare() && play(high) && play(normal) && !blocked.isEmpty()) {
       serveClaims();
     }
+    backlog |= !blocked.isEmpty();
     if (!stirred) {
       return HardwareQueue.NEVER;
     }
@@ -135,7 +136,7 @@ final class Dispatcher<C> {
     for (Feed<C> feed = rota.next(); feed != null; feed = rota.next()) {
       long before = feed.desk().submitter.position();
       Stop stop = visit(feed, true);
-      claimInTheWay |= stop == Stop.BEHIND_CLAIM;
+
       if (stop == Stop.DEVICE_FULL || stop == Stop.OUTRANKED) {
         rota.resumeLater(feed, feed.desk().submitter.position() == before);
         return stop != Stop.DEVICE_FULL;
@@ -167,6 +168,7 @@ final class Dispatcher<C> {
     Submitter<C> submitter = feed.desk().submitter;
     long before = submitter.position();
     Stop last = submitter.lastStop();
+    blocked.remove(feed);
     Stop stop = submitter.advance(feed, maySubmit);
     boolean moved = submitter.position() != before;
     stirred |= moved || (stop == Stop.HELD && last != Stop.HELD);
@@ -182,10 +184,19 @@ final class Dispatcher<C> {
     shares.afterTurn(feed, last, stop);
     feed.desk().claims.afterTurn(moved);
 
+    if (stop == Stop.CAUGHT_UP && feed.queue.isFinished()) {
+      feed.desk().turn.unchain();
+      feed.finish();
+      return stop;
+    }
     boolean wantsTurn =
         switch (stop) {
           case HELD, NO_CREDIT -> false; // An alert or a returned range brings it back.
-          case BEHIND_CLAIM, OUTRANKED, DEVICE_FULL, NEEDS_DEVICE, DEFERRED -> true;
+          case BEHIND_CLAIM -> {
+            blocked.add(feed, submitter.stamp());
+            yield false;
+          }
+          case OUTRANKED, DEVICE_FULL, NEEDS_DEVICE, DEFERRED -> true;
           case CAUGHT_UP -> (moved && maySubmit) || mustKeepWatching(feed);
         };
     if (wantsTurn) {

@@ -33,6 +33,9 @@ public final class Feed<C> {
   /** The token's holder's own. */
   private @Nullable Desk<C> desk;
 
+  /** The token's holder runs it and clears it. */
+  private @Nullable Runnable onFinished;
+
   private final Ticket<C> arrival = new Ticket<>(this);
   private final Ticket<C> alert = new Ticket<>(this);
 
@@ -52,7 +55,10 @@ public final class Feed<C> {
   /** Set by a withdrawing thread before its alert, and cleared by the token's holder. */
   volatile boolean anyClaimWithdrawn;
 
-  public Feed(QueueState<C> queue, Lane<C> lane) {
+  /** The action runs once the queue is closed and has settled, and must not block. */
+  public Feed(QueueState<C> queue, Lane<C> lane, Runnable onFinished) {
+    this.onFinished = onFinished;
+    lane.openQueues.incrementAndGet();
     this.queue = queue;
     this.lane = lane;
     this.high = queue.settings.is(Mode.HIGH_PRIORITY);
@@ -88,7 +94,7 @@ public final class Feed<C> {
       lane.dispatcher.alerts.push(alert);
     }
     lane.posting.end();
-    lane.tidy();
+    lane.tidyWithoutRecursing();
   }
 
   /** Any thread. */
@@ -136,6 +142,21 @@ public final class Feed<C> {
       desk = new Desk<>(this);
     }
     return desk;
+  }
+
+  /**
+   * The token's holder only, once the queue has finished: drops what its events would otherwise
+   * keep.
+   */
+  void finish() {
+    desk = null;
+    Runnable action = onFinished;
+    if (action != null) {
+      onFinished = null;
+      lane.openQueues.decrementAndGet();
+      queue.onFinished();
+      action.run();
+    }
   }
 
   void onArrivalTaken() {

@@ -44,7 +44,7 @@ final class FeedClaims<C> {
   void afterTurn(boolean moved) {
     if (feed.anyClaimWithdrawn) {
       feed.anyClaimWithdrawn = false;
-      pending.removeIf(FeedClaims::forgetIfOver);
+      pending.removeIf(this::forgetIfOver);
     }
     if (!resting || moved || pending.isEmpty() || feed.desk().submitter.heldBy() == null) {
       wake();
@@ -58,7 +58,7 @@ final class FeedClaims<C> {
     while (!pending.isEmpty() && forgetIfOver(pending.getFirst())) {
       pending.removeFirst();
     }
-    if (!pending.isEmpty() && !pending.getFirst().isChained()) {
+    if (!pending.isEmpty()) {
       lane.enlist(pending.getFirst());
     }
   }
@@ -67,10 +67,10 @@ final class FeedClaims<C> {
     lane.woken.push(new Feed.Ticket<>(feed));
   }
 
-  private static boolean forgetIfOver(Claim<?> claim) {
+  private boolean forgetIfOver(Claim<C> claim) {
     boolean over = claim.isOver();
     if (over) {
-      claim.unchain();
+      lane.delist(claim);
     }
     return over;
   }

@@ -5,6 +5,7 @@ import dev.fenceline.device.Host;
 import dev.fenceline.device.Trait;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Token;
+import java.util.ArrayDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,13 @@ public final class Lane<C> implements Duty {
   static final long TOKEN_PAUSE_NANOS = 10_000;
   private static final long NEVER = HardwareQueue.NEVER;
 
+  /**
+   * For each thread, the lane that it is tidying for an alert, and then those that it has alerted
+   * since.
+   */
+  private static final ThreadLocal<ArrayDeque<Lane<?>>> TO_TIDY =
+      ThreadLocal.withInitial(ArrayDeque::new);
+
   final LaneContext context;
 
   /** What the token's holder offers to: the device's port, or one in front of the outbox. */
@@ -49,7 +57,7 @@ public final class Lane<C> implements Duty {
   final Attention attention = new Attention();
 
   /** Raised by a thread that opens a queue here, and lowered by the one that finishes it. */
-  public final AtomicInteger openQueues = new AtomicInteger();
+  final AtomicInteger openQueues = new AtomicInteger();
 
   /** Only for a device whose calls may block, since the token is never held across those. */
   private final @Nullable Outbox<C> outbox;
@@ -240,6 +248,27 @@ public final class Lane<C> implements Duty {
       if (round >= TIDY_ROUNDS && outbox == null && post.wake()) {
         return;
       }
+    }
+  }
+
+  /**
+   * Like {@link #tidy}. Settling one queue can release another on another lane, and so on without
+   * limit. So a thread that is inside this call only lists the lane, and comes to it on its way
+   * out.
+   */
+  void tidyWithoutRecursing() {
+    ArrayDeque<Lane<?>> listed = TO_TIDY.get();
+    listed.addLast(this);
+    if (listed.size() > 1) {
+      return;
+    }
+    try {
+      while (!listed.isEmpty()) {
+        listed.getFirst().tidy();
+        listed.removeFirst();
+      }
+    } finally {
+      listed.clear();
     }
   }
 

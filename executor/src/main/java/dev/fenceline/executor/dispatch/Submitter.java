@@ -61,6 +61,11 @@ final class Submitter<C> {
     return position;
   }
 
+  /** The claims that its next batch must respect. */
+  long stamp() {
+    return stamp;
+  }
+
   Stop lastStop() {
     return lastStop;
   }

@@ -14,9 +14,10 @@ public final class LatencyLog {
 
   /**
    * When each slot's call began. The ring's writer stores it before it publishes the slot. It has a
-   * spare element, which a call that finds the queue full may write.
+   * spare element, which a call that finds the queue full may write. The finishing thread replaces
+   * it.
    */
-  private final long[] starts;
+  private volatile long[] starts;
 
   // The token's holder's own.
   private long measured;
@@ -31,7 +32,13 @@ public final class LatencyLog {
 
   /** The ring's writer only. */
   public void setStart(long position, long nanos) {
-    starts[indexOf(position)] = nanos;
+    long[] ring = starts;
+    ring[Math.floorMod(position, ring.length)] = nanos;
+  }
+
+  /** Any thread, once the queue has finished: keeps only the spare element. */
+  public void release() {
+    starts = new long[1];
   }
 
   /** The token's holder only, before it frees these slots, whose commands will not run. */

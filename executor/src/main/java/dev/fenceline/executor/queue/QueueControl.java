@@ -24,16 +24,12 @@ public final class QueueControl<C> {
   public final QueueState<C> state;
   public final Feed<C> feed;
 
-  private final Runnable onFinished;
-
   /** Set by the first thread that closes the queue. */
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  /** The callback runs once the queue is closed and has settled, and must not block. */
-  public QueueControl(QueueState<C> state, Feed<C> feed, Runnable onFinished) {
+  public QueueControl(QueueState<C> state, Feed<C> feed) {
     this.state = state;
     this.feed = feed;
-    this.onFinished = onFinished;
   }
 
   /** Takes the queue's present point, and makes sure that a range ends there. */
@@ -160,10 +156,10 @@ public final class QueueControl<C> {
 
   /** Refuses further slots, and returns the final point. */
   public QueuePoint closeAsync() {
-    long end = state.closing.close();
+    state.closing.close();
     if (!closed.getAndSet(true)) {
       state.owner.wake();
-      state.progress.settled.whenReached(end, onFinished);
+
       feed.alert();
     }
     return record();

@@ -85,19 +85,15 @@ final class Registry<C> {
               traced,
               file);
       Lane<C> lane = lanes.get(placement.hardwareQueue());
-      Feed<C> feed = new Feed<>(state, lane);
       Long key = serial++; // One box for both maps.
-      QueueControl<C> queue =
-          new QueueControl<>(
-              state,
-              feed,
-              () -> {
-                queues.remove(key);
-                neighbours.remove(key);
-                lane.openQueues.decrementAndGet();
-              });
+      Runnable onFinished =
+          () -> {
+            queues.remove(key);
+            neighbours.remove(key);
+          };
+      QueueControl<C> queue = new QueueControl<>(state, new Feed<>(state, lane, onFinished));
       neighbours.add(key, state);
-      lane.openQueues.incrementAndGet();
+
       queues.put(key, queue);
       hadExclusive |= settings.exclusive();
       return queue;

@@ -90,6 +90,9 @@ public final class QueueState<C> {
   /** Set by the aborting thread, before it stops any epoch. See {@link Salvage}. */
   private volatile boolean salvaging;
 
+  /** Set by that thread once it has the commands, which pairs with the load in onFinished. */
+  private volatile boolean salvaged;
+
   /** The consumer files a failure of this queue, on any thread, and must not block. */
   public QueueState(
       QueueSettings settings,
@@ -250,6 +253,34 @@ public final class QueueState<C> {
     }
     if (meter.track != null) {
       meter.track.skipped(start, (int) (end - start));
+    }
+  }
+
+  /**
+   * The token's holder only, once the queue has finished: lets go of all that has an element for
+   * each slot, which the queue's events would otherwise keep. An abort does that itself, once it
+   * has the commands.
+   */
+  public void onFinished() {
+    if (!salvaging || salvaged) {
+      releaseRings();
+    }
+  }
+
+  void endSalvage() {
+    salvaged = true;
+    if (isFinished()) {
+      releaseRings();
+    }
+  }
+
+  private void releaseRings() {
+    writer.release();
+    marks.release();
+    submission.release();
+    sites.release();
+    if (meter.latencies != null) {
+      meter.latencies.release();
     }
   }
 

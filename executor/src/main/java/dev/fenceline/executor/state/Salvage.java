@@ -36,5 +36,6 @@ public final class Salvage<C> {
       }
     }
     commands.addAll(unmoved);
+    queue.endSalvage();
   }
 }

@@ -6,8 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Where each unsettled slot of a queue was added from, if the queue records that. */
 public final class Sites {
-  /** Written by the ring's writer, before it publishes the slot. */
-  private final @Nullable AtomicReferenceArray<@Nullable EnqueueSite> ring;
+  /**
+   * The ring's writer stores a site before it publishes the slot. The finishing thread clears the
+   * field.
+   */
+  private volatile @Nullable AtomicReferenceArray<@Nullable EnqueueSite> ring;
 
   /** Raised by the ring's writer, before it overwrites the sites that are a lap behind. */
   private volatile long end;
@@ -18,6 +21,7 @@ public final class Sites {
 
   /** Null also for a slot that has been reused, as a timed device allows before it settles. */
   public @Nullable EnqueueSite at(long position) {
+    AtomicReferenceArray<@Nullable EnqueueSite> ring = this.ring;
     if (ring == null) {
       return null;
     }
@@ -25,7 +29,12 @@ public final class Sites {
     return position < end - ring.length() ? null : site;
   }
 
+  void release() {
+    ring = null;
+  }
+
   void set(long start, int slots, @Nullable EnqueueSite site) {
+    AtomicReferenceArray<@Nullable EnqueueSite> ring = this.ring;
     if (ring == null) {
       return;
     }

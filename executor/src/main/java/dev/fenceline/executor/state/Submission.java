@@ -35,6 +35,11 @@ public final class Submission {
     horizon = tail;
   }
 
+  /** Any thread, once the queue has finished. */
+  void release() {
+    sequences = null;
+  }
+
   /** Call this before {@link #submitted} reaches the point. */
   public void noteSequence(long point, long sequence) {
     AtomicLongArray table = sequences;

@@ -1,0 +1,62 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.device.Trait;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Cost in step with the work. These count steps and use a small stack, and time nothing. */
+class ScalingTest {
+  private static final int SMALL_STACK_BYTES = 256 << 10;
+
+  /** The dispatcher reads the clock once for each queue whose commands it considers. */
+  @ParameterizedTest
+  @ValueSource(ints = {100, 1000, 10_000})
+  void servingAFenceVisitsOnlyAFewQueuesHoweverManyWait(int queues) {
+    Stepped stepped = new Stepped(1, Trait.IN_ORDER);
+    List<Event> fences = new ArrayList<>();
+    for (int i = 0; i < queues; i++) {
+      SoftwareQueue<String> queue = stepped.executor.queue("q" + i).capacity(8).open();
+      Stepped.fill(queue, 6);
+      fences.add(queue.fence());
+    }
+    stepped.runAll(1_000_000);
+
+    assertThat(fences).allMatch(Event::isComplete);
+    assertThat(stepped.clockReadings.sum() / queues).isLessThan(100);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aChainOfWaitsMayCrossAnyNumberOfHardwareQueues(boolean throughTimelines) throws Exception {
+    int links = 5000;
+    Stepped stepped = new Stepped(links);
+    Timeline start = Timeline.create("start");
+    Event last = start.at(1);
+    for (int i = 0; i < links; i++) {
+      SoftwareQueue<String> queue =
+          stepped.executor.queue("link").hardwareQueue(i).capacity(2).open();
+      queue.waitFor(last);
+      if (throughTimelines) {
+        Timeline next = Timeline.create("next");
+        queue.signal(next, 1);
+        last = next.at(1);
+      } else {
+        last = queue.record();
+      }
+    }
+    stepped.dispatch();
+
+    FutureTask<Void> signal = new FutureTask<>(() -> start.signal(1), null);
+    new Thread(null, signal, "signaller", SMALL_STACK_BYTES).start();
+    signal.get();
+
+    assertThat(last.isComplete()).isTrue();
+    assertThat(last.failure()).isEmpty();
+    assertThat(stepped.executor.isHealthy()).isTrue();
+  }
+}
