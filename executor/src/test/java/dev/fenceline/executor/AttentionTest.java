@@ -25,7 +25,7 @@ class AttentionTest {
           Trait.CALLER_DISPATCH,
           Trait.SELF_DISPATCH);
   private final Host host = stepped.device.host;
-  private final SoftwareQueue<String> source = stepped.executor.newQueue("source", 0);
+  private final SoftwareQueue<String> source = stepped.executor.queue("source").exclusive().open();
   private final SoftwareQueue<String> target = stepped.executor.queue("target").exclusive().open();
 
   @ParameterizedTest

@@ -114,7 +114,7 @@ class WaitRouteTest {
   void aCancelledDeviceWaitFreesItsHardwareQueue() throws Exception {
     WorkExecutor<Runnable> executor = rig.start(2);
     SoftwareQueue<Runnable> target = executor.queue("target").exclusive().open();
-    SoftwareQueue<Runnable> stuck = executor.newQueue("stuck");
+    SoftwareQueue<Runnable> stuck = executor.queue("stuck").exclusive().open();
     rig.hold(stuck);
     target.waitFor(stuck.record());
     target.enqueue(rig.step("dropped"));

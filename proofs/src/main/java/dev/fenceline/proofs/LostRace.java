@@ -121,5 +121,13 @@ public final class LostRace {
           "a shared queue's signal covers nothing that came in while it was being added",
           new Edit("Intake", "entry.directive().beforePlacingAt(before.end, link.epoch);", ""));
 
+  public static final Twin PAUSED_WITHOUT_THE_GRANT =
+      new Twin(
+          "a slice pauses though an abort has frozen its grant",
+          new Edit(
+              "Epoch",
+              "cursor.compareAndSet(end, position)",
+              "cursor.compareAndSet(end, position) || true"));
+
   private LostRace() {}
 }

@@ -77,7 +77,11 @@ public final class WrongOrder {
   public static final Twin SIGNAL_BEFORE_ARRIVAL =
       new Twin(
           "a queue signals before it has announced itself",
-          Edit.swap("Feed", "lane.dispatcher.arrivals.add(arrival);", "lane.nudge();"));
+          new Edit("Feed", "lane.nudge(); } lane.posting.end();", "} lane.posting.end();"),
+          new Edit(
+              "Feed",
+              "lane.dispatcher.arrivals.add(arrival);",
+              "lane.nudge(); lane.dispatcher.arrivals.add(arrival);"));
 
   public static final Twin LOSS_CHECKED_BEFORE_OPENING =
       new Twin(

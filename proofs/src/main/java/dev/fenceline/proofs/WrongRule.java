@@ -38,7 +38,7 @@ public final class WrongRule {
   public static final Twin CREDITS_IGNORED =
       new Twin(
           "the window holds nothing back",
-          new Edit("Window", "Math.max(0, Math.min(half, size - spent))", "half"));
+          new Edit("Window", "Math.max(0, Math.min(half, allowed - spent))", "half"));
 
   public static final Twin FAILURE_NOT_INHERITED =
       new Twin(

@@ -31,6 +31,10 @@ public final class SlotReader<E> extends SlotReaderFields {
     return position;
   }
 
+  public long limit() {
+    return limit;
+  }
+
   public void setLimit(long end) {
     limit = end;
   }

@@ -46,6 +46,6 @@ public final class Claim<C> extends Link {
 
   /** For the token's holder: whether the claim has been served or withdrawn. */
   boolean isOver() {
-    return holders == 0 || feed.desk().submitter.position() >= point;
+    return holders == 0 || feed.desk().submitter.committed() >= point;
   }
 }

@@ -16,11 +16,14 @@ final class Desk<C> {
   /** Its place among the queues that are behind a claim, if it is one. */
   BlockedQueues.@Nullable Entry<C> blocked;
 
+  /** Whether the {@link TimeSlicer} counts it as an urgent queue. */
+  boolean isUrgent;
+
   Desk(Feed<C> feed) {
     Runnable alert = feed::alert;
     window = new Window(feed.queue.settings);
     inFlight = new InFlight<>(feed.queue, feed.lane, new Watch(alert));
-    submitter = new Submitter<>(feed.queue, feed.lane, window, inFlight, new Watch(alert));
+    submitter = new Submitter<>(feed, window, inFlight, new Watch(alert));
     turn = new Feed.Ticket<>(feed);
     claims = new FeedClaims<>(feed, feed.lane.dispatcher.claims);
   }

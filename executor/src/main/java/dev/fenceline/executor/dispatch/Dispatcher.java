@@ -29,12 +29,12 @@ final class Dispatcher<C> {
   final Claims<C> claims = new Claims<>();
   final Returns<C> returns;
   final Shares shares;
+  final TimeSlicer<C> slicer;
 
   private final Chain<Ticket<C>> alerted = new Chain<>();
   private final Rota<C> high = new Rota<>();
   private final Rota<C> normal = new Rota<>();
-  private final BlockedQueues<C> blocked =
-      new BlockedQueues<>(claims, feed -> rotaOf(feed).enlist(feed));
+  private final BlockedQueues<C> blocked = new BlockedQueues<>(claims, this::enlist);
 
   private final Consumer<Feed<C>> onReturn = this::onReturn;
 
@@ -53,7 +53,8 @@ final class Dispatcher<C> {
   @Nullable Point deferredSource;
 
   Dispatcher(LongSupplier clock, boolean inOrder) {
-    returns = new Returns<>(clock);
+    slicer = new TimeSlicer<>(clock);
+    returns = new Returns<>(clock, slicer);
     shares = new Shares(inOrder);
   }
 
@@ -62,7 +63,7 @@ final class Dispatcher<C> {
     returns.takeIn(onReturn);
     for (Ticket<C> arrival = arrivals.poll(); arrival != null; arrival = arrivals.poll()) {
       arrival.feed.onArrivalTaken();
-      rotaOf(arrival.feed).enlist(arrival.feed);
+      enlist(arrival.feed);
     }
     alerts.drainTo(alerted);
     for (Ticket<C> alert = alerted.poll(); alert != null; alert = alerted.poll()) {
@@ -71,6 +72,7 @@ final class Dispatcher<C> {
       alert.feed.desk().inFlight.retire();
       visit(alert.feed, false);
     }
+    publishUrgency();
     return !normal.isEmpty() || !high.isEmpty() || !blocked.isEmpty();
   }
 
@@ -88,6 +90,7 @@ final class Dispatcher<C> {
       serveClaims();
     }
     backlog |= !blocked.isEmpty();
+    publishUrgency();
     if (!stirred) {
       return HardwareQueue.NEVER;
     }
@@ -102,7 +105,7 @@ final class Dispatcher<C> {
    * producer is likely to wait for each command, and loses little if its tail is watched.
    */
   @Nullable QueueState<C> loneSender() {
-    return slotsMoved == 1 ? lastMoved : null;
+    return slotsMoved == 1 && !backlog ? lastMoved : null;
   }
 
   /** After a dispatch and some tidies: whether another would submit more. */
@@ -134,11 +137,11 @@ final class Dispatcher<C> {
   private boolean play(Rota<C> rota) {
     rota.beginRound();
     for (Feed<C> feed = rota.next(); feed != null; feed = rota.next()) {
-      long before = feed.desk().submitter.position();
+      long before = feed.desk().submitter.progress();
       Stop stop = visit(feed, true);
 
       if (stop == Stop.DEVICE_FULL || stop == Stop.OUTRANKED) {
-        rota.resumeLater(feed, feed.desk().submitter.position() == before);
+        rota.resumeLater(feed, feed.desk().submitter.progress() == before);
         return stop != Stop.DEVICE_FULL;
       }
     }
@@ -157,24 +160,45 @@ final class Dispatcher<C> {
   }
 
   private void onReturn(Feed<C> feed) {
-    if (feed.desk().submitter.canAdvanceAlone()) {
+    Desk<C> desk = feed.desk();
+    if (desk.submitter.canAdvanceAlone()) {
       visit(feed, false);
-    } else if (feed.desk().submitter.lastStop() == Stop.NO_CREDIT) {
+    } else if (desk.submitter.lastStop() == Stop.NO_CREDIT || desk.submitter.hasPausedSlice()) {
       rotaOf(feed).enlistRecharged(feed);
+      slicer.setWaiting(feed, true);
+    }
+    if (feed.isSliced()
+        && desk.turn.isChained()) { // It goes behind the queues that came during its slice.
+      desk.turn.unchain();
+      rotaOf(feed).enlistRecharged(feed);
+    }
+  }
+
+  private void enlist(Feed<C> feed) {
+    rotaOf(feed).enlist(feed);
+    slicer.setWaiting(feed, true);
+  }
+
+  private void publishUrgency() {
+    if (slicer.running() != null) {
+      slicer.publish();
+      if (!arrivals.isEmpty()) {
+        slicer.requestYield();
+      }
     }
   }
 
   private Stop visit(Feed<C> feed, boolean maySubmit) {
     Submitter<C> submitter = feed.desk().submitter;
-    long before = submitter.position();
+    long before = submitter.progress();
     Stop last = submitter.lastStop();
     blocked.remove(feed);
     Stop stop = submitter.advance(feed, maySubmit);
-    boolean moved = submitter.position() != before;
+    boolean moved = submitter.progress() != before;
     stirred |= moved || (stop == Stop.HELD && last != Stop.HELD);
     backlog |= stop.leavesBacklog();
     if (moved && maySubmit) {
-      slotsMoved += submitter.position() - before;
+      slotsMoved += submitter.progress() - before;
       lastMoved = feed.queue;
     }
     if (stop == Stop.DEFERRED) {
@@ -185,7 +209,7 @@ final class Dispatcher<C> {
     feed.desk().claims.afterTurn(moved);
 
     if (stop == Stop.CAUGHT_UP && feed.queue.isFinished()) {
-      feed.desk().turn.unchain();
+      delist(feed);
       feed.finish();
       return stop;
     }
@@ -200,11 +224,16 @@ final class Dispatcher<C> {
           case CAUGHT_UP -> (moved && maySubmit) || mustKeepWatching(feed);
         };
     if (wantsTurn) {
-      rotaOf(feed).enlist(feed);
+      enlist(feed);
     } else {
-      feed.desk().turn.unchain();
+      delist(feed);
     }
     return stop;
+  }
+
+  private void delist(Feed<C> feed) {
+    feed.desk().turn.unchain();
+    slicer.setWaiting(feed, false);
   }
 
   private boolean mustKeepWatching(Feed<C> feed) {

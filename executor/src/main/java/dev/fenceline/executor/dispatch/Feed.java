@@ -69,6 +69,14 @@ public final class Feed<C> {
     return lane.selfDispatch && queue.placement.exclusive() && queue.intake == null;
   }
 
+  /**
+   * Whether its ranges are slices: see {@link TimeSlicer}. An exclusive queue has nobody to yield
+   * to.
+   */
+  boolean isSliced() {
+    return lane.slicesTime && !queue.placement.exclusive();
+  }
+
   /** Whether a new slot would go unnoticed. */
   public boolean isIdle() {
     return bell == IDLE;
@@ -82,6 +90,7 @@ public final class Feed<C> {
     lane.posting.begin();
     if (BELL.compareAndSet(this, IDLE, ANNOUNCED)) {
       lane.dispatcher.arrivals.add(arrival);
+      lane.dispatcher.slicer.requestYield();
       lane.nudge();
     }
     lane.posting.end();

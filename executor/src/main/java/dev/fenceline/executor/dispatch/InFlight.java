@@ -8,6 +8,7 @@ import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.state.Wait;
 import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One queue's ranges that have gone to the device. They are retired in order, however they
@@ -68,7 +69,16 @@ final class InFlight<C> {
     }
   }
 
+  /** The first range that has not been retired, or null. A sliced queue has no other. */
+  @Nullable Range<C> first() {
+    return ranges.peekFirst();
+  }
+
   void onCompleted(Range<C> range) {
+    if (range.isPaused() && !range.retired) {
+      onPaused(range);
+      return;
+    }
     range.returned = true;
     if (range.retired) {
       lane.dispatcher.returns.recycle(range);
@@ -87,6 +97,24 @@ final class InFlight<C> {
       if (range.returned) {
         lane.dispatcher.returns.recycle(range);
       }
+    }
+  }
+
+  /** What is left is then like a range that the device has not begun. */
+  private void onPaused(Range<C> slice) {
+    countInDoubt(slice);
+    slice.dropTaken();
+    settle(slice.start());
+    retire();
+  }
+
+  private void countInDoubt(Range<C> range) {
+    Failure failure = range.epoch().failure();
+    if (failure != null) {
+      long firstInDoubt = Math.max(range.start(), failure.position() + 1);
+      long behind = failure.position() < range.end() ? range.takenBehind : 0;
+      queue.progress.countInDoubt(
+          Math.max(0, range.start() + range.taken() - firstInDoubt) + behind);
     }
   }
 
@@ -125,12 +153,7 @@ final class InFlight<C> {
     long takenEnd = range.start();
     if (range.returned) {
       takenEnd += range.taken();
-      Failure failure = epoch.failure();
-      if (failure != null) {
-        long firstInDoubt = Math.max(range.start(), failure.position() + 1);
-        long behind = failure.position() < range.end() ? range.takenBehind : 0;
-        queue.progress.countInDoubt(Math.max(0, takenEnd - firstInDoubt) + behind);
-      }
+      countInDoubt(range);
     } else if (lane.device.isDeviceClosed()) {
       takenEnd += range.taken();
       queue.progress.countInDoubt(range.taken());

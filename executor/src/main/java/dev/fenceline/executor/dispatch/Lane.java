@@ -70,6 +70,7 @@ public final class Lane<C> implements Duty {
   private final Worker.Post pollPost;
 
   final boolean selfDispatch;
+  final boolean slicesTime;
   private final boolean callerDispatch;
 
   /** Binds the lane to workers that have not started yet. Only one with an outbox has a poller. */
@@ -92,6 +93,7 @@ public final class Lane<C> implements Duty {
     this.manifest = context.watched() ? new Manifest(context.traits().contains(Trait.TIMED)) : null;
     this.posting = new Posting(context.traits().contains(Trait.STEPPED));
     this.selfDispatch = context.traits().contains(Trait.SELF_DISPATCH);
+    this.slicesTime = selfDispatch && context.traits().contains(Trait.IN_ORDER);
     this.callerDispatch = context.traits().contains(Trait.CALLER_DISPATCH);
   }
 

@@ -12,6 +12,7 @@ import dev.fenceline.executor.trace.Track;
 import dev.fenceline.queues.Link;
 import dev.fenceline.queues.SlotReader;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * device alone writes its progress, until a {@link Notice} hands that back. It is reused once it
  * has been both returned by the device and retired by its queue.
  */
-final class Range<C> implements Batch<C> {
+final class Range<C> implements Batch<C>, BooleanSupplier {
   // Written by the token's holder before the offer.
   private @Nullable Feed<C> feed;
   private @Nullable Epoch epoch;
@@ -38,10 +39,14 @@ final class Range<C> implements Batch<C> {
   private int size;
   private int grantSize;
 
+  /** Null unless this range is a slice. */
+  private @Nullable TimeSlicer<C> slicer;
+
   // Written by the device. The reader's limit is the end of the commands granted so far.
   private final SlotReader<C> reader = new SlotReader<>();
   private boolean consumed;
   private boolean completed;
+  private boolean paused;
 
   // The token's holder's own.
   long offeredAt;
@@ -64,6 +69,20 @@ final class Range<C> implements Batch<C> {
     set(feed, epoch, start, end, (int) (end - start));
     this.grantSize = grantSize;
     this.offeredAt = now;
+    this.slicer = feed.isSliced() ? feed.lane.dispatcher.slicer : null;
+  }
+
+  /** Once a paused slice has come back: leaves only the commands that it has not run. */
+  void dropTaken() {
+    start = reader.position();
+    size = (int) (end - start);
+  }
+
+  /** Readies the rest of a paused slice for another offer. */
+  void resume(int grantSize, long now) {
+    long passedOverTo = settlesTo;
+    setCommands(feed(), epoch(), start, end, grantSize, now);
+    settlesTo = passedOverTo;
   }
 
   void setWait(
@@ -98,6 +117,8 @@ final class Range<C> implements Batch<C> {
     credits = size;
     consumed = false;
     completed = false;
+    paused = false;
+    slicer = null;
     returned = false;
     retired = false;
     vacated = false;
@@ -150,7 +171,11 @@ final class Range<C> implements Batch<C> {
     Consumer<? super C> each = item == null ? runner : noting(item, runner);
     while (hasNext()) {
       try {
-        reader.drain(each, epoch());
+        if (isYieldRequested()) {
+          each.accept(requireNonNull(reader.next()));
+        } else {
+          reader.drain(each, this);
+        }
       } catch (Throwable thrown) {
         failed(taken() - 1, thrown);
       }
@@ -170,7 +195,30 @@ final class Range<C> implements Batch<C> {
       giveUpIfStopped();
       return false;
     }
-    return reader.hasNext() || grantMore();
+    return !tryPause() && (reader.hasNext() || grantMore());
+  }
+
+  /** As a condition, a range is true when its device must not simply go on to the next command. */
+  @Override
+  public boolean getAsBoolean() {
+    return epoch().isInterrupted() || isYieldRequested();
+  }
+
+  private boolean isYieldRequested() {
+    return slicer != null && slicer.isYieldRequested();
+  }
+
+  /** A slice runs at least one command, so that every turn makes progress. */
+  private boolean tryPause() {
+    if (slicer != null
+        && !paused
+        && taken() > 0
+        && taken() < size
+        && (!reader.hasNext() || slicer.isYieldRequested())
+        && slicer.isTimeUp(offeredAt)) {
+      paused = epoch().tryReturnGrant(reader.position(), reader.limit());
+    }
+    return paused;
   }
 
   private boolean giveUpIfStopped() {
@@ -274,7 +322,7 @@ final class Range<C> implements Batch<C> {
   }
 
   private void requireEmptied(String verb) {
-    if (taken() < size && !giveUpIfStopped() && !epoch().skips(reader.position())) {
+    if (taken() < size && !paused && !giveUpIfStopped() && !epoch().skips(reader.position())) {
       throw new IllegalStateException(
           "the device %s a batch after taking %d of its %d commands: call next() until null"
               .formatted(verb, taken(), size));
@@ -292,6 +340,11 @@ final class Range<C> implements Batch<C> {
     if (track != null && stamp == null) {
       track.dispatched(dispatchedAt, start, (int) (end - start));
     }
+  }
+
+  /** True once the device has returned a slice with commands left, until it is offered again. */
+  boolean isPaused() {
+    return paused;
   }
 
   int credits() {

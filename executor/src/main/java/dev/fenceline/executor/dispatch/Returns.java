@@ -11,6 +11,7 @@ final class Returns<C> {
   private static final int POOL_LIMIT = 1024;
 
   private final LongSupplier clock;
+  private final TimeSlicer<C> slicer;
   private final Pile<Range.Notice<C>> posted = new Pile<>();
 
   // The token's holder's own.
@@ -18,7 +19,8 @@ final class Returns<C> {
   private final ArrayDeque<Range<C>> pool = new ArrayDeque<>();
   private long lastReturnAt;
 
-  Returns(LongSupplier clock) {
+  Returns(LongSupplier clock, TimeSlicer<C> slicer) {
+    this.slicer = slicer;
     this.clock = clock;
     this.lastReturnAt = clock.getAsLong();
   }
@@ -42,11 +44,14 @@ final class Returns<C> {
       Feed<C> feed = range.feed();
       // The device turned to this range when it got it, or when it was done with the one before.
       long serviceNanos = Math.min(now - range.offeredAt, now - lastReturnAt);
-      if (range.isTimestamp()) {
-        feed.desk().window.refundUnmeasured(range.takeCredits());
-      } else {
-        feed.desk().window.refund(range.takeCredits(), serviceNanos, now);
+      int credits = range.takeCredits();
+      int timed = range.isTimestamp() ? 0 : credits;
+      if (notice.completed) {
+        slicer.onReturned(range);
+        timed = range.isPaused() ? Math.min(timed, range.taken()) : timed;
       }
+      feed.desk().window.refundUnmeasured(credits - timed);
+      feed.desk().window.refund(timed, serviceNanos, now);
       feed.desk().inFlight.onConsumed(range);
       if (notice.completed) {
         feed.desk().inFlight.onCompleted(range);

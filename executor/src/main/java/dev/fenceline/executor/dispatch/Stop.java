@@ -11,7 +11,7 @@ enum Stop {
   /** Its next slot is a wait that is left to the next dispatch: see {@link Deferral}. */
   DEFERRED,
 
-  /** Its window is full. */
+  /** Its window is full, or its last slice has not ended. */
   NO_CREDIT,
 
   /** Another queue's fence comes first. */
@@ -20,7 +20,7 @@ enum Stop {
   /** A high queue's backlog comes first. */
   OUTRANKED,
 
-  /** The hardware queue refused a batch. */
+  /** The hardware queue refused a batch, or is running another queue's slice. */
   DEVICE_FULL,
 
   /** Its next slot must go to the device, and this thread is only tidying. */

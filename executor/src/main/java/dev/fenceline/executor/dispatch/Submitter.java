@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Submitter<C> {
   private final QueueState<C> queue;
   private final Lane<C> lane;
+  private final boolean isSliced;
   private final Window window;
   private final InFlight<C> inFlight;
   private final Watch watch;
@@ -39,6 +40,12 @@ final class Submitter<C> {
   /** The claims that the horizon must respect: see {@link Claims}. */
   private long stamp;
 
+  /** The same for its unfinished slice, whose tail may be an earlier one. */
+  private long stampOfSlice;
+
+  /** How often it has offered a paused slice again. */
+  private long resumptions;
+
   private long lastSequence;
 
   /** The last directive that the trace has been told of. */
@@ -46,9 +53,10 @@ final class Submitter<C> {
 
   private Stop lastStop = Stop.CAUGHT_UP;
 
-  Submitter(QueueState<C> queue, Lane<C> lane, Window window, InFlight<C> inFlight, Watch watch) {
-    this.queue = queue;
-    this.lane = lane;
+  Submitter(Feed<C> feed, Window window, InFlight<C> inFlight, Watch watch) {
+    this.queue = feed.queue;
+    this.lane = feed.lane;
+    this.isSliced = feed.isSliced();
     this.window = window;
     this.inFlight = inFlight;
     this.watch = watch;
@@ -61,9 +69,30 @@ final class Submitter<C> {
     return position;
   }
 
+  /** Rises whenever a turn gets anywhere. */
+  long progress() {
+    return position + resumptions;
+  }
+
+  /** The slots before this can no longer be overtaken. A slice can be until it has run. */
+  long committed() {
+    Range<C> slice = unfinishedSlice();
+    return slice == null ? position : slice.start();
+  }
+
+  /** How many slots it knows of that have yet to go to the device. */
+  long backlog() {
+    return horizon - (hasPausedSlice() ? committed() : position);
+  }
+
+  boolean hasPausedSlice() {
+    Range<C> slice = unfinishedSlice();
+    return slice != null && slice != lane.dispatcher.slicer.running();
+  }
+
   /** The claims that its next batch must respect. */
   long stamp() {
-    return stamp;
+    return unfinishedSlice() == null ? stamp : stampOfSlice;
   }
 
   Stop lastStop() {
@@ -72,7 +101,7 @@ final class Submitter<C> {
 
   /** What holds the queue at a wait or a callback, or null, also if that is settling now. */
   @Nullable Leaf heldBy() {
-    if (lastStop != Stop.HELD) {
+    if (lastStop != Stop.HELD || unfinishedSlice() != null) {
       return null;
     }
     Leaf obstacle =
@@ -96,20 +125,48 @@ final class Submitter<C> {
   Stop advance(Feed<C> feed, boolean maySubmit) {
     watch.stop();
     lastStop = Stop.CAUGHT_UP;
-    long before = position;
+    long before = progress();
+    Stop ofSlice = hasPausedSlice() ? resumeSlice(feed, maySubmit) : null;
     Stop stop = advanceToHorizon(feed, maySubmit);
     if (stop == Stop.CAUGHT_UP && readHorizon()) {
       stop = advanceToHorizon(feed, maySubmit);
     }
-    lastStop = stop;
-    if (position != before) {
+    lastStop = ofSlice != null ? ofSlice : stop;
+    if (progress() != before) {
       lane.port.flush();
       queue.submission.submitted.advanceTo(position);
     }
     if (stop == Stop.HELD) {
       queue.directives.reportSkipped(link, queue.fetchTail());
     }
-    return stop;
+    return lastStop;
+  }
+
+  private @Nullable Range<C> unfinishedSlice() {
+    return isSliced ? inFlight.first() : null;
+  }
+
+  private @Nullable Stop resumeSlice(Feed<C> feed, boolean maySubmit) {
+    if (!maySubmit) {
+      return Stop.NEEDS_DEVICE;
+    }
+    if (lane.dispatcher.slicer.running() != null) {
+      return Stop.DEVICE_FULL;
+    }
+    Range<C> slice = requireNonNull(unfinishedSlice());
+    if (lane.dispatcher.claims.allowance(feed, stampOfSlice) <= slice.start()) {
+      return Stop.BEHIND_CLAIM;
+    }
+    if (!lane.dispatcher.shares.admits(feed)) {
+      return Stop.OUTRANKED;
+    }
+    slice.resume(window.grantSize(), lane.context.clock().getAsLong());
+    if (!handToDevice(slice)) {
+      return Stop.DEVICE_FULL;
+    }
+    resumptions++;
+    lane.dispatcher.shares.onBatch(feed);
+    return null;
   }
 
   private boolean readHorizon() {
@@ -152,6 +209,12 @@ final class Submitter<C> {
       Feed<C> feed, long limit, @Nullable Stamp timestamp, boolean maySubmit) {
     if (!maySubmit) {
       return Stop.NEEDS_DEVICE;
+    }
+    if (unfinishedSlice() != null) {
+      return Stop.NO_CREDIT;
+    }
+    if (lane.dispatcher.slicer.running() != null) {
+      return Stop.DEVICE_FULL;
     }
     long now = lane.context.clock().getAsLong();
     int credits = window.nextBatchSize(now, lane.feedsADriverFromOneQueue());
@@ -293,19 +356,30 @@ final class Submitter<C> {
   }
 
   private boolean offer(Range<C> range) {
+    if (!handToDevice(range)) {
+      lane.dispatcher.returns.recycle(range);
+      return false;
+    }
+    stampOfSlice = stamp;
+    moveTo(range.end());
+    inFlight.add(range);
+    return true;
+  }
+
+  private boolean handToDevice(Range<C> range) {
     range.setSequence(lane.port.nextSequence());
     if (!lane.port.offer(range)) {
-      lane.dispatcher.returns.recycle(range);
       return false;
     }
     if (lane.manifest != null) {
       lane.manifest.add(requireNonNull(range.item()));
     }
+    if (isSliced) {
+      lane.dispatcher.slicer.onOffered(range);
+    }
     lastSequence = range.sequence();
     range.onDispatched();
     window.spend(range.credits());
-    moveTo(range.end());
-    inFlight.add(range);
     return true;
   }
 

@@ -32,6 +32,10 @@ enum WaitRoute {
     if (!own.sharesDeviceWith(other) || queue.settings.is(Mode.SYNCHRONOUS)) {
       return SOFTWARE;
     }
+    // A slice may pause, so its place on the device says nothing of when it ends.
+    if (traits.contains(Trait.SELF_DISPATCH) && !other.exclusive()) {
+      return SOFTWARE;
+    }
     if (own.hardwareQueue() == other.hardwareQueue()) {
       return traits.contains(Trait.CAN_SKIP) && commandIsNext ? IN_ORDER : SOFTWARE;
     }

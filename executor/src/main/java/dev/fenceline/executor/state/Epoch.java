@@ -11,7 +11,6 @@ import dev.fenceline.queues.PaddedLong;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +20,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The cursor decides the race between running a command and stopping it. A device raises the
  * cursor over a few commands before it takes them, and cancel or abort freezes it. Both are
- * compare-and-sets, so commands from the frozen value on never run. The stop then becomes a failure
- * at that value, or earlier if the device notices it in the middle of a grant. Any thread that
- * meets a frozen cursor publishes that failure itself, so nobody waits for the stopping thread.
+ * compare-and-sets, as is giving a grant back, so commands from the frozen value on never run. The
+ * stop then becomes a failure at that value, or earlier if the device notices it in the middle of a
+ * grant. Any thread that meets a frozen cursor publishes that failure itself, so nobody waits for
+ * the stopping thread.
  *
  * <p>A failure is always published before the slots that it fails are settled.
  *
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * then complete without settling. If the watchdog does that to a command, it races with a device
  * that has just passed a dependant's wait. The two meet in a compare-and-set on {@code vouched}.
  */
-public final class Epoch implements BooleanSupplier {
+public final class Epoch {
   private static final long UNSTARTED = Long.MAX_VALUE;
   private static final long OVERRULED = -1;
   private static final VarHandle VOUCHED =
@@ -142,6 +142,14 @@ public final class Epoch implements BooleanSupplier {
   }
 
   /**
+   * For the device: gives back the commands from {@code position} up to the end of its last grant.
+   * Returns false if a stop has frozen the cursor, which counts them as begun.
+   */
+  public boolean tryReturnGrant(long position, long end) {
+    return cursor.compareAndSet(end, position);
+  }
+
+  /**
    * Makes the outcome of all slots before a point final, once they have all run or been skipped: a
    * later stop can then no longer fail a wait among them.
    */
@@ -168,12 +176,6 @@ public final class Epoch implements BooleanSupplier {
 
   /** Whether a cancel or the watchdog wants the device to give up even what it has been granted. */
   public boolean isInterrupted() {
-    return interrupted;
-  }
-
-  /** As a condition, an epoch is true once interrupted. */
-  @Override
-  public boolean getAsBoolean() {
     return interrupted;
   }
 

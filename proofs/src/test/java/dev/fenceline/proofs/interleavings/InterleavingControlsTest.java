@@ -43,6 +43,7 @@ class InterleavingControlsTest {
             LostRace.SEAL_CHECKED_ONLY_BEFORE_LINKING,
             SharedEnqueuesAgainstClose.class,
             WRONG_RESULT),
+        arguments(LostRace.PAUSED_WITHOUT_THE_GRANT, PauseAgainstAbort.class, WRONG_RESULT),
         arguments(LostRace.SIGNAL_IN_TWO_STEPS, SignalAgainstFailure.class, WRONG_RESULT),
         arguments(LostRace.CROWD_MADE_TWICE, WaitersAgainstEachOther.class, WRONG_RESULT),
         arguments(TimedTwins.TALLY_NOT_LINKED, CheckAgainstAnEarlierFault.class, WRONG_RESULT),

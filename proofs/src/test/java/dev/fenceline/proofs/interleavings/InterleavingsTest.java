@@ -24,6 +24,7 @@ class InterleavingsTest {
             CancelAgainstTheDevice.class,
             CloseAgainstEnqueueAndDispatch.class,
             AbortAgainstEnqueueAndTheDevice.class,
+            PauseAgainstAbort.class,
             ResetAgainstOwnerAndLateCompletion.class,
             ThreeThreadsAtTheToken.class,
             RecordAgainstEnqueueAndDispatch.class,

@@ -1,0 +1,181 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.device.Batch;
+import dev.fenceline.device.Trait;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * G6 on a device that fetches its own work, after a queue's commands have turned from fast to slow.
+ */
+class TimeSlicingTest {
+  private static final long SLOW_NANOS = 2_000_000;
+
+  private final Stepped stepped =
+      new Stepped(1, Trait.IN_ORDER, Trait.CAN_SKIP, Trait.CALLER_DISPATCH, Trait.SELF_DISPATCH);
+  private final SoftwareQueue<String> bulk = stepped.executor.newQueue("bulk");
+  private final SoftwareQueue<String> other = stepped.executor.newQueue("other");
+  private final List<String> ran = new ArrayList<>();
+  private final List<String> numbers = IntStream.range(0, 400).mapToObj(String::valueOf).toList();
+
+  private long nanosEach;
+  private Runnable inThirdCommand = () -> {};
+
+  @BeforeEach
+  void openTheWindow() {
+    Stepped.fill(bulk, 4000);
+    runDry();
+    ran.clear();
+    nanosEach = SLOW_NANOS;
+    bulk.enqueueAll(numbers);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2000000, 3", "1000, 10"})
+  void anArrivalWaitsForOneCommandOrTenMicroseconds(long nanos, int ahead) {
+    nanosEach = nanos;
+    inThirdCommand = () -> other.enqueue("other");
+    runDry();
+
+    assertThat(ran.indexOf("other")).isEqualTo(ahead);
+    assertThat(ran).filteredOn(numbers::contains).isEqualTo(numbers);
+  }
+
+  @Test
+  void soDoesAQueueWhoseWaitEnds() {
+    Timeline go = Timeline.create("go");
+    other.waitFor(go.at(1));
+    other.enqueue("other");
+    other.record();
+    inThirdCommand = () -> go.signal(1);
+    runDry();
+
+    assertThat(ran.indexOf("other")).isEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void soDoesEachLaterCommandOfThatQueue(Priority priority) {
+    SoftwareQueue<String> few = stepped.executor.queue("few").priority(priority).open();
+    few.enqueueAll(List.of("a", "b", "c"));
+    runDry();
+
+    assertThat(ran.indexOf("c")).isLessThan(6);
+  }
+
+  @Test
+  void aLongBacklogWaitsForOneGrant() {
+    Stepped.fill(other, 1000);
+    runDry();
+
+    int run = 0;
+    for (String command : ran.subList(0, 400)) {
+      run = command.equals("other") ? 0 : run + 1;
+      assertThat(run).isLessThanOrEqualTo(64);
+    }
+  }
+
+  @Test
+  void aFenceHoldsLaterCommandsUntilAllOfAPausedSliceHasRun() {
+    bulk.fence();
+    inThirdCommand = () -> other.enqueue("other");
+    runDry();
+
+    assertThat(ran).hasSize(401).endsWith("other");
+  }
+
+  @Test
+  void itsClaimDoesNotRestForAWaitBehindThatSlice() {
+    bulk.waitFor(Timeline.create("never").at(1));
+    bulk.fence();
+    inThirdCommand = () -> other.enqueue("other");
+    runDry();
+
+    assertThat(ran).hasSize(401).endsWith("other");
+  }
+
+  @Test
+  void aDependantDoesNotOvertakeThePausedSliceOfItsSource() {
+    other.waitFor(bulk.record());
+    other.enqueue("other");
+    inThirdCommand = () -> stepped.executor.newQueue("third").enqueue("third");
+    runDry();
+
+    assertThat(ran).hasSize(402).endsWith("other");
+  }
+
+  @Test
+  void aCancelSettlesAPausedSliceThoughTheDeviceIsStuck() {
+    Event end = pauseBehindAStuckCommand();
+    bulk.cancel();
+
+    assertThat(end.settled().isComplete()).isTrue();
+    assertThat(bulk.stats().skipped()).isEqualTo(397);
+    runDry();
+    assertThat(ran).containsExactly("0", "1", "2", "other");
+  }
+
+  @Test
+  void anAbortReturnsWhatAPausedSliceHasNotRun() {
+    pauseBehindAStuckCommand();
+    List<String> expected = new ArrayList<>(numbers.subList(3, 400));
+    expected.add("other");
+
+    assertThat(stepped.executor.abort()).isEqualTo(expected);
+  }
+
+  @Test
+  void aSliceWhoseGrantAnAbortHasFrozenDoesNotPause() {
+    List<String> returned = new ArrayList<>();
+    inThirdCommand =
+        () -> {
+          other.enqueue("other");
+          returned.addAll(stepped.executor.abort());
+        };
+    runDry();
+
+    ran.addAll(returned);
+    assertThat(ran).filteredOn(numbers::contains).isEqualTo(numbers);
+  }
+
+  private Event pauseBehindAStuckCommand() {
+    Event end = bulk.record();
+    inThirdCommand = () -> other.enqueue("other");
+    runSlice();
+    stepped.device.host.assist(0);
+    assertThat(ran).hasSize(3);
+    return end;
+  }
+
+  private void runDry() {
+    while (runSlice()) {}
+  }
+
+  private boolean runSlice() {
+    stepped.device.host.assist(0);
+    stepped.device.host.assist(0);
+    assertThat(stepped.hardware(0).batches).hasSizeLessThan(2);
+    Batch<String> slice = stepped.hardware(0).batches.poll();
+    if (slice != null) {
+      slice.runAll(this::run);
+      slice.completed();
+    }
+    return slice != null;
+  }
+
+  private void run(String command) {
+    ran.add(command);
+    stepped.advance(nanosEach);
+    if (command.equals("2")) {
+      inThirdCommand.run();
+    }
+  }
+}

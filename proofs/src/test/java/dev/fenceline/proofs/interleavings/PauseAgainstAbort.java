@@ -1,0 +1,41 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.SteppedExecutor;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * G6, G10: a slice gives back its grant as an abort freezes it, and each command runs or is
+ * returned.
+ */
+final class PauseAgainstAbort extends Race {
+  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 8);
+  private List<Runnable> returned;
+
+  PauseAgainstAbort() {
+    queue.enqueueAll(Collections.nCopies(5, () -> {})); // The window then grants two at a time.
+    rig.runDry();
+    queue.enqueueAll(List.of(journal.step("first"), journal.step("second"), journal.step("third")));
+    rig.dispatch(0);
+    rig.open("arrival", 0, 1).enqueue(() -> {});
+    rig.advanceClock(1_000_000);
+  }
+
+  @Override
+  List<Act> actors() {
+    return List.of(() -> returned = rig.executor.abort(), () -> rig.hardware(0).runNext());
+  }
+
+  @Override
+  void verify() {
+    rig.runDry();
+    assertThat(queue.record().settled().isComplete()).isTrue();
+    returned.forEach(Runnable::run);
+    assertThat(journal.ran).containsExactly("first", "second", "third");
+  }
+}
