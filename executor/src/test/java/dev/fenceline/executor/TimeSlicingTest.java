@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Trait;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -26,15 +27,16 @@ class TimeSlicingTest {
   private final List<String> ran = new ArrayList<>();
   private final List<String> numbers = IntStream.range(0, 400).mapToObj(String::valueOf).toList();
 
-  private long nanosEach;
+  private long nanosEach = SLOW_NANOS;
   private Runnable inThirdCommand = () -> {};
 
+  /**
+   * The first commands take no time, so that the slice is in the middle of its largest grant when
+   * they turn slow.
+   */
   @BeforeEach
-  void openTheWindow() {
-    Stepped.fill(bulk, 4000);
-    runDry();
-    ran.clear();
-    nanosEach = SLOW_NANOS;
+  void enqueueFastAndThenSlowCommands() {
+    bulk.enqueueAll(Collections.nCopies(30, "fast"));
     bulk.enqueueAll(numbers);
   }
 
@@ -172,6 +174,9 @@ class TimeSlicingTest {
   }
 
   private void run(String command) {
+    if (command.equals("fast")) {
+      return;
+    }
     ran.add(command);
     stepped.advance(nanosEach);
     if (command.equals("2")) {

@@ -17,6 +17,10 @@ public final class Chain<N extends Link> {
     return ends.next == ends;
   }
 
+  public boolean hasOtherThan(N node) {
+    return !isEmpty() && (ends.next != node || ends.previous != node);
+  }
+
   public @Nullable N first() {
     return nodeOf(ends.next);
   }

@@ -44,17 +44,17 @@ public final class SlotReader<E> extends SlotReaderFields {
   }
 
   /**
-   * Hands on the elements up to the limit or the end of the lap, looking at the condition before
-   * each. An element counts as read before it is handed on. Faster than {@link #next}, since the
-   * loop stays in registers.
+   * Hands on the elements up to the limit or the end of the lap, until the condition holds or the
+   * word is not * zero. An element counts as read before it is handed on. Faster than {@link
+   * #next}, since the loop stays in registers.
    */
-  public void drain(Consumer<? super E> consumer, BooleanSupplier stop) {
+  public void drain(Consumer<? super E> consumer, BooleanSupplier stop, PaddedLong pause) {
     @Nullable Object[] ring = slots;
     int first = SlotRing.indexOf(position, mask);
     int end = (int) Math.min(first + limit - position, SlotRing.PAD + mask + 1);
     int next = first;
     try {
-      while (next < end && !stop.getAsBoolean()) {
+      while (next < end && !stop.getAsBoolean() && pause.get() == 0) {
         consumer.accept(requireNonNull(SlotRing.take(ring, next++)));
       }
     } finally {

@@ -20,7 +20,17 @@ final class Attention extends Padded {
   /** What it has deferred a wait for. Only that thread need see this, so it has no ordering. */
   private @Nullable Point awaited;
 
+  /** Whether its last slice has paused, so that there is no reason to linger. That thread's own. */
+  private boolean hasPaused;
+
+  void onPaused() {
+    hasPaused = true;
+  }
+
   void afterDispatch(long delay, @Nullable QueueState<?> toFollow, @Nullable Point deferredSource) {
+    if (hasPaused) {
+      hasPaused = false;
+    }
     if (awaited != deferredSource) {
       awaited = deferredSource;
     }
@@ -40,8 +50,11 @@ final class Attention extends Padded {
     return idle;
   }
 
-  /** Whether a deferred wait is met, or else the followed queue has a slot that nobody has seen. */
+  /** Whether a slice has paused, a deferred wait is met, or the followed queue has a new slot. */
   boolean seesNews() {
+    if (hasPaused) {
+      return true;
+    }
     Point source = awaited;
     if (source != null) {
       return source.isSettled();

@@ -21,7 +21,7 @@ final class Desk<C> {
 
   Desk(Feed<C> feed) {
     Runnable alert = feed::alert;
-    window = new Window(feed.queue.settings);
+    window = new Window(feed.queue.settings, feed.isSliced());
     inFlight = new InFlight<>(feed.queue, feed.lane, new Watch(alert));
     submitter = new Submitter<>(feed, window, inFlight, new Watch(alert));
     turn = new Feed.Ticket<>(feed);

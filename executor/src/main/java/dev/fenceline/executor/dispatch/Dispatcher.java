@@ -161,17 +161,23 @@ final class Dispatcher<C> {
 
   private void onReturn(Feed<C> feed) {
     Desk<C> desk = feed.desk();
-    if (desk.submitter.canAdvanceAlone()) {
+    if (desk.submitter.canAdvanceAlone() || isWatchedBesideOthers(feed)) {
       visit(feed, false);
     } else if (desk.submitter.lastStop() == Stop.NO_CREDIT || desk.submitter.hasPausedSlice()) {
       rotaOf(feed).enlistRecharged(feed);
       slicer.setWaiting(feed, true);
     }
-    if (feed.isSliced()
-        && desk.turn.isChained()) { // It goes behind the queues that came during its slice.
-      desk.turn.unchain();
+    if (feed.isSliced() && desk.turn.isChained()) {
+      desk.turn.unchain(); // It goes behind the queues that came during its slice.
       rotaOf(feed).enlistRecharged(feed);
     }
+  }
+
+  /** Such a queue counts as urgent until a visit shows whether it is idle or has a backlog. */
+  private boolean isWatchedBesideOthers(Feed<C> feed) {
+    return feed.isSliced()
+        && feed.desk().submitter.lastStop() == Stop.CAUGHT_UP
+        && normal.hasOtherThan(feed);
   }
 
   private void enlist(Feed<C> feed) {

@@ -10,9 +10,9 @@ import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.Stamp;
 import dev.fenceline.executor.trace.Track;
 import dev.fenceline.queues.Link;
+import dev.fenceline.queues.PaddedLong;
 import dev.fenceline.queues.SlotReader;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
  * device alone writes its progress, until a {@link Notice} hands that back. It is reused once it
  * has been both returned by the device and retired by its queue.
  */
-final class Range<C> implements Batch<C>, BooleanSupplier {
+final class Range<C> implements Batch<C> {
+  private static final PaddedLong NEVER_URGENT = new PaddedLong(0);
+
   // Written by the token's holder before the offer.
   private @Nullable Feed<C> feed;
   private @Nullable Epoch epoch;
@@ -37,7 +39,7 @@ final class Range<C> implements Batch<C>, BooleanSupplier {
   private long end;
   private long sequence;
   private int size;
-  private int grantSize;
+  private int largestGrant;
 
   /** Null unless this range is a slice. */
   private @Nullable TimeSlicer<C> slicer;
@@ -47,6 +49,9 @@ final class Range<C> implements Batch<C>, BooleanSupplier {
   private boolean consumed;
   private boolean completed;
   private boolean paused;
+  private int grantSize;
+  private long begunAt;
+  private long grantedAt;
 
   // The token's holder's own.
   long offeredAt;
@@ -67,6 +72,7 @@ final class Range<C> implements Batch<C>, BooleanSupplier {
 
   void setCommands(Feed<C> feed, Epoch epoch, long start, long end, int grantSize, long now) {
     set(feed, epoch, start, end, (int) (end - start));
+    this.largestGrant = grantSize;
     this.grantSize = grantSize;
     this.offeredAt = now;
     this.slicer = feed.isSliced() ? feed.lane.dispatcher.slicer : null;
@@ -169,12 +175,13 @@ final class Range<C> implements Batch<C>, BooleanSupplier {
   @Override
   public void runAll(Consumer<? super C> runner) {
     Consumer<? super C> each = item == null ? runner : noting(item, runner);
+    PaddedLong urgent = slicer == null ? NEVER_URGENT : slicer.urgent;
     while (hasNext()) {
       try {
-        if (isYieldRequested()) {
+        if (urgent.get() != 0) {
           each.accept(requireNonNull(reader.next()));
         } else {
-          reader.drain(each, this);
+          reader.drain(each, epoch(), urgent);
         }
       } catch (Throwable thrown) {
         failed(taken() - 1, thrown);
@@ -198,25 +205,23 @@ final class Range<C> implements Batch<C>, BooleanSupplier {
     return !tryPause() && (reader.hasNext() || grantMore());
   }
 
-  /** As a condition, a range is true when its device must not simply go on to the next command. */
-  @Override
-  public boolean getAsBoolean() {
-    return epoch().isInterrupted() || isYieldRequested();
-  }
-
-  private boolean isYieldRequested() {
-    return slicer != null && slicer.isYieldRequested();
-  }
-
-  /** A slice runs at least one command, so that every turn makes progress. */
+  /** A slice runs at least one command, and its time starts with that one. */
   private boolean tryPause() {
-    if (slicer != null
-        && !paused
-        && taken() > 0
-        && taken() < size
-        && (!reader.hasNext() || slicer.isYieldRequested())
-        && slicer.isTimeUp(offeredAt)) {
-      paused = epoch().tryReturnGrant(reader.position(), reader.limit());
+    if (slicer == null || paused || size == 1 || taken() == size) {
+      return paused;
+    }
+    boolean isGrantUsedUp = !reader.hasNext();
+    if (isGrantUsedUp || slicer.isYieldRequested()) {
+      long now = slicer.now();
+      if (taken() == 0) {
+        begunAt = now;
+        grantSize = 1;
+      } else if (slicer.isTimeUp(now - begunAt)) {
+        paused = epoch().tryReturnGrant(reader.position(), reader.limit());
+      } else if (isGrantUsedUp) {
+        grantSize = Math.min(largestGrant, TimeSlicer.nextGrant(grantSize, now - grantedAt));
+      }
+      grantedAt = isGrantUsedUp ? now : grantedAt;
     }
     return paused;
   }
@@ -308,6 +313,9 @@ final class Range<C> implements Batch<C>, BooleanSupplier {
     }
     if (track != null && taken() > 0) {
       track.completed(dispatchedAt, start, taken());
+    }
+    if (paused) {
+      feed().lane.attention.onPaused();
     }
     completed = true;
     if (item != null) {

@@ -44,16 +44,14 @@ final class Returns<C> {
       Feed<C> feed = range.feed();
       // The device turned to this range when it got it, or when it was done with the one before.
       long serviceNanos = Math.min(now - range.offeredAt, now - lastReturnAt);
-      int credits = range.takeCredits();
-      int timed = range.isTimestamp() ? 0 : credits;
-      if (notice.completed) {
-        slicer.onReturned(range);
-        timed = range.isPaused() ? Math.min(timed, range.taken()) : timed;
+      if (range.isTimestamp() || feed.isSliced()) {
+        feed.desk().window.refundUnmeasured(range.takeCredits());
+      } else {
+        feed.desk().window.refund(range.takeCredits(), serviceNanos, now);
       }
-      feed.desk().window.refundUnmeasured(credits - timed);
-      feed.desk().window.refund(timed, serviceNanos, now);
       feed.desk().inFlight.onConsumed(range);
       if (notice.completed) {
+        slicer.onReturned(range);
         feed.desk().inFlight.onCompleted(range);
       }
       concerned.accept(feed);

@@ -15,6 +15,10 @@ final class Rota<C> {
     return ready.isEmpty() && recharged.isEmpty();
   }
 
+  boolean hasOtherThan(Feed<C> feed) {
+    return ready.hasOtherThan(feed.desk().turn) || recharged.hasOtherThan(feed.desk().turn);
+  }
+
   void enlist(Feed<C> feed) {
     addTo(ready, feed);
   }

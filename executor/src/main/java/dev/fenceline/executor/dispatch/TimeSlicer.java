@@ -29,7 +29,9 @@ final class TimeSlicer<C> {
   /** With the command that overruns it, this stays within two commands or 20 µs. */
   private static final long URGENT_NANOS = 10_000;
 
-  private static final long RELAXED_NANOS = 200_000;
+  private static final long RELAXED_NANOS = 100_000;
+  private static final long QUICK_GRANT_NANOS = 2_000;
+  private static final int LARGEST_GRANT = 64;
 
   /** A queue with this many commands left cares for throughput more than for its next turn. */
   private static final int LONG_BACKLOG = 64;
@@ -41,7 +43,7 @@ final class TimeSlicer<C> {
    * added its queue to the arrivals, and the token's holder clears it before it reads those. So one
    * of the two leaves it set. The device reads it between commands.
    */
-  private final PaddedLong urgent = new PaddedLong(0);
+  final PaddedLong urgent = new PaddedLong(0);
 
   // The token's holder's own.
   private @Nullable Range<C> running;
@@ -63,9 +65,22 @@ final class TimeSlicer<C> {
     return urgent.get() != 0;
   }
 
-  /** For the device: whether a slice that was offered at the given time should pause. */
-  boolean isTimeUp(long offeredAt) {
-    return clock.getAsLong() - offeredAt >= (isYieldRequested() ? URGENT_NANOS : RELAXED_NANOS);
+  /** For the device. */
+  long now() {
+    return clock.getAsLong();
+  }
+
+  /** For the device: whether a slice that has lasted this long should pause. */
+  boolean isTimeUp(long nanos) {
+    return nanos >= (isYieldRequested() ? URGENT_NANOS : RELAXED_NANOS);
+  }
+
+  /** A slice starts with a grant of one command. Its grants grow only while they are quick. */
+  static int nextGrant(int last, long nanosOfLast) {
+    if (nanosOfLast < QUICK_GRANT_NANOS) {
+      return Math.min(LARGEST_GRANT, 4 * last);
+    }
+    return nanosOfLast < URGENT_NANOS ? last : 1;
   }
 
   /**

@@ -46,6 +46,9 @@ final class Window {
   private final int largest;
   private final boolean exclusive;
 
+  /** A slice can pause, and so needs no limit but {@code maxInFlight}. */
+  private final boolean sliced;
+
   /** Zero unless the device is timed. */
   private final int timedBatch;
 
@@ -59,7 +62,8 @@ final class Window {
    * For an exclusive queue the window sizes the batches, and holds nothing back. On a timed device
    * it does neither, since the device needs a queue's next outputs in hand as a lane frees.
    */
-  Window(QueueSettings settings) {
+  Window(QueueSettings settings, boolean sliced) {
+    this.sliced = sliced;
     this.largest = settings.maxInFlight();
     this.exclusive = settings.exclusive();
     this.timedBatch =
@@ -71,6 +75,9 @@ final class Window {
   int nextBatchSize(long now, boolean isAloneOnADriver) {
     if (timedBatch > 0) {
       return timedBatch;
+    }
+    if (sliced) {
+      return largest;
     }
     if (spent == 0 && now - refundedAt > STALE_NANOS) {
       size = clamp(0);
@@ -86,7 +93,7 @@ final class Window {
 
   /** How many commands the device commits to at a time: one, or a few microseconds' worth. */
   int grantSize() {
-    return timedBatch > 0 ? 1 : Math.max(1, size / GRANTS_PER_WINDOW);
+    return timedBatch > 0 ? 1 : Math.max(1, (sliced ? largest : size) / GRANTS_PER_WINDOW);
   }
 
   void spend(int commands) {

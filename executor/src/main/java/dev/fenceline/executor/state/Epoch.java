@@ -11,6 +11,7 @@ import dev.fenceline.queues.PaddedLong;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * then complete without settling. If the watchdog does that to a command, it races with a device
  * that has just passed a dependant's wait. The two meet in a compare-and-set on {@code vouched}.
  */
-public final class Epoch {
+public final class Epoch implements BooleanSupplier {
   private static final long UNSTARTED = Long.MAX_VALUE;
   private static final long OVERRULED = -1;
   private static final VarHandle VOUCHED =
@@ -176,6 +177,12 @@ public final class Epoch {
 
   /** Whether a cancel or the watchdog wants the device to give up even what it has been granted. */
   public boolean isInterrupted() {
+    return interrupted;
+  }
+
+  /** As a condition, an epoch is true once interrupted. */
+  @Override
+  public boolean getAsBoolean() {
     return interrupted;
   }
 

@@ -18,15 +18,19 @@ final class PauseAgainstAbort extends Race {
   private List<Runnable> returned;
 
   PauseAgainstAbort() {
-    queue.enqueueAll(Collections.nCopies(5, () -> {})); // The window then grants two at a time.
-    rig.runDry();
-    queue.enqueueAll(List.of(journal.step("first"), journal.step("second"), journal.step("third")));
+    // The second grant has all the rest.
+    queue.enqueueAll(List.of(journal.step("quick"), this::runSlowly, journal.step("last")));
     rig.dispatch(0);
     rig.open("arrival", 0, 1).enqueue(() -> {});
-    rig.advanceClock(1_000_000);
+    
   }
 
-  @Override
+  private void runSlowly() {
+rig.advanceClock(1_000_000);
+journal.step("slow").run();
+}
+
+@Override
   List<Act> actors() {
     return List.of(() -> returned = rig.executor.abort(), () -> rig.hardware(0).runNext());
   }
@@ -36,6 +40,6 @@ final class PauseAgainstAbort extends Race {
     rig.runDry();
     assertThat(queue.record().settled().isComplete()).isTrue();
     returned.forEach(Runnable::run);
-    assertThat(journal.ran).containsExactly("first", "second", "third");
+    assertThat(journal.ran).containsExactly("quick", "slow", "last");
   }
 }
