@@ -20,7 +20,9 @@ public enum Trait {
 
   /**
    * Each hardware queue has a thread that fetches its work, and that no other's command can hold
-   * up: see {@link HardwareQueue#summon}. Needs CALLER_DISPATCH.
+   * up: see {@link HardwareQueue#summon}. With IN_ORDER, that thread must finish each command
+   * before it takes the next, since the executor ends a batch early when its time is up. Needs
+   * CALLER_DISPATCH.
    */
   SELF_DISPATCH,
 

@@ -100,7 +100,7 @@ class DeviceKindsTest {
   void batchesThatOnePollFindsAreTimedTogether() {
     Stepped stepped = new Stepped(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
     ManualDevice.ManualQueue hardware = stepped.hardware(0);
-    stepped.executor.newQueue("neighbour");
+    SoftwareQueue<String> neighbour = stepped.executor.newQueue("neighbour");
     Stepped.fill(stepped.executor.newQueue("slow"), 100);
     stepped.dispatch();
     hardware.onPoll =
@@ -119,6 +119,7 @@ class DeviceKindsTest {
 
     // Timed alone, the second would seem to have taken a microsecond.
     assertThat(hardware.commandsHeld()).isEqualTo(2);
+    neighbour.close();
   }
 
   @ParameterizedTest

@@ -131,7 +131,8 @@ class InterferenceTest {
       long nanosEach, int neighbours, long pauseMillis, int expected) {
     Stepped driver = new Stepped(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
     driver.executor.newQueue("gone").closeAsync();
-    IntStream.range(0, neighbours).forEach(i -> driver.executor.newQueue("idle"));
+    List<SoftwareQueue<String>> idle =
+        Stream.generate(() -> driver.executor.newQueue("idle")).limit(neighbours).toList();
     SoftwareQueue<String> queue = driver.executor.newQueue("q");
     Stepped.fill(queue, 100);
     driver.runAll(nanosEach);
@@ -140,6 +141,7 @@ class InterferenceTest {
     driver.dispatch();
 
     assertThat(driver.hardware(0).commandsHeld()).isEqualTo(expected);
+    idle.forEach(SoftwareQueue::close);
   }
 
   @Test

@@ -10,6 +10,7 @@ import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -81,6 +82,44 @@ class MemoryTest {
           return (memory.getHeapMemoryUsage().getUsed() - before) / count < 4096;
         });
     assertThat(events).doesNotContainNull(); // Keeps them reachable until here.
+  }
+
+  @Test
+  void aQueueThatIsDroppedWithItsWorkDoneIsLetGoAndFreesItsHardwareQueue() throws Exception {
+    Rig.untilCollected(
+        dropAfter(
+            executor.queue("dropped").exclusive().open(), queue -> queue.enqueue(rig.step("ran"))));
+
+    assertThat(rig.ran).containsExactly("ran");
+    assertThat(executor.queue("next").exclusive().open().hardwareQueue()).isZero();
+  }
+
+  @Test
+  void oneWithWorkOrAFailureIsKept() throws Exception {
+    Stepped stepped = new Stepped(1);
+    WeakReference<?> held =
+        dropAfter(
+            stepped.executor.newQueue("held"),
+            queue -> queue.waitFor(Timeline.create("dropped too").at(1)));
+    WeakReference<?> failed =
+        dropAfter(stepped.executor.newQueue("failed"), queue -> queue.enqueue("!"));
+    WeakReference<?> tallied =
+        dropAfter(
+            stepped.executor.queue("tallied").errorPolicy(ErrorPolicy.failAtBarrier()).open(),
+            queue -> queue.enqueue("!"));
+    WeakReference<?> done =
+        dropAfter(stepped.executor.newQueue("done"), queue -> queue.enqueue("fine"));
+    stepped.runAll(1);
+    Rig.untilCollected(done);
+
+    assertThat(List.of(held, failed, tallied)).noneMatch(queue -> queue.refersTo(null));
+    assertThat(stepped.executor.dump()).contains("held", "failed", "tallied");
+  }
+
+  private static <C> WeakReference<?> dropAfter(
+      SoftwareQueue<C> queue, Consumer<SoftwareQueue<C>> use) {
+    use.accept(queue);
+    return new WeakReference<>(queue.control());
   }
 
   @Test

@@ -61,8 +61,10 @@ class ThreadsTest {
   @Test
   void queuesSpreadOverTheHardwareQueues() {
     WorkExecutor<Runnable> executor = rig.start(3);
-    executor.newQueue("pinned", 1);
-    assertThat(Stream.generate(() -> executor.newQueue("q").hardwareQueue()).limit(5))
+    SoftwareQueue<Runnable> pinned = executor.newQueue("pinned", 1);
+    assertThat(Stream.generate(() -> executor.newQueue("q")).limit(5).toList())
+        .map(SoftwareQueue::hardwareQueue)
         .containsExactly(0, 2, 0, 1, 2);
+    pinned.close();
   }
 }

@@ -57,7 +57,7 @@ public final class WrongRule {
   public static final Twin CLOSED_QUEUES_KEPT =
       new Twin(
           "the executor keeps its closed queues",
-          new Edit("Registry", "neighbours.remove(key);", ""));
+          new Edit("Registry", "tenants.get(entry.hardwareQueue).remove(entry.key);", ""));
 
   public static final Twin SKIPS_UNCOUNTED =
       new Twin(

@@ -11,6 +11,7 @@ final class Desk<C> {
   final InFlight<C> inFlight;
   final Submitter<C> submitter;
   final Feed.Ticket<C> turn;
+  final Feed.Ticket<C> retention;
   final FeedClaims<C> claims;
 
   /** Its place among the queues that are behind a claim, if it is one. */
@@ -25,6 +26,7 @@ final class Desk<C> {
     inFlight = new InFlight<>(feed.queue, feed.lane, new Watch(alert));
     submitter = new Submitter<>(feed, window, inFlight, new Watch(alert));
     turn = new Feed.Ticket<>(feed);
+    retention = new Feed.Ticket<>(feed);
     claims = new FeedClaims<>(feed, feed.lane.dispatcher.claims);
   }
 }

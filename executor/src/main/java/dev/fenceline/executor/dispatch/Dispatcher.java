@@ -32,6 +32,12 @@ final class Dispatcher<C> {
   final TimeSlicer<C> slicer;
 
   private final Chain<Ticket<C>> alerted = new Chain<>();
+
+  /**
+   * Keeps the queues with work or a failure reachable, since the executor lists its queues weakly.
+   */
+  private final Chain<Ticket<C>> retained = new Chain<>();
+
   private final Rota<C> high = new Rota<>();
   private final Rota<C> normal = new Rota<>();
   private final BlockedQueues<C> blocked = new BlockedQueues<>(claims, this::enlist);
@@ -161,6 +167,7 @@ final class Dispatcher<C> {
 
   private void onReturn(Feed<C> feed) {
     Desk<C> desk = feed.desk();
+    retainIfNeeded(feed);
     if (desk.submitter.canAdvanceAlone() || isWatchedBesideOthers(feed)) {
       visit(feed, false);
     } else if (desk.submitter.lastStop() == Stop.NO_CREDIT || desk.submitter.hasPausedSlice()) {
@@ -216,9 +223,12 @@ final class Dispatcher<C> {
 
     if (stop == Stop.CAUGHT_UP && feed.queue.isFinished()) {
       delist(feed);
+      feed.desk().retention.unchain();
       feed.finish();
       return stop;
     }
+    retainIfNeeded(feed);
+
     boolean wantsTurn =
         switch (stop) {
           case HELD, NO_CREDIT -> false; // An alert or a returned range brings it back.
@@ -235,6 +245,17 @@ final class Dispatcher<C> {
       delist(feed);
     }
     return stop;
+  }
+
+  private void retainIfNeeded(Feed<C> feed) {
+    Desk<C> desk = feed.desk();
+    if (desk.submitter.lastStop() == Stop.CAUGHT_UP
+        && desk.inFlight.size() == 0
+        && !feed.queue.hasFailure()) {
+      desk.retention.unchain();
+    } else if (!desk.retention.isChained()) {
+      retained.addLast(desk.retention);
+    }
   }
 
   private void delist(Feed<C> feed) {

@@ -33,6 +33,10 @@ public final class Feed<C> {
   /** The token's holder's own. */
   private @Nullable Desk<C> desk;
 
+  /** Set by the opening thread before it publishes the queue, as is the next field. */
+  @SuppressWarnings({"unused", "FieldCanBeLocal"})
+  private @Nullable Object keptReachable;
+
   /** The token's holder runs it and clears it. */
   private @Nullable Runnable onFinished;
 
@@ -55,13 +59,19 @@ public final class Feed<C> {
   /** Set by a withdrawing thread before its alert, and cleared by the token's holder. */
   volatile boolean anyClaimWithdrawn;
 
-  /** The action runs once the queue is closed and has settled, and must not block. */
-  public Feed(QueueState<C> queue, Lane<C> lane, Runnable onFinished) {
-    this.onFinished = onFinished;
-    lane.openQueues.incrementAndGet();
+  public Feed(QueueState<C> queue, Lane<C> lane) {
     this.queue = queue;
     this.lane = lane;
     this.high = queue.settings.is(Mode.HIGH_PRIORITY);
+  }
+
+  /**
+   * The handle stays reachable while this feed is. The action runs once the queue is closed and has
+   * settled, and must not block.
+   */
+  public void register(Object handle, Runnable whenFinished) {
+    keptReachable = handle;
+    onFinished = whenFinished;
   }
 
   /** See {@link Deferral}. A shared queue's steps are out of sight until they reach the ring. */
@@ -162,7 +172,7 @@ public final class Feed<C> {
     Runnable action = onFinished;
     if (action != null) {
       onFinished = null;
-      lane.openQueues.decrementAndGet();
+
       queue.onFinished();
       action.run();
     }

@@ -3,6 +3,7 @@ package dev.fenceline.executor.dispatch;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.failure.MemoryReserve;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Token;
 import java.util.ArrayDeque;
@@ -56,8 +57,8 @@ public final class Lane<C> implements Duty {
   final Posting posting;
   final Attention attention = new Attention();
 
-  /** Raised by a thread that opens a queue here, and lowered by the one that finishes it. */
-  final AtomicInteger openQueues = new AtomicInteger();
+  /** Raised by a thread that opens a queue here, and lowered by the one that removes it. */
+  public final AtomicInteger openQueues = new AtomicInteger();
 
   /** Only for a device whose calls may block, since the token is never held across those. */
   private final @Nullable Outbox<C> outbox;
@@ -118,6 +119,9 @@ public final class Lane<C> implements Duty {
     if (token.release()) {
       tidy();
       return 0;
+    }
+    if (delay == NEVER) {
+      MemoryReserve.refill();
     }
     return delay;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Signal;
+import dev.fenceline.executor.failure.MemoryReserve;
 import dev.fenceline.executor.failure.Mishap;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.QueuePoint;
@@ -272,6 +273,7 @@ final class Range<C> implements Batch<C> {
 
   @Override
   public void failed(int index, Throwable cause) {
+    MemoryReserve.releaseFor(cause);
     requireOpen();
     requireNonNull(cause, "cause is null");
     if (stamp != null && index == 0) {

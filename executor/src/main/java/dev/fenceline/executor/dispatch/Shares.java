@@ -2,8 +2,8 @@ package dev.fenceline.executor.dispatch;
 
 /**
  * Divides a hardware queue between the two priorities. While a high queue has a backlog, the normal
- * ones together get one batch for every eight of the high ones. Windows make batches about equal in
- * time. For the token's holder only.
+ * ones together get one batch for every eight of the high ones. Windows and slices make batches
+ * about equal in time. For the token's holder only.
  */
 final class Shares {
   static final int HIGH_BATCHES_PER_NORMAL = 8;

@@ -22,6 +22,7 @@ final class Crew {
   private final List<Worker> workers;
   private final List<Worker> pollers;
   private final Host host;
+  private final Runnable beforeLeaving;
   private final Runnable closeDevice;
 
   // Each thread lowers these as it ends.
@@ -31,7 +32,14 @@ final class Crew {
   /** Written by the starting thread. */
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
-  Crew(int size, boolean withPollers, Settings settings, Host host, Runnable closeDevice) {
+  Crew(
+      int size,
+      boolean withPollers,
+      Settings settings,
+      Host host,
+      Runnable beforeLeaving,
+      Runnable closeDevice) {
+    this.beforeLeaving = beforeLeaving;
     Supplier<Worker> newWorker = () -> new Worker(settings.clock(), settings.parker());
     this.workers = Stream.generate(newWorker).limit(size).toList();
     this.pollers = Stream.generate(newWorker).limit(withPollers ? size : 0).toList();
@@ -77,8 +85,11 @@ final class Crew {
     }
   }
 
+  /** Allocates nothing. */
   void stop() {
-    workers.forEach(Worker::stop);
+    for (int i = 0; i < workers.size(); i++) {
+      workers.get(i).stop();
+    }
   }
 
   void join(Deadline deadline) {
@@ -91,6 +102,7 @@ final class Crew {
     } catch (Throwable death) {
       host.lost(death);
     } finally {
+      beforeLeaving.run();
       leave(worker);
     }
   }

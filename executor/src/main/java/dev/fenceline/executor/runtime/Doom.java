@@ -8,6 +8,7 @@ import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Ledger;
 import dev.fenceline.executor.failure.Log;
+import dev.fenceline.executor.failure.MemoryReserve;
 import dev.fenceline.executor.failure.Mishap;
 import dev.fenceline.executor.state.Salvage;
 import java.lang.invoke.VarHandle;
@@ -15,10 +16,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** An abort or a lost device: it fails the queues and stops the threads at once. */
 final class Doom<C> {
+  private static final long RETRY_NANOS = 100_000_000;
   private final Device<C> device;
   private final DeviceHost<C> host;
   private final Registry<C> registry;
@@ -30,6 +33,9 @@ final class Doom<C> {
 
   /** Set by the one thread that aborts the device, which may answer by reporting itself lost. */
   private final AtomicBoolean deviceAborted = new AtomicBoolean();
+
+  /** Set by a thread that failed to lose the device, before it stops the workers, which read it. */
+  private volatile @Nullable Throwable unfinishedLoss;
 
   /** What an abort has got back and not yet returned. Null before the first. Guarded by this. */
   private @Nullable List<C> salvaged;
@@ -61,8 +67,34 @@ final class Doom<C> {
     return fault != null && fault.isLoss() ? Failure.of(host.name(), fault) : null;
   }
 
-  /** Any thread. Never blocks. */
-  void lose(Throwable cause) {
+  /**
+   * Any thread. Never blocks or throws. Returns false if this thread ran out of memory or stack,
+   * and a worker must call {@link #finishLoss}.
+   */
+  boolean tryLose(Throwable cause) {
+    try {
+      MemoryReserve.releaseFor(cause);
+      lose(cause);
+      return true;
+    } catch (Throwable exhausted) {
+      unfinishedLoss = cause;
+      return false;
+    }
+  }
+
+  /** For a worker that is ending: tries until there is memory enough to fail every queue. */
+  void finishLoss() {
+    for (Throwable cause = unfinishedLoss; cause != null && !tryLose(cause); ) {
+      Thread.interrupted();
+      LockSupport.parkNanos(RETRY_NANOS);
+    }
+  }
+
+  boolean isLossUnfinished() {
+    return unfinishedLoss != null;
+  }
+
+  private void lose(Throwable cause) {
     host.lanes().forEach(Lane::settleWhatThisPollFound);
     boolean isFirst = first.compareAndSet(null, Fault.of(Mishap.LOST, cause));
     spread(); // Also if another thread was first: it may not have finished.

@@ -12,6 +12,7 @@ import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Ledger;
 import dev.fenceline.executor.failure.Log;
+import dev.fenceline.executor.failure.MemoryReserve;
 import dev.fenceline.executor.failure.Mishap;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.rescue.Lease;
@@ -82,7 +83,12 @@ public final class Engine<C> {
     this.registry = new Registry<>(device, hardwareQueues, settings, futures, traced, this::file);
     this.crew =
         new Crew(
-            workers, traits.contains(Trait.SUBMIT_MAY_BLOCK), settings, host, this::closeDevice);
+            workers,
+            traits.contains(Trait.SUBMIT_MAY_BLOCK),
+            settings,
+            host,
+            this::finishLoss,
+            this::closeDevice);
     this.ledger =
         new Ledger(settings.clock(), crew.timekeeper().addTimer(this::logOverdue), futures.relay);
     this.overseers =
@@ -154,6 +160,7 @@ public final class Engine<C> {
   }
 
   public QueueControl<C> open(QueueSettings settings) {
+    MemoryReserve.refill();
     requireDevice();
     QueueSettings own = traits.contains(Trait.TIMED) ? settings.with(Mode.TIMED) : settings;
     QueueControl<C> queue =
@@ -225,7 +232,7 @@ public final class Engine<C> {
   }
 
   public boolean isHealthy() {
-    return doom.fault() == null && !registry.isClosed();
+    return doom.fault() == null && !doom.isLossUnfinished() && !registry.isClosed();
   }
 
   /** Whoever is given the cause has collected it. */
@@ -299,7 +306,13 @@ public final class Engine<C> {
   }
 
   private void lose(Throwable cause) {
-    doom.lose(cause);
+    if (!doom.tryLose(cause)) {
+      crew.stop(); // A worker finishes the loss as it ends.
+    }
+  }
+
+  private void finishLoss() {
+    doom.finishLoss();
   }
 
   private void stopThreads() {

@@ -14,8 +14,12 @@ import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.thread.FutureCompleter;
 import dev.fenceline.executor.trace.Origin;
 import dev.fenceline.queues.Text;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -24,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * An executor's unfinished queues, and where they run. Opening takes a lock. Leaving happens on a
  * completing thread, and takes none.
+ *
+ * <p>It holds each queue weakly, so that one which its user has dropped without a close can be
+ * collected. The dispatcher keeps a queue reachable while that has work or a failure.
  */
 final class Registry<C> {
   private final Device<C> device;
@@ -33,7 +40,8 @@ final class Registry<C> {
   private final @Nullable Origin traced;
   private final BiConsumer<QueueState<?>, Failure> file;
   private final List<Tenants<C>> tenants;
-  private final ConcurrentSkipListMap<Long, QueueControl<C>> queues = new ConcurrentSkipListMap<>();
+  private final ConcurrentSkipListMap<Long, Entry> queues = new ConcurrentSkipListMap<>();
+  private final ReferenceQueue<QueueControl<C>> dropped = new ReferenceQueue<>();
   private final ReentrantLock lock = new ReentrantLock();
 
   /** Guarded by the lock. */
@@ -70,10 +78,11 @@ final class Registry<C> {
       if (sealed || (closed && !settings.is(Mode.RESCUE))) {
         throw new IllegalStateException("the executor is closed: make a new one for more work");
       }
+      forgetDropped();
       Placement placement =
           new Placement(
               device, place(settings), settings.exclusive(), time.isNeeded() ? time : null);
-      Tenants<C> neighbours = tenants.get(placement.hardwareQueue());
+
       QueueState<C> state =
           new QueueState<>(
               settings,
@@ -85,16 +94,13 @@ final class Registry<C> {
               traced,
               file);
       Lane<C> lane = lanes.get(placement.hardwareQueue());
-      Long key = serial++; // One box for both maps.
-      Runnable onFinished =
-          () -> {
-            queues.remove(key);
-            neighbours.remove(key);
-          };
-      QueueControl<C> queue = new QueueControl<>(state, new Feed<>(state, lane, onFinished));
-      neighbours.add(key, state);
-
-      queues.put(key, queue);
+      Feed<C> feed = new Feed<>(state, lane);
+      QueueControl<C> queue = new QueueControl<>(state, feed);
+      Entry entry = new Entry(queue, serial++, lane.openQueues);
+      feed.register(queue, entry);
+      lane.openQueues.incrementAndGet();
+      tenants.get(entry.hardwareQueue).add(entry.key, entry);
+      queues.put(entry.key, entry);
       hadExclusive |= settings.exclusive();
       return queue;
     } finally {
@@ -120,7 +126,7 @@ final class Registry<C> {
 
   /** In the order opened. */
   List<QueueControl<C>> list() {
-    return List.copyOf(queues.values());
+    return queues.values().stream().flatMap(entry -> Stream.ofNullable(entry.get())).toList();
   }
 
   boolean isClosed() {
@@ -161,5 +167,39 @@ final class Registry<C> {
               .formatted(tenants.size(), Text.quote(settings.name())));
     }
     return best;
+  }
+
+  private void forgetDropped() {
+    for (Reference<?> entry = dropped.poll(); entry != null; entry = dropped.poll()) {
+      ((Runnable) entry).run();
+    }
+  }
+
+  private void remove(Entry entry) {
+    queues.remove(entry.key);
+    tenants.get(entry.hardwareQueue).remove(entry.key);
+    entry.openQueues.decrementAndGet();
+  }
+
+  /** Running it removes the queue, which has finished or been collected. */
+  private final class Entry extends WeakReference<QueueControl<C>> implements Runnable {
+    /** One box for both maps. */
+    final Long key;
+
+    final int hardwareQueue;
+    final AtomicInteger openQueues;
+
+    Entry(QueueControl<C> queue, long key, AtomicInteger openQueues) {
+      super(queue, dropped);
+      this.key = key;
+      this.hardwareQueue = queue.state.placement.hardwareQueue();
+      this.openQueues = openQueues;
+    }
+
+    @Override
+    public void run() {
+      clear();
+      remove(this);
+    }
   }
 }

@@ -1,14 +1,17 @@
 package dev.fenceline.executor.runtime;
 
+import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueueState;
+import java.lang.ref.Reference;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
 /** The software queues on one hardware queue. Added under the registry's lock, removed freely. */
 final class Tenants<C> {
-  private final ConcurrentSkipListMap<Long, QueueState<C>> queues = new ConcurrentSkipListMap<>();
+  private final ConcurrentSkipListMap<Long, Reference<QueueControl<C>>> queues =
+      new ConcurrentSkipListMap<>();
 
-  void add(Long key, QueueState<C> queue) {
+  void add(Long key, Reference<QueueControl<C>> queue) {
     queues.put(key, queue);
   }
 
@@ -23,9 +26,10 @@ final class Tenants<C> {
   /** A queue that keeps a new one out, or null. */
   @Nullable QueueState<C> obstacleTo(boolean exclusive) {
     // A finished queue's closer can be back here before the completing thread has removed it.
-    for (QueueState<C> queue : queues.values()) {
-      if (!queue.isFinished()) {
-        return exclusive || queue.placement.exclusive() ? queue : null;
+    for (Reference<QueueControl<C>> entry : queues.values()) {
+      QueueControl<C> queue = entry.get();
+      if (queue != null && !queue.state.isFinished()) {
+        return exclusive || queue.state.placement.exclusive() ? queue.state : null;
       }
     }
     return null;

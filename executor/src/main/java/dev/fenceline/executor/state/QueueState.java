@@ -3,6 +3,7 @@ package dev.fenceline.executor.state;
 import dev.fenceline.device.Custodian;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.Tally;
 import dev.fenceline.executor.meter.LatencyLog;
 import dev.fenceline.executor.meter.Meter;
 import dev.fenceline.executor.point.Leaf;
@@ -231,6 +232,13 @@ public final class QueueState<C> {
   public @Nullable Failure doom() {
     Fault fault = progress.doom();
     return fault == null ? null : Failure.at(name, progress.doomedAt(), fault);
+  }
+
+  /** Whether a synchronize would throw. */
+  public boolean hasFailure() {
+    Tally tally = faults.openTally();
+    return epochs.latest().epoch.hasFailed()
+        || (tally != null && tally.firstBefore(Long.MAX_VALUE) != null);
   }
 
   public boolean hasWorkOnDevice() {

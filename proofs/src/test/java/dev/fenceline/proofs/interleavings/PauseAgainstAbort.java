@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.proofs.DeviceKind;
 import dev.fenceline.proofs.SteppedExecutor;
-import java.util.Collections;
 import java.util.List;
 
 /**
@@ -22,15 +21,14 @@ final class PauseAgainstAbort extends Race {
     queue.enqueueAll(List.of(journal.step("quick"), this::runSlowly, journal.step("last")));
     rig.dispatch(0);
     rig.open("arrival", 0, 1).enqueue(() -> {});
-    
   }
 
   private void runSlowly() {
-rig.advanceClock(1_000_000);
-journal.step("slow").run();
-}
+    rig.advanceClock(1_000_000);
+    journal.step("slow").run();
+  }
 
-@Override
+  @Override
   List<Act> actors() {
     return List.of(() -> returned = rig.executor.abort(), () -> rig.hardware(0).runNext());
   }

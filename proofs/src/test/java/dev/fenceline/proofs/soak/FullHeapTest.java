@@ -3,6 +3,8 @@ package dev.fenceline.proofs.soak;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
 import dev.fenceline.executor.WorkExecutor;
@@ -11,6 +13,8 @@ import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FullHeapTest {
   @Test
@@ -21,6 +25,55 @@ class FullHeapTest {
     assertThat(result.passed()).as(result.output()).isTrue();
     assertThat(result.output())
         .contains("were delayed, and now go on", "callback ran", "future ran");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-XX:+UseG1GC", "-XX:+UseSerialGC", "-XX:+UseParallelGC"})
+  void aCommandThatFillsTheHeapFailsOnlyItsQueueEachTime(String collector, @TempDir Path folder)
+      throws Exception {
+    ChildJvm.Result result =
+        new ChildJvm(folder)
+            .withOptions("-Xmx32m", collector, "-XX:-UseGCOverheadLimit")
+            .run(GreedyCommand.class);
+
+    assertThat(result.passed()).as(result.output()).isTrue();
+    assertThat(result.output())
+        .containsSubsequence(
+            "failed of OutOfMemoryError",
+            "the neighbour ran",
+            "failed of OutOfMemoryError",
+            "the neighbour ran",
+            "healthy: true");
+  }
+
+  /** The heap stays full until the caller has been told, so nothing else can make room. */
+  static final class GreedyCommand {
+    public static void main(String[] args) throws InterruptedException {
+      try (WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(1))) {
+        SoftwareQueue<Runnable> neighbour = executor.newQueue("neighbour");
+        for (int round = 0; round < 2; round++) {
+          SoftwareQueue<Runnable> greedy = executor.newQueue("greedy");
+          Thread caller = Thread.currentThread();
+greedy.enqueue(() -> {
+while (caller.getState() != Thread.State.WAITING) { Thread.onSpinWait(); }
+Program.fillTheHeap();
+                Program.ballast = new Object[1024];
+              });
+          Event end = greedy.record();
+          try {
+            end.synchronize();
+          } catch (CommandFailedException | OutOfMemoryError expected) {
+            Program.ballast = null;
+          }
+          System.gc();
+          System.out.println(
+              "failed of " + end.failure().orElseThrow().getCause().getClass().getSimpleName());
+          neighbour.enqueue(() -> System.out.println("the neighbour ran"));
+          neighbour.synchronize();
+        }
+        System.out.println("healthy: " + executor.isHealthy());
+      }
+    }
   }
 
   /** Interrupts have the relay's thread work while not one more byte can be had. */

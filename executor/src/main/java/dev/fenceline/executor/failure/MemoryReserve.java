@@ -1,0 +1,46 @@
+package dev.fenceline.executor.failure;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A block of heap that is given up when the heap is full, so that there is room to report that. All
+ * executors share one. Any thread may call any method.
+ */
+public final class MemoryReserve {
+  /** G1 allocates only in empty regions, and a block of this size has at least one to itself. */
+  private static final int BYTES =
+      (int) Math.min(32 << 20, Math.max(1 << 20, Runtime.getRuntime().maxMemory() / 2048));
+
+  /** It is taken only while this many times its size is free. */
+  private static final int SPARE = 4;
+
+  /** Resolved beforehand, since resolving a class allocates. */
+  private static final Class<?> OUT_OF_MEMORY = OutOfMemoryError.class;
+
+  /** Written by any thread. A race at worst allocates it twice. */
+  private static volatile byte @Nullable [] block;
+
+  private MemoryReserve() {}
+
+  /** Call this before anything else is done about a throwable. It allocates nothing. */
+  public static void releaseFor(Throwable thrown) {
+    if (OUT_OF_MEMORY.isInstance(thrown)) {
+      block = null;
+    }
+  }
+
+  /** Takes the block, unless it has it already or memory is still short. */
+  public static void refill() {
+    if (block != null) {
+      return;
+    }
+    Runtime heap = Runtime.getRuntime();
+    if (heap.maxMemory() - heap.totalMemory() + heap.freeMemory() > (long) SPARE * BYTES) {
+      try {
+        block = new byte[BYTES];
+      } catch (OutOfMemoryError stillFull) {
+        // A later call tries again.
+      }
+    }
+  }
+}
