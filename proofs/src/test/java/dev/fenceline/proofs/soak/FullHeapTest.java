@@ -54,9 +54,12 @@ class FullHeapTest {
         for (int round = 0; round < 2; round++) {
           SoftwareQueue<Runnable> greedy = executor.newQueue("greedy");
           Thread caller = Thread.currentThread();
-greedy.enqueue(() -> {
-while (caller.getState() != Thread.State.WAITING) { Thread.onSpinWait(); }
-Program.fillTheHeap();
+          greedy.enqueue(
+              () -> {
+                while (caller.getState() != Thread.State.WAITING) {
+                  Thread.onSpinWait();
+                }
+                Program.fillTheHeap();
                 Program.ballast = new Object[1024];
               });
           Event end = greedy.record();
