@@ -64,7 +64,7 @@ public final class QueueBuilder<C> {
   }
 
   /**
-   * The most commands that the queue has on the device: 1 to 16,777,216, by default 1,024. Within *
+   * The most commands that the queue has on the device: 1 to 16,777,216, by default 1,024. Within
    * that it keeps to about 100 µs of work, or on a host device gives way to other queues between
    * commands. An exclusive queue has no such limit, and neither has one on a timed device.
    *

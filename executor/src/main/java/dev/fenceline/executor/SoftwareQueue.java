@@ -235,7 +235,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * Finds the offset of the device's clock from the host's, by spinning on one timed event after
    * another until the offset's radius is within the precision or the time runs out; the result says
    * which. It also goes on until the samples would refute a clock whose rate is 1% off, for up to a
-   * second even if the timeout is shorter. The first * has no time limit, and each waits for this
+   * second even if the timeout is shorter. The first has no time limit, and each waits for this
    * queue's earlier work. The result is tightest on an idle device. A trace places the device by
    * the latest. It throws as {@link #recordTimed} and {@link #synchronize()} do.
    *

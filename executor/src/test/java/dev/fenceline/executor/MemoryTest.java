@@ -95,6 +95,17 @@ class MemoryTest {
   }
 
   @Test
+  void soIsOneThatHasBeenReset() {
+    Rig.untilCollected(
+        dropAfter(
+            executor.newQueue("reset"),
+            queue -> {
+              queue.cancel();
+              queue.reset();
+            }));
+  }
+
+  @Test
   void oneWithWorkOrAFailureIsKept() throws Exception {
     Stepped stepped = new Stepped(1);
     WeakReference<?> held =

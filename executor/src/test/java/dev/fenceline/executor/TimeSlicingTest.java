@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.dispatch.Claim;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * G6 on a device that fetches its own work, after a queue's commands have turned from fast to slow.
@@ -51,13 +53,24 @@ class TimeSlicingTest {
     assertThat(ran).filteredOn(numbers::contains).isEqualTo(numbers);
   }
 
-  @Test
-  void soDoesAQueueWhoseWaitEnds() {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 1000})
+  void soDoesAQueueWhoseWaitEnds(int commands) {
     Timeline go = Timeline.create("go");
     other.waitFor(go.at(1));
-    other.enqueue("other");
+    Stepped.fill(other, commands);
     other.record();
     inThirdCommand = () -> go.signal(1);
+    runDry();
+
+    assertThat(ran.indexOf("other")).isEqualTo(3);
+  }
+
+  @Test
+  void soDoesAQueueThatAWithdrawnClaimReleases() {
+    Claim<String> claim = bulk.control().claim(bulk.control().record());
+    other.enqueue("other");
+    inThirdCommand = claim::withdraw;
     runDry();
 
     assertThat(ran.indexOf("other")).isEqualTo(3);

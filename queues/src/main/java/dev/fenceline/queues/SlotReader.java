@@ -45,8 +45,8 @@ public final class SlotReader<E> extends SlotReaderFields {
 
   /**
    * Hands on the elements up to the limit or the end of the lap, until the condition holds or the
-   * word is not * zero. An element counts as read before it is handed on. Faster than {@link
-   * #next}, since the loop stays in registers.
+   * word is not zero. An element counts as read before it is handed on. Faster than {@link #next},
+   * since the loop stays in registers.
    */
   public void drain(Consumer<? super E> consumer, BooleanSupplier stop, PaddedLong pause) {
     @Nullable Object[] ring = slots;

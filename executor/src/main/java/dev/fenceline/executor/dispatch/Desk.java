@@ -20,6 +20,9 @@ final class Desk<C> {
   /** Whether the {@link TimeSlicer} counts it as an urgent queue. */
   boolean isUrgent;
 
+  /** Whether it has had a slice since it last became ready. */
+  boolean hasHadATurn;
+
   Desk(Feed<C> feed) {
     Runnable alert = feed::alert;
     window = new Window(feed.queue.settings, feed.isSliced());

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the queues of one lane their turns. It keeps lists of only those that can use a turn, so an
- * * idle queue, a held one, one that is out of credit and one that is behind a claim cost nothing.
+ * idle queue, a held one, one that is out of credit and one that is behind a claim cost nothing.
  * Other threads post to its lock-free lists; all the methods are for the token's holder.
  */
 final class Dispatcher<C> {
@@ -78,6 +78,7 @@ final class Dispatcher<C> {
       alert.feed.desk().inFlight.retire();
       visit(alert.feed, false);
     }
+    blocked.releaseAllowed();
     publishUrgency();
     return !normal.isEmpty() || !high.isEmpty() || !blocked.isEmpty();
   }
@@ -91,7 +92,7 @@ final class Dispatcher<C> {
     slotsMoved = 0;
     lastMoved = null;
     deferredSource = null;
-    blocked.releaseAllowed();
+
     if (payNormalItsShare() && play(high) && play(normal) && !blocked.isEmpty()) {
       serveClaims();
     }
@@ -173,6 +174,8 @@ final class Dispatcher<C> {
     } else if (desk.submitter.lastStop() == Stop.NO_CREDIT || desk.submitter.hasPausedSlice()) {
       rotaOf(feed).enlistRecharged(feed);
       slicer.setWaiting(feed, true);
+    } else if (desk.submitter.lastStop() == Stop.CAUGHT_UP) {
+      desk.hasHadATurn = false; // Its next commands will come with no arrival.
     }
     if (feed.isSliced() && desk.turn.isChained()) {
       desk.turn.unchain(); // It goes behind the queues that came during its slice.
@@ -242,6 +245,7 @@ final class Dispatcher<C> {
     if (wantsTurn) {
       enlist(feed);
     } else {
+      feed.desk().hasHadATurn &= stop == Stop.NO_CREDIT;
       delist(feed);
     }
     return stop;

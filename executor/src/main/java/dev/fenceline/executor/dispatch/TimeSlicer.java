@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Reading the clock costs as much as a short command. So the device reads it after each command
  * only while an <em>urgent</em> queue waits, and otherwise once for each grant. Every waiting queue
- * is urgent, except one that is known to have a long backlog.
+ * is urgent, except one that has had a turn since it became ready, and still has a long backlog.
  */
 final class TimeSlicer<C> {
   /** With the command that overruns it, this stays within two commands or 20 µs. */
@@ -92,6 +92,7 @@ final class TimeSlicer<C> {
 
   void onOffered(Range<C> slice) {
     running = slice;
+    slice.feed().desk().hasHadATurn = true;
   }
 
   void onReturned(Range<C> range) {
@@ -103,7 +104,7 @@ final class TimeSlicer<C> {
   /** Notes whether a queue is now waiting for a turn. */
   void setWaiting(Feed<C> feed, boolean isWaiting) {
     Desk<C> desk = feed.desk();
-    boolean isUrgent = isWaiting && desk.submitter.backlog() < LONG_BACKLOG;
+    boolean isUrgent = isWaiting && (!desk.hasHadATurn || desk.submitter.backlog() < LONG_BACKLOG);
     if (desk.isUrgent != isUrgent) {
       desk.isUrgent = isUrgent;
       urgentQueues += isUrgent ? 1 : -1;

@@ -139,6 +139,7 @@ public final class QueueControl<C> {
         state.epochs.current().markSeenByOwner();
       }
       if (state.epochs.reset(latest, state.acceptedTail())) {
+        feed.alert(); // The dispatcher need no longer keep the queue reachable.
         return failure.collect(state.name);
       }
     }

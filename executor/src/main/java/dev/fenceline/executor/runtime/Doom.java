@@ -34,6 +34,9 @@ final class Doom<C> {
   /** Set by the one thread that aborts the device, which may answer by reporting itself lost. */
   private final AtomicBoolean deviceAborted = new AtomicBoolean();
 
+  /** Set by the first thread that gets as far as logging the loss. */
+  private final AtomicBoolean lossLogged = new AtomicBoolean();
+
   /** Set by a thread that failed to lose the device, before it stops the workers, which read it. */
   private volatile @Nullable Throwable unfinishedLoss;
 
@@ -96,10 +99,11 @@ final class Doom<C> {
 
   private void lose(Throwable cause) {
     host.lanes().forEach(Lane::settleWhatThisPollFound);
-    boolean isFirst = first.compareAndSet(null, Fault.of(Mishap.LOST, cause));
+    first.compareAndSet(null, Fault.of(Mishap.LOST, cause));
     spread(); // Also if another thread was first: it may not have finished.
-    if (isFirst) {
-      Log.error(host.name() + " lost its device", cause);
+    Fault fault = requireNonNull(first.get());
+    if (fault.isLoss() && !lossLogged.getAndSet(true)) {
+      Log.error(host.name() + " lost its device", fault.cause());
     }
   }
 
