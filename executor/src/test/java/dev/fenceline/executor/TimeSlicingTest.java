@@ -40,6 +40,7 @@ class TimeSlicingTest {
   void enqueueFastAndThenSlowCommands() {
     bulk.enqueueAll(Collections.nCopies(30, "fast"));
     bulk.enqueueAll(numbers);
+    bulk.handOver(); // JUnit runs the test on another thread.
   }
 
   @ParameterizedTest
