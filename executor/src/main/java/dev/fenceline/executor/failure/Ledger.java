@@ -89,6 +89,14 @@ public final class Ledger {
 
   /** The worker's duty. Returns nanoseconds until it is next due. */
   public long logOverdue() {
+    try {
+      return lookForOverdue();
+    } catch (OutOfMemoryError full) {
+      return LOOK_NANOS; // Somebody else's full heap is no reason to lose the device.
+    }
+  }
+
+  private long lookForOverdue() {
     timing.set(false);
     if (unlogged(0).findAny().isEmpty() && !log.hasOmitted()) {
       return Deadline.FOREVER;

@@ -12,7 +12,8 @@ import java.util.List;
 /** G3, G9: two threads start to wait as their events complete. Each wakes, and neither early. */
 final class TwoWaitersAgainstCompletion extends BlockingRace {
   private final SteppedExecutor rig = SteppedExecutor.of(DeviceKind.SELF_DISPATCHING, 1, parker);
-  private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 2);
+  private final SoftwareQueue<Runnable> queue =
+      rig.executor.queue("queue").exclusive().capacity(2).open();
   private final Event first;
   private int ranAtFirst;
   private int ranAtFence;
