@@ -243,9 +243,21 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Named here so that it runs after Javadoc, within their phase. -->
+      <!-- A default execution runs first in its phase, so another takes its place, after Javadoc. -->
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install-with-javadoc</id>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

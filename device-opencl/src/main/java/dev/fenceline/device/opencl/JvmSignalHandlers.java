@@ -4,6 +4,7 @@ import static org.lwjgl.system.MemoryUtil.NULL;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.system.JNI;
@@ -33,7 +34,10 @@ final class JvmSignalHandlers {
   private static final String LLVM_SET_INTERRUPT_FUNCTION =
       "_ZN4llvm3sys20SetInterruptFunctionEPFvvE";
   private static final int LLVM_TRIES = 10_000;
-  private static final int BUILD_TRIES = 3;
+  private static final int BUILD_TRIES = 8;
+
+  /** Set by the first thread that builds. */
+  private static final AtomicBoolean HAS_BUILT = new AtomicBoolean();
 
   /**
    * Room for a {@code struct sigaction}, which starts with its handler and is otherwise only
@@ -77,26 +81,44 @@ final class JvmSignalHandlers {
   }
 
   /**
-   * Makes a build, and returns its error code. A thread that met LLVM's handler beforehand may get
-   * to run it only now, so a build that fails that way is made again.
+   * Makes a build, and returns its error code. A signal that races with the preempting can leave
+   * LLVM ready to install its handlers after all, so a build whose files it has deleted is made
+   * again.
    */
-  static int keptAcrossABuild(Supplier<Integer> build) {
-    for (int tries = 1; ; tries++) {
-      boolean isPreempted = preemptLlvm();
-      int code = keptAcross(build);
-      if (code == 0 || !isPreempted || handlerOf(SIGXCPU) != SIG_DFL || tries == BUILD_TRIES) {
-        return code;
+  static int keptAcrossABuild(Supplier<Integer> build, Supplier<String> log) {
+    if (!HAS_BUILT.getAndSet(true)) {
+      preemptLlvm();
+    }
+    int code = keptAcross(build);
+    for (int tries = 1;
+        IS_NEEDED
+            && code != 0
+            && tries < BUILD_TRIES
+            && log.get().contains("unable to rename temporary");
+        tries++) {
+      forgetHandlerOf(SIGXCPU);
+      preemptLlvm();
+      code = keptAcross(build);
+    }
+    return code;
+  }
+
+  /** Gives a signal that a driver has taken its default action again. */
+  private static synchronized void forgetHandlerOf(int signal) {
+    if (handlerOf(signal) == TAKEN_BY[signal]) {
+      try (MemoryStack stack = MemoryStack.stackPush()) {
+        JNI.invokePPI(signal, stack.ncalloc(Long.BYTES, 1, ACTION_BYTES), NULL, SIGACTION);
       }
     }
   }
 
   /**
-   * Returns false if PoCL is not loaded. Its LLVM installs its handlers as it compiles, unless it
-   * believes that it has. If any Java thread then meets one, it deletes the compiler's files, and
-   * LLVM forgets its handlers until the next build. So have it install them now, in a call that
-   * takes microseconds, and put the JVM's back unknown to it.
+   * PoCL's LLVM installs its handlers as it compiles, unless it believes that it has. If any Java
+   * thread then meets one, it deletes the compiler's files, and LLVM forgets its handlers until the
+   * next build. So have it install them now, in a call that takes microseconds, and put the JVM's
+   * back unknown to it.
    */
-  private static boolean preemptLlvm() {
+  private static void preemptLlvm() {
     long pocl =
         IS_NEEDED
             ? DynamicLinkLoader.dlopen(
@@ -109,7 +131,6 @@ final class JvmSignalHandlers {
         i++) {
       keepAcross(() -> JNI.invokePV(NULL, install));
     }
-    return install != NULL;
   }
 
   /** Makes a driver call, and then puts back each handler that it replaced. */

@@ -86,7 +86,8 @@ final class LwjglObjects implements ObjectCalls {
       ByteBuffer text = stack.UTF8(options);
       check(
           JvmSignalHandlers.keptAcrossABuild(
-              () -> CL10.clBuildProgram(program, devices, text, null, MemoryUtil.NULL)),
+              () -> CL10.clBuildProgram(program, devices, text, null, MemoryUtil.NULL),
+              () -> buildLog(program, device)),
           "clBuildProgram");
     }
   }

@@ -11,6 +11,7 @@ import java.util.function.LongSupplier;
 /** Does some duties: each when woken for it, and when its device has asked to be polled. */
 public final class Worker {
   private static final long NEVER = HardwareQueue.NEVER;
+  private static final long FULL_HEAP_PAUSE_NANOS = 1_000_000;
 
   private final LongSupplier clock;
   private final Parker parker;
@@ -36,7 +37,12 @@ public final class Worker {
       if (stopping) {
         return;
       }
-      doorbell.await(idle, step());
+      long delay = step();
+      try {
+        doorbell.await(idle, delay);
+      } catch (OutOfMemoryError full) {
+        parker.park(this, FULL_HEAP_PAUSE_NANOS); // A timed wait allocates its deadline.
+      }
     }
   }
 

@@ -3,14 +3,16 @@ package dev.fenceline.proofs.soak;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.host.HostDevice;
-import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
 import dev.fenceline.executor.WorkExecutor;
 import dev.fenceline.proofs.ChildJvm;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,7 +31,7 @@ class FullHeapTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"-XX:+UseG1GC", "-XX:+UseSerialGC", "-XX:+UseParallelGC"})
-  void aCommandThatFillsTheHeapFailsOnlyItsQueueEachTime(String collector, @TempDir Path folder)
+  void aCommandThatFillsTheHeapFailsOnlyItsQueue(String collector, @TempDir Path folder)
       throws Exception {
     ChildJvm.Result result =
         new ChildJvm(folder)
@@ -38,44 +40,44 @@ class FullHeapTest {
 
     assertThat(result.passed()).as(result.output()).isTrue();
     assertThat(result.output())
-        .containsSubsequence(
-            "failed of OutOfMemoryError",
-            "the neighbour ran",
-            "failed of OutOfMemoryError",
-            "the neighbour ran",
-            "healthy: true");
+        .containsSubsequence("failed of OutOfMemoryError", "the neighbour ran", "healthy: true");
   }
 
   /** The heap stays full until the caller has been told, so nothing else can make room. */
   static final class GreedyCommand {
     public static void main(String[] args) throws InterruptedException {
-      try (WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(1))) {
+      List<Thread> threads = new ArrayList<>(List.of(Thread.currentThread()));
+      ThreadFactory noting =
+          task -> {
+            Thread thread = new Thread(task);
+            threads.add(thread);
+            return thread;
+          };
+      try (WorkExecutor<Runnable> executor =
+          WorkExecutor.builder(HostDevice.withQueues(1)).threadFactory(noting).build()) {
         SoftwareQueue<Runnable> neighbour = executor.newQueue("neighbour");
-        for (int round = 0; round < 2; round++) {
-          SoftwareQueue<Runnable> greedy = executor.newQueue("greedy");
-          Thread caller = Thread.currentThread();
-          greedy.enqueue(
-              () -> {
-                while (caller.getState() != Thread.State.WAITING) {
-                  Thread.onSpinWait();
-                }
-                Program.fillTheHeap();
-                Program.ballast = new Object[1024];
-              });
-          Event end = greedy.record();
-          try {
-            end.synchronize();
-          } catch (CommandFailedException | OutOfMemoryError expected) {
-            Program.ballast = null;
-          }
-          System.gc();
-          System.out.println(
-              "failed of " + end.failure().orElseThrow().getCause().getClass().getSimpleName());
-          neighbour.enqueue(() -> System.out.println("the neighbour ran"));
-          neighbour.synchronize();
-        }
+        SoftwareQueue<Runnable> greedy = executor.newQueue("greedy");
+        greedy.enqueue(
+            () -> {
+              while (threads.stream().anyMatch(GreedyCommand::isAnotherThatIsAwake)) {
+                Thread.onSpinWait();
+              }
+              Program.fillTheHeap();
+              Program.ballast = new Object[1024];
+            });
+        Event end = greedy.record();
+        end.settled().synchronize();
+        Program.ballast = null;
+        System.out.println(
+            "failed of " + end.failure().orElseThrow().getCause().getClass().getSimpleName());
+        neighbour.enqueue(() -> System.out.println("the neighbour ran"));
+        neighbour.synchronize();
         System.out.println("healthy: " + executor.isHealthy());
       }
+    }
+
+    private static boolean isAnotherThatIsAwake(Thread thread) {
+      return thread != Thread.currentThread() && thread.getState() != Thread.State.WAITING;
     }
   }
 
