@@ -7,9 +7,12 @@ import org.jspecify.annotations.Nullable;
  * executors share one. Any thread may call any method.
  */
 public final class MemoryReserve {
-  /** G1 allocates only in empty regions, and a block of this size has at least one to itself. */
+  /**
+   * G1 allocates only in empty regions, and a block of this size has at least one to itself. Small
+   * regions need several.
+   */
   private static final int BYTES =
-      (int) Math.min(32 << 20, Math.max(1 << 20, Runtime.getRuntime().maxMemory() / 2048));
+      (int) Math.min(32 << 20, Math.max(4 << 20, Runtime.getRuntime().maxMemory() / 2048));
 
   /** It is taken only while this many times its size is free. */
   private static final int SPARE = 4;

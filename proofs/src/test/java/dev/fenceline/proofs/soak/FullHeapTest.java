@@ -35,7 +35,7 @@ class FullHeapTest {
       throws Exception {
     ChildJvm.Result result =
         new ChildJvm(folder)
-            .withOptions("-Xmx32m", collector, "-XX:-UseGCOverheadLimit")
+            .withOptions("-Xmx48m", collector, "-XX:-UseGCOverheadLimit")
             .run(GreedyCommand.class);
 
     assertThat(result.passed()).as(result.output()).isTrue();
@@ -66,8 +66,13 @@ class FullHeapTest {
               Program.ballast = new Object[1024];
             });
         Event end = greedy.record();
-        end.settled().synchronize();
+        try {
+          end.settled().synchronize();
+        } catch (OutOfMemoryError woken) {
+          // The caller's own thread has no claim to the reserve.
+        }
         Program.ballast = null;
+        end.settled().synchronize();
         System.out.println(
             "failed of " + end.failure().orElseThrow().getCause().getClass().getSimpleName());
         neighbour.enqueue(() -> System.out.println("the neighbour ran"));
