@@ -75,15 +75,11 @@ class RelayTest {
     return Deadline.FOREVER;
   }
 
+  /** Since JDK 21 a pool does not call a thread's own start method, so the failure is made here. */
   private Thread newThread(Runnable body) {
-    return new Thread(body, "helper") {
-      @Override
-      public synchronized void start() {
-        if (startsToFail.getAndDecrement() > 0) {
-          throw new OutOfMemoryError("unable to create native thread");
-        }
-        super.start();
-      }
-    };
+    if (startsToFail.getAndDecrement() > 0) {
+      throw new OutOfMemoryError("unable to create native thread");
+    }
+    return new Thread(body, "helper");
   }
 }
