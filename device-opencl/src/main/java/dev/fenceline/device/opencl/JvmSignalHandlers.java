@@ -28,6 +28,7 @@ final class JvmSignalHandlers {
   private record Switch(String name, String value) {}
 
   private static final int LAST_SIGNAL = 31;
+  private static final int SIGFPE = 8;
   private static final int SIGXCPU = 24;
   private static final long SIG_DFL = 0;
 
@@ -57,8 +58,11 @@ final class JvmSignalHandlers {
   // Guarded by the class.
   private static final ByteBuffer SAVED =
       BufferUtils.createByteBuffer((LAST_SIGNAL + 1) * ACTION_BYTES);
-  private static final long[] TAKEN_BY = new long[LAST_SIGNAL + 1];
   private static int callsUnderWay;
+  private static boolean handlesDivisions;
+
+  /** What a driver has installed for each signal that had no handler. Guarded by the class. */
+  private static final long[] DRIVER_HANDLERS = new long[LAST_SIGNAL + 1];
 
   private JvmSignalHandlers() {}
 
@@ -85,11 +89,11 @@ final class JvmSignalHandlers {
    * LLVM ready to install its handlers after all, so a build whose files it has deleted is made
    * again.
    */
-  static int keptAcrossABuild(Supplier<Integer> build, Supplier<String> log) {
+  static int restoreAfterBuild(Supplier<Integer> build, Supplier<String> log) {
     if (!HAS_BUILT.getAndSet(true)) {
       preemptLlvm();
     }
-    int code = keptAcross(build);
+    int code = restoreAfter(build);
     for (int tries = 1;
         IS_NEEDED
             && code != 0
@@ -98,14 +102,14 @@ final class JvmSignalHandlers {
         tries++) {
       forgetHandlerOf(SIGXCPU);
       preemptLlvm();
-      code = keptAcross(build);
+      code = restoreAfter(build);
     }
     return code;
   }
 
   /** Gives a signal that a driver has taken its default action again. */
   private static synchronized void forgetHandlerOf(int signal) {
-    if (handlerOf(signal) == TAKEN_BY[signal]) {
+    if (handlerOf(signal) == DRIVER_HANDLERS[signal]) {
       try (MemoryStack stack = MemoryStack.stackPush()) {
         JNI.invokePPI(signal, stack.ncalloc(Long.BYTES, 1, ACTION_BYTES), NULL, SIGACTION);
       }
@@ -119,22 +123,47 @@ final class JvmSignalHandlers {
    * back unknown to it.
    */
   private static void preemptLlvm() {
-    long pocl =
-        IS_NEEDED
-            ? DynamicLinkLoader.dlopen(
-                "libpocl.so.2", DynamicLinkLoader.RTLD_LAZY | DynamicLinkLoader.RTLD_NOLOAD)
-            : NULL;
+    long pocl = findPocl();
     long install = pocl == NULL ? NULL : DynamicLinkLoader.dlsym(pocl, LLVM_SET_INTERRUPT_FUNCTION);
     // A signal in those microseconds makes LLVM remove all its handlers, as this one's shows.
     for (int i = 0;
         install != NULL && i < LLVM_TRIES && (i == 0 || handlerOf(SIGXCPU) == SIG_DFL);
         i++) {
-      keepAcross(() -> JNI.invokePV(NULL, install));
+      restoreAfterRunning(() -> JNI.invokePV(NULL, install));
     }
   }
 
+  /**
+   * Call this once the drivers have loaded. PoCL's kernels rely on a handler that it no longer has,
+   * so a {@link DivisionHandler} takes its place. That joins the handlers to restore, since the one
+   * in force during a driver call may be the driver's.
+   */
+  static synchronized void letKernelsDivideByZero() {
+    if (handlesDivisions
+        || Platform.getArchitecture() != Platform.Architecture.X64
+        || findPocl() == NULL) {
+      return;
+    }
+    handlesDivisions = true;
+    long jvm = function("JVM_handle_linux_signal");
+    save();
+    long action = savedAction(SIGFPE);
+    long previous = MemoryUtil.memGetAddress(action);
+    long handler = jvm == NULL ? NULL : DivisionHandler.create(previous, jvm);
+    MemoryUtil.memPutAddress(action, handler == NULL ? previous : handler);
+    restore();
+  }
+
+  /** NULL unless PoCL has been loaded and the handlers are this class's to keep. */
+  private static long findPocl() {
+    return IS_NEEDED
+        ? DynamicLinkLoader.dlopen(
+            "libpocl.so.2", DynamicLinkLoader.RTLD_LAZY | DynamicLinkLoader.RTLD_NOLOAD)
+        : NULL;
+  }
+
   /** Makes a driver call, and then puts back each handler that it replaced. */
-  static <T> T keptAcross(Supplier<T> call) {
+  static <T> T restoreAfter(Supplier<T> call) {
     if (!IS_NEEDED) {
       return call.get();
     }
@@ -146,8 +175,8 @@ final class JvmSignalHandlers {
     }
   }
 
-  static void keepAcross(Runnable call) {
-    keptAcross(
+  static void restoreAfterRunning(Runnable call) {
+    restoreAfter(
         () -> {
           call.run();
           return call;
@@ -170,13 +199,13 @@ final class JvmSignalHandlers {
     callsUnderWay--;
     for (int signal = 1; signal <= LAST_SIGNAL; signal++) {
       long saved = MemoryUtil.memGetAddress(savedAction(signal));
-      if (saved != SIG_DFL && saved != TAKEN_BY[signal]) {
+      if (saved != SIG_DFL && saved != DRIVER_HANDLERS[signal]) {
         JNI.invokePPI(signal, savedAction(signal), NULL, SIGACTION);
       }
     }
     for (int signal = 1; signal <= LAST_SIGNAL; signal++) { // Later, since this is not urgent.
       if (MemoryUtil.memGetAddress(savedAction(signal)) == SIG_DFL) {
-        TAKEN_BY[signal] = handlerOf(signal);
+        DRIVER_HANDLERS[signal] = handlerOf(signal);
       }
     }
   }

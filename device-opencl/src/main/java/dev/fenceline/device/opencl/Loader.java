@@ -43,7 +43,8 @@ final class Loader {
           missing);
     }
     JvmSignalHandlers.askDriversToInstallNone();
-    JvmSignalHandlers.keepAcross(Loader::createFunctions);
+    JvmSignalHandlers.restoreAfterRunning(Loader::createFunctions);
+    JvmSignalHandlers.letKernelsDivideByZero();
   }
 
   /** LWJGL lists the platforms as it does this, which loads every driver. */

@@ -17,7 +17,7 @@ import org.lwjgl.system.MemoryUtil;
 final class LwjglObjects implements ObjectCalls {
   @Override
   public List<DeviceInfo> devices() {
-    return JvmSignalHandlers.keptAcross(Inventory::list);
+    return JvmSignalHandlers.restoreAfter(Inventory::list);
   }
 
   @Override
@@ -29,7 +29,7 @@ final class LwjglObjects implements ObjectCalls {
   public long createContext(DeviceInfo device) {
     try (MemoryStack stack = MemoryStack.stackPush()) {
       PointerBuffer properties = stack.pointers(CL10.CL_CONTEXT_PLATFORM, device.platformHandle, 0);
-      return JvmSignalHandlers.keptAcross(
+      return JvmSignalHandlers.restoreAfter(
           () ->
               create(
                   "clCreateContext",
@@ -85,7 +85,7 @@ final class LwjglObjects implements ObjectCalls {
       PointerBuffer devices = stack.pointers(device);
       ByteBuffer text = stack.UTF8(options);
       check(
-          JvmSignalHandlers.keptAcrossABuild(
+          JvmSignalHandlers.restoreAfterBuild(
               () -> CL10.clBuildProgram(program, devices, text, null, MemoryUtil.NULL),
               () -> buildLog(program, device)),
           "clBuildProgram");

@@ -28,9 +28,9 @@ class SignalHandlersTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void javaKeepsItsExceptionsItsCollectionsAndItsShutdownHooks(boolean throwsThroughout)
-      throws Exception {
-    assertEndsByItsSignal(program(throwsThroughout, /* divisor= */ 1));
+  void javaKeepsItsExceptionsItsCollectionsAndItsHooksAndAKernelMayDivideByZero(
+      boolean throwsThroughout) throws Exception {
+    assertEndsByItsSignal(program(throwsThroughout, /* divisor= */ 0));
   }
 
   @Test
@@ -52,8 +52,8 @@ class SignalHandlersTest {
     ProcessBuilder program =
         new ProcessBuilder(
             JAVA_HOME.resolve("bin/java").toString(),
-            "-XX:TieredStopAtLevel=1", // The optimizing compiler would replace the signals with
-            // tests.
+            // The optimizing compiler would replace the signals with tests.
+            "-XX:TieredStopAtLevel=1",
             "-cp",
             System.getProperty("java.class.path"),
             Program.class.getName(),
