@@ -234,10 +234,10 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   /**
    * Finds the offset of the device's clock from the host's, by spinning on one timed event after
    * another until the offset's radius is within the precision or the time runs out; the result says
-   * which. It also goes on until the samples would refute a clock whose rate is 1% off, for up to a
-   * second even if the timeout is shorter. The first has no time limit, and each waits for this
-   * queue's earlier work. The result is tightest on an idle device. A trace places the device by
-   * the latest. It throws as {@link #recordTimed} and {@link #synchronize()} do.
+   * which. Whatever the timeout, it first takes enough samples to refute a clock whose rate is 1%
+   * off, or after a second 10% off. Each sample waits for this queue's earlier work. The result is
+   * tightest on an idle device. A trace places the device by the latest. It throws as {@link
+   * #recordTimed} and {@link #synchronize()} do.
    *
    * @param precision the radius to aim for
    * @param timeout when to stop taking samples

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +21,7 @@ class InterferenceTest {
   private final Stepped stepped = new Stepped(1);
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void aNewcomerWaitsBehindOnlyAWindowOfALongBacklog() throws Exception {
     WorkExecutor<Runnable> executor = rig.start(1);
     SoftwareQueue<Runnable> a = executor.newQueue("A");
@@ -34,7 +36,7 @@ class InterferenceTest {
     b.enqueue(rig.step("b"));
     gate.open();
     b.record().synchronize();
-    assertThat(rig.ran.indexOf("b")).isBetween(0, 16); // Two, unless a preemption skews the timing.
+    assertThat(rig.ran.indexOf("b")).isBetween(0, 2);
   }
 
   private void work(long nanos) {
@@ -105,6 +107,18 @@ class InterferenceTest {
   void theWindowHoldsAHundredMicrosecondsOfWork(long nanosEach, int expected) {
     Stepped.fill(stepped.executor.newQueue("q"), 4096);
     assertThat(stepped.runAll(nanosEach)).isEqualTo(expected);
+  }
+
+  @Test
+  void aReturnThatIsNoticedLateDoesNotMakeTheNextLookQuick() {
+    Stepped.fill(stepped.executor.newQueue("slow"), 100);
+    stepped.dispatch();
+
+    for (int pair = 0; pair < 10; pair++) {
+      stepped.runNext(399_000);
+      stepped.runNext(1_000);
+      assertThat(stepped.hardware(0).commandsHeld()).isEqualTo(2);
+    }
   }
 
   @ParameterizedTest

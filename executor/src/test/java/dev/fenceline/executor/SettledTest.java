@@ -9,7 +9,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -307,6 +309,56 @@ class SettledTest {
 
     unpromised.settled().synchronize();
     assertSettleOnlyAfter(writing, promised);
+  }
+
+  @Test
+  void aCancelledWaitKeepsCoveringAPromiseThatTheHostThenOvertakes() throws Exception {
+    Gate writing = rig.hold(upload);
+    upload.signal(frames, 1);
+    compute.waitFor(frames.at(1));
+    Event cancelled = compute.record();
+    compute.cancel();
+    compute.reset();
+    compute.record().synchronize();
+
+    frames.signal(1);
+
+    assertSettleOnlyAfter(writing, cancelled);
+  }
+
+  @Test
+  void afterACancelAndAResetWorkIsFreeOfASourceThatFailedWhileItRuns() throws Exception {
+    WorkExecutor<Runnable> other = rig.start(1);
+    SoftwareQueue<Runnable> stuck = other.newQueue("stuck");
+    AtomicBoolean mayEnd = new AtomicBoolean();
+    CountDownLatch running = new CountDownLatch(1);
+    stuck.enqueue(
+        () -> {
+          running.countDown();
+          while (!mayEnd.get()) {
+            Thread.onSpinWait();
+          }
+        });
+    running.await();
+    compute.waitFor(stuck.record());
+    Event old = compute.record();
+    try {
+      other.abort();
+      Rig.failureOf(old::synchronize);
+      compute.cancel();
+      compute.reset();
+
+      for (int i = 0; i < 100; i++) {
+        compute.enqueue(rig.step("fresh"));
+        compute.record().settled().synchronize();
+        compute.synchronize();
+      }
+      assertThat(rig.ran).hasSize(100);
+      assertThat(old.settled().isComplete()).isFalse();
+    } finally {
+      mayEnd.set(true);
+    }
+    old.settled().synchronize();
   }
 
   @Test

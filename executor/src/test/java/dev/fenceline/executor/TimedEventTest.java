@@ -24,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TimedEventTest {
+  private static final long FAR = 1L << 60;
   private static final Duration TICK = Duration.ofNanos(1000);
 
   @RegisterExtension final Rig rig = new Rig();
@@ -212,6 +213,7 @@ class TimedEventTest {
     ManualDevice device = new ManualDevice(1, Trait.IN_ORDER);
     SoftwareQueue<String> queue = rig.build(rig.builder(device)).newQueue("clock");
     Correlation correlation = Correlation.of(device.clock);
+    correlation.add(-FAR, device.clock.at(0), FAR);
     Call sampling =
         Call.start(
             "sampler", () -> queue.correlate(Duration.ZERO, Duration.ofMillis(500), correlation));
@@ -220,7 +222,24 @@ class TimedEventTest {
     device.queues.get(0).runNext();
     sampling.join();
 
-    assertThat(correlation.sampleCount()).isOne();
+    assertThat(correlation.sampleCount()).isEqualTo(2);
+  }
+
+  @Test
+  void slowSamplesStillRefuteAClockAtTheWrongRate() throws Exception {
+    ManualDevice device = new ManualDevice(1, Trait.IN_ORDER);
+    SoftwareQueue<String> queue = rig.build(rig.builder(device)).newQueue("clock");
+    Call sampling = Call.start("sampler", () -> queue.correlate(Duration.ofDays(1), Duration.ZERO));
+    Rig.until(() -> !device.queues.get(0).batches.isEmpty());
+    device.queues.get(0).runNext();
+    Rig.until(() -> !device.queues.get(0).batches.isEmpty());
+    long start = System.nanoTime();
+
+    Rig.until(() -> System.nanoTime() - start > Duration.ofMillis(1100).toNanos());
+    device.time = Duration.ofMinutes(10).toNanos();
+    device.queues.get(0).runNext();
+
+    assertThat(sampling.thrown()).hasMessageContaining("drift bound");
   }
 
   @Test

@@ -57,6 +57,12 @@ final class Window {
   private int spent;
   private long refundedAt;
   private long refundedTogether;
+  private long lastServiceNanos;
+
+  /** The return before the last, which is timed together with the last one. */
+  private long earlierCommands;
+
+  private long earlierServiceNanos;
 
   /**
    * For an exclusive queue the window sizes the batches, and holds nothing back. On a timed device
@@ -110,17 +116,30 @@ final class Window {
       return;
     }
     spent -= commands;
-    // Ranges that come back together were timed together.
-    refundedTogether = commands + (now == refundedAt ? refundedTogether : 0);
+    if (now != refundedAt) { // Ranges that come back together were timed together.
+      earlierCommands = refundedTogether;
+      earlierServiceNanos = lastServiceNanos;
+      refundedTogether = 0;
+    }
+    refundedTogether += commands;
+    lastServiceNanos = Math.max(1, serviceNanos);
     refundedAt = now;
-    size = resize(size, TARGET_NANOS, commands, serviceNanos);
-    sizeAlone =
-        Math.min(ALONE_LARGEST, resize(sizeAlone, ALONE_TARGET_NANOS, commands, serviceNanos));
+    size = resize(size, TARGET_NANOS, commands);
+    sizeAlone = Math.min(ALONE_LARGEST, resize(sizeAlone, ALONE_TARGET_NANOS, commands));
   }
 
-  private int resize(int current, long targetNanos, int commands, long serviceNanos) {
-    long fitting = targetNanos * refundedTogether / Math.max(1, serviceNanos);
-    return clamp(Math.min(fitting, Math.max(current, (long) GROWTH * commands)));
+  /**
+   * A return that is noticed late makes the next one look quick. So the window grows only as far as
+   * the last two returns allow when they are timed as one.
+   */
+  private int resize(int current, long targetNanos, int commands) {
+    long fitting = targetNanos * refundedTogether / lastServiceNanos;
+    long fittingBoth =
+        targetNanos
+            * (earlierCommands + refundedTogether)
+            / (earlierServiceNanos + lastServiceNanos);
+    long grown = Math.min(fittingBoth, (long) GROWTH * commands);
+    return clamp(Math.min(fitting, Math.max(current, grown)));
   }
 
   private int clamp(long wanted) {

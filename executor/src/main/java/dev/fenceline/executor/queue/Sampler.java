@@ -23,6 +23,9 @@ public final class Sampler<C> {
   /** Samples that lie this many times their own widths apart refute a rate that is 1% off. */
   private static final int WIDTHS_APART = 100;
 
+  /** Slow samples would need long for that. After a second, refuting a rate 10% off is enough. */
+  private static final int LEAST_WIDTHS_APART = 10;
+
   private static final long RATE_TEST_NANOS = 1_000_000_000;
 
   private final QueueControl<C> control;
@@ -32,7 +35,7 @@ public final class Sampler<C> {
   private long anchorEnd;
   private long anchorWidth = Long.MAX_VALUE;
 
-  private boolean isRateTested;
+  private long widthsApart;
 
   public Sampler(QueueControl<C> control, Producer<C> producer) {
     this.control = control;
@@ -41,16 +44,16 @@ public final class Sampler<C> {
 
   /**
    * The first has no deadline, so that there is always a result. One sample can be precise enough,
-   * but cannot show that a clock runs at the wrong rate. So for a new correlation more are taken
-   * until they would, even if that outlasts a short timeout.
+   * but cannot show that a clock runs at the wrong rate. So a new correlation gets more samples
+   * until they would, and those have no deadline either.
    */
   public void sampleUntil(long radiusNanos, Deadline deadline, Correlation correlation)
       throws InterruptedException {
-    isRateTested = correlation.sampleCount() > 0;
+    boolean isNew = correlation.sampleCount() == 0;
     sample(correlation, Deadline.NEVER);
     Deadline forRate = Deadline.afterNanos(Math.max(RATE_TEST_NANOS, deadline.remainingNanos()));
-    while (!isRateTested && !forRate.hasPassed()) {
-      sample(correlation, forRate);
+    while (isNew && widthsApart < (forRate.hasPassed() ? LEAST_WIDTHS_APART : WIDTHS_APART)) {
+      sample(correlation, Deadline.NEVER);
     }
     while (!deadline.hasPassed()
         && correlation.offsetAt(System.nanoTime()).radius() > radiusNanos) {
@@ -95,7 +98,7 @@ public final class Sampler<C> {
       anchorEnd = after;
       anchorWidth = width;
     } else {
-      isRateTested |= before - anchorEnd >= WIDTHS_APART * (anchorWidth + width);
+      widthsApart = Math.max(widthsApart, (before - anchorEnd) / (anchorWidth + width + 1));
     }
   }
 }
