@@ -20,9 +20,7 @@ import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Text;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -135,16 +133,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @throws IllegalArgumentException if there are more than the queue's capacity
    */
   public void enqueueAll(Collection<? extends C> commands) {
-    List<C> copy = new ArrayList<>(requireNonNull(commands, "commands is null"));
-    copy.forEach(command -> requireNonNull(command, "commands contains null"));
-    if (copy.size() > control.state.capacity) {
-      throw new IllegalArgumentException(
-          "%s holds %d commands, and cannot take %d at once: split them, or raise its capacity"
-              .formatted(control.state, control.state.capacity, copy.size()));
-    }
-    if (!copy.isEmpty()) {
-      producer.add(Entry.ofCommands(copy));
-    }
+    producer.enqueueAll(requireNonNull(commands, "commands is null"));
   }
 
   /**
@@ -374,9 +363,9 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   }
 
   /**
-   * Takes from the first real calls the cost of allocating the ring, and of loading and compiling
-   * the code. It rehearses on a scratch executor, and gives the device no command. It blocks for up
-   * to about a second, makes this thread the owner, and throws as {@link #enqueue} and {@link
+   * Takes from the first real calls the cost of growing the ring, and of loading and compiling the
+   * code. It rehearses on a scratch executor, and gives the device no command. It blocks for up to
+   * about a second, makes this thread the owner, and throws as {@link #enqueue} and {@link
    * #synchronize()} do.
    *
    * @throws InterruptedException if the thread is interrupted, before or while it waits
@@ -384,6 +373,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   public void warmUp() throws InterruptedException {
     Blocking.enter(Deadline.NEVER, "warmUp()", "call it from a thread of your own");
     waitFor(Event.allOf());
+    control.state.slots.growFully();
     WarmUp.rehearseFor(control.state);
   }
 
@@ -402,6 +392,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
       throw new UnsupportedOperationException(
           control.state + " is on a timed device, where no command can be repeated: use warmUp()");
     }
+    control.state.slots.growFully();
     WarmUp.run(this, harmless);
   }
 

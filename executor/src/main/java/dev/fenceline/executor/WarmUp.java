@@ -28,7 +28,7 @@ final class WarmUp {
     }
     try (WorkExecutor<Runnable> scratch = builder.build()) {
       QueueBuilder<Runnable> options = scratch.queue("warm-up");
-      if (real.intake != null) {
+      if (real.sharedWriter != null) {
         options.shared();
       }
       if (real.meter.latencies != null) {

@@ -68,6 +68,7 @@ class MemoryTest {
     for (int i = 0; i < count; i++) {
       QueueBuilder<Runnable> builder = executor.queue("request").capacity(65_536);
       SoftwareQueue<Runnable> queue = (kind.equals("shared") ? builder.shared() : builder).open();
+      queue.control().state.slots.growFully();
       queue.enqueue(Rig.NO_OP);
       events.add(kind.equals("aborted") ? queue.record() : queue.closeAsync());
     }

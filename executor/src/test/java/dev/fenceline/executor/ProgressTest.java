@@ -6,11 +6,14 @@ import com.sun.management.ThreadMXBean;
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.host.HostDevice;
 import java.lang.management.ManagementFactory;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ProgressTest {
   @RegisterExtension final Rig rig = new Rig();
@@ -55,16 +58,22 @@ class ProgressTest {
     assertThat(rig.ran).containsExactly("alive");
   }
 
-  @Test
-  void enqueueAllocatesNothingEvenWhenItWakesTheDevice() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"owned", "shared", "batches"})
+  void enqueueAllocatesNothingEvenWhenItWakesTheDevice(String kind) throws Exception {
     ThreadMXBean meter = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    SoftwareQueue<Runnable> queue = rig.start(1).newQueue("q");
+    QueueBuilder<Runnable> builder = rig.start(1).queue("q");
+    SoftwareQueue<Runnable> queue = (kind.equals("shared") ? builder.shared() : builder).open();
+    List<Runnable> batch = List.of(Rig.NO_OP, Rig.NO_OP);
+    Runnable add =
+        kind.equals("batches") ? () -> queue.enqueueAll(batch) : () -> queue.enqueue(Rig.NO_OP);
+    queue.control().state.slots.growFully();
     long least = Long.MAX_VALUE; // The JVM itself allocates now and then, as it links and compiles.
     for (int round = 0; round < 10; round++) {
       rig.awaitParked();
       long before = meter.getCurrentThreadAllocatedBytes();
-      for (int i = 0; i < 4000; i++) {
-        queue.enqueue(Rig.NO_OP);
+      for (int i = 0; i < 2000; i++) {
+        add.run();
       }
       least = Math.min(least, meter.getCurrentThreadAllocatedBytes() - before);
       queue.synchronize();

@@ -58,7 +58,7 @@ class StressControlsTest {
         arguments(WrongOrder.FREEZE_OVERWRITES_GRANT, CancelAgainstRun.class),
         arguments(WrongRule.FAILURE_SWALLOWED, ResetAgainstLateCompletion.class),
         arguments(LostRace.RELEASED_BEFORE_SHOWN, TimelineWakeUp.class),
-        arguments(LostRace.NODE_LINKED_IN_TWO_STEPS, SharedProducers.class),
+        arguments(LostRace.SLOT_CLAIMED_WITHOUT_A_COMPARISON, SharedProducers.class),
         arguments(TimedTwins.LATE_OUTPUT_LOST, SubmitterAgainstDrain.class),
         arguments(TimedTwins.TOKEN_DROPPED_BETWEEN_MOVES, FiringAgainstFlush.class),
         arguments(TimedTwins.STEP_LEFT_TO_THE_HOLDER, TwoProducersOneDispatcher.class),

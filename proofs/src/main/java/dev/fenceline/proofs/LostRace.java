@@ -2,28 +2,30 @@ package dev.fenceline.proofs;
 
 /** Twins that drop the one step by which two threads settle a race. */
 public final class LostRace {
-  public static final Twin SEAL_CHECKED_ONLY_BEFORE_LINKING =
+  public static final Twin SEAL_CHECKED_ONLY_BEFORE_CLAIMING =
       new Twin(
-          "a shared enqueue looks for a close only before it links",
-          new Edit("SharedProducer", "node.end > queue.closing.limit()", "false"));
+          "a shared enqueue looks for a close only before it claims its slot",
+          new Edit("SharedProducer", "end > queue.closing.limit()", "false"));
 
-  public static final Twin NODE_LINKED_IN_TWO_STEPS =
+  public static final Twin SLOT_CLAIMED_WITHOUT_A_COMPARISON =
       new Twin(
-          "a node is linked without a comparison",
-          new Edit("Intake", "last.compareAndSet(before, node)", "last.getAndSet(node) != null"));
+          "a slot is claimed without a comparison",
+          new Edit("SlotRing", "!tail.compareAndSet(start, end)", "tail.getAndSet(end) < 0"));
 
-  public static final Twin NODE_EMPTIED_BEFORE_MOVING =
+  public static final Twin ABORT_PASSES_AN_UNFILLED_SLOT =
       new Twin(
-          "a node is emptied before the ring has its commands",
-          new Edit(
-              "Intake",
-              "queue.write(requireNonNull(node.entry)); node.entry = null;",
-              "Entry<C> entry = node.entry; node.entry = null; queue.write(entry);"));
+          "an abort takes a slot that is claimed and not yet filled for an empty one",
+          new Edit("SharedWriter", "if (wasFilled) {", "if (true) {"));
+
+  public static final Twin SEGMENT_ADDED_TWICE =
+      new Twin(
+          "two writers each give a full ring its next segment",
+          new Edit("SlotRing", "NEWEST.compareAndSet(this, last,", "NEWEST.setVolatile(this,"));
 
   public static final Twin RESET_HIDES_A_SHARED_FAILURE =
       new Twin(
           "a reset hides a skipped command from the thread that added it",
-          new Edit("QueueControl", "state.intake.lastAdds.owed()", "null"));
+          new Edit("QueueControl", "state.sharedWriter.lastAdds.owed()", "null"));
 
   public static final Twin SIGNAL_IN_TWO_STEPS =
       new Twin(
@@ -119,7 +121,7 @@ public final class LostRace {
   public static final Twin SIGNAL_COVERS_ONLY_THE_TAIL_IT_FIRST_SAW =
       new Twin(
           "a shared queue's signal covers nothing that came in while it was being added",
-          new Edit("Intake", "entry.directive().beforePlacingAt(before.end, link.epoch);", ""));
+          new Edit("SharedWriter", "entry.directive().beforePlacingAt(start, link.epoch);", ""));
 
   public static final Twin PAUSED_WITHOUT_THE_GRANT =
       new Twin(

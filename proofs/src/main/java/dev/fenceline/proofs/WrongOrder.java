@@ -70,8 +70,8 @@ public final class WrongOrder {
           "the dispatcher takes its last look before it revokes the permit",
           new Edit(
               "Feed",
-              "queue.writer.revokePermit(); return queue.acceptedTail() == desk().submitter.position();",
-              "long tail = queue.acceptedTail(); queue.writer.revokePermit();"
+              "queue.writer.revokePermit(); return queue.fetchTail() == desk().submitter.position();",
+              "long tail = queue.fetchTail(); queue.writer.revokePermit();"
                   + " return tail == desk().submitter.position();"));
 
   public static final Twin SIGNAL_BEFORE_ARRIVAL =
@@ -130,16 +130,27 @@ public final class WrongOrder {
               "closeAsync() { state.closing.close();",
               "closeAsync() { state.owner.wake(); state.closing.close();"));
 
+  public static final Twin ANNOUNCED_BEFORE_FILLING =
+      new Twin(
+          "a shared queue's producer looks for an idle dispatcher before it fills its slot",
+          new Edit("SharedProducer", "feed.announce();", ""),
+          new Edit("SharedProducer", "Tally tally = queue.faults.openTally();", "feed.announce(); Tally tally = queue.faults.openTally();"));
+
+  public static final Twin FIRST_SLOT_UNPACKED_FIRST =
+      new Twin(
+          "an entry counts as unpacked before the ring has its commands",
+          new Edit("SharedWriter", "queue.describe(start, entry);", "queue.describe(start, entry); filled.set(start + entry.slots()); ring.put(start, null);"));
+
   public static final Twin TAIL_BEFORE_SLOT =
       new Twin(
           "the tail is raised a moment before the slot is written",
           new Edit(
-              "SlotWriter", "SlotRing.put(slots, SlotRing.indexOf(position, mask), element);", ""),
+              "SlotWriter", "into.slots[into.indexOf(position)] = element;", ""),
           new Edit(
               "SlotWriter",
               "tail = position + 1;",
               "tail = position + 1; for (int i = 0; i < 16; i++) Thread.onSpinWait();"
-                  + " SlotRing.put(slots, SlotRing.indexOf(position, mask), element);"));
+                  + " into.slots[into.indexOf(position)] = element;"));
 
   public static final Twin COMPLETION_BEFORE_RUNNING =
       new Twin(

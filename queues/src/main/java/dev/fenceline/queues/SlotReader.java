@@ -10,20 +10,19 @@ import org.jspecify.annotations.Nullable;
  * Empties a run of published slots of a {@link SlotRing}, for one thread at a time. It is written
  * for every slot, so it has a cache line to itself.
  */
-public final class SlotReader<E> extends SlotReaderFields {
+public final class SlotReader<E> extends SlotReaderFields<E> {
   long after1, after2, after3, after4, after5, after6, after7;
 
   /** Starts at a position, with nothing to read until the limit is raised. */
-  public void open(SlotRing<E> ring, long start) {
-    slots = ring.slots;
-    mask = ring.mask;
+  public void open(SlotRing<E> source, long start) {
+    ring = source;
     position = start;
     limit = start;
   }
 
   /** Lets go of the ring. */
   public void close() {
-    slots = SlotRing.UNALLOCATED;
+    ring = null;
     limit = position;
   }
 
@@ -44,18 +43,19 @@ public final class SlotReader<E> extends SlotReaderFields {
   }
 
   /**
-   * Hands on the elements up to the limit or the end of the lap, until the condition holds or the
-   * word is not zero. An element counts as read before it is handed on. Faster than {@link #next},
-   * since the loop stays in registers.
+   * Hands on the elements up to the limit or the end of a lap or a segment, until the condition
+   * holds or the word is not zero. An element counts as read before it is handed on. Faster than
+   * {@link #next}, since the loop stays in registers.
    */
   public void drain(Consumer<? super E> consumer, BooleanSupplier stop, PaddedLong pause) {
-    @Nullable Object[] ring = slots;
-    int first = SlotRing.indexOf(position, mask);
-    int end = (int) Math.min(first + limit - position, SlotRing.PAD + mask + 1);
+    SlotRing.Segment segment = requireNonNull(ring).segmentAt(position);
+    @Nullable Object[] slots = segment.slots;
+    int first = segment.indexOf(position);
+    int end = (int) Math.min(first + Math.min(limit, segment.end()) - position, segment.endIndex());
     int next = first;
     try {
       while (next < end && !stop.getAsBoolean() && pause.get() == 0) {
-        consumer.accept(requireNonNull(SlotRing.take(ring, next++)));
+        consumer.accept(requireNonNull(SlotRing.take(slots, next++)));
       }
     } finally {
       position += next - first;
@@ -63,13 +63,12 @@ public final class SlotReader<E> extends SlotReaderFields {
   }
 
   public @Nullable E next() {
-    return SlotRing.take(slots, SlotRing.indexOf(position++, mask));
+    return requireNonNull(ring).take(position++);
   }
 }
 
-abstract class SlotReaderFields extends Padded {
-  @Nullable Object[] slots = SlotRing.UNALLOCATED;
-  int mask;
+abstract class SlotReaderFields<E> extends Padded {
+  @Nullable SlotRing<E> ring;
   long position;
   long limit;
 }

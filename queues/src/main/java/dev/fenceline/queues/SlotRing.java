@@ -1,69 +1,228 @@
 package dev.fenceline.queues;
 
+import static java.util.Objects.requireNonNull;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A ring of slots, addressed by positions that only rise. A {@link SlotWriter} fills it and {@link
- * SlotReader}s empty it. It orders nothing itself.
+ * A ring of slots, addressed by positions that only rise. It starts small and grows with its
+ * backlog, so that many queues with a few commands each take little memory.
+ *
+ * <p>Growing copies nothing, since a reader may be emptying slots meanwhile. The ring is a list of
+ * ever larger segments, each a ring of its own for one stretch of positions. Only the newest is
+ * open. Its limit rises as the reader frees slots. A writer that needs more than fits freezes that
+ * limit, and the next segment starts there.
+ *
+ * <pre>
+ *   open --(a writer finds it full)--&gt; frozen --(any writer adds a successor)--&gt; old
+ * </pre>
+ *
+ * <p>Both steps are compare-and-sets, and whoever finds a frozen segment takes the second. So any
+ * number of writers may reserve at once, and none waits for another. A position is published only
+ * after it has been reserved, so whoever has learnt of a position also sees its segment.
  */
 public final class SlotRing<E> {
-  /** Unused slots at each end keep the array's header and neighbours off the busy cache lines. */
-  static final int PAD = 32;
+  private static final int FIRST_SIZE = 8;
+  private static final int GROWTH = 8;
 
-  static final Object[] UNALLOCATED = {};
-  static final Object[] RELEASED = {};
+  private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
+  private static final VarHandle NEWEST =
+      Handles.of(MethodHandles.lookup(), "newest", Segment.class);
 
-  final int mask;
+  /** Takes the stores of writers that race with a release, and are about to be refused. */
+  static final Segment RELEASED = new Segment(1, 0, Long.MAX_VALUE, null);
 
-  /**
-   * Written by the writer before it publishes its first position, and by {@link
-   * SlotWriter#release}.
-   */
-  @Nullable Object[] slots = UNALLOCATED;
+  private final int capacity;
+  private final long firstPosition;
 
-  /** Makes a ring that takes no memory until its writer is given a limit. */
-  public SlotRing(int minimumSize) {
-    mask = powerOfTwoAtLeast(minimumSize) - 1;
+  /** Null until the first reservation. Replaced by any writer, and by {@link #release}. */
+  private volatile @Nullable Segment newest;
+
+  /** Makes a ring that takes no memory until a position is reserved. */
+  public SlotRing(int capacity, long firstPosition) {
+    this.capacity = capacity;
+    this.firstPosition = firstPosition;
   }
 
   public static int powerOfTwoAtLeast(int value) {
     return value <= 1 ? 1 : Integer.highestOneBit(value - 1) << 1;
   }
 
-  /** Empties a slot, and returns what it held. */
+  /** Whether the positions before this one have been reserved already. */
+  public boolean isReserved(long end) {
+    Segment last = newest;
+    return last != null && end <= last.limit;
+  }
+
+  /**
+   * Any writer: gives slots to the positions before an end, and to as many more as fit. Returns
+   * false if that would exceed the capacity. Lock-free.
+   *
+   * @param freed the slots before this position are empty again
+   */
+  public boolean tryReserve(long end, long freed) {
+    while (!isReserved(end)) {
+      if (end > freed + capacity) {
+        return false;
+      }
+      Segment last = openSegment();
+      long limit = last.limit;
+      long fitting = Math.min(freed + capacity, Math.max(freed, last.start) + last.size());
+      if (limit >= 0 && limit < end) {
+        last.tryMoveLimit(limit, end <= fitting ? fitting : ~Math.max(limit, fitting));
+      }
+    }
+    return true;
+  }
+
+  /** Any thread: grows the ring to its capacity, after which it never allocates. */
+  @SuppressWarnings("ReferenceEquality")
+  public void growFully() {
+    for (Segment last = openSegment();
+        last != RELEASED && last.size() < capacity;
+        last = openSegment()) {
+      long limit = last.limit;
+      last.tryMoveLimit(limit, limit < 0 ? limit : ~limit);
+    }
+  }
+
+  /** How many slots the newest segment has. */
+  public int size() {
+    Segment last = newest;
+    return last == null ? 0 : last.size();
+  }
+
+  /** Any thread, once no slot will be read again: lets go of the ring's memory. */
+  public void release() {
+    newest = RELEASED;
+  }
+
+  /**
+   * For one of several writers: moves their tail from a start to a reserved end, and stores the
+   * element in the first of those slots. Returns false if another writer was first. The store is
+   * volatile, and pairs with {@link #peek}.
+   */
+  public boolean tryClaim(PaddedLong tail, long start, long end, E element) {
+    Segment segment = segmentAt(start);
+    int index = segment.indexOf(start);
+    if (!tail.compareAndSet(start, end)) {
+      return false;
+    }
+    try {
+      SLOT.setVolatile(segment.slots, index, (Object) element);
+    } catch (VirtualMachineError exhausted) {
+      segment.slots[index] = element; // A claimed slot that stayed empty would stop the ring.
+      throw exhausted;
+    }
+    return true;
+  }
+
+  /** A volatile load of a reserved slot. */
+  @SuppressWarnings("unchecked") // Only elements are stored.
+  public @Nullable E peek(long position) {
+    Segment segment = segmentAt(position);
+    return (E) (Object) SLOT.getVolatile(segment.slots, segment.indexOf(position));
+  }
+
+  /** A release store to a reserved slot, which pairs with {@link #peek}. */
+  public void put(long position, @Nullable E element) {
+    Segment segment = segmentAt(position);
+    SLOT.setRelease(segment.slots, segment.indexOf(position), (Object) element);
+  }
+
+  /** Empties a slot, and returns what it held. It has no ordering. */
   public @Nullable E take(long position) {
-    return take(slots, indexOf(position, mask));
+    Segment segment = segmentAt(position);
+    return take(segment.slots, segment.indexOf(position));
   }
 
   /** Empties the slots from {@code start} up to, and not including, {@code end}. */
   public void clear(long start, long end) {
     for (long position = start; position < end; position++) {
-      put(slots, indexOf(position, mask), null);
+      put(position, null);
     }
   }
 
-  @Nullable Object[] allocate() {
-    if (slots == UNALLOCATED) {
-      slots = new Object[mask + 1 + 2 * PAD];
+  /** The segment of a reserved position. */
+  Segment segmentAt(long position) {
+    Segment segment = requireNonNull(newest);
+    while (position < segment.start) {
+      segment = requireNonNull(segment.previous);
     }
-    return slots;
+    return segment;
   }
 
-  /** Does nothing to a ring that has been released. */
-  static void put(@Nullable Object[] slots, int index, @Nullable Object element) {
-    if (index < slots.length) {
-      slots[index] = element;
-    }
-  }
-
-  static int indexOf(long position, int mask) {
-    return PAD + ((int) position & mask);
-  }
-
-  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Only the writer stores here.
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Only elements are stored.
   static <E> @Nullable E take(@Nullable Object[] slots, int index) {
     E element = (E) slots[index];
     slots[index] = null; // The ring must not keep a finished element reachable.
     return element;
+  }
+
+  /** The newest segment, after adding one if there is none or that is frozen. */
+  private Segment openSegment() {
+    Segment last = newest;
+    if (last != null && last.limit >= 0) {
+      return last;
+    }
+    long start = last == null ? firstPosition : last.end();
+    long wanted = last == null ? FIRST_SIZE : (long) GROWTH * last.size();
+    int size = (int) Math.min(wanted, powerOfTwoAtLeast(capacity));
+    NEWEST.compareAndSet(this, last, new Segment(size, start, start, last));
+    return requireNonNull(newest);
+  }
+
+  /** The slots of the positions from a start up to a limit. */
+  static final class Segment {
+    /** Unused slots at each end keep a large array's header and neighbours off its busy lines. */
+    private static final int PADDING = 32;
+
+    private static final int SMALLEST_PADDED = 512;
+    private static final VarHandle LIMIT = Handles.of(MethodHandles.lookup(), "limit", long.class);
+
+    final @Nullable Object[] slots;
+    private final int mask;
+    private final int padding;
+    private final long start;
+    private final @Nullable Segment previous;
+
+    /**
+     * The first position that is not reserved, or its complement once frozen. Any writer moves it.
+     */
+    private volatile long limit;
+
+    private Segment(int size, long start, long limit, @Nullable Segment previous) {
+      this.padding = size < SMALLEST_PADDED ? 0 : PADDING;
+      this.slots = new Object[size + 2 * padding];
+      this.mask = size - 1;
+      this.start = start;
+      this.limit = limit;
+      this.previous = previous;
+    }
+
+    int indexOf(long position) {
+      return padding + ((int) position & mask);
+    }
+
+    /** The index after the last slot, where a lap ends. */
+    int endIndex() {
+      return padding + size();
+    }
+
+    /** The first position that does not belong to this segment, so far. */
+    long end() {
+      long seen = limit;
+      return seen < 0 ? ~seen : seen;
+    }
+
+    private int size() {
+      return mask + 1;
+    }
+
+    private void tryMoveLimit(long expected, long next) {
+      LIMIT.compareAndSet(this, expected, next);
+    }
   }
 }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The one writer of a {@link SlotRing}. Its volatile store of the tail hands slots to a reader. It
- * learns elsewhere which have come back, and sets its limit accordingly.
+ * learns elsewhere which have come back, and reserves more accordingly.
  *
  * <p>The writer's rules, whatever they are, are cached here as a <em>permit</em>, so that appending
  * touches one cache line and the slot. Whoever changes something that the writer must notice stores
@@ -19,7 +19,6 @@ public final class SlotWriter<E> extends SlotWriterFields {
 
   public SlotWriter(SlotRing<E> ring, long firstPosition) {
     this.ring = ring;
-    this.mask = ring.mask;
     this.tail = firstPosition;
   }
 
@@ -30,25 +29,31 @@ public final class SlotWriter<E> extends SlotWriterFields {
 
   /** Any thread: whether it is the writer, has its permit, and has room. */
   public boolean mayAppend() {
-    return permit == Thread.currentThread() && hasRoom();
+    return permit == Thread.currentThread() && tail < limit;
   }
 
-  /** The writer only. */
-  public boolean hasRoom() {
-    return tail < limit;
-  }
-
-  /** The writer only. */
+  /** The writer only: whether that many slots are known to be free, without a look at the ring. */
   public boolean hasRoomFor(int count) {
     return tail + count <= limit;
   }
 
+  /** The writer only: see {@link SlotRing#tryReserve}. */
+  public boolean tryReserve(int count, long freed) {
+    if (!ring.tryReserve(tail + count, freed)) {
+      return false;
+    }
+    segment = ring.segmentAt(tail);
+    limit = segment.end();
+    return true;
+  }
+
   /** Like {@link #append}, for at least one element. A reader sees all of them or none. */
   public boolean appendAll(List<E> elements) {
-    long end = tail;
-    for (E element : elements) {
-      SlotRing.put(slots, SlotRing.indexOf(end++, mask), element);
+    int count = elements.size();
+    for (int i = 0; i < count; i++) {
+      ring.put(tail + i, elements.get(i));
     }
+    long end = tail + count;
     tail = end;
     return hasPermit();
   }
@@ -56,7 +61,8 @@ public final class SlotWriter<E> extends SlotWriterFields {
   /** The writer only, with room. Returns whether it still has its permit afterwards. */
   public boolean append(@Nullable E element) {
     long position = tail;
-    SlotRing.put(slots, SlotRing.indexOf(position, mask), element);
+    SlotRing.Segment into = segment;
+    into.slots[into.indexOf(position)] = element;
     tail = position + 1;
     return hasPermit();
   }
@@ -65,22 +71,14 @@ public final class SlotWriter<E> extends SlotWriterFields {
     return permit != null;
   }
 
-  /** The writer only: positions below this one are free. */
-  public void setLimit(long firstTaken) {
-    if (slots == SlotRing.UNALLOCATED) {
-      slots = ring.allocate();
-    }
-    limit = firstTaken;
-  }
-
   /**
    * Any thread, once no slot will be read again: lets go of the ring's memory. It needs no
    * ordering, since a writer that races with it is about to be refused, and may store into either
-   * array.
+   * segment.
    */
   public void release() {
-    ring.slots = SlotRing.RELEASED;
-    slots = SlotRing.RELEASED;
+    ring.release();
+    segment = SlotRing.RELEASED;
   }
 
   /** The writer only. It must check its rules afterwards, and revoke if they do not hold. */
@@ -105,7 +103,6 @@ abstract class SlotWriterFields extends Padded {
   volatile @Nullable Thread permit;
 
   // The writer's own, until the ring is released.
-  @Nullable Object[] slots = SlotRing.UNALLOCATED;
-  int mask;
+  SlotRing.Segment segment = SlotRing.RELEASED;
   long limit;
 }

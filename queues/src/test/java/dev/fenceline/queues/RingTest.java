@@ -7,36 +7,67 @@ import java.util.List;
 import java.util.Random;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RingTest {
-  @Test
-  void aReaderGetsWhatWasAppendedAcrossLapsAndEmptiesTheSlots() {
-    SlotRing<Long> ring = new SlotRing<>(3);
-    SlotWriter<Long> writer = new SlotWriter<>(ring, 0);
+  @ParameterizedTest
+  @CsvSource({"1, 0", "3, 0", "9, 5", "100, 2147483000", "5000, 4294967000"})
+  void aReaderGetsWhatWasAppendedAcrossLapsAndSegmentsAndEmptiesTheSlots(int capacity, long first) {
+    SlotRing<Long> ring = new SlotRing<>(capacity, first);
+    SlotWriter<Long> writer = new SlotWriter<>(ring, first);
     SlotReader<Long> reader = new SlotReader<>();
-    for (long start = 0; start < 30; start += 3) {
-      writer.setLimit(start + 3);
-      while (writer.hasRoom()) {
-        writer.append(writer.tail());
+    reader.open(ring, first);
+    Random random = new Random(capacity);
+    for (int round = 1; round < 2000; round++) {
+      long tail = writer.tail();
+      int count = 1 + random.nextInt(Math.min(capacity, 4 * round));
+      boolean fits = tail + count - reader.position() <= capacity;
+      assertThat(writer.tryReserve(count, reader.position())).isEqualTo(fits);
+      if (fits) {
+        writer.append(tail);
+        writer.appendAll(LongStream.range(tail + 1, tail + count).boxed().toList());
       }
-      reader.open(ring, start);
-      reader.setLimit(writer.tail());
+
+      long start = reader.position();
+      reader.setLimit(start + random.nextLong(writer.tail() - start + 1));
       List<Long> read = new ArrayList<>();
       while (reader.hasNext()) {
-        read.add(reader.next());
+        if (random.nextBoolean()) {
+          read.add(reader.next());
+        } else {
+          reader.drain(read::add, () -> false, new PaddedLong(0));
+        }
       }
-      assertThat(read).containsExactly(start, start + 1, start + 2);
-      assertThat(ring.take(start)).isNull();
+      assertThat(read).isEqualTo(LongStream.range(start, reader.limit()).boxed().toList());
+      assertThat(LongStream.range(start, reader.limit())).allMatch(at -> ring.peek(at) == null);
     }
+    assertThat(ring.size()).isEqualTo(SlotRing.powerOfTwoAtLeast(capacity));
+  }
+
+  @Test
+  void aRingGrowsWithItsBacklogAndNotWithItsAge() {
+    SlotRing<String> ring = new SlotRing<>(4096, 0);
+    assertThat(ring.size()).isZero();
+    for (long freed = 0; freed < 100_000; freed++) {
+      assertThat(ring.tryReserve(freed + 8, freed)).isTrue();
+    }
+    assertThat(ring.size()).isEqualTo(8);
+
+    assertThat(ring.tryReserve(100_009, 100_000)).isTrue();
+    assertThat(ring.size()).isEqualTo(64);
+    ring.growFully();
+    assertThat(ring.size()).isEqualTo(4096);
+    assertThat(ring.tryReserve(100_000 + 4096, 100_000)).isTrue();
+    assertThat(ring.tryReserve(100_000 + 4097, 100_000)).isFalse();
   }
 
   @Test
   void aPermitServesOneThreadUntilRevoked() {
-    SlotWriter<String> writer = new SlotWriter<>(new SlotRing<>(4), 0);
-    writer.setLimit(4);
+    SlotWriter<String> writer = new SlotWriter<>(new SlotRing<>(4, 0), 0);
+    assertThat(writer.tryReserve(4, 0)).isTrue();
     writer.grantPermit();
     assertThat(writer.mayAppend()).isTrue();
     assertThat(

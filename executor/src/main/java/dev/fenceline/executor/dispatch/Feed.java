@@ -33,11 +33,11 @@ public final class Feed<C> {
   /** The token's holder's own. */
   private @Nullable Desk<C> desk;
 
-  /** Set by the opening thread before it publishes the queue, as is the next field. */
+  /** Set by the opening thread before it publishes the queue, and cleared by the token's holder. */
   @SuppressWarnings({"unused", "FieldCanBeLocal"})
   private @Nullable Object keptReachable;
 
-  /** The token's holder runs it and clears it. */
+  /** Set and cleared as the field above is. */
   private @Nullable Runnable onFinished;
 
   private final Ticket<C> arrival = new Ticket<>(this);
@@ -66,17 +66,17 @@ public final class Feed<C> {
   }
 
   /**
-   * The handle stays reachable while this feed is. The action runs once the queue is closed and has
-   * settled, and must not block.
+   * The handle stays reachable while this feed is, until the queue has finished. The action runs
+   * once the queue is closed and has settled, and must not block.
    */
   public void register(Object handle, Runnable whenFinished) {
     keptReachable = handle;
     onFinished = whenFinished;
   }
 
-  /** See {@link Deferral}. A shared queue's steps are out of sight until they reach the ring. */
+  /** See {@link Deferral}. A shared queue's steps are out of sight until they are unpacked. */
   public boolean mayDeferWaits() {
-    return lane.selfDispatch && queue.placement.exclusive() && queue.intake == null;
+    return lane.selfDispatch && queue.placement.exclusive() && queue.sharedWriter == null;
   }
 
   /**
@@ -169,10 +169,10 @@ public final class Feed<C> {
    */
   void finish() {
     desk = null;
+    keptReachable = null;
     Runnable action = onFinished;
     if (action != null) {
       onFinished = null;
-
       queue.onFinished();
       action.run();
     }
@@ -193,7 +193,7 @@ public final class Feed<C> {
   boolean tryStopWatching() {
     BELL.compareAndSet(this, WATCHED, IDLE);
     queue.writer.revokePermit();
-    return queue.acceptedTail() == desk().submitter.position();
+    return queue.fetchTail() == desk().submitter.position();
   }
 
   /** A feed's place in one list. */

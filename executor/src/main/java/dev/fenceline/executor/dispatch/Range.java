@@ -273,7 +273,7 @@ final class Range<C> implements Batch<C> {
 
   @Override
   public void failed(int index, Throwable cause) {
-    MemoryReserve.releaseFor(cause);
+    MemoryReserve.FOR_A_COMMAND.releaseFor(cause);
     requireOpen();
     requireNonNull(cause, "cause is null");
     if (stamp != null && index == 0) {

@@ -3,10 +3,15 @@ package dev.fenceline.executor.failure;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A block of heap that is given up when the heap is full, so that there is room to report that. All
- * executors share one. Any thread may call any method.
+ * Two blocks of heap that are given up when the heap is full, so that there is room to report that.
+ * One is for a command that has failed, and the other for a lost device. A command that is still
+ * filling the heap takes whatever a loss gives up, and its own block then lets that loss finish.
+ * All executors share the two. Any thread may call any method.
  */
-public final class MemoryReserve {
+public enum MemoryReserve {
+  FOR_A_COMMAND,
+  FOR_A_LOSS;
+
   /**
    * G1 allocates only in empty regions, and a block of this size has at least one to itself. Small
    * regions need several.
@@ -21,19 +26,23 @@ public final class MemoryReserve {
   private static final Class<?> OUT_OF_MEMORY = OutOfMemoryError.class;
 
   /** Written by any thread. A race at worst allocates it twice. */
-  private static volatile byte @Nullable [] block;
-
-  private MemoryReserve() {}
+  @SuppressWarnings("ImmutableEnumChecker")
+  private volatile byte @Nullable [] block;
 
   /** Call this before anything else is done about a throwable. It allocates nothing. */
-  public static void releaseFor(Throwable thrown) {
+  public void releaseFor(Throwable thrown) {
     if (OUT_OF_MEMORY.isInstance(thrown)) {
       block = null;
     }
   }
 
-  /** Takes the block, unless it has it already or memory is still short. */
+  /** Takes each block, unless it has it already or memory is still short. */
   public static void refill() {
+    FOR_A_COMMAND.take();
+    FOR_A_LOSS.take();
+  }
+
+  private void take() {
     if (block != null) {
       return;
     }

@@ -33,7 +33,7 @@ public final class LatencyLog {
   /** The ring's writer only. */
   public void setStart(long position, long nanos) {
     long[] ring = starts;
-    ring[Math.floorMod(position, ring.length)] = nanos;
+    ring[indexOf(position, ring)] = nanos;
   }
 
   /** Any thread, once the queue has finished: keeps only the spare element. */
@@ -44,7 +44,7 @@ public final class LatencyLog {
   /** The token's holder only, before it frees these slots, whose commands will not run. */
   public void forget(long start, long end) {
     for (long position = start; position < end; position++) {
-      starts[indexOf(position)] = UNTIMED;
+      starts[indexOf(position, starts)] = UNTIMED;
     }
   }
 
@@ -59,7 +59,7 @@ public final class LatencyLog {
   /** The token's holder only, before it frees the slots up to this end. */
   public void onFreed(long end, long now) {
     for (; measured < end; measured++) {
-      long start = starts[indexOf(measured)];
+      long start = starts[indexOf(measured, starts)];
       if (start == UNTIMED) {
         continue;
       }
@@ -73,7 +73,7 @@ public final class LatencyLog {
     }
   }
 
-  private int indexOf(long position) {
-    return Math.floorMod(position, starts.length);
+  private static int indexOf(long position, long[] ring) {
+    return Math.floorMod(position, ring.length);
   }
 }

@@ -68,7 +68,7 @@ final class Finish {
    */
   private void throwIfOwn(@Nullable Tally tally, QueuePoint end) {
     Failure first = tally == null ? null : tally.firstBefore(receipt.end());
-    if (first != null && (queue.intake == null || first.position() >= receipt.start())) {
+    if (first != null && (queue.sharedWriter == null || first.position() >= receipt.start())) {
       throw end.collect(first);
     }
   }

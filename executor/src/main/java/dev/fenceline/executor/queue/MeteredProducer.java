@@ -27,7 +27,7 @@ final class MeteredProducer<C> extends Producer<C> {
   /** An owner knows where its command will go, so it needs no receipt, and allocates nothing. */
   @Override
   public boolean tryEnqueue(C command) {
-    if (queue.intake != null || !queue.owner.isCurrentThread()) {
+    if (queue.sharedWriter != null || !queue.owner.isCurrentThread()) {
       return super.tryEnqueue(command);
     }
     requireNonNull(command, "command is null");
@@ -52,7 +52,7 @@ final class MeteredProducer<C> extends Producer<C> {
   /** On a shared queue, a first try would take the room that a blocked producer is owed. */
   @Override
   public void enqueue(C command) {
-    if (queue.intake != null || !tryEnqueue(command)) {
+    if (queue.sharedWriter != null || !tryEnqueue(command)) {
       super.enqueue(command);
     }
   }

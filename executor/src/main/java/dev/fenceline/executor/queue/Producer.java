@@ -8,6 +8,9 @@ import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Padded;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +27,9 @@ public abstract class Producer<C> extends Padded {
   public static <C> Producer<C> of(QueueControl<C> control) {
     QueueState<C> queue = control.state;
     Producer<C> producer =
-        queue.intake == null
+        queue.sharedWriter == null
             ? new SoleProducer<>(queue, control.feed)
-            : new SharedProducer<>(queue, queue.intake, control.feed);
+            : new SharedProducer<>(queue, queue.sharedWriter, control.feed);
     if (queue.custodian != null) {
       producer = new CustodialProducer<>(producer, queue.custodian);
     }
@@ -49,6 +52,19 @@ public abstract class Producer<C> extends Padded {
 
   public void enqueue(C command) {
     add(Entry.ofCommand(command));
+  }
+
+  public void enqueueAll(Collection<? extends C> commands) {
+    List<C> copy = new ArrayList<>(commands);
+    copy.forEach(command -> requireNonNull(command, "commands contains null"));
+    if (copy.size() > queue.capacity) {
+      throw new IllegalArgumentException(
+          "%s holds %d commands, and cannot take %d at once: split them, or raise its capacity"
+              .formatted(queue, queue.capacity, copy.size()));
+    }
+    if (!copy.isEmpty()) {
+      add(Entry.ofCommands(copy));
+    }
   }
 
   /** Returns false if the queue is still full at the deadline. */

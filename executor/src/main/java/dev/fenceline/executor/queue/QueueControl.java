@@ -202,9 +202,9 @@ public final class QueueControl<C> {
 
   private Epoch epochForThisThread(Epoch latest, boolean isOwner) {
     // Another thread's reset must not hide a failure from those whose work it skipped.
-    Failure owed = state.intake == null ? null : state.intake.lastAdds.owed();
+    Failure owed = state.sharedWriter == null ? null : state.sharedWriter.lastAdds.owed();
     if (owed != null && !owed.equals(latest.failure())) {
-      WaitSources ofOwnWork = requireNonNull(state.intake).lastAdds.sources();
+      WaitSources ofOwnWork = requireNonNull(state.sharedWriter).lastAdds.sources();
       return state.epochs.failedThroughout(owed, new WaitSources(ofOwnWork, latest.sources));
     }
     Epoch current = state.epochs.current();

@@ -78,6 +78,6 @@ final class Room {
     Epoch current = queue.epochs.current();
     return !queue.closing.isOpen()
         || queue.epochs.latest().epoch.hasFailed()
-        || (queue.intake == null && current.hasFailed() && !current.isSeenByOwner());
+        || (queue.sharedWriter == null && current.hasFailed() && !current.isSeenByOwner());
   }
 }

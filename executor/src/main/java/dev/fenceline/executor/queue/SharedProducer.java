@@ -1,13 +1,16 @@
 package dev.fenceline.executor.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Tally;
 import dev.fenceline.executor.meter.Pause;
 import dev.fenceline.executor.state.Entry;
 import dev.fenceline.executor.state.EpochLink;
-import dev.fenceline.executor.state.Intake;
+import dev.fenceline.executor.state.LastAdds;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.state.SharedWriter;
 import dev.fenceline.executor.thread.Role;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.ManagedBlocking;
@@ -16,14 +19,14 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The producers' side of a shared queue. With room, adding is lock-free: see {@link Intake}.
+ * The producers' side of a shared queue. With room, adding is lock-free: see {@link SharedWriter}.
  *
  * <p>Producers that find the queue full line up at a turnstile, and only the first waits for room.
  * So a free slot wakes one thread however many are blocked, and those that come to wait leave it to
  * that one.
  */
 final class SharedProducer<C> extends Producer<C> {
-  private final Intake<C> intake;
+  private final SharedWriter<C> writer;
   private final Feed<C> feed;
   private final ReentrantLock turnstile = new ReentrantLock(/* fair= */ true);
 
@@ -33,11 +36,23 @@ final class SharedProducer<C> extends Producer<C> {
   /** The slots that the first blocked producer needs. Written under the turnstile. */
   private volatile int reserved;
 
-  SharedProducer(QueueState<C> queue, Intake<C> intake, Feed<C> feed) {
+  SharedProducer(QueueState<C> queue, SharedWriter<C> writer, Feed<C> feed) {
     super(queue);
-    this.intake = intake;
+    this.writer = writer;
     this.feed = feed;
     this.room = new Room(queue, feed);
+  }
+
+  @Override
+  public boolean tryEnqueue(C command) {
+    return tryAddPlain(0, command) || super.tryEnqueue(command);
+  }
+
+  @Override
+  public void enqueue(C command) {
+    if (!tryAddPlain(reserved, command)) {
+      super.enqueue(command);
+    }
   }
 
   /** There is no owner to give it up. */
@@ -81,7 +96,7 @@ final class SharedProducer<C> extends Producer<C> {
   }
 
   private boolean enterTurnstile(Deadline deadline) throws InterruptedException {
-    Role.noteParkedFor(() -> !turnstile.isLocked() || intake.hasRoom(intake.last(), reserved));
+    Role.noteParkedFor(() -> !turnstile.isLocked() || writer.tryReserve(writer.tail() + reserved));
     try {
       return ManagedBlocking.call(
           () -> turnstile.tryLock(deadline.remainingNanos(), TimeUnit.NANOSECONDS));
@@ -90,36 +105,76 @@ final class SharedProducer<C> extends Producer<C> {
     }
   }
 
+  /**
+   * The usual case, which allocates nothing: this thread has a slot in the latest epoch already, so
+   * the slot before its new one is of that epoch too. Returns false, having added nothing, if
+   * anything is otherwise.
+   */
+  private boolean tryAddPlain(long spare, C command) {
+    requireNonNull(command, "command is null");
+    LastAdds.Last own = writer.lastAdds.ofCurrentThread();
+    long start;
+    EpochLink link;
+    do {
+      start = writer.tail();
+      link = queue.epochs.latest();
+      // Room comes before the seal, so that no slot is claimed which an abort has left full.
+      if (!own.isIn(link.epoch)
+          || link.epoch.hasFailed()
+          || !writer.tryReserve(start + 1 + spare)
+          || !queue.closing.isOpen()) {
+        return false;
+      }
+    } while (!writer.tryAddAt(start, command));
+    refuseIfSealed(start, start + 1);
+    own.extend(start, start + 1);
+    signal(link, start);
+    return true;
+  }
+
   private @Nullable Receipt tryAddLeaving(long spare, Entry<C> entry) {
     Tally tally = queue.faults.openTally();
-    Intake.Node<C> node;
+    long start;
+    long end;
+    EpochLink link;
     do {
-      Intake.Node<C> before = intake.last();
-      EpochLink link = queue.epochs.latest();
-      Failure owed = intake.lastAdds.owed(); // After the link: a reset's failure is then visible.
+      start = writer.tail();
+      end = start + entry.slots();
+      link = queue.epochs.latest();
+      Failure owed = writer.lastAdds.owed(); // After the link: a reset's failure is then visible.
       Failure failure = owed != null ? owed : link.epoch.failure();
+      boolean hasRoom = writer.tryReserve(end + spare);
       requireOpen();
       if (failure != null) {
-        intake.lastAdds.markTold(failure);
+        writer.lastAdds.markTold(failure);
         throw failure.collect(queue.name);
       }
-      if (!intake.hasRoom(before, entry.slots() + spare)) {
+      if (!hasRoom) {
         return null;
       }
-      node = intake.tryLink(before, entry, link);
-    } while (node == null);
-    if (node.end > queue.closing.limit()) {
+    } while (!writer.tryAddAt(start, entry, link));
+    refuseIfSealed(start, end);
+    writer.onAccepted(link.epoch);
+    writer.lastAdds.note(link.epoch, start, end);
+    signal(link, start);
+    return new Receipt(link.epoch, tally, start, end);
+  }
+
+  private void refuseIfSealed(long start, long end) {
+    if (end > queue.closing.limit()) {
+      queue.slots.clear(start, start + 1);
       requireOpen();
     }
-    intake.lastAdds.note(node.link.epoch, node.start, node.end);
+  }
+
+  /** Neither a directive nor a slot that is to be skipped may wait for the device. */
+  private void signal(EpochLink link, long start) {
     feed.announce();
-    // Neither a directive nor a slot that is to be skipped may wait for the device.
-    if (entry.directive() != null
-        || node.link.epoch.hasFailed()
+    if (writer.hasDirectiveFrom(start)
+        || link.epoch.hasFailed()
         || !queue.closing.isOpen()
-        || queue.isStuck()) {
+        || (queue.epochs.oldest() != link && queue.isStuck())) {
       feed.alert();
     }
-    return new Receipt(node.link.epoch, tally, node.start, node.end);
   }
 }

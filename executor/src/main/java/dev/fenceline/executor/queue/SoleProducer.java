@@ -1,6 +1,7 @@
 package dev.fenceline.executor.queue;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.fenceline.executor.dispatch.Feed;
 import dev.fenceline.executor.failure.Failure;
@@ -14,6 +15,7 @@ import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SlotWriter;
 import dev.fenceline.queues.Text;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,9 @@ final class SoleProducer<C> extends Producer<C> {
   private final Feed<C> feed;
   private final Room room;
 
+  /** The owner's own. */
+  private @Nullable BatchBuffer<C> spareBuffer;
+
   SoleProducer(QueueState<C> queue, Feed<C> feed) {
     super(queue);
     this.writer = queue.writer;
@@ -36,7 +41,7 @@ final class SoleProducer<C> extends Producer<C> {
     this.room = new Room(queue, feed);
   }
 
-  /** Wait-free, and allocates nothing. */
+  /** Wait-free, and allocates only if the ring grows. */
   @Override
   public boolean tryEnqueue(C command) {
     requireNonNull(command, "command is null");
@@ -53,6 +58,14 @@ final class SoleProducer<C> extends Producer<C> {
   public void enqueue(C command) {
     if (!tryEnqueue(command)) {
       super.enqueue(command);
+    }
+  }
+
+  /** Copies into a list that it keeps, and so allocates nothing for an array-based collection. */
+  @Override
+  public void enqueueAll(Collection<? extends C> commands) {
+    if (!queue.owner.isCurrentThread() || !tryAppendAll(commands)) {
+      super.enqueueAll(commands);
     }
   }
 
@@ -95,6 +108,28 @@ final class SoleProducer<C> extends Producer<C> {
     }
   }
 
+  /** Returns false, having added nothing, if there is any reason to take the general way. */
+  private boolean tryAppendAll(Collection<? extends C> commands) {
+    int count = commands.size();
+    if (count == 0 || count > queue.capacity) {
+      return false;
+    }
+    BatchBuffer<C> batch = requireNonNullElseGet(spareBuffer, BatchBuffer::new);
+    spareBuffer = null; // The collection's own code may enqueue too.
+    try {
+      if (!batch.tryFillFrom(commands, count) || !admit(count)) {
+        return false;
+      }
+      if (!writer.appendAll(batch)) {
+        followUp(count);
+      }
+      return true;
+    } finally {
+      batch.clear();
+      spareBuffer = batch;
+    }
+  }
+
   /** Throws if the queue refuses slots from this thread, and returns false if they do not fit. */
   private boolean admit(int slots) {
     if (!queue.owner.isCurrentThread()) {
@@ -111,11 +146,11 @@ final class SoleProducer<C> extends Producer<C> {
 
   /** Reads the consumed counter, which another core writes, only when the ring seems full. */
   private boolean hasRoomFor(int slots) {
-    if (!writer.hasRoomFor(slots)) {
-      queue.marks.allocate();
-      writer.setLimit(queue.progress.consumed.get() + queue.capacity);
+    if (writer.hasRoomFor(slots)) {
+      return true;
     }
-    return writer.hasRoomFor(slots);
+    queue.marks.allocate();
+    return writer.tryReserve(slots, queue.progress.consumed.get());
   }
 
   /** After slots were added without the permit: tells whoever may have missed them. */

@@ -65,13 +65,13 @@ final class Footprints {
     if (end == start) {
       return;
     }
-    if (queue.intake != null) {
-      LastAdds own = queue.intake.lastAdds;
+    if (queue.sharedWriter != null) {
+      LastAdds own = queue.sharedWriter.lastAdds;
       spans.add(new Span(queue, Math.max(start, own.start()), own.end(), Origin.HOOK));
     }
     boolean isLeftByHook =
         start < 0
-            && queue.intake == null
+            && queue.sharedWriter == null
             && queue.settings.is(Mode.RESCUE)
             && queue.owner.isVacant();
     spans.add(

@@ -76,7 +76,7 @@ final class Doom<C> {
    */
   boolean tryLose(Throwable cause) {
     try {
-      MemoryReserve.releaseFor(cause);
+      MemoryReserve.FOR_A_LOSS.releaseFor(cause);
       lose(cause);
       return true;
     } catch (Throwable exhausted) {

@@ -7,8 +7,8 @@ import dev.fenceline.executor.queue.Producer;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.queue.Receipt;
 import dev.fenceline.executor.state.Entry;
-import dev.fenceline.executor.state.Intake;
 import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.state.SharedWriter;
 import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.executor.thread.Relay;
 import dev.fenceline.queues.Deadline;
@@ -78,14 +78,14 @@ public final class QueueService extends AbstractExecutorService {
   /** A sweep runs users' code, as it cancels their futures. */
   public static ExecutorService of(
       QueueControl<Runnable> control, Producer<Runnable> producer, Executor sweeper) {
-    Intake<Runnable> intake = control.state.intake;
-    if (intake == null) {
+    SharedWriter<Runnable> sharedWriter = control.state.sharedWriter;
+    if (sharedWriter == null) {
       throw new IllegalArgumentException(
           control.state
               + " belongs to one thread, and an ExecutorService accepts any: open it with shared()");
     }
     QueueService service = new QueueService(control, producer, sweeper);
-    intake.listen(service::requestSweep);
+    sharedWriter.listen(service::requestSweep);
     service.sweep();
     return service;
   }
@@ -214,7 +214,7 @@ public final class QueueService extends AbstractExecutorService {
     if (task.receipt == null) {
       return !task.tryWithdraw();
     }
-    requireNonNull(queue.intake).lastAdds.forget(); // Its future tells of a failure.
+    requireNonNull(queue.sharedWriter).lastAdds.forget(); // Its future tells of a failure.
     cancelIfSkipped(task);
     return true;
   }

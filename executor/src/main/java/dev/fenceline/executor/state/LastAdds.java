@@ -22,12 +22,15 @@ public final class LastAdds {
     this.settled = settled;
   }
 
+  public Last ofCurrentThread() {
+    return ofThread.get();
+  }
+
   public void note(Epoch epoch, long start, long end) {
     Last last = ofThread.get();
     last.outcome = epoch.outcome();
     last.sources = epoch.sources;
-    last.start = last.end == start ? last.start : start;
-    last.end = end;
+    last.extend(start, end);
   }
 
   /** Where the last unbroken run of this thread's slots begins, or -1. */
@@ -73,11 +76,22 @@ public final class LastAdds {
   }
 
   /** It holds no epoch, through which a pool's thread would keep the queue for ever. */
-  private static final class Last {
-    @Nullable Supplier<@Nullable Failure> outcome;
-    @Nullable WaitSources sources;
-    long start = -1;
-    long end = -1;
+  public static final class Last {
+    private @Nullable Supplier<@Nullable Failure> outcome;
+    private @Nullable WaitSources sources;
+    private long start = -1;
+    private long end = -1;
+
+    /** Whether the last slot went to this epoch. False also once that has been forgotten. */
+    public boolean isIn(Epoch epoch) {
+      return sources == epoch.sources;
+    }
+
+    /** Notes further slots in the same epoch. */
+    public void extend(long from, long to) {
+      start = end == from ? start : from;
+      end = to;
+    }
 
     @Nullable Failure failure() {
       return outcome == null ? null : outcome.get();

@@ -31,11 +31,11 @@ import org.jspecify.annotations.Nullable;
  *   settled  &lt;=  submitted  &lt;=  tail
  * </pre>
  *
- * <p>The owner raises the tail, or on a shared queue any producer does, through the {@link Intake}.
- * Whoever holds the hardware queue's token raises the other two: a slot is submitted once it has
- * gone to the device or been passed over, and settled once it can no longer run or hold the queue.
- * Each is a volatile store, which is the whole happens-before chain from a producer, through the
- * device, to a waiter. A slot is reused once it is {@link Progress#consumed}.
+ * <p>The owner raises the tail, or on a shared queue any producer does, through the {@link
+ * SharedWriter}. Whoever holds the hardware queue's token raises the other two: a slot is submitted
+ * once it has gone to the device or been passed over, and settled once it can no longer run or hold
+ * the queue. Each is a volatile store, which is the whole happens-before chain from a producer,
+ * through the device, to a waiter. A slot is reused once it is {@link Progress#consumed}.
  */
 public final class QueueState<C> {
   public final String name;
@@ -54,11 +54,13 @@ public final class QueueState<C> {
 
   public final SlotRing<C> slots;
 
-  /** Its tail can lie beyond the seal, or behind the intake's: read {@link #acceptedTail}. */
+  /**
+   * For a queue that is not shared. Its tail can lie beyond the seal: read {@link #acceptedTail}.
+   */
   public final SlotWriter<C> writer;
 
   /** Only for a shared queue. */
-  public final @Nullable Intake<C> intake;
+  public final @Nullable SharedWriter<C> sharedWriter;
 
   /** Marks the last slot before each recorded point. A range ends at every mark. */
   public final MarkRing marks;
@@ -120,7 +122,7 @@ public final class QueueState<C> {
             settings.is(Mode.RECORDS_LATENCIES)
                 ? new LatencyLog(capacity, firstPosition, settings.intervalNanos())
                 : null);
-    this.slots = new SlotRing<>(capacity);
+    this.slots = new SlotRing<>(capacity, firstPosition);
     this.writer = new SlotWriter<>(slots, firstPosition);
     this.owner = new Owner(writer, parker, this::tellListeners);
     this.marks = new MarkRing(capacity);
@@ -130,29 +132,33 @@ public final class QueueState<C> {
     this.sites = new Sites(capacity, settings.is(Mode.RECORDS_SITES));
     this.faults =
         new Faults(settings, sites, meter, progress.settled, failure -> file.accept(this, failure));
-    this.intake = settings.is(Mode.SHARED) ? new Intake<>(this, firstPosition) : null;
+    this.sharedWriter = settings.is(Mode.SHARED) ? new SharedWriter<>(this, firstPosition) : null;
   }
 
-  /** The ring's writer only, with room. Returns whether it still has its permit afterwards. */
+  /** The owner only, with room. Returns whether it still has its permit afterwards. */
   public boolean write(Entry<C> entry) {
-    sites.set(writer.tail(), entry.slots(), entry.site());
-    for (int i = 0; meter.latencies != null && i < entry.slots(); i++) {
-      meter.latencies.setStart(writer.tail() + i, entry.startNanos());
-    }
-    if (entry.directive() == null) {
-      return writer.appendAll(entry.commands());
-    }
-    directives.add(writer.tail(), entry.directive());
-    return writer.append(null);
+    describe(writer.tail(), entry);
+    return entry.directive() == null ? writer.appendAll(entry.commands()) : writer.append(null);
   }
 
-  /** The token's holder only. Returns the accepted tail, with all before it in the ring. */
+  /** The owner or the unpacker only: stores what stands beside an entry's slots. */
+  void describe(long start, Entry<?> entry) {
+    sites.set(start, entry.slots(), entry.site());
+    for (int i = 0; meter.latencies != null && i < entry.slots(); i++) {
+      meter.latencies.setStart(start + i, entry.startNanos());
+    }
+    if (entry.directive() != null) {
+      directives.add(start, entry.directive());
+    }
+  }
+
+  /**
+   * The token's holder only. Returns the end of the slots that can be submitted, which on a shared
+   * queue may be short of the accepted tail.
+   */
   public long fetchTail() {
     long tail = acceptedTail();
-    if (intake != null) {
-      intake.moveToRing(tail);
-    }
-    return tail;
+    return sharedWriter == null ? tail : sharedWriter.advanceFilled(tail);
   }
 
   /** The tail is read first: if the seal is then open, that tail is within any later limit. */
@@ -163,8 +169,9 @@ public final class QueueState<C> {
 
   /** The epoch of the last slot that was accepted. */
   public Epoch newestEpoch() {
-    return (intake == null ? epochs.oldest().at(acceptedTail() - 1) : intake.linkOfLastAccepted())
-        .epoch;
+    return sharedWriter == null
+        ? epochs.oldest().at(acceptedTail() - 1).epoch
+        : sharedWriter.newestEpoch();
   }
 
   /**
@@ -181,8 +188,8 @@ public final class QueueState<C> {
 
   /** Notes that the current thread is being told of a failure, which may be its epoch's. */
   public void markTold(Epoch epoch, Failure failure) {
-    if (intake != null) {
-      intake.lastAdds.markTold(failure);
+    if (sharedWriter != null) {
+      sharedWriter.lastAdds.markTold(failure);
       return;
     }
     Failure ofEpoch = epoch.failure();
@@ -312,12 +319,12 @@ public final class QueueState<C> {
   }
 
   private long tail() {
-    return intake == null ? writer.tail() : intake.last().end;
+    return sharedWriter == null ? writer.tail() : sharedWriter.tail();
   }
 
   private void tellListeners() {
-    if (intake != null) {
-      intake.tellListeners();
+    if (sharedWriter != null) {
+      sharedWriter.tellListeners();
     }
   }
 

@@ -1,7 +1,5 @@
 package dev.fenceline.executor.state;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 
 /**
@@ -17,25 +15,32 @@ public final class Salvage<C> {
   /** Closes the queue, after which no slot is accepted. */
   public Salvage(QueueState<C> queue) {
     this.queue = queue;
-    queue.beginSalvage();
     this.oldest = queue.epochs.oldest();
     this.end = queue.closing.close();
+    queue.beginSalvage(); // Only now, since a slot that is left full must never be reused.
     this.start = queue.progress.consumed.get();
   }
 
-  /** Call this once the queue's epochs are stopped, and once only for each queue. */
+  /**
+   * Call this once the queue's epochs are stopped, and once only for each queue. The commands stay
+   * in the ring, since on a shared queue an empty slot would seem not to be filled yet.
+   */
   public void collectInto(List<C> commands) {
-    Deque<C> unmoved = new ArrayDeque<>();
-    long endOfRing = queue.intake == null ? end : queue.intake.gatherUnmoved(end, unmoved);
     EpochLink link = oldest;
-    for (long position = start; position < endOfRing; position++) {
+    for (long position = start; position < end; ) {
       link = link.at(position);
-      C command = position >= link.epoch.freeze() ? queue.slots.take(position) : null;
-      if (command != null) {
-        commands.add(command);
-      }
+      List<C> found = position >= link.epoch.freeze() ? commandsAt(position) : List.of();
+      commands.addAll(found);
+      position += Math.max(1, found.size());
     }
-    commands.addAll(unmoved);
     queue.endSalvage();
+  }
+
+  private List<C> commandsAt(long position) {
+    if (queue.sharedWriter != null) {
+      return queue.sharedWriter.awaitSlot(position);
+    }
+    C command = queue.slots.peek(position);
+    return command == null ? List.of() : List.of(command);
   }
 }

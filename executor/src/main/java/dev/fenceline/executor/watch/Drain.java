@@ -136,7 +136,7 @@ public final class Drain<C> {
   }
 
   private static boolean mayHaveDirectives(QueueState<?> queue) {
-    return queue.intake != null || queue.directives.hasPending();
+    return queue.sharedWriter != null || queue.directives.hasPending();
   }
 
   /** The lull is asked for only once it matters, and the queues are read again after it. */

@@ -50,7 +50,7 @@ class LockFreedomTest {
 
     assertThat(reached.keySet())
         .extracting(CallGraph::nameOf)
-        .contains("SlotWriter.append", "Intake.tryLink", "HostQueue.offer", "Waiter.fire");
+        .contains("SlotWriter.append", "SlotRing.tryClaim", "HostQueue.offer", "Waiter.fire");
     assertThat(blocking(reached)).isEmpty();
   }
 
@@ -74,7 +74,7 @@ class LockFreedomTest {
   void theExecutorMakesWhatLocksInsideOnlyWhereItIsKnownTo() {
     assertThat(executorMethodsWhere(Locks::areHiddenInWhatIsMadeBy))
         .containsExactlyInAnyOrder(
-            "Crew.<init>", "Intake.<init>", "Invocation.<init>", "Loop.<init>", "Rescuer.<init>");
+            "Crew.<init>", "SharedWriter.<init>", "Invocation.<init>", "Loop.<init>", "Rescuer.<init>");
   }
 
   @Test

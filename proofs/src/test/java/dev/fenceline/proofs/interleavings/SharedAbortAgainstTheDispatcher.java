@@ -7,7 +7,7 @@ import dev.fenceline.proofs.DeviceKind;
 import dev.fenceline.proofs.SteppedExecutor;
 import java.util.List;
 
-/** G10: an abort finds each command of a shared queue, even as that is being moved to the ring. */
+/** G10: an abort finds each command of a shared queue, even as that is being unpacked. */
 final class SharedAbortAgainstTheDispatcher extends Race {
   private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
   private final SoftwareQueue<Runnable> queue =
@@ -15,8 +15,8 @@ final class SharedAbortAgainstTheDispatcher extends Race {
   private List<Runnable> returned;
 
   SharedAbortAgainstTheDispatcher() {
-    queue.enqueue(journal.step("first"));
-    queue.enqueue(journal.step("second"));
+    queue.enqueueAll(List.of(journal.step("first"), journal.step("second")));
+    queue.enqueue(journal.step("third"));
   }
 
   @Override
@@ -29,6 +29,6 @@ final class SharedAbortAgainstTheDispatcher extends Race {
     rig.runDry();
     assertThat(queue.record().settled().isComplete()).isTrue();
     returned.forEach(Runnable::run);
-    assertThat(journal.ran).containsExactly("first", "second");
+    assertThat(journal.ran).containsExactly("first", "second", "third");
   }
 }

@@ -1,0 +1,38 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.queues.PaddedLong;
+import dev.fenceline.queues.SlotRing;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** G10: an abort returns each command that was accepted, even one whose slot is not yet filled. */
+final class SharedEnqueueAgainstAbort extends Race {
+  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SoftwareQueue<Runnable> queue =
+      rig.executor.queue("queue").shared().capacity(4).open();
+  private int accepted;
+  private List<Runnable> returned;
+
+  @Override
+  List<Act> actors() {
+    return List.of(this::enqueueTwice, () -> returned = rig.executor.abort());
+  }
+
+  /** A thread's first command is packed, and its second is not. */
+  private void enqueueTwice() {
+    while (accepted < 2 && isAccepted(() -> queue.enqueue(journal.step("command")))) {
+      accepted++;
+    }
+  }
+
+  @Override
+  void verify() {
+    assertThat(returned).hasSize(accepted);
+    assertThat(queue.record().settled().isComplete()).isTrue();
+  }
+}

@@ -1,0 +1,37 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.queues.PaddedLong;
+import dev.fenceline.queues.SlotRing;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** G9: a dispatcher that stops at a slot which is not yet filled is called back to it. */
+final class SharedEnqueuesAgainstGoingIdle extends Race {
+  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SoftwareQueue<Runnable> queue =
+      rig.executor.queue("queue").shared().capacity(4).open();
+
+  @Override
+  List<Act> actors() {
+    return List.of(
+        () -> {
+          queue.enqueue(journal.step("packed"));
+          queue.enqueue(journal.step("plain"));
+        },
+        () -> {
+          queue.enqueue(journal.step("other"));
+          rig.runDry();
+        });
+  }
+
+  @Override
+  void verify() {
+    rig.runDry();
+    assertThat(journal.ran).hasSize(3).containsSubsequence("packed", "plain").contains("other");
+  }
+}
