@@ -21,7 +21,6 @@ final class Summary {
 
   List<String> lines() {
     return Stream.of(
-            runsOf("shared").findFirst().map(run -> rate("4 producers on one shared queue", run)),
             runsOf("watched").findFirst().map(run -> rate("1 producer under a watchdog", run)),
             runsOf("rescue").findFirst().map(Summary::rescue),
             joined(runsOf("observe").map(Summary::observed), "a no-op, observed by: "),

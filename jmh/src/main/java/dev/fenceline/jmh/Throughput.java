@@ -14,41 +14,20 @@ import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Threads;
 
 /**
- * What a shared queue and a watchdog leave of the no-op rate. Each producer enqueues a burst and
- * then waits for it.
+ * What a watchdog leaves of the no-op rate. The producer enqueues a burst and then waits for it.
  */
 @BenchmarkMode(Mode.Throughput)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @OperationsPerInvocation(Throughput.BURST)
 public class Throughput {
   static final int BURST = 1_000_000;
-  private static final int DEFAULT_CAPACITY = 4096;
-
-  @Benchmark
-  @Threads(4)
-  public void shared(Shared shared, Sender sender) throws InterruptedException {
-    sender.burst(shared.queue);
-  }
 
   @Benchmark
   public void watched(Watched watched, Sender sender) throws InterruptedException {
     sender.burst(watched.queue);
     watched.queue.handOver();
-  }
-
-  @State(Scope.Benchmark)
-  public static class Shared {
-    final WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(1));
-    final SoftwareQueue<Runnable> queue =
-        executor.queue("shared").shared().capacity(4 * DEFAULT_CAPACITY).open();
-
-    @TearDown
-    public void close() {
-      executor.close();
-    }
   }
 
   @State(Scope.Benchmark)

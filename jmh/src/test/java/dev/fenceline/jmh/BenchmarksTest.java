@@ -22,7 +22,7 @@ class BenchmarksTest {
     assertThat(
             summaryOf(
                 new OptionsBuilder().exclude(Bench.SCENARIOS).exclude(Launches.class.getName())))
-        .hasSize(11);
+        .hasSize(10);
   }
 
   @Test

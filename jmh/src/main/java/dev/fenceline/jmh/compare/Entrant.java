@@ -30,7 +30,9 @@ record Entrant(Class<? extends Scenario> scenario, String method, Map<String, St
   }
 
   boolean isOnAPeer() {
-    return !parameters.getOrDefault("peer", Peer.FENCELINE.name()).equals(Peer.FENCELINE.name());
+    return !parameters
+        .getOrDefault("peer", Peer.FENCELINE.name())
+        .startsWith(Peer.FENCELINE.name());
   }
 
   /** As a peer is named in a report. */

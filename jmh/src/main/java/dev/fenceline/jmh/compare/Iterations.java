@@ -5,6 +5,7 @@ import dev.fenceline.jmh.scenarios.AfterIdleness;
 import dev.fenceline.jmh.scenarios.BesideAFlood;
 import dev.fenceline.jmh.scenarios.Composition;
 import dev.fenceline.jmh.scenarios.Crowd;
+import dev.fenceline.jmh.scenarios.NewJvm;
 import dev.fenceline.jmh.scenarios.Outranking;
 import java.util.Map;
 
@@ -23,11 +24,17 @@ final class Iterations {
 
   /** After idleness an iteration has only four calls. */
   static int toMeasure(Entrant entrant) {
+    if (entrant.scenario() == NewJvm.class) {
+      return 1;
+    }
     return entrant.scenario() == AfterIdleness.class ? 8 : 2;
   }
 
   /** As many as it takes to level off. */
   static int toWarmUp(Entrant entrant) {
+    if (entrant.scenario() == NewJvm.class) {
+      return 0;
+    }
     Map<String, String> parameters = entrant.parameters();
     if (entrant.scenario() == BesideAFlood.class || entrant.scenario() == Outranking.class) {
       // A call that waits for the whole flood takes as long in the interpreter.

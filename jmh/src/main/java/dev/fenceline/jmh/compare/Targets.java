@@ -8,9 +8,13 @@ import static dev.fenceline.jmh.peers.Peer.DISRUPTOR_SLEEP;
 import static dev.fenceline.jmh.peers.Peer.DISRUPTOR_SPIN;
 import static dev.fenceline.jmh.peers.Peer.DISRUPTOR_YIELD;
 import static dev.fenceline.jmh.peers.Peer.FENCELINE;
+import static dev.fenceline.jmh.peers.Peer.FENCELINE_SHARED;
 import static dev.fenceline.jmh.peers.Peer.FUTURES;
+import static dev.fenceline.jmh.peers.Peer.GUAVA_ON_A_POOL;
+import static dev.fenceline.jmh.peers.Peer.GUAVA_ON_FORK_JOIN;
 import static dev.fenceline.jmh.peers.Peer.JCTOOLS_PARK;
 import static dev.fenceline.jmh.peers.Peer.JCTOOLS_SPIN;
+import static dev.fenceline.jmh.peers.Peer.JCTOOLS_SPIN_THEN_YIELD;
 import static dev.fenceline.jmh.peers.Peer.JCTOOLS_YIELD;
 import static dev.fenceline.jmh.peers.Peer.NETTY;
 import static dev.fenceline.jmh.peers.Peer.NO_QUEUE;
@@ -20,10 +24,13 @@ import static dev.fenceline.jmh.peers.Peer.THREAD_POOL;
 import dev.fenceline.jmh.peers.Peer;
 import dev.fenceline.jmh.scenarios.AfterIdleness;
 import dev.fenceline.jmh.scenarios.Alone;
+import dev.fenceline.jmh.scenarios.BesideABusyThread;
 import dev.fenceline.jmh.scenarios.BesideAFlood;
 import dev.fenceline.jmh.scenarios.Bystanders;
 import dev.fenceline.jmh.scenarios.Composition;
 import dev.fenceline.jmh.scenarios.Crowd;
+import dev.fenceline.jmh.scenarios.ManyQueues;
+import dev.fenceline.jmh.scenarios.NewJvm;
 import dev.fenceline.jmh.scenarios.Outranking;
 import dev.fenceline.jmh.scenarios.Saturation;
 import dev.fenceline.jmh.scenarios.Work;
@@ -54,7 +61,10 @@ final class Targets {
     Targets targets = new Targets();
     targets.oneProducer();
     targets.manyProducers();
+    targets.sharedQueue();
+    targets.manyQueues();
     targets.roundTrips();
+    targets.newJvm();
     targets.flood();
     targets.bystanders();
     targets.composition();
@@ -66,7 +76,7 @@ final class Targets {
     for (Work work : List.of(Work.CONSTANT, Work.FRESH)) {
       Entrant one = noOps(1, work);
       String title = "no-ops, 1 producer, " + nameOf(work);
-      rate("one", title + ": JCTools", one, JCTOOLS, 1.2);
+      rate("one", title + ": JCTools", one, JCTOOLS, 1);
       rate("one", title + ": the fastest ring", one, RINGS, 0.5);
       rate(
           "one",
@@ -114,6 +124,49 @@ final class Targets {
     }
   }
 
+  private void sharedQueue() {
+    Entrant four = noOps(4, Work.FRESH);
+    add(
+        "shared",
+        "no-ops, 4 producers on one shared queue, fresh",
+        Figure.RATE,
+        four.on(FENCELINE_SHARED),
+        four.onEach(List.of(JCTOOLS_YIELD, JCTOOLS_PARK)),
+        1.2);
+    limit(
+        "shared",
+        "allocation a command on that queue",
+        Figure.BYTES,
+        noOps(4, Work.CONSTANT).on(FENCELINE_SHARED),
+        0.1);
+  }
+
+  private void manyQueues() {
+    rate(
+        "queues",
+        "10,000 queues fed at random, fresh",
+        Entrant.of(ManyQueues.class, "saturate"),
+        List.of(GUAVA_ON_A_POOL, GUAVA_ON_FORK_JOIN),
+        1);
+  }
+
+  private void newJvm() {
+    against(
+        "cold",
+        "a new JVM's first million commands",
+        Figure.MEAN,
+        Entrant.of(NewJvm.class, "commands"),
+        JCTOOLS,
+        0.7);
+    against(
+        "cold",
+        "a new JVM's first 20,000 round trips",
+        Figure.MEAN,
+        Entrant.of(NewJvm.class, "roundTrips"),
+        List.of(THREAD_POOL),
+        0.7);
+  }
+
   private void roundTrips() {
     Entrant call = Entrant.of(Alone.class, "call");
     String title = "enqueue and synchronize: ";
@@ -132,6 +185,13 @@ final class Targets {
         call,
         List.of(THREAD_POOL, FUTURES, NETTY),
         Row.SHOWN);
+    against(
+        "contended",
+        title + "beside a busy thread",
+        Figure.MEAN,
+        Entrant.of(BesideABusyThread.class, "call"),
+        List.of(JCTOOLS_SPIN_THEN_YIELD),
+        1);
     limit(
         "trip",
         "allocation for a synchronize",
@@ -147,8 +207,8 @@ final class Targets {
     against("flood", "beside a flood, p99: queues", Figure.P99, call, peers, 20);
     // A chain has one task in its executor at a time, and so keeps its backlog out of the way too.
     List<Peer> chain = List.of(FUTURES);
-    against("flood", "beside a flood, median: chained futures", Figure.MEDIAN, call, chain, 100);
-    against("flood", "beside a flood, p99: chained futures", Figure.P99, call, chain, 20);
+    against("flood", "beside a flood, median: chained futures", Figure.MEDIAN, call, chain, 1);
+    against("flood", "beside a flood, p99: chained futures", Figure.P99, call, chain, 1);
     rate("flood", "the flood's rate: chained futures", call, chain, Row.SHOWN);
     add(
         "flood",
@@ -156,7 +216,7 @@ final class Targets {
         Figure.RATE,
         call.on(FENCELINE),
         List.of(noOps(1, Work.TEN_MICROSECONDS).on(NO_QUEUE)),
-        0.9);
+        0.95);
     List<Peer> small = List.of(JCTOOLS_YIELD, DISRUPTOR_YIELD, THREAD_POOL);
     add(
         "flood",

@@ -6,13 +6,17 @@ import java.util.concurrent.locks.LockSupport;
 enum Backoff {
   SPIN,
   YIELD,
+  SPIN_THEN_YIELD,
   PARK;
 
+  private static final int SPINS = 100;
+
   @SuppressWarnings("ThreadPriorityCheck") // Yielding is one of the peers' tunings.
-  void pause() {
+  void pause(int tries) {
     switch (this) {
       case SPIN -> Thread.onSpinWait();
       case YIELD -> Thread.yield();
+      case SPIN_THEN_YIELD -> (tries < SPINS ? SPIN : YIELD).pause(tries);
       case PARK -> LockSupport.parkNanos(1);
     }
   }

@@ -26,8 +26,8 @@ final class DisruptorBackend implements Backend {
     return new Flagged(backoff) {
       @Override
       public void enqueue(Runnable command) {
-        while (!ring.hasAvailableCapacity(1)) {
-          backoff.pause(); // Or next() would park, whatever the tuning.
+        for (int tries = 0; !ring.hasAvailableCapacity(1); tries++) {
+          backoff.pause(tries); // Or next() would park, whatever the tuning.
         }
         long sequence = ring.next();
         ring.get(sequence).command = command;

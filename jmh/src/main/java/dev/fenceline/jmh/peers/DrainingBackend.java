@@ -22,8 +22,8 @@ final class DrainingBackend implements Backend {
     return new Flagged(backoff) {
       @Override
       public void enqueue(Runnable command) {
-        while (!queue.relaxedOffer(command)) {
-          backoff.pause();
+        for (int tries = 0; !queue.relaxedOffer(command); tries++) {
+          backoff.pause(tries);
         }
       }
     };
@@ -37,9 +37,11 @@ final class DrainingBackend implements Backend {
 
   private void drain() {
     MessagePassingQueue.Consumer<Runnable> run = Runnable::run;
-    while (!stopped) {
+    for (int tries = 0; !stopped; ) {
       if (queue.drain(run) == 0) {
-        backoff.pause();
+        backoff.pause(tries++);
+      } else {
+        tries = 0;
       }
     }
   }

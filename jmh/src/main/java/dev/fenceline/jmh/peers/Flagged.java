@@ -31,8 +31,8 @@ abstract class Flagged implements Backend.Port {
   private void sendAndWait(Runnable raising) throws InterruptedException {
     long before = reached.get();
     enqueue(raising);
-    while (reached.get() == before) {
-      waiting.pause();
+    for (int tries = 0; reached.get() == before; tries++) {
+      waiting.pause(tries);
     }
   }
 

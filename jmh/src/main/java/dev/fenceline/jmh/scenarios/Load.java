@@ -23,6 +23,20 @@ final class Load {
     new Thread(producer, "producer").start();
   }
 
+  /** Adds a thread that repeats some work of its own, and sends nothing. */
+  void addBusyThread(Runnable work) {
+    FutureTask<Long> busy =
+        new FutureTask<>(
+            () -> {
+              while (!stopping) {
+                work.run();
+              }
+              return 0L;
+            });
+    producers.add(busy);
+    new Thread(busy, "busy").start();
+  }
+
   /** Returns how many commands they sent, all of which have run. */
   long stop() throws InterruptedException, ExecutionException {
     stopping = true;
