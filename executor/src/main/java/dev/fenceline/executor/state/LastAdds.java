@@ -1,4 +1,5 @@
 package dev.fenceline.executor.state;
+import dev.fenceline.queues.Padded;
 
 import static java.util.Objects.requireNonNull;
 
@@ -75,12 +76,16 @@ public final class LastAdds {
     last.sources = null;
   }
 
-  /** It holds no epoch, through which a pool's thread would keep the queue for ever. */
-  public static final class Last {
-    private @Nullable Supplier<@Nullable Failure> outcome;
-    private @Nullable WaitSources sources;
+  /**
+   * It holds no epoch, through which a pool's thread would keep the queue for ever. Its thread
+   * writes it at every enqueue, so it has a cache line to itself.
+   */
+  public static final class Last extends Padded {
     private long start = -1;
     private long end = -1;
+    long after1, after2, after3, after4, after5, after6, after7;
+    private @Nullable Supplier<@Nullable Failure> outcome;
+    private @Nullable WaitSources sources;
 
     /** Whether the last slot went to this epoch. False also once that has been forgotten. */
     public boolean isIn(Epoch epoch) {
