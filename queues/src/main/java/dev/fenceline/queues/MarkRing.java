@@ -15,7 +15,7 @@ public final class MarkRing {
   private final int mask;
 
   /**
-   * Written by the ring's writer before it publishes its first position, and by {@link #release}.
+   * Written by the queue's owner or opener before it publishes its first position, and by {@link #release}.
    */
   private long[] words = UNALLOCATED;
 
@@ -24,7 +24,7 @@ public final class MarkRing {
     mask = Math.max(1, SlotRing.powerOfTwoAtLeast(minimumSize) / Long.SIZE) - 1;
   }
 
-  /** The ring's writer calls this before it publishes a position. Later calls do nothing. */
+  /** One thread calls this before any position is published. Later calls do nothing. */
   public void allocate() {
     if (words == UNALLOCATED) {
       words = new long[mask + 1];

@@ -13,7 +13,7 @@ public final class LatencyLog {
   private final long intervalNanos;
 
   /**
-   * When each slot's call began. The ring's writer stores it before it publishes the slot. It has a
+   * When each slot's call began. The owner stores it before it publishes the slot, and on a shared queue the token's holder does as it unpacks that slot. It has a
    * spare element, which a call that finds the queue full may write. The finishing thread replaces
    * it.
    */
@@ -30,7 +30,7 @@ public final class LatencyLog {
     this.intervalNanos = intervalNanos;
   }
 
-  /** The ring's writer only. */
+  /** The owner only, or on a shared queue the token's holder. */
   public void setStart(long position, long nanos) {
     long[] ring = starts;
     ring[indexOf(position, ring)] = nanos;

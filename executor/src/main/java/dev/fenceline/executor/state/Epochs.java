@@ -9,8 +9,7 @@ import dev.fenceline.executor.point.WaitSources;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
- * A queue's epochs. A reset, from any thread, only offers a new epoch. The ring's writer starts it
- * with its next slot, so an enqueue that races with a reset can never slip past a failure unwarned.
+ * A queue's epochs. A reset, from any thread, only offers a new epoch. It starts with the next slot, so an enqueue that races with a reset can never slip past a failure unwarned.
  */
 public final class Epochs {
   private final String queueName;
@@ -19,7 +18,7 @@ public final class Epochs {
   /** The epoch that new events belong to. Replaced by a reset, on any thread. */
   private final AtomicReference<EpochLink> latest;
 
-  /** The epoch that the last slot went to. Written by the ring's writer. */
+  /** The epoch that the last slot went to. Written by the owner, or on a shared queue by the token's holder. */
   private volatile EpochLink current;
 
   /** The earliest epoch that is not wholly settled. Written by the token's holder. */
@@ -55,7 +54,7 @@ public final class Epochs {
     return latest.compareAndSet(failed, new EpochLink(fresh));
   }
 
-  /** The ring's writer only: starts an offered epoch at its tail. */
+  /** The owner, or a shared queue's token holder: starts an offered epoch at its tail. */
   public void start(EpochLink offered, long tail) {
     offered.epoch.startAt(tail);
     current.next = offered;

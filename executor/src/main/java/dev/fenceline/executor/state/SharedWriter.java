@@ -49,7 +49,7 @@ public final class SharedWriter<C> {
   private final AtomicLong lastDirective = new AtomicLong(-1);
 
   /**
-   * The latest epoch with an accepted slot. Raised by that slot's producer, and by its unpacker.
+   * The latest epoch with an accepted slot. Raised by that slot's producer, and by the token's holder as it unpacks the slot.
    */
   private final AtomicReference<Epoch> newestEpoch;
 
