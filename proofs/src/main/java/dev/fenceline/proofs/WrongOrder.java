@@ -134,18 +134,23 @@ public final class WrongOrder {
       new Twin(
           "a shared queue's producer looks for an idle dispatcher before it fills its slot",
           new Edit("SharedProducer", "feed.announce();", ""),
-          new Edit("SharedProducer", "Tally tally = queue.faults.openTally();", "feed.announce(); Tally tally = queue.faults.openTally();"));
+          new Edit(
+              "SharedProducer",
+              "Tally tally = queue.faults.openTally();",
+              "feed.announce(); Tally tally = queue.faults.openTally();"));
 
   public static final Twin FIRST_SLOT_UNPACKED_FIRST =
       new Twin(
           "an entry counts as unpacked before the ring has its commands",
-          new Edit("SharedWriter", "queue.describe(start, entry);", "queue.describe(start, entry); filled.set(start + entry.slots()); ring.put(start, null);"));
+          new Edit(
+              "SharedWriter",
+              "queue.describe(start, entry);",
+              "queue.describe(start, entry); filled.set(start + entry.slots()); ring.put(start, null);"));
 
   public static final Twin TAIL_BEFORE_SLOT =
       new Twin(
           "the tail is raised a moment before the slot is written",
-          new Edit(
-              "SlotWriter", "into.slots[into.indexOf(position)] = element;", ""),
+          new Edit("SlotWriter", "into.slots[into.indexOf(position)] = element;", ""),
           new Edit(
               "SlotWriter",
               "tail = position + 1;",

@@ -15,7 +15,8 @@ public final class MarkRing {
   private final int mask;
 
   /**
-   * Written by the queue's owner or opener before it publishes its first position, and by {@link #release}.
+   * Written by the queue's owner or opener before it publishes its first position, and by {@link
+   * #release}.
    */
   private long[] words = UNALLOCATED;
 

@@ -13,9 +13,9 @@ public final class LatencyLog {
   private final long intervalNanos;
 
   /**
-   * When each slot's call began. The owner stores it before it publishes the slot, and on a shared queue the token's holder does as it unpacks that slot. It has a
-   * spare element, which a call that finds the queue full may write. The finishing thread replaces
-   * it.
+   * When each slot's call began. The owner stores it before it publishes the slot, and on a shared
+   * queue the token's holder does as it unpacks that slot. It has a spare element, which a call
+   * that finds the queue full may write. The finishing thread replaces it.
    */
   private volatile long[] starts;
 

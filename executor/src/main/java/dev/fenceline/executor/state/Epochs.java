@@ -9,7 +9,8 @@ import dev.fenceline.executor.point.WaitSources;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
- * A queue's epochs. A reset, from any thread, only offers a new epoch. It starts with the next slot, so an enqueue that races with a reset can never slip past a failure unwarned.
+ * A queue's epochs. A reset, from any thread, only offers a new epoch. It starts with the next
+ * slot, so an enqueue that races with a reset can never slip past a failure unwarned.
  */
 public final class Epochs {
   private final String queueName;
@@ -18,7 +19,10 @@ public final class Epochs {
   /** The epoch that new events belong to. Replaced by a reset, on any thread. */
   private final AtomicReference<EpochLink> latest;
 
-  /** The epoch that the last slot went to. Written by the owner, or on a shared queue by the token's holder. */
+  /**
+   * The epoch that the last slot went to. Written by the owner, or on a shared queue by the token's
+   * holder.
+   */
   private volatile EpochLink current;
 
   /** The earliest epoch that is not wholly settled. Written by the token's holder. */

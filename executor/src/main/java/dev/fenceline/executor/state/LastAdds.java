@@ -1,11 +1,11 @@
 package dev.fenceline.executor.state;
-import dev.fenceline.queues.Padded;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.point.WaitSources;
 import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.Padded;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -141,7 +141,10 @@ public final class QueueState<C> {
     return entry.directive() == null ? writer.appendAll(entry.commands()) : writer.append(null);
   }
 
-  /** The owner only, or on a shared queue the token's holder: stores what stands beside an entry's slots. */
+  /**
+   * The owner only, or on a shared queue the token's holder: stores what stands beside an entry's
+   * slots.
+   */
   void describe(long start, Entry<?> entry) {
     sites.set(start, entry.slots(), entry.site());
     for (int i = 0; meter.latencies != null && i < entry.slots(); i++) {

@@ -49,7 +49,8 @@ public final class SharedWriter<C> {
   private final AtomicLong lastDirective = new AtomicLong(-1);
 
   /**
-   * The latest epoch with an accepted slot. Raised by that slot's producer, and by the token's holder as it unpacks the slot.
+   * The latest epoch with an accepted slot. Raised by that slot's producer, and by the token's
+   * holder as it unpacks the slot.
    */
   private final AtomicReference<Epoch> newestEpoch;
 

@@ -7,12 +7,14 @@ import org.jspecify.annotations.Nullable;
 /** Where each unsettled slot of a queue was added from, if the queue records that. */
 public final class Sites {
   /**
-   * The owner stores a site before it publishes the slot, and on a shared queue the token's holder does as it unpacks that slot. The finishing thread clears the
-   * field.
+   * The owner stores a site before it publishes the slot, and on a shared queue the token's holder
+   * does as it unpacks that slot. The finishing thread clears the field.
    */
   private volatile @Nullable AtomicReferenceArray<@Nullable EnqueueSite> ring;
 
-  /** Raised by the thread that stores sites, before it overwrites the sites that are a lap behind. */
+  /**
+   * Raised by the thread that stores sites, before it overwrites the sites that are a lap behind.
+   */
   private volatile long end;
 
   Sites(int capacity, boolean records) {

@@ -74,7 +74,11 @@ class LockFreedomTest {
   void theExecutorMakesWhatLocksInsideOnlyWhereItIsKnownTo() {
     assertThat(executorMethodsWhere(Locks::areHiddenInWhatIsMadeBy))
         .containsExactlyInAnyOrder(
-            "Crew.<init>", "SharedWriter.<init>", "Invocation.<init>", "Loop.<init>", "Rescuer.<init>");
+            "Crew.<init>",
+            "SharedWriter.<init>",
+            "Invocation.<init>",
+            "Loop.<init>",
+            "Rescuer.<init>");
   }
 
   @Test

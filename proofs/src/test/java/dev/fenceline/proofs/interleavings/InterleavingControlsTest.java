@@ -44,7 +44,7 @@ class InterleavingControlsTest {
             SharedEnqueuesAgainstClose.class,
             WRONG_RESULT),
         arguments(LostRace.SEGMENT_ADDED_TWICE, WritersAgainstGrowth.class, WRONG_RESULT),
-arguments(LostRace.PAUSED_WITHOUT_THE_GRANT, PauseAgainstAbort.class, WRONG_RESULT),
+        arguments(LostRace.PAUSED_WITHOUT_THE_GRANT, PauseAgainstAbort.class, WRONG_RESULT),
         arguments(LostRace.SIGNAL_IN_TWO_STEPS, SignalAgainstFailure.class, WRONG_RESULT),
         arguments(LostRace.CROWD_MADE_TWICE, WaitersAgainstEachOther.class, WRONG_RESULT),
         arguments(TimedTwins.TALLY_NOT_LINKED, CheckAgainstAnEarlierFault.class, WRONG_RESULT),
@@ -92,9 +92,16 @@ arguments(LostRace.PAUSED_WITHOUT_THE_GRANT, PauseAgainstAbort.class, WRONG_RESU
         arguments(WrongRule.POLL_NEVER_TIDIES, PollerAgainstFlush.class, WRONG_RESULT),
         arguments(WrongRule.DEVICE_WAIT_IGNORED, DeviceWaitOnTheHost.class, WRONG_RESULT),
         arguments(WrongRule.ROOM_SIGNALLED_LATE, FullQueueOnTheHost.class, HANG),
-        arguments(WrongOrder.FIRST_SLOT_UNPACKED_FIRST, SharedAbortAgainstTheDispatcher.class, WRONG_RESULT),
-arguments(LostRace.ABORT_PASSES_AN_UNFILLED_SLOT, SharedEnqueueAgainstAbort.class, WRONG_RESULT),
-arguments(WrongOrder.ANNOUNCED_BEFORE_FILLING, SharedEnqueuesAgainstGoingIdle.class, WRONG_RESULT),
+        arguments(
+            WrongOrder.FIRST_SLOT_UNPACKED_FIRST,
+            SharedAbortAgainstTheDispatcher.class,
+            WRONG_RESULT),
+        arguments(
+            LostRace.ABORT_PASSES_AN_UNFILLED_SLOT, SharedEnqueueAgainstAbort.class, WRONG_RESULT),
+        arguments(
+            WrongOrder.ANNOUNCED_BEFORE_FILLING,
+            SharedEnqueuesAgainstGoingIdle.class,
+            WRONG_RESULT),
         arguments(
             LostRace.RESET_HIDES_A_SHARED_FAILURE, SharedEnqueueAgainstReset.class, WRONG_RESULT),
         arguments(

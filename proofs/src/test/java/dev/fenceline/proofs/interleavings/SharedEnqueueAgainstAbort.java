@@ -5,10 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.proofs.DeviceKind;
 import dev.fenceline.proofs.SteppedExecutor;
-import dev.fenceline.queues.PaddedLong;
-import dev.fenceline.queues.SlotRing;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /** G10: an abort returns each command that was accepted, even one whose slot is not yet filled. */
 final class SharedEnqueueAgainstAbort extends Race {

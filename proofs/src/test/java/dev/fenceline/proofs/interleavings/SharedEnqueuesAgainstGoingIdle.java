@@ -5,10 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.proofs.DeviceKind;
 import dev.fenceline.proofs.SteppedExecutor;
-import dev.fenceline.queues.PaddedLong;
-import dev.fenceline.queues.SlotRing;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /** G9: a dispatcher that stops at a slot which is not yet filled is called back to it. */
 final class SharedEnqueuesAgainstGoingIdle extends Race {

@@ -2,9 +2,6 @@ package dev.fenceline.proofs.interleavings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
 import dev.fenceline.queues.PaddedLong;
 import dev.fenceline.queues.SlotRing;
 import java.util.List;
