@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.state.Entry;
+import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +26,7 @@ class WatchdogTest {
   private final Timeline timeline = Timeline.create("t");
   private Stepped stepped;
   private SoftwareQueue<String> queue;
+  private Batch<String> stuck;
 
   @Test
   void aLongCommandIsReportedOnceAndThoseBehindItAreNot() {
@@ -394,5 +397,63 @@ class WatchdogTest {
   private StallException onlyStall(StallException.Kind kind) {
     assertThat(stalls).extracting(StallException::kind).containsExactly(kind);
     return stalls.get(0);
+  }
+
+  @Test
+  void workBehindASlotThatIsFilledLateStillGetsItsDeadline() throws Exception {
+    SoftwareQueue<String> shared = resetBehindAStuckCommand();
+    Runnable fill = claimWithoutFilling(shared);
+    shared.enqueue("behind");
+    passDeadline();
+
+    fill.run();
+    passDeadline();
+
+    assertThat(shared.record().failure()).isPresent();
+  }
+
+  @Test
+  void aCloseWaitsForTheFirstSlotAfterAResetThoughItIsFilledLate() throws Exception {
+    SoftwareQueue<String> shared = resetBehindAStuckCommand();
+    stuck.completed();
+    Runnable fill = claimWithoutFilling(shared);
+    Call closing = Call.start("closing", shared::close);
+    Rig.until(() -> closing.isDone() || closing.isIn("endPoint"));
+
+    fill.run();
+    Rig.until(() -> closing.isDone() || closing.isIn("await"));
+
+    assertThat(closing.isDone()).isFalse();
+    Rig.until(() -> stepped.runAll(1) == 1);
+    closing.join();
+  }
+
+  private SoftwareQueue<String> resetBehindAStuckCommand() {
+    start(Watchdog.failAfter(DEADLINE));
+    SoftwareQueue<String> shared =
+        stepped.executor.queue("shared").hardwareQueue(0).shared().open();
+    shared.enqueue("stuck");
+    stepped.dispatch();
+    stuck = stepped.hardware(0).begin();
+    passDeadline();
+    assertThat(shared.reset()).isPresent();
+    return shared;
+  }
+
+  /** Stands in for a producer that is preempted after its claim. Returns the rest of its call. */
+  @SuppressWarnings("unchecked")
+  private static Runnable claimWithoutFilling(SoftwareQueue<String> shared) {
+    QueueState<Object> state = (QueueState<Object>) (QueueState<?>) shared.control().state;
+    long position = state.acceptedTail();
+    assertThat(state.sharedWriter.tryReserve(position + 1)).isTrue();
+    assertThat(
+            state.sharedWriter.tryAddAt(position, Entry.ofCommand("late"), state.epochs.latest()))
+        .isTrue();
+    Object entry = state.slots.take(position);
+    return () -> {
+      state.slots.put(position, entry);
+      shared.control().feed.announce();
+      shared.control().feed.alert();
+    };
   }
 }

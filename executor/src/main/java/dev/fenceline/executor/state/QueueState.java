@@ -170,7 +170,16 @@ public final class QueueState<C> {
     return Math.min(seen, closing.limit());
   }
 
-  /** The epoch of the last slot that was accepted. */
+  /**
+   * Any thread: false while a shared queue's producer has yet to fill a slot that it has claimed.
+   */
+  public boolean isFilled() {
+    return sharedWriter == null || sharedWriter.isFilledUpTo(acceptedTail());
+  }
+
+  /**
+   * The epoch of the last slot that was accepted. It may be an earlier one until {@link #isFilled}.
+   */
   public Epoch newestEpoch() {
     return sharedWriter == null
         ? epochs.oldest().at(acceptedTail() - 1).epoch
@@ -187,6 +196,15 @@ public final class QueueState<C> {
   /** The tail, for the executor's own use. No range need end there, and a reset does not count. */
   public QueuePoint tailPoint() {
     return new QueuePoint(this, acceptedTail(), newestEpoch(), null);
+  }
+
+  /** For a closed queue: the tail point, once every accepted slot has shown its epoch. */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
+  public QueuePoint endPoint() {
+    while (!isFilled()) {
+      Thread.yield(); // A producer is a few instructions from its store.
+    }
+    return tailPoint();
   }
 
   /** Notes that the current thread is being told of a failure, which may be its epoch's. */
@@ -217,7 +235,7 @@ public final class QueueState<C> {
   public void abandon(Failure cause) {
     EpochLink link = epochs.oldest().at(progress.settled.get());
     boolean isNews = link.epoch.tryAbandon();
-    long tail = fetchTail(); // After the flag: a producer stores the tail and then loads that.
+    long tail = fetchTail(); // After the flag: a producer publishes its slot and then loads that.
     while (link.end() < tail) {
       long start = link.end();
       link = link.at(start);

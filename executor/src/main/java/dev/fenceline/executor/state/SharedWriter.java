@@ -49,8 +49,8 @@ public final class SharedWriter<C> {
   private final AtomicLong lastDirective = new AtomicLong(-1);
 
   /**
-   * The latest epoch with an accepted slot. Raised by that slot's producer, and by the token's
-   * holder as it unpacks the slot.
+   * The latest epoch that is known to have an accepted slot. Raised by that slot's producer, and by
+   * any thread that finds the slot filled.
    */
   private final AtomicReference<Epoch> newestEpoch;
 
@@ -154,6 +154,28 @@ public final class SharedWriter<C> {
       }
       Thread.yield(); // A producer, or the token's holder, is a few instructions from its store.
     }
+  }
+
+  /**
+   * Any thread: whether every slot before an accepted tail is filled. If so, {@link #newestEpoch}
+   * covers them all.
+   */
+  boolean isFilledUpTo(long end) {
+    long position = filled.get();
+    while (position < end) {
+      Object element = ring.peek(position);
+      if (filled.get() > position) {
+        position = filled.get(); // The slot may have been emptied and reused.
+      } else if (element instanceof Packed<?> packed) {
+        onAccepted(packed.link.epoch);
+        position += packed.entry.slots();
+      } else if (element != null) {
+        position++;
+      } else {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** The listener runs after each failure or close, on any thread, and must not block. */

@@ -75,7 +75,7 @@ public final class Drain<C> {
     this.lull = lull;
     this.grace = grace;
     queues.forEach(QueueControl::closeAsync);
-    queues.forEach(queue -> ends.put(queue, queue.state.tailPoint()));
+    queues.forEach(queue -> ends.put(queue, queue.state.endPoint()));
     withDirectives =
         queues.stream().map(queue -> queue.state).filter(Drain::mayHaveDirectives).toList();
   }

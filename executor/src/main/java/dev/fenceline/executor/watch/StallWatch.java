@@ -108,6 +108,9 @@ public final class StallWatch<C> {
     if (stall == null || queue.progress.settled.get() != suspect.settled()) {
       return false;
     }
+    if (!queue.isFilled()) {
+      return false; // A failure now would not reach the epochs behind the empty slot.
+    }
     StallException report = stall.toException(queue, Duration.ofNanos(ageNanos));
     if (settings.fails) {
       Fault fault = Fault.of(Mishap.STALLED, report, queue.sites.at(stall.position()));
