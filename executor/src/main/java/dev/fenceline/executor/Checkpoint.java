@@ -1,6 +1,7 @@
 package dev.fenceline.executor;
 
 import dev.fenceline.executor.rescue.Lease;
+import dev.fenceline.executor.thread.StackSpace;
 import dev.fenceline.queues.Text;
 
 /**
@@ -20,12 +21,14 @@ public final class Checkpoint implements AutoCloseable {
    * @return false if it comes too late, so that the rescue hook has been called for
    */
   public boolean renew() {
+    StackSpace.require();
     return lease.renew();
   }
 
   /** Ends the checkpoint, as closing its executor also does. */
   @Override
   public void close() {
+    StackSpace.require();
     lease.close();
   }
 

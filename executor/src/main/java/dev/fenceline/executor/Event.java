@@ -13,6 +13,7 @@ import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.executor.thread.EventFuture;
 import dev.fenceline.executor.thread.FutureCompleter;
+import dev.fenceline.executor.thread.StackSpace;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Text;
@@ -64,6 +65,7 @@ public sealed class Event permits TimedEvent {
             "stage " + Text.quote(name), EventFuture.originOf(stage), SystemParker.INSTANCE);
     BiConsumer<@Nullable Object, @Nullable Throwable> endLine =
         (result, thrown) -> {
+          StackSpace.require();
           if (thrown == null) {
             end.signal(1);
           } else {
@@ -168,6 +170,7 @@ public sealed class Event permits TimedEvent {
    * {@link IllegalStateException} wherever {@link #synchronize()} does.
    */
   public CompletableFuture<@Nullable Void> toCompletableFuture() {
+    StackSpace.require();
     return FutureCompleter.futureOf(
         point, leaf -> leaf instanceof QueuePoint inQueue ? inQueue.queue.futures : null);
   }
@@ -183,6 +186,7 @@ public sealed class Event permits TimedEvent {
   }
 
   private boolean await(Deadline deadline) throws InterruptedException {
+    StackSpace.require();
     Blocking.enterSynchronize(deadline);
     if (!(queue != null ? queue.await(point, deadline) : Blocking.await(point, deadline))) {
       return false;

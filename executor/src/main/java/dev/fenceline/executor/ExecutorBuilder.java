@@ -11,6 +11,7 @@ import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.runtime.Oversight;
 import dev.fenceline.executor.runtime.Settings;
 import dev.fenceline.executor.state.QueueSettings.Mode;
+import dev.fenceline.executor.thread.StackSpace;
 import dev.fenceline.executor.trace.Recorder;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -191,6 +192,7 @@ public final class ExecutorBuilder<C> {
    * @throws IllegalStateException if the device belongs to another executor
    */
   public WorkExecutor<C> build() {
+    StackSpace.require();
     IdlePolicy usual =
         device.traits().contains(Trait.SHARES_HOST_CORES)
             ? IdlePolicy.park()

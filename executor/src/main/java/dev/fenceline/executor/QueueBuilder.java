@@ -6,6 +6,7 @@ import dev.fenceline.executor.meter.Spread;
 import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.state.QueueSettings;
 import dev.fenceline.executor.state.QueueSettings.Mode;
+import dev.fenceline.executor.thread.StackSpace;
 import dev.fenceline.queues.Text;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -89,8 +90,8 @@ public final class QueueBuilder<C> {
 
   /**
    * Lets any thread add to the queue. Each thread's order is kept, and so is the order of calls
-   * that do not overlap. Adding is then lock-free rather than wait-free, and allocates. Each thread
-   * whose work a failure skips is told of it once, even after another's reset.
+   * that do not overlap. Adding is then lock-free rather than wait-free. Each thread whose work a
+   * failure skips is told of it once, even after another's reset.
    *
    * @return this builder
    */
@@ -186,6 +187,7 @@ public final class QueueBuilder<C> {
    *     would share a hardware queue where one of the two is exclusive
    */
   public SoftwareQueue<C> open() {
+    StackSpace.require();
     return new SoftwareQueue<>(
         engine,
         engine.open(

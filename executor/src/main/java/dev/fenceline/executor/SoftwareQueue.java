@@ -17,6 +17,7 @@ import dev.fenceline.executor.state.Wait;
 import dev.fenceline.executor.step.Callback;
 import dev.fenceline.executor.step.SignalStep;
 import dev.fenceline.executor.thread.Blocking;
+import dev.fenceline.executor.thread.StackSpace;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Text;
 import java.time.Duration;
@@ -100,6 +101,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    *     is full; its interrupt flag stays set
    */
   public void enqueue(C command) {
+    StackSpace.require();
     producer.enqueue(command);
   }
 
@@ -110,6 +112,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @return whether the command was added
    */
   public boolean tryEnqueue(C command) {
+    StackSpace.require();
     return producer.tryEnqueue(command);
   }
 
@@ -122,6 +125,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @throws InterruptedException if the thread is interrupted while the queue is full
    */
   public boolean tryEnqueue(C command, Duration timeout) throws InterruptedException {
+    StackSpace.require();
     return producer.enqueue(command, Deadline.after(timeout));
   }
 
@@ -133,6 +137,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @throws IllegalArgumentException if there are more than the queue's capacity
    */
   public void enqueueAll(Collection<? extends C> commands) {
+    StackSpace.require();
     producer.enqueueAll(requireNonNull(commands, "commands is null"));
   }
 
@@ -145,6 +150,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @param event what to wait for
    */
   public void waitFor(Event event) {
+    StackSpace.require();
     producer.add(Entry.ofDirective(new Wait(requireNonNull(event, "event is null").point())));
   }
 
@@ -159,6 +165,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @throws IllegalArgumentException if the timeline is beyond the value already
    */
   public void signal(Timeline timeline, long value) {
+    StackSpace.require();
     requireNonNull(timeline, "timeline is null").requireValue(value);
     producer.add(Entry.ofDirective(new SignalStep(control.record(), timeline.line(), value)));
   }
@@ -174,6 +181,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @param executor runs the task
    */
   public void callback(Runnable task, Executor executor) {
+    StackSpace.require();
     requireNonNull(task, "task is null");
     requireNonNull(executor, "executor is null");
     producer.add(Entry.ofDirective(new Callback(control.state, task, executor)));
@@ -194,6 +202,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @return the event
    */
   public Event record() {
+    StackSpace.require();
     return new Event(control, control.record());
   }
 
@@ -209,6 +218,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    *     capacity, wait for outputs to fire
    */
   public TimedEvent recordTimed() {
+    StackSpace.require();
     ClockDomain clock = engine.requireClock(control.state);
     if (control.state.unreadStamps.get() >= Math.max(Stamp.MOST_UNREAD, control.state.capacity)) {
       throw new IllegalStateException(
@@ -224,9 +234,9 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * Finds the offset of the device's clock from the host's, by spinning on one timed event after
    * another until the offset's radius is within the precision or the time runs out; the result says
    * which. Whatever the timeout, it first takes enough samples to refute a clock whose rate is 1%
-   * off, or after a second 10% off. Each sample waits for this queue's earlier work. The result is
-   * tightest on an idle device. A trace places the device by the latest. It throws as {@link
-   * #recordTimed} and {@link #synchronize()} do.
+   * off, or 10% off once both the timeout and a second have passed. Each sample waits for this
+   * queue's earlier work. The result is tightest on an idle device. A trace places the device by
+   * the latest. It throws as {@link #recordTimed} and {@link #synchronize()} do.
    *
    * @param precision the radius to aim for
    * @param timeout when to stop taking samples
@@ -253,6 +263,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    */
   public void correlate(Duration precision, Duration timeout, Correlation correlation)
       throws InterruptedException {
+    StackSpace.require();
     ClockDomain clock = engine.requireClock(control.state);
     if (requireNonNull(correlation, "correlation is null").domain() != clock) {
       throw new IllegalArgumentException(
@@ -270,6 +281,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @return the event
    */
   public Event fence() {
+    StackSpace.require();
     QueuePoint point = control.record();
     control.claim(point);
     return new Event(control, point);
@@ -284,6 +296,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @throws IllegalStateException on a worker or device thread, or in this queue's own callback
    */
   public void synchronize() throws InterruptedException {
+    StackSpace.require();
     control.synchronize(Deadline.NEVER);
   }
 
@@ -298,6 +311,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @throws IllegalStateException with a positive timeout, where the call without one is refused
    */
   public boolean synchronize(Duration timeout) throws InterruptedException {
+    StackSpace.require();
     return control.synchronize(Deadline.after(timeout));
   }
 
@@ -312,6 +326,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @throws IllegalStateException on a worker or device thread, or in this queue's own callback
    */
   public void awaitConsumed() throws InterruptedException {
+    StackSpace.require();
     control.checkConsumed(Deadline.NEVER);
   }
 
@@ -326,6 +341,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @throws IllegalStateException with a positive timeout, where the call without one is refused
    */
   public boolean awaitConsumed(Duration timeout) throws InterruptedException {
+    StackSpace.require();
     return control.checkConsumed(Deadline.after(timeout));
   }
 
@@ -338,6 +354,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @throws IllegalStateException if the queue is closed or its device is lost
    */
   public Optional<CommandFailedException> reset() {
+    StackSpace.require();
     return Optional.ofNullable(control.reset());
   }
 
@@ -349,6 +366,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * source. Never blocks.
    */
   public void cancel() {
+    StackSpace.require();
     control.cancel();
   }
 
@@ -419,6 +437,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @return the event
    */
   public Event closeAsync() {
+    StackSpace.require();
     return new Event(control, control.closeAsync());
   }
 
@@ -434,6 +453,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    */
   @Override
   public void close() {
+    StackSpace.require();
     engine.close(control);
   }
 

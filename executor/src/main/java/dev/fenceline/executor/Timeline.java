@@ -6,6 +6,7 @@ import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Mishap;
 import dev.fenceline.executor.point.Line;
+import dev.fenceline.executor.thread.StackSpace;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Text;
 
@@ -66,6 +67,7 @@ public final class Timeline {
    * @throws IllegalStateException if it has failed, with that failure as the cause
    */
   public void signal(long value) {
+    StackSpace.require();
     if (!line.signal(requireValue(value))) {
       throw new IllegalStateException(
           "timeline %s has failed, and cannot be signalled %d: make a new one"
@@ -81,6 +83,7 @@ public final class Timeline {
    * @param cause what went wrong
    */
   public void fail(Throwable cause) {
+    StackSpace.require();
     line.fail(
         Failure.of(name(), Fault.of(Mishap.TIMELINE, requireNonNull(cause, "cause is null"))));
   }

@@ -6,6 +6,7 @@ import dev.fenceline.device.Device;
 import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.service.ServiceTask;
 import dev.fenceline.executor.state.QueueSettings.Mode;
+import dev.fenceline.executor.thread.StackSpace;
 import dev.fenceline.queues.Deadline;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -112,6 +113,7 @@ public final class WorkExecutor<C> implements AutoCloseable {
    *     queues
    */
   public void synchronize() throws InterruptedException {
+    StackSpace.require();
     engine.synchronize(Deadline.NEVER);
   }
 
@@ -125,6 +127,7 @@ public final class WorkExecutor<C> implements AutoCloseable {
    * @throws IllegalStateException with a positive timeout, where the call without one is refused
    */
   public boolean synchronize(Duration timeout) throws InterruptedException {
+    StackSpace.require();
     return engine.synchronize(Deadline.after(timeout));
   }
 
@@ -139,6 +142,7 @@ public final class WorkExecutor<C> implements AutoCloseable {
    *     takes no more work
    */
   public Checkpoint checkpoint(String name, Duration period) {
+    StackSpace.require();
     return new Checkpoint(
         engine.openLease(requireNonNull(name, "name is null"), Periods.toNanos("period", period)));
   }
@@ -184,6 +188,7 @@ public final class WorkExecutor<C> implements AutoCloseable {
    *     the order opened. A device begins very short commands a few at a time.
    */
   public List<C> abort() {
+    StackSpace.require();
     return ServiceTask.unwrap(engine.abort());
   }
 
@@ -201,6 +206,7 @@ public final class WorkExecutor<C> implements AutoCloseable {
    */
   @Override
   public void close() {
+    StackSpace.require();
     engine.close(Deadline.NEVER);
   }
 
@@ -216,6 +222,7 @@ public final class WorkExecutor<C> implements AutoCloseable {
    * @throws IllegalStateException as {@link #close()} does
    */
   public boolean close(Duration timeout) {
+    StackSpace.require();
     return engine.close(Deadline.after(timeout));
   }
 

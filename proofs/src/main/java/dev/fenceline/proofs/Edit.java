@@ -1,6 +1,5 @@
 package dev.fenceline.proofs;
 
-import java.util.Arrays;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -12,6 +11,8 @@ import java.util.stream.Collectors;
  * @param broken what takes its place
  */
 public record Edit(String className, String shipped, String broken) {
+  private static final Pattern TOKEN = Pattern.compile("\\w+|\\S");
+
   /** Exchanges two statements that follow each other. */
   static Edit swap(String className, String first, String second) {
     return new Edit(className, first + " " + second, second + " " + first);
@@ -19,9 +20,11 @@ public record Edit(String className, String shipped, String broken) {
 
   String applyTo(String source) {
     String pattern =
-        Arrays.stream(shipped.strip().split("\\s+"))
-            .map(Pattern::quote)
-            .collect(Collectors.joining("\\s+"));
+        TOKEN
+            .matcher(shipped)
+            .results()
+            .map(token -> Pattern.quote(token.group()))
+            .collect(Collectors.joining("\\s*"));
     String[] around = source.split(pattern, -1);
     if (around.length != 2) {
       throw new IllegalStateException(

@@ -8,6 +8,7 @@ import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.executor.dispatch.Lane;
 import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.executor.thread.Role;
+import dev.fenceline.executor.thread.StackSpace;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
@@ -91,6 +92,7 @@ final class DeviceHost<C> implements Host {
 
   @Override
   public boolean step(int hardwareQueue, BooleanSupplier move) {
+    StackSpace.require();
     Blocking.requireAllowed("a call that steps the device", "make it from a thread of your own");
     return !lanes.isEmpty() && lanes.get(hardwareQueue).step(() -> true, move, settings.parker());
   }

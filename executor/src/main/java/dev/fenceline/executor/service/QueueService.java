@@ -11,6 +11,7 @@ import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.state.SharedWriter;
 import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.executor.thread.Relay;
+import dev.fenceline.executor.thread.StackSpace;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.ManagedBlocking;
 import java.util.ArrayDeque;
@@ -102,11 +103,13 @@ public final class QueueService extends AbstractExecutorService {
 
   @Override
   public void shutdown() {
+    StackSpace.require();
     control.closeAsync();
   }
 
   @Override
   public List<Runnable> shutdownNow() {
+    StackSpace.require();
     control.closeAsync();
     // From the back, or the device could run a task behind one that is returned.
     Deque<Runnable> unstarted = new ArrayDeque<>();
@@ -196,6 +199,7 @@ public final class QueueService extends AbstractExecutorService {
 
   /** Returns false if the queue is still full at the deadline. */
   boolean executeBy(Runnable command, Deadline deadline) throws InterruptedException {
+    StackSpace.require();
     Future<?> inner = UNSUBMITTED_FUTURE.get();
     UNSUBMITTED_FUTURE.set(null);
     ServiceTask task =

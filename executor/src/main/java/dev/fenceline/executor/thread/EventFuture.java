@@ -152,6 +152,7 @@ public final class EventFuture<T extends @Nullable Object> extends CompletableFu
    * @param hasItsOutcome tells that of a future that is done, for a call that a helper has made
    */
   private boolean completeBy(BooleanSupplier call, BooleanSupplier hasItsOutcome) {
+    StackSpace.require();
     BooleanSupplier tracked = isEventsOwn() ? () -> completion.runContinuations(call) : call;
     if (!Role.isService()) {
       return tracked.getAsBoolean();
