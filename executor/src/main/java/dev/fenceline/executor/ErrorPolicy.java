@@ -56,6 +56,6 @@ public final class ErrorPolicy {
     if (policy.handler() != null) {
       return "ErrorPolicy[report to a handler]";
     }
-    return policy.tallies() ? "ErrorPolicy[fail at the barrier]" : "ErrorPolicy[fail fast]";
+    return policy.countsFailures() ? "ErrorPolicy[fail at the barrier]" : "ErrorPolicy[fail fast]";
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.point.AllOf;
 import dev.fenceline.executor.point.Line;
 import dev.fenceline.executor.point.Point;
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Only {@code synchronize} blocks.
  */
 public sealed class Event permits TimedEvent {
-  /** The queue to hurry when a thread waits, if the point lies in one. */
+  /** The queue to dispatch soon when a thread waits, if the point lies in one. */
   private final @Nullable QueueControl<?> queue;
 
   private final Point point;
@@ -70,7 +70,7 @@ public sealed class Event permits TimedEvent {
             end.signal(1);
           } else {
             Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : null;
-            end.fail(Failure.of(name, Fault.of(Mishap.STAGE, cause != null ? cause : thrown)));
+            end.fail(Failure.of(name, Fault.of(FaultKind.STAGE, cause != null ? cause : thrown)));
           }
         };
     EventFuture.attachFirst(stage, () -> stage.whenComplete(endLine));

@@ -8,7 +8,7 @@ import dev.fenceline.device.Trait;
 import dev.fenceline.executor.rescue.Rescuer;
 import dev.fenceline.executor.runtime.DeviceRules;
 import dev.fenceline.executor.runtime.Engine;
-import dev.fenceline.executor.runtime.Oversight;
+import dev.fenceline.executor.runtime.MonitorSettings;
 import dev.fenceline.executor.runtime.Settings;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.thread.StackSpace;
@@ -209,8 +209,8 @@ public final class ExecutorBuilder<C> {
   WorkExecutor<C> assemble(Settings settings) {
     CompletableFuture<WorkExecutor<C>> executor = new CompletableFuture<>();
     RescueHook<C> hook = rescueHook;
-    Oversight oversight =
-        new Oversight(
+    MonitorSettings monitorSettings =
+        new MonitorSettings(
             watchdog == null ? null : watchdog.settings,
             hook == null
                 ? null
@@ -220,7 +220,7 @@ public final class ExecutorBuilder<C> {
             completionExecutor,
             TimeUnit.NANOSECONDS.convert(closeGracePeriod));
     executor.complete(
-        new WorkExecutor<>(Engine.assemble(device, settings, oversight), modes.clone()));
+        new WorkExecutor<>(Engine.assemble(device, settings, monitorSettings), modes.clone()));
     return executor.join();
   }
 }

@@ -3,7 +3,7 @@ package dev.fenceline.executor;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.meter.LatencyLog;
-import dev.fenceline.executor.meter.Spread;
+import dev.fenceline.executor.meter.LatencyHistogram;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Bounds;
 import java.time.Duration;
@@ -32,13 +32,13 @@ public final class Latency {
     SYNCHRONIZE
   }
 
-  private final Spread source;
+  private final LatencyHistogram source;
   private final Histogram histogram;
 
   /** Worked out once, since the histogram does that with an iterator that threads would share. */
   private final Duration mean;
 
-  private Latency(Spread source, Histogram histogram) {
+  private Latency(LatencyHistogram source, Histogram histogram) {
     this.source = source;
     this.histogram = histogram;
     this.mean = Duration.ofNanos(Math.round(histogram.getMean()));
@@ -50,7 +50,7 @@ public final class Latency {
       throw new IllegalStateException(
           queue + " keeps no latencies: open it with recordLatencies()");
     }
-    Spread source =
+    LatencyHistogram source =
         switch (requireNonNull(kind, "kind is null")) {
           case ENQUEUE -> log.enqueue;
           case COMPLETION -> log.completion;

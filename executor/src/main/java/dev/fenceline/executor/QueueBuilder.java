@@ -2,7 +2,7 @@ package dev.fenceline.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.meter.Spread;
+import dev.fenceline.executor.meter.LatencyHistogram;
 import dev.fenceline.executor.runtime.Engine;
 import dev.fenceline.executor.state.QueueSettings;
 import dev.fenceline.executor.state.QueueSettings.Mode;
@@ -170,7 +170,7 @@ public final class QueueBuilder<C> {
    */
   public QueueBuilder<C> recordLatencies(Duration interval) {
     long nanos = TimeUnit.NANOSECONDS.convert(requireNonNull(interval, "interval is null"));
-    if (nanos < 1 || nanos > Spread.LONGEST) {
+    if (nanos < 1 || nanos > LatencyHistogram.LONGEST) {
       throw new IllegalArgumentException(
           "queue %s cannot have the interval %s: use a nanosecond to a day"
               .formatted(Text.quote(name), interval));

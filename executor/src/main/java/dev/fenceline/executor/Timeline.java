@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.point.Line;
 import dev.fenceline.executor.thread.StackSpace;
 import dev.fenceline.queues.SystemParker;
@@ -85,7 +85,7 @@ public final class Timeline {
   public void fail(Throwable cause) {
     StackSpace.require();
     line.fail(
-        Failure.of(name(), Fault.of(Mishap.TIMELINE, requireNonNull(cause, "cause is null"))));
+        Failure.of(name(), Fault.of(FaultKind.TIMELINE, requireNonNull(cause, "cause is null"))));
   }
 
   @Override

@@ -37,7 +37,7 @@ class AttentionTest {
 
     source.enqueue("next");
     assertThat(host.isAssistDue(0)).isEqualTo(isWatched);
-    assertThat(summons(source.control().feed::hurry)).isEqualTo(!isWatched);
+    assertThat(summons(source.control().scheduled::dispatchSoon)).isEqualTo(!isWatched);
   }
 
   @Test
@@ -49,9 +49,9 @@ class AttentionTest {
 
     assertThat(summons(() -> source.enqueue("second"))).isTrue();
     assertThat(host.isAssistDue(0)).isFalse();
-    assertThat(source.control().feed.awaitsWakeUp()).isTrue();
+    assertThat(source.control().scheduled.awaitsWakeUp()).isTrue();
     host.assist(0);
-    assertThat(source.control().feed.awaitsWakeUp()).isFalse();
+    assertThat(source.control().scheduled.awaitsWakeUp()).isFalse();
   }
 
   @Test
@@ -69,8 +69,8 @@ class AttentionTest {
   @Test
   void theSecondDispatchGivesAWaitToTheDeviceThoughNoTidyDoes() {
     defer("source");
-    target.control().feed.alert();
-    target.control().feed.alert();
+    target.control().scheduled.alert();
+    target.control().scheduled.alert();
     assertThat(source.control().state.progress.waiterCount()).isZero();
 
     host.assist(1);

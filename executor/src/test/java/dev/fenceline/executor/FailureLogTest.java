@@ -2,7 +2,7 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.executor.failure.Ledger;
+import dev.fenceline.executor.failure.UnreportedFailures;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.LogRecord;
@@ -80,7 +80,7 @@ class FailureLogTest {
   @Test
   void aQueuesCloseThrowsItsFailureAfterTheExecutorHasLetThatGo() {
     SoftwareQueue<String> first = fail("first");
-    IntStream.range(0, Ledger.LIMIT).forEach(i -> fail("later"));
+    IntStream.range(0, UnreportedFailures.LIMIT).forEach(i -> fail("later"));
     assertThat(rig.log).hasSize(1);
 
     assertThat(Rig.failureOf(first::close).queueName()).isEqualTo("first");

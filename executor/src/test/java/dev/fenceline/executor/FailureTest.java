@@ -2,7 +2,7 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.executor.failure.Ledger;
+import dev.fenceline.executor.failure.UnreportedFailures;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -189,12 +189,12 @@ class FailureTest {
 
   @Test
   void uncollectedFailuresBeyondTheLimitAreLoggedAndLetGo() throws Exception {
-    for (int i = 0; i < Ledger.LIMIT + 5; i++) {
+    for (int i = 0; i < UnreportedFailures.LIMIT + 5; i++) {
       SoftwareQueue<Runnable> request = executor.queue("request").capacity(1).open();
       request.enqueue(Rig.throwing(boom));
       request.closeAsync().settled().synchronize();
     }
     assertThat(rig.log).hasSize(5);
-    assertThat(Rig.failureOf(executor::close).getSuppressed()).hasSize(Ledger.LIMIT - 1);
+    assertThat(Rig.failureOf(executor::close).getSuppressed()).hasSize(UnreportedFailures.LIMIT - 1);
   }
 }

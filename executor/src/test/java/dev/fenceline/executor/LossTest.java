@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import dev.fenceline.device.Device;
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.host.HostDevice;
-import dev.fenceline.executor.failure.Ledger;
+import dev.fenceline.executor.failure.UnreportedFailures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -72,7 +72,7 @@ class LossTest {
   void aLossIsLoggedOnceAndThrownByCloseHoweverOftenItIsReported() {
     WorkExecutor<String> executor = rig.build(rig.builder(device));
     device.onAbort = () -> device.host.lost(cause);
-    IntStream.range(0, 2 * Ledger.LIMIT).forEach(i -> device.host.lost(cause));
+    IntStream.range(0, 2 * UnreportedFailures.LIMIT).forEach(i -> device.host.lost(cause));
     assertThat(rig.log).hasSize(1);
 
     assertThat(Rig.failureOf(executor::close))

@@ -49,8 +49,8 @@ final class Stepped {
   /** Lets time pass, and then gives the watchdog and the rescue a turn. */
   void oversee(Duration passed) {
     advance(passed.toNanos());
-    Optional.ofNullable(engine.overseers().watchdog).ifPresent(StallWatch::look);
-    Optional.ofNullable(engine.overseers().rescuer).ifPresent(rescuer -> rescuer.serve(false));
+    Optional.ofNullable(engine.monitors().watchdog).ifPresent(StallWatch::look);
+    Optional.ofNullable(engine.monitors().rescuer).ifPresent(rescuer -> rescuer.serve(false));
   }
 
   static void fill(SoftwareQueue<String> queue, int count) {

@@ -216,7 +216,7 @@ class TimedClockTest {
     SoftwareQueue<Output> late = bench.open("late");
     List<Output> once = new ArrayList<>(List.of(on("b", 80)));
 
-    DispatchInternals.timeOf(far.control().feed)
+    DispatchInternals.timeOf(far.control().scheduled)
         .runWhile(
             () -> {
               once.forEach(late::enqueue);

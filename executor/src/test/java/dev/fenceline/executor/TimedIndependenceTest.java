@@ -109,7 +109,7 @@ class TimedIndependenceTest {
       sed.advanceTo(time);
     }
 
-    assertThat(queue.control().feed.rangesInFlight()).isLessThanOrEqualTo(64);
+    assertThat(queue.control().scheduled.rangesInFlight()).isLessThanOrEqualTo(64);
     Rig.until(
         () -> {
           System.gc();

@@ -452,8 +452,8 @@ class WatchdogTest {
     Object entry = state.slots.take(position);
     return () -> {
       state.slots.put(position, entry);
-      shared.control().feed.announce();
-      shared.control().feed.alert();
+      shared.control().scheduled.announce();
+      shared.control().scheduled.alert();
     };
   }
 }

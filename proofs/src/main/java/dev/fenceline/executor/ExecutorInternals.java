@@ -1,9 +1,9 @@
 package dev.fenceline.executor;
 
-import dev.fenceline.executor.dispatch.Halt;
+import dev.fenceline.executor.dispatch.FailureRequest;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.point.Line;
 import dev.fenceline.executor.queue.Producer;
 import dev.fenceline.executor.runtime.Engine;
@@ -48,8 +48,8 @@ public final class ExecutorInternals {
 
   /** What a watchdog does once it has found a queue stalled at its first unsettled position. */
   public static void failAsStalled(SoftwareQueue<?> queue, long position, Throwable stall) {
-    Failure failure = Failure.at(queue.name(), position, Fault.of(Mishap.STALLED, stall));
-    queue.control().feed.halt(new Halt(failure, position, true));
+    Failure failure = Failure.at(queue.name(), position, Fault.of(FaultKind.STALLED, stall));
+    queue.control().scheduled.requestFailure(new FailureRequest(failure, position, true));
   }
 
   /** A view that sweeps on whichever thread calls for that. */

@@ -25,8 +25,8 @@ public final class ClusterTwins {
   public static final Twin WOKEN_BEFORE_THE_BREAK =
       new Twin(
           "sleepers are woken before the barrier breaks",
-          new Edit("Fuse", "cluster.wakeAll();", ""),
-          new Edit("Fuse", "boolean stands =", "cluster.wakeAll(); boolean stands ="));
+          new Edit("BrokenState", "cluster.wakeAll();", ""),
+          new Edit("BrokenState", "boolean stands =", "cluster.wakeAll(); boolean stands ="));
 
   private ClusterTwins() {}
 }

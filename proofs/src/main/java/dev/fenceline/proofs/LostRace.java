@@ -71,9 +71,9 @@ public final class LostRace {
 
   public static final Twin FAILURE_ADDED_TO_A_CLOSED_TALLY =
       new Twin(
-          "a failure is counted in a tally that a barrier has thrown",
-          new Edit("Tally", "if (seen.closed) {", "if (false) {"),
-          new Edit("Tally", "seen.count + 1, false", "seen.count + 1, seen.closed"));
+          "a failure is counted in a count that a barrier has thrown",
+          new Edit("FailureCount", "if (seen.closed) {", "if (false) {"),
+          new Edit("FailureCount", "seen.count + 1, false", "seen.count + 1, seen.closed"));
 
   public static final Twin QUEUES_READ_ONLY_ONCE =
       new Twin(

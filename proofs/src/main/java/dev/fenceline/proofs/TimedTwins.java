@@ -20,7 +20,7 @@ public final class TimedTwins {
       new Twin(
           "a step that finds the token taken trusts its holder to submit",
           new Edit(
-              "Lane", "awaitToken(parker); try {", "if (!token.takeOrMark()) return true; try {"));
+              "HardwareQueueScheduler", "awaitToken(parker); try {", "if (!token.takeOrMark()) return true; try {"));
 
   public static final Twin LATE_OUTPUT_LOST =
       new Twin(
@@ -32,13 +32,13 @@ public final class TimedTwins {
 
   public static final Twin CREDIT_RETURNED_TWICE =
       new Twin(
-          "a lane's first credit comes back twice",
+          "a scheduler's first credit comes back twice",
           new Edit(
-              "LaneBank", "new Fifo(lane, config.depth())", "new Fifo(lane, config.depth() + 1)"),
+              "LaneBank", "new Fifo(scheduler, config.depth())", "new Fifo(scheduler, config.depth() + 1)"),
           new Edit(
               "LaneBank",
-              "lanes.refund(fifo.lane);",
-              "lanes.refund(fifo.lane); if (slot.serial == 0) lanes.refund(fifo.lane);"));
+              "schedulers.refund(fifo.scheduler);",
+              "schedulers.refund(fifo.scheduler); if (slot.serial == 0) schedulers.refund(fifo.scheduler);"));
 
   public static final Twin FAULT_NOT_PASSED_ON =
       new Twin(
@@ -57,13 +57,13 @@ public final class TimedTwins {
   public static final Twin TALLY_NOT_LINKED =
       new Twin(
           "a check hides an earlier output's fault from the events before it",
-          new Edit("Tally", "requireNonNull(score().first).position() <= settled", "true"));
+          new Edit("FailureCount", "requireNonNull(score().first).position() <= settled", "true"));
 
   public static final Twin STEP_MISSES_AN_ARRIVAL =
       new Twin(
           "a step goes ahead while another producer hides its queue",
-          new Edit("Lockstep", "while (lane.posting.isUnderWay())", "while (lane == null)"),
-          new Edit("Lockstep", "lane.posting.isUnderWay() ||", ""));
+          new Edit("Lockstep", "while (scheduler.posting.isUnderWay())", "while (scheduler == null)"),
+          new Edit("Lockstep", "scheduler.posting.isUnderWay() ||", ""));
 
   private TimedTwins() {}
 }

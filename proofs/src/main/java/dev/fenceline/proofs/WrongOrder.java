@@ -5,11 +5,11 @@ public final class WrongOrder {
   public static final Twin CLAIMS_BEFORE_TAIL =
       new Twin(
           "the claims are checked before the tail is read",
-          new Edit("Submitter", "stamp = lane.dispatcher.claims.takeIn();", ""),
+          new Edit("Submitter", "stamp = scheduler.dispatcher.claims.takeIn();", ""),
           new Edit(
               "Submitter",
               "horizon = queue.fetchTail();",
-              "stamp = lane.dispatcher.claims.takeIn(); horizon = queue.fetchTail();"));
+              "stamp = scheduler.dispatcher.claims.takeIn(); horizon = queue.fetchTail();"));
 
   public static final Twin SETTLED_BEFORE_SETTLING =
       new Twin(
@@ -25,8 +25,8 @@ public final class WrongOrder {
               "private boolean consumed; private Runnable late = () -> {};"),
           new Edit(
               "Range",
-              "feed().queue.faults.report(epoch(), position,",
-              "var faults = feed().queue.faults; var own = epoch(); late = () -> faults.report(own, position,"),
+              "scheduled().queue.faults.report(epoch(), position,",
+              "var faults = scheduled().queue.faults; var own = epoch(); late = () -> faults.report(own, position,"),
           new Edit(
               "Range",
               "post(completedNotice);",
@@ -69,31 +69,31 @@ public final class WrongOrder {
       new Twin(
           "the dispatcher takes its last look before it revokes the permit",
           new Edit(
-              "Feed",
-              "queue.writer.revokePermit(); return queue.fetchTail() == desk().submitter.position();",
+              "ScheduledQueue",
+              "queue.writer.revokePermit(); return queue.fetchTail() == dispatchState().submitter.position();",
               "long tail = queue.fetchTail(); queue.writer.revokePermit();"
-                  + " return tail == desk().submitter.position();"));
+                  + " return tail == dispatchState().submitter.position();"));
 
   public static final Twin SIGNAL_BEFORE_ARRIVAL =
       new Twin(
           "a queue signals before it has announced itself",
-          new Edit("Feed", "lane.nudge(); } lane.posting.end();", "} lane.posting.end();"),
+          new Edit("ScheduledQueue", "scheduler.requestDispatch(); } scheduler.posting.end();", "} scheduler.posting.end();"),
           new Edit(
-              "Feed",
-              "lane.dispatcher.arrivals.add(arrival);",
-              "lane.nudge(); lane.dispatcher.arrivals.add(arrival);"));
+              "ScheduledQueue",
+              "scheduler.dispatcher.arrivals.add(arrival);",
+              "scheduler.requestDispatch(); scheduler.dispatcher.arrivals.add(arrival);"));
 
   public static final Twin LOSS_CHECKED_BEFORE_OPENING =
       new Twin(
           "an open looks for a loss before it registers its queue",
           new Edit(
               "Engine",
-              "Fault fault = doom.fault(); if (fault != null) { queue",
+              "Fault fault = termination.fault(); if (fault != null) { queue",
               "if (fault != null) { queue"),
           new Edit(
               "Engine",
               "requireDevice(); QueueSettings own",
-              "requireDevice(); Fault fault = doom.fault(); QueueSettings own"));
+              "requireDevice(); Fault fault = termination.fault(); QueueSettings own"));
 
   public static final Twin DOORBELL_CLEARED_AFTER_LOOKING =
       new Twin(
@@ -133,11 +133,11 @@ public final class WrongOrder {
   public static final Twin ANNOUNCED_BEFORE_FILLING =
       new Twin(
           "a shared queue's producer looks for an idle dispatcher before it fills its slot",
-          new Edit("SharedProducer", "feed.announce();", ""),
+          new Edit("SharedProducer", "scheduled.announce();", ""),
           new Edit(
               "SharedProducer",
-              "Tally tally = queue.faults.openTally();",
-              "feed.announce(); Tally tally = queue.faults.openTally();"));
+              "FailureCount failureCount = queue.faults.openFailureCount();",
+              "scheduled.announce(); FailureCount failureCount = queue.faults.openFailureCount();"));
 
   public static final Twin FIRST_SLOT_UNPACKED_FIRST =
       new Twin(
@@ -169,14 +169,14 @@ public final class WrongOrder {
       new Twin(
           "an abort reads the tail before it closes the queue",
           new Edit(
-              "Salvage",
+              "UnstartedCommands",
               "this.end = queue.closing.close();",
               "this.end = queue.acceptedTail(); queue.closing.close();"));
 
   public static final Twin STOP_BEFORE_DRAINING =
       new Twin(
           "a close stops the workers before it drains",
-          new Edit("Engine", "boolean inTime =", "crew.stop(); boolean inTime ="));
+          new Edit("Engine", "boolean inTime =", "workerPool.stop(); boolean inTime ="));
 
   public static final Twin POLLER_WOKEN_BEFORE_FLUSH =
       new Twin(
@@ -206,9 +206,9 @@ public final class WrongOrder {
   public static final Twin LEDGER_READ_BEFORE_THE_TIMER_STOPS =
       new Twin(
           "the worker looks for failures before it clears its flag",
-          new Edit("Ledger", "timing.set(false);", ""),
+          new Edit("UnreportedFailures", "timing.set(false);", ""),
           new Edit(
-              "Ledger", "return Deadline.FOREVER;", "timing.set(false); return Deadline.FOREVER;"));
+              "UnreportedFailures", "return Deadline.FOREVER;", "timing.set(false); return Deadline.FOREVER;"));
 
   private WrongOrder() {}
 }

@@ -28,7 +28,7 @@ public final class WrongRule {
   public static final Twin CLAIMS_NEVER_REST =
       new Twin(
           "a claim holds while its queue waits",
-          new Edit("Claims", "claim.feed.desk().claims.tryRest()", "false"));
+          new Edit("Claims", "claim.scheduled.dispatchState().claims.tryRest()", "false"));
 
   public static final Twin MARKS_IGNORED =
       new Twin(
@@ -57,7 +57,7 @@ public final class WrongRule {
   public static final Twin CLOSED_QUEUES_KEPT =
       new Twin(
           "the executor keeps its closed queues",
-          new Edit("Registry", "tenants.get(entry.hardwareQueue).remove(entry.key);", ""));
+          new Edit("Registry", "placed.get(entry.hardwareQueue).remove(entry.key);", ""));
 
   public static final Twin SKIPS_UNCOUNTED =
       new Twin(
@@ -79,7 +79,7 @@ public final class WrongRule {
               "(first.position() & 0xffffffffL) <= (position & 0xffffffffL)"));
 
   public static final Twin POLL_NEVER_TIDIES =
-      new Twin("what a poll finds is left unsettled", new Edit("Polling", "lane.tidy();", ""));
+      new Twin("what a poll finds is left unsettled", new Edit("Polling", "scheduler.tidy();", ""));
 
   public static final Twin DEVICE_WAIT_IGNORED =
       new Twin(

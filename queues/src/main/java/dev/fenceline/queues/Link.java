@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A node that carries its own links, so that listing it allocates nothing. It is in at most one
- * {@link Inbox}, {@link Pile} or {@link Chain} at a time, which says who writes the links.
+ * {@link Inbox}, {@link MpscStack} or {@link IntrusiveList} at a time, which says who writes the links.
  */
 public class Link {
   static final VarHandle NEXT = Handles.of(MethodHandles.lookup(), "next", Link.class);
@@ -15,12 +15,12 @@ public class Link {
   @Nullable Link previous;
 
   /** For the thread that owns the chains that this node joins. */
-  public final boolean isChained() {
+  public final boolean isLinked() {
     return previous != null;
   }
 
-  /** Leaves the chain that this node is in, if any. */
-  public final void unchain() {
+  /** Leaves the list that this node is in, if any. */
+  public final void unlink() {
     Link before = previous;
     Link after = next;
     if (before != null && after != null) {

@@ -31,14 +31,14 @@ class HandOffTest {
   }
 
   @Test
-  void aPileKeepsEachThreadsOrder() {
-    Pile<Item> pile = new Pile<>();
-    Chain<Item> chain = new Chain<>();
+  void aStackKeepsEachThreadsOrder() {
+    MpscStack<Item> stack = new MpscStack<>();
+    IntrusiveList<Item> list = new IntrusiveList<>();
     assertEachThreadsOrderIsKept(
-        pile::push,
+        stack::push,
         () -> {
-          pile.drainTo(chain);
-          return chain.poll();
+          stack.drainTo(list);
+          return list.poll();
         });
   }
 
@@ -56,13 +56,13 @@ class HandOffTest {
   @Test
   void aNodeLeavesAChainFromAnywhere() {
     List<Item> items = IntStream.range(0, 4).mapToObj(i -> new Item(0, i)).toList();
-    Chain<Item> front = new Chain<>();
-    Chain<Item> back = new Chain<>();
+    IntrusiveList<Item> front = new IntrusiveList<>();
+    IntrusiveList<Item> back = new IntrusiveList<>();
     front.addLast(items.get(1));
     front.addFirst(items.get(0));
     items.subList(2, 4).forEach(back::addLast);
     front.takeAll(back);
-    items.get(2).unchain();
+    items.get(2).unlink();
 
     assertThat(back.isEmpty()).isTrue();
     assertThat(Stream.generate(front::poll).takeWhile(Objects::nonNull))

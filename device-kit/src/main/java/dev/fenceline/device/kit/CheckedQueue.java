@@ -16,9 +16,9 @@ final class CheckedQueue<C> {
   final HardwareQueue<C> hardware;
 
   /** The job that polls, which is also the one that offers unless calls may block. */
-  final Servant.Job polling;
+  final Worker.Job polling;
 
-  private final Servant.Job offering;
+  private final Worker.Job offering;
 
   /** Added to by the test's thread. */
   private final List<CheckedBatch<C>> batches = new CopyOnWriteArrayList<>();

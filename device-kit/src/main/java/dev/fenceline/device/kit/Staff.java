@@ -9,8 +9,8 @@ import java.util.stream.IntStream;
  * The threads that serve a device, as many as an executor has by default, ending in the same order.
  */
 final class Staff {
-  private final List<Servant> workers;
-  private final List<Servant> pollers;
+  private final List<Worker> workers;
+  private final List<Worker> pollers;
 
   Staff(CheckedHost<?> host, int queues) {
     boolean mayBlock = host.traits.contains(Trait.SUBMIT_MAY_BLOCK);
@@ -18,18 +18,18 @@ final class Staff {
     pollers = hire(host, "poller-", mayBlock ? queues : 0);
   }
 
-  Servant workerFor(int queue) {
+  Worker workerFor(int queue) {
     return workers.get(queue % workers.size());
   }
 
   /** For a device whose calls may block. */
-  Servant pollerFor(int queue) {
+  Worker pollerFor(int queue) {
     return pollers.get(queue);
   }
 
   void start() {
-    workers.forEach(Servant::start);
-    pollers.forEach(Servant::start);
+    workers.forEach(Worker::start);
+    pollers.forEach(Worker::start);
   }
 
   /** Ends the workers and then the pollers. The last of them does the action. */
@@ -37,21 +37,21 @@ final class Staff {
     end(workers, () -> end(pollers, action));
   }
 
-  private static void end(List<Servant> servants, Runnable then) {
-    if (servants.isEmpty()) {
+  private static void end(List<Worker> workers, Runnable then) {
+    if (workers.isEmpty()) {
       then.run();
     }
-    AtomicInteger left = new AtomicInteger(servants.size());
+    AtomicInteger left = new AtomicInteger(workers.size());
     Runnable leave =
         () -> {
           if (left.decrementAndGet() == 0) {
             then.run();
           }
         };
-    servants.forEach(servant -> servant.endWith(leave));
+    workers.forEach(worker -> worker.endWith(leave));
   }
 
-  private static List<Servant> hire(CheckedHost<?> host, String role, int count) {
-    return IntStream.range(0, count).mapToObj(i -> new Servant(host, role + i)).toList();
+  private static List<Worker> hire(CheckedHost<?> host, String role, int count) {
+    return IntStream.range(0, count).mapToObj(i -> new Worker(host, role + i)).toList();
   }
 }

@@ -22,7 +22,7 @@ public final class ClusterBarrier {
   static final String FROM_OUTSIDE = "fail() was called on it";
 
   final Cluster cluster;
-  private final Fuse fuse;
+  private final BrokenState brokenState;
   private final Pace pace;
 
   /** Each is set once, by the thread that takes the seat. */
@@ -35,7 +35,7 @@ public final class ClusterBarrier {
   ClusterBarrier(
       Shape shape, List<Step> protocol, Pace pace, BiConsumer<String, Throwable> onFailure) {
     this.cluster = new Cluster(shape, protocol, pace.parker());
-    this.fuse = new Fuse(cluster, onFailure);
+    this.brokenState = new BrokenState(cluster, onFailure);
     this.pace = pace;
     this.taken = new AtomicIntegerArray(shape.size());
   }
@@ -76,7 +76,7 @@ public final class ClusterBarrier {
       throw new IllegalStateException(
           seat + " has joined already: keep the Member that the first call returned");
     }
-    return new Member(seat, shape, fuse, pace, launched);
+    return new Member(seat, shape, brokenState, pace, launched);
   }
 
   /**
@@ -85,7 +85,7 @@ public final class ClusterBarrier {
    * @param cause what went wrong
    */
   public void fail(Throwable cause) {
-    fuse.blow(0, FROM_OUTSIDE, requireNonNull(cause, "cause is null"));
+    brokenState.blow(0, FROM_OUTSIDE, requireNonNull(cause, "cause is null"));
   }
 
   /**
@@ -93,7 +93,7 @@ public final class ClusterBarrier {
    * one that had left}
    */
   public boolean isBroken() {
-    return fuse.hasHurt();
+    return brokenState.hasHurt();
   }
 
   /** Says who is at which step, with which counter. It is exact for members that have parked. */

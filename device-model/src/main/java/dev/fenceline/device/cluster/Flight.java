@@ -21,7 +21,7 @@ final class Flight {
   private final List<Thread> members = new ArrayList<>();
 
   private final @Nullable ThreadFactory threads;
-  private final Wreck wreck = new Wreck();
+  private final LaunchFailure launchFailure = new LaunchFailure();
 
   /** Set by the first thread that fails, before it breaks the barriers and interrupts. */
   private volatile boolean ending;
@@ -45,7 +45,7 @@ final class Flight {
       fail(() -> "could not start its " + members.size() + " threads", e);
     }
     members.forEach(member -> Uninterruptibly.join(member, Deadline.NEVER));
-    CompletionException failure = wreck.exception();
+    CompletionException failure = launchFailure.exception();
     if (failure != null) {
       throw failure;
     }
@@ -114,7 +114,7 @@ final class Flight {
   }
 
   private void fail(Supplier<String> what, Throwable thrown) {
-    CompletionException first = wreck.add(what, thrown);
+    CompletionException first = launchFailure.add(what, thrown);
     if (first != null) {
       ending = true;
       barriers.forEach(barrier -> barrier.fail(first));

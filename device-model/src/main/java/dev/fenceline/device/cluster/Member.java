@@ -22,8 +22,8 @@ import java.util.function.Consumer;
 public final class Member implements AutoCloseable {
   private final Seat seat;
   private final Shape shape;
-  private final Fuse fuse;
-  private final Vigil vigil;
+  private final BrokenState brokenState;
+  private final BarrierWaiter waiter;
   private final Consumer<Seat> beforeStep;
 
   /** Whether it has a launch's thread to itself, which may therefore wait even on a device. */
@@ -34,12 +34,12 @@ public final class Member implements AutoCloseable {
 
   private final Ownership owner = new Ownership();
 
-  Member(Seat seat, Shape shape, Fuse fuse, Pace pace, boolean launched) {
+  Member(Seat seat, Shape shape, BrokenState brokenState, Pace pace, boolean launched) {
     this.launched = launched;
     this.seat = seat;
     this.shape = shape;
-    this.fuse = fuse;
-    this.vigil = new Vigil(seat, fuse, pace);
+    this.brokenState = brokenState;
+    this.waiter = new BarrierWaiter(seat, brokenState, pace);
     this.beforeStep = pace.beforeStep();
   }
 
@@ -89,7 +89,7 @@ public final class Member implements AutoCloseable {
       throws InterruptedException, BrokenBarrierException, TimeoutException {
     long nanos = TimeUnit.NANOSECONDS.convert(requireNonNull(timeout, "timeout is null"));
     if (!passRound(System.nanoTime(), Math.max(0, nanos))) {
-      throw fuse.giveUp(seat, "timed out after " + timeout, TimeoutException::new);
+      throw brokenState.giveUp(seat, "timed out after " + timeout, TimeoutException::new);
     }
   }
 
@@ -112,15 +112,15 @@ public final class Member implements AutoCloseable {
    * @param cause what went wrong
    */
   public void fail(Throwable cause) {
-    fuse.blow(finished.get(), seat + " failed", requireNonNull(cause, "cause is null"));
+    brokenState.blow(finished.get(), seat + " failed", requireNonNull(cause, "cause is null"));
   }
 
   /** Leaves for good. Whoever waits for this member in a further round is refused, not stranded. */
   @Override
   public void close() {
     long round = finished.get();
-    if (!fuse.stops(round)) {
-      fuse.blow(round, seat + " has left", null);
+    if (!brokenState.stops(round)) {
+      brokenState.blow(round, seat + " has left", null);
     }
   }
 
@@ -156,7 +156,7 @@ public final class Member implements AutoCloseable {
     requireFreeToArrive();
     do {
       beforeStep.accept(seat);
-      if (!vigil.spin() && !awaitStep(start, timeoutNanos)) {
+      if (!waiter.spin() && !awaitStep(start, timeoutNanos)) {
         return false;
       }
     } while (seat.advance());
@@ -168,8 +168,8 @@ public final class Member implements AutoCloseable {
     if (!owner.isCurrentThread()) {
       takeOwnership();
     }
-    if (fuse.stops(seat.round)) {
-      throw fuse.refusal();
+    if (brokenState.stops(seat.round)) {
+      throw brokenState.refusal();
     }
 
     if (Thread.interrupted()) {
@@ -180,19 +180,19 @@ public final class Member implements AutoCloseable {
   private boolean awaitStep(long start, long timeoutNanos)
       throws InterruptedException, BrokenBarrierException {
     try {
-      if (!vigil.await(start, timeoutNanos)) {
+      if (!waiter.await(start, timeoutNanos)) {
         return false;
       }
     } catch (InterruptedException bare) {
       throw interruption();
     }
     if (!seat.isReady()) {
-      throw fuse.refusal();
+      throw brokenState.refusal();
     }
     return true;
   }
 
   private InterruptedException interruption() {
-    return fuse.giveUp(seat, "was interrupted", InterruptedException::new);
+    return brokenState.giveUp(seat, "was interrupted", InterruptedException::new);
   }
 }

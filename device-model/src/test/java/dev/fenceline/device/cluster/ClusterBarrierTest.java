@@ -198,16 +198,16 @@ class ClusterBarrierTest {
   void aSlowYieldStopsTheYieldingForAHundredTimesAsLong() {
     AtomicLong now = new AtomicLong();
     AtomicLong cost = new AtomicLong(1_000);
-    Courtesy courtesy = new Courtesy(now::get, () -> now.addAndGet(cost.get()));
-    assertThat(List.of(courtesy.pause(0), courtesy.pause(0), courtesy.pause(50_000)))
+    YieldBackoff backoff = new YieldBackoff(now::get, () -> now.addAndGet(cost.get()));
+    assertThat(List.of(backoff.pause(0), backoff.pause(0), backoff.pause(50_000)))
         .containsExactly(true, true, false);
 
     cost.set(3_000_000);
-    courtesy.pause(0);
+    backoff.pause(0);
     now.set(299_000_000);
-    assertThat(courtesy.pause(0)).isFalse();
+    assertThat(backoff.pause(0)).isFalse();
     now.set(301_000_000);
-    assertThat(courtesy.pause(0)).isTrue();
+    assertThat(backoff.pause(0)).isTrue();
   }
 
   @Test

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BlockedQueues<C> {
   /** The serial keeps queues with equal stamps in the order in which they were blocked. */
-  record Entry<C>(long stamp, long serial, Feed<C> feed) implements Comparable<Entry<C>> {
+  record Entry<C>(long stamp, long serial, ScheduledQueue<C> scheduled) implements Comparable<Entry<C>> {
     @Override
     public int compareTo(Entry<C> other) {
       int byStamp = Long.compare(stamp, other.stamp);
@@ -21,12 +21,12 @@ final class BlockedQueues<C> {
   }
 
   private final Claims<C> claims;
-  private final Consumer<Feed<C>> onReleased;
+  private final Consumer<ScheduledQueue<C>> onReleased;
   private final NavigableSet<Entry<C>> high = new TreeSet<>();
   private final NavigableSet<Entry<C>> normal = new TreeSet<>();
   private long serials;
 
-  BlockedQueues(Claims<C> claims, Consumer<Feed<C>> onReleased) {
+  BlockedQueues(Claims<C> claims, Consumer<ScheduledQueue<C>> onReleased) {
     this.claims = claims;
     this.onReleased = onReleased;
   }
@@ -35,17 +35,17 @@ final class BlockedQueues<C> {
     return normal.isEmpty() && high.isEmpty();
   }
 
-  void add(Feed<C> feed, long stamp) {
-    Entry<C> entry = new Entry<>(stamp, serials++, feed);
-    feed.desk().blocked = entry;
-    setOf(feed).add(entry);
+  void add(ScheduledQueue<C> scheduled, long stamp) {
+    Entry<C> entry = new Entry<>(stamp, serials++, scheduled);
+    scheduled.dispatchState().blocked = entry;
+    setOf(scheduled).add(entry);
   }
 
   /** Returns false if the queue was not here. */
-  boolean remove(Feed<C> feed) {
-    Entry<C> entry = feed.desk().blocked;
-    feed.desk().blocked = null;
-    return entry != null && setOf(feed).remove(entry);
+  boolean remove(ScheduledQueue<C> scheduled) {
+    Entry<C> entry = scheduled.dispatchState().blocked;
+    scheduled.dispatchState().blocked = null;
+    return entry != null && setOf(scheduled).remove(entry);
   }
 
   /** Releases each queue that the claims now allow to submit. */
@@ -60,20 +60,20 @@ final class BlockedQueues<C> {
 
   private void release(NavigableSet<Entry<C>> blocked, @Nullable Claim<C> barrier) {
     while (!blocked.isEmpty() && (barrier == null || blocked.first().stamp < barrier.order)) {
-      release(blocked.first().feed);
+      release(blocked.first().scheduled);
     }
     if (barrier != null) {
-      release(barrier.feed);
+      release(barrier.scheduled);
     }
   }
 
-  private void release(Feed<C> feed) {
-    if (remove(feed)) {
-      onReleased.accept(feed);
+  private void release(ScheduledQueue<C> scheduled) {
+    if (remove(scheduled)) {
+      onReleased.accept(scheduled);
     }
   }
 
-  private NavigableSet<Entry<C>> setOf(Feed<C> feed) {
-    return feed.high ? high : normal;
+  private NavigableSet<Entry<C>> setOf(ScheduledQueue<C> scheduled) {
+    return scheduled.high ? high : normal;
   }
 }

@@ -10,28 +10,28 @@ public final class Claim<C> extends Link {
   private static final VarHandle HOLDERS =
       Handles.of(MethodHandles.lookup(), "holders", long.class);
 
-  final Feed<C> feed;
+  final ScheduledQueue<C> scheduled;
   final long point;
 
-  /** Its rank among the lane's claims. The token's holder's own. */
+  /** Its rank among the scheduler's claims. The token's holder's own. */
   long order;
 
-  /** Whether it is in the lane's list. The token's holder's own. */
+  /** Whether it is in the scheduler's list. The token's holder's own. */
   boolean isListed;
 
   /** Updated by any thread. Once at zero it stays there. */
   private volatile long holders = 1;
 
-  Claim(Feed<C> feed, long point) {
-    this.feed = feed;
+  Claim(ScheduledQueue<C> scheduled, long point) {
+    this.scheduled = scheduled;
     this.point = point;
   }
 
-  /** Undoes one {@link Feed#claim}. */
+  /** Undoes one {@link ScheduledQueue#claim}. */
   public void withdraw() {
     if ((long) HOLDERS.getAndAdd(this, -1L) == 1) {
-      feed.anyClaimWithdrawn = true;
-      feed.alert();
+      scheduled.anyClaimWithdrawn = true;
+      scheduled.alert();
     }
   }
 
@@ -46,6 +46,6 @@ public final class Claim<C> extends Link {
 
   /** For the token's holder: whether the claim has been served or withdrawn. */
   boolean isOver() {
-    return holders == 0 || feed.desk().submitter.committed() >= point;
+    return holders == 0 || scheduled.dispatchState().submitter.committed() >= point;
   }
 }

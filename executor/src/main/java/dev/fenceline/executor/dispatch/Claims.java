@@ -1,7 +1,7 @@
 package dev.fenceline.executor.dispatch;
 
-import dev.fenceline.queues.Chain;
-import dev.fenceline.queues.Pile;
+import dev.fenceline.queues.IntrusiveList;
+import dev.fenceline.queues.MpscStack;
 import java.util.Comparator;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -18,17 +18,17 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A high queue looks only at the claims of high queues. A normal one looks at all.
  *
- * <p>Any thread pushes to the two piles, which pairs with {@link #takeIn}. The rest is for the
+ * <p>Any thread pushes to the two stacks, which pairs with {@link #takeIn}. The rest is for the
  * token's holder.
  */
 final class Claims<C> {
   private static final Comparator<Claim<?>> BY_RANK =
       Comparator.comparingLong(claim -> claim.order);
-  final Pile<Claim<C>> posted = new Pile<>();
-  final Pile<Feed.Ticket<C>> woken = new Pile<>();
+  final MpscStack<Claim<C>> posted = new MpscStack<>();
+  final MpscStack<ScheduledQueue.Ticket<C>> woken = new MpscStack<>();
 
-  private final Chain<Claim<C>> unranked = new Chain<>();
-  private final Chain<Feed.Ticket<C>> waking = new Chain<>();
+  private final IntrusiveList<Claim<C>> unranked = new IntrusiveList<>();
+  private final IntrusiveList<ScheduledQueue.Ticket<C>> waking = new IntrusiveList<>();
 
   /** Each normal queue's earliest claim, by rank. One that rests leaves as it reaches the front. */
   private final NavigableSet<Claim<C>> normal = new TreeSet<>(BY_RANK);
@@ -45,12 +45,12 @@ final class Claims<C> {
       if (!claim.isOver()) {
         claim.order = ++count;
 
-        claim.feed.desk().claims.add(claim);
+        claim.scheduled.dispatchState().claims.add(claim);
       }
     }
     woken.drainTo(waking);
-    for (Feed.Ticket<C> ticket = waking.poll(); ticket != null; ticket = waking.poll()) {
-      ticket.feed.desk().claims.wake();
+    for (ScheduledQueue.Ticket<C> ticket = waking.poll(); ticket != null; ticket = waking.poll()) {
+      ticket.scheduled.dispatchState().claims.wake();
     }
     return count;
   }
@@ -73,8 +73,8 @@ final class Claims<C> {
     while (!ranked.isEmpty()) {
       Claim<C> claim = ranked.first();
       if (claim.isOver()) {
-        claim.feed.desk().claims.wake();
-      } else if (claim.feed.desk().claims.tryRest()) {
+        claim.scheduled.dispatchState().claims.wake();
+      } else if (claim.scheduled.dispatchState().claims.tryRest()) {
         delist(claim);
       } else {
         return claim;
@@ -83,25 +83,25 @@ final class Claims<C> {
     return null;
   }
 
-  /** How far the claims let a feed submit a tail with this stamp. */
-  long allowance(Feed<C> feed, long stamp) {
-    Claim<C> barrier = feed.high ? earliest(high) : barrier();
+  /** How far the claims let a queue submit a tail with this stamp. */
+  long allowance(ScheduledQueue<C> scheduled, long stamp) {
+    Claim<C> barrier = scheduled.high ? earliest(high) : barrier();
     if (barrier == null || barrier.order > stamp) {
       return Long.MAX_VALUE;
     }
-    return barrier.feed == feed ? barrier.point : 0;
+    return barrier.scheduled == scheduled ? barrier.point : 0;
   }
 
   void enlist(Claim<C> claim) {
     if (!claim.isListed) {
-      claim.isListed = (claim.feed.high ? high : normal).add(claim);
+      claim.isListed = (claim.scheduled.high ? high : normal).add(claim);
     }
   }
 
   void delist(Claim<C> claim) {
     if (claim.isListed) {
       claim.isListed = false;
-      (claim.feed.high ? high : normal).remove(claim);
+      (claim.scheduled.high ? high : normal).remove(claim);
     }
   }
 }

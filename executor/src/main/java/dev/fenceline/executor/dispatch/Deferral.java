@@ -2,7 +2,7 @@ package dev.fenceline.executor.dispatch;
 
 /**
  * Puts off each wait for one dispatch, while the device's thread watches the source itself. Most
- * sources in a chain settle by then. Otherwise the source's thread would have to tidy this lane,
+ * sources in a chain settle by then. Otherwise the source's thread would have to tidy this scheduler,
  * and move all its state from core to core at every hop.
  *
  * <p>Only for a queue that has a device thread to itself. That thread can be kept from the next

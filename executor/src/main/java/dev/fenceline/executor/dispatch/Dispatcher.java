@@ -1,19 +1,19 @@
 package dev.fenceline.executor.dispatch;
 
 import dev.fenceline.device.HardwareQueue;
-import dev.fenceline.executor.dispatch.Feed.Ticket;
+import dev.fenceline.executor.dispatch.ScheduledQueue.Ticket;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.state.Wait;
-import dev.fenceline.queues.Chain;
+import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.Inbox;
-import dev.fenceline.queues.Pile;
+import dev.fenceline.queues.MpscStack;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives the queues of one lane their turns. It keeps lists of only those that can use a turn, so an
+ * Gives the queues of one scheduler their turns. It keeps lists of only those that can use a turn, so an
  * idle queue, a held one, one that is out of credit and one that is behind a claim cost nothing.
  * Other threads post to its lock-free lists; all the methods are for the token's holder.
  */
@@ -25,27 +25,27 @@ final class Dispatcher<C> {
   private static final long LINGER_NANOS = 2_000;
 
   final Inbox<Ticket<C>> arrivals = new Inbox<>();
-  final Pile<Ticket<C>> alerts = new Pile<>();
+  final MpscStack<Ticket<C>> alerts = new MpscStack<>();
   final Claims<C> claims = new Claims<>();
   final Returns<C> returns;
-  final Shares shares;
+  final PriorityQuota quota;
   final TimeSlicer<C> slicer;
 
-  private final Chain<Ticket<C>> alerted = new Chain<>();
+  private final IntrusiveList<Ticket<C>> alerted = new IntrusiveList<>();
 
   /**
    * Keeps the queues with work or a failure reachable, since the executor lists its queues weakly.
    */
-  private final Chain<Ticket<C>> retained = new Chain<>();
+  private final IntrusiveList<Ticket<C>> retained = new IntrusiveList<>();
 
-  private final Rota<C> high = new Rota<>();
-  private final Rota<C> normal = new Rota<>();
+  private final RunQueue<C> high = new RunQueue<>();
+  private final RunQueue<C> normal = new RunQueue<>();
   private final BlockedQueues<C> blocked = new BlockedQueues<>(claims, this::enlist);
 
-  private final Consumer<Feed<C>> onReturn = this::onReturn;
+  private final Consumer<ScheduledQueue<C>> onReturn = this::onReturn;
 
   /** Whether the current dispatch has done anything that another could build on. */
-  private boolean stirred;
+  private boolean madeProgress;
 
   /** Whether it has left commands that it knows of. */
   private boolean backlog;
@@ -61,22 +61,22 @@ final class Dispatcher<C> {
   Dispatcher(LongSupplier clock, boolean inOrder) {
     slicer = new TimeSlicer<>(clock);
     returns = new Returns<>(clock, slicer);
-    shares = new Shares(inOrder);
+    quota = new PriorityQuota(inOrder);
   }
 
   /** Does all that needs no device. Returns whether a dispatch could do more. */
   boolean tidy() {
     returns.takeIn(onReturn);
     for (Ticket<C> arrival = arrivals.poll(); arrival != null; arrival = arrivals.poll()) {
-      arrival.feed.onArrivalTaken();
-      enlist(arrival.feed);
+      arrival.scheduled.onArrivalTaken();
+      enlist(arrival.scheduled);
     }
     alerts.drainTo(alerted);
     for (Ticket<C> alert = alerted.poll(); alert != null; alert = alerted.poll()) {
-      alert.feed.onAlertTaken();
+      alert.scheduled.onAlertTaken();
       claims.takeIn();
-      alert.feed.desk().inFlight.retire();
-      visit(alert.feed, false);
+      alert.scheduled.dispatchState().inFlight.retire();
+      visit(alert.scheduled, false);
     }
     blocked.releaseAllowed();
     publishUrgency();
@@ -86,19 +86,19 @@ final class Dispatcher<C> {
   /** Gives each ready queue one turn. Returns nanoseconds until the next dispatch is needed. */
   long dispatch() {
     tidy();
-    stirred = false;
+    madeProgress = false;
     backlog = false;
 
     slotsMoved = 0;
     lastMoved = null;
     deferredSource = null;
 
-    if (payNormalItsShare() && play(high) && play(normal) && !blocked.isEmpty()) {
+    if (payNormalItsShare() && runRound(high) && runRound(normal) && !blocked.isEmpty()) {
       serveClaims();
     }
     backlog |= !blocked.isEmpty();
     publishUrgency();
-    if (!stirred) {
+    if (!madeProgress) {
       return HardwareQueue.NEVER;
     }
     if (backlog) {
@@ -117,38 +117,38 @@ final class Dispatcher<C> {
 
   /** After a dispatch and some tidies: whether another would submit more. */
   boolean hasLeftCommands() {
-    return stirred && backlog;
+    return madeProgress && backlog;
   }
 
   /** After the same: whether they did anything, or a queue has arrived that they did not see. */
   boolean hasNews() {
-    return stirred || !arrivals.isEmpty();
+    return madeProgress || !arrivals.isEmpty();
   }
 
   /** Submits one queue's commands, as far as claims and credit allow, and no other's. */
-  long dispatchOnly(Feed<C> feed) {
+  long dispatchOnly(ScheduledQueue<C> scheduled) {
     tidy();
-    visit(feed, true);
+    visit(scheduled, true);
     return 0;
   }
 
   /** Returns false if the device was full. */
   private boolean payNormalItsShare() {
-    shares.highIsYielding = shares.isNormalDue() && !high.isEmpty();
-    boolean hasRoom = !shares.highIsYielding || play(normal);
-    shares.highIsYielding = false;
+    quota.highIsYielding = quota.isNormalDue() && !high.isEmpty();
+    boolean hasRoom = !quota.highIsYielding || runRound(normal);
+    quota.highIsYielding = false;
     return hasRoom;
   }
 
   /** Plays one round, and returns false if the device was full. */
-  private boolean play(Rota<C> rota) {
-    rota.beginRound();
-    for (Feed<C> feed = rota.next(); feed != null; feed = rota.next()) {
-      long before = feed.desk().submitter.progress();
-      Stop stop = visit(feed, true);
+  private boolean runRound(RunQueue<C> runQueue) {
+    runQueue.beginRound();
+    for (ScheduledQueue<C> scheduled = runQueue.next(); scheduled != null; scheduled = runQueue.next()) {
+      long before = scheduled.dispatchState().submitter.progress();
+      Stop stop = visit(scheduled, true);
 
       if (stop == Stop.DEVICE_FULL || stop == Stop.OUTRANKED) {
-        rota.resumeLater(feed, feed.desk().submitter.progress() == before);
+        runQueue.resumeLater(scheduled, scheduled.dispatchState().submitter.progress() == before);
         return stop != Stop.DEVICE_FULL;
       }
     }
@@ -161,38 +161,38 @@ final class Dispatcher<C> {
     for (Claim<C> claim = claims.barrier();
         claim != null && claim != served;
         claim = claims.barrier()) {
-      visit(claim.feed, true);
+      visit(claim.scheduled, true);
       served = claim;
     }
   }
 
-  private void onReturn(Feed<C> feed) {
-    Desk<C> desk = feed.desk();
-    retainIfNeeded(feed);
-    if (desk.submitter.canAdvanceAlone() || isWatchedBesideOthers(feed)) {
-      visit(feed, false);
-    } else if (desk.submitter.lastStop() == Stop.NO_CREDIT || desk.submitter.hasPausedSlice()) {
-      rotaOf(feed).enlistRecharged(feed);
-      slicer.setWaiting(feed, true);
-    } else if (desk.submitter.lastStop() == Stop.CAUGHT_UP) {
-      desk.hasHadATurn = false; // Its next commands will come with no arrival.
+  private void onReturn(ScheduledQueue<C> scheduled) {
+    DispatchState<C> dispatchState = scheduled.dispatchState();
+    retainIfNeeded(scheduled);
+    if (dispatchState.submitter.canAdvanceAlone() || isWatchedBesideOthers(scheduled)) {
+      visit(scheduled, false);
+    } else if (dispatchState.submitter.lastStop() == Stop.NO_CREDIT || dispatchState.submitter.hasPausedSlice()) {
+      runQueueOf(scheduled).enlistRecharged(scheduled);
+      slicer.setWaiting(scheduled, true);
+    } else if (dispatchState.submitter.lastStop() == Stop.CAUGHT_UP) {
+      dispatchState.hasHadATurn = false; // Its next commands will come with no arrival.
     }
-    if (feed.isSliced() && desk.turn.isChained()) {
-      desk.turn.unchain(); // It goes behind the queues that came during its slice.
-      rotaOf(feed).enlistRecharged(feed);
+    if (scheduled.isSliced() && dispatchState.turn.isLinked()) {
+      dispatchState.turn.unlink(); // It goes behind the queues that came during its slice.
+      runQueueOf(scheduled).enlistRecharged(scheduled);
     }
   }
 
   /** Such a queue counts as urgent until a visit shows whether it is idle or has a backlog. */
-  private boolean isWatchedBesideOthers(Feed<C> feed) {
-    return feed.isSliced()
-        && feed.desk().submitter.lastStop() == Stop.CAUGHT_UP
-        && normal.hasOtherThan(feed);
+  private boolean isWatchedBesideOthers(ScheduledQueue<C> scheduled) {
+    return scheduled.isSliced()
+        && scheduled.dispatchState().submitter.lastStop() == Stop.CAUGHT_UP
+        && normal.hasOtherThan(scheduled);
   }
 
-  private void enlist(Feed<C> feed) {
-    rotaOf(feed).enlist(feed);
-    slicer.setWaiting(feed, true);
+  private void enlist(ScheduledQueue<C> scheduled) {
+    runQueueOf(scheduled).enlist(scheduled);
+    slicer.setWaiting(scheduled, true);
   }
 
   private void publishUrgency() {
@@ -204,76 +204,76 @@ final class Dispatcher<C> {
     }
   }
 
-  private Stop visit(Feed<C> feed, boolean maySubmit) {
-    Submitter<C> submitter = feed.desk().submitter;
+  private Stop visit(ScheduledQueue<C> scheduled, boolean maySubmit) {
+    Submitter<C> submitter = scheduled.dispatchState().submitter;
     long before = submitter.progress();
     Stop last = submitter.lastStop();
-    blocked.remove(feed);
-    Stop stop = submitter.advance(feed, maySubmit);
+    blocked.remove(scheduled);
+    Stop stop = submitter.advance(scheduled, maySubmit);
     boolean moved = submitter.progress() != before;
-    stirred |= moved || (stop == Stop.HELD && last != Stop.HELD);
+    madeProgress |= moved || (stop == Stop.HELD && last != Stop.HELD);
     backlog |= stop.leavesBacklog();
     if (moved && maySubmit) {
       slotsMoved += submitter.progress() - before;
-      lastMoved = feed.queue;
+      lastMoved = scheduled.queue;
     }
     if (stop == Stop.DEFERRED) {
-      stirred = true;
-      deferredSource = ((Wait) feed.queue.directives.first()).source();
+      madeProgress = true;
+      deferredSource = ((Wait) scheduled.queue.directives.first()).source();
     }
-    shares.afterTurn(feed, last, stop);
-    feed.desk().claims.afterTurn(moved);
+    quota.afterTurn(scheduled, last, stop);
+    scheduled.dispatchState().claims.afterTurn(moved);
 
-    if (stop == Stop.CAUGHT_UP && feed.queue.isFinished()) {
-      delist(feed);
-      feed.desk().retention.unchain();
-      feed.finish();
+    if (stop == Stop.CAUGHT_UP && scheduled.queue.isFinished()) {
+      delist(scheduled);
+      scheduled.dispatchState().retention.unlink();
+      scheduled.finish();
       return stop;
     }
-    retainIfNeeded(feed);
+    retainIfNeeded(scheduled);
 
     boolean wantsTurn =
         switch (stop) {
           case HELD, NO_CREDIT -> false; // An alert or a returned range brings it back.
           case BEHIND_CLAIM -> {
-            blocked.add(feed, submitter.stamp());
+            blocked.add(scheduled, submitter.stamp());
             yield false;
           }
           case OUTRANKED, DEVICE_FULL, NEEDS_DEVICE, DEFERRED -> true;
-          case CAUGHT_UP -> (moved && maySubmit) || mustKeepWatching(feed);
+          case CAUGHT_UP -> (moved && maySubmit) || mustKeepWatching(scheduled);
         };
     if (wantsTurn) {
-      enlist(feed);
+      enlist(scheduled);
     } else {
-      feed.desk().hasHadATurn &= stop == Stop.NO_CREDIT;
-      delist(feed);
+      scheduled.dispatchState().hasHadATurn &= stop == Stop.NO_CREDIT;
+      delist(scheduled);
     }
     return stop;
   }
 
-  private void retainIfNeeded(Feed<C> feed) {
-    Desk<C> desk = feed.desk();
-    if (desk.submitter.lastStop() == Stop.CAUGHT_UP
-        && desk.inFlight.size() == 0
-        && !feed.queue.hasFailure()) {
-      desk.retention.unchain();
-    } else if (!desk.retention.isChained()) {
-      retained.addLast(desk.retention);
+  private void retainIfNeeded(ScheduledQueue<C> scheduled) {
+    DispatchState<C> dispatchState = scheduled.dispatchState();
+    if (dispatchState.submitter.lastStop() == Stop.CAUGHT_UP
+        && dispatchState.inFlight.size() == 0
+        && !scheduled.queue.hasFailure()) {
+      dispatchState.retention.unlink();
+    } else if (!dispatchState.retention.isLinked()) {
+      retained.addLast(dispatchState.retention);
     }
   }
 
-  private void delist(Feed<C> feed) {
-    feed.desk().turn.unchain();
-    slicer.setWaiting(feed, false);
+  private void delist(ScheduledQueue<C> scheduled) {
+    scheduled.dispatchState().turn.unlink();
+    slicer.setWaiting(scheduled, false);
   }
 
-  private boolean mustKeepWatching(Feed<C> feed) {
-    boolean raced = !feed.tryStopWatching();
-    stirred |= raced;
+  private boolean mustKeepWatching(ScheduledQueue<C> scheduled) {
+    boolean raced = !scheduled.tryStopWatching();
+    madeProgress |= raced;
     return raced;
   }
 
-  private Rota<C> rotaOf(Feed<C> feed) {
-    return feed.high ? high : normal;
+  private RunQueue<C> runQueueOf(ScheduledQueue<C> scheduled) {
+    return scheduled.high ? high : normal;
   }
 }

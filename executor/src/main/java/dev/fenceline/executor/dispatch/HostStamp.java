@@ -13,7 +13,7 @@ final class HostStamp {
   private HostStamp() {}
 
   /** The token's holder only, before it passes over the slot. */
-  static void schedule(Stamp stamp, QueueState<?> queue, long position, LaneContext context) {
+  static void schedule(Stamp stamp, QueueState<?> queue, long position, SchedulerContext context) {
     Track track = stamp.isTraced ? queue.meter.track : null;
     queue.unreadStamps.incrementAndGet();
     queue.progress.settling.whenReached(
@@ -24,7 +24,7 @@ final class HostStamp {
         });
   }
 
-  private static void read(Stamp stamp, @Nullable Track track, long position, LaneContext context) {
+  private static void read(Stamp stamp, @Nullable Track track, long position, SchedulerContext context) {
     long before = System.nanoTime();
     try {
       stamp.set(context.deviceClock().getAsLong());

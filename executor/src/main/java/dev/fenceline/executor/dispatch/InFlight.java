@@ -21,15 +21,15 @@ final class InFlight<C> {
   private static final int FIRST_MERGE_AT = 64;
 
   private final QueueState<C> queue;
-  private final Lane<C> lane;
+  private final HardwareQueueScheduler<C> scheduler;
   private final Watch watch;
   private final ArrayDeque<Range<C>> ranges = new ArrayDeque<>(2);
   private final boolean timed;
   private int mergeAt = FIRST_MERGE_AT;
 
-  InFlight(QueueState<C> queue, Lane<C> lane, Watch watch) {
+  InFlight(QueueState<C> queue, HardwareQueueScheduler<C> scheduler, Watch watch) {
     this.queue = queue;
-    this.lane = lane;
+    this.scheduler = scheduler;
     this.watch = watch;
     this.timed = queue.settings.is(Mode.TIMED);
   }
@@ -81,7 +81,7 @@ final class InFlight<C> {
     }
     range.returned = true;
     if (range.retired) {
-      lane.dispatcher.returns.recycle(range);
+      scheduler.dispatcher.returns.recycle(range);
     } else {
       retire();
     }
@@ -95,7 +95,7 @@ final class InFlight<C> {
       range.retired = true;
       settle(range.settlesTo);
       if (range.returned) {
-        lane.dispatcher.returns.recycle(range);
+        scheduler.dispatcher.returns.recycle(range);
       }
     }
   }
@@ -128,7 +128,7 @@ final class InFlight<C> {
           kept.takenBehind += range.taken() + range.takenBehind;
         }
         kept.settlesTo = range.settlesTo;
-        lane.dispatcher.returns.recycle(range);
+        scheduler.dispatcher.returns.recycle(range);
       } else {
         ranges.addLast(range);
         kept = range;
@@ -141,7 +141,7 @@ final class InFlight<C> {
   private boolean conclude(Range<C> range) {
     if (range.isTimestamp()) {
       return range.returned
-          || lane.device.isDeviceClosed()
+          || scheduler.device.isDeviceClosed()
           || range.epoch().withholds(range.start());
     }
     QueuePoint source = range.source();
@@ -154,7 +154,7 @@ final class InFlight<C> {
     if (range.returned) {
       takenEnd += range.taken();
       countInDoubt(range);
-    } else if (lane.device.isDeviceClosed()) {
+    } else if (scheduler.device.isDeviceClosed()) {
       takenEnd += range.taken();
       queue.progress.countInDoubt(range.taken());
     } else if (!epoch.withholds(range.start())) {
@@ -184,7 +184,7 @@ final class InFlight<C> {
     }
     queue.faults.adopt(range.epoch(), range.start());
     if (!range.returned) {
-      lane.rouseDevice();
+      scheduler.wakeDeviceThread();
     }
     return true;
   }

@@ -17,14 +17,14 @@ final class Lockstep {
    */
   private static final int SPARE_ROUNDS = 64;
 
-  private final Lane<?> lane;
+  private final HardwareQueueScheduler<?> scheduler;
   private final Token token;
   private final Parker parker;
 
   private boolean finished;
 
-  Lockstep(Lane<?> lane, Token token, Parker parker) {
-    this.lane = lane;
+  Lockstep(HardwareQueueScheduler<?> scheduler, Token token, Parker parker) {
+    this.scheduler = scheduler;
     this.token = token;
     this.parker = parker;
   }
@@ -35,7 +35,7 @@ final class Lockstep {
       // A listener that blocked would hold the token.
       Role.runAsService(() -> alternate(wanted, move));
     } catch (Throwable thrown) {
-      lane.device.lose(thrown);
+      scheduler.device.lose(thrown);
     }
     return finished;
   }
@@ -52,9 +52,9 @@ final class Lockstep {
    */
   private boolean settle(BooleanSupplier wanted) {
     int spare = SPARE_ROUNDS;
-    while (!lane.device.isDetached()) {
+    while (!scheduler.device.isDetached()) {
       dispatch();
-      if (!lane.dispatcher.hasLeftCommands()) {
+      if (!scheduler.dispatcher.hasLeftCommands()) {
         boolean isWanted = wanted.getAsBoolean();
         if (!hasNews() || spare-- == 0) {
           return isWanted;
@@ -65,17 +65,17 @@ final class Lockstep {
   }
 
   private void dispatch() {
-    while (lane.posting.isUnderWay()) {
-      parker.park(token, Lane.TOKEN_PAUSE_NANOS);
+    while (scheduler.posting.isUnderWay()) {
+      parker.park(token, HardwareQueueScheduler.TOKEN_PAUSE_NANOS);
     }
-    lane.dispatcher.dispatch();
+    scheduler.dispatcher.dispatch();
     while (token.renew()) { // Whatever a dispatch or a tidy releases marks the token.
-      lane.dispatcher.tidy();
+      scheduler.dispatcher.tidy();
     }
   }
 
-  /** A poster is under way until its feed is listed, so that is read first. */
+  /** A poster is under way until its queue is listed, so that is read first. */
   private boolean hasNews() {
-    return lane.posting.isUnderWay() || lane.dispatcher.hasNews() || token.renew();
+    return scheduler.posting.isUnderWay() || scheduler.dispatcher.hasNews() || token.renew();
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * same end, but a device that asks for polls without pause would then keep its worker out.
  */
 final class Polling implements Duty {
-  private final Lane<?> lane;
+  private final HardwareQueueScheduler<?> scheduler;
 
   /**
    * Written by the polling thread. Others only compare it with themselves, and need no ordering.
@@ -23,11 +23,11 @@ final class Polling implements Duty {
   /** The polling thread's own. */
   private boolean tidyIsDue;
 
-  Polling(Lane<?> lane) {
-    this.lane = lane;
+  Polling(HardwareQueueScheduler<?> scheduler) {
+    this.scheduler = scheduler;
   }
 
-  /** Any thread: returns true if it is inside a poll, after which the lane will be tidied. */
+  /** Any thread: returns true if it is inside a poll, after which the scheduler will be tidied. */
   boolean deferTidy() {
     if (pollingNow != Thread.currentThread()) {
       return false;
@@ -49,15 +49,15 @@ final class Polling implements Duty {
 
   @Override
   public void attach() {
-    lane.device.attach();
+    scheduler.device.attach();
   }
 
   @Override
   public long serve() {
     pollingNow = Thread.currentThread();
-    long delay = lane.device.poll();
+    long delay = scheduler.device.poll();
     if (stopDeferring()) {
-      lane.tidy();
+      scheduler.tidy();
     }
     return delay;
   }

@@ -69,7 +69,7 @@ final class Port<C> {
     }
   }
 
-  /** Inside a {@link Lane#step}, which turns an exception into a loss. */
+  /** Inside a {@link HardwareQueueScheduler#step}, which turns an exception into a loss. */
   boolean skipAhead() {
     return hardware.skipAhead();
   }

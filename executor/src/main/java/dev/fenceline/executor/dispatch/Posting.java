@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts the threads that are half way through posting a feed. Such a thread has taken the feed's
+ * Counts the threads that are half way through posting a queue. Such a thread has taken the queue's
  * flag, so others leave the posting to it, and it can hide later arrivals too. A step waits for it,
  * or would miss work whose call has returned. On any other device this does nothing.
  */

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Signal;
 import dev.fenceline.executor.failure.MemoryReserve;
-import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.Stamp;
@@ -28,11 +28,11 @@ final class Range<C> implements Batch<C> {
   private static final PaddedLong NEVER_URGENT = new PaddedLong(0);
 
   // Written by the token's holder before the offer.
-  private @Nullable Feed<C> feed;
+  private @Nullable ScheduledQueue<C> scheduled;
   private @Nullable Epoch epoch;
   private @Nullable QueuePoint source;
   private @Nullable Signal signal;
-  private Manifest.@Nullable Item item;
+  private PendingBatches.@Nullable Item item;
   private @Nullable Stamp stamp;
   private @Nullable Track track;
   private long dispatchedAt;
@@ -71,12 +71,12 @@ final class Range<C> implements Batch<C> {
   private final Notice<C> consumedNotice = new Notice<>(this, false);
   private final Notice<C> completedNotice = new Notice<>(this, true);
 
-  void setCommands(Feed<C> feed, Epoch epoch, long start, long end, int grantSize, long now) {
-    set(feed, epoch, start, end, (int) (end - start));
+  void setCommands(ScheduledQueue<C> scheduled, Epoch epoch, long start, long end, int grantSize, long now) {
+    set(scheduled, epoch, start, end, (int) (end - start));
     this.largestGrant = grantSize;
     this.grantSize = grantSize;
     this.offeredAt = now;
-    this.slicer = feed.isSliced() ? feed.lane.dispatcher.slicer : null;
+    this.slicer = scheduled.isSliced() ? scheduled.scheduler.dispatcher.slicer : null;
   }
 
   /** Once a paused slice has come back: leaves only the commands that it has not run. */
@@ -88,38 +88,38 @@ final class Range<C> implements Batch<C> {
   /** Readies the rest of a paused slice for another offer. */
   void resume(int grantSize, long now) {
     long passedOverTo = settlesTo;
-    setCommands(feed(), epoch(), start, end, grantSize, now);
+    setCommands(scheduled(), epoch(), start, end, grantSize, now);
     settlesTo = passedOverTo;
   }
 
   void setWait(
-      Feed<C> feed, Epoch epoch, long position, QueuePoint source, @Nullable Signal signal) {
+      ScheduledQueue<C> scheduled, Epoch epoch, long position, QueuePoint source, @Nullable Signal signal) {
     this.source = source;
-    set(feed, epoch, position, position + 1, 0);
+    set(scheduled, epoch, position, position + 1, 0);
     this.signal = signal;
   }
 
   /** It takes a credit, so that timestamps cannot flood the device. */
-  void setStamp(Feed<C> feed, Epoch epoch, long position, Stamp stamp) {
-    set(feed, epoch, position, position + 1, 0);
+  void setStamp(ScheduledQueue<C> scheduled, Epoch epoch, long position, Stamp stamp) {
+    set(scheduled, epoch, position, position + 1, 0);
     this.stamp = stamp;
     credits = 1;
     track = stamp.isTraced ? track : null;
   }
 
-  private void set(Feed<C> feed, Epoch epoch, long start, long end, int size) {
-    track = source == null ? feed.queue.meter.track : null;
+  private void set(ScheduledQueue<C> scheduled, Epoch epoch, long start, long end, int size) {
+    track = source == null ? scheduled.queue.meter.track : null;
     dispatchedAt = track == null ? 0 : System.nanoTime();
-    this.feed = feed;
+    this.scheduled = scheduled;
     this.epoch = epoch;
     this.start = start;
     this.end = end;
     this.size = size;
-    reader.open(feed.queue.slots, start);
+    reader.open(scheduled.queue.slots, start);
     item =
-        feed.lane.manifest == null
+        scheduled.scheduler.pendingBatches == null
             ? null
-            : feed.lane.manifest.new Item(feed.queue, epoch, start, source);
+            : scheduled.scheduler.pendingBatches.new Item(scheduled.queue, epoch, start, source);
     settlesTo = end;
     credits = size;
     consumed = false;
@@ -134,7 +134,7 @@ final class Range<C> implements Batch<C> {
 
   /** Lets go of the queue, which a pooled range must not keep reachable. */
   void clear() {
-    feed = null;
+    scheduled = null;
     epoch = null;
     reader.close();
     source = null;
@@ -151,7 +151,7 @@ final class Range<C> implements Batch<C> {
 
   @Override
   public Object origin() {
-    return feed().queue.identity;
+    return scheduled().queue.identity;
   }
 
   @Override
@@ -190,7 +190,7 @@ final class Range<C> implements Batch<C> {
     }
   }
 
-  private Consumer<C> noting(Manifest.Item watched, Consumer<? super C> runner) {
+  private Consumer<C> noting(PendingBatches.Item watched, Consumer<? super C> runner) {
     return command -> {
       watched.onTaken(requireNonNull(command), Thread.currentThread());
       runner.accept(command);
@@ -281,7 +281,7 @@ final class Range<C> implements Batch<C> {
       return;
     }
     long position = start + Objects.checkIndex(index, taken());
-    feed().queue.faults.report(epoch(), position, Mishap.COMMAND, cause);
+    scheduled().queue.faults.report(epoch(), position, FaultKind.COMMAND, cause);
     if (epoch().skips(position)) {
       reader.setLimit(start);
     }
@@ -317,7 +317,7 @@ final class Range<C> implements Batch<C> {
       track.completed(dispatchedAt, start, taken());
     }
     if (paused) {
-      feed().lane.attention.onPaused();
+      scheduled().scheduler.attention.onPaused();
     }
     completed = true;
     if (item != null) {
@@ -328,7 +328,7 @@ final class Range<C> implements Batch<C> {
 
   /** Once posted, this range may be reused. */
   private void post(Notice<C> notice) {
-    feed().lane.takeBack(notice);
+    scheduled().scheduler.takeBack(notice);
   }
 
   private void requireEmptied(String verb) {
@@ -372,8 +372,8 @@ final class Range<C> implements Batch<C> {
     return held;
   }
 
-  Feed<C> feed() {
-    return requireNonNull(feed);
+  ScheduledQueue<C> scheduled() {
+    return requireNonNull(scheduled);
   }
 
   Epoch epoch() {
@@ -385,7 +385,7 @@ final class Range<C> implements Batch<C> {
     return source;
   }
 
-  Manifest.@Nullable Item item() {
+  PendingBatches.@Nullable Item item() {
     return item;
   }
 

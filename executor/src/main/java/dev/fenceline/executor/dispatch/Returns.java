@@ -1,7 +1,7 @@
 package dev.fenceline.executor.dispatch;
 
-import dev.fenceline.queues.Chain;
-import dev.fenceline.queues.Pile;
+import dev.fenceline.queues.IntrusiveList;
+import dev.fenceline.queues.MpscStack;
 import java.util.ArrayDeque;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -12,10 +12,10 @@ final class Returns<C> {
 
   private final LongSupplier clock;
   private final TimeSlicer<C> slicer;
-  private final Pile<Range.Notice<C>> posted = new Pile<>();
+  private final MpscStack<Range.Notice<C>> posted = new MpscStack<>();
 
   // The token's holder's own.
-  private final Chain<Range.Notice<C>> taken = new Chain<>();
+  private final IntrusiveList<Range.Notice<C>> taken = new IntrusiveList<>();
   private final ArrayDeque<Range<C>> pool = new ArrayDeque<>();
   private long lastReturnAt;
 
@@ -31,9 +31,9 @@ final class Returns<C> {
   }
 
   /**
-   * Settles what the posted notices allow, refunds their credits, and names each feed concerned.
+   * Settles what the posted notices allow, refunds their credits, and names each queue concerned.
    */
-  void takeIn(Consumer<Feed<C>> concerned) {
+  void takeIn(Consumer<ScheduledQueue<C>> concerned) {
     posted.drainTo(taken);
     if (taken.isEmpty()) {
       return;
@@ -41,20 +41,20 @@ final class Returns<C> {
     long now = clock.getAsLong();
     for (Range.Notice<C> notice = taken.poll(); notice != null; notice = taken.poll()) {
       Range<C> range = notice.range;
-      Feed<C> feed = range.feed();
+      ScheduledQueue<C> scheduled = range.scheduled();
       // The device turned to this range when it got it, or when it was done with the one before.
       long serviceNanos = Math.min(now - range.offeredAt, now - lastReturnAt);
-      if (range.isTimestamp() || feed.isSliced()) {
-        feed.desk().window.refundUnmeasured(range.takeCredits());
+      if (range.isTimestamp() || scheduled.isSliced()) {
+        scheduled.dispatchState().window.refundUnmeasured(range.takeCredits());
       } else {
-        feed.desk().window.refund(range.takeCredits(), serviceNanos, now);
+        scheduled.dispatchState().window.refund(range.takeCredits(), serviceNanos, now);
       }
-      feed.desk().inFlight.onConsumed(range);
+      scheduled.dispatchState().inFlight.onConsumed(range);
       if (notice.completed) {
         slicer.onReturned(range);
-        feed.desk().inFlight.onCompleted(range);
+        scheduled.dispatchState().inFlight.onCompleted(range);
       }
-      concerned.accept(feed);
+      concerned.accept(scheduled);
     }
     lastReturnAt = now;
   }

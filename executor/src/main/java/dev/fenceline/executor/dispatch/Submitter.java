@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Submitter<C> {
   private final QueueState<C> queue;
-  private final Lane<C> lane;
+  private final HardwareQueueScheduler<C> scheduler;
   private final boolean isSliced;
   private final Window window;
   private final InFlight<C> inFlight;
@@ -53,10 +53,10 @@ final class Submitter<C> {
 
   private Stop lastStop = Stop.CAUGHT_UP;
 
-  Submitter(Feed<C> feed, Window window, InFlight<C> inFlight, Watch watch) {
-    this.queue = feed.queue;
-    this.lane = feed.lane;
-    this.isSliced = feed.isSliced();
+  Submitter(ScheduledQueue<C> scheduled, Window window, InFlight<C> inFlight, Watch watch) {
+    this.queue = scheduled.queue;
+    this.scheduler = scheduled.scheduler;
+    this.isSliced = scheduled.isSliced();
     this.window = window;
     this.inFlight = inFlight;
     this.watch = watch;
@@ -87,7 +87,7 @@ final class Submitter<C> {
 
   boolean hasPausedSlice() {
     Range<C> slice = unfinishedSlice();
-    return slice != null && slice != lane.dispatcher.slicer.running();
+    return slice != null && slice != scheduler.dispatcher.slicer.running();
   }
 
   /** The claims that its next batch must respect. */
@@ -122,18 +122,18 @@ final class Submitter<C> {
   }
 
   /** Takes one turn. */
-  Stop advance(Feed<C> feed, boolean maySubmit) {
+  Stop advance(ScheduledQueue<C> scheduled, boolean maySubmit) {
     watch.stop();
     lastStop = Stop.CAUGHT_UP;
     long before = progress();
-    Stop ofSlice = hasPausedSlice() ? resumeSlice(feed, maySubmit) : null;
-    Stop stop = advanceToHorizon(feed, maySubmit);
+    Stop ofSlice = hasPausedSlice() ? resumeSlice(scheduled, maySubmit) : null;
+    Stop stop = advanceToHorizon(scheduled, maySubmit);
     if (stop == Stop.CAUGHT_UP && readHorizon()) {
-      stop = advanceToHorizon(feed, maySubmit);
+      stop = advanceToHorizon(scheduled, maySubmit);
     }
     lastStop = ofSlice != null ? ofSlice : stop;
     if (progress() != before) {
-      lane.port.flush();
+      scheduler.port.flush();
       queue.submission.submitted.advanceTo(position);
     }
     if (stop == Stop.HELD) {
@@ -146,26 +146,26 @@ final class Submitter<C> {
     return isSliced ? inFlight.first() : null;
   }
 
-  private @Nullable Stop resumeSlice(Feed<C> feed, boolean maySubmit) {
+  private @Nullable Stop resumeSlice(ScheduledQueue<C> scheduled, boolean maySubmit) {
     if (!maySubmit) {
       return Stop.NEEDS_DEVICE;
     }
-    if (lane.dispatcher.slicer.running() != null) {
+    if (scheduler.dispatcher.slicer.running() != null) {
       return Stop.DEVICE_FULL;
     }
     Range<C> slice = requireNonNull(unfinishedSlice());
-    if (lane.dispatcher.claims.allowance(feed, stampOfSlice) <= slice.start()) {
+    if (scheduler.dispatcher.claims.allowance(scheduled, stampOfSlice) <= slice.start()) {
       return Stop.BEHIND_CLAIM;
     }
-    if (!lane.dispatcher.shares.admits(feed)) {
+    if (!scheduler.dispatcher.quota.admits(scheduled)) {
       return Stop.OUTRANKED;
     }
-    slice.resume(window.grantSize(), lane.context.clock().getAsLong());
+    slice.resume(window.grantSize(), scheduler.context.clock().getAsLong());
     if (!handToDevice(slice)) {
       return Stop.DEVICE_FULL;
     }
     resumptions++;
-    lane.dispatcher.shares.onBatch(feed);
+    scheduler.dispatcher.quota.onBatch(scheduled);
     return null;
   }
 
@@ -175,17 +175,17 @@ final class Submitter<C> {
       return false;
     }
     queue.submission.setHorizon(horizon);
-    stamp = lane.dispatcher.claims.takeIn(); // Only after the tail: G4 rests on this order.
+    stamp = scheduler.dispatcher.claims.takeIn(); // Only after the tail: G4 rests on this order.
     return true;
   }
 
-  private Stop advanceToHorizon(Feed<C> feed, boolean maySubmit) {
+  private Stop advanceToHorizon(ScheduledQueue<C> scheduled, boolean maySubmit) {
     while (position < horizon) {
       link = link.at(position);
       Stop stop =
           queue.directives.firstPosition() == position
-              ? meetDirective(feed, maySubmit)
-              : sendCommands(feed, maySubmit);
+              ? meetDirective(scheduled, maySubmit)
+              : sendCommands(scheduled, maySubmit);
       if (stop != null) {
         return stop;
       }
@@ -193,7 +193,7 @@ final class Submitter<C> {
     return Stop.CAUGHT_UP;
   }
 
-  private @Nullable Stop sendCommands(Feed<C> feed, boolean maySubmit) {
+  private @Nullable Stop sendCommands(ScheduledQueue<C> scheduled, boolean maySubmit) {
     long limit = Math.min(horizon, Math.min(queue.directives.firstPosition(), link.end()));
     if (link.epoch.skips(position)) {
       long end = endOfRange(limit);
@@ -201,59 +201,59 @@ final class Submitter<C> {
       passOver(end);
       return null;
     }
-    return send(feed, limit, null, maySubmit);
+    return send(scheduled, limit, null, maySubmit);
   }
 
   /** Offers the commands up to a limit, or else a timestamp. */
   private @Nullable Stop send(
-      Feed<C> feed, long limit, @Nullable Stamp timestamp, boolean maySubmit) {
+      ScheduledQueue<C> scheduled, long limit, @Nullable Stamp timestamp, boolean maySubmit) {
     if (!maySubmit) {
       return Stop.NEEDS_DEVICE;
     }
     if (unfinishedSlice() != null) {
       return Stop.NO_CREDIT;
     }
-    if (lane.dispatcher.slicer.running() != null) {
+    if (scheduler.dispatcher.slicer.running() != null) {
       return Stop.DEVICE_FULL;
     }
-    long now = lane.context.clock().getAsLong();
-    int credits = window.nextBatchSize(now, lane.feedsADriverFromOneQueue());
+    long now = scheduler.context.clock().getAsLong();
+    int credits = window.nextBatchSize(now, scheduler.feedsADriverFromOneQueue());
     if (credits == 0) {
       return Stop.NO_CREDIT;
     }
-    limit = Math.min(limit, lane.dispatcher.claims.allowance(feed, stamp));
+    limit = Math.min(limit, scheduler.dispatcher.claims.allowance(scheduled, stamp));
     if (limit <= position) {
       return Stop.BEHIND_CLAIM;
     }
-    if (!lane.dispatcher.shares.admits(feed)) {
+    if (!scheduler.dispatcher.quota.admits(scheduled)) {
       return Stop.OUTRANKED;
     }
-    int size = lane.manifest == null ? credits : Math.min(credits, lane.manifest.largestBatch());
+    int size = scheduler.pendingBatches == null ? credits : Math.min(credits, scheduler.pendingBatches.largestBatch());
     long end = endOfRange(Math.min(limit, position + size));
-    Range<C> range = lane.dispatcher.returns.obtain();
+    Range<C> range = scheduler.dispatcher.returns.obtain();
     if (timestamp == null) {
-      range.setCommands(feed, link.epoch, position, end, window.grantSize(), now);
+      range.setCommands(scheduled, link.epoch, position, end, window.grantSize(), now);
     } else {
-      range.setStamp(feed, link.epoch, position, timestamp);
+      range.setStamp(scheduled, link.epoch, position, timestamp);
     }
     if (!offer(range)) {
       return Stop.DEVICE_FULL;
     }
-    lane.dispatcher.shares.onBatch(feed);
+    scheduler.dispatcher.quota.onBatch(scheduled);
     return null;
   }
 
-  private @Nullable Stop meetDirective(Feed<C> feed, boolean maySubmit) {
+  private @Nullable Stop meetDirective(ScheduledQueue<C> scheduled, boolean maySubmit) {
     Directive directive = queue.directives.first();
     if (directive instanceof Stamp timestamp) {
-      return meetStamp(timestamp, feed, maySubmit);
+      return meetStamp(timestamp, scheduled, maySubmit);
     }
     if (queue.meter.track != null && lastMet != position) {
       lastMet = position;
       queue.meter.track.met(position, directive.note());
     }
     return directive instanceof Wait wait
-        ? meetWait(wait, feed, maySubmit)
+        ? meetWait(wait, scheduled, maySubmit)
         : meetStep((HostStep) directive);
   }
 
@@ -261,19 +261,19 @@ final class Submitter<C> {
    * A device that is not in order cannot tell when a queue's earlier work has ended, so the host
    * does.
    */
-  private @Nullable Stop meetStamp(Stamp timestamp, Feed<C> feed, boolean maySubmit) {
+  private @Nullable Stop meetStamp(Stamp timestamp, ScheduledQueue<C> scheduled, boolean maySubmit) {
     if (link.epoch.skips(position)) {
       passDirective();
       return null;
     }
-    if (lane.context.traits().contains(Trait.IN_ORDER)) {
-      Stop stop = send(feed, position + 1, timestamp, maySubmit);
+    if (scheduler.context.traits().contains(Trait.IN_ORDER)) {
+      Stop stop = send(scheduled, position + 1, timestamp, maySubmit);
       if (stop == null) {
         queue.directives.removeFirst();
       }
       return stop;
     }
-    HostStamp.schedule(timestamp, queue, position, lane.context);
+    HostStamp.schedule(timestamp, queue, position, scheduler.context);
     queue.directives.removeFirst();
     passOver(position + 1);
     return null;
@@ -292,7 +292,7 @@ final class Submitter<C> {
     return Stop.HELD;
   }
 
-  private @Nullable Stop meetWait(Wait wait, Feed<C> feed, boolean maySubmit) {
+  private @Nullable Stop meetWait(Wait wait, ScheduledQueue<C> scheduled, boolean maySubmit) {
     Epoch epoch = link.epoch;
     if (wait.tryPass(queue.epochs, epoch, position)) {
       queue.faults.adopt(epoch, position);
@@ -303,19 +303,19 @@ final class Submitter<C> {
     if (wait.source() instanceof QueuePoint source
         && !epoch.skips(position)
         && !source.isComplete()) {
-      if (feed.mayDeferWaits()
+      if (scheduled.mayDeferWaits()
           && !queue.directives.hasStepAfter(position)
           && deferral.defers(position, maySubmit)) {
         return Stop.DEFERRED;
       }
-      WaitRoute route = WaitRoute.choose(queue, source, lane.context.traits(), isCommandNext());
+      WaitRoute route = WaitRoute.choose(queue, source, scheduler.context.traits(), isCommandNext());
       if (route != WaitRoute.SOFTWARE && !source.isSubmitted()) {
         watch.start(source::whenSubmitted);
         return Stop.HELD;
       }
       Signal signal = route == WaitRoute.DEVICE ? WaitRoute.signalOf(source) : null;
       if ((route == WaitRoute.IN_ORDER || signal != null) && source.failure() == null) {
-        if (maySubmit && offerWait(feed, source, signal)) {
+        if (maySubmit && offerWait(scheduled, source, signal)) {
           return null;
         }
         stop = maySubmit ? Stop.DEVICE_FULL : Stop.NEEDS_DEVICE;
@@ -334,9 +334,9 @@ final class Submitter<C> {
     passOver(position + 1);
   }
 
-  private boolean offerWait(Feed<C> feed, QueuePoint source, @Nullable Signal signal) {
-    Range<C> range = lane.dispatcher.returns.obtain();
-    range.setWait(feed, link.epoch, position, source, signal);
+  private boolean offerWait(ScheduledQueue<C> scheduled, QueuePoint source, @Nullable Signal signal) {
+    Range<C> range = scheduler.dispatcher.returns.obtain();
+    range.setWait(scheduled, link.epoch, position, source, signal);
     if (!offer(range)) {
       return false;
     }
@@ -357,7 +357,7 @@ final class Submitter<C> {
 
   private boolean offer(Range<C> range) {
     if (!handToDevice(range)) {
-      lane.dispatcher.returns.recycle(range);
+      scheduler.dispatcher.returns.recycle(range);
       return false;
     }
     stampOfSlice = stamp;
@@ -367,15 +367,15 @@ final class Submitter<C> {
   }
 
   private boolean handToDevice(Range<C> range) {
-    range.setSequence(lane.port.nextSequence());
-    if (!lane.port.offer(range)) {
+    range.setSequence(scheduler.port.nextSequence());
+    if (!scheduler.port.offer(range)) {
       return false;
     }
-    if (lane.manifest != null) {
-      lane.manifest.add(requireNonNull(range.item()));
+    if (scheduler.pendingBatches != null) {
+      scheduler.pendingBatches.add(requireNonNull(range.item()));
     }
     if (isSliced) {
-      lane.dispatcher.slicer.onOffered(range);
+      scheduler.dispatcher.slicer.onOffered(range);
     }
     lastSequence = range.sequence();
     range.onDispatched();
@@ -390,7 +390,7 @@ final class Submitter<C> {
 
   private void moveTo(long end) {
     queue.marks.erase(end - 1);
-    if (lane.context.signalsWanted().getAsBoolean()) {
+    if (scheduler.context.signalsWanted().getAsBoolean()) {
       queue.submission.noteSequence(end, lastSequence);
     }
     position = end;

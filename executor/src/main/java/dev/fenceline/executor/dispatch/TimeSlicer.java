@@ -92,7 +92,7 @@ final class TimeSlicer<C> {
 
   void onOffered(Range<C> slice) {
     running = slice;
-    slice.feed().desk().hasHadATurn = true;
+    slice.scheduled().dispatchState().hasHadATurn = true;
   }
 
   void onReturned(Range<C> range) {
@@ -102,22 +102,22 @@ final class TimeSlicer<C> {
   }
 
   /** Notes whether a queue is now waiting for a turn. */
-  void setWaiting(Feed<C> feed, boolean isWaiting) {
-    Desk<C> desk = feed.desk();
-    boolean isUrgent = isWaiting && (!desk.hasHadATurn || desk.submitter.backlog() < LONG_BACKLOG);
-    if (desk.isUrgent != isUrgent) {
-      desk.isUrgent = isUrgent;
+  void setWaiting(ScheduledQueue<C> scheduled, boolean isWaiting) {
+    DispatchState<C> dispatchState = scheduled.dispatchState();
+    boolean isUrgent = isWaiting && (!dispatchState.hasHadATurn || dispatchState.submitter.backlog() < LONG_BACKLOG);
+    if (dispatchState.isUrgent != isUrgent) {
+      dispatchState.isUrgent = isUrgent;
       urgentQueues += isUrgent ? 1 : -1;
     }
   }
 
-  /** Tells the device whether to hurry. The caller must look for arrivals afterwards. */
+  /** Tells the device whether an urgent queue waits. The caller must look for arrivals afterwards. */
   void publish() {
     Range<C> slice = running;
     if (slice == null) {
       return;
     }
-    if (urgentQueues > (slice.feed().desk().isUrgent ? 1 : 0)) {
+    if (urgentQueues > (slice.scheduled().dispatchState().isUrgent ? 1 : 0)) {
       requestYield();
     } else if (isYieldRequested()) {
       urgent.set(0);

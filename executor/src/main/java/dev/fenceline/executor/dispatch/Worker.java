@@ -114,7 +114,7 @@ public final class Worker {
       this.duty = duty;
     }
 
-    /** Returns false if the worker is ending, and so may never look at the lane again. */
+    /** Returns false if the worker is ending, and so may never look at the scheduler again. */
     boolean wake() {
       if (!woken) {
         woken = true;

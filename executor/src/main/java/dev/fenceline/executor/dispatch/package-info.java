@@ -1,6 +1,6 @@
 /**
  * Moves ranges of commands from software queues to hardware queues, and settles them afterwards.
- * {@link dev.fenceline.executor.dispatch.Lane} is the place to start reading.
+ * {@link dev.fenceline.executor.dispatch.HardwareQueueScheduler} is the place to start reading.
  */
 @NullMarked
 package dev.fenceline.executor.dispatch;

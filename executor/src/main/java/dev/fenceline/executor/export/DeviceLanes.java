@@ -29,7 +29,7 @@ final class DeviceLanes {
     this.alignment = Alignment.of(origin, queues).orElse(null);
     queues.stream()
         .collect(Collectors.groupingBy(queue -> queue.track.hardwareQueue))
-        .forEach((index, tenants) -> strips.put(index, draw(index, tenants)));
+        .forEach((index, placed) -> strips.put(index, draw(index, placed)));
   }
 
   Collection<Strip> strips() {
@@ -40,10 +40,10 @@ final class DeviceLanes {
     return (alignment != null ? alignment : "as the host saw it") + ": " + origin.name;
   }
 
-  private Strip draw(int index, List<History> tenants) {
+  private Strip draw(int index, List<History> placed) {
     Strip strip = new Strip("hardware queue " + index);
     List<Map.Entry<History, Fact>> untimed = new ArrayList<>();
-    for (History queue : tenants) {
+    for (History queue : placed) {
       queue.all(Kind.STAMPED).forEach(stamp -> strip.add(stamp(queue, stamp)));
       if (alignment != null && !queue.all(Kind.RAN).isEmpty()) {
         queue.all(Kind.RAN).forEach(ran -> strip.add(command(queue, ran)));
@@ -52,7 +52,7 @@ final class DeviceLanes {
       }
     }
     drawBatches(untimed, strip);
-    drawUnfinished(tenants, strip);
+    drawUnfinished(placed, strip);
     return strip;
   }
 
@@ -95,9 +95,9 @@ final class DeviceLanes {
    * What the device still has: the first command of a batch that it has not reported. If it is in
    * order, only the oldest has begun.
    */
-  private void drawUnfinished(List<History> tenants, Strip strip) {
+  private void drawUnfinished(List<History> placed, Strip strip) {
     long free = origin.inOrder ? strip.lastEnd() : Long.MIN_VALUE;
-    tenants.stream()
+    placed.stream()
         .flatMap(
             queue ->
                 queue.all(Kind.DISPATCHED).stream()

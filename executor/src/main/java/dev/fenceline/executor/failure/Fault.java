@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One thing that went wrong, shared by all the queues that it reaches. */
 public final class Fault {
-  final Mishap kind;
+  final FaultKind kind;
   final @Nullable EnqueueSite site;
 
   /** Only for a fault that its queue carried on from. */
-  final @Nullable Tally tally;
+  final @Nullable FailureCount failureCount;
 
   private final Throwable cause;
 
@@ -24,7 +24,7 @@ public final class Fault {
    * Added to by each thread that files the fault, which then looks at {@code collected}. Emptied by
    * whoever sets that.
    */
-  private final AtomicReference<List<Ledger.Filing>> filings = new AtomicReference<>(List.of());
+  private final AtomicReference<List<UnreportedFailures.Filing>> filings = new AtomicReference<>(List.of());
 
   /** Set by whichever thread hands the fault to a user. */
   private volatile boolean collected;
@@ -32,37 +32,37 @@ public final class Fault {
   /** Set by the one thread that logs it as uncollected. */
   private final AtomicBoolean logged = new AtomicBoolean();
 
-  /** How many faults were folded into this. Raised by any thread, which then loads collected. */
+  /** How many faults were merged into this. Raised by any thread, which then loads collected. */
   private final AtomicLong absorbed = new AtomicLong();
 
-  Fault(Mishap kind, Throwable cause, @Nullable EnqueueSite site, @Nullable Tally tally) {
+  Fault(FaultKind kind, Throwable cause, @Nullable EnqueueSite site, @Nullable FailureCount failureCount) {
     this.kind = kind;
     this.cause = cause;
     this.site = site;
-    this.tally = tally;
+    this.failureCount = failureCount;
   }
 
-  public static Fault of(Mishap kind, Throwable cause) {
+  public static Fault of(FaultKind kind, Throwable cause) {
     return of(kind, cause, null);
   }
 
-  public static Fault of(Mishap kind, Throwable cause, @Nullable EnqueueSite site) {
+  public static Fault of(FaultKind kind, Throwable cause, @Nullable EnqueueSite site) {
     return new Fault(kind, cause, site, null);
   }
 
   /** A fault that starts out collected, since a user asked for it or has been given its cause. */
-  public static Fault known(Mishap kind, Throwable cause) {
+  public static Fault known(FaultKind kind, Throwable cause) {
     Fault fault = of(kind, cause);
     fault.dismiss();
     return fault;
   }
 
   public static Fault ofCancel() {
-    return known(Mishap.CANCELLED, new CancellationException("cancel() was called"));
+    return known(FaultKind.CANCELLED, new CancellationException("cancel() was called"));
   }
 
   public static Fault ofAbort(String reason) {
-    return known(Mishap.ABORTED, new CancellationException(reason));
+    return known(FaultKind.ABORTED, new CancellationException(reason));
   }
 
   public Throwable cause() {
@@ -70,7 +70,7 @@ public final class Fault {
   }
 
   public boolean isLoss() {
-    return kind == Mishap.LOST;
+    return kind == FaultKind.LOST;
   }
 
   public boolean isCollected() {
@@ -81,14 +81,14 @@ public final class Fault {
    * Notes that a user knows. Work that a close strands is its caller's news, whoever else hears.
    */
   public void collect() {
-    if (kind != Mishap.STRANDED) {
+    if (kind != FaultKind.STRANDED) {
       dismiss();
     }
   }
 
   /** Whether a user has asked for it. */
   public boolean isDeliberate() {
-    return kind == Mishap.CANCELLED || kind == Mishap.ABORTED;
+    return kind == FaultKind.CANCELLED || kind == FaultKind.ABORTED;
   }
 
   boolean isLogged() {
@@ -102,7 +102,7 @@ public final class Fault {
   /** No close need report this any more. */
   void dismiss() {
     collected = true;
-    requireNonNull(filings.getAndSet(List.of())).forEach(Ledger.Filing::remove);
+    requireNonNull(filings.getAndSet(List.of())).forEach(UnreportedFailures.Filing::remove);
   }
 
   /** Has this fault stand for another, unless a user may have been given it with the old count. */
@@ -120,20 +120,20 @@ public final class Fault {
 
   /** How many other faults this one stands for. */
   long further() {
-    return tally == null ? absorbed.get() : tally.count() - 1;
+    return failureCount == null ? absorbed.get() : failureCount.count() - 1;
   }
 
-  /** A tally is owed to its own queue's barrier, so a dependant must not collect it. */
+  /** A count is owed to its own queue's barrier, so a dependant must not collect it. */
   Fault forDependant() {
-    return tally == null ? this : of(kind, cause, site);
+    return failureCount == null ? this : of(kind, cause, site);
   }
 
-  /** Returns false if that ledger has had the fault before. */
-  boolean tryFile(Ledger.Filing filing) {
+  /** Returns false if that list of unreported failures has had the fault before. */
+  boolean tryFile(UnreportedFailures.Filing filing) {
     return requireNonNull(
             filings.updateAndGet(
                 seen ->
-                    seen.stream().anyMatch(other -> other.ledger() == filing.ledger())
+                    seen.stream().anyMatch(other -> other.unreported() == filing.unreported())
                         ? seen
                         : Stream.concat(seen.stream(), Stream.of(filing)).toList()))
         .contains(filing);

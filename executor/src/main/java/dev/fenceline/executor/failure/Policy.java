@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
  * What a queue does when one of its own commands, signals or callbacks fails. With neither option
  * it stops.
  *
- * @param tallies whether it goes on, and keeps the failure for the next barrier
+ * @param countsFailures whether it goes on, and keeps the failure for the next barrier
  * @param handler if not null, it goes on, and this is told
  */
-public record Policy(boolean tallies, @Nullable Consumer<? super CommandFailedException> handler) {
+public record Policy(boolean countsFailures, @Nullable Consumer<? super CommandFailedException> handler) {
   public static final Policy FAIL_FAST = new Policy(false, null);
 }

@@ -5,9 +5,9 @@ public final class LatencyLog {
   /** The start of a slot that is no command. */
   public static final long UNTIMED = Long.MIN_VALUE;
 
-  public final Spread enqueue = new Spread();
-  public final Spread completion = new Spread();
-  public final Spread synchronize = new Spread();
+  public final LatencyHistogram enqueue = new LatencyHistogram();
+  public final LatencyHistogram completion = new LatencyHistogram();
+  public final LatencyHistogram synchronize = new LatencyHistogram();
 
   /** How often the producer means to enqueue, or zero. */
   private final long intervalNanos;

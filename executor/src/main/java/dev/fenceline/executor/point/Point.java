@@ -3,7 +3,7 @@ package dev.fenceline.executor.point;
 import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Ledger;
+import dev.fenceline.executor.failure.UnreportedFailures;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +61,7 @@ public interface Point extends BooleanSupplier {
         byFault.putIfAbsent(failure.fault(), leaf.collect(view.apply(failure)));
       }
     }
-    Ledger.throwFirst(List.copyOf(byFault.values()));
+    UnreportedFailures.throwFirst(List.copyOf(byFault.values()));
   }
 
   /** The points on single counters that this one consists of. */

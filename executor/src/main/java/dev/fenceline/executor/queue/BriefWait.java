@@ -1,6 +1,6 @@
 package dev.fenceline.executor.queue;
 
-import dev.fenceline.executor.dispatch.Feed;
+import dev.fenceline.executor.dispatch.ScheduledQueue;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Deadline;
@@ -20,16 +20,16 @@ final class BriefWait {
 
   private BriefWait() {}
 
-  static void await(QueueState<?> queue, Feed<?> feed, Deadline deadline) {
+  static void await(QueueState<?> queue, ScheduledQueue<?> scheduled, Deadline deadline) {
     Counter settled = queue.progress.settled;
     long tail = queue.writer.tail();
     if (settled.get() >= tail) {
       return; // A device thread that is asleep may stay so.
     }
-    feed.hurry();
+    scheduled.dispatchSoon();
     long start = System.nanoTime();
     if (!queue.parker.spinUntil(() -> settled.get() >= tail, BRIEF, deadline.remainingNanos())) {
-      queue.parker.spinUntil(() -> !feed.awaitsWakeUp(), WAKE_UP, deadline.remainingNanos());
+      queue.parker.spinUntil(() -> !scheduled.awaitsWakeUp(), WAKE_UP, deadline.remainingNanos());
     }
     queue.meter.waiting.add(System.nanoTime() - start);
   }

@@ -1,7 +1,7 @@
 package dev.fenceline.executor.queue;
 
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.state.Directives.Placed;
 import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.QueueState;
@@ -41,8 +41,8 @@ final class Finish {
         });
     if (end.isConsumed()) {
       end.throwIfFailed();
-      throwIfOwn(receipt.tally(), end);
-      throwIfOwn(queue.faults.openTally(), end);
+      throwIfOwn(receipt.failureCount(), end);
+      throwIfOwn(queue.faults.openFailureCount(), end);
     }
   }
 
@@ -63,11 +63,11 @@ final class Finish {
   }
 
   /**
-   * A shared queue's tally may also have the failures of other threads, which are not this call's
+   * A shared queue's count may also have the failures of other threads, which are not this call's
    * to throw.
    */
-  private void throwIfOwn(@Nullable Tally tally, QueuePoint end) {
-    Failure first = tally == null ? null : tally.firstBefore(receipt.end());
+  private void throwIfOwn(@Nullable FailureCount failureCount, QueuePoint end) {
+    Failure first = failureCount == null ? null : failureCount.firstBefore(receipt.end());
     if (first != null && (queue.sharedWriter == null || first.position() >= receipt.start())) {
       throw end.collect(first);
     }

@@ -28,8 +28,8 @@ public abstract class Producer<C> extends Padded {
     QueueState<C> queue = control.state;
     Producer<C> producer =
         queue.sharedWriter == null
-            ? new SoleProducer<>(queue, control.feed)
-            : new SharedProducer<>(queue, queue.sharedWriter, control.feed);
+            ? new SoleProducer<>(queue, control.scheduled)
+            : new SharedProducer<>(queue, queue.sharedWriter, control.scheduled);
     if (queue.custodian != null) {
       producer = new CustodialProducer<>(producer, queue.custodian);
     }
@@ -112,9 +112,9 @@ public abstract class Producer<C> extends Padded {
     if (queue.closing.isOpen()) {
       return;
     }
-    Failure doom = queue.doom();
-    if (doom != null && doom.fault().isLoss()) {
-      throw doom.collect(queue.name);
+    Failure termination = queue.termination();
+    if (termination != null && termination.fault().isLoss()) {
+      throw termination.collect(queue.name);
     }
     throw new IllegalStateException(queue + " is closed: open another queue for more work");
   }

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.dispatch.Claim;
-import dev.fenceline.executor.dispatch.Feed;
+import dev.fenceline.executor.dispatch.ScheduledQueue;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.point.WaitSources;
 import dev.fenceline.executor.state.Epoch;
@@ -22,36 +22,36 @@ import org.jspecify.annotations.Nullable;
 /** The calls on a queue that any thread may make. */
 public final class QueueControl<C> {
   public final QueueState<C> state;
-  public final Feed<C> feed;
+  public final ScheduledQueue<C> scheduled;
 
   /** Set by the first thread that closes the queue. */
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  public QueueControl(QueueState<C> state, Feed<C> feed) {
+  public QueueControl(QueueState<C> state, ScheduledQueue<C> scheduled) {
     this.state = state;
-    this.feed = feed;
+    this.scheduled = scheduled;
   }
 
   /** Takes the queue's present point, and makes sure that a range ends there. */
   public QueuePoint record() {
     boolean isOwner = state.owner.isCurrentThread();
-    Tally tally = state.faults.openTally();
+    FailureCount failureCount = state.faults.openFailureCount();
     EpochLink latest;
     long position;
     do {
       latest = state.epochs.latest();
       position = markTail(isOwner);
     } while (latest != state.epochs.latest());
-    if (!feed.mayDeferWaits() && state.directives.hasPending()) {
+    if (!scheduled.mayDeferWaits() && state.directives.hasPending()) {
       // A wait can end the point with no command run, so another queue's must not hold it up.
-      feed.alert();
+      scheduled.alert();
     }
-    return new QueuePoint(state, position, epochOfNewEvent(latest.epoch, isOwner), tally);
+    return new QueuePoint(state, position, epochOfNewEvent(latest.epoch, isOwner), failureCount);
   }
 
   /** Claims precedence for a point. Returns null if it has no need of any. */
   public @Nullable Claim<C> claim(QueuePoint point) {
-    return point.isSettled() ? null : feed.claim(point.position);
+    return point.isSettled() ? null : scheduled.claim(point.position);
   }
 
   /**
@@ -59,24 +59,24 @@ public final class QueueControl<C> {
    * anyway.
    */
   public QueuePoint pointOf(Receipt receipt) {
-    return new QueuePoint(state, receipt.end(), receipt.epoch(), receipt.tally());
+    return new QueuePoint(state, receipt.end(), receipt.epoch(), receipt.failureCount());
   }
 
   /** Blocks until a point is complete, and returns false at the deadline. */
   public boolean await(Point point, Deadline deadline) throws InterruptedException {
     long start = state.meter.beginSynchronize();
     try {
-      return hurryAndAwait(point, deadline);
+      return dispatchAndAwait(point, deadline);
     } finally {
       state.meter.endSynchronize(start, deadline);
     }
   }
 
-  private boolean hurryAndAwait(Point point, Deadline deadline) throws InterruptedException {
+  private boolean dispatchAndAwait(Point point, Deadline deadline) throws InterruptedException {
     if (point.isComplete() || deadline.isImmediate()) {
       return point.isComplete();
     }
-    feed.hurry();
+    scheduled.dispatchSoon();
     return Blocking.await(point, deadline);
   }
 
@@ -85,13 +85,13 @@ public final class QueueControl<C> {
     Blocking.enterSynchronize(deadline);
     long start = state.meter.beginSynchronize();
     if (state.owner.isCurrentThread() && !deadline.isImmediate() && state.meter.track == null) {
-      BriefWait.await(state, feed, deadline);
+      BriefWait.await(state, scheduled, deadline);
     }
     QueuePoint point = record();
     Claim<C> claim = deadline.isImmediate() ? null : claim(point);
     boolean complete = false;
     try {
-      complete = hurryAndAwait(point, deadline);
+      complete = dispatchAndAwait(point, deadline);
     } finally {
       state.meter.endSynchronize(start, deadline);
       if (claim != null && !complete) {
@@ -110,7 +110,7 @@ public final class QueueControl<C> {
       return point.isConsumed();
     }
     Blocking.requireAhead(point, "awaitConsumed()", Blocking.IN_A_CALLBACK);
-    feed.hurry();
+    scheduled.dispatchSoon();
     return Blocking.awaitStage(point, point::isConsumed, QueuePoint::whenConsumed, deadline);
   }
 
@@ -139,7 +139,7 @@ public final class QueueControl<C> {
         state.epochs.current().markSeenByOwner();
       }
       if (state.epochs.reset(latest, state.acceptedTail())) {
-        feed.alert(); // The dispatcher need no longer keep the queue reachable.
+        scheduled.alert(); // The dispatcher need no longer keep the queue reachable.
         return failure.collect(state.name);
       }
     }
@@ -152,7 +152,7 @@ public final class QueueControl<C> {
     if (failure != null && failure.fault() == fault && failure.position() < state.acceptedTail()) {
       state.meter.onFault(failure);
     }
-    feed.alert();
+    scheduled.alert();
   }
 
   /** Refuses further slots, and returns the final point. */
@@ -161,22 +161,22 @@ public final class QueueControl<C> {
     if (!closed.getAndSet(true)) {
       state.owner.wake();
 
-      feed.alert();
+      scheduled.alert();
     }
     return record();
   }
 
   /** Closes the queue, fails its unsettled events at once, and lets no further command start. */
-  public void doom(Fault fault) {
+  public void terminate(Fault fault) {
     long settled = state.progress.settled.get();
-    if (state.progress.doom() == null && (fault.isLoss() || settled < state.acceptedTail())) {
+    if (state.progress.termination() == null && (fault.isLoss() || settled < state.acceptedTail())) {
       state.meter.onFault(Failure.at(state.name, settled, fault));
     }
-    state.progress.doom(fault);
+    state.progress.terminate(fault);
     state.closing.close();
     state.epochs.stop(fault, /* dropWaits= */ false);
     closeAsync();
-    feed.alert();
+    scheduled.alert();
   }
 
   private long markTail(boolean isOwner) {
@@ -195,9 +195,9 @@ public final class QueueControl<C> {
   }
 
   private Epoch epochOfNewEvent(Epoch latest, boolean isOwner) {
-    Failure doom = state.doom();
+    Failure termination = state.termination();
     Epoch epoch = epochForThisThread(latest, isOwner);
-    return doom == null ? epoch : state.epochs.failedThroughout(doom, epoch.sources);
+    return termination == null ? epoch : state.epochs.failedThroughout(termination, epoch.sources);
   }
 
   private Epoch epochForThisThread(Epoch latest, boolean isOwner) {
@@ -212,11 +212,11 @@ public final class QueueControl<C> {
   }
 
   private void requireResettable() {
-    Failure doom = state.doom();
-    if (doom != null && doom.fault().isLoss()) {
+    Failure termination = state.termination();
+    if (termination != null && termination.fault().isLoss()) {
       throw new IllegalStateException(
           state + " cannot be reset, since its device is lost: make a new executor",
-          doom.collect(state.name));
+          termination.collect(state.name));
     }
     if (!state.closing.isOpen()) {
       throw new IllegalStateException(

@@ -1,6 +1,6 @@
 package dev.fenceline.executor.queue;
 
-import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.state.Epoch;
 import org.jspecify.annotations.Nullable;
 
@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * Where the slots of one call went.
  *
  * @param epoch the one that they belong to
- * @param tally the one that was open before they were added, if the queue keeps any
+ * @param failureCount the one that was open before they were added, if the queue keeps any
  * @param start the position of the first of them
  * @param end the position after the last of them
  */
-public record Receipt(Epoch epoch, @Nullable Tally tally, long start, long end) {}
+public record Receipt(Epoch epoch, @Nullable FailureCount failureCount, long start, long end) {}

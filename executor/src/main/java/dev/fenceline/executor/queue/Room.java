@@ -1,6 +1,6 @@
 package dev.fenceline.executor.queue;
 
-import dev.fenceline.executor.dispatch.Feed;
+import dev.fenceline.executor.dispatch.ScheduledQueue;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.thread.Blocking;
@@ -24,14 +24,14 @@ final class Room {
   private static final long PATIENCE_NANOS = 1_000_000;
 
   private final QueueState<?> queue;
-  private final Feed<?> feed;
+  private final ScheduledQueue<?> scheduled;
 
   /** Whether the last wait outlasted its patience, so that yielding would only burn a core. */
   private boolean drainsSlowly;
 
-  Room(QueueState<?> queue, Feed<?> feed) {
+  Room(QueueState<?> queue, ScheduledQueue<?> scheduled) {
     this.queue = queue;
-    this.feed = feed;
+    this.scheduled = scheduled;
   }
 
   /** Any thread. */
@@ -46,7 +46,7 @@ final class Room {
     long full = queue.acceptedTail() - queue.capacity;
     long enoughFree = full + slots;
     long halfFree = Math.max(enoughFree, full + (queue.capacity + 1) / 2);
-    feed.hurry();
+    scheduled.dispatchSoon();
     Spin spin = drainsSlowly ? Spin.NONE : YIELD;
     if (queue.parker.spinUntil(reached(halfFree), spin, deadline.remainingNanos())) {
       return true;

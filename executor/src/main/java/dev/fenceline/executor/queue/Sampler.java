@@ -76,7 +76,7 @@ public final class Sampler<C> {
       return;
     }
     QueuePoint point = control.pointOf(receipt);
-    control.feed.hurry();
+    control.scheduled.dispatchSoon();
     int looks = 0;
     while (!point.isComplete() && ++looks < LOOKS) {
       Thread.onSpinWait();

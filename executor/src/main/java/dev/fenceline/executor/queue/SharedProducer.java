@@ -2,9 +2,9 @@ package dev.fenceline.executor.queue;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.dispatch.Feed;
+import dev.fenceline.executor.dispatch.ScheduledQueue;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.meter.Pause;
 import dev.fenceline.executor.state.Entry;
 import dev.fenceline.executor.state.EpochLink;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SharedProducer<C> extends Producer<C> {
   private final SharedWriter<C> writer;
-  private final Feed<C> feed;
+  private final ScheduledQueue<C> scheduled;
   private final ReentrantLock turnstile = new ReentrantLock(/* fair= */ true);
 
   /** Guarded by the turnstile. */
@@ -36,11 +36,11 @@ final class SharedProducer<C> extends Producer<C> {
   /** The slots that the first blocked producer needs. Written under the turnstile. */
   private volatile int reserved;
 
-  SharedProducer(QueueState<C> queue, SharedWriter<C> writer, Feed<C> feed) {
+  SharedProducer(QueueState<C> queue, SharedWriter<C> writer, ScheduledQueue<C> scheduled) {
     super(queue);
     this.writer = writer;
-    this.feed = feed;
-    this.room = new Room(queue, feed);
+    this.scheduled = scheduled;
+    this.room = new Room(queue, scheduled);
   }
 
   @Override
@@ -133,7 +133,7 @@ final class SharedProducer<C> extends Producer<C> {
   }
 
   private @Nullable Receipt tryAddLeaving(long spare, Entry<C> entry) {
-    Tally tally = queue.faults.openTally();
+    FailureCount failureCount = queue.faults.openFailureCount();
     long start;
     long end;
     EpochLink link;
@@ -157,7 +157,7 @@ final class SharedProducer<C> extends Producer<C> {
     writer.onAccepted(link.epoch);
     writer.lastAdds.note(link.epoch, start, end);
     signal(link, start);
-    return new Receipt(link.epoch, tally, start, end);
+    return new Receipt(link.epoch, failureCount, start, end);
   }
 
   private void refuseIfSealed(long start, long end) {
@@ -169,12 +169,12 @@ final class SharedProducer<C> extends Producer<C> {
 
   /** Neither a directive nor a slot that is to be skipped may wait for the device. */
   private void signal(EpochLink link, long start) {
-    feed.announce();
+    scheduled.announce();
     if (writer.hasDirectiveFrom(start)
         || link.epoch.hasFailed()
         || !queue.closing.isOpen()
         || (queue.epochs.oldest() != link && queue.isStuck())) {
-      feed.alert();
+      scheduled.alert();
     }
   }
 }

@@ -3,9 +3,9 @@ package dev.fenceline.executor.queue;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.fenceline.executor.dispatch.Feed;
+import dev.fenceline.executor.dispatch.ScheduledQueue;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.meter.Pause;
 import dev.fenceline.executor.state.Entry;
 import dev.fenceline.executor.state.Epoch;
@@ -28,17 +28,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class SoleProducer<C> extends Producer<C> {
   private final SlotWriter<C> writer;
-  private final Feed<C> feed;
+  private final ScheduledQueue<C> scheduled;
   private final Room room;
 
   /** The owner's own. */
   private @Nullable BatchBuffer<C> spareBuffer;
 
-  SoleProducer(QueueState<C> queue, Feed<C> feed) {
+  SoleProducer(QueueState<C> queue, ScheduledQueue<C> scheduled) {
     super(queue);
     this.writer = queue.writer;
-    this.feed = feed;
-    this.room = new Room(queue, feed);
+    this.scheduled = scheduled;
+    this.room = new Room(queue, scheduled);
   }
 
   /** Wait-free, and allocates only if the ring grows. */
@@ -82,14 +82,14 @@ final class SoleProducer<C> extends Producer<C> {
     if (!admit(entry.slots())) {
       return null;
     }
-    Tally tally = queue.faults.openTally();
+    FailureCount failureCount = queue.faults.openFailureCount();
     if (!queue.write(entry)) {
       followUp(entry.slots());
     }
     if (entry.directive() instanceof HostStep) {
-      feed.alert(); // It needs no device, and must not wait for a turn on one.
+      scheduled.alert(); // It needs no device, and must not wait for a turn on one.
     }
-    return new Receipt(queue.epochs.current(), tally, writer.tail() - entry.slots(), writer.tail());
+    return new Receipt(queue.epochs.current(), failureCount, writer.tail() - entry.slots(), writer.tail());
   }
 
   @Override
@@ -160,15 +160,15 @@ final class SoleProducer<C> extends Producer<C> {
       queue.slots.clear(end - slots, end);
       requireOpen();
     }
-    feed.announce();
+    scheduled.announce();
     if (queue.isStuck()) {
-      feed.alert(); // Work behind a wait that has failed early must fail too.
+      scheduled.alert(); // Work behind a wait that has failed early must fail too.
     }
     writer.grantPermit();
     if (queue.isDisturbed()) {
       writer.revokePermit();
-      feed.alert(); // If the slot is to be skipped, that must not wait for the device.
-    } else if (feed.isIdle()) {
+      scheduled.alert(); // If the slot is to be skipped, that must not wait for the device.
+    } else if (scheduled.isIdle()) {
       writer.revokePermit();
     }
   }

@@ -17,7 +17,7 @@ final class Budget {
     this.attempts = attempts;
   }
 
-  void onAlarm(Footprints.Origin origin) {
+  void onAlarm(RescueWork.Origin origin) {
     switch (origin) {
       case USER -> renew(0);
       case UNKNOWN -> {

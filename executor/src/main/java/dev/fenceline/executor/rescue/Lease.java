@@ -2,7 +2,7 @@ package dev.fenceline.executor.rescue;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.queues.Deadline;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
@@ -34,7 +34,7 @@ public final class Lease {
     long now = clock.getAsLong();
     long last = renewedAt.getAndSet(now);
     if (last == MISSED) {
-      rescuer.sentry.ring(); // It has stopped timing this lease.
+      rescuer.monitorThread.ring(); // It has stopped timing this lease.
       return false;
     }
     return now - last < periodNanos || !miss();
@@ -64,7 +64,7 @@ public final class Lease {
     }
     TimeoutException cause =
         new TimeoutException("no renewal within " + Duration.ofNanos(periodNanos));
-    rescuer.raise(null, Failure.of(name, Fault.of(Mishap.CHECKPOINT, cause)));
+    rescuer.raise(null, Failure.of(name, Fault.of(FaultKind.CHECKPOINT, cause)));
     return true;
   }
 }

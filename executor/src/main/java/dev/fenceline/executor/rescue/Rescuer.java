@@ -8,7 +8,7 @@ import dev.fenceline.executor.point.LinePoint;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.thread.Role;
-import dev.fenceline.executor.thread.Sentry;
+import dev.fenceline.executor.thread.MonitorThread;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Parker;
 import java.util.Comparator;
@@ -35,7 +35,7 @@ public final class Rescuer {
   /** Beyond this many, an alarm adds nothing: a rescue is certain to follow it anyway. */
   private static final int MOST_ALARMS = 1024;
 
-  public final Sentry sentry;
+  public final MonitorThread monitorThread;
   public final Role role = Role.ofRescue();
 
   /** Changed by whoever opens or closes a checkpoint. */
@@ -53,11 +53,11 @@ public final class Rescuer {
   /** How many of those have been dealt with. The rescue's thread raises it. */
   private final Line answered;
 
-  /** Written by any thread before it stops the sentry, which reads it on its last round. */
+  /** Written by any thread before it stops the rescue's thread, which reads it on its last round. */
   private volatile @Nullable Alarm loss;
 
   // The rescue's thread's own.
-  private final Footprints footprints = new Footprints();
+  private final RescueWork rescueWork = new RescueWork();
   private final Budget budget;
 
   /**
@@ -83,7 +83,7 @@ public final class Rescuer {
     this.queues = queues;
     this.onGivingUp = onGivingUp;
     this.answered = Line.ofWork("the rescue", parker);
-    this.sentry = new Sentry(this::serve, parker);
+    this.monitorThread = new MonitorThread(this::serve, parker);
   }
 
   /** Any thread, before anybody can see the failure's event complete. Lock-free. */
@@ -92,10 +92,10 @@ public final class Rescuer {
       alarms.add(new Alarm(queue, failure));
     }
     raised.incrementAndGet();
-    sentry.ring();
+    monitorThread.ring();
   }
 
-  /** Any thread, before it stops the sentry. However many do so, the loss is answered once. */
+  /** Any thread, before it stops the rescue's thread. However many do so, the loss is answered once. */
   public void raiseLoss(Failure failure) {
     loss = new Alarm(null, failure);
   }
@@ -108,7 +108,7 @@ public final class Rescuer {
   public Lease openLease(String name, long periodNanos, LongSupplier clock) {
     Lease lease = new Lease(name, periodNanos, clock, this);
     leases.add(lease);
-    sentry.ring();
+    monitorThread.ring();
     return lease;
   }
 
@@ -131,14 +131,14 @@ public final class Rescuer {
   public long serve(boolean isLast) {
     long delay = checkLeases();
     long goal = isLast ? Long.MAX_VALUE : raised.get();
-    Runnable forget = footprints.forgetterOfSettled();
+    Runnable forget = rescueWork.forgetterOfSettled();
     List<Alarm> together =
         Stream.concat(
                 Stream.ofNullable(isLast ? loss : null),
                 Stream.generate(alarms::poll).takeWhile(Objects::nonNull))
             .toList();
-    Optional<Alarm> chosen = together.stream().min(Comparator.comparing(footprints::originOf));
-    chosen.map(footprints::originOf).ifPresent(budget::onAlarm);
+    Optional<Alarm> chosen = together.stream().min(Comparator.comparing(rescueWork::originOf));
+    chosen.map(rescueWork::originOf).ifPresent(budget::onAlarm);
     forget.run();
     chosen.ifPresent(alarm -> role.run(() -> answer(alarm)));
     answered.signal(goal);
@@ -153,11 +153,11 @@ public final class Rescuer {
         return;
       }
       Log.warn("an attempt at a rescue failed", failure);
-      if (sentry.hasStoppedItself()) {
+      if (monitorThread.hasStoppedItself()) {
         return; // The hook has ended the executor, and so had the last word.
       }
       alarms.removeIf(
-          each -> footprints.originOf(each) != Footprints.Origin.USER); // They share this rescue.
+          each -> rescueWork.originOf(each) != RescueWork.Origin.USER); // They share this rescue.
     }
     if (budget.tryGiveUp()) {
       onGivingUp.accept(failure);
@@ -166,7 +166,7 @@ public final class Rescuer {
 
   /** Returns what the hook threw, or null. */
   private @Nullable Throwable attempt(Alarm alarm) {
-    Map<QueueState<?>, Long> tails = Footprints.tailsOf(knownQueues());
+    Map<QueueState<?>, Long> tails = RescueWork.tailsOf(knownQueues());
     try {
       Thread.interrupted(); // One attempt's interrupt is not the next one's business.
       settings.hook.attempt(alarm.toException());
@@ -174,7 +174,7 @@ public final class Rescuer {
     } catch (Throwable thrown) {
       return thrown;
     } finally {
-      footprints.noteSince(tails, knownQueues());
+      rescueWork.noteSince(tails, knownQueues());
     }
   }
 

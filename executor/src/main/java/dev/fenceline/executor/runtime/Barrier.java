@@ -25,7 +25,7 @@ final class Barrier {
         Claim<C> claim = queues.get(i).claim(points.get(i));
         if (claim != null) {
           claims.add(claim);
-          queues.get(i).feed.hurry();
+          queues.get(i).scheduled.dispatchSoon();
         }
       }
       if (!Blocking.await(all, deadline)) {

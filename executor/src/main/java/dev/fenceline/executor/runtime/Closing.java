@@ -6,7 +6,7 @@ import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.executor.watch.Drain;
-import dev.fenceline.executor.watch.Lull;
+import dev.fenceline.executor.watch.QuiescenceDetector;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
 import java.util.List;
@@ -17,24 +17,24 @@ final class Closing<C> {
   private static final long LOOK_NANOS = 1_000_000;
 
   private final Registry<C> registry;
-  private final Overseers<C> overseers;
-  private final Doom<C> doom;
-  private final Lull lull;
+  private final Monitors<C> monitors;
+  private final Termination<C> termination;
+  private final QuiescenceDetector quiescence;
   private final FastForward<C> time;
   private final Drain.GracePeriod grace;
 
   Closing(
       Registry<C> registry,
-      Overseers<C> overseers,
-      Doom<C> doom,
+      Monitors<C> monitors,
+      Termination<C> termination,
       FastForward<C> time,
       Drain.GracePeriod grace) {
     this.grace = grace;
     this.time = time;
-    this.doom = doom;
+    this.termination = termination;
     this.registry = registry;
-    this.overseers = overseers;
-    this.lull = new Lull(registry::list);
+    this.monitors = monitors;
+    this.quiescence = new QuiescenceDetector(registry::list);
   }
 
   /** Call this before anything is closed, so that a refusal changes nothing. */
@@ -44,12 +44,12 @@ final class Closing<C> {
   }
 
   boolean drain(List<QueueControl<C>> queues, Deadline deadline) {
-    return new Drain<>(queues, lull, time, grace).await(deadline);
+    return new Drain<>(queues, quiescence, time, grace).await(deadline);
   }
 
   /** Stepped time stands while the hook works, so that it acts in the cycle of its failure. */
   private boolean drainBesideRescues(List<QueueControl<C>> queues, Deadline deadline) {
-    return new Drain<>(queues, lull, time.standingWhile(overseers::isRescueAtWork), grace)
+    return new Drain<>(queues, quiescence, time.standingWhile(monitors::isRescueAtWork), grace)
         .await(deadline);
   }
 
@@ -58,9 +58,9 @@ final class Closing<C> {
     boolean inTime = drainAll(deadline);
     registry.seal();
     if (!inTime) {
-      doom.abort("close(timeout) ran out of time");
+      termination.abort("close(timeout) ran out of time");
     } else if (registry.list().stream().anyMatch(queue -> queue.state.hasWorkOnDevice())) {
-      doom.abort("the executor was closed around a command that had been given up");
+      termination.abort("the executor was closed around a command that had been given up");
     }
     return inTime;
   }
@@ -70,16 +70,16 @@ final class Closing<C> {
    * rescue goes on working meanwhile, and a queue that it opens is closed only after that attempt.
    */
   private boolean drainAll(Deadline deadline) {
-    overseers.closeLeases();
+    monitors.closeLeases();
     List<QueueControl<C>> ofUsers =
         registry.close().stream().filter(queue -> !queue.state.settings.is(Mode.RESCUE)).toList();
     boolean inTime = drainBesideRescues(ofUsers, deadline);
-    while (inTime && !doom.isAbort()) {
-      LinePoint rescues = overseers.rescues();
+    while (inTime && !termination.isAbort()) {
+      LinePoint rescues = monitors.rescues();
       boolean wasIdle = rescues == null || rescues.isComplete();
       List<QueueControl<C>> rest = registry.list();
       inTime = awaitRescues(deadline) && drainBesideRescues(rest, deadline);
-      if (wasIdle && Objects.equals(rescues, overseers.rescues())) {
+      if (wasIdle && Objects.equals(rescues, monitors.rescues())) {
         break;
       }
     }
@@ -87,7 +87,7 @@ final class Closing<C> {
   }
 
   private boolean awaitRescues(Deadline deadline) {
-    LinePoint rescues = overseers.rescues();
+    LinePoint rescues = monitors.rescues();
     if (rescues == null) {
       return true;
     }
@@ -95,7 +95,7 @@ final class Closing<C> {
         () -> {
           while (!Blocking.await(rescues, time.isNeeded() ? deadline.atMost(LOOK_NANOS) : deadline)
               && !deadline.hasPassed()) {
-            time.runWhile(() -> overseers.isRescueWaiting() && !deadline.hasPassed());
+            time.runWhile(() -> monitors.isRescueWaiting() && !deadline.hasPassed());
           }
         });
     return rescues.isComplete();

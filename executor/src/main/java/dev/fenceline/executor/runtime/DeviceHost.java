@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.IdlePolicy;
-import dev.fenceline.executor.dispatch.Lane;
+import dev.fenceline.executor.dispatch.HardwareQueueScheduler;
 import dev.fenceline.executor.thread.Blocking;
 import dev.fenceline.executor.thread.Role;
 import dev.fenceline.executor.thread.StackSpace;
@@ -24,7 +24,7 @@ final class DeviceHost<C> implements Host {
   private final Consumer<Throwable> onLoss;
 
   /** Written once, after the device has started. Until then there is no work to ask for. */
-  private volatile List<Lane<C>> lanes = List.of();
+  private volatile List<HardwareQueueScheduler<C>> schedulers = List.of();
 
   DeviceHost(Settings settings, Consumer<Throwable> onLoss) {
     this.settings = settings;
@@ -35,12 +35,12 @@ final class DeviceHost<C> implements Host {
     return name;
   }
 
-  List<Lane<C>> lanes() {
-    return lanes;
+  List<HardwareQueueScheduler<C>> schedulers() {
+    return schedulers;
   }
 
-  void connect(List<Lane<C>> connected) {
-    lanes = List.copyOf(connected);
+  void connect(List<HardwareQueueScheduler<C>> connected) {
+    schedulers = List.copyOf(connected);
   }
 
   @Override
@@ -75,26 +75,26 @@ final class DeviceHost<C> implements Host {
 
   @Override
   public void wake(int hardwareQueue) {
-    if (!lanes.isEmpty()) {
-      lanes.get(hardwareQueue).wake();
+    if (!schedulers.isEmpty()) {
+      schedulers.get(hardwareQueue).wake();
     }
   }
 
   @Override
   public long assist(int hardwareQueue) {
-    return lanes.isEmpty() ? HardwareQueue.NEVER : lanes.get(hardwareQueue).assist();
+    return schedulers.isEmpty() ? HardwareQueue.NEVER : schedulers.get(hardwareQueue).assist();
   }
 
   @Override
   public boolean isAssistDue(int hardwareQueue) {
-    return !lanes.isEmpty() && lanes.get(hardwareQueue).isAssistDue();
+    return !schedulers.isEmpty() && schedulers.get(hardwareQueue).isAssistDue();
   }
 
   @Override
   public boolean step(int hardwareQueue, BooleanSupplier move) {
     StackSpace.require();
     Blocking.requireAllowed("a call that steps the device", "make it from a thread of your own");
-    return !lanes.isEmpty() && lanes.get(hardwareQueue).step(() -> true, move, settings.parker());
+    return !schedulers.isEmpty() && schedulers.get(hardwareQueue).step(() -> true, move, settings.parker());
   }
 
   @Override

@@ -5,15 +5,15 @@ import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
 import dev.fenceline.device.clock.ClockDomain;
 import dev.fenceline.executor.dispatch.FastForward;
-import dev.fenceline.executor.dispatch.Lane;
-import dev.fenceline.executor.dispatch.LaneContext;
+import dev.fenceline.executor.dispatch.HardwareQueueScheduler;
+import dev.fenceline.executor.dispatch.SchedulerContext;
 import dev.fenceline.executor.dispatch.Worker;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Ledger;
+import dev.fenceline.executor.failure.UnreportedFailures;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.failure.MemoryReserve;
-import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.rescue.Lease;
 import dev.fenceline.executor.state.QueuePoint;
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An executor's life cycle. It ends in one of two ways. A close drains the queues and then stops
- * the workers. A {@link Doom} does both at once. Either way the last worker closes the device,
+ * the workers. A {@link Termination} does both at once. Either way the last worker closes the device,
  * which settles whatever is left.
  */
 public final class Engine<C> {
@@ -51,20 +51,20 @@ public final class Engine<C> {
   private final int hardwareQueues;
   private final @Nullable ClockDomain clock;
   private final FutureCompleter futures;
-  private final Ledger ledger;
+  private final UnreportedFailures unreported;
   private final Registry<C> registry;
   private final DeviceHost<C> host;
-  private final Crew crew;
-  private final Overseers<C> overseers;
+  private final WorkerPool workerPool;
+  private final Monitors<C> monitors;
   private final FastForward<C> time;
   private final Closing<C> closing;
 
-  private final Doom<C> doom;
+  private final Termination<C> termination;
 
   /** Set by the last worker if the device's close throws, and taken by {@link #close}. */
   private final AtomicReference<@Nullable Throwable> closeFailure = new AtomicReference<>();
 
-  private Engine(Device<C> device, Settings settings, Oversight oversight) {
+  private Engine(Device<C> device, Settings settings, MonitorSettings monitorSettings) {
     this.device = device;
     this.traits = DeviceRules.traitsOf(device);
     this.hardwareQueues = device.queueCount();
@@ -72,71 +72,71 @@ public final class Engine<C> {
     this.clock = device.clock().orElse(null);
     this.host = new DeviceHost<>(settings, this::lose);
     Origin traced =
-        oversight.trace() == null
+        monitorSettings.trace() == null
             ? null
             : new Origin(
-                oversight.trace(),
+                monitorSettings.trace(),
                 host.name() + " on " + device,
                 clock,
                 traits.contains(Trait.IN_ORDER));
-    this.futures = FutureCompleter.forExecutor(oversight.completionExecutor());
+    this.futures = FutureCompleter.forExecutor(monitorSettings.completionExecutor());
     this.registry = new Registry<>(device, hardwareQueues, settings, futures, traced, this::file);
-    this.crew =
-        new Crew(
+    this.workerPool =
+        new WorkerPool(
             workers,
             traits.contains(Trait.SUBMIT_MAY_BLOCK),
             settings,
             host,
             this::finishLoss,
             this::closeDevice);
-    this.ledger =
-        new Ledger(settings.clock(), crew.timekeeper().addTimer(this::logOverdue), futures.relay);
-    this.overseers =
-        new Overseers<>(
-            oversight,
+    this.unreported =
+        new UnreportedFailures(settings.clock(), workerPool.timekeeper().addTimer(this::logOverdue), futures.relay);
+    this.monitors =
+        new Monitors<>(
+            monitorSettings,
             settings,
             traits.contains(Trait.IN_ORDER),
             registry::list,
             this::onUnrescued);
-    this.doom = new Doom<>(device, host, registry, ledger, this::stopThreads);
-    this.time = new FastForward<>(host::lanes, settings.parker());
+    this.termination = new Termination<>(device, host, registry, unreported, this::stopThreads);
+    this.time = new FastForward<>(host::schedulers, settings.parker());
     this.closing =
         new Closing<>(
             registry,
-            overseers,
-            doom,
+            monitors,
+            termination,
             time,
-            new Drain.GracePeriod(oversight.closeGraceNanos(), settings.clock()));
+            new Drain.GracePeriod(monitorSettings.closeGraceNanos(), settings.clock()));
   }
 
   /** Starts the device but no worker, so that a test can step the workers by hand. */
-  public static <C> Engine<C> assemble(Device<C> device, Settings settings, Oversight oversight) {
-    Engine<C> engine = new Engine<>(device, settings, oversight);
+  public static <C> Engine<C> assemble(Device<C> device, Settings settings, MonitorSettings monitorSettings) {
+    Engine<C> engine = new Engine<>(device, settings, monitorSettings);
     engine.connect(settings);
     return engine;
   }
 
   public void startWorkers() {
     // Beside device threads that fetch their own work, a spinning worker only takes their core.
-    crew.start(traits.contains(Trait.SELF_DISPATCH) ? Spin.NONE : host.idlePolicy()::pause);
+    workerPool.start(traits.contains(Trait.SELF_DISPATCH) ? Spin.NONE : host.idlePolicy()::pause);
     try {
-      overseers.start(host);
+      monitors.start(host);
     } catch (RuntimeException | Error e) {
       abort();
       throw e;
     }
   }
 
-  public Overseers<C> overseers() {
-    return overseers;
+  public Monitors<C> monitors() {
+    return monitors;
   }
 
   public Worker workerFor(int hardwareQueue) {
-    return crew.workerFor(hardwareQueue);
+    return workerPool.workerFor(hardwareQueue);
   }
 
   public List<Worker> workers() {
-    return crew.all();
+    return workerPool.all();
   }
 
   public int hardwareQueues() {
@@ -164,11 +164,11 @@ public final class Engine<C> {
     requireDevice();
     QueueSettings own = traits.contains(Trait.TIMED) ? settings.with(Mode.TIMED) : settings;
     QueueControl<C> queue =
-        registry.open(overseers.isRescueThread() ? own.with(Mode.RESCUE) : own, host.lanes(), time);
-    VarHandle.fullFence(); // Pairs with the one in Doom: a racing loss is seen by one of us.
-    Fault fault = doom.fault();
+        registry.open(monitors.isRescueThread() ? own.with(Mode.RESCUE) : own, host.schedulers(), time);
+    VarHandle.fullFence(); // Pairs with the one in Termination: a racing loss is seen by one of us.
+    Fault fault = termination.fault();
     if (fault != null) {
-      queue.doom(fault);
+      queue.terminate(fault);
     }
     return queue;
   }
@@ -176,7 +176,7 @@ public final class Engine<C> {
   public boolean synchronize(Deadline deadline) throws InterruptedException {
     Blocking.enterSynchronize(deadline);
     boolean complete = Barrier.synchronize(registry.list(), deadline);
-    Fault fault = doom.fault();
+    Fault fault = termination.fault();
     if (fault != null) { // Its queues may have left the registry already.
       throw Failure.of(host.name(), fault).collect(host.name());
     }
@@ -188,7 +188,7 @@ public final class Engine<C> {
     Closing.requireMayWaitFor(List.of(queue), "use closeAsync()");
     QueuePoint end = queue.closeAsync();
     closing.drain(List.of(queue), Deadline.NEVER);
-    ledger.throwUncollected(queue.state.identity, queue.state.name, end.failure());
+    unreported.throwUncollected(queue.state.identity, queue.state.name, end.failure());
   }
 
   /** Returns false if the deadline passed first. */
@@ -201,8 +201,8 @@ public final class Engine<C> {
     joinThreads(deadline);
     inTime &= futures.awaitContinuations(deadline); // Closing the device may have settled more.
     joinHelpers(deadline);
-    ledger.seal();
-    ledger.throwUncollected(doom.loss());
+    unreported.seal();
+    unreported.throwUncollected(termination.loss());
     Throwable thrown = closeFailure.getAndSet(null);
     if (thrown != null) {
       throw new IllegalStateException("all work has ended, but the device failed to close", thrown);
@@ -211,12 +211,12 @@ public final class Engine<C> {
   }
 
   public List<C> abort() {
-    doom.abort("abort() was called");
-    return doom.takeSalvaged();
+    termination.abort("abort() was called");
+    return termination.takeUnstarted();
   }
 
   public Lease openLease(String name, long periodNanos) {
-    Lease lease = overseers.openLease(name, periodNanos);
+    Lease lease = monitors.openLease(name, periodNanos);
     if (!isHealthy()) {
       lease.close();
       throw new IllegalStateException(
@@ -226,18 +226,18 @@ public final class Engine<C> {
   }
 
   public String dump() {
-    Fault fault = doom.fault();
+    Fault fault = termination.fault();
     String state = fault == null ? "" : (fault.isLoss() ? ", lost" : ", aborted");
     return Dump.of(this + state, registry.list(), traits.contains(Trait.IN_ORDER));
   }
 
   public boolean isHealthy() {
-    return doom.fault() == null && !doom.isLossUnfinished() && !registry.isClosed();
+    return termination.fault() == null && !termination.isLossUnfinished() && !registry.isClosed();
   }
 
   /** Whoever is given the cause has collected it. */
   public @Nullable Throwable lossCause() {
-    Fault fault = doom.fault();
+    Fault fault = termination.fault();
     if (fault == null || !fault.isLoss()) {
       return null;
     }
@@ -261,44 +261,44 @@ public final class Engine<C> {
     BooleanSupplier signalsWanted =
         traits.contains(Trait.DEVICE_WAITS) ? registry::hadExclusive : () -> false;
     List<Counter> flushed = Stream.generate(() -> Counter.padded(0)).limit(hardwareQueues).toList();
-    LaneContext context =
-        new LaneContext(
+    SchedulerContext context =
+        new SchedulerContext(
             traits,
             settings.clock(),
             device::readClock,
-            overseers.watchdog != null,
+            monitors.watchdog != null,
             signalsWanted,
             flushed,
             this::lose);
     host.connect(
         IntStream.range(0, hardwareQueues)
             .mapToObj(
-                i -> new Lane<>(i, hardware.get(i), crew.workerFor(i), crew.pollerFor(i), context))
+                i -> new HardwareQueueScheduler<>(i, hardware.get(i), workerPool.workerFor(i), workerPool.pollerFor(i), context))
             .toList());
   }
 
   private void file(QueueState<?> queue, Failure failure) {
-    ledger.file(queue.identity, queue.name, failure);
-    if (doom.fault() == null) {
-      overseers.raise(queue, failure);
+    unreported.file(queue.identity, queue.name, failure);
+    if (termination.fault() == null) {
+      monitors.raise(queue, failure);
     }
   }
 
   private long logOverdue() {
-    return ledger.logOverdue();
+    return unreported.logOverdue();
   }
 
   private void onUnrescued(Throwable last) {
     Log.error(host.name() + " gave up its rescue, and its device may not be safe", last);
-    ledger.file(this, host.name(), Failure.of(host.name(), Fault.of(Mishap.UNRESCUED, last)));
+    unreported.file(this, host.name(), Failure.of(host.name(), Fault.of(FaultKind.UNRESCUED, last)));
   }
 
   private void requireDevice() {
-    Failure loss = doom.loss();
+    Failure loss = termination.loss();
     if (loss == null) {
       return;
     }
-    if (!overseers.isRescueThread()) { // What the hook learns is still owed to the producers.
+    if (!monitors.isRescueThread()) { // What the hook learns is still owed to the producers.
       loss.fault().collect();
     }
     throw new IllegalStateException(
@@ -306,29 +306,29 @@ public final class Engine<C> {
   }
 
   private void lose(Throwable cause) {
-    if (!doom.tryLose(cause)) {
-      crew.stop(); // A worker finishes the loss as it ends.
+    if (!termination.tryLose(cause)) {
+      workerPool.stop(); // A worker finishes the loss as it ends.
     }
   }
 
   private void finishLoss() {
-    doom.finishLoss();
+    termination.finishLoss();
   }
 
   private void stopThreads() {
-    crew.stop();
-    overseers.stop(doom.loss());
+    workerPool.stop();
+    monitors.stop(termination.loss());
     futures.relay.shutDown();
   }
 
   /** It waits for no thread that a stuck command or hook may be holding. */
   private void joinThreads(Deadline deadline) {
     boolean mayBeStuck = traits.contains(Trait.SUBMIT_MAY_BLOCK) || !allQueuesAreFinished();
-    if (doom.fault() == null || !mayBeStuck) {
-      crew.join(deadline);
+    if (termination.fault() == null || !mayBeStuck) {
+      workerPool.join(deadline);
     }
-    if (!doom.isAbort()) {
-      overseers.join(deadline);
+    if (!termination.isAbort()) {
+      monitors.join(deadline);
     }
   }
 
@@ -351,7 +351,7 @@ public final class Engine<C> {
       Log.error(host.name() + " could not close its device", e);
       return;
     }
-    host.lanes().forEach(Lane::onDeviceClosed);
-    registry.list().forEach(queue -> queue.feed.alert());
+    host.schedulers().forEach(HardwareQueueScheduler::onDeviceClosed);
+    registry.list().forEach(queue -> queue.scheduled.alert());
   }
 }

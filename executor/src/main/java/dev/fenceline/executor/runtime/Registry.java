@@ -3,8 +3,8 @@ package dev.fenceline.executor.runtime;
 import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Device;
 import dev.fenceline.executor.dispatch.FastForward;
-import dev.fenceline.executor.dispatch.Feed;
-import dev.fenceline.executor.dispatch.Lane;
+import dev.fenceline.executor.dispatch.ScheduledQueue;
+import dev.fenceline.executor.dispatch.HardwareQueueScheduler;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.Placement;
@@ -39,7 +39,7 @@ final class Registry<C> {
   private final FutureCompleter futures;
   private final @Nullable Origin traced;
   private final BiConsumer<QueueState<?>, Failure> file;
-  private final List<Tenants<C>> tenants;
+  private final List<PlacedQueues<C>> placed;
   private final ConcurrentSkipListMap<Long, Entry> queues = new ConcurrentSkipListMap<>();
   private final ReferenceQueue<QueueControl<C>> dropped = new ReferenceQueue<>();
   private final ReentrantLock lock = new ReentrantLock();
@@ -69,10 +69,10 @@ final class Registry<C> {
     this.futures = futures;
     this.traced = traced;
     this.file = file;
-    this.tenants = Stream.generate(Tenants<C>::new).limit(hardwareQueues).toList();
+    this.placed = Stream.generate(PlacedQueues<C>::new).limit(hardwareQueues).toList();
   }
 
-  QueueControl<C> open(QueueSettings settings, List<Lane<C>> lanes, FastForward<C> time) {
+  QueueControl<C> open(QueueSettings settings, List<HardwareQueueScheduler<C>> schedulers, FastForward<C> time) {
     lock.lock();
     try {
       if (sealed || (closed && !settings.is(Mode.RESCUE))) {
@@ -93,13 +93,13 @@ final class Registry<C> {
               common.firstPosition(),
               traced,
               file);
-      Lane<C> lane = lanes.get(placement.hardwareQueue());
-      Feed<C> feed = new Feed<>(state, lane);
-      QueueControl<C> queue = new QueueControl<>(state, feed);
-      Entry entry = new Entry(queue, serial++, lane.openQueues);
-      feed.register(queue, entry);
-      lane.openQueues.incrementAndGet();
-      tenants.get(entry.hardwareQueue).add(entry.key, entry);
+      HardwareQueueScheduler<C> scheduler = schedulers.get(placement.hardwareQueue());
+      ScheduledQueue<C> scheduled = new ScheduledQueue<>(state, scheduler);
+      QueueControl<C> queue = new QueueControl<>(state, scheduled);
+      Entry entry = new Entry(queue, serial++, scheduler.openQueues);
+      scheduled.register(queue, entry);
+      scheduler.openQueues.incrementAndGet();
+      placed.get(entry.hardwareQueue).add(entry.key, entry);
       queues.put(entry.key, entry);
       hadExclusive |= settings.exclusive();
       return queue;
@@ -142,7 +142,7 @@ final class Registry<C> {
     if (index == QueueSettings.ANY) {
       return leastUsed(settings);
     }
-    QueueState<C> obstacle = tenants.get(index).obstacleTo(settings.exclusive());
+    QueueState<C> obstacle = placed.get(index).obstacleTo(settings.exclusive());
     if (obstacle != null) {
       throw new IllegalStateException(
           ("queue %s cannot share hardware queue %d with %s, since one of them is exclusive:"
@@ -154,9 +154,9 @@ final class Registry<C> {
 
   private int leastUsed(QueueSettings settings) {
     int best = -1;
-    for (int i = 0; i < tenants.size(); i++) {
-      if (tenants.get(i).obstacleTo(settings.exclusive()) == null
-          && (best < 0 || tenants.get(i).count() < tenants.get(best).count())) {
+    for (int i = 0; i < placed.size(); i++) {
+      if (placed.get(i).obstacleTo(settings.exclusive()) == null
+          && (best < 0 || placed.get(i).count() < placed.get(best).count())) {
         best = i;
       }
     }
@@ -164,7 +164,7 @@ final class Registry<C> {
       throw new IllegalStateException(
           ("none of the %d hardware queues is free for queue %s, since an exclusive queue shares"
                   + " with no other: close a queue, or use a device with more")
-              .formatted(tenants.size(), Text.quote(settings.name())));
+              .formatted(placed.size(), Text.quote(settings.name())));
     }
     return best;
   }
@@ -177,7 +177,7 @@ final class Registry<C> {
 
   private void remove(Entry entry) {
     queues.remove(entry.key);
-    tenants.get(entry.hardwareQueue).remove(entry.key);
+    placed.get(entry.hardwareQueue).remove(entry.key);
     entry.openQueues.decrementAndGet();
   }
 

@@ -250,7 +250,7 @@ public final class QueueService extends AbstractExecutorService {
     Receipt receipt = task.receipt;
     boolean skipped =
         receipt != null
-            && (receipt.epoch().skips(receipt.end() - 1) || queue.progress.doom() != null);
+            && (receipt.epoch().skips(receipt.end() - 1) || queue.progress.termination() != null);
     if (skipped && task.tryWithdraw()) {
       task.cancelFutures();
     }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Fold;
+import dev.fenceline.executor.failure.FailureMerger;
 import dev.fenceline.executor.point.WaitSources;
 import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.PaddedLong;
@@ -45,7 +45,7 @@ public final class Epoch implements BooleanSupplier {
   /** What its events cover, beyond the slots before them. */
   public final WaitSources sources;
 
-  final Fold fold = new Fold();
+  final FailureMerger failureMerger = new FailureMerger();
 
   private final String queueName;
   private final Owner owner;

@@ -6,9 +6,9 @@ import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Log;
-import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.failure.Policy;
-import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.meter.Meter;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.thread.Role;
@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 public final class Faults {
   private final String queueName;
   private final Policy policy;
-  private final boolean folds;
+  private final boolean mergesFailures;
   private final Sites sites;
   private final Meter meter;
   private final Counter settled;
   private final Consumer<Failure> file;
 
-  /** Replaced by whichever thread finds it closed. Empty unless the policy tallies. */
-  private final AtomicReference<@Nullable Tally> tally = new AtomicReference<>();
+  /** Replaced by whichever thread finds it closed. Empty unless the policy counts failures. */
+  private final AtomicReference<@Nullable FailureCount> failureCount = new AtomicReference<>();
 
   /** The token's holder's own. */
   private @Nullable Failure adopted;
@@ -40,24 +40,24 @@ public final class Faults {
     this.settled = settled;
     this.queueName = settings.name();
     this.policy = settings.policy();
-    this.folds = settings.is(Mode.TIMED);
+    this.mergesFailures = settings.is(Mode.TIMED);
     this.sites = sites;
     this.file = file;
-    tally.set(policy.tallies() ? new Tally() : null);
+    failureCount.set(policy.countsFailures() ? new FailureCount() : null);
   }
 
   /** Call this before the slot that failed is settled. */
-  public void report(Epoch epoch, long position, Mishap kind, Throwable cause) {
+  public void report(Epoch epoch, long position, FaultKind kind, Throwable cause) {
     Failure failure = Failure.at(queueName, position, Fault.of(kind, cause, sites.at(position)));
     meter.failed.incrementAndGet();
     meter.onFault(failure);
-    if (policy.tallies()) {
-      while (!requireNonNull(openTally()).tryAdd(failure, file)) {}
+    if (policy.countsFailures()) {
+      while (!requireNonNull(openFailureCount()).tryAdd(failure, file)) {}
     } else if (!tryHandler(failure)) {
       epoch.fail(failure);
       file.accept(failure);
-      if (folds) {
-        epoch.fold.add(failure);
+      if (mergesFailures) {
+        epoch.failureMerger.add(failure);
       }
     }
   }
@@ -85,12 +85,12 @@ public final class Faults {
     }
   }
 
-  /** The tally for a new event, or null if the policy keeps none. */
-  public @Nullable Tally openTally() {
-    Tally seen = tally.get();
+  /** The count for a new event, or null if the policy keeps none. */
+  public @Nullable FailureCount openFailureCount() {
+    FailureCount seen = failureCount.get();
     return seen == null || !seen.isClosed()
         ? seen
-        : tally.updateAndGet(current -> current == seen ? seen.successor(settled.get()) : current);
+        : failureCount.updateAndGet(current -> current == seen ? seen.successor(settled.get()) : current);
   }
 
   /** A handler that throws has not handled it, so the queue then stops after all. */

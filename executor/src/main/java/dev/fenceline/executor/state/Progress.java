@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How far a queue has settled, and who waits for that. An event normally completes as it settles.
- * An abort or a lost device dooms the queue: then unsettled events complete at once, in failure,
+ * An abort or a lost device terminates the queue: then unsettled events complete at once, in failure,
  * and settle whenever their commands really end.
  */
 public final class Progress {
@@ -23,10 +23,10 @@ public final class Progress {
    */
   public final Counter consumed;
 
-  /** Fixes which events had settled before the doom, so that no outcome ever changes. */
-  private final Seal doomedAt;
+  /** Fixes which events had settled before the termination, so that no outcome ever changes. */
+  private final Seal terminatedAt;
 
-  /** Written by the dooming thread before it closes the seal. All such threads pass one fault. */
+  /** Written by the terminating thread before it closes the seal. All such threads pass one fault. */
   private volatile @Nullable Fault fault;
 
   /** Written by the token's holder, before it settles the commands that these count. */
@@ -41,7 +41,7 @@ public final class Progress {
     settled = Counter.padded(firstPosition);
     settling = Counter.compact(firstPosition);
     consumed = timed ? Counter.padded(firstPosition) : settled;
-    doomedAt = new Seal(settled);
+    terminatedAt = new Seal(settled);
   }
 
   /** The token's holder only. */
@@ -70,19 +70,19 @@ public final class Progress {
   }
 
   /** Any thread. Completes every event. */
-  public void doom(Fault cause) {
+  public void terminate(Fault cause) {
     fault = cause;
-    doomedAt.close();
+    terminatedAt.close();
     review();
   }
 
-  public @Nullable Fault doom() {
-    return doomedAt.isOpen() ? null : fault;
+  public @Nullable Fault termination() {
+    return terminatedAt.isOpen() ? null : fault;
   }
 
-  /** Events beyond this point fail with the doom. {@code Long.MAX_VALUE} if there is none. */
-  public long doomedAt() {
-    return doomedAt.limit();
+  /** Events beyond this point fail with the termination. {@code Long.MAX_VALUE} if there is none. */
+  public long terminatedAt() {
+    return terminatedAt.limit();
   }
 
   public int waiterCount() {

@@ -2,7 +2,7 @@ package dev.fenceline.executor.state;
 
 import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.meter.Meter;
 import dev.fenceline.executor.point.CoveredWork;
 import dev.fenceline.executor.point.Leaf;
@@ -23,7 +23,7 @@ public final class QueuePoint implements Leaf {
   private final @Nullable Epoch epoch;
 
   /** Null also if the queue keeps none. */
-  private final @Nullable Tally tally;
+  private final @Nullable FailureCount failureCount;
 
   /**
    * The dropped sources that it covers. Null for a point that covers only its own queue's slots.
@@ -31,21 +31,21 @@ public final class QueuePoint implements Leaf {
   private final @Nullable WaitSources sources;
 
   public QueuePoint(
-      QueueState<?> queue, long position, @Nullable Epoch epoch, @Nullable Tally tally) {
-    this(queue, position, epoch, tally, epoch == null ? null : epoch.sources);
+      QueueState<?> queue, long position, @Nullable Epoch epoch, @Nullable FailureCount failureCount) {
+    this(queue, position, epoch, failureCount, epoch == null ? null : epoch.sources);
   }
 
   private QueuePoint(
       QueueState<?> queue,
       long position,
       @Nullable Epoch epoch,
-      @Nullable Tally tally,
+      @Nullable FailureCount failureCount,
       @Nullable WaitSources sources) {
     this.sources = sources;
     this.queue = queue;
     this.position = position;
     this.epoch = epoch;
-    this.tally = tally;
+    this.failureCount = failureCount;
   }
 
   @Override
@@ -134,8 +134,8 @@ public final class QueuePoint implements Leaf {
       return null;
     }
     Failure failure =
-        position > queue.progress.doomedAt() ? queue.doom() : epoch.failureBefore(position);
-    return failure == null && tally != null ? tally.firstBefore(position) : failure;
+        position > queue.progress.terminatedAt() ? queue.termination() : epoch.failureBefore(position);
+    return failure == null && failureCount != null ? failureCount.firstBefore(position) : failure;
   }
 
   /** The final outcome, for a device that knows all covered commands to be over, settled or not. */
@@ -148,7 +148,7 @@ public final class QueuePoint implements Leaf {
 
   @Override
   public CommandFailedException collect(Failure failure) {
-    if (!Tally.closeAt(failure) && epoch != null) {
+    if (!FailureCount.closeAt(failure) && epoch != null) {
       queue.markTold(epoch, failure);
     }
     return failure.collect(queue.name);
@@ -181,7 +181,7 @@ public final class QueuePoint implements Leaf {
 
   private boolean isFailedEarly() {
     return epoch != null
-        && (queue.progress.doom() != null
+        && (queue.progress.termination() != null
             || ((epoch.isAbandoned() || position <= queue.abandonedThrough)
                 && epoch.failureBefore(position) != null));
   }

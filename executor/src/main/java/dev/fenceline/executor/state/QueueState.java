@@ -3,7 +3,7 @@ package dev.fenceline.executor.state;
 import dev.fenceline.device.Custodian;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Tally;
+import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.meter.LatencyLog;
 import dev.fenceline.executor.meter.Meter;
 import dev.fenceline.executor.point.Leaf;
@@ -90,11 +90,11 @@ public final class QueueState<C> {
   /** Failed events up to here need not settle to complete. The token's holder raises it. */
   volatile long abandonedThrough;
 
-  /** Set by the aborting thread, before it stops any epoch. See {@link Salvage}. */
-  private volatile boolean salvaging;
+  /** Set by the aborting thread, before it stops any epoch. See {@link UnstartedCommands}. */
+  private volatile boolean isCollecting;
 
   /** Set by that thread once it has the commands, which pairs with the load in onFinished. */
-  private volatile boolean salvaged;
+  private volatile boolean isCollected;
 
   /** The consumer files a failure of this queue, on any thread, and must not block. */
   public QueueState(
@@ -257,16 +257,16 @@ public final class QueueState<C> {
   }
 
   /** The abort or loss that ended this queue, at its first unsettled position, or null. */
-  public @Nullable Failure doom() {
-    Fault fault = progress.doom();
-    return fault == null ? null : Failure.at(name, progress.doomedAt(), fault);
+  public @Nullable Failure termination() {
+    Fault fault = progress.termination();
+    return fault == null ? null : Failure.at(name, progress.terminatedAt(), fault);
   }
 
   /** Whether a synchronize would throw. */
   public boolean hasFailure() {
-    Tally tally = faults.openTally();
+    FailureCount failureCount = faults.openFailureCount();
     return epochs.latest().epoch.hasFailed()
-        || (tally != null && tally.firstBefore(Long.MAX_VALUE) != null);
+        || (failureCount != null && failureCount.firstBefore(Long.MAX_VALUE) != null);
   }
 
   public boolean hasWorkOnDevice() {
@@ -280,7 +280,7 @@ public final class QueueState<C> {
 
   /** Empties the slots of commands that will not run, unless an abort is about to return them. */
   public void discard(long start, long end) {
-    if (!salvaging) {
+    if (!isCollecting) {
       empty(start, end);
     }
     progress.countSkipped(end - start);
@@ -298,13 +298,13 @@ public final class QueueState<C> {
    * has the commands.
    */
   public void onFinished() {
-    if (!salvaging || salvaged) {
+    if (!isCollecting || isCollected) {
       releaseRings();
     }
   }
 
-  void endSalvage() {
-    salvaged = true;
+  void endCollecting() {
+    isCollected = true;
     if (isFinished()) {
       releaseRings();
     }
@@ -320,8 +320,8 @@ public final class QueueState<C> {
     }
   }
 
-  void beginSalvage() {
-    salvaging = true;
+  void beginCollecting() {
+    isCollecting = true;
   }
 
   private void empty(long start, long end) {

@@ -1,7 +1,7 @@
 package dev.fenceline.executor.step;
 
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Line;
 import dev.fenceline.executor.state.Epoch;
@@ -141,7 +141,7 @@ public final class Callback implements HostStep {
     while (true) {
       try {
         if (unreported != null) {
-          queue.faults.report(epoch, position, Mishap.CALLBACK, unreported);
+          queue.faults.report(epoch, position, FaultKind.CALLBACK, unreported);
           unreported = null;
         }
         end.signal(1);

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.point.CoveredWork;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Line;
@@ -70,8 +70,8 @@ public final class SignalStep implements HostStep {
   /** A moment sooner it would have been accepted and skipped, so the outcome is the same. */
   @Override
   public void onRefused(RuntimeException refusal) {
-    if (refusal instanceof CommandFailedException || queue.progress.doom() != null) {
-      timeline.fail(Failure.of(timeline.name, Fault.known(Mishap.TIMELINE, refusal)));
+    if (refusal instanceof CommandFailedException || queue.progress.termination() != null) {
+      timeline.fail(Failure.of(timeline.name, Fault.known(FaultKind.TIMELINE, refusal)));
     }
     timeline.withdraw(promise);
   }
@@ -96,7 +96,7 @@ public final class SignalStep implements HostStep {
     try {
       timeline.signal(value);
     } catch (IllegalArgumentException backwards) {
-      queue.faults.report(epoch, position, Mishap.SIGNAL, backwards);
+      queue.faults.report(epoch, position, FaultKind.SIGNAL, backwards);
     }
     timeline.withdraw(promise);
   }

@@ -3,9 +3,9 @@ package dev.fenceline.executor.thread;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Point;
-import dev.fenceline.queues.Chain;
+import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.Deadline;
-import dev.fenceline.queues.Pile;
+import dev.fenceline.queues.MpscStack;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -72,7 +72,7 @@ public final class FutureCompleter {
   private final @Nullable Executor usersExecutor;
 
   /** Pushed to by any thread, which then wakes the relay. */
-  private final Pile<Completion> posted = new Pile<>();
+  private final MpscStack<Completion> posted = new MpscStack<>();
 
   /** The relay's thread adds the posts. It and the runners remove one whose future is done. */
   private final Queue<Completion> posts = new ConcurrentLinkedQueue<>();
@@ -86,8 +86,8 @@ public final class FutureCompleter {
   /** When a future's continuations last returned. Any runner writes it, for the relay. */
   private volatile long lastReturn = System.nanoTime();
 
-  /** The relay's thread's own: the posts on their way from the pile. */
-  private final Chain<Completion> taken = new Chain<>();
+  /** The relay's thread's own: the posts on their way from the stack. */
+  private final IntrusiveList<Completion> taken = new IntrusiveList<>();
 
   /** The relay's thread's own: those that a runner is stuck in, and when it last looked at them. */
   private final Set<Completion> stuck = new HashSet<>();
@@ -165,7 +165,7 @@ public final class FutureCompleter {
     posted.drainTo(taken);
     for (Completion post = taken.first(); post != null; post = taken.first()) {
       posts.add(post);
-      post.unchain();
+      post.unlink();
     }
     Runner current = runner;
     long patience = current == null || current.ended ? 0 : current.nanosUntilStuck();

@@ -3,11 +3,11 @@ package dev.fenceline.executor.thread;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Log;
-import dev.fenceline.queues.Chain;
+import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Doorbell;
 import dev.fenceline.queues.Link;
-import dev.fenceline.queues.Pile;
+import dev.fenceline.queues.MpscStack;
 import dev.fenceline.queues.Spin;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Uninterruptibly;
@@ -48,7 +48,7 @@ public final class Relay implements Executor {
   private final Doorbell doorbell = new Doorbell(SystemParker.INSTANCE);
 
   /** Pushed to by any thread, which then rings. */
-  private final Pile<Reservation> sent = new Pile<>();
+  private final MpscStack<Reservation> sent = new MpscStack<>();
 
   /** Raised by reservers. Lowered by the relay's thread, or by whoever gives one up. */
   private final AtomicLong reservations = new AtomicLong();
@@ -152,7 +152,7 @@ public final class Relay implements Executor {
 
   /** One life of the relay's thread. All its fields are that thread's own. */
   private final class Loop {
-    private final Chain<Reservation> waiting = new Chain<>();
+    private final IntrusiveList<Reservation> waiting = new IntrusiveList<>();
     private final ThreadPoolExecutor helpers =
         new ThreadPoolExecutor(
             0,
@@ -187,7 +187,7 @@ public final class Relay implements Executor {
       sent.drainTo(waiting);
       for (Reservation next = waiting.first(); next != null; next = waiting.first()) {
         helpers.execute(next::runTask);
-        next.unchain();
+        next.unlink();
         reservations.decrementAndGet();
       }
       reportError();

@@ -1,7 +1,7 @@
 package dev.fenceline.executor.watch;
 
 import dev.fenceline.executor.StallException;
-import dev.fenceline.executor.dispatch.Manifest;
+import dev.fenceline.executor.dispatch.PendingBatches;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Text;
@@ -14,17 +14,17 @@ final class DeviceSurvey {
   private final long completions;
 
   /** The batches that the device could be working on: if it is in order, only the oldest. */
-  private final List<Manifest.Item> active;
+  private final List<PendingBatches.Item> active;
 
-  DeviceSurvey(Manifest manifest, boolean inOrder) {
-    completions = manifest.completions();
-    active = manifest.open().stream().limit(inOrder ? 1 : Long.MAX_VALUE).toList();
+  DeviceSurvey(PendingBatches pendingBatches, boolean inOrder) {
+    completions = pendingBatches.completions();
+    active = pendingBatches.open().stream().limit(inOrder ? 1 : Long.MAX_VALUE).toList();
   }
 
   /** Null for a queue that only waits its turn behind another's work, which is then to blame. */
   @Nullable Suspect suspect(QueueControl<?> queue, long settled) {
-    for (Manifest.Item item : active) {
-      Manifest.Taken taken =
+    for (PendingBatches.Item item : active) {
+      PendingBatches.Taken taken =
           item.queue == queue.state && item.start == settled ? item.taken() : null;
       if (taken != null) {
         return new Suspect(queue, settled, taken, () -> longCommand(item, taken));
@@ -46,12 +46,12 @@ final class DeviceSurvey {
   }
 
   /** A command that the watchdog has given up excuses nobody any more. */
-  private static boolean isBusy(Manifest.Item item) {
+  private static boolean isBusy(PendingBatches.Item item) {
     return !item.epoch.isAbandoned()
         && (item.taken() != null || (item.source != null && !item.source.isSettled()));
   }
 
-  private static @Nullable Stall longCommand(Manifest.Item item, Manifest.Taken taken) {
+  private static @Nullable Stall longCommand(PendingBatches.Item item, PendingBatches.Taken taken) {
     Stall stall =
         new Stall(
             StallException.Kind.LONG_COMMAND,
@@ -75,7 +75,7 @@ final class DeviceSurvey {
             .formatted(queue.placement.hardwareQueue(), reason));
   }
 
-  private static String describe(QueueState<?> queue, Manifest.Taken taken) {
+  private static String describe(QueueState<?> queue, PendingBatches.Taken taken) {
     String command = "command " + Labels.of(queue, taken.command);
     return taken.runner == null
         ? "the device has " + command

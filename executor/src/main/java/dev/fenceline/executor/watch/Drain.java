@@ -3,11 +3,11 @@ package dev.fenceline.executor.watch;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.dispatch.FastForward;
-import dev.fenceline.executor.dispatch.Halt;
+import dev.fenceline.executor.dispatch.FailureRequest;
 import dev.fenceline.executor.failure.EnqueueSite;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.point.Leaf;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.queue.QueueControl;
@@ -47,7 +47,7 @@ public final class Drain<C> {
 
   private final Map<QueueControl<C>, QueuePoint> ends = new LinkedHashMap<>();
   private final List<QueueState<C>> withDirectives;
-  private final Lull lull;
+  private final QuiescenceDetector quiescence;
   private final FastForward<C> time;
   private final GracePeriod grace;
 
@@ -70,9 +70,9 @@ public final class Drain<C> {
    */
   public record GracePeriod(long nanos, LongSupplier clock) {}
 
-  public Drain(List<QueueControl<C>> queues, Lull lull, FastForward<C> time, GracePeriod grace) {
+  public Drain(List<QueueControl<C>> queues, QuiescenceDetector quiescence, FastForward<C> time, GracePeriod grace) {
     this.time = time;
-    this.lull = lull;
+    this.quiescence = quiescence;
     this.grace = grace;
     queues.forEach(QueueControl::closeAsync);
     queues.forEach(queue -> ends.put(queue, queue.state.endPoint()));
@@ -139,9 +139,9 @@ public final class Drain<C> {
     return queue.sharedWriter != null || queue.directives.hasPending();
   }
 
-  /** The lull is asked for only once it matters, and the queues are read again after it. */
+  /** Quiescence is asked for only once it matters, and the queues are read again after it. */
   private void look() {
-    boolean hadLull = ticket != NO_TICKET && lull.hasCome(ticket);
+    boolean wasQuiescent = ticket != NO_TICKET && quiescence.hasCome(ticket);
     List<QueueControl<C>> unfinished =
         ends.entrySet().stream()
             .filter(end -> !end.getValue().isComplete())
@@ -155,15 +155,15 @@ public final class Drain<C> {
     boolean isAtRest = graph.isAtRest(roots);
     long now = grace.clock.getAsLong();
     snapshot = seen;
-    if (moved || (isAtRest && !hadLull)) {
+    if (moved || (isAtRest && !wasQuiescent)) {
       stillSince = now;
     }
     boolean isOverdue = !moved && now - stillSince >= grace.nanos;
     if (moved || !isAtRest) {
       ticket = NO_TICKET;
     } else if (ticket == NO_TICKET) {
-      ticket = lull.takeTicket();
-    } else if (hadLull && isOverdue) {
+      ticket = quiescence.takeTicket();
+    } else if (wasQuiescent && isOverdue) {
       giveUp(unfinished, graph);
     }
     if (!isAtRest && (isOverdue || stepsOtherDevices)) {
@@ -219,7 +219,7 @@ public final class Drain<C> {
     holds.forEach(
         (queue, hold) -> {
           if (abandons || hold.isWaitOnATimeline()) {
-            queue.feed.halt(new Halt(stranded(hold), hold.position(), abandons));
+            queue.scheduled.requestFailure(new FailureRequest(stranded(hold), hold.position(), abandons));
           }
         });
     ticket = NO_TICKET;
@@ -233,7 +233,7 @@ public final class Drain<C> {
                     + " synchronize first, or raise closeGracePeriod")
                 .formatted(hold.placed().directive(), Duration.ofNanos(grace.nanos)));
     EnqueueSite site = hold.queue().sites.at(hold.position());
-    return Failure.at(hold.queue().name, hold.position(), Fault.of(Mishap.STRANDED, cause, site));
+    return Failure.at(hold.queue().name, hold.position(), Fault.of(FaultKind.STRANDED, cause, site));
   }
 
   /** Sums that change whenever a queue, a timeline or a stepped device's time moves. */

@@ -1,6 +1,6 @@
 package dev.fenceline.executor.watch;
 
-import dev.fenceline.executor.dispatch.Manifest;
+import dev.fenceline.executor.dispatch.PendingBatches;
 import dev.fenceline.executor.failure.EnqueueSite;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.Directives.Placed;
@@ -24,14 +24,14 @@ public final class Dump {
   public static String of(String heading, List<? extends QueueControl<?>> queues, boolean inOrder) {
     List<String> lines = new ArrayList<>();
     lines.add("%s, %d unfinished queues".formatted(heading, queues.size()));
-    Map<Manifest, DeviceSurvey> devices = new HashMap<>();
+    Map<PendingBatches, DeviceSurvey> devices = new HashMap<>();
     for (QueueControl<?> queue : queues) {
       lines.add(summary(queue.state));
       Stream<String> running =
-          Stream.ofNullable(queue.feed.manifest())
+          Stream.ofNullable(queue.scheduled.pendingBatches())
               .map(
-                  manifest ->
-                      devices.computeIfAbsent(manifest, key -> new DeviceSurvey(key, inOrder)))
+                  pendingBatches ->
+                      devices.computeIfAbsent(pendingBatches, key -> new DeviceSurvey(key, inOrder)))
               .flatMap(device -> Stream.ofNullable(device.describeRunning(queue.state)));
       Stream.concat(running, details(queue.state)).forEach(line -> lines.add("  " + line));
     }

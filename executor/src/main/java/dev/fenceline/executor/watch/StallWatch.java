@@ -3,12 +3,12 @@ package dev.fenceline.executor.watch;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.StallException;
-import dev.fenceline.executor.dispatch.Halt;
-import dev.fenceline.executor.dispatch.Manifest;
+import dev.fenceline.executor.dispatch.FailureRequest;
+import dev.fenceline.executor.dispatch.PendingBatches;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Log;
-import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueueState;
 import java.time.Duration;
@@ -82,7 +82,7 @@ public final class StallWatch<C> {
     List<QueueControl<C>> busy =
         queues.get().stream().filter(queue -> !queue.state.tailPoint().isComplete()).toList();
     HoldSurvey holds = new HoldSurvey(busy);
-    Map<Manifest, DeviceSurvey> devices = new HashMap<>();
+    Map<PendingBatches, DeviceSurvey> devices = new HashMap<>();
     List<Suspect> suspects = new ArrayList<>();
     for (QueueControl<C> queue : busy) {
       long settled = queue.state.progress.settled.get();
@@ -91,8 +91,8 @@ public final class StallWatch<C> {
         suspect =
             devices
                 .computeIfAbsent(
-                    requireNonNull(queue.feed.manifest()),
-                    manifest -> new DeviceSurvey(manifest, inOrder))
+                    requireNonNull(queue.scheduled.pendingBatches()),
+                    pendingBatches -> new DeviceSurvey(pendingBatches, inOrder))
                 .suspect(queue, settled);
       }
       if (suspect != null) {
@@ -113,11 +113,11 @@ public final class StallWatch<C> {
     }
     StallException report = stall.toException(queue, Duration.ofNanos(ageNanos));
     if (settings.fails) {
-      Fault fault = Fault.of(Mishap.STALLED, report, queue.sites.at(stall.position()));
+      Fault fault = Fault.of(FaultKind.STALLED, report, queue.sites.at(stall.position()));
       suspect
           .queue()
-          .feed
-          .halt(new Halt(Failure.at(queue.name, stall.position(), fault), suspect.settled(), true));
+          .scheduled
+          .requestFailure(new FailureRequest(Failure.at(queue.name, stall.position(), fault), suspect.settled(), true));
     }
     try {
       settings.listener.accept(report);

@@ -7,7 +7,7 @@ import java.util.List;
 public final class DispatchInternals {
   private DispatchInternals() {}
 
-  public static <C> FastForward<C> timeOf(Feed<C> feed) {
-    return new FastForward<>(() -> List.of(feed.lane), SystemParker.INSTANCE);
+  public static <C> FastForward<C> timeOf(ScheduledQueue<C> scheduled) {
+    return new FastForward<>(() -> List.of(scheduled.scheduler), SystemParker.INSTANCE);
   }
 }

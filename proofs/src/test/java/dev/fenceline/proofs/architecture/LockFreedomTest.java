@@ -8,7 +8,7 @@ import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
-import dev.fenceline.executor.dispatch.Lane;
+import dev.fenceline.executor.dispatch.HardwareQueueScheduler;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +36,7 @@ class LockFreedomTest {
                 methods(SoftwareQueue.class, "record", "fence", "cancel", "closeAsync"),
                 methods(Timeline.class, "fail"),
                 Stream.of(CLASSES.get(Timeline.class).getMethod("signal", long.class)),
-                methods(Lane.class, "assist", "serve", "wake"),
+                methods(HardwareQueueScheduler.class, "assist", "serve", "wake"),
                 CLASSES.get("dev.fenceline.executor.dispatch.Range").getMethods().stream())
             .flatMap(methods -> methods)
             .toList();
@@ -61,9 +61,9 @@ class LockFreedomTest {
         .containsExactlyInAnyOrder(
             "Registry.open",
             "Registry.close",
-            "Doom.abort",
-            "Doom.takeSalvaged",
-            "Lull.hasCome",
+            "Termination.abort",
+            "Termination.takeUnstarted",
+            "QuiescenceDetector.hasCome",
             "Relay.start",
             "Relay.tryStop",
             "SharedProducer.enterTurnstile",
@@ -74,7 +74,7 @@ class LockFreedomTest {
   void theExecutorMakesWhatLocksInsideOnlyWhereItIsKnownTo() {
     assertThat(executorMethodsWhere(Locks::areHiddenInWhatIsMadeBy))
         .containsExactlyInAnyOrder(
-            "Crew.<init>",
+            "WorkerPool.<init>",
             "SharedWriter.<init>",
             "Invocation.<init>",
             "Loop.<init>",

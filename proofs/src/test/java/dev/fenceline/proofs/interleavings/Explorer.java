@@ -31,7 +31,7 @@ public final class Explorer {
 
   /** One thread at a time touches these, so a switch inside them would only use up the budget. */
   private static final String[] CONFINED = {
-    "dev.fenceline.queues.Chain",
+    "dev.fenceline.queues.IntrusiveList",
     "dev.fenceline.executor.thread.StackSpace",
     "dev.fenceline.executor.dispatch.Window",
     "java.util.ArrayDeque"

@@ -4,28 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Ledger;
-import dev.fenceline.executor.failure.Mishap;
+import dev.fenceline.executor.failure.UnreportedFailures;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.queues.Deadline;
 import java.util.List;
 
 /** G7: a failure that comes as the worker stops keeping time is still going to be logged. */
 final class FailureAgainstTheLogTimer extends Race {
-  private final Ledger ledger = new Ledger(() -> 0, this::wake, Runnable::run);
-  private final Failure late = Failure.of("late", Fault.of(Mishap.COMMAND, new Error()));
+  private final UnreportedFailures unreported = new UnreportedFailures(() -> 0, this::wake, Runnable::run);
+  private final Failure late = Failure.of("late", Fault.of(FaultKind.COMMAND, new Error()));
   private volatile boolean woken;
   private long delay;
 
   FailureAgainstTheLogTimer() {
-    Failure collected = Failure.of("collected", Fault.of(Mishap.COMMAND, new Error()));
-    ledger.file(this, "collected", collected);
+    Failure collected = Failure.of("collected", Fault.of(FaultKind.COMMAND, new Error()));
+    unreported.file(this, "collected", collected);
     collected.fault().collect();
     woken = false;
   }
 
   @Override
   List<Act> actors() {
-    return List.of(() -> delay = ledger.logOverdue(), () -> ledger.file(this, "late", late));
+    return List.of(() -> delay = unreported.logOverdue(), () -> unreported.file(this, "late", late));
   }
 
   @Override

@@ -23,7 +23,7 @@ final class RenewalAgainstExpiry extends Race {
           SystemParker.INSTANCE,
           0,
           options -> options.rescue(1, (executor, failure) -> journal.step("rescue").run()));
-  private final Rescuer rescuer = rig.engine.overseers().rescuer;
+  private final Rescuer rescuer = rig.engine.monitors().rescuer;
   private final Checkpoint checkpoint = rig.executor.checkpoint("checkpoint", PERIOD);
   private boolean inTime;
 

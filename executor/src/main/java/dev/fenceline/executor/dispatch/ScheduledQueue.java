@@ -9,29 +9,29 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A software queue's connection to its lane: how other threads get the dispatcher's attention.
+ * A software queue's connection to its scheduler: how other threads get the dispatcher's attention.
  *
- * <p>While the dispatcher watches a feed, a new command needs no signal. To stop watching, it
+ * <p>While the dispatcher watches a queue, a new command needs no signal. To stop watching, it
  * stores IDLE, revokes the ring's permit and reads the tail again. Either it sees a racing command,
- * or that command's producer finds its permit gone and announces the feed.
+ * or that command's producer finds its permit gone and announces the queue.
  */
-public final class Feed<C> {
+public final class ScheduledQueue<C> {
   private static final int IDLE = 0;
   private static final int ANNOUNCED = 1;
   private static final int WATCHED = 2;
   private static final VarHandle BELL = Handles.of(MethodHandles.lookup(), "bell", int.class);
   private static final VarHandle ALERTED =
       Handles.of(MethodHandles.lookup(), "alerted", boolean.class);
-  private static final VarHandle HALT = Handles.of(MethodHandles.lookup(), "halt", Halt.class);
+  private static final VarHandle FAILURE_REQUEST = Handles.of(MethodHandles.lookup(), "failureRequest", FailureRequest.class);
   private static final VarHandle LATEST_CLAIM =
       Handles.of(MethodHandles.lookup(), "latestClaim", Claim.class);
 
   final QueueState<C> queue;
-  final Lane<C> lane;
+  final HardwareQueueScheduler<C> scheduler;
   final boolean high;
 
   /** The token's holder's own. */
-  private @Nullable Desk<C> desk;
+  private @Nullable DispatchState<C> dispatchState;
 
   /** Set by the opening thread before it publishes the queue, and cleared by the token's holder. */
   @SuppressWarnings({"unused", "FieldCanBeLocal"})
@@ -51,7 +51,7 @@ public final class Feed<C> {
   private volatile boolean alerted;
 
   /** Set by the watchdog or a closing thread before its alert, and taken by the token's holder. */
-  private volatile @Nullable Halt halt;
+  private volatile @Nullable FailureRequest failureRequest;
 
   /** Written by any thread, after it has posted the claim. */
   private volatile @Nullable Claim<C> latestClaim;
@@ -59,14 +59,14 @@ public final class Feed<C> {
   /** Set by a withdrawing thread before its alert, and cleared by the token's holder. */
   volatile boolean anyClaimWithdrawn;
 
-  public Feed(QueueState<C> queue, Lane<C> lane) {
+  public ScheduledQueue(QueueState<C> queue, HardwareQueueScheduler<C> scheduler) {
     this.queue = queue;
-    this.lane = lane;
+    this.scheduler = scheduler;
     this.high = queue.settings.is(Mode.HIGH_PRIORITY);
   }
 
   /**
-   * The handle stays reachable while this feed is, until the queue has finished. The action runs
+   * The handle stays reachable while this object is, until the queue has finished. The action runs
    * once the queue is closed and has settled, and must not block.
    */
   public void register(Object handle, Runnable whenFinished) {
@@ -76,7 +76,7 @@ public final class Feed<C> {
 
   /** See {@link Deferral}. A shared queue's steps are out of sight until they are unpacked. */
   public boolean mayDeferWaits() {
-    return lane.selfDispatch && queue.placement.exclusive() && queue.sharedWriter == null;
+    return scheduler.selfDispatch && queue.placement.exclusive() && queue.sharedWriter == null;
   }
 
   /**
@@ -84,7 +84,7 @@ public final class Feed<C> {
    * to.
    */
   boolean isSliced() {
-    return lane.slicesTime && !queue.placement.exclusive();
+    return scheduler.slicesTime && !queue.placement.exclusive();
   }
 
   /** Whether a new slot would go unnoticed. */
@@ -97,49 +97,48 @@ public final class Feed<C> {
     if (!isIdle()) {
       return;
     }
-    lane.posting.begin();
+    scheduler.posting.begin();
     if (BELL.compareAndSet(this, IDLE, ANNOUNCED)) {
-      lane.dispatcher.arrivals.add(arrival);
-      lane.dispatcher.slicer.requestYield();
-      lane.nudge();
+      scheduler.dispatcher.arrivals.add(arrival);
+      scheduler.dispatcher.slicer.requestYield();
+      scheduler.requestDispatch();
     }
-    lane.posting.end();
+    scheduler.posting.end();
   }
 
   /** Any thread, after a change that may let slots settle without the device. */
   public void alert() {
-    lane.posting.begin();
+    scheduler.posting.begin();
     if (!(boolean) ALERTED.getAndSet(this, true)) {
-      lane.dispatcher.alerts.push(alert);
+      scheduler.dispatcher.alerts.push(alert);
     }
-    lane.posting.end();
-    lane.tidyWithoutRecursing();
+    scheduler.posting.end();
+    scheduler.tidyWithoutRecursing();
   }
 
   /** Any thread. */
-  public void halt(Halt order) {
-    halt = order;
+  public void requestFailure(FailureRequest request) { failureRequest = request;
     alert();
   }
 
   /** What is on this queue's hardware queue, if a watchdog has that kept. */
-  public @Nullable Manifest manifest() {
-    return lane.manifest;
+  public @Nullable PendingBatches pendingBatches() {
+    return scheduler.pendingBatches;
   }
 
   /** For tests of the bound on memory, while no thread holds the token. */
   public int rangesInFlight() {
-    return desk().inFlight.size();
+    return dispatchState().inFlight.size();
   }
 
   /** For a thread that is about to block on this queue. */
-  public void hurry() {
-    lane.hurry(this);
+  public void dispatchSoon() {
+    scheduler.dispatchSoon(this);
   }
 
   /** Any thread: whether a device thread that may have been asleep has yet to notice this queue. */
   public boolean awaitsWakeUp() {
-    return bell == ANNOUNCED && lane.isDeviceThreadIdle();
+    return bell == ANNOUNCED && scheduler.isDeviceThreadIdle();
   }
 
   /** Any thread. Claims precedence for the slots before a point, until the claim is withdrawn. */
@@ -150,17 +149,17 @@ public final class Feed<C> {
       return last;
     }
     Claim<C> claim = new Claim<>(this, point);
-    lane.dispatcher.claims.posted.push(claim);
+    scheduler.dispatcher.claims.posted.push(claim);
     LATEST_CLAIM.setRelease(this, claim);
     return claim;
   }
 
   /** The token's holder only. */
-  Desk<C> desk() {
-    if (desk == null) {
-      desk = new Desk<>(this);
+  DispatchState<C> dispatchState() {
+    if (dispatchState == null) {
+      dispatchState = new DispatchState<>(this);
     }
-    return desk;
+    return dispatchState;
   }
 
   /**
@@ -168,7 +167,7 @@ public final class Feed<C> {
    * keep.
    */
   void finish() {
-    desk = null;
+    dispatchState = null;
     keptReachable = null;
     Runnable action = onFinished;
     if (action != null) {
@@ -184,8 +183,8 @@ public final class Feed<C> {
 
   void onAlertTaken() {
     alerted = false;
-    if (halt != null) {
-      ((Halt) HALT.getAndSet(this, (Halt) null)).applyTo(queue);
+    if (failureRequest != null) {
+      ((FailureRequest) FAILURE_REQUEST.getAndSet(this, (FailureRequest) null)).applyTo(queue);
     }
   }
 
@@ -193,15 +192,15 @@ public final class Feed<C> {
   boolean tryStopWatching() {
     BELL.compareAndSet(this, WATCHED, IDLE);
     queue.writer.revokePermit();
-    return queue.fetchTail() == desk().submitter.position();
+    return queue.fetchTail() == dispatchState().submitter.position();
   }
 
-  /** A feed's place in one list. */
+  /** A queue's place in one list. */
   static final class Ticket<C> extends Link {
-    final Feed<C> feed;
+    final ScheduledQueue<C> scheduled;
 
-    Ticket(Feed<C> feed) {
-      this.feed = feed;
+    Ticket(ScheduledQueue<C> scheduled) {
+      this.scheduled = scheduled;
     }
   }
 }

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a launch throws: the failure that began it all, with unrelated later ones suppressed. */
-final class Wreck {
+final class LaunchFailure {
   private static final int MOST_SUPPRESSED = 8;
   private static final int MOST_CAUSES = 16;
 

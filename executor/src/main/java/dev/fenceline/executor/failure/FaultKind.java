@@ -1,7 +1,7 @@
 package dev.fenceline.executor.failure;
 
 /** The kinds of thing that go wrong. */
-public enum Mishap {
+public enum FaultKind {
   COMMAND("had a command fail"),
   CALLBACK("had a callback fail"),
   SIGNAL("had a signal refused"),
@@ -21,11 +21,11 @@ public enum Mishap {
   /** Completes the sentence "queue 'x' ... at position 3". */
   final String verb;
 
-  Mishap(String verb) {
+  FaultKind(String verb) {
     this("executor", verb);
   }
 
-  Mishap(String subject, String verb) {
+  FaultKind(String subject, String verb) {
     this.subject = subject;
     this.verb = verb;
   }

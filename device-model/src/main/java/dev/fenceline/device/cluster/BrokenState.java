@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Says from which round on a barrier is broken, and why. A member breaks it only from its own round
  * on: it has done its part in the earlier ones, so slower members still finish those.
  */
-final class Fuse {
+final class BrokenState {
   private static final long NEVER = Long.MAX_VALUE;
 
   private final Cluster cluster;
@@ -25,8 +25,8 @@ final class Fuse {
   /** Any thread sets it. The first with a cause stands, since a member that fails also leaves. */
   private final AtomicReference<@Nullable Reason> reason = new AtomicReference<>();
 
-  /** The listener learns of the first reason that has a cause, and may blow the fuse again. */
-  Fuse(Cluster cluster, BiConsumer<String, Throwable> onFailure) {
+  /** The listener learns of the first reason that has a cause, and may break the barrier again. */
+  BrokenState(Cluster cluster, BiConsumer<String, Throwable> onFailure) {
     this.cluster = cluster;
     this.onFailure = onFailure;
   }
@@ -43,7 +43,7 @@ final class Fuse {
 
   void blow(long round, String why, @Nullable Throwable cause) {
     Reason fresh = new Reason(round, why, cause);
-    boolean stands = reason.accumulateAndGet(fresh, Fuse::better) == fresh;
+    boolean stands = reason.accumulateAndGet(fresh, BrokenState::better) == fresh;
     try {
       if (stands && cause != null) {
         onFailure.accept(why, cause); // First, or a bystander could report before the culprit.
@@ -67,7 +67,7 @@ final class Fuse {
     return thrown;
   }
 
-  /** For a member that the fuse stops. */
+  /** For a member that a break stops. */
   BrokenBarrierException refusal() {
     Reason known = requireNonNull(reason.get());
     if (known.message == null) {

@@ -5,7 +5,7 @@ package dev.fenceline.executor.dispatch;
  * ones together get one batch for every eight of the high ones. Windows and slices make batches
  * about equal in time. For the token's holder only.
  */
-final class Shares {
+final class PriorityQuota {
   static final int HIGH_BATCHES_PER_NORMAL = 8;
 
   /** Only there would a normal batch stand in a high one's way, and is a high one sure to end. */
@@ -17,7 +17,7 @@ final class Shares {
   /** Whether high queues are letting the normal ones go first, which is for one batch only. */
   boolean highIsYielding;
 
-  Shares(boolean inOrder) {
+  PriorityQuota(boolean inOrder) {
     this.inOrder = inOrder;
   }
 
@@ -25,17 +25,17 @@ final class Shares {
     return highBatches == HIGH_BATCHES_PER_NORMAL;
   }
 
-  boolean admits(Feed<?> feed) {
+  boolean admits(ScheduledQueue<?> scheduled) {
     boolean contended = highIsYielding || (inOrder && backlogs > 0);
-    return !contended || feed.high || isNormalDue();
+    return !contended || scheduled.high || isNormalDue();
   }
 
-  void onBatch(Feed<?> feed) {
-    highBatches = feed.high ? Math.min(highBatches + 1, HIGH_BATCHES_PER_NORMAL) : 0;
+  void onBatch(ScheduledQueue<?> scheduled) {
+    highBatches = scheduled.high ? Math.min(highBatches + 1, HIGH_BATCHES_PER_NORMAL) : 0;
   }
 
-  void afterTurn(Feed<?> feed, Stop before, Stop now) {
-    if (feed.high && before.leavesBacklog() != now.leavesBacklog()) {
+  void afterTurn(ScheduledQueue<?> scheduled, Stop before, Stop now) {
+    if (scheduled.high && before.leavesBacklog() != now.leavesBacklog()) {
       backlogs += now.leavesBacklog() ? 1 : -1;
     }
   }

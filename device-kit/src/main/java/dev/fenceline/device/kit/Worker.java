@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A worker or a poller: a thread that does each of its jobs when woken for it, or when it is due.
  */
-final class Servant {
+final class Worker {
   private final Semaphore bell = new Semaphore(0);
   private final CheckedHost<?> host;
   private final Thread thread;
@@ -26,7 +26,7 @@ final class Servant {
   /** Set by the thread that ends this one, which then rings. */
   private volatile @Nullable Runnable farewell;
 
-  Servant(CheckedHost<?> host, String role) {
+  Worker(CheckedHost<?> host, String role) {
     this.host = host;
     this.thread = host.newThread(role, this::run);
   }
@@ -70,10 +70,10 @@ final class Servant {
     private final Runnable attach;
     private final LongSupplier work;
 
-    /** Set by any thread before it rings, and cleared by the servant before it works. */
+    /** Set by any thread before it rings, and cleared by the worker before it works. */
     private volatile boolean woken = true;
 
-    // Written by the servant.
+    // Written by the worker.
     private final AtomicLong rounds = new AtomicLong();
     private volatile long delay;
     private long doneAt;

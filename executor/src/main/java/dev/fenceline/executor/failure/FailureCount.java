@@ -9,21 +9,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The failures that a queue has carried on from since its last barrier: the first, and how many. An
- * event keeps the tally that was open when it was recorded, and fails if it covers the first.
- * Throwing that closes the tally, so later events start clean and earlier ones stay failed.
+ * event keeps the count that was open when it was recorded, and fails if it covers the first.
+ * Throwing that closes the count, so later events start clean and earlier ones stay failed.
  *
  * <p>A timed device finds failures out of order, so one may be thrown while earlier commands can
- * still fail. Such a tally is linked to the next, where its events then look too.
+ * still fail. Such a count is linked to the next, where its events then look too.
  */
-public final class Tally {
+public final class FailureCount {
   /** Any thread that reports a failure or passes a barrier replaces it. */
   private final AtomicReference<Score> score = new AtomicReference<>(new Score(null, 0, false));
 
   /** Set once, by any thread that finds this closed too soon, before the next is in use. */
-  private final AtomicReference<@Nullable Tally> next = new AtomicReference<>();
+  private final AtomicReference<@Nullable FailureCount> next = new AtomicReference<>();
 
   /**
-   * Counts a failure and files it. All but the first count as collected. Returns false if the tally
+   * Counts a failure and files it. All but the first count as collected. Returns false if the count
    * has closed.
    */
   public boolean tryAdd(Failure failure, Consumer<Failure> file) {
@@ -49,8 +49,8 @@ public final class Tally {
 
   /** The first failure, if it lies before a point. Final once that point has settled. */
   public @Nullable Failure firstBefore(long point) {
-    for (Tally tally = this; tally != null; tally = tally.next.get()) {
-      Failure first = tally.score().first;
+    for (FailureCount failureCount = this; failureCount != null; failureCount = failureCount.next.get()) {
+      Failure first = failureCount.score().first;
       if (first != null && first.position() < point) {
         return first;
       }
@@ -58,21 +58,21 @@ public final class Tally {
     return null;
   }
 
-  /** For a closed tally: the one to follow it, in a queue that has settled this far. */
-  public Tally successor(long settled) {
+  /** For a closed count: the one to follow it, in a queue that has settled this far. */
+  public FailureCount successor(long settled) {
     if (requireNonNull(score().first).position() <= settled) {
-      return new Tally();
+      return new FailureCount();
     }
-    return requireNonNull(next.updateAndGet(seen -> seen != null ? seen : new Tally()));
+    return requireNonNull(next.updateAndGet(seen -> seen != null ? seen : new FailureCount()));
   }
 
-  /** For a barrier that is about to throw a failure: closes its tally, and says if it had one. */
+  /** For a barrier that is about to throw a failure: closes its count, and says if it had one. */
   public static boolean closeAt(Failure failure) {
-    Tally tally = failure.fault().tally;
-    if (tally != null) {
-      tally.score.updateAndGet(seen -> new Score(seen.first, seen.count, true));
+    FailureCount failureCount = failure.fault().failureCount;
+    if (failureCount != null) {
+      failureCount.score.updateAndGet(seen -> new Score(seen.first, seen.count, true));
     }
-    return tally != null;
+    return failureCount != null;
   }
 
   public boolean isClosed() {

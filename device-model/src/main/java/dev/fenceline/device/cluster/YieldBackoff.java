@@ -8,7 +8,7 @@ import java.util.function.LongSupplier;
  * busy stranger would keep it for a whole time slice, so after a slow yield all members park at
  * once for many times that long.
  */
-final class Courtesy implements Spin {
+final class YieldBackoff implements Spin {
   private static final long LIMIT_NANOS = 50_000;
   private static final long SLOW_NANOS = 500_000;
   private static final long REST_FACTOR = 100;
@@ -20,7 +20,7 @@ final class Courtesy implements Spin {
   /** Any member writes it. Only speed depends on it. */
   private volatile long restsUntil;
 
-  Courtesy(LongSupplier clock, Runnable giveWay) {
+  YieldBackoff(LongSupplier clock, Runnable giveWay) {
     this.clock = clock;
     this.giveWay = giveWay;
     this.restsUntil = clock.getAsLong();

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * entry and then sets {@code timing}, and the worker clears that and then looks at the entries, so
  * one of them sees the other.
  */
-public final class Ledger {
+public final class UnreportedFailures {
   /** Beyond this many, the oldest is logged and leaves. */
   public static final int LIMIT = 1024;
 
@@ -48,12 +48,12 @@ public final class Ledger {
   private volatile boolean sealed;
 
   /**
-   * Makes an empty ledger.
+   * Makes an empty list.
    *
    * @param wakeTimer has a worker call {@link #logOverdue}
    * @param helpers does the logging for that worker, since a handler may block
    */
-  public Ledger(LongSupplier clock, Runnable wakeTimer, Executor helpers) {
+  public UnreportedFailures(LongSupplier clock, Runnable wakeTimer, Executor helpers) {
     this.clock = clock;
     this.wakeTimer = wakeTimer;
     this.helpers = helpers;
@@ -63,7 +63,7 @@ public final class Ledger {
   /** Any thread. Lock-free unless it has to log. A fault is kept once. */
   public void file(Object queue, String name, Failure failure) {
     Fault fault = failure.fault();
-    if (sealed && fault.kind != Mishap.UNRESCUED) {
+    if (sealed && fault.kind != FaultKind.UNRESCUED) {
       if (!failure.inherited()) {
         Log.warn("something failed after its executor stopped", failure.toException(name));
       }
@@ -80,7 +80,7 @@ public final class Ledger {
     if (entries.size() > LIMIT) {
       pollOldest().ifPresent(this::logIfUncollected);
     }
-    if (sealed && fault.kind != Mishap.UNRESCUED) {
+    if (sealed && fault.kind != FaultKind.UNRESCUED) {
       logOlderThan(0);
     } else {
       startTiming();
@@ -209,10 +209,10 @@ public final class Ledger {
     return Optional.ofNullable(entries.pollFirstEntry()).map(Map.Entry::getValue);
   }
 
-  /** A fault's place in one ledger. */
-  record Filing(Ledger ledger, long serial) {
+  /** A fault's place in one list. */
+  record Filing(UnreportedFailures unreported, long serial) {
     void remove() {
-      ledger.entries.remove(serial);
+      unreported.entries.remove(serial);
     }
   }
 

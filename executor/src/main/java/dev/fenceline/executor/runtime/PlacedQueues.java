@@ -7,7 +7,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
 /** The software queues on one hardware queue. Added under the registry's lock, removed freely. */
-final class Tenants<C> {
+final class PlacedQueues<C> {
   private final ConcurrentSkipListMap<Long, Reference<QueueControl<C>>> queues =
       new ConcurrentSkipListMap<>();
 

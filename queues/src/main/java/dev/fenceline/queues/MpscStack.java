@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * Hands nodes from any thread to one reader at a time, in order. Lock-free, and a node is visible
  * as soon as its push returns, whatever other pushers are doing; compare {@link Inbox}.
  */
-public final class Pile<N extends Link> {
+public final class MpscStack<N extends Link> {
   /** Written by any thread. A push's compare-and-set pairs with the reader's swap. */
   private final AtomicReference<@Nullable Link> top = new AtomicReference<>();
 
@@ -19,16 +19,16 @@ public final class Pile<N extends Link> {
     } while (!top.compareAndSet(below, node));
   }
 
-  /** Moves all nodes to the end of the chain, oldest first. */
-  public void drainTo(Chain<N> chain) {
+  /** Moves all nodes to the end of the list, oldest first. */
+  public void drainTo(IntrusiveList<N> list) {
     if (top.get() == null) {
       return;
     }
-    Link last = chain.last();
+    Link last = list.last();
     Link node = top.getAndSet(null);
     while (node != null) {
       Link older = node.next;
-      Chain.insert(node, last);
+      IntrusiveList.insert(node, last);
       node = older;
     }
   }

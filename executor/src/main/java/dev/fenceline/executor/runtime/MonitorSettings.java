@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param completionExecutor completes the futures, or null for helper threads
  * @param closeGraceNanos how long a close waits on work that stands still
  */
-public record Oversight(
+public record MonitorSettings(
     StallWatch.@Nullable Settings watchdog,
     Rescuer.@Nullable Settings rescue,
     @Nullable Recorder trace,

@@ -6,7 +6,7 @@ import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.rescue.Lease;
 import dev.fenceline.executor.rescue.Rescuer;
 import dev.fenceline.executor.state.QueueState;
-import dev.fenceline.executor.thread.Sentry;
+import dev.fenceline.executor.thread.MonitorThread;
 import dev.fenceline.executor.watch.StallWatch;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Text;
@@ -18,38 +18,38 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An executor's watchdog and its rescue, if it has them, each on a thread of its own. */
-public final class Overseers<C> {
+public final class Monitors<C> {
   public final @Nullable StallWatch<C> watchdog;
   public final @Nullable Rescuer rescuer;
 
   /** By the role that ends each thread's name. */
-  private final Map<String, Sentry> sentries = new LinkedHashMap<>();
+  private final Map<String, MonitorThread> sentries = new LinkedHashMap<>();
 
   private final Settings settings;
   private final long graceNanos;
 
-  Overseers(
-      Oversight oversight,
+  Monitors(
+      MonitorSettings monitorSettings,
       Settings settings,
       boolean inOrder,
       Supplier<List<QueueControl<C>>> queues,
       Consumer<Throwable> onUnrescued) {
     this.settings = settings;
-    this.graceNanos = oversight.closeGraceNanos();
+    this.graceNanos = monitorSettings.closeGraceNanos();
     StallWatch<C> watch =
-        oversight.watchdog() == null
+        monitorSettings.watchdog() == null
             ? null
-            : new StallWatch<>(oversight.watchdog(), queues, inOrder, settings.clock());
+            : new StallWatch<>(monitorSettings.watchdog(), queues, inOrder, settings.clock());
     watchdog = watch;
     rescuer =
-        oversight.rescue() == null
+        monitorSettings.rescue() == null
             ? null
-            : new Rescuer(oversight.rescue(), queues, onUnrescued, settings.parker());
+            : new Rescuer(monitorSettings.rescue(), queues, onUnrescued, settings.parker());
     if (watch != null) {
-      sentries.put("watchdog", new Sentry(isLast -> isLast ? 0 : watch.look(), settings.parker()));
+      sentries.put("watchdog", new MonitorThread(isLast -> isLast ? 0 : watch.look(), settings.parker()));
     }
     if (rescuer != null) {
-      sentries.put("rescue", rescuer.sentry);
+      sentries.put("rescue", rescuer.monitorThread);
     }
   }
 
@@ -63,11 +63,11 @@ public final class Overseers<C> {
   }
 
   void start(DeviceHost<C> host) {
-    sentries.forEach((role, sentry) -> sentry.start(task -> host.newBlockingThread(role, task)));
+    sentries.forEach((role, monitorThread) -> monitorThread.start(task -> host.newBlockingThread(role, task)));
   }
 
   boolean isRescueThread() {
-    return rescuer != null && rescuer.sentry.isCurrentThread();
+    return rescuer != null && rescuer.monitorThread.isCurrentThread();
   }
 
   void raise(@Nullable QueueState<?> queue, Failure failure) {
@@ -107,13 +107,13 @@ public final class Overseers<C> {
     if (loss != null && rescuer != null) {
       rescuer.raiseLoss(loss);
     }
-    sentries.values().forEach(Sentry::stop);
+    sentries.values().forEach(MonitorThread::stop);
   }
 
   /** A listener's close may be waiting for the rescue, so that one waits for nobody. */
   void join(Deadline deadline) {
     if (!isRescueThread()) {
-      sentries.values().forEach(sentry -> sentry.join(deadline));
+      sentries.values().forEach(monitorThread -> monitorThread.join(deadline));
     }
   }
 }

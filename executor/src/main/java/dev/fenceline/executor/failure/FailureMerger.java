@@ -3,11 +3,11 @@ package dev.fenceline.executor.failure;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Folds the failures of one stopped epoch into the earliest that nobody has collected. A timed
+ * Merges the failures of one stopped epoch into the earliest that nobody has collected. A timed
  * device can fail hundreds after the queue has stopped, and those are one piece of news with a
- * count. A failure that is not folded stays in the ledger, so a race loses nothing.
+ * count. A failure that is not merged stays among the unreported ones, so a race loses nothing.
  */
-public final class Fold {
+public final class FailureMerger {
   /** Written by any thread that has filed a failure. */
   private volatile @Nullable Failure earliest;
 

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The batches that one hardware queue has not completed. It is kept only for a watchdog. */
-public final class Manifest {
+public final class PendingBatches {
   /** Added to by the token's holder, in the order offered. It and the watchdog remove. */
   private final ConcurrentLinkedQueue<Item> items = new ConcurrentLinkedQueue<>();
 
@@ -23,7 +23,7 @@ public final class Manifest {
    */
   private volatile boolean takesAhead;
 
-  Manifest(boolean timed) {
+  PendingBatches(boolean timed) {
     takesAhead = timed;
   }
 

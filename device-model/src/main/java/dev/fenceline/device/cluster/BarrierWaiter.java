@@ -5,17 +5,17 @@ import dev.fenceline.queues.Parker;
 import java.util.function.BooleanSupplier;
 
 /** One member's waiting: it spins, yields and then parks, and allocates nothing. */
-final class Vigil {
+final class BarrierWaiter {
   private final Seat seat;
 
   private final Pace pace;
   private final BooleanSupplier isOver;
 
-  Vigil(Seat seat, Fuse fuse, Pace pace) {
+  BarrierWaiter(Seat seat, BrokenState brokenState, Pace pace) {
     this.seat = seat;
 
     this.pace = pace;
-    this.isOver = () -> seat.isReady() || fuse.stops(seat.round);
+    this.isOver = () -> seat.isReady() || brokenState.stops(seat.round);
   }
 
   /** Returns true if the seat's next step is ready, or soon becomes so. */
@@ -35,7 +35,7 @@ final class Vigil {
   }
 
   /**
-   * Returns true once the step is ready or the fuse stops it, and false if the time runs out first.
+   * Returns true once the step is ready or a break stops it, and false if the time runs out first.
    *
    * @param start when the timeout began, by {@link System#nanoTime}
    */

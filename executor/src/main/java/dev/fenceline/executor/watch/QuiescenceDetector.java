@@ -15,13 +15,13 @@ import java.util.function.Supplier;
  * any of which might signal a timeline. A callback may block for any time, so it does not count.
  * One look serves all who asked before it began, so that a thousand closes do not make a thousand.
  */
-public final class Lull {
+public final class QuiescenceDetector {
   private final Supplier<? extends List<? extends QueueControl<?>>> queues;
 
   /** Raised by closing threads. */
   private final AtomicLong asked = new AtomicLong();
 
-  /** The tickets up to this one have had their lull. Written under the lock. */
+  /** The tickets up to this one have been answered. Written under the lock. */
   private volatile long answered;
 
   // Guarded by the lock, for which nobody waits: they all look again soon.
@@ -31,7 +31,7 @@ public final class Lull {
   /** Each queue's tail at that time. Weak, since the closes that asked may end in other ways. */
   private final Map<QueueState<?>, Long> accepted = new WeakHashMap<>();
 
-  public Lull(Supplier<? extends List<? extends QueueControl<?>>> queues) {
+  public QuiescenceDetector(Supplier<? extends List<? extends QueueControl<?>>> queues) {
     this.queues = queues;
   }
 

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * The work that was enqueued during attempts at a rescue, whose failure may be the hook's own
  * doing. For the rescue's thread only.
  */
-final class Footprints {
+final class RescueWork {
   /** Whose work failed. Later constants are the likelier to be the hook's. */
   enum Origin {
     /** Work from outside any attempt. */

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import org.jspecify.annotations.Nullable;
 
 /** A list of {@link Link}s for one thread at a time, from which any node leaves in one step. */
-public final class Chain<N extends Link> {
+public final class IntrusiveList<N extends Link> {
   private final Link ends = new Link();
 
-  public Chain() {
+  public IntrusiveList() {
     ends.next = ends;
     ends.previous = ends;
   }
@@ -28,7 +28,7 @@ public final class Chain<N extends Link> {
   public @Nullable N poll() {
     N first = first();
     if (first != null) {
-      first.unchain();
+      first.unlink();
     }
     return first;
   }
@@ -41,8 +41,8 @@ public final class Chain<N extends Link> {
     insert(node, last());
   }
 
-  /** Moves all of another chain's nodes to the end of this one. */
-  public void takeAll(Chain<N> other) {
+  /** Moves all of another list's nodes to the end of this one. */
+  public void takeAll(IntrusiveList<N> other) {
     if (other.isEmpty()) {
       return;
     }

@@ -11,7 +11,7 @@ import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /** A thread for one duty that may run users' code: when it is rung, and when its time has come. */
-public final class Sentry {
+public final class MonitorThread {
   /** How long it stays away from a duty that has thrown. */
   private static final long RETRY_NANOS = 1_000_000_000;
 
@@ -27,13 +27,13 @@ public final class Sentry {
   /** The thread's own. */
   private boolean stoppedItself;
 
-  /** What a sentry does. */
+  /** What the thread does. */
   public interface Duty {
     /** Returns nanoseconds until it is next due. It is served once more after a stop. */
     long serve(boolean isLast);
   }
 
-  public Sentry(Duty duty, Parker parker) {
+  public MonitorThread(Duty duty, Parker parker) {
     this.duty = duty;
     this.doorbell = new Doorbell(parker);
   }
@@ -66,7 +66,7 @@ public final class Sentry {
     doorbell.ring();
   }
 
-  /** Call this after a stop. Does nothing on the sentry's own thread. */
+  /** Call this after a stop. Does nothing on the thread itself. */
   public void join(Deadline deadline) {
     Thread started = thread;
     if (started != null && !isCurrentThread()) {

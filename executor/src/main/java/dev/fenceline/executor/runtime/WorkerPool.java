@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * device, so that a driver's context is still bound, and so that no user's thread has to wait for a
  * command that is stuck.
  */
-final class Crew {
+final class WorkerPool {
   private final List<Worker> workers;
   private final List<Worker> pollers;
   private final Host host;
@@ -32,7 +32,7 @@ final class Crew {
   /** Written by the starting thread. */
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
-  Crew(
+  WorkerPool(
       int size,
       boolean withPollers,
       Settings settings,

@@ -7,7 +7,7 @@ import org.HdrHistogram.Histogram;
  * A histogram of nanoseconds, to two digits. Any thread may record, wait-free and with no
  * allocation.
  */
-public final class Spread {
+public final class LatencyHistogram {
   /** Anything longer counts as this: a day. */
   public static final long LONGEST = 86_400_000_000_000L;
 

@@ -3,14 +3,14 @@ package dev.fenceline.executor.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.Device;
-import dev.fenceline.executor.dispatch.Lane;
+import dev.fenceline.executor.dispatch.HardwareQueueScheduler;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Ledger;
+import dev.fenceline.executor.failure.UnreportedFailures;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.failure.MemoryReserve;
-import dev.fenceline.executor.failure.Mishap;
-import dev.fenceline.executor.state.Salvage;
+import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.executor.state.UnstartedCommands;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,15 +20,15 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** An abort or a lost device: it fails the queues and stops the threads at once. */
-final class Doom<C> {
+final class Termination<C> {
   private static final long RETRY_NANOS = 100_000_000;
   private final Device<C> device;
   private final DeviceHost<C> host;
   private final Registry<C> registry;
-  private final Ledger ledger;
+  private final UnreportedFailures unreported;
   private final Runnable stopThreads;
 
-  /** The first abort or loss. Set by any thread, which then dooms the queues that it can see. */
+  /** The first abort or loss. Set by any thread, which then terminates the queues that it can see. */
   private final AtomicReference<@Nullable Fault> first = new AtomicReference<>();
 
   /** Set by the one thread that aborts the device, which may answer by reporting itself lost. */
@@ -41,18 +41,18 @@ final class Doom<C> {
   private volatile @Nullable Throwable unfinishedLoss;
 
   /** What an abort has got back and not yet returned. Null before the first. Guarded by this. */
-  private @Nullable List<C> salvaged;
+  private @Nullable List<C> unstarted;
 
-  Doom(
+  Termination(
       Device<C> device,
       DeviceHost<C> host,
       Registry<C> registry,
-      Ledger ledger,
+      UnreportedFailures unreported,
       Runnable stopThreads) {
     this.device = device;
     this.host = host;
     this.registry = registry;
-    this.ledger = ledger;
+    this.unreported = unreported;
     this.stopThreads = stopThreads;
   }
 
@@ -98,8 +98,8 @@ final class Doom<C> {
   }
 
   private void lose(Throwable cause) {
-    host.lanes().forEach(Lane::settleWhatThisPollFound);
-    first.compareAndSet(null, Fault.of(Mishap.LOST, cause));
+    host.schedulers().forEach(HardwareQueueScheduler::settleWhatThisPollFound);
+    first.compareAndSet(null, Fault.of(FaultKind.LOST, cause));
     spread(); // Also if another thread was first: it may not have finished.
     Fault fault = requireNonNull(first.get());
     if (fault.isLoss() && !lossLogged.getAndSet(true)) {
@@ -109,29 +109,29 @@ final class Doom<C> {
 
   /** Two aborts take turns, so that the second returns only once the first has done its work. */
   synchronized void abort(String reason) {
-    if (salvaged == null) {
+    if (unstarted == null) {
       List<C> commands = new ArrayList<>();
-      salvaged = commands;
-      List<Salvage<C>> salvages =
-          registry.close().stream().map(queue -> new Salvage<>(queue.state)).toList();
+      unstarted = commands;
+      List<UnstartedCommands<C>> collectors =
+          registry.close().stream().map(queue -> new UnstartedCommands<>(queue.state)).toList();
       first.compareAndSet(null, Fault.ofAbort(reason));
       spread();
-      salvages.forEach(salvage -> salvage.collectInto(commands));
+      collectors.forEach(collector -> collector.collectInto(commands));
     }
   }
 
   /** After an abort: the commands that will never run, for the first caller only. */
-  synchronized List<C> takeSalvaged() {
-    List<C> commands = requireNonNull(salvaged);
-    salvaged = new ArrayList<>();
+  synchronized List<C> takeUnstarted() {
+    List<C> commands = requireNonNull(unstarted);
+    unstarted = new ArrayList<>();
     return commands;
   }
 
   private void spread() {
     VarHandle.fullFence(); // Pairs with the one in Engine.open.
     Fault fault = requireNonNull(first.get());
-    ledger.seal();
-    registry.list().forEach(queue -> queue.doom(fault));
+    unreported.seal();
+    registry.list().forEach(queue -> queue.terminate(fault));
     try {
       if (!deviceAborted.getAndSet(true)) {
         device.abort();
@@ -140,6 +140,6 @@ final class Doom<C> {
       Log.error(host.name() + " could not abort its device", e);
     }
     stopThreads.run();
-    ledger.logAll();
+    unreported.logAll();
   }
 }

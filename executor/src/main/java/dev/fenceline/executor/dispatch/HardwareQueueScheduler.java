@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * makes sure that somebody comes to dispatch. Only an ending worker waits for the token, and a
  * caller that steps the device.
  */
-public final class Lane<C> implements Duty {
+public final class HardwareQueueScheduler<C> implements Duty {
   /** After this many rounds a passing thread leaves the rest to the worker. */
   private static final int TIDY_ROUNDS = 2;
 
@@ -38,13 +38,13 @@ public final class Lane<C> implements Duty {
   private static final long NEVER = HardwareQueue.NEVER;
 
   /**
-   * For each thread, the lane that it is tidying for an alert, and then those that it has alerted
+   * For each thread, the scheduler that it is tidying for an alert, and then those that it has alerted
    * since.
    */
-  private static final ThreadLocal<ArrayDeque<Lane<?>>> TO_TIDY =
+  private static final ThreadLocal<ArrayDeque<HardwareQueueScheduler<?>>> TO_TIDY =
       ThreadLocal.withInitial(ArrayDeque::new);
 
-  final LaneContext context;
+  final SchedulerContext context;
 
   /** What the token's holder offers to: the device's port, or one in front of the outbox. */
   final Port<C> port;
@@ -53,7 +53,7 @@ public final class Lane<C> implements Duty {
   final Port<C> device;
 
   final Dispatcher<C> dispatcher;
-  final @Nullable Manifest manifest;
+  final @Nullable PendingBatches pendingBatches;
   final Posting posting;
   final Attention attention = new Attention();
 
@@ -74,13 +74,13 @@ public final class Lane<C> implements Duty {
   final boolean slicesTime;
   private final boolean callerDispatch;
 
-  /** Binds the lane to workers that have not started yet. Only one with an outbox has a poller. */
-  public Lane(
+  /** Binds the scheduler to workers that have not started yet. Only one with an outbox has a poller. */
+  public HardwareQueueScheduler(
       int index,
       HardwareQueue<C> hardware,
       Worker worker,
       @Nullable Worker poller,
-      LaneContext context) {
+      SchedulerContext context) {
     this.context = context;
     this.device = new Port<>(hardware, context.onLoss());
     this.post = worker.newPost(this);
@@ -91,7 +91,7 @@ public final class Lane<C> implements Duty {
             : new Outbox<>(device, index, context.flushed(), post::wake, pollPost::wake);
     this.port = outbox == null ? device : new Port<>(outbox, context.onLoss());
     this.dispatcher = new Dispatcher<>(context.clock(), context.traits().contains(Trait.IN_ORDER));
-    this.manifest = context.watched() ? new Manifest(context.traits().contains(Trait.TIMED)) : null;
+    this.pendingBatches = context.watched() ? new PendingBatches(context.traits().contains(Trait.TIMED)) : null;
     this.posting = new Posting(context.traits().contains(Trait.STEPPED));
     this.selfDispatch = context.traits().contains(Trait.SELF_DISPATCH);
     this.slicesTime = selfDispatch && context.traits().contains(Trait.IN_ORDER);
@@ -178,7 +178,7 @@ public final class Lane<C> implements Duty {
     }
     release(more);
     if (outbox.deliver()) {
-      nudge();
+      requestDispatch();
     }
     return NEVER;
   }
@@ -195,7 +195,7 @@ public final class Lane<C> implements Duty {
   }
 
   /** Any thread: makes sure that somebody comes to dispatch. Wait-free. */
-  void nudge() {
+  void requestDispatch() {
     if (selfDispatch) {
       device.summon();
     } else {
@@ -212,22 +212,22 @@ public final class Lane<C> implements Duty {
   }
 
   /** Has a device thread look again at the wait that it may be asleep in. */
-  void rouseDevice() {
+  void wakeDeviceThread() {
     if (selfDispatch) {
       device.summon();
     }
   }
 
   /** For a caller that is about to block: gets its queue's commands moving by the shortest way. */
-  void hurry(Feed<C> feed) {
+  void dispatchSoon(ScheduledQueue<C> scheduled) {
     // A device that fetches its own work is faster left to it: the state stays in one core's cache.
-    if (attention.follows(feed.queue)) {
+    if (attention.follows(scheduled.queue)) {
       return;
     }
     if (selfDispatch || !callerDispatch) {
-      nudge();
+      requestDispatch();
     } else if (token.takeOrMark()) {
-      dispatch(feed);
+      dispatch(scheduled);
       release(true);
     }
   }
@@ -246,7 +246,7 @@ public final class Lane<C> implements Duty {
       boolean more = tidyOnce() || round > 1; // Whoever marked the token may have come to dispatch.
       if (!token.release()) {
         if (more) {
-          nudge();
+          requestDispatch();
         }
         return;
       }
@@ -258,12 +258,12 @@ public final class Lane<C> implements Duty {
   }
 
   /**
-   * Like {@link #tidy}. Settling one queue can release another on another lane, and so on without
-   * limit. So a thread that is inside this call only lists the lane, and comes to it on its way
+   * Like {@link #tidy}. Settling one queue can release another on another scheduler, and so on without
+   * limit. So a thread that is inside this call only lists the scheduler, and comes to it on its way
    * out.
    */
   void tidyWithoutRecursing() {
-    ArrayDeque<Lane<?>> listed = TO_TIDY.get();
+    ArrayDeque<HardwareQueueScheduler<?>> listed = TO_TIDY.get();
     listed.addLast(this);
     if (listed.size() > 1) {
       return;
@@ -294,7 +294,7 @@ public final class Lane<C> implements Duty {
     }
   }
 
-  private long dispatch(@Nullable Feed<C> only) {
+  private long dispatch(@Nullable ScheduledQueue<C> only) {
     try {
       return only == null ? dispatcher.dispatch() : dispatcher.dispatchOnly(only);
     } catch (Throwable bug) {
@@ -309,7 +309,7 @@ public final class Lane<C> implements Duty {
       tidy();
     }
     if (marked || more) {
-      nudge();
+      requestDispatch();
     }
   }
 }

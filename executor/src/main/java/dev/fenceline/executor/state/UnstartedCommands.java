@@ -6,18 +6,18 @@ import java.util.List;
  * Gets back the commands of an aborted queue that will never run. Make one for every queue before
  * any is stopped, since a stop spreads through waits and would have their slots emptied.
  */
-public final class Salvage<C> {
+public final class UnstartedCommands<C> {
   private final QueueState<C> queue;
   private final EpochLink oldest;
   private final long start;
   private final long end;
 
   /** Closes the queue, after which no slot is accepted. */
-  public Salvage(QueueState<C> queue) {
+  public UnstartedCommands(QueueState<C> queue) {
     this.queue = queue;
     this.oldest = queue.epochs.oldest();
     this.end = queue.closing.close();
-    queue.beginSalvage(); // Only now, since a slot that is left full must never be reused.
+    queue.beginCollecting(); // Only now, since a slot that is left full must never be reused.
     this.start = queue.progress.consumed.get();
   }
 
@@ -33,7 +33,7 @@ public final class Salvage<C> {
       commands.addAll(found);
       position += Math.max(1, found.size());
     }
-    queue.endSalvage();
+    queue.endCollecting();
   }
 
   private List<C> commandsAt(long position) {

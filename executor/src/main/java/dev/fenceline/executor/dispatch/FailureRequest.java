@@ -12,7 +12,7 @@ import dev.fenceline.executor.state.QueueState;
  * @param settled where the queue stood; if it has moved since, the order lapses
  * @param abandons whether its events are to complete at once, since that slot may never end
  */
-public record Halt(Failure failure, long settled, boolean abandons) {
+public record FailureRequest(Failure failure, long settled, boolean abandons) {
   void applyTo(QueueState<?> queue) {
     if (queue.progress.settled.get() != settled
         || queue.fetchTail() <= settled
