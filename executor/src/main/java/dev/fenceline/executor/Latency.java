@@ -2,8 +2,8 @@ package dev.fenceline.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.meter.LatencyLog;
 import dev.fenceline.executor.meter.LatencyHistogram;
+import dev.fenceline.executor.meter.LatencyLog;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.queues.Bounds;
 import java.time.Duration;

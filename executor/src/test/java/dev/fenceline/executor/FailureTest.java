@@ -195,6 +195,7 @@ class FailureTest {
       request.closeAsync().settled().synchronize();
     }
     assertThat(rig.log).hasSize(5);
-    assertThat(Rig.failureOf(executor::close).getSuppressed()).hasSize(UnreportedFailures.LIMIT - 1);
+    assertThat(Rig.failureOf(executor::close).getSuppressed())
+        .hasSize(UnreportedFailures.LIMIT - 1);
   }
 }

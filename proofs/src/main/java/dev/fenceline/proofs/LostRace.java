@@ -69,7 +69,7 @@ public final class LostRace {
           "the watchdog may fail a command whose dependant has run",
           new Edit("QueuePoint", "epoch.vouchFor(position);", "epoch.commit(position);"));
 
-  public static final Twin FAILURE_ADDED_TO_A_CLOSED_TALLY =
+  public static final Twin FAILURE_ADDED_TO_A_CLOSED_COUNT =
       new Twin(
           "a failure is counted in a count that a barrier has thrown",
           new Edit("FailureCount", "if (seen.closed) {", "if (false) {"),

@@ -20,7 +20,9 @@ public final class TimedTwins {
       new Twin(
           "a step that finds the token taken trusts its holder to submit",
           new Edit(
-              "HardwareQueueScheduler", "awaitToken(parker); try {", "if (!token.takeOrMark()) return true; try {"));
+              "HardwareQueueScheduler",
+              "awaitToken(parker); try {",
+              "if (!token.takeOrMark()) return true; try {"));
 
   public static final Twin LATE_OUTPUT_LOST =
       new Twin(
@@ -34,7 +36,9 @@ public final class TimedTwins {
       new Twin(
           "a scheduler's first credit comes back twice",
           new Edit(
-              "LaneBank", "new Fifo(scheduler, config.depth())", "new Fifo(scheduler, config.depth() + 1)"),
+              "LaneBank",
+              "new Fifo(scheduler, config.depth())",
+              "new Fifo(scheduler, config.depth() + 1)"),
           new Edit(
               "LaneBank",
               "schedulers.refund(fifo.scheduler);",
@@ -54,7 +58,7 @@ public final class TimedTwins {
           "a full queue's producer is woken only once its outputs have fired",
           new Edit("Room", "consumed.whenReached(", "settled.whenReached("));
 
-  public static final Twin TALLY_NOT_LINKED =
+  public static final Twin COUNT_NOT_LINKED =
       new Twin(
           "a check hides an earlier output's fault from the events before it",
           new Edit("FailureCount", "requireNonNull(score().first).position() <= settled", "true"));
@@ -62,7 +66,8 @@ public final class TimedTwins {
   public static final Twin STEP_MISSES_AN_ARRIVAL =
       new Twin(
           "a step goes ahead while another producer hides its queue",
-          new Edit("Lockstep", "while (scheduler.posting.isUnderWay())", "while (scheduler == null)"),
+          new Edit(
+              "Lockstep", "while (scheduler.posting.isUnderWay())", "while (scheduler == null)"),
           new Edit("Lockstep", "scheduler.posting.isUnderWay() ||", ""));
 
   private TimedTwins() {}

@@ -77,7 +77,10 @@ public final class WrongOrder {
   public static final Twin SIGNAL_BEFORE_ARRIVAL =
       new Twin(
           "a queue signals before it has announced itself",
-          new Edit("ScheduledQueue", "scheduler.requestDispatch(); } scheduler.posting.end();", "} scheduler.posting.end();"),
+          new Edit(
+              "ScheduledQueue",
+              "scheduler.requestDispatch(); } scheduler.posting.end();",
+              "} scheduler.posting.end();"),
           new Edit(
               "ScheduledQueue",
               "scheduler.dispatcher.arrivals.add(arrival);",
@@ -165,7 +168,7 @@ public final class WrongOrder {
               "inFlight.add(range);",
               "inFlight.add(range); queue.progress.settle(position);"));
 
-  public static final Twin TAIL_BEFORE_SALVAGE_CLOSES =
+  public static final Twin TAIL_BEFORE_THE_ABORT_CLOSES =
       new Twin(
           "an abort reads the tail before it closes the queue",
           new Edit(
@@ -203,12 +206,14 @@ public final class WrongOrder {
           "a skipped signal is withdrawn before its timeline fails",
           Edit.swap("SignalStep", "timeline.fail(failure);", "timeline.withdraw(promise);"));
 
-  public static final Twin LEDGER_READ_BEFORE_THE_TIMER_STOPS =
+  public static final Twin FAILURES_READ_BEFORE_THE_TIMER_STOPS =
       new Twin(
           "the worker looks for failures before it clears its flag",
           new Edit("UnreportedFailures", "timing.set(false);", ""),
           new Edit(
-              "UnreportedFailures", "return Deadline.FOREVER;", "timing.set(false); return Deadline.FOREVER;"));
+              "UnreportedFailures",
+              "return Deadline.FOREVER;",
+              "timing.set(false); return Deadline.FOREVER;"));
 
   private WrongOrder() {}
 }

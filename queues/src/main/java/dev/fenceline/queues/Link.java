@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A node that carries its own links, so that listing it allocates nothing. It is in at most one
- * {@link Inbox}, {@link MpscStack} or {@link IntrusiveList} at a time, which says who writes the links.
+ * {@link Inbox}, {@link MpscStack} or {@link IntrusiveList} at a time, which says who writes the
+ * links.
  */
 public class Link {
   static final VarHandle NEXT = Handles.of(MethodHandles.lookup(), "next", Link.class);

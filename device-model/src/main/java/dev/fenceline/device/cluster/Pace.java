@@ -25,6 +25,9 @@ record Pace(Parker parker, int spins, Spin spin, Consumer<Seat> beforeStep) {
     return threads <= Runtime.getRuntime().availableProcessors()
         ? new Pace(SystemParker.INSTANCE, SPINS, Spin.thenYield(SPIN_NANOS, SPIN_NANOS), seat -> {})
         : new Pace(
-            SystemParker.INSTANCE, 0, new YieldBackoff(System::nanoTime, Thread::yield), seat -> {});
+            SystemParker.INSTANCE,
+            0,
+            new YieldBackoff(System::nanoTime, Thread::yield),
+            seat -> {});
   }
 }

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The members of one group that are parked on one phase.
  *
- * <p>No wake-up is lost: a member stores itself here and then loads the phase and the broken state, while
- * whoever changes one of those does so with a volatile store and then looks here.
+ * <p>No wake-up is lost: a member stores itself here and then loads the phase and the broken state,
+ * while whoever changes one of those does so with a volatile store and then looks here.
  */
 final class Sleepers {
   /** Each member writes its own element. */

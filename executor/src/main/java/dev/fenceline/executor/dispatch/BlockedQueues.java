@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class BlockedQueues<C> {
   /** The serial keeps queues with equal stamps in the order in which they were blocked. */
-  record Entry<C>(long stamp, long serial, ScheduledQueue<C> scheduled) implements Comparable<Entry<C>> {
+  record Entry<C>(long stamp, long serial, ScheduledQueue<C> scheduled)
+      implements Comparable<Entry<C>> {
     @Override
     public int compareTo(Entry<C> other) {
       int byStamp = Long.compare(stamp, other.stamp);

@@ -2,8 +2,8 @@ package dev.fenceline.executor.dispatch;
 
 /**
  * Puts off each wait for one dispatch, while the device's thread watches the source itself. Most
- * sources in a chain settle by then. Otherwise the source's thread would have to tidy this scheduler,
- * and move all its state from core to core at every hop.
+ * sources in a chain settle by then. Otherwise the source's thread would have to tidy this
+ * scheduler, and move all its state from core to core at every hop.
  *
  * <p>Only for a queue that has a device thread to itself. That thread can be kept from the next
  * dispatch only by a command before the wait, which the commands behind it need anyway. A signal

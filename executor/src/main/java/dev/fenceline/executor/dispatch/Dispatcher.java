@@ -5,17 +5,17 @@ import dev.fenceline.executor.dispatch.ScheduledQueue.Ticket;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.state.QueueState;
 import dev.fenceline.executor.state.Wait;
-import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.Inbox;
+import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.MpscStack;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives the queues of one scheduler their turns. It keeps lists of only those that can use a turn, so an
- * idle queue, a held one, one that is out of credit and one that is behind a claim cost nothing.
- * Other threads post to its lock-free lists; all the methods are for the token's holder.
+ * Gives the queues of one scheduler their turns. It keeps lists of only those that can use a turn,
+ * so an idle queue, a held one, one that is out of credit and one that is behind a claim cost
+ * nothing. Other threads post to its lock-free lists; all the methods are for the token's holder.
  */
 final class Dispatcher<C> {
   /**
@@ -143,7 +143,9 @@ final class Dispatcher<C> {
   /** Plays one round, and returns false if the device was full. */
   private boolean runRound(RunQueue<C> runQueue) {
     runQueue.beginRound();
-    for (ScheduledQueue<C> scheduled = runQueue.next(); scheduled != null; scheduled = runQueue.next()) {
+    for (ScheduledQueue<C> scheduled = runQueue.next();
+        scheduled != null;
+        scheduled = runQueue.next()) {
       long before = scheduled.dispatchState().submitter.progress();
       Stop stop = visit(scheduled, true);
 
@@ -171,7 +173,8 @@ final class Dispatcher<C> {
     retainIfNeeded(scheduled);
     if (dispatchState.submitter.canAdvanceAlone() || isWatchedBesideOthers(scheduled)) {
       visit(scheduled, false);
-    } else if (dispatchState.submitter.lastStop() == Stop.NO_CREDIT || dispatchState.submitter.hasPausedSlice()) {
+    } else if (dispatchState.submitter.lastStop() == Stop.NO_CREDIT
+        || dispatchState.submitter.hasPausedSlice()) {
       runQueueOf(scheduled).enlistRecharged(scheduled);
       slicer.setWaiting(scheduled, true);
     } else if (dispatchState.submitter.lastStop() == Stop.CAUGHT_UP) {

@@ -18,7 +18,8 @@ public final class FastForward<C> implements Placement.SteppedTime {
     this(schedulers, parker, () -> false);
   }
 
-  private FastForward(Supplier<List<HardwareQueueScheduler<C>>> schedulers, Parker parker, BooleanSupplier stands) {
+  private FastForward(
+      Supplier<List<HardwareQueueScheduler<C>>> schedulers, Parker parker, BooleanSupplier stands) {
     this.schedulers = schedulers;
     this.parker = parker;
     this.stands = stands;

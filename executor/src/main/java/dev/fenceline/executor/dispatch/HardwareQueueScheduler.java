@@ -38,8 +38,8 @@ public final class HardwareQueueScheduler<C> implements Duty {
   private static final long NEVER = HardwareQueue.NEVER;
 
   /**
-   * For each thread, the scheduler that it is tidying for an alert, and then those that it has alerted
-   * since.
+   * For each thread, the scheduler that it is tidying for an alert, and then those that it has
+   * alerted since.
    */
   private static final ThreadLocal<ArrayDeque<HardwareQueueScheduler<?>>> TO_TIDY =
       ThreadLocal.withInitial(ArrayDeque::new);
@@ -74,7 +74,9 @@ public final class HardwareQueueScheduler<C> implements Duty {
   final boolean slicesTime;
   private final boolean callerDispatch;
 
-  /** Binds the scheduler to workers that have not started yet. Only one with an outbox has a poller. */
+  /**
+   * Binds the scheduler to workers that have not started yet. Only one with an outbox has a poller.
+   */
   public HardwareQueueScheduler(
       int index,
       HardwareQueue<C> hardware,
@@ -91,7 +93,8 @@ public final class HardwareQueueScheduler<C> implements Duty {
             : new Outbox<>(device, index, context.flushed(), post::wake, pollPost::wake);
     this.port = outbox == null ? device : new Port<>(outbox, context.onLoss());
     this.dispatcher = new Dispatcher<>(context.clock(), context.traits().contains(Trait.IN_ORDER));
-    this.pendingBatches = context.watched() ? new PendingBatches(context.traits().contains(Trait.TIMED)) : null;
+    this.pendingBatches =
+        context.watched() ? new PendingBatches(context.traits().contains(Trait.TIMED)) : null;
     this.posting = new Posting(context.traits().contains(Trait.STEPPED));
     this.selfDispatch = context.traits().contains(Trait.SELF_DISPATCH);
     this.slicesTime = selfDispatch && context.traits().contains(Trait.IN_ORDER);
@@ -258,9 +261,9 @@ public final class HardwareQueueScheduler<C> implements Duty {
   }
 
   /**
-   * Like {@link #tidy}. Settling one queue can release another on another scheduler, and so on without
-   * limit. So a thread that is inside this call only lists the scheduler, and comes to it on its way
-   * out.
+   * Like {@link #tidy}. Settling one queue can release another on another scheduler, and so on
+   * without limit. So a thread that is inside this call only lists the scheduler, and comes to it
+   * on its way out.
    */
   void tidyWithoutRecursing() {
     ArrayDeque<HardwareQueueScheduler<?>> listed = TO_TIDY.get();

@@ -24,7 +24,8 @@ final class HostStamp {
         });
   }
 
-  private static void read(Stamp stamp, @Nullable Track track, long position, SchedulerContext context) {
+  private static void read(
+      Stamp stamp, @Nullable Track track, long position, SchedulerContext context) {
     long before = System.nanoTime();
     try {
       stamp.set(context.deviceClock().getAsLong());

@@ -7,9 +7,9 @@ import java.util.ArrayDeque;
  * One queue's claims, and their rest while the queue is held by a wait or a callback. For the
  * token's holder only.
  *
- * <p>A resting claim is out of the scheduler's list, so it costs other queues nothing. It is woken just
- * <em>before</em> the wait's source is seen to settle. A command enqueued by someone who has seen
- * that therefore finds the claim in force again.
+ * <p>A resting claim is out of the scheduler's list, so it costs other queues nothing. It is woken
+ * just <em>before</em> the wait's source is seen to settle. A command enqueued by someone who has
+ * seen that therefore finds the claim in force again.
  */
 final class QueueClaims<C> {
   private final ScheduledQueue<C> scheduled;
@@ -35,7 +35,11 @@ final class QueueClaims<C> {
     if (source != null && !resting) {
       resting = true;
       watch.start(source::whenSettling);
-      source = scheduled.dispatchState().submitter.heldBy(); // The source may have settled as the watch began.
+      source =
+          scheduled
+              .dispatchState()
+              .submitter
+              .heldBy(); // The source may have settled as the watch began.
     }
     return source != null;
   }
@@ -46,7 +50,10 @@ final class QueueClaims<C> {
       scheduled.anyClaimWithdrawn = false;
       pending.removeIf(this::forgetIfOver);
     }
-    if (!resting || moved || pending.isEmpty() || scheduled.dispatchState().submitter.heldBy() == null) {
+    if (!resting
+        || moved
+        || pending.isEmpty()
+        || scheduled.dispatchState().submitter.heldBy() == null) {
       wake();
     }
   }

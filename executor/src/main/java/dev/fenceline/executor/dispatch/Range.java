@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Signal;
-import dev.fenceline.executor.failure.MemoryReserve;
 import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.executor.failure.MemoryReserve;
 import dev.fenceline.executor.state.Epoch;
 import dev.fenceline.executor.state.QueuePoint;
 import dev.fenceline.executor.state.Stamp;
@@ -71,7 +71,8 @@ final class Range<C> implements Batch<C> {
   private final Notice<C> consumedNotice = new Notice<>(this, false);
   private final Notice<C> completedNotice = new Notice<>(this, true);
 
-  void setCommands(ScheduledQueue<C> scheduled, Epoch epoch, long start, long end, int grantSize, long now) {
+  void setCommands(
+      ScheduledQueue<C> scheduled, Epoch epoch, long start, long end, int grantSize, long now) {
     set(scheduled, epoch, start, end, (int) (end - start));
     this.largestGrant = grantSize;
     this.grantSize = grantSize;
@@ -93,7 +94,11 @@ final class Range<C> implements Batch<C> {
   }
 
   void setWait(
-      ScheduledQueue<C> scheduled, Epoch epoch, long position, QueuePoint source, @Nullable Signal signal) {
+      ScheduledQueue<C> scheduled,
+      Epoch epoch,
+      long position,
+      QueuePoint source,
+      @Nullable Signal signal) {
     this.source = source;
     set(scheduled, epoch, position, position + 1, 0);
     this.signal = signal;

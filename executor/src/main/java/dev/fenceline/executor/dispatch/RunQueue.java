@@ -16,7 +16,8 @@ final class RunQueue<C> {
   }
 
   boolean hasOtherThan(ScheduledQueue<C> scheduled) {
-    return ready.hasOtherThan(scheduled.dispatchState().turn) || recharged.hasOtherThan(scheduled.dispatchState().turn);
+    return ready.hasOtherThan(scheduled.dispatchState().turn)
+        || recharged.hasOtherThan(scheduled.dispatchState().turn);
   }
 
   void enlist(ScheduledQueue<C> scheduled) {
@@ -48,7 +49,8 @@ final class RunQueue<C> {
     ready.takeAll(round);
   }
 
-  private static <C> void addTo(IntrusiveList<ScheduledQueue.Ticket<C>> list, ScheduledQueue<C> scheduled) {
+  private static <C> void addTo(
+      IntrusiveList<ScheduledQueue.Ticket<C>> list, ScheduledQueue<C> scheduled) {
     if (!scheduled.dispatchState().turn.isLinked()) {
       list.addLast(scheduled.dispatchState().turn);
     }

@@ -22,7 +22,8 @@ public final class ScheduledQueue<C> {
   private static final VarHandle BELL = Handles.of(MethodHandles.lookup(), "bell", int.class);
   private static final VarHandle ALERTED =
       Handles.of(MethodHandles.lookup(), "alerted", boolean.class);
-  private static final VarHandle FAILURE_REQUEST = Handles.of(MethodHandles.lookup(), "failureRequest", FailureRequest.class);
+  private static final VarHandle FAILURE_REQUEST =
+      Handles.of(MethodHandles.lookup(), "failureRequest", FailureRequest.class);
   private static final VarHandle LATEST_CLAIM =
       Handles.of(MethodHandles.lookup(), "latestClaim", Claim.class);
 
@@ -87,6 +88,10 @@ public final class ScheduledQueue<C> {
     return scheduler.slicesTime && !queue.placement.exclusive();
   }
 
+  public Posting posting() {
+    return scheduler.posting;
+  }
+
   /** Whether a new slot would go unnoticed. */
   public boolean isIdle() {
     return bell == IDLE;
@@ -117,7 +122,8 @@ public final class ScheduledQueue<C> {
   }
 
   /** Any thread. */
-  public void requestFailure(FailureRequest request) { failureRequest = request;
+  public void requestFailure(FailureRequest request) {
+    failureRequest = request;
     alert();
   }
 

@@ -228,7 +228,10 @@ final class Submitter<C> {
     if (!scheduler.dispatcher.quota.admits(scheduled)) {
       return Stop.OUTRANKED;
     }
-    int size = scheduler.pendingBatches == null ? credits : Math.min(credits, scheduler.pendingBatches.largestBatch());
+    int size =
+        scheduler.pendingBatches == null
+            ? credits
+            : Math.min(credits, scheduler.pendingBatches.largestBatch());
     long end = endOfRange(Math.min(limit, position + size));
     Range<C> range = scheduler.dispatcher.returns.obtain();
     if (timestamp == null) {
@@ -261,7 +264,8 @@ final class Submitter<C> {
    * A device that is not in order cannot tell when a queue's earlier work has ended, so the host
    * does.
    */
-  private @Nullable Stop meetStamp(Stamp timestamp, ScheduledQueue<C> scheduled, boolean maySubmit) {
+  private @Nullable Stop meetStamp(
+      Stamp timestamp, ScheduledQueue<C> scheduled, boolean maySubmit) {
     if (link.epoch.skips(position)) {
       passDirective();
       return null;
@@ -308,7 +312,8 @@ final class Submitter<C> {
           && deferral.defers(position, maySubmit)) {
         return Stop.DEFERRED;
       }
-      WaitRoute route = WaitRoute.choose(queue, source, scheduler.context.traits(), isCommandNext());
+      WaitRoute route =
+          WaitRoute.choose(queue, source, scheduler.context.traits(), isCommandNext());
       if (route != WaitRoute.SOFTWARE && !source.isSubmitted()) {
         watch.start(source::whenSubmitted);
         return Stop.HELD;
@@ -334,7 +339,8 @@ final class Submitter<C> {
     passOver(position + 1);
   }
 
-  private boolean offerWait(ScheduledQueue<C> scheduled, QueuePoint source, @Nullable Signal signal) {
+  private boolean offerWait(
+      ScheduledQueue<C> scheduled, QueuePoint source, @Nullable Signal signal) {
     Range<C> range = scheduler.dispatcher.returns.obtain();
     range.setWait(scheduled, link.epoch, position, source, signal);
     if (!offer(range)) {

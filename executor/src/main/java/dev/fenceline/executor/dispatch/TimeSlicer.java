@@ -104,14 +104,18 @@ final class TimeSlicer<C> {
   /** Notes whether a queue is now waiting for a turn. */
   void setWaiting(ScheduledQueue<C> scheduled, boolean isWaiting) {
     DispatchState<C> dispatchState = scheduled.dispatchState();
-    boolean isUrgent = isWaiting && (!dispatchState.hasHadATurn || dispatchState.submitter.backlog() < LONG_BACKLOG);
+    boolean isUrgent =
+        isWaiting
+            && (!dispatchState.hasHadATurn || dispatchState.submitter.backlog() < LONG_BACKLOG);
     if (dispatchState.isUrgent != isUrgent) {
       dispatchState.isUrgent = isUrgent;
       urgentQueues += isUrgent ? 1 : -1;
     }
   }
 
-  /** Tells the device whether an urgent queue waits. The caller must look for arrivals afterwards. */
+  /**
+   * Tells the device whether an urgent queue waits. The caller must look for arrivals afterwards.
+   */
   void publish() {
     Range<C> slice = running;
     if (slice == null) {

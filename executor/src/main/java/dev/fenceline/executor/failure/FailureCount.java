@@ -49,7 +49,9 @@ public final class FailureCount {
 
   /** The first failure, if it lies before a point. Final once that point has settled. */
   public @Nullable Failure firstBefore(long point) {
-    for (FailureCount failureCount = this; failureCount != null; failureCount = failureCount.next.get()) {
+    for (FailureCount failureCount = this;
+        failureCount != null;
+        failureCount = failureCount.next.get()) {
       Failure first = failureCount.score().first;
       if (first != null && first.position() < point) {
         return first;

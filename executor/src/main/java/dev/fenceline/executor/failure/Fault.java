@@ -24,7 +24,8 @@ public final class Fault {
    * Added to by each thread that files the fault, which then looks at {@code collected}. Emptied by
    * whoever sets that.
    */
-  private final AtomicReference<List<UnreportedFailures.Filing>> filings = new AtomicReference<>(List.of());
+  private final AtomicReference<List<UnreportedFailures.Filing>> filings =
+      new AtomicReference<>(List.of());
 
   /** Set by whichever thread hands the fault to a user. */
   private volatile boolean collected;
@@ -35,7 +36,11 @@ public final class Fault {
   /** How many faults were merged into this. Raised by any thread, which then loads collected. */
   private final AtomicLong absorbed = new AtomicLong();
 
-  Fault(FaultKind kind, Throwable cause, @Nullable EnqueueSite site, @Nullable FailureCount failureCount) {
+  Fault(
+      FaultKind kind,
+      Throwable cause,
+      @Nullable EnqueueSite site,
+      @Nullable FailureCount failureCount) {
     this.kind = kind;
     this.cause = cause;
     this.site = site;

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param countsFailures whether it goes on, and keeps the failure for the next barrier
  * @param handler if not null, it goes on, and this is told
  */
-public record Policy(boolean countsFailures, @Nullable Consumer<? super CommandFailedException> handler) {
+public record Policy(
+    boolean countsFailures, @Nullable Consumer<? super CommandFailedException> handler) {
   public static final Policy FAIL_FAST = new Policy(false, null);
 }

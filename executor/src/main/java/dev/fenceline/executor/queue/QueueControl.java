@@ -6,8 +6,8 @@ import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.dispatch.Claim;
 import dev.fenceline.executor.dispatch.ScheduledQueue;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FailureCount;
+import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.point.Point;
 import dev.fenceline.executor.point.WaitSources;
 import dev.fenceline.executor.state.Epoch;
@@ -169,7 +169,8 @@ public final class QueueControl<C> {
   /** Closes the queue, fails its unsettled events at once, and lets no further command start. */
   public void terminate(Fault fault) {
     long settled = state.progress.settled.get();
-    if (state.progress.termination() == null && (fault.isLoss() || settled < state.acceptedTail())) {
+    if (state.progress.termination() == null
+        && (fault.isLoss() || settled < state.acceptedTail())) {
       state.meter.onFault(Failure.at(state.name, settled, fault));
     }
     state.progress.terminate(fault);

@@ -2,6 +2,7 @@ package dev.fenceline.executor.queue;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.dispatch.Posting;
 import dev.fenceline.executor.dispatch.ScheduledQueue;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureCount;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class SharedProducer<C> extends Producer<C> {
   private final SharedWriter<C> writer;
   private final ScheduledQueue<C> scheduled;
+  private final Posting posting;
   private final ReentrantLock turnstile = new ReentrantLock(/* fair= */ true);
 
   /** Guarded by the turnstile. */
@@ -40,6 +42,7 @@ final class SharedProducer<C> extends Producer<C> {
     super(queue);
     this.writer = writer;
     this.scheduled = scheduled;
+    this.posting = scheduled.posting();
     this.room = new Room(queue, scheduled);
   }
 
@@ -113,11 +116,9 @@ final class SharedProducer<C> extends Producer<C> {
   private boolean tryAddPlain(long spare, C command) {
     requireNonNull(command, "command is null");
     LastAdds.Last own = writer.lastAdds.ofCurrentThread();
-    long start;
-    EpochLink link;
-    do {
-      start = writer.tail();
-      link = queue.epochs.latest();
+    while (true) {
+      long start = writer.tail();
+      EpochLink link = queue.epochs.latest();
       // Room comes before the seal, so that no slot is claimed which an abort has left full.
       if (!own.isIn(link.epoch)
           || link.epoch.hasFailed()
@@ -125,22 +126,26 @@ final class SharedProducer<C> extends Producer<C> {
           || !queue.closing.isOpen()) {
         return false;
       }
-    } while (!writer.tryAddAt(start, command));
-    refuseIfSealed(start, start + 1);
-    own.extend(start, start + 1);
-    signal(link, start);
-    return true;
+      posting.begin();
+      try {
+        if (writer.tryAddAt(start, command)) {
+          refuseIfSealed(start, start + 1);
+          own.extend(start, start + 1);
+          signal(link, start);
+          return true;
+        }
+      } finally {
+        posting.end();
+      }
+    }
   }
 
   private @Nullable Receipt tryAddLeaving(long spare, Entry<C> entry) {
     FailureCount failureCount = queue.faults.openFailureCount();
-    long start;
-    long end;
-    EpochLink link;
-    do {
-      start = writer.tail();
-      end = start + entry.slots();
-      link = queue.epochs.latest();
+    while (true) {
+      long start = writer.tail();
+      long end = start + entry.slots();
+      EpochLink link = queue.epochs.latest();
       Failure owed = writer.lastAdds.owed(); // After the link: a reset's failure is then visible.
       Failure failure = owed != null ? owed : link.epoch.failure();
       boolean hasRoom = writer.tryReserve(end + spare);
@@ -152,12 +157,19 @@ final class SharedProducer<C> extends Producer<C> {
       if (!hasRoom) {
         return null;
       }
-    } while (!writer.tryAddAt(start, entry, link));
-    refuseIfSealed(start, end);
-    writer.onAccepted(link.epoch);
-    writer.lastAdds.note(link.epoch, start, end);
-    signal(link, start);
-    return new Receipt(link.epoch, failureCount, start, end);
+      posting.begin();
+      try {
+        if (writer.tryAddAt(start, entry, link)) {
+          refuseIfSealed(start, end);
+          writer.onAccepted(link.epoch);
+          writer.lastAdds.note(link.epoch, start, end);
+          signal(link, start);
+          return new Receipt(link.epoch, failureCount, start, end);
+        }
+      } finally {
+        posting.end();
+      }
+    }
   }
 
   private void refuseIfSealed(long start, long end) {

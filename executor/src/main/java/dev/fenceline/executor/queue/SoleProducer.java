@@ -89,7 +89,8 @@ final class SoleProducer<C> extends Producer<C> {
     if (entry.directive() instanceof HostStep) {
       scheduled.alert(); // It needs no device, and must not wait for a turn on one.
     }
-    return new Receipt(queue.epochs.current(), failureCount, writer.tail() - entry.slots(), writer.tail());
+    return new Receipt(
+        queue.epochs.current(), failureCount, writer.tail() - entry.slots(), writer.tail());
   }
 
   @Override

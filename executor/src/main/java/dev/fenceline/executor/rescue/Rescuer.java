@@ -7,8 +7,8 @@ import dev.fenceline.executor.point.Line;
 import dev.fenceline.executor.point.LinePoint;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueueState;
-import dev.fenceline.executor.thread.Role;
 import dev.fenceline.executor.thread.MonitorThread;
+import dev.fenceline.executor.thread.Role;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Parker;
 import java.util.Comparator;
@@ -53,7 +53,9 @@ public final class Rescuer {
   /** How many of those have been dealt with. The rescue's thread raises it. */
   private final Line answered;
 
-  /** Written by any thread before it stops the rescue's thread, which reads it on its last round. */
+  /**
+   * Written by any thread before it stops the rescue's thread, which reads it on its last round.
+   */
   private volatile @Nullable Alarm loss;
 
   // The rescue's thread's own.
@@ -95,7 +97,9 @@ public final class Rescuer {
     monitorThread.ring();
   }
 
-  /** Any thread, before it stops the rescue's thread. However many do so, the loss is answered once. */
+  /**
+   * Any thread, before it stops the rescue's thread. However many do so, the loss is answered once.
+   */
   public void raiseLoss(Failure failure) {
     loss = new Alarm(null, failure);
   }

@@ -94,7 +94,8 @@ final class DeviceHost<C> implements Host {
   public boolean step(int hardwareQueue, BooleanSupplier move) {
     StackSpace.require();
     Blocking.requireAllowed("a call that steps the device", "make it from a thread of your own");
-    return !schedulers.isEmpty() && schedulers.get(hardwareQueue).step(() -> true, move, settings.parker());
+    return !schedulers.isEmpty()
+        && schedulers.get(hardwareQueue).step(() -> true, move, settings.parker());
   }
 
   @Override

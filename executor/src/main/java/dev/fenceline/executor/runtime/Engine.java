@@ -10,10 +10,10 @@ import dev.fenceline.executor.dispatch.SchedulerContext;
 import dev.fenceline.executor.dispatch.Worker;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.UnreportedFailures;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.failure.MemoryReserve;
-import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.executor.failure.UnreportedFailures;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.rescue.Lease;
 import dev.fenceline.executor.state.QueuePoint;
@@ -40,8 +40,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An executor's life cycle. It ends in one of two ways. A close drains the queues and then stops
- * the workers. A {@link Termination} does both at once. Either way the last worker closes the device,
- * which settles whatever is left.
+ * the workers. A {@link Termination} does both at once. Either way the last worker closes the
+ * device, which settles whatever is left.
  */
 public final class Engine<C> {
   private static final long HELPERS_END_NANOS = 1_000_000_000;
@@ -90,7 +90,8 @@ public final class Engine<C> {
             this::finishLoss,
             this::closeDevice);
     this.unreported =
-        new UnreportedFailures(settings.clock(), workerPool.timekeeper().addTimer(this::logOverdue), futures.relay);
+        new UnreportedFailures(
+            settings.clock(), workerPool.timekeeper().addTimer(this::logOverdue), futures.relay);
     this.monitors =
         new Monitors<>(
             monitorSettings,
@@ -110,7 +111,8 @@ public final class Engine<C> {
   }
 
   /** Starts the device but no worker, so that a test can step the workers by hand. */
-  public static <C> Engine<C> assemble(Device<C> device, Settings settings, MonitorSettings monitorSettings) {
+  public static <C> Engine<C> assemble(
+      Device<C> device, Settings settings, MonitorSettings monitorSettings) {
     Engine<C> engine = new Engine<>(device, settings, monitorSettings);
     engine.connect(settings);
     return engine;
@@ -164,7 +166,8 @@ public final class Engine<C> {
     requireDevice();
     QueueSettings own = traits.contains(Trait.TIMED) ? settings.with(Mode.TIMED) : settings;
     QueueControl<C> queue =
-        registry.open(monitors.isRescueThread() ? own.with(Mode.RESCUE) : own, host.schedulers(), time);
+        registry.open(
+            monitors.isRescueThread() ? own.with(Mode.RESCUE) : own, host.schedulers(), time);
     VarHandle.fullFence(); // Pairs with the one in Termination: a racing loss is seen by one of us.
     Fault fault = termination.fault();
     if (fault != null) {
@@ -273,7 +276,13 @@ public final class Engine<C> {
     host.connect(
         IntStream.range(0, hardwareQueues)
             .mapToObj(
-                i -> new HardwareQueueScheduler<>(i, hardware.get(i), workerPool.workerFor(i), workerPool.pollerFor(i), context))
+                i ->
+                    new HardwareQueueScheduler<>(
+                        i,
+                        hardware.get(i),
+                        workerPool.workerFor(i),
+                        workerPool.pollerFor(i),
+                        context))
             .toList());
   }
 
@@ -290,7 +299,8 @@ public final class Engine<C> {
 
   private void onUnrescued(Throwable last) {
     Log.error(host.name() + " gave up its rescue, and its device may not be safe", last);
-    unreported.file(this, host.name(), Failure.of(host.name(), Fault.of(FaultKind.UNRESCUED, last)));
+    unreported.file(
+        this, host.name(), Failure.of(host.name(), Fault.of(FaultKind.UNRESCUED, last)));
   }
 
   private void requireDevice() {

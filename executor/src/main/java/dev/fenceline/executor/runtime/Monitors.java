@@ -46,7 +46,8 @@ public final class Monitors<C> {
             ? null
             : new Rescuer(monitorSettings.rescue(), queues, onUnrescued, settings.parker());
     if (watch != null) {
-      sentries.put("watchdog", new MonitorThread(isLast -> isLast ? 0 : watch.look(), settings.parker()));
+      sentries.put(
+          "watchdog", new MonitorThread(isLast -> isLast ? 0 : watch.look(), settings.parker()));
     }
     if (rescuer != null) {
       sentries.put("rescue", rescuer.monitorThread);
@@ -63,7 +64,8 @@ public final class Monitors<C> {
   }
 
   void start(DeviceHost<C> host) {
-    sentries.forEach((role, monitorThread) -> monitorThread.start(task -> host.newBlockingThread(role, task)));
+    sentries.forEach(
+        (role, monitorThread) -> monitorThread.start(task -> host.newBlockingThread(role, task)));
   }
 
   boolean isRescueThread() {

@@ -3,8 +3,8 @@ package dev.fenceline.executor.runtime;
 import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Device;
 import dev.fenceline.executor.dispatch.FastForward;
-import dev.fenceline.executor.dispatch.ScheduledQueue;
 import dev.fenceline.executor.dispatch.HardwareQueueScheduler;
+import dev.fenceline.executor.dispatch.ScheduledQueue;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.Placement;
@@ -72,7 +72,8 @@ final class Registry<C> {
     this.placed = Stream.generate(PlacedQueues<C>::new).limit(hardwareQueues).toList();
   }
 
-  QueueControl<C> open(QueueSettings settings, List<HardwareQueueScheduler<C>> schedulers, FastForward<C> time) {
+  QueueControl<C> open(
+      QueueSettings settings, List<HardwareQueueScheduler<C>> schedulers, FastForward<C> time) {
     lock.lock();
     try {
       if (sealed || (closed && !settings.is(Mode.RESCUE))) {

@@ -6,10 +6,10 @@ import dev.fenceline.device.Device;
 import dev.fenceline.executor.dispatch.HardwareQueueScheduler;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.UnreportedFailures;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.failure.MemoryReserve;
-import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.executor.failure.UnreportedFailures;
 import dev.fenceline.executor.state.UnstartedCommands;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
@@ -28,7 +28,9 @@ final class Termination<C> {
   private final UnreportedFailures unreported;
   private final Runnable stopThreads;
 
-  /** The first abort or loss. Set by any thread, which then terminates the queues that it can see. */
+  /**
+   * The first abort or loss. Set by any thread, which then terminates the queues that it can see.
+   */
   private final AtomicReference<@Nullable Fault> first = new AtomicReference<>();
 
   /** Set by the one thread that aborts the device, which may answer by reporting itself lost. */

@@ -3,8 +3,8 @@ package dev.fenceline.executor.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FailureMerger;
+import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.point.WaitSources;
 import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.PaddedLong;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Log;
-import dev.fenceline.executor.failure.FaultKind;
-import dev.fenceline.executor.failure.Policy;
 import dev.fenceline.executor.failure.FailureCount;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.executor.failure.Log;
+import dev.fenceline.executor.failure.Policy;
 import dev.fenceline.executor.meter.Meter;
 import dev.fenceline.executor.state.QueueSettings.Mode;
 import dev.fenceline.executor.thread.Role;
@@ -90,7 +90,8 @@ public final class Faults {
     FailureCount seen = failureCount.get();
     return seen == null || !seen.isClosed()
         ? seen
-        : failureCount.updateAndGet(current -> current == seen ? seen.successor(settled.get()) : current);
+        : failureCount.updateAndGet(
+            current -> current == seen ? seen.successor(settled.get()) : current);
   }
 
   /** A handler that throws has not handled it, so the queue then stops after all. */

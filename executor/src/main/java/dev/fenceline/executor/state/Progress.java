@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How far a queue has settled, and who waits for that. An event normally completes as it settles.
- * An abort or a lost device terminates the queue: then unsettled events complete at once, in failure,
- * and settle whenever their commands really end.
+ * An abort or a lost device terminates the queue: then unsettled events complete at once, in
+ * failure, and settle whenever their commands really end.
  */
 public final class Progress {
   public final Counter settled;
@@ -26,7 +26,9 @@ public final class Progress {
   /** Fixes which events had settled before the termination, so that no outcome ever changes. */
   private final Seal terminatedAt;
 
-  /** Written by the terminating thread before it closes the seal. All such threads pass one fault. */
+  /**
+   * Written by the terminating thread before it closes the seal. All such threads pass one fault.
+   */
   private volatile @Nullable Fault fault;
 
   /** Written by the token's holder, before it settles the commands that these count. */
@@ -80,7 +82,9 @@ public final class Progress {
     return terminatedAt.isOpen() ? null : fault;
   }
 
-  /** Events beyond this point fail with the termination. {@code Long.MAX_VALUE} if there is none. */
+  /**
+   * Events beyond this point fail with the termination. {@code Long.MAX_VALUE} if there is none.
+   */
   public long terminatedAt() {
     return terminatedAt.limit();
   }

@@ -31,7 +31,10 @@ public final class QueuePoint implements Leaf {
   private final @Nullable WaitSources sources;
 
   public QueuePoint(
-      QueueState<?> queue, long position, @Nullable Epoch epoch, @Nullable FailureCount failureCount) {
+      QueueState<?> queue,
+      long position,
+      @Nullable Epoch epoch,
+      @Nullable FailureCount failureCount) {
     this(queue, position, epoch, failureCount, epoch == null ? null : epoch.sources);
   }
 
@@ -134,7 +137,9 @@ public final class QueuePoint implements Leaf {
       return null;
     }
     Failure failure =
-        position > queue.progress.terminatedAt() ? queue.termination() : epoch.failureBefore(position);
+        position > queue.progress.terminatedAt()
+            ? queue.termination()
+            : epoch.failureBefore(position);
     return failure == null && failureCount != null ? failureCount.firstBefore(position) : failure;
   }
 

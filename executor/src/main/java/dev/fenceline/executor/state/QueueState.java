@@ -2,8 +2,8 @@ package dev.fenceline.executor.state;
 
 import dev.fenceline.device.Custodian;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FailureCount;
+import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.meter.LatencyLog;
 import dev.fenceline.executor.meter.Meter;
 import dev.fenceline.executor.point.Leaf;
@@ -199,10 +199,9 @@ public final class QueueState<C> {
   }
 
   /** For a closed queue: the tail point, once every accepted slot has shown its epoch. */
-  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
   public QueuePoint endPoint() {
-    while (!isFilled()) {
-      Thread.yield(); // A producer is a few instructions from its store.
+    while (sharedWriter != null && !isFilled()) {
+      sharedWriter.pause();
     }
     return tailPoint();
   }

@@ -27,6 +27,8 @@ import java.util.concurrent.atomic.AtomicReference;
  * of epochs and directives, the sites and the latencies still have one writer, in position order.
  */
 public final class SharedWriter<C> {
+  private static final long PAUSE_NANOS = 10_000;
+
   public final LastAdds lastAdds;
 
   private final QueueState<C> queue;
@@ -139,7 +141,7 @@ public final class SharedWriter<C> {
    * For an abort: waits until an accepted slot has been filled, and returns its commands. That is
    * none for a directive or a slot that has been emptied, and several for a packed entry.
    */
-  @SuppressWarnings({"unchecked", "ThreadPriorityCheck"}) // Only speed depends on the yield.
+  @SuppressWarnings("unchecked")
   List<C> awaitSlot(long position) {
     while (true) {
       boolean wasFilled = filled.get() > position;
@@ -152,7 +154,7 @@ public final class SharedWriter<C> {
       if (wasFilled) {
         return List.of();
       }
-      Thread.yield(); // A producer, or the token's holder, is a few instructions from its store.
+      pause();
     }
   }
 
@@ -176,6 +178,11 @@ public final class SharedWriter<C> {
       }
     }
     return true;
+  }
+
+  /** Lets a producer, or the token's holder, make the store that it is a few instructions from. */
+  void pause() {
+    queue.parker.park(this, PAUSE_NANOS);
   }
 
   /** The listener runs after each failure or close, on any thread, and must not block. */

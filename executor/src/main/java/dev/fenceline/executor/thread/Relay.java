@@ -3,9 +3,9 @@ package dev.fenceline.executor.thread;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Log;
-import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Doorbell;
+import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.Link;
 import dev.fenceline.queues.MpscStack;
 import dev.fenceline.queues.Spin;

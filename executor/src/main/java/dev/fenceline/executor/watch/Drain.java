@@ -2,8 +2,8 @@ package dev.fenceline.executor.watch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.dispatch.FastForward;
 import dev.fenceline.executor.dispatch.FailureRequest;
+import dev.fenceline.executor.dispatch.FastForward;
 import dev.fenceline.executor.failure.EnqueueSite;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
@@ -70,7 +70,11 @@ public final class Drain<C> {
    */
   public record GracePeriod(long nanos, LongSupplier clock) {}
 
-  public Drain(List<QueueControl<C>> queues, QuiescenceDetector quiescence, FastForward<C> time, GracePeriod grace) {
+  public Drain(
+      List<QueueControl<C>> queues,
+      QuiescenceDetector quiescence,
+      FastForward<C> time,
+      GracePeriod grace) {
     this.time = time;
     this.quiescence = quiescence;
     this.grace = grace;
@@ -219,7 +223,8 @@ public final class Drain<C> {
     holds.forEach(
         (queue, hold) -> {
           if (abandons || hold.isWaitOnATimeline()) {
-            queue.scheduled.requestFailure(new FailureRequest(stranded(hold), hold.position(), abandons));
+            queue.scheduled.requestFailure(
+                new FailureRequest(stranded(hold), hold.position(), abandons));
           }
         });
     ticket = NO_TICKET;
@@ -233,7 +238,8 @@ public final class Drain<C> {
                     + " synchronize first, or raise closeGracePeriod")
                 .formatted(hold.placed().directive(), Duration.ofNanos(grace.nanos)));
     EnqueueSite site = hold.queue().sites.at(hold.position());
-    return Failure.at(hold.queue().name, hold.position(), Fault.of(FaultKind.STRANDED, cause, site));
+    return Failure.at(
+        hold.queue().name, hold.position(), Fault.of(FaultKind.STRANDED, cause, site));
   }
 
   /** Sums that change whenever a queue, a timeline or a stepped device's time moves. */

@@ -31,7 +31,8 @@ public final class Dump {
           Stream.ofNullable(queue.scheduled.pendingBatches())
               .map(
                   pendingBatches ->
-                      devices.computeIfAbsent(pendingBatches, key -> new DeviceSurvey(key, inOrder)))
+                      devices.computeIfAbsent(
+                          pendingBatches, key -> new DeviceSurvey(key, inOrder)))
               .flatMap(device -> Stream.ofNullable(device.describeRunning(queue.state)));
       Stream.concat(running, details(queue.state)).forEach(line -> lines.add("  " + line));
     }

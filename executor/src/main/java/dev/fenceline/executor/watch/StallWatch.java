@@ -7,8 +7,8 @@ import dev.fenceline.executor.dispatch.FailureRequest;
 import dev.fenceline.executor.dispatch.PendingBatches;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.queue.QueueControl;
 import dev.fenceline.executor.state.QueueState;
 import java.time.Duration;
@@ -117,7 +117,9 @@ public final class StallWatch<C> {
       suspect
           .queue()
           .scheduled
-          .requestFailure(new FailureRequest(Failure.at(queue.name, stall.position(), fault), suspect.settled(), true));
+          .requestFailure(
+              new FailureRequest(
+                  Failure.at(queue.name, stall.position(), fault), suspect.settled(), true));
     }
     try {
       settings.listener.accept(report);

@@ -4,14 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.UnreportedFailures;
 import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.executor.failure.UnreportedFailures;
 import dev.fenceline.queues.Deadline;
 import java.util.List;
 
 /** G7: a failure that comes as the worker stops keeping time is still going to be logged. */
 final class FailureAgainstTheLogTimer extends Race {
-  private final UnreportedFailures unreported = new UnreportedFailures(() -> 0, this::wake, Runnable::run);
+  private final UnreportedFailures unreported =
+      new UnreportedFailures(() -> 0, this::wake, Runnable::run);
   private final Failure late = Failure.of("late", Fault.of(FaultKind.COMMAND, new Error()));
   private volatile boolean woken;
   private long delay;
@@ -25,7 +26,8 @@ final class FailureAgainstTheLogTimer extends Race {
 
   @Override
   List<Act> actors() {
-    return List.of(() -> delay = unreported.logOverdue(), () -> unreported.file(this, "late", late));
+    return List.of(
+        () -> delay = unreported.logOverdue(), () -> unreported.file(this, "late", late));
   }
 
   @Override

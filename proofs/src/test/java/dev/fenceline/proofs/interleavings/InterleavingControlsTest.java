@@ -47,7 +47,7 @@ class InterleavingControlsTest {
         arguments(LostRace.PAUSED_WITHOUT_THE_GRANT, PauseAgainstAbort.class, WRONG_RESULT),
         arguments(LostRace.SIGNAL_IN_TWO_STEPS, SignalAgainstFailure.class, WRONG_RESULT),
         arguments(LostRace.CROWD_MADE_TWICE, WaitersAgainstEachOther.class, WRONG_RESULT),
-        arguments(TimedTwins.TALLY_NOT_LINKED, CheckAgainstAnEarlierFault.class, WRONG_RESULT),
+        arguments(TimedTwins.COUNT_NOT_LINKED, CheckAgainstAnEarlierFault.class, WRONG_RESULT),
         arguments(
             WrongOrder.SOURCES_READ_BEFORE_THE_POSITION, SettledAgainstCancel.class, WRONG_RESULT),
         arguments(ClusterTwins.WOKEN_BEFORE_THE_FLIP, ClusterFallsAsleep.class, HANG));
@@ -82,7 +82,7 @@ class InterleavingControlsTest {
         arguments(
             WrongRule.TIMEOUT_LEAVES_ITS_WAITER, TimeoutAgainstAnotherFence.class, WRONG_RESULT),
         arguments(
-            WrongOrder.TAIL_BEFORE_SALVAGE_CLOSES,
+            WrongOrder.TAIL_BEFORE_THE_ABORT_CLOSES,
             AbortAgainstEnqueueAndTheDevice.class,
             WRONG_RESULT),
         arguments(WrongOrder.STOP_BEFORE_DRAINING, CloseAgainstEnqueueOnTheHost.class, HANG),
@@ -114,7 +114,7 @@ class InterleavingControlsTest {
             WRONG_RESULT),
         arguments(LostRace.OUTCOME_NOT_VOUCHED_FOR, WatchdogAgainstCompletion.class, WRONG_RESULT),
         arguments(
-            LostRace.FAILURE_ADDED_TO_A_CLOSED_TALLY,
+            LostRace.FAILURE_ADDED_TO_A_CLOSED_COUNT,
             BarrierAgainstALaterFailure.class,
             WRONG_RESULT),
         arguments(LostRace.QUEUES_READ_ONLY_ONCE, CloseAgainstASignalOnItsWay.class, WRONG_RESULT),
@@ -130,7 +130,7 @@ class InterleavingControlsTest {
             SettledAgainstASkippedSignal.class,
             WRONG_RESULT),
         arguments(
-            WrongOrder.LEDGER_READ_BEFORE_THE_TIMER_STOPS,
+            WrongOrder.FAILURES_READ_BEFORE_THE_TIMER_STOPS,
             FailureAgainstTheLogTimer.class,
             WRONG_RESULT),
         arguments(

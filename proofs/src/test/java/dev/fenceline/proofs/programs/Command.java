@@ -24,7 +24,7 @@ final class Command extends Slot implements Runnable {
   @Override
   public void run() {
     assertThat(taken).as("G1: %s is taken twice", this).isFalse();
-    assertThat(isDoomed()).as("G7: %s is taken after a failure or cancel", this).isFalse();
+    assertThat(isToBeSkipped()).as("G7: %s is taken after a failure or cancel", this).isFalse();
     for (Slot other : queue.slots.subList(queue.over, queue.slots.size())) {
       if (other instanceof Command command && other.index > index) {
         assertThat(command.taken).as("G1: %s is taken after %s", this, other).isFalse();
@@ -41,13 +41,15 @@ final class Command extends Slot implements Runnable {
       }
     }
     for (Command fenced : fencedAhead) {
-      assertThat(fenced.taken || fenced.isDoomed()).as("G4: %s passes %s", this, fenced).isTrue();
+      assertThat(fenced.taken || fenced.isToBeSkipped())
+          .as("G4: %s passes %s", this, fenced)
+          .isTrue();
     }
     taken = true;
   }
 
   /** Whether it is already certain never to be taken, if it has not been. */
-  private boolean isDoomed() {
+  private boolean isToBeSkipped() {
     return dropped
         || index > epoch.firstReported
         || queue.slots.subList(0, index).stream()
