@@ -11,20 +11,15 @@ public interface Spin {
 
   /**
    * Spins, then yields until the limit. Spinning is in vain when the awaited thread needs this very
-   * core, as it always does on one processor.
+   * core, as it always does on one processor, so it then yields at once: see {@link CoreSharing}.
    */
-  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
   static Spin thenYield(long spinNanos, long limitNanos) {
     long spinning = Runtime.getRuntime().availableProcessors() == 1 ? 0 : spinNanos;
     return waitedNanos -> {
       if (waitedNanos >= limitNanos) {
         return false;
       }
-      if (waitedNanos < spinning) {
-        Thread.onSpinWait();
-      } else {
-        Thread.yield();
-      }
+      CoreSharing.pause(waitedNanos < spinning);
       return true;
     };
   }

@@ -13,7 +13,7 @@ import dev.fenceline.queues.Spin;
  * <p>It decides nothing: the fence follows in any case, and the tail stands still meanwhile.
  */
 final class BriefWait {
-  private static final Spin BRIEF = Spin.thenYield(4_000, 4_000);
+  private static final Spin BRIEF = Spin.thenYield(4_000, 6_000);
 
   /** A caller that parked as well would pay for a second wake-up, as slow as the first. */
   private static final Spin WAKE_UP = Spin.thenYield(0, 250_000);
