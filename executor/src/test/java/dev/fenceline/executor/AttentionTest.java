@@ -40,6 +40,37 @@ class AttentionTest {
     assertThat(summons(source.control().scheduled::dispatchSoon)).isEqualTo(!isWatched);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "4096, 2, 2000",
+    "4096, 64, 8000",
+    "4096, 1000, 16000",
+    "1024, 1000, 4096",
+    "64, 64, 2000"
+  })
+  void theMoreCommandsADispatchFindsTheLaterTheNextComesUnlessTheQueueWouldFill(
+      int capacity, int commands, long nanos) {
+    source.close();
+    Stepped.fill(stepped.executor.queue("stream").capacity(capacity).open(), commands);
+
+    assertThat(host.assist(0)).isEqualTo(nanos);
+  }
+
+  @Test
+  void aDeviceThatHasWorkedOffABacklogLingersThoughItsProducerGoesOn() {
+    source.close();
+    SoftwareQueue<String> stream = stepped.executor.queue("stream").maxInFlight(8).open();
+    Stepped.fill(stream, 12);
+    assertThat(host.assist(0)).isZero();
+    stepped.hardware(0).runNext();
+    stream.enqueue("more");
+
+    assertThat(host.assist(0)).isPositive().isNotEqualTo(HardwareQueue.NEVER);
+    stepped.hardware(0).runNext();
+    host.assist(0);
+    assertThat(stepped.hardware(0).batches).map(Batch::size).containsExactly(1);
+  }
+
   @Test
   void aDeviceThatHasGoneIdleWatchesNothingAndIsSummoned() {
     source.enqueue("first");

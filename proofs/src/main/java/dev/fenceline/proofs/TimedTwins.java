@@ -34,15 +34,13 @@ public final class TimedTwins {
 
   public static final Twin CREDIT_RETURNED_TWICE =
       new Twin(
-          "a scheduler's first credit comes back twice",
+          "a lane's first credit comes back twice",
+          new Edit(
+              "LaneBank", "new Fifo(lane, config.depth())", "new Fifo(lane, config.depth() + 1)"),
           new Edit(
               "LaneBank",
-              "new Fifo(scheduler, config.depth())",
-              "new Fifo(scheduler, config.depth() + 1)"),
-          new Edit(
-              "LaneBank",
-              "schedulers.refund(fifo.scheduler);",
-              "schedulers.refund(fifo.scheduler); if (slot.serial == 0) schedulers.refund(fifo.scheduler);"));
+              "lanes.refund(fifo.lane);",
+              "lanes.refund(fifo.lane); if (slot.serial == 0) lanes.refund(fifo.lane);"));
 
   public static final Twin FAULT_NOT_PASSED_ON =
       new Twin(

@@ -122,7 +122,10 @@ public final class WrongOrder {
   public static final Twin RELEASE_BEFORE_SETTLING =
       new Twin(
           "waiters are released before the position settles",
-          Edit.swap("Counter", "set(next);", "waiters.release(next);"));
+          new Edit(
+              "Counter",
+              "set(next); Waiters seen = waiters; if (seen != null) { seen.release(next); }",
+              "if (waiters != null) waiters.release(next); set(next);"));
 
   public static final Twin WAKE_BEFORE_CLOSING =
       new Twin(

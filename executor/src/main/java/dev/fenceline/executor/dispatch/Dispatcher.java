@@ -18,11 +18,13 @@ import org.jspecify.annotations.Nullable;
  * nothing. Other threads post to its lock-free lists; all the methods are for the token's holder.
  */
 final class Dispatcher<C> {
-  /**
-   * How long to leave a producer alone after catching up with it. Reading its tail more often
-   * steals that cache line at every enqueue. A thread that waits cuts the delay short.
-   */
-  private static final long LINGER_NANOS = 2_000;
+  // How long to leave a producer alone after catching up with it: see linger().
+  private static final long SHORTEST_LINGER_NANOS = 2_000;
+  private static final long LONGEST_LINGER_NANOS = 16_000;
+  private static final long LINGER_NANOS_A_COMMAND = 125;
+
+  /** No producer fills half of its queue in less than this time for each slot of it. */
+  private static final long LINGER_NANOS_A_SLOT = 4;
 
   final Inbox<Ticket<C>> arrivals = new Inbox<>();
   final MpscStack<Ticket<C>> alerts = new MpscStack<>();
@@ -104,7 +106,7 @@ final class Dispatcher<C> {
     if (backlog) {
       return 0;
     }
-    return deferredSource == null ? LINGER_NANOS : Deferral.NANOS;
+    return deferredSource == null ? linger() : Deferral.NANOS;
   }
 
   /**
@@ -130,6 +132,17 @@ final class Dispatcher<C> {
     tidy();
     visit(scheduled, true);
     return 0;
+  }
+
+  /**
+   * Each look at a producer's ring takes cache lines from it, and it stalls until it has them back.
+   * So the more commands the last look found, the later the next one comes. A thread that waits, or
+   * another queue that arrives, cuts the delay short.
+   */
+  private long linger() {
+    long untilHalfFull = lastMoved == null ? 0 : lastMoved.capacity * LINGER_NANOS_A_SLOT;
+    long wanted = Math.min(slotsMoved * LINGER_NANOS_A_COMMAND, untilHalfFull);
+    return Math.max(SHORTEST_LINGER_NANOS, Math.min(LONGEST_LINGER_NANOS, wanted));
   }
 
   /** Returns false if the device was full. */

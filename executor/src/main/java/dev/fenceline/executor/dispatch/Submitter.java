@@ -126,9 +126,11 @@ final class Submitter<C> {
     watch.stop();
     lastStop = Stop.CAUGHT_UP;
     long before = progress();
+    long sequenceBefore = lastSequence;
     Stop ofSlice = hasPausedSlice() ? resumeSlice(scheduled, maySubmit) : null;
     Stop stop = advanceToHorizon(scheduled, maySubmit);
-    if (stop == Stop.CAUGHT_UP && readHorizon()) {
+    boolean hasOffered = lastSequence != sequenceBefore;
+    if (stop == Stop.CAUGHT_UP && !(hasOffered && mayReadTailLater()) && readHorizon()) {
       stop = advanceToHorizon(scheduled, maySubmit);
     }
     lastStop = ofSlice != null ? ofSlice : stop;
@@ -167,6 +169,14 @@ final class Submitter<C> {
     resumptions++;
     scheduler.dispatcher.quota.onBatch(scheduled);
     return null;
+  }
+
+  /**
+   * A tail that is read straight after each slice's offer always has a few more commands, so the
+   * device would never linger. Directives and skipped slots cannot wait for that slice to end.
+   */
+  private boolean mayReadTailLater() {
+    return isSliced && !queue.hasDirectiveFrom(position) && !queue.isDisturbed();
   }
 
   private boolean readHorizon() {

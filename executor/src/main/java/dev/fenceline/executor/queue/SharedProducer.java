@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * that one.
  */
 final class SharedProducer<C> extends Producer<C> {
+  private static final int BACKOFF_SPINS = 256;
+
   private final SharedWriter<C> writer;
   private final ScheduledQueue<C> scheduled;
   private final Posting posting;
@@ -137,6 +139,7 @@ final class SharedProducer<C> extends Producer<C> {
       } finally {
         posting.end();
       }
+      backOff();
     }
   }
 
@@ -169,6 +172,13 @@ final class SharedProducer<C> extends Producer<C> {
       } finally {
         posting.end();
       }
+    }
+  }
+
+  /** Lets the producer that won the tail keep its cache line for a run of commands. */
+  private static void backOff() {
+    for (int i = 0; i < BACKOFF_SPINS; i++) {
+      Thread.onSpinWait();
     }
   }
 

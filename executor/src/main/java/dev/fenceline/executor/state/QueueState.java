@@ -261,6 +261,11 @@ public final class QueueState<C> {
     return fault == null ? null : Failure.at(name, progress.terminatedAt(), fault);
   }
 
+  /** Whether a directive has been added that the dispatcher, at this position, has not passed. */
+  public boolean hasDirectiveFrom(long position) {
+    return sharedWriter == null ? directives.hasPending() : sharedWriter.hasDirectiveFrom(position);
+  }
+
   /** Whether a synchronize would throw. */
   public boolean hasFailure() {
     FailureCount failureCount = faults.openFailureCount();

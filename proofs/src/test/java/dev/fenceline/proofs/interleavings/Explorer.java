@@ -99,6 +99,8 @@ public final class Explorer {
             forClasses(name -> name.startsWith(Race.class.getPackageName()))
                 .methods("verify")
                 .ignore())
+        .addGuarantee(
+            forClasses("dev.fenceline.executor.queue.SharedProducer").methods("backOff").ignore())
         .addGuarantee(forClasses(CONFINED).allMethods().ignore())
         .addGuarantee(
             forClasses(ArrayList.class.getName())
