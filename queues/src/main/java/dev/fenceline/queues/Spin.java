@@ -9,6 +9,17 @@ public interface Spin {
   /** Pauses briefly and returns true to look again, or returns false to park. */
   boolean pause(long waitedNanos);
 
+  /** Spins and never yields. On one processor that would be in vain, so there it parks at once. */
+  static Spin only(long limitNanos) {
+    if (Runtime.getRuntime().availableProcessors() == 1) {
+      return NONE;
+    }
+    return waitedNanos -> {
+      Thread.onSpinWait();
+      return waitedNanos < limitNanos;
+    };
+  }
+
   /**
    * Spins, then yields until the limit. Spinning is in vain when the awaited thread needs this very
    * core, as it always does on one processor, so it then yields at once: see {@link CoreSharing}.

@@ -23,7 +23,7 @@ record Pace(Parker parker, int spins, Spin spin, Consumer<Seat> beforeStep) {
   /** Spinning is in vain if the awaited member needs this very core. */
   static Pace forThreads(int threads) {
     return threads <= Runtime.getRuntime().availableProcessors()
-        ? new Pace(SystemParker.INSTANCE, SPINS, Spin.thenYield(SPIN_NANOS, SPIN_NANOS), seat -> {})
+        ? new Pace(SystemParker.INSTANCE, SPINS, Spin.only(SPIN_NANOS), seat -> {})
         : new Pace(
             SystemParker.INSTANCE,
             0,

@@ -142,6 +142,11 @@ public final class ScheduledQueue<C> {
     scheduler.dispatchSoon(this);
   }
 
+  /** Any thread: whether a device thread's last dispatch found no other queue's work. */
+  public boolean hasTheDeviceToItself() {
+    return scheduler.attention.follows(queue) || scheduler.isDeviceThreadIdle();
+  }
+
   /** Any thread: whether a device thread that may have been asleep has yet to notice this queue. */
   public boolean awaitsWakeUp() {
     return bell == ANNOUNCED && scheduler.isDeviceThreadIdle();

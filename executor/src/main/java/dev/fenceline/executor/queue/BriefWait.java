@@ -13,7 +13,10 @@ import dev.fenceline.queues.Spin;
  * <p>It decides nothing: the fence follows in any case, and the tail stands still meanwhile.
  */
 final class BriefWait {
-  private static final Spin BRIEF = Spin.thenYield(4_000, 6_000);
+  /** A yield could give the core to another queue's backlog, for a whole time slice. */
+  private static final Spin BESIDE_OTHERS = Spin.only(4_000);
+
+  private static final Spin ALONE = Spin.thenYield(4_000, 6_000);
 
   /** A caller that parked as well would pay for a second wake-up, as slow as the first. */
   private static final Spin WAKE_UP = Spin.thenYield(0, 250_000);
@@ -28,7 +31,8 @@ final class BriefWait {
     }
     scheduled.dispatchSoon();
     long start = System.nanoTime();
-    if (!queue.parker.spinUntil(() -> settled.get() >= tail, BRIEF, deadline.remainingNanos())) {
+    Spin brief = scheduled.hasTheDeviceToItself() ? ALONE : BESIDE_OTHERS;
+    if (!queue.parker.spinUntil(() -> settled.get() >= tail, brief, deadline.remainingNanos())) {
       queue.parker.spinUntil(() -> !scheduled.awaitsWakeUp(), WAKE_UP, deadline.remainingNanos());
     }
     queue.meter.waiting.add(System.nanoTime() - start);

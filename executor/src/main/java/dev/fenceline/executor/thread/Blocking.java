@@ -14,10 +14,10 @@ import java.util.function.BooleanSupplier;
 /** The rules that every blocking call shares, and the wait for a point. */
 public final class Blocking {
   /**
-   * Long enough for a round trip to a thread that is awake. It yields only if the two share a core
-   * already. Otherwise that would tie them to one, where parking lets the scheduler part them.
+   * Long enough for a round trip to a thread that is awake. It does not go on to yield: that would
+   * tie the two threads to one core, where parking lets the scheduler part them.
    */
-  private static final Spin SPIN = Spin.thenYield(20_000, 20_000);
+  private static final Spin SPIN = Spin.only(20_000);
 
   /** The remedy for a wait that a callback makes for its own queue. */
   public static final String IN_A_CALLBACK = "the work before a callback has ended already";
