@@ -59,13 +59,14 @@ public sealed class Event permits TimedEvent {
    * @return the event
    */
   public static Event from(CompletionStage<?> stage) {
+    StackSpace.require();
     String name = requireNonNull(stage, "stage is null").getClass().getName();
     Line end =
         Line.ofStage(
             "stage " + Text.quote(name), EventFuture.originOf(stage), SystemParker.INSTANCE);
     BiConsumer<@Nullable Object, @Nullable Throwable> endLine =
         (result, thrown) -> {
-          StackSpace.require();
+          // No check of the stack here: the stage would swallow its error.
           if (thrown == null) {
             end.signal(1);
           } else {

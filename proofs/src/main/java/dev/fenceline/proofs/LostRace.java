@@ -71,7 +71,7 @@ public final class LostRace {
 
   public static final Twin FAILURE_ADDED_TO_A_CLOSED_COUNT =
       new Twin(
-          "a failure is counted in a count that a barrier has thrown",
+          "a failure is added to a count that a barrier has thrown",
           new Edit("FailureCount", "if (seen.closed) {", "if (false) {"),
           new Edit("FailureCount", "seen.count + 1, false", "seen.count + 1, seen.closed"));
 

@@ -41,7 +41,7 @@ final class BrokenState {
     return known != null && (known.cause != null || known.message != null);
   }
 
-  void blow(long round, String why, @Nullable Throwable cause) {
+  void breakFrom(long round, String why, @Nullable Throwable cause) {
     Reason fresh = new Reason(round, why, cause);
     boolean stands = reason.accumulateAndGet(fresh, BrokenState::better) == fresh;
     try {
@@ -61,7 +61,7 @@ final class BrokenState {
   <T extends Exception> T giveUp(Seat seat, String what, Function<String, T> exception) {
     String why = seat + " " + what;
     T brief = exception.apply(why);
-    blow(seat.round, why, brief);
+    breakFrom(seat.round, why, brief);
     T thrown = exception.apply(messageOf(why));
     thrown.initCause(brief);
     return thrown;

@@ -85,7 +85,7 @@ public final class ClusterBarrier {
    * @param cause what went wrong
    */
   public void fail(Throwable cause) {
-    brokenState.blow(0, FROM_OUTSIDE, requireNonNull(cause, "cause is null"));
+    brokenState.breakFrom(0, FROM_OUTSIDE, requireNonNull(cause, "cause is null"));
   }
 
   /**

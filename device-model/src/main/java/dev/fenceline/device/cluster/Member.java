@@ -112,7 +112,7 @@ public final class Member implements AutoCloseable {
    * @param cause what went wrong
    */
   public void fail(Throwable cause) {
-    brokenState.blow(finished.get(), seat + " failed", requireNonNull(cause, "cause is null"));
+    brokenState.breakFrom(finished.get(), seat + " failed", requireNonNull(cause, "cause is null"));
   }
 
   /** Leaves for good. Whoever waits for this member in a further round is refused, not stranded. */
@@ -120,7 +120,7 @@ public final class Member implements AutoCloseable {
   public void close() {
     long round = finished.get();
     if (!brokenState.stops(round)) {
-      brokenState.blow(round, seat + " has left", null);
+      brokenState.breakFrom(round, seat + " has left", null);
     }
   }
 

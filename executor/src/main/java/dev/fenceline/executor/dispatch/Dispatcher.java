@@ -23,7 +23,7 @@ final class Dispatcher<C> {
   private static final long LONGEST_LINGER_NANOS = 16_000;
   private static final long LINGER_NANOS_A_COMMAND = 125;
 
-  /** No producer fills half of its queue in less than this time for each slot of it. */
+  /** At 8 ns a command, a producer fills half of its queue in this time for each slot. */
   private static final long LINGER_NANOS_A_SLOT = 4;
 
   final Inbox<Ticket<C>> arrivals = new Inbox<>();
@@ -136,8 +136,8 @@ final class Dispatcher<C> {
 
   /**
    * Each look at a producer's ring takes cache lines from it, and it stalls until it has them back.
-   * So the more commands the last look found, the later the next one comes. A thread that waits, or
-   * another queue that arrives, cuts the delay short.
+   * So the more commands the last look found, the later the next one comes. A thread that begins to
+   * wait, or another queue that arrives, cuts the delay short.
    */
   private long linger() {
     long untilHalfFull = lastMoved == null ? 0 : lastMoved.capacity * LINGER_NANOS_A_SLOT;

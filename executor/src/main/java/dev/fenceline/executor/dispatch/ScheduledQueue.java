@@ -142,7 +142,7 @@ public final class ScheduledQueue<C> {
     scheduler.dispatchSoon(this);
   }
 
-  /** Any thread: whether a device thread's last dispatch found no other queue's work. */
+  /** Any thread: whether a device thread is idle, or is watching this queue as a lone sender. */
   public boolean hasTheDeviceToItself() {
     return scheduler.attention.follows(queue) || scheduler.isDeviceThreadIdle();
   }

@@ -14,7 +14,7 @@ import java.util.function.LongSupplier;
  * @param traits those of the device
  * @param clock nanoseconds, for measuring service times
  * @param deviceClock reads that of a device that is not in order
- * @param watched whether each scheduler keeps a {@link PendingBatches}
+ * @param watched whether each scheduler lists its {@link PendingBatches}
  * @param signalsWanted true once some queue may wait on the device for another hardware queue
  * @param flushed for each hardware queue, how many batches have left its {@link Outbox}
  * @param onLoss loses the device; any thread may call it, and it never blocks

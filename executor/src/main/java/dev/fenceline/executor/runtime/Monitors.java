@@ -23,7 +23,7 @@ public final class Monitors<C> {
   public final @Nullable Rescuer rescuer;
 
   /** By the role that ends each thread's name. */
-  private final Map<String, MonitorThread> sentries = new LinkedHashMap<>();
+  private final Map<String, MonitorThread> threads = new LinkedHashMap<>();
 
   private final Settings settings;
   private final long graceNanos;
@@ -46,11 +46,11 @@ public final class Monitors<C> {
             ? null
             : new Rescuer(monitorSettings.rescue(), queues, onUnrescued, settings.parker());
     if (watch != null) {
-      sentries.put(
+      threads.put(
           "watchdog", new MonitorThread(isLast -> isLast ? 0 : watch.look(), settings.parker()));
     }
     if (rescuer != null) {
-      sentries.put("rescue", rescuer.monitorThread);
+      threads.put("rescue", rescuer.monitorThread);
     }
   }
 
@@ -64,7 +64,7 @@ public final class Monitors<C> {
   }
 
   void start(DeviceHost<C> host) {
-    sentries.forEach(
+    threads.forEach(
         (role, monitorThread) -> monitorThread.start(task -> host.newBlockingThread(role, task)));
   }
 
@@ -109,13 +109,13 @@ public final class Monitors<C> {
     if (loss != null && rescuer != null) {
       rescuer.raiseLoss(loss);
     }
-    sentries.values().forEach(MonitorThread::stop);
+    threads.values().forEach(MonitorThread::stop);
   }
 
   /** A listener's close may be waiting for the rescue, so that one waits for nobody. */
   void join(Deadline deadline) {
     if (!isRescueThread()) {
-      sentries.values().forEach(monitorThread -> monitorThread.join(deadline));
+      threads.values().forEach(monitorThread -> monitorThread.join(deadline));
     }
   }
 }

@@ -199,9 +199,9 @@ public final class QueueService extends AbstractExecutorService {
 
   /** Returns false if the queue is still full at the deadline. */
   boolean executeBy(Runnable command, Deadline deadline) throws InterruptedException {
-    StackSpace.require();
     Future<?> inner = UNSUBMITTED_FUTURE.get();
     UNSUBMITTED_FUTURE.set(null);
+    StackSpace.require();
     ServiceTask task =
         ServiceTask.listedIn(tasks, requireNonNull(command, "command is null"), inner);
     try {
