@@ -44,7 +44,6 @@ class MemoryTest {
   @Test
   void anUnusedQueueKeepsLessThanTwoKibibytes() {
     int count = 20_000;
-    executor.newQueue("first").close(); // The library takes its reserve of heap now.
     MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
     memory.gc();
     long before = memory.getHeapMemoryUsage().getUsed();

@@ -113,6 +113,7 @@ public final class Engine<C> {
   /** Starts the device but no worker, so that a test can step the workers by hand. */
   public static <C> Engine<C> assemble(
       Device<C> device, Settings settings, MonitorSettings monitorSettings) {
+    MemoryReserve.refill();
     Engine<C> engine = new Engine<>(device, settings, monitorSettings);
     engine.connect(settings);
     return engine;

@@ -40,7 +40,6 @@ public class Bystanders extends Scenario {
       held.waitFor(end.at(1));
       new Thread(() -> Uninterruptibly.await(held::synchronize), "waiter").start();
     } else {
-      backend.executor.newQueue("first").close(); // The library takes its reserve of heap now.
       long before = Usage.liveHeap();
       IntStream.range(0, QUEUES).forEach(i -> idle.add(backend.executor.newQueue("idle")));
       Usage.note(Usage.BYTES_A_QUEUE, (double) (Usage.liveHeap() - before) / idle.size(), "B");
