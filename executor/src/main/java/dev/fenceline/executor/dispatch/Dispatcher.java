@@ -135,9 +135,9 @@ final class Dispatcher<C> {
   }
 
   /**
-   * Each look at a producer's ring takes cache lines from it, and it stalls until it has them back.
-   * So the more commands the last look found, the later the next one comes. A thread that begins to
-   * wait, or another queue that arrives, cuts the delay short.
+   * Each look at a producer's ring takes cache lines that the producer must then wait for. So the
+   * more commands the last look found, the later the next one comes. A thread that begins to wait,
+   * or another queue that arrives, cuts the delay short.
    */
   private long linger() {
     long untilHalfFull = lastMoved == null ? 0 : lastMoved.capacity * LINGER_NANOS_A_SLOT;
@@ -153,7 +153,7 @@ final class Dispatcher<C> {
     return hasRoom;
   }
 
-  /** Plays one round, and returns false if the device was full. */
+  /** Gives each listed queue one turn, and returns false if the device was full. */
   private boolean runRound(RunQueue<C> runQueue) {
     runQueue.beginRound();
     for (ScheduledQueue<C> scheduled = runQueue.next();

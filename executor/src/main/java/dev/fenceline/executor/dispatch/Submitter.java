@@ -172,8 +172,9 @@ final class Submitter<C> {
   }
 
   /**
-   * A tail that is read straight after each slice's offer always has a few more commands, so the
-   * device would never linger. Directives and skipped slots cannot wait for that slice to end.
+   * Whether the next read of the tail can wait until the offered slice has run. Reading it at once
+   * would always find a few more commands, so the device would never linger. It cannot wait if the
+   * queue has a directive pending, has failed or is closed.
    */
   private boolean mayReadTailLater() {
     return isSliced && !queue.hasDirectiveFrom(position) && !queue.isDisturbed();
