@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.queues.Uninterruptibly;
+import java.io.NotSerializableException;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -267,5 +270,58 @@ class ExecutorServiceTest {
     shared.cancel();
 
     assertThat(results.take()).isSameAs(skipped).isCancelled();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"failure", "cancel", "abort"})
+  void theCompletableFuturesOfSkippedTasksAreCancelled(String ending) throws InterruptedException {
+    WorkExecutor<Runnable> own = rig.start(1);
+    SoftwareQueue<Runnable> shared = own.queue("shared").shared().open();
+    ExecutorService view = SoftwareQueue.asExecutorService(shared);
+    Gate gate = rig.hold(shared);
+    shared.enqueue(Rig.throwing(boom));
+    CompletableFuture<Integer> done = CompletableFuture.completedFuture(1);
+    CompletableFuture<Integer> pending = new CompletableFuture<>();
+    done.minimalCompletionStage().thenRunAsync(() -> {}, view);
+    List<CompletableFuture<?>> skipped =
+        List.of(
+            CompletableFuture.supplyAsync(() -> 1, view),
+            CompletableFuture.runAsync(new Unserializable(), view),
+            new CompletableFuture<Integer>().completeAsync(() -> 1, view),
+            done.thenApplyAsync(value -> value, view),
+            done.thenComposeAsync(value -> done, view),
+            done.whenCompleteAsync((value, thrown) -> {}, view),
+            done.thenCombineAsync(done, Integer::sum, view),
+            pending.applyToEitherAsync(done, value -> value, view),
+            done.applyToEitherAsync(pending, value -> value, view));
+
+    switch (ending) {
+      case "failure" -> gate.open();
+      case "cancel" -> shared.cancel();
+      default -> own.abort();
+    }
+
+    Rig.until(() -> skipped.stream().allMatch(CompletableFuture::isCancelled));
+    assertThat(pending).isNotDone();
+  }
+
+  @Test
+  void aCompletableFutureWhoseTaskIsHandedBackCompletesWhenThatRuns() throws InterruptedException {
+    rig.hold(queue);
+    CompletableFuture<Integer> future = CompletableFuture.supplyAsync(() -> 1, service);
+
+    service.shutdownNow().forEach(Runnable::run);
+
+    assertThat(future).isCompletedWithValue(1);
+  }
+
+  @SuppressWarnings("serial")
+  private static final class Unserializable implements Runnable, Serializable {
+    @Override
+    public void run() {}
+
+    private Object writeReplace() throws NotSerializableException {
+      throw new NotSerializableException();
+    }
   }
 }
