@@ -1,6 +1,6 @@
 package dev.fenceline.executor;
 
-import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.queues.Text;
 import java.time.Duration;
 

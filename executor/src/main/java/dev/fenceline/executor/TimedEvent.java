@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.device.clock.ClockDomain;
 import dev.fenceline.device.clock.Timestamp;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.point.Point;
-import dev.fenceline.executor.queue.QueueControl;
-import dev.fenceline.executor.state.Stamp;
+import dev.fenceline.executor.event.Point;
+import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.Stamp;
 import java.time.Duration;
 
 /**

@@ -2,7 +2,7 @@ package dev.fenceline.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.export.Export;
+import dev.fenceline.executor.trace.Export;
 import dev.fenceline.executor.trace.Recorder;
 import dev.fenceline.queues.Bounds;
 import java.io.IOException;

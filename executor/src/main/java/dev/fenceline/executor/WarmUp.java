@@ -1,7 +1,7 @@
 package dev.fenceline.executor;
 
 import dev.fenceline.device.host.HostDevice;
-import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.queues.Deadline;
 import java.time.Duration;
 

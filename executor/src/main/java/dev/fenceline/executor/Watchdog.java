@@ -3,7 +3,7 @@ package dev.fenceline.executor;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Log;
-import dev.fenceline.executor.watch.StallWatch;
+import dev.fenceline.executor.monitor.StallWatch;
 import java.time.Duration;
 import java.util.function.Consumer;
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.fenceline.device.sed.Output;
-import dev.fenceline.executor.meter.LatencyLog;
+import dev.fenceline.executor.trace.LatencyLog;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;

@@ -2,8 +2,8 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.executor.dispatch.Claim;
-import dev.fenceline.executor.queue.QueueControl;
+import dev.fenceline.executor.core.Claim;
+import dev.fenceline.executor.core.QueueControl;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.lang.ref.WeakReference;

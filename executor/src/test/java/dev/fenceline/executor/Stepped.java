@@ -2,10 +2,10 @@ package dev.fenceline.executor;
 
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.Trait;
-import dev.fenceline.executor.dispatch.Worker;
-import dev.fenceline.executor.runtime.Engine;
-import dev.fenceline.executor.runtime.Settings;
-import dev.fenceline.executor.watch.StallWatch;
+import dev.fenceline.executor.core.Worker;
+import dev.fenceline.executor.lifecycle.Engine;
+import dev.fenceline.executor.lifecycle.Settings;
+import dev.fenceline.executor.monitor.StallWatch;
 import dev.fenceline.queues.SystemParker;
 import java.time.Duration;
 import java.util.Optional;

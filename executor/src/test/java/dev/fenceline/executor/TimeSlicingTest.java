@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Trait;
-import dev.fenceline.executor.dispatch.Claim;
+import dev.fenceline.executor.core.Claim;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.fenceline.device.sed.Output;
 import dev.fenceline.device.sed.SedDevice;
 import dev.fenceline.device.sed.SedFault;
-import dev.fenceline.executor.dispatch.DispatchInternals;
+import dev.fenceline.executor.core.DispatchInternals;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
 import java.util.ArrayList;

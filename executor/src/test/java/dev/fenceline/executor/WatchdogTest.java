@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Trait;
-import dev.fenceline.executor.state.Entry;
-import dev.fenceline.executor.state.QueueState;
+import dev.fenceline.executor.core.Entry;
+import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
 import java.util.ArrayList;

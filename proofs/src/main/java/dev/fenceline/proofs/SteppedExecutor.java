@@ -6,9 +6,9 @@ import dev.fenceline.executor.ExecutorBuilder;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
-import dev.fenceline.executor.dispatch.Worker;
-import dev.fenceline.executor.runtime.Engine;
-import dev.fenceline.executor.runtime.Settings;
+import dev.fenceline.executor.core.Worker;
+import dev.fenceline.executor.lifecycle.Engine;
+import dev.fenceline.executor.lifecycle.Settings;
 import dev.fenceline.queues.Parker;
 import java.util.function.UnaryOperator;
 

@@ -10,8 +10,8 @@ import dev.fenceline.executor.ErrorPolicy;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
-import dev.fenceline.executor.dispatch.Worker;
-import dev.fenceline.executor.runtime.Settings;
+import dev.fenceline.executor.core.Worker;
+import dev.fenceline.executor.lifecycle.Settings;
 import dev.fenceline.queues.Parker;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.fenceline.executor.service;
 
-import dev.fenceline.executor.queue.Receipt;
+import dev.fenceline.executor.core.Receipt;
 import dev.fenceline.executor.trace.Wrapper;
 import java.util.ArrayList;
 import java.util.List;

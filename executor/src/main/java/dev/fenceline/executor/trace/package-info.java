@@ -1,4 +1,4 @@
-/** The recording of a trace. Knows no queue's state. */
+/** What is measured of a queue: blocked time, latencies, flight recorder events, and a trace with its file. */
 @NullMarked
 package dev.fenceline.executor.trace;
 

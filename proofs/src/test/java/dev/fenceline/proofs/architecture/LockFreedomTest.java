@@ -8,7 +8,7 @@ import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
-import dev.fenceline.executor.dispatch.HardwareQueueScheduler;
+import dev.fenceline.executor.core.HardwareQueueScheduler;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,7 +37,7 @@ class LockFreedomTest {
                 methods(Timeline.class, "fail"),
                 Stream.of(CLASSES.get(Timeline.class).getMethod("signal", long.class)),
                 methods(HardwareQueueScheduler.class, "assist", "serve", "wake"),
-                CLASSES.get("dev.fenceline.executor.dispatch.Range").getMethods().stream())
+                CLASSES.get("dev.fenceline.executor.core.Range").getMethods().stream())
             .flatMap(methods -> methods)
             .toList();
     Map<JavaCodeUnit, String> reached =

@@ -6,7 +6,7 @@ import dev.fenceline.device.Batch;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
-import dev.fenceline.executor.watch.WatchInternals;
+import dev.fenceline.executor.monitor.WatchInternals;
 import dev.fenceline.proofs.DeviceKind;
 import dev.fenceline.proofs.Status;
 import dev.fenceline.proofs.SteppedExecutor;

@@ -3,7 +3,7 @@ package dev.fenceline.proofs.interleavings;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
 import dev.fenceline.executor.failure.Log;
-import dev.fenceline.executor.thread.Relay;
+import dev.fenceline.executor.event.Relay;
 import dev.fenceline.proofs.QuietLog;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,8 +32,8 @@ public final class Explorer {
   /** One thread at a time touches these, so a switch inside them would only use up the budget. */
   private static final String[] CONFINED = {
     "dev.fenceline.queues.IntrusiveList",
-    "dev.fenceline.executor.thread.StackSpace",
-    "dev.fenceline.executor.dispatch.Window",
+    "dev.fenceline.executor.event.StackSpace",
+    "dev.fenceline.executor.core.Window",
     "java.util.ArrayDeque"
   };
 
@@ -100,7 +100,7 @@ public final class Explorer {
                 .methods("verify")
                 .ignore())
         .addGuarantee(
-            forClasses("dev.fenceline.executor.queue.SharedProducer").methods("backOff").ignore())
+            forClasses("dev.fenceline.executor.core.SharedProducer").methods("backOff").ignore())
         .addGuarantee(forClasses(CONFINED).allMethods().ignore())
         .addGuarantee(
             forClasses(ArrayList.class.getName())

@@ -3,7 +3,7 @@ package dev.fenceline.proofs.interleavings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.Checkpoint;
-import dev.fenceline.executor.rescue.Rescuer;
+import dev.fenceline.executor.monitor.Rescuer;
 import dev.fenceline.proofs.DeviceKind;
 import dev.fenceline.proofs.SteppedDevice;
 import dev.fenceline.proofs.SteppedExecutor;

@@ -1,0 +1,80 @@
+package dev.fenceline.executor.core;
+
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queues of one hardware queue that are behind another queue's claim. They are out of the run
+ * queue, and sorted by the stamp of their next batch, so that serving a claim touches only the
+ * queues that it releases. For the token's holder only.
+ */
+final class BlockedQueues<C> {
+  /** The serial keeps queues with equal stamps in the order in which they were blocked. */
+  record Entry<C>(long stamp, long serial, ScheduledQueue<C> scheduled)
+      implements Comparable<Entry<C>> {
+    @Override
+    public int compareTo(Entry<C> other) {
+      int byStamp = Long.compare(stamp, other.stamp);
+      return byStamp != 0 ? byStamp : Long.compare(serial, other.serial);
+    }
+  }
+
+  private final Claims<C> claims;
+  private final Consumer<ScheduledQueue<C>> onReleased;
+  private final NavigableSet<Entry<C>> high = new TreeSet<>();
+  private final NavigableSet<Entry<C>> normal = new TreeSet<>();
+  private long serials;
+
+  BlockedQueues(Claims<C> claims, Consumer<ScheduledQueue<C>> onReleased) {
+    this.claims = claims;
+    this.onReleased = onReleased;
+  }
+
+  boolean isEmpty() {
+    return normal.isEmpty() && high.isEmpty();
+  }
+
+  void add(ScheduledQueue<C> scheduled, long stamp) {
+    Entry<C> entry = new Entry<>(stamp, serials++, scheduled);
+    scheduled.dispatchState().blocked = entry;
+    setOf(scheduled).add(entry);
+  }
+
+  /** Returns false if the queue was not here. */
+  boolean remove(ScheduledQueue<C> scheduled) {
+    Entry<C> entry = scheduled.dispatchState().blocked;
+    scheduled.dispatchState().blocked = null;
+    return entry != null && setOf(scheduled).remove(entry);
+  }
+
+  /** Releases each queue that the claims now allow to submit. */
+  void releaseAllowed() {
+    if (!high.isEmpty()) {
+      release(high, claims.earliestHigh());
+    }
+    if (!normal.isEmpty()) {
+      release(normal, claims.barrier());
+    }
+  }
+
+  private void release(NavigableSet<Entry<C>> blocked, @Nullable Claim<C> barrier) {
+    while (!blocked.isEmpty() && (barrier == null || blocked.first().stamp < barrier.order)) {
+      release(blocked.first().scheduled);
+    }
+    if (barrier != null) {
+      release(barrier.scheduled);
+    }
+  }
+
+  private void release(ScheduledQueue<C> scheduled) {
+    if (remove(scheduled)) {
+      onReleased.accept(scheduled);
+    }
+  }
+
+  private NavigableSet<Entry<C>> setOf(ScheduledQueue<C> scheduled) {
+    return scheduled.high ? high : normal;
+  }
+}

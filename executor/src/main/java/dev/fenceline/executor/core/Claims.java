@@ -1,0 +1,107 @@
+package dev.fenceline.executor.core;
+
+import dev.fenceline.queues.IntrusiveList;
+import dev.fenceline.queues.MpscStack;
+import java.util.Comparator;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fences on one hardware queue, in the order made.
+ *
+ * <p>The dispatcher reads a queue's tail, then takes in the posted claims, and stamps that tail
+ * with how many it has ranked so far. A command enqueued after a fence returned can therefore only
+ * be under a tail whose stamp includes that fence. The tail may be submitted once none of the
+ * claims in its stamp is in force. Later claims do not count, so fences starve nobody; and the
+ * earliest claim in force can always be served, so they cannot deadlock.
+ *
+ * <p>A high queue looks only at the claims of high queues. A normal one looks at all.
+ *
+ * <p>Any thread pushes to the two stacks, which pairs with {@link #takeIn}. The rest is for the
+ * token's holder.
+ */
+final class Claims<C> {
+  private static final Comparator<Claim<?>> BY_RANK =
+      Comparator.comparingLong(claim -> claim.order);
+  final MpscStack<Claim<C>> posted = new MpscStack<>();
+  final MpscStack<ScheduledQueue.Ticket<C>> woken = new MpscStack<>();
+
+  private final IntrusiveList<Claim<C>> unranked = new IntrusiveList<>();
+  private final IntrusiveList<ScheduledQueue.Ticket<C>> waking = new IntrusiveList<>();
+
+  /** Each normal queue's earliest claim, by rank. One that rests leaves as it reaches the front. */
+  private final NavigableSet<Claim<C>> normal = new TreeSet<>(BY_RANK);
+
+  /** The same for the high queues. */
+  private final NavigableSet<Claim<C>> high = new TreeSet<>(BY_RANK);
+
+  private long count;
+
+  /** Ranks the posted claims, and returns the stamp for a tail that was read before this call. */
+  long takeIn() {
+    posted.drainTo(unranked);
+    for (Claim<C> claim = unranked.poll(); claim != null; claim = unranked.poll()) {
+      if (!claim.isOver()) {
+        claim.order = ++count;
+
+        claim.scheduled.dispatchState().claims.add(claim);
+      }
+    }
+    woken.drainTo(waking);
+    for (ScheduledQueue.Ticket<C> ticket = waking.poll(); ticket != null; ticket = waking.poll()) {
+      ticket.scheduled.dispatchState().claims.wake();
+    }
+    return count;
+  }
+
+  /** The earliest claim in force. */
+  @Nullable Claim<C> barrier() {
+    Claim<C> ofHigh = earliest(high);
+    Claim<C> ofNormal = earliest(normal);
+    return ofHigh != null && (ofNormal == null || ofHigh.order < ofNormal.order)
+        ? ofHigh
+        : ofNormal;
+  }
+
+  /** The earliest claim in force that a high queue has to respect. */
+  @Nullable Claim<C> earliestHigh() {
+    return earliest(high);
+  }
+
+  private @Nullable Claim<C> earliest(NavigableSet<Claim<C>> ranked) {
+    while (!ranked.isEmpty()) {
+      Claim<C> claim = ranked.first();
+      if (claim.isOver()) {
+        claim.scheduled.dispatchState().claims.wake();
+      } else if (claim.scheduled.dispatchState().claims.tryRest()) {
+        delist(claim);
+      } else {
+        return claim;
+      }
+    }
+    return null;
+  }
+
+  /** How far the claims let a queue submit a tail with this stamp. */
+  long allowance(ScheduledQueue<C> scheduled, long stamp) {
+    Claim<C> barrier = scheduled.high ? earliest(high) : barrier();
+    if (barrier == null || barrier.order > stamp) {
+      return Long.MAX_VALUE;
+    }
+    return barrier.scheduled == scheduled ? barrier.point : 0;
+  }
+
+  void enlist(Claim<C> claim) {
+    if (!claim.isListed) {
+      claim.isListed = (claim.scheduled.high ? high : normal).add(claim);
+    }
+  }
+
+  void delist(Claim<C> claim) {
+    if (claim.isListed) {
+      claim.isListed = false;
+      (claim.scheduled.high ? high : normal).remove(claim);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package dev.fenceline.executor.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.failure.EnqueueSite;
+import dev.fenceline.executor.trace.LatencyLog;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one call adds to a queue, whole or not at all: some commands, or one directive.
+ *
+ * @param commands empty for a directive
+ * @param directive null for commands
+ * @param site where the call was made, if the queue records that
+ * @param startNanos when it began, if the queue records that
+ */
+public record Entry<C>(
+    List<C> commands, @Nullable Directive directive, @Nullable EnqueueSite site, long startNanos) {
+  public static <C> Entry<C> ofCommand(C command) {
+    return ofCommands(List.of(requireNonNull(command, "command is null")));
+  }
+
+  public static <C> Entry<C> ofCommands(List<C> commands) {
+    return new Entry<>(commands, null, null, LatencyLog.UNTIMED);
+  }
+
+  public static <C> Entry<C> ofDirective(Directive directive) {
+    return new Entry<>(List.of(), directive, null, LatencyLog.UNTIMED);
+  }
+
+  public Entry<C> withThisSite() {
+    return new Entry<>(commands, directive, new EnqueueSite(), startNanos);
+  }
+
+  public Entry<C> startedAt(long nanos) {
+    return directive == null ? new Entry<>(commands, null, site, nanos) : this;
+  }
+
+  public int slots() {
+    return directive == null ? commands.size() : 1;
+  }
+}

@@ -1,0 +1,117 @@
+package dev.fenceline.executor.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.event.Point;
+import dev.fenceline.executor.event.WaitSources;
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * A queue's epochs. A reset, from any thread, only offers a new epoch. It starts with the next
+ * slot, so an enqueue that races with a reset can never slip past a failure unwarned.
+ */
+public final class Epochs {
+  private final String queueName;
+  private final Owner owner;
+
+  /** The epoch that new events belong to. Replaced by a reset, on any thread. */
+  private final AtomicReference<EpochLink> latest;
+
+  /**
+   * The epoch that the last slot went to. Written by the owner, or on a shared queue by the token's
+   * holder.
+   */
+  private volatile EpochLink current;
+
+  /** The earliest epoch that is not wholly settled. Written by the token's holder. */
+  private volatile EpochLink oldest;
+
+  Epochs(String queueName, Owner owner, long firstPosition) {
+    this.queueName = queueName;
+    this.owner = owner;
+    EpochLink first =
+        new EpochLink(new Epoch(queueName, owner, firstPosition, 0, new WaitSources()));
+    first.epoch.startAt(firstPosition);
+    latest = new AtomicReference<>(first);
+    current = first;
+    oldest = first;
+  }
+
+  public EpochLink latest() {
+    return requireNonNull(latest.get());
+  }
+
+  public Epoch current() {
+    return current.epoch;
+  }
+
+  public EpochLink oldest() {
+    return oldest;
+  }
+
+  /** Offers a successor to a failed epoch. Returns false if another reset was first. */
+  public boolean reset(EpochLink failed, long tail) {
+    owner.wake();
+    Epoch fresh = new Epoch(queueName, owner, tail, failed.epoch.number + 1, new WaitSources());
+    return latest.compareAndSet(failed, new EpochLink(fresh));
+  }
+
+  /** The owner, or a shared queue's token holder: starts an offered epoch at its tail. */
+  public void start(EpochLink offered, long tail) {
+    offered.epoch.startAt(tail);
+    current.next = offered;
+    current = offered;
+  }
+
+  /** The token's holder only, just before it settles a position. */
+  public void commit(long point) {
+    EpochLink link = oldest;
+    link.epoch.commit(Math.min(point, link.end()));
+    while (link.end() <= point) {
+      link = requireNonNull(link.next);
+      link.epoch.commit(Math.min(point, link.end()));
+      oldest = link;
+    }
+  }
+
+  /** Any thread. No command that has not been granted yet will run. */
+  public void stop(Fault fault, boolean dropWaits) {
+    EpochLink last = latest();
+    // Latest first: what it holds must not start once an older epoch's waits are dropped.
+    stop(last.epoch, fault, dropWaits, last.epoch);
+    for (EpochLink link = oldest; link != null && link != last; link = link.next) {
+      stop(link.epoch, fault, dropWaits, last.epoch);
+    }
+  }
+
+  /**
+   * The token's holder only, before it settles a wait whose source may still run. The events of the
+   * wait's epoch go on covering that source, and so do those of later epochs up to the given one,
+   * which were recorded while the wait still held the queue.
+   */
+  void listSourceOfWait(long position, Point source, Epoch last) {
+    for (EpochLink link = oldest.at(position);
+        link != null && link.epoch.number < last.number;
+        link = link.next) {
+      link.epoch.sources.add(position, source);
+    }
+    last.sources.add(position, source);
+  }
+
+  /** An epoch outside the queue, in which every point has failed and covers the given sources. */
+  public Epoch failedThroughout(Failure failure, WaitSources sources) {
+    Epoch epoch = new Epoch(queueName, owner, 0, 0, sources);
+    epoch.startAt(-1);
+    epoch.fail(failure.movedTo(-1));
+    return epoch;
+  }
+
+  private static void stop(Epoch epoch, Fault fault, boolean dropWaits, Epoch latest) {
+    epoch.stop(fault);
+    if (dropWaits) {
+      epoch.dropWaits(latest);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.fenceline.executor.core;
+
+import dev.fenceline.device.Trait;
+import dev.fenceline.queues.Parker;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** Runs a stepped device's time on, for a closing thread, a cycle at a time. Immutable. */
+public final class FastForward<C> implements Placement.SteppedTime {
+  private final Supplier<List<HardwareQueueScheduler<C>>> schedulers;
+  private final Parker parker;
+  private final BooleanSupplier stands;
+
+  public FastForward(Supplier<List<HardwareQueueScheduler<C>>> schedulers, Parker parker) {
+    this(schedulers, parker, () -> false);
+  }
+
+  private FastForward(
+      Supplier<List<HardwareQueueScheduler<C>>> schedulers, Parker parker, BooleanSupplier stands) {
+    this.schedulers = schedulers;
+    this.parker = parker;
+    this.stands = stands;
+  }
+
+  /** Whether the device is stepped, so that a close must do more than wait. */
+  public boolean isNeeded() {
+    return schedulers.get().get(0).context.traits().contains(Trait.STEPPED);
+  }
+
+  public FastForward<C> standingWhile(BooleanSupplier condition) {
+    return new FastForward<>(schedulers, parker, condition);
+  }
+
+  /** The condition is tested under the token, before each cycle. Returns whether time moved. */
+  @Override
+  public boolean runWhile(BooleanSupplier wanted) {
+    AtomicBoolean moved = new AtomicBoolean();
+    for (HardwareQueueScheduler<C> scheduler : schedulers.get()) {
+      scheduler.step(
+          () -> wanted.getAsBoolean() && !stands.getAsBoolean(),
+          () -> {
+            boolean moves = scheduler.device.skipAhead();
+            moved.compareAndSet(false, moves);
+            return moves;
+          },
+          parker);
+    }
+    return moved.get();
+  }
+}

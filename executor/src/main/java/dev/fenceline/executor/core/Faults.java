@@ -1,0 +1,111 @@
+package dev.fenceline.executor.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.FailureCount;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.executor.failure.Log;
+import dev.fenceline.executor.failure.Policy;
+import dev.fenceline.executor.trace.Meter;
+import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.executor.event.Role;
+import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.Text;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a queue's error policy. Any thread may call it, unless stated. */
+public final class Faults {
+  private final String queueName;
+  private final Policy policy;
+  private final boolean mergesFailures;
+  private final Sites sites;
+  private final Meter meter;
+  private final Counter settled;
+  private final Consumer<Failure> file;
+
+  /** Replaced by whichever thread finds it closed. Empty unless the policy counts failures. */
+  private final AtomicReference<@Nullable FailureCount> failureCount = new AtomicReference<>();
+
+  /** The token's holder's own. */
+  private @Nullable Failure adopted;
+
+  Faults(
+      QueueSettings settings, Sites sites, Meter meter, Counter settled, Consumer<Failure> file) {
+    this.meter = meter;
+    this.settled = settled;
+    this.queueName = settings.name();
+    this.policy = settings.policy();
+    this.mergesFailures = settings.is(Mode.TIMED);
+    this.sites = sites;
+    this.file = file;
+    failureCount.set(policy.countsFailures() ? new FailureCount() : null);
+  }
+
+  /** Call this before the slot that failed is settled. */
+  public void report(Epoch epoch, long position, FaultKind kind, Throwable cause) {
+    Failure failure = Failure.at(queueName, position, Fault.of(kind, cause, sites.at(position)));
+    meter.failed.incrementAndGet();
+    meter.onFault(failure);
+    if (policy.countsFailures()) {
+      while (!requireNonNull(openFailureCount()).tryAdd(failure, file)) {}
+    } else if (!tryHandler(failure)) {
+      epoch.fail(failure);
+      file.accept(failure);
+      if (mergesFailures) {
+        epoch.failureMerger.add(failure);
+      }
+    }
+  }
+
+  /** Leaves a failure for {@code close} to report unless it is collected, and calls any rescue. */
+  public void file(Failure failure) {
+    meter.onFault(failure);
+    file.accept(failure);
+  }
+
+  /**
+   * The token's holder only, once a wait's outcome is known: files its failure, which may have
+   * begun outside this executor.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  public void adopt(Epoch epoch, long waitPosition) {
+    Failure failure = epoch.failure();
+    if (failure != null
+        && failure != adopted
+        && failure.position() == waitPosition
+        && failure.inherited()
+        && !failure.fault().isDeliberate()) {
+      adopted = failure;
+      file(failure);
+    }
+  }
+
+  /** The count for a new event, or null if the policy keeps none. */
+  public @Nullable FailureCount openFailureCount() {
+    FailureCount seen = failureCount.get();
+    return seen == null || !seen.isClosed()
+        ? seen
+        : failureCount.updateAndGet(
+            current -> current == seen ? seen.successor(settled.get()) : current);
+  }
+
+  /** A handler that throws has not handled it, so the queue then stops after all. */
+  private boolean tryHandler(Failure failure) {
+    Consumer<? super CommandFailedException> handler = policy.handler();
+    if (handler == null) {
+      return false;
+    }
+    try {
+      Role.runAsService(() -> handler.accept(failure.toException(queueName)));
+      return true;
+    } catch (Throwable thrown) {
+      Log.warn("the error handler of queue %s threw".formatted(Text.quote(queueName)), thrown);
+      return false;
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.fenceline.executor.core;
+
+import dev.fenceline.executor.trace.Track;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A timestamp for a device that is not in order: the host reads its clock as the slots before
+ * settle.
+ */
+final class HostStamp {
+  private HostStamp() {}
+
+  /** The token's holder only, before it passes over the slot. */
+  static void schedule(Stamp stamp, QueueState<?> queue, long position, SchedulerContext context) {
+    Track track = stamp.isTraced ? queue.meter.track : null;
+    queue.unreadStamps.incrementAndGet();
+    queue.progress.settling.whenReached(
+        position,
+        () -> {
+          queue.unreadStamps.decrementAndGet();
+          read(stamp, track, position, context);
+        });
+  }
+
+  private static void read(
+      Stamp stamp, @Nullable Track track, long position, SchedulerContext context) {
+    long before = System.nanoTime();
+    try {
+      stamp.set(context.deviceClock().getAsLong());
+    } catch (Throwable thrown) {
+      context.onLoss().accept(thrown);
+      return;
+    }
+    if (track != null) {
+      track.stamped(before, position, stamp.reading());
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.fenceline.executor.core;
+
+import dev.fenceline.queues.Ownership;
+import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.SlotWriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one thread that may add to a queue. A shared queue never has one, and a thread that has ended
+ * counts as none.
+ */
+public final class Owner {
+  private final SlotWriter<?> writer;
+  private final Parker parker;
+  private final Runnable onWake;
+
+  private final Ownership ownership = new Ownership();
+
+  /** Written by one producer at a time, around a wait for room. Pairs with the load in wake. */
+  private volatile @Nullable Thread blocked;
+
+  Owner(SlotWriter<?> writer, Parker parker, Runnable onWake) {
+    this.writer = writer;
+    this.parker = parker;
+    this.onWake = onWake;
+  }
+
+  public boolean isCurrentThread() {
+    return ownership.isCurrentThread();
+  }
+
+  public boolean isVacant() {
+    return ownership.isVacant();
+  }
+
+  /** Claims a vacant queue. Returns the other thread that owns it, or null if this one does. */
+  public @Nullable Thread claim() {
+    Thread other = ownership.claim();
+    if (other == null) {
+      writer.revokePermit(); // An owner that has ended may have left its own.
+    }
+    return other;
+  }
+
+  /** The owner only. */
+  public void vacate() {
+    writer.revokePermit();
+    ownership.vacate();
+  }
+
+  /** A producer, before it checks for the last time whether to park. */
+  public void setBlocked(boolean value) {
+    blocked = value ? Thread.currentThread() : null;
+  }
+
+  /**
+   * Any thread: has producers look again, after a volatile store that closed or failed the queue.
+   */
+  public void wake() {
+    writer.revokePermit();
+    Thread sleeper = blocked;
+    if (sleeper != null) {
+      parker.unpark(sleeper);
+    }
+    onWake.run();
+  }
+}

@@ -1,0 +1,27 @@
+package dev.fenceline.executor.core;
+
+import dev.fenceline.device.Device;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a software queue runs.
+ *
+ * @param device compared by identity, to tell executors apart
+ * @param hardwareQueue the index on that device
+ * @param exclusive whether the software queue has that hardware queue to itself
+ * @param steppedTime null unless the device's time is stepped by hand
+ */
+public record Placement(
+    Device<?> device, int hardwareQueue, boolean exclusive, @Nullable SteppedTime steppedTime) {
+  /** How a closing thread moves a stepped device's time. */
+  public interface SteppedTime {
+    /** The condition is tested before each cycle. Returns whether time moved. */
+    boolean runWhile(BooleanSupplier wanted);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  public boolean sharesDeviceWith(Placement other) {
+    return device == other.device;
+  }
+}

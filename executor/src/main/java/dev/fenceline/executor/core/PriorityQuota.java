@@ -1,0 +1,42 @@
+package dev.fenceline.executor.core;
+
+/**
+ * Divides a hardware queue between the two priorities. While a high queue has a backlog, the normal
+ * ones together get one batch for every eight of the high ones. Windows and slices make batches
+ * about equal in time. For the token's holder only.
+ */
+final class PriorityQuota {
+  static final int HIGH_BATCHES_PER_NORMAL = 8;
+
+  /** Only there would a normal batch stand in a high one's way, and is a high one sure to end. */
+  private final boolean inOrder;
+
+  private int backlogs;
+  private int highBatches;
+
+  /** Whether high queues are letting the normal ones go first, which is for one batch only. */
+  boolean highIsYielding;
+
+  PriorityQuota(boolean inOrder) {
+    this.inOrder = inOrder;
+  }
+
+  boolean isNormalDue() {
+    return highBatches == HIGH_BATCHES_PER_NORMAL;
+  }
+
+  boolean admits(ScheduledQueue<?> scheduled) {
+    boolean contended = highIsYielding || (inOrder && backlogs > 0);
+    return !contended || scheduled.high || isNormalDue();
+  }
+
+  void onBatch(ScheduledQueue<?> scheduled) {
+    highBatches = scheduled.high ? Math.min(highBatches + 1, HIGH_BATCHES_PER_NORMAL) : 0;
+  }
+
+  void afterTurn(ScheduledQueue<?> scheduled, Stop before, Stop now) {
+    if (scheduled.high && before.leavesBacklog() != now.leavesBacklog()) {
+      backlogs += now.leavesBacklog() ? 1 : -1;
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package dev.fenceline.executor.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Padded;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The calls that add to a queue. If one throws, it has added nothing, unless a subclass says so.
+ */
+public abstract class Producer<C> extends Padded {
+  final QueueState<C> queue;
+
+  Producer(QueueState<C> queue) {
+    this.queue = queue;
+  }
+
+  public static <C> Producer<C> of(QueueControl<C> control) {
+    QueueState<C> queue = control.state;
+    Producer<C> producer =
+        queue.sharedWriter == null
+            ? new SoleProducer<>(queue, control.scheduled)
+            : new SharedProducer<>(queue, queue.sharedWriter, control.scheduled);
+    if (queue.custodian != null) {
+      producer = new CustodialProducer<>(producer, queue.custodian);
+    }
+    if (queue.meter.watchesEnqueues()) {
+      producer = new MeteredProducer<>(producer);
+    }
+    return queue.settings.is(Mode.SYNCHRONOUS) || queue.settings.is(Mode.RECORDS_SITES)
+        ? new DebugProducer<>(producer, control)
+        : producer;
+  }
+
+  /** Returns false if the queue is full. */
+  public boolean tryEnqueue(C command) {
+    Receipt receipt = tryAdd(Entry.ofCommand(command));
+    if (receipt != null) {
+      afterAdding(receipt);
+    }
+    return receipt != null;
+  }
+
+  public void enqueue(C command) {
+    add(Entry.ofCommand(command));
+  }
+
+  public void enqueueAll(Collection<? extends C> commands) {
+    List<C> copy = new ArrayList<>(commands);
+    copy.forEach(command -> requireNonNull(command, "commands contains null"));
+    if (copy.size() > queue.capacity) {
+      throw new IllegalArgumentException(
+          "%s holds %d commands, and cannot take %d at once: split them, or raise its capacity"
+              .formatted(queue, queue.capacity, copy.size()));
+    }
+    if (!copy.isEmpty()) {
+      add(Entry.ofCommands(copy));
+    }
+  }
+
+  /** Returns false if the queue is still full at the deadline. */
+  public final boolean enqueue(C command, Deadline deadline) throws InterruptedException {
+    return tryEnqueue(command)
+        || (!deadline.isImmediate() && addBy(Entry.ofCommand(command), deadline) != null);
+  }
+
+  /** Returns null if the queue is still full at the deadline. */
+  public final @Nullable Receipt addBy(Entry<C> entry, Deadline deadline)
+      throws InterruptedException {
+    Receipt receipt = add(entry, deadline);
+    if (receipt != null) {
+      afterAdding(receipt);
+    }
+    return receipt;
+  }
+
+  /** Blocks while the queue is full. */
+  public final Receipt add(Entry<C> entry) {
+    Receipt receipt;
+    try {
+      receipt = addOrCancel(entry);
+    } catch (RuntimeException refusal) {
+      if (entry.directive() != null) {
+        entry.directive().onRefused(refusal);
+      }
+      throw refusal;
+    }
+    afterAdding(receipt);
+    return receipt;
+  }
+
+  public abstract void handOver();
+
+  /** Returns null if the queue is full. */
+  abstract @Nullable Receipt tryAdd(Entry<C> entry);
+
+  /** Returns null if the queue is still full at the deadline. */
+  abstract @Nullable Receipt add(Entry<C> entry, Deadline deadline) throws InterruptedException;
+
+  void afterAdding(Receipt receipt) {}
+
+  final void requireOpen() {
+    if (queue.closing.isOpen()) {
+      return;
+    }
+    Failure termination = queue.termination();
+    if (termination != null && termination.fault().isLoss()) {
+      throw termination.collect(queue.name);
+    }
+    throw new IllegalStateException(queue + " is closed: open another queue for more work");
+  }
+
+  private Receipt addOrCancel(Entry<C> entry) {
+    try {
+      return requireNonNull(add(entry, Deadline.NEVER));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      CancellationException refusal =
+          new CancellationException("interrupted while " + queue + " was full: nothing was added");
+      refusal.initCause(e);
+      throw refusal;
+    }
+  }
+}

@@ -1,0 +1,360 @@
+package dev.fenceline.executor.core;
+
+import dev.fenceline.device.Custodian;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.FailureCount;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.trace.LatencyLog;
+import dev.fenceline.executor.trace.Meter;
+import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.executor.core.Directives.Placed;
+import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.trace.Origin;
+import dev.fenceline.executor.trace.Track;
+import dev.fenceline.queues.MarkRing;
+import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.Seal;
+import dev.fenceline.queues.SlotRing;
+import dev.fenceline.queues.SlotWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One software queue: a ring of slots, each a command or a directive, and three positions in it.
+ *
+ * <pre>
+ *   settled  &lt;=  submitted  &lt;=  tail
+ * </pre>
+ *
+ * <p>The owner raises the tail, or on a shared queue any producer does, through the {@link
+ * SharedWriter}. Whoever holds the hardware queue's token raises the other two: a slot is submitted
+ * once it has gone to the device or been passed over, and settled once it can no longer run or hold
+ * the queue. Each is a volatile store, which is the whole happens-before chain from a producer,
+ * through the device, to a waiter. A slot is reused once it is {@link Progress#consumed}.
+ */
+public final class QueueState<C> {
+  public final String name;
+
+  public final Object identity;
+
+  public final QueueSettings settings;
+  public final int capacity;
+  public final long firstPosition;
+  public final Placement placement;
+  public final @Nullable Custodian<C> custodian;
+  public final Parker parker;
+
+  /** Completes its executor's futures, and has the relay to that executor's helper threads. */
+  public final FutureCompleter futures;
+
+  public final SlotRing<C> slots;
+
+  /**
+   * For a queue that is not shared. Its tail can lie beyond the seal: read {@link #acceptedTail}.
+   */
+  public final SlotWriter<C> writer;
+
+  /** Only for a shared queue. */
+  public final @Nullable SharedWriter<C> sharedWriter;
+
+  /** Marks the last slot before each recorded point. A range ends at every mark. */
+  public final MarkRing marks;
+
+  /** Set once, by the first thread that makes a future of this queue. */
+  final AtomicReference<@Nullable Object> futureOrder = new AtomicReference<>();
+
+  public final Seal closing = new Seal(this::lastTail);
+  public final Owner owner;
+  public final Directives directives = new Directives();
+  public final Epochs epochs;
+  public final Submission submission;
+  public final Progress progress;
+  public final Sites sites;
+  public final Faults faults;
+  public final Meter meter;
+
+  /**
+   * Timestamps that wait for earlier work, and may have left their slots. The token's holder counts
+   * them.
+   */
+  public final AtomicInteger unreadStamps = new AtomicInteger();
+
+  /** The first unsettled slot's wait, if that is on the device. The token's holder writes it. */
+  public volatile @Nullable Placed deviceWait;
+
+  /** Failed events up to here need not settle to complete. The token's holder raises it. */
+  volatile long abandonedThrough;
+
+  /** Set by the aborting thread, before it stops any epoch. See {@link UnstartedCommands}. */
+  private volatile boolean isCollecting;
+
+  /** Set by that thread once it has the commands, which pairs with the load in onFinished. */
+  private volatile boolean isCollected;
+
+  /** The consumer files a failure of this queue, on any thread, and must not block. */
+  public QueueState(
+      QueueSettings settings,
+      Placement placement,
+      @Nullable Custodian<C> custodian,
+      Parker parker,
+      FutureCompleter futures,
+      long firstPosition,
+      @Nullable Origin traced,
+      BiConsumer<QueueState<?>, Failure> file) {
+    this.name = settings.name();
+    this.identity = new Identity(name);
+    this.settings = settings;
+    this.capacity = settings.capacity();
+    this.placement = placement;
+    this.custodian = custodian;
+    this.parker = parker;
+    this.futures = futures;
+    this.firstPosition = firstPosition;
+    this.meter =
+        new Meter(
+            name,
+            traced == null ? null : new Track(traced, name, placement.hardwareQueue(), identity),
+            settings.is(Mode.RECORDS_LATENCIES)
+                ? new LatencyLog(capacity, firstPosition, settings.intervalNanos())
+                : null);
+    this.slots = new SlotRing<>(capacity, firstPosition);
+    this.writer = new SlotWriter<>(slots, firstPosition);
+    this.owner = new Owner(writer, parker, this::tellListeners);
+    this.marks = new MarkRing(capacity);
+    this.epochs = new Epochs(name, owner, firstPosition);
+    this.submission = new Submission(capacity, firstPosition);
+    this.progress = new Progress(firstPosition, settings.is(Mode.TIMED), meter.latencies);
+    this.sites = new Sites(capacity, settings.is(Mode.RECORDS_SITES));
+    this.faults =
+        new Faults(settings, sites, meter, progress.settled, failure -> file.accept(this, failure));
+    this.sharedWriter = settings.is(Mode.SHARED) ? new SharedWriter<>(this, firstPosition) : null;
+  }
+
+  /** The owner only, with room. Returns whether it still has its permit afterwards. */
+  public boolean write(Entry<C> entry) {
+    describe(writer.tail(), entry);
+    return entry.directive() == null ? writer.appendAll(entry.commands()) : writer.append(null);
+  }
+
+  /**
+   * The owner only, or on a shared queue the token's holder: stores what stands beside an entry's
+   * slots.
+   */
+  void describe(long start, Entry<?> entry) {
+    sites.set(start, entry.slots(), entry.site());
+    for (int i = 0; meter.latencies != null && i < entry.slots(); i++) {
+      meter.latencies.setStart(start + i, entry.startNanos());
+    }
+    if (entry.directive() != null) {
+      directives.add(start, entry.directive());
+    }
+  }
+
+  /**
+   * The token's holder only. Returns the end of the slots that can be submitted, which on a shared
+   * queue may be short of the accepted tail.
+   */
+  public long fetchTail() {
+    long tail = acceptedTail();
+    return sharedWriter == null ? tail : sharedWriter.advanceFilled(tail);
+  }
+
+  /** The tail is read first: if the seal is then open, that tail is within any later limit. */
+  public long acceptedTail() {
+    long seen = tail();
+    return Math.min(seen, closing.limit());
+  }
+
+  /**
+   * Any thread: false while a shared queue's producer has yet to fill a slot that it has claimed.
+   */
+  public boolean isFilled() {
+    return sharedWriter == null || sharedWriter.isFilledUpTo(acceptedTail());
+  }
+
+  /**
+   * The epoch of the last slot that was accepted. It may be an earlier one until {@link #isFilled}.
+   */
+  public Epoch newestEpoch() {
+    return sharedWriter == null
+        ? epochs.oldest().at(acceptedTail() - 1).epoch
+        : sharedWriter.newestEpoch();
+  }
+
+  /**
+   * Whether the first unsettled slot has been given up, so that all behind it may wait for good.
+   */
+  public boolean isStuck() {
+    return epochs.oldest().at(progress.settled.get()).epoch.isAbandoned();
+  }
+
+  /** The tail, for the executor's own use. No range need end there, and a reset does not count. */
+  public QueuePoint tailPoint() {
+    return new QueuePoint(this, acceptedTail(), newestEpoch(), null);
+  }
+
+  /** For a closed queue: the tail point, once every accepted slot has shown its epoch. */
+  public QueuePoint endPoint() {
+    while (sharedWriter != null && !isFilled()) {
+      sharedWriter.pause();
+    }
+    return tailPoint();
+  }
+
+  /** Notes that the current thread is being told of a failure, which may be its epoch's. */
+  public void markTold(Epoch epoch, Failure failure) {
+    if (sharedWriter != null) {
+      sharedWriter.lastAdds.markTold(failure);
+      return;
+    }
+    Failure ofEpoch = epoch.failure();
+    if (owner.isCurrentThread() && ofEpoch != null && ofEpoch.fault() == failure.fault()) {
+      epoch.markSeenByOwner();
+    }
+  }
+
+  /** Any thread: all that a directive is held by. */
+  public List<Leaf> obstaclesTo(Placed placed) {
+    List<Leaf> found = new ArrayList<>();
+    Epoch epoch = epochs.oldest().at(placed.position()).epoch;
+    placed.directive().obstacle(epoch, placed.position(), leaf -> !found.add(leaf));
+    return found;
+  }
+
+  /**
+   * The token's holder only, once the first unsettled slot has failed and may never end: completes
+   * the failed events, though they have not settled. Work added since a reset is stuck behind that
+   * slot, and fails with it.
+   */
+  public void abandon(Failure cause) {
+    EpochLink link = epochs.oldest().at(progress.settled.get());
+    boolean isNews = link.epoch.tryAbandon();
+    long tail = fetchTail(); // After the flag: a producer publishes its slot and then loads that.
+    while (link.end() < tail) {
+      long start = link.end();
+      link = link.at(start);
+      if (link.epoch.tryOverrule(cause.movedTo(start))) {
+        link.epoch.tryAbandon();
+      }
+    }
+    isNews |= tail > abandonedThrough;
+    abandonedThrough = tail;
+    if (isNews) {
+      progress.review();
+      submission.submitted.review();
+    }
+  }
+
+  /** Whether the queue is closed, or the epoch that its owner writes to has failed. */
+  public boolean isDisturbed() {
+    return !closing.isOpen() || epochs.current().hasFailed();
+  }
+
+  /** The abort or loss that ended this queue, at its first unsettled position, or null. */
+  public @Nullable Failure termination() {
+    Fault fault = progress.termination();
+    return fault == null ? null : Failure.at(name, progress.terminatedAt(), fault);
+  }
+
+  /** Whether a directive has been added that the dispatcher, at this position, has not passed. */
+  public boolean hasDirectiveFrom(long position) {
+    return sharedWriter == null ? directives.hasPending() : sharedWriter.hasDirectiveFrom(position);
+  }
+
+  /** Whether a synchronize would throw. */
+  public boolean hasFailure() {
+    FailureCount failureCount = faults.openFailureCount();
+    return epochs.latest().epoch.hasFailed()
+        || (failureCount != null && failureCount.firstBefore(Long.MAX_VALUE) != null);
+  }
+
+  public boolean hasWorkOnDevice() {
+    return submission.submitted.get() > progress.settled.get();
+  }
+
+  /** Whether the queue is closed and nothing of it can still run. */
+  public boolean isFinished() {
+    return progress.settled.get() >= closing.limit();
+  }
+
+  /** Empties the slots of commands that will not run, unless an abort is about to return them. */
+  public void discard(long start, long end) {
+    if (!isCollecting) {
+      empty(start, end);
+    }
+    progress.countSkipped(end - start);
+    if (meter.latencies != null) {
+      meter.latencies.forget(start, end);
+    }
+    if (meter.track != null) {
+      meter.track.skipped(start, (int) (end - start));
+    }
+  }
+
+  /**
+   * The token's holder only, once the queue has finished: lets go of all that has an element for
+   * each slot, which the queue's events would otherwise keep. An abort does that itself, once it
+   * has the commands.
+   */
+  public void onFinished() {
+    if (!isCollecting || isCollected) {
+      releaseRings();
+    }
+  }
+
+  void endCollecting() {
+    isCollected = true;
+    if (isFinished()) {
+      releaseRings();
+    }
+  }
+
+  private void releaseRings() {
+    writer.release();
+    marks.release();
+    submission.release();
+    sites.release();
+    if (meter.latencies != null) {
+      meter.latencies.release();
+    }
+  }
+
+  void beginCollecting() {
+    isCollecting = true;
+  }
+
+  private void empty(long start, long end) {
+    for (long position = start; position < end; position++) {
+      C command = slots.take(position);
+      if (custodian != null && command != null) {
+        custodian.drop(command);
+      }
+    }
+  }
+
+  /** An owner that appends after this read has lost its permit, and so will look at the seal. */
+  private long lastTail() {
+    writer.revokePermit();
+    return tail();
+  }
+
+  private long tail() {
+    return sharedWriter == null ? writer.tail() : sharedWriter.tail();
+  }
+
+  private void tellListeners() {
+    if (sharedWriter != null) {
+      sharedWriter.tellListeners();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return identity.toString();
+  }
+}

@@ -1,0 +1,195 @@
+package dev.fenceline.executor.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.FailureCount;
+import dev.fenceline.executor.trace.Pause;
+import dev.fenceline.executor.event.Role;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.ManagedBlocking;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The producers' side of a shared queue. With room, adding is lock-free: see {@link SharedWriter}.
+ *
+ * <p>Producers that find the queue full line up at a turnstile, and only the first waits for room.
+ * So a free slot wakes one thread however many are blocked, and those that come to wait leave it to
+ * that one.
+ */
+final class SharedProducer<C> extends Producer<C> {
+  private static final int BACKOFF_SPINS = 256;
+
+  private final SharedWriter<C> writer;
+  private final ScheduledQueue<C> scheduled;
+  private final Posting posting;
+  private final ReentrantLock turnstile = new ReentrantLock(/* fair= */ true);
+
+  /** Guarded by the turnstile. */
+  private final Room room;
+
+  /** The slots that the first blocked producer needs. Written under the turnstile. */
+  private volatile int reserved;
+
+  SharedProducer(QueueState<C> queue, SharedWriter<C> writer, ScheduledQueue<C> scheduled) {
+    super(queue);
+    this.writer = writer;
+    this.scheduled = scheduled;
+    this.posting = scheduled.posting();
+    this.room = new Room(queue, scheduled);
+  }
+
+  @Override
+  public boolean tryEnqueue(C command) {
+    return tryAddPlain(0, command) || super.tryEnqueue(command);
+  }
+
+  @Override
+  public void enqueue(C command) {
+    if (!tryAddPlain(reserved, command)) {
+      super.enqueue(command);
+    }
+  }
+
+  /** There is no owner to give it up. */
+  @Override
+  public void handOver() {}
+
+  @Override
+  @Nullable Receipt tryAdd(Entry<C> entry) {
+    return tryAddLeaving(0, entry);
+  }
+
+  @Override
+  @Nullable Receipt add(Entry<C> entry, Deadline deadline) throws InterruptedException {
+    Receipt receipt = tryAddLeaving(reserved, entry);
+    if (receipt == null && (Role.isService() || Role.holdsUp(queue.tailPoint()))) {
+      receipt = tryAdd(entry); // It cannot line up, so it takes what room there is.
+    }
+    if (receipt != null) {
+      return receipt;
+    }
+    room.requireMayWait(deadline);
+    Pause pause = Pause.forRoom(queue.meter);
+    try (pause) {
+      return enterTurnstile(deadline) ? addAsFirstInLine(entry, deadline) : null;
+    }
+  }
+
+  private @Nullable Receipt addAsFirstInLine(Entry<C> entry, Deadline deadline)
+      throws InterruptedException {
+    try {
+      Receipt receipt;
+      reserved = entry.slots();
+      do {
+        receipt = tryAdd(entry);
+      } while (receipt == null && room.await(entry.slots(), deadline));
+      return receipt;
+    } finally {
+      reserved = 0;
+      turnstile.unlock();
+    }
+  }
+
+  private boolean enterTurnstile(Deadline deadline) throws InterruptedException {
+    Role.noteParkedFor(() -> !turnstile.isLocked() || writer.tryReserve(writer.tail() + reserved));
+    try {
+      return ManagedBlocking.call(
+          () -> turnstile.tryLock(deadline.remainingNanos(), TimeUnit.NANOSECONDS));
+    } finally {
+      Role.noteParkedFor(null);
+    }
+  }
+
+  /**
+   * The usual case, which allocates nothing: this thread has a slot in the latest epoch already, so
+   * the slot before its new one is of that epoch too. Returns false, having added nothing, if
+   * anything is otherwise.
+   */
+  private boolean tryAddPlain(long spare, C command) {
+    requireNonNull(command, "command is null");
+    LastAdds.Last own = writer.lastAdds.ofCurrentThread();
+    while (true) {
+      long start = writer.tail();
+      EpochLink link = queue.epochs.latest();
+      // Room comes before the seal, so that no slot is claimed which an abort has left full.
+      if (!own.isIn(link.epoch)
+          || link.epoch.hasFailed()
+          || !writer.tryReserve(start + 1 + spare)
+          || !queue.closing.isOpen()) {
+        return false;
+      }
+      posting.begin();
+      try {
+        if (writer.tryAddAt(start, command)) {
+          refuseIfSealed(start, start + 1);
+          own.extend(start, start + 1);
+          signal(link, start);
+          return true;
+        }
+      } finally {
+        posting.end();
+      }
+      backOff();
+    }
+  }
+
+  private @Nullable Receipt tryAddLeaving(long spare, Entry<C> entry) {
+    FailureCount failureCount = queue.faults.openFailureCount();
+    while (true) {
+      long start = writer.tail();
+      long end = start + entry.slots();
+      EpochLink link = queue.epochs.latest();
+      Failure owed = writer.lastAdds.owed(); // After the link: a reset's failure is then visible.
+      Failure failure = owed != null ? owed : link.epoch.failure();
+      boolean hasRoom = writer.tryReserve(end + spare);
+      requireOpen();
+      if (failure != null) {
+        writer.lastAdds.markTold(failure);
+        throw failure.collect(queue.name);
+      }
+      if (!hasRoom) {
+        return null;
+      }
+      posting.begin();
+      try {
+        if (writer.tryAddAt(start, entry, link)) {
+          refuseIfSealed(start, end);
+          writer.onAccepted(link.epoch);
+          writer.lastAdds.note(link.epoch, start, end);
+          signal(link, start);
+          return new Receipt(link.epoch, failureCount, start, end);
+        }
+      } finally {
+        posting.end();
+      }
+    }
+  }
+
+  /** Lets the producer that won the tail keep its cache line for a run of commands. */
+  private static void backOff() {
+    for (int i = 0; i < BACKOFF_SPINS; i++) {
+      Thread.onSpinWait();
+    }
+  }
+
+  private void refuseIfSealed(long start, long end) {
+    if (end > queue.closing.limit()) {
+      queue.slots.clear(start, start + 1);
+      requireOpen();
+    }
+  }
+
+  /** Neither a directive nor a slot that is to be skipped may wait for the device. */
+  private void signal(EpochLink link, long start) {
+    scheduled.announce();
+    if (writer.hasDirectiveFrom(start)
+        || link.epoch.hasFailed()
+        || !queue.closing.isOpen()
+        || (queue.epochs.oldest() != link && queue.isStuck())) {
+      scheduled.alert();
+    }
+  }
+}

@@ -1,0 +1,212 @@
+package dev.fenceline.executor.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.queues.PaddedLong;
+import dev.fenceline.queues.SlotRing;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * How several threads add to one queue's ring without a lock.
+ *
+ * <pre>
+ *   submitted  &lt;=  filled  &lt;=  tail
+ * </pre>
+ *
+ * <p>A producer <em>claims</em> its positions by one compare-and-set on the tail, which accepts the
+ * slots and fixes their order. It then <em>fills</em> the first of them with a volatile store, and
+ * only after that looks whether the dispatcher is watching. The token's holder follows with {@code
+ * filled}, and stops at a slot that is still empty. It need not wait there: either it sees the slot
+ * in its last look before it stops watching, or the producer sees that it has stopped.
+ *
+ * <p>A plain command is stored as it is, and belongs to the epoch of the slot before it. Anything
+ * else is stored as a {@link Packed} entry, which the token's holder unpacks in place. So the lists
+ * of epochs and directives, the sites and the latencies still have one writer, in position order.
+ */
+public final class SharedWriter<C> {
+  private static final long PAUSE_NANOS = 10_000;
+
+  public final LastAdds lastAdds;
+
+  private final QueueState<C> queue;
+
+  /** The queue's own ring. Beyond {@link #filled} a slot may hold a packed entry. */
+  private final SlotRing<Object> ring;
+
+  /** Raised by producers. It pairs with the seal and with a recorder's mark, as an owner's does. */
+  private final PaddedLong tail;
+
+  /**
+   * Raised by the token's holder, with a release that pairs with the load in {@link #awaitSlot}.
+   */
+  private final PaddedLong filled;
+
+  /**
+   * The highest position that a directive has been stored at. Its producer raises this and then
+   * alerts. That pairs with an earlier slot's producer, which fills and then reads this.
+   */
+  private final AtomicLong lastDirective = new AtomicLong(-1);
+
+  /**
+   * The latest epoch that is known to have an accepted slot. Raised by that slot's producer, and by
+   * any thread that finds the slot filled.
+   */
+  private final AtomicReference<Epoch> newestEpoch;
+
+  /** Added to by any thread. */
+  private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+
+  /** The slots of one call, in the first of them. */
+  private record Packed<C>(Entry<C> entry, EpochLink link) {}
+
+  @SuppressWarnings("unchecked") // Readers of commands stay behind the filled position.
+  SharedWriter(QueueState<C> queue, long firstPosition) {
+    this.queue = queue;
+    this.ring = (SlotRing<Object>) queue.slots;
+    this.tail = new PaddedLong(firstPosition);
+    this.filled = new PaddedLong(firstPosition);
+    this.lastAdds = new LastAdds(queue.progress.settled);
+    this.newestEpoch = new AtomicReference<>(queue.epochs.current());
+    queue.marks.allocate();
+  }
+
+  /** The end of the claimed slots. */
+  public long tail() {
+    return tail.get();
+  }
+
+  /** Whether the slots before an end fit. It reads the consumed counter only if it must. */
+  public boolean tryReserve(long end) {
+    return ring.isReserved(end) || ring.tryReserve(end, queue.progress.consumed.get());
+  }
+
+  /** Adds a command to the epoch of the slot before it. False if the tail has moved on. */
+  public boolean tryAddAt(long start, C command) {
+    return ring.tryClaim(tail, start, start + 1, requireNonNull(command));
+  }
+
+  /** Returns false if the tail has moved on. Read the link after the tail, so that epochs rise. */
+  public boolean tryAddAt(long start, Entry<C> entry, EpochLink link) {
+    if (entry.directive() != null) {
+      entry.directive().beforePlacingAt(start, link.epoch);
+    }
+    if (!ring.tryClaim(tail, start, start + entry.slots(), new Packed<>(entry, link))) {
+      return false;
+    }
+    if (entry.directive() != null) {
+      lastDirective.accumulateAndGet(start, Math::max);
+    }
+    return true;
+  }
+
+  /** Whether a directive is at this position or behind it, and may have been hidden by it. */
+  public boolean hasDirectiveFrom(long position) {
+    return lastDirective.get() >= position;
+  }
+
+  /** Notes that a slot of this epoch has been accepted. */
+  public void onAccepted(Epoch epoch) {
+    if (newestEpoch().number < epoch.number) {
+      newestEpoch.updateAndGet(seen -> seen.number < epoch.number ? epoch : seen);
+    }
+  }
+
+  Epoch newestEpoch() {
+    return requireNonNull(newestEpoch.get());
+  }
+
+  /** The token's holder only: returns how far the slots before an accepted tail are filled. */
+  long advanceFilled(long accepted) {
+    long position = filled.getPlain();
+    while (position < accepted) {
+      Object element = ring.peek(position);
+      if (element == null) {
+        break;
+      }
+      if (element instanceof Packed<?> packed) {
+        position = unpack(packed, position);
+        filled.setRelease(position); // At once, since a directive has left its slot empty.
+      } else {
+        position++;
+      }
+    }
+    filled.setRelease(position);
+    return position;
+  }
+
+  /**
+   * For an abort: waits until an accepted slot has been filled, and returns its commands. That is
+   * none for a directive or a slot that has been emptied, and several for a packed entry.
+   */
+  @SuppressWarnings("unchecked")
+  List<C> awaitSlot(long position) {
+    while (true) {
+      boolean wasFilled = filled.get() > position;
+      Object element = ring.peek(position);
+      if (element != null) {
+        return element instanceof Packed<?> packed
+            ? (List<C>) packed.entry.commands()
+            : List.of((C) element);
+      }
+      if (wasFilled) {
+        return List.of();
+      }
+      pause();
+    }
+  }
+
+  /**
+   * Any thread: whether every slot before an accepted tail is filled. If so, {@link #newestEpoch}
+   * covers them all.
+   */
+  boolean isFilledUpTo(long end) {
+    long position = filled.get();
+    while (position < end) {
+      Object element = ring.peek(position);
+      if (filled.get() > position) {
+        position = filled.get(); // The slot may have been emptied and reused.
+      } else if (element instanceof Packed<?> packed) {
+        onAccepted(packed.link.epoch);
+        position += packed.entry.slots();
+      } else if (element != null) {
+        position++;
+      } else {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Lets a producer, or the token's holder, make the store that it is a few instructions from. */
+  void pause() {
+    queue.parker.park(this, PAUSE_NANOS);
+  }
+
+  /** The listener runs after each failure or close, on any thread, and must not block. */
+  public void listen(Runnable listener) {
+    listeners.add(listener);
+  }
+
+  void tellListeners() {
+    listeners.forEach(Runnable::run);
+  }
+
+  /** The first slot changes last, so an abort finds either the entry or all of its commands. */
+  private long unpack(Packed<?> packed, long start) {
+    Entry<?> entry = packed.entry;
+    if (packed.link.epoch != queue.epochs.current()) {
+      onAccepted(packed.link.epoch);
+      queue.epochs.start(packed.link, start);
+    }
+    queue.describe(start, entry);
+    List<?> commands = entry.commands();
+    for (int i = commands.size() - 1; i > 0; i--) {
+      ring.put(start + i, commands.get(i));
+    }
+    ring.put(start, commands.isEmpty() ? null : commands.get(0));
+    return start + entry.slots();
+  }
+}

@@ -1,0 +1,33 @@
+package dev.fenceline.executor.core;
+
+/** Why a queue's turn ended. */
+enum Stop {
+  /** All that it held at the start of the turn is submitted. */
+  CAUGHT_UP,
+
+  /** Its next slot is a wait that is not met, or a signal or callback that is not over. */
+  HELD,
+
+  /** Its next slot is a wait that is left to the next dispatch: see {@link Deferral}. */
+  DEFERRED,
+
+  /** Its window is full, or its last slice has not ended. */
+  NO_CREDIT,
+
+  /** Another queue's fence comes first. */
+  BEHIND_CLAIM,
+
+  /** A high queue's backlog comes first. */
+  OUTRANKED,
+
+  /** The hardware queue refused a batch, or is running another queue's slice. */
+  DEVICE_FULL,
+
+  /** Its next slot must go to the device, and this thread is only tidying. */
+  NEEDS_DEVICE;
+
+  /** Whether the queue is left with slots that only want their turn. */
+  boolean leavesBacklog() {
+    return this != CAUGHT_UP && this != HELD && this != DEFERRED;
+  }
+}

@@ -1,0 +1,139 @@
+package dev.fenceline.executor.core;
+
+import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.queues.Doorbell;
+import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.Spin;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongSupplier;
+
+/** Does some duties: each when woken for it, and when its device has asked to be polled. */
+public final class Worker {
+  private static final long NEVER = HardwareQueue.NEVER;
+  private static final long FULL_HEAP_PAUSE_NANOS = 1_000_000;
+
+  private final LongSupplier clock;
+  private final Parker parker;
+  private final Doorbell doorbell;
+
+  /** Filled before the worker starts. */
+  private final List<Post> posts = new ArrayList<>();
+
+  /** Set by any thread. Its store precedes the worker's last tidy: see {@link Post#wake}. */
+  private volatile boolean stopping;
+
+  public Worker(LongSupplier clock, Parker parker) {
+    this.clock = clock;
+    this.parker = parker;
+    this.doorbell = new Doorbell(parker);
+  }
+
+  /** The body of the worker's thread. Returns once stopped. */
+  public void run(Spin idle) {
+    posts.forEach(post -> post.duty.attach());
+    while (true) {
+      doorbell.clear();
+      if (stopping) {
+        return;
+      }
+      long delay = step();
+      try {
+        doorbell.await(idle, delay);
+      } catch (OutOfMemoryError full) {
+        parker.park(this, FULL_HEAP_PAUSE_NANOS); // A timed wait allocates its deadline.
+      }
+    }
+  }
+
+  /** One duty cycle. Returns nanoseconds until the next is needed, unless the worker is woken. */
+  public long step() {
+    long delay = NEVER;
+    for (int i = 0; i < posts.size(); i++) {
+      delay = Math.min(delay, posts.get(i).serveIfDue());
+    }
+    return delay;
+  }
+
+  /** Whether a step is due for some other reason than time. */
+  public boolean isWoken() {
+    return posts.stream().anyMatch(post -> post.woken);
+  }
+
+  public void stop() {
+    stopping = true;
+    doorbell.ring();
+  }
+
+  /** Call this after {@link #stop}, once {@link #run} has ended or if it never will start. */
+  public void detach() {
+    posts.forEach(post -> post.duty.detach(parker));
+  }
+
+  /**
+   * Adds a duty that calls no device, before the worker starts. It returns nanoseconds until it is
+   * next due. Returns a wait-free action that makes it due at once.
+   */
+  public Runnable addTimer(LongSupplier timer) {
+    Post post =
+        newPost(
+            new Duty() {
+              @Override
+              public void attach() {}
+
+              @Override
+              public long serve() {
+                return timer.getAsLong();
+              }
+
+              @Override
+              public void detach(Parker unused) {}
+            });
+    post.woken = false;
+    return post::wake;
+  }
+
+  Post newPost(Duty duty) {
+    Post post = new Post(duty);
+    posts.add(post);
+    return post;
+  }
+
+  /** One duty's claim on the worker's time. */
+  final class Post {
+    private final Duty duty;
+
+    /** Set by any thread before it rings, and cleared by the worker before it serves. */
+    private volatile boolean woken = true;
+
+    // The worker's own.
+    private long servedAt;
+    private long pollDelay = NEVER;
+
+    private Post(Duty duty) {
+      this.duty = duty;
+    }
+
+    /** Returns false if the worker is ending, and so may never look at the scheduler again. */
+    boolean wake() {
+      if (!woken) {
+        woken = true;
+      }
+      doorbell.ring();
+      return !stopping;
+    }
+
+    private long serveIfDue() {
+      if (woken || untilPoll() <= 0) {
+        woken = false;
+        pollDelay = Math.max(0, duty.serve());
+        servedAt = pollDelay == NEVER ? 0 : clock.getAsLong();
+      }
+      return untilPoll();
+    }
+
+    private long untilPoll() {
+      return pollDelay == NEVER ? NEVER : pollDelay - (clock.getAsLong() - servedAt);
+    }
+  }
+}

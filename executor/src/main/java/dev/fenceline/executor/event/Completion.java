@@ -1,0 +1,295 @@
+package dev.fenceline.executor.event;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Link;
+import dev.fenceline.queues.ManagedBlocking;
+import dev.fenceline.queues.Uninterruptibly;
+import dev.fenceline.queues.Waiter;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ties one future to its point, from when the future is made until its continuations have returned.
+ * {@link FutureCompleter} describes the states. Completions sort by position.
+ */
+final class Completion extends Link implements Comparable<Completion> {
+  private static final long LOOK_NANOS = 100_000_000;
+  private static final AtomicLong SERIALS = new AtomicLong();
+  private static final ThreadLocal<@Nullable Completion> CURRENT = new ThreadLocal<>();
+
+  /** The one whose threads complete the future. */
+  final FutureCompleter completer;
+
+  final EventFuture<@Nullable Void> future = new EventFuture<>(this);
+  final boolean isOfSettledEvent;
+
+  /** Null for a future of several events, which has no place in any order. */
+  private final @Nullable FutureOrder order;
+
+  private final long position;
+  private final long serial = SERIALS.incrementAndGet();
+  private final Function<Leaf, @Nullable FutureCompleter> completerOf;
+
+  /** Every completer that lists this. Any thread adds, and then loads {@code finished}. */
+  private final Queue<FutureCompleter> listedIn = new ConcurrentLinkedQueue<>();
+
+  /** Run just before the future completes. Any thread adds. */
+  private final Queue<Runnable> lastActions = new ConcurrentLinkedQueue<>();
+
+  /** Set by the first thread that posts this. */
+  private final AtomicBoolean posted = new AtomicBoolean();
+
+  /** The threads that are completing the future. The last to leave finishes this. */
+  private final Queue<Thread> completing = new ConcurrentLinkedQueue<>();
+
+  private final CountDownLatch finished = new CountDownLatch(1);
+
+  /** Cleared by the finishing thread if its work is over, so that a future keeps no queue. */
+  private volatile @Nullable Point point;
+
+  /** Written by the thread that makes the future, before it lists this anywhere. */
+  private Relay.@Nullable Reservation reservation;
+
+  /** The present registration. Its thread fills it and then loads {@code finished}. */
+  private volatile AtomicReference<@Nullable Waiter> registration = new AtomicReference<>();
+
+  /** Set by a continuation as it begins a close, before it loads this of any other. */
+  volatile boolean isClosing;
+
+  /** Set by a closing thread that finds a continuation inside {@code System.exit}. */
+  private volatile boolean endsTheJvm;
+
+  Completion(
+      Point point,
+      FutureCompleter completer,
+      Function<Leaf, @Nullable FutureCompleter> completerOf) {
+    List<Leaf> leaves = point.leaves();
+    this.point = point;
+    this.completer = completer;
+    this.completerOf = completerOf;
+    this.isOfSettledEvent = point.parts().stream().anyMatch(part -> !(part instanceof Leaf));
+    this.order = leaves.size() == 1 ? FutureOrder.of(leaves.get(0)) : null;
+    this.position = leaves.size() == 1 ? leaves.get(0).mark().value() : 0;
+  }
+
+  /** The one whose continuations this thread is running, if any. */
+  static @Nullable Completion current() {
+    return CURRENT.get();
+  }
+
+  /** Completes the future here and now if that keeps the order, and otherwise starts to wait. */
+  void start(Point own) {
+    if (own.isComplete() && dueBefore() == null) {
+      complete();
+      return;
+    }
+    reservation = completer.relay.reserve();
+    if (order != null) {
+      order.add(this);
+    }
+    own.leaves().forEach(this::listWithExecutorOf);
+    awaitNextLeaf();
+  }
+
+  /** A future that has to be done before this one, and is not. */
+  @Nullable Completion dueBefore() {
+    return order == null || future.isDone() ? null : order.dueBefore(this);
+  }
+
+  /** Null once the future is done and the point's work is over. */
+  @Nullable Point point() {
+    return point;
+  }
+
+  boolean isEventComplete() {
+    Point own = point;
+    return own == null || own.isComplete();
+  }
+
+  /** Whether it has yet to finish, and needs no more work from any queue for that. */
+  boolean willFinishByItself() {
+    return !isFinished() && !endsTheJvm && (!completing.isEmpty() || isEventComplete());
+  }
+
+  boolean haveAllContinuationsBegun() {
+    return future.isDone()
+        && future.getNumberOfDependents() == 0
+        && (!completing.isEmpty() || isFinished());
+  }
+
+  /** The action runs just before the future completes with its event, unless that has begun. */
+  void beforeCompleting(Runnable action) {
+    if (!future.isDone()) {
+      lastActions.add(action);
+    }
+  }
+
+  /** Gives the future its event's outcome, and runs the continuations that have not begun. */
+  void complete() {
+    for (Runnable action = lastActions.poll(); action != null; action = lastActions.poll()) {
+      action.run();
+    }
+    CommandFailedException failure = future.isDone() ? null : failure();
+    runContinuations(() -> future.completeWith(failure));
+  }
+
+  /** Makes a call that completes the future, so that a close waits for what that call runs. */
+  boolean runContinuations(BooleanSupplier completion) {
+    Completion outer = CURRENT.get();
+    completing.add(Thread.currentThread());
+    try {
+      CURRENT.set(this);
+      return completion.getAsBoolean();
+    } finally {
+      CURRENT.set(outer);
+      completing.remove(Thread.currentThread());
+      if (completing.isEmpty() && future.isDone()) {
+        finish();
+      }
+    }
+  }
+
+  /**
+   * Waits through interrupts, until the deadline. A continuation that has called {@code
+   * System.exit} is waiting for the shutdown hooks, and so perhaps for this very call.
+   */
+  void awaitFinish(Deadline deadline) {
+    if (isEventComplete()) {
+      post(); // The thread that completed the event may not have got that far.
+    }
+    while (willFinishByItself() && !deadline.hasPassed()) {
+      long nanos = Math.min(deadline.remainingNanos(), LOOK_NANOS);
+      Uninterruptibly.await(
+          () -> ManagedBlocking.call(() -> finished.await(nanos, TimeUnit.NANOSECONDS)));
+      if (completing.stream().anyMatch(Completion::isExiting)) {
+        endsTheJvm = true;
+      }
+    }
+  }
+
+  private static boolean isExiting(Thread thread) {
+    return Stream.of(thread.getStackTrace())
+        .anyMatch(frame -> frame.getClassName().equals("java.lang.Shutdown"));
+  }
+
+  @Override
+  public int compareTo(Completion other) {
+
+    int byPosition = Long.compare(position, other.position);
+    return byPosition != 0 ? byPosition : Long.compare(serial, other.serial);
+  }
+
+  /** Runs on whichever thread completed the leaf before, which may be a device's. */
+  private void awaitNextLeaf() {
+    Point own = point;
+    Leaf leaf = own == null ? null : own.firstIncomplete();
+    if (leaf == null) {
+      post();
+      return;
+    }
+    if (isOfSettledEvent) {
+      listWithExecutorOf(leaf);
+    }
+    // The holder is published first, since the action may run, and register anew, at once.
+    AtomicReference<@Nullable Waiter> holder = new AtomicReference<>();
+    registration = holder;
+    holder.set(leaf.whenComplete(this::awaitNextLeaf));
+    if (isFinished()) {
+      cancel(holder);
+    }
+  }
+
+  private static void cancel(AtomicReference<@Nullable Waiter> holder) {
+    Waiter waiter = holder.getAndSet(null);
+    if (waiter != null) {
+      waiter.cancel();
+    }
+  }
+
+  private void post() {
+    Point own = point;
+    try {
+      if (own != null && !future.isDone()) {
+        own.leaves().forEach(this::prepare);
+      }
+    } finally {
+      if (!posted.getAndSet(true)) {
+        completer.post(this);
+      }
+    }
+  }
+
+  /**
+   * The failure is collected now, or a queue's close could report it while the future is on its
+   * way. A timeline's future is listed with the executor that signals it, whose close then waits.
+   */
+  private void prepare(Leaf leaf) {
+    Failure failure = leaf.failure();
+    if (failure != null) {
+      failure.forDependant().fault().collect();
+    }
+    if (leaf instanceof LinePoint value) {
+      value.awaitedLeaves().forEach(this::listWithExecutorOf);
+    }
+  }
+
+  /** Has the close of the executor that the leaf lies in wait for this, once it is due. */
+  private void listWithExecutorOf(Leaf leaf) {
+    FutureCompleter other = completerOf.apply(leaf.origin());
+    if (other != null && other.unfinished.add(this)) {
+      listedIn.add(other);
+      if (isFinished()) {
+        other.unfinished.remove(this);
+      }
+    }
+  }
+
+  private @Nullable CommandFailedException failure() {
+    Point own = point;
+    try {
+      if (own != null) {
+        own.throwIfFailed(Failure::forDependant);
+      }
+      return null;
+    } catch (CommandFailedException failure) {
+      return failure;
+    }
+  }
+
+  /** Safe to repeat. */
+  private void finish() {
+    if (reservation != null) {
+      reservation.giveUp();
+    }
+    if (order != null) {
+      order.remove(this);
+    }
+    finished.countDown();
+    // Whoever lists or registers this after the two looks below will find it finished.
+    for (FutureCompleter other = listedIn.poll(); other != null; other = listedIn.poll()) {
+      other.unfinished.remove(this);
+    }
+    cancel(registration);
+    lastActions.clear();
+    Point own = point;
+    if (own != null && own.isOver()) {
+      point = null;
+    }
+  }
+
+  boolean isFinished() {
+    return finished.getCount() == 0;
+  }
+}

@@ -1,0 +1,339 @@
+package dev.fenceline.executor.event;
+
+import dev.fenceline.executor.failure.Log;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.IntrusiveList;
+import dev.fenceline.queues.MpscStack;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Completes one executor's futures in order, on as few threads as their continuations allow (G12).
+ *
+ * <pre>
+ *   waiting --(its event completes)--&gt; posted --(a runner completes its future)--&gt;
+ *   running continuations --(the last one returns)--&gt; finished
+ * </pre>
+ *
+ * <p>The thread that completes an event only posts that future's {@link Completion}, and wakes the
+ * relay. One runner at a time works through the posts. They can come out of order, so before each
+ * future the runner completes every earlier one that the {@link FutureOrder} shows to be due.
+ *
+ * <p>If a runner stays in one future's continuations, the relay replaces it, and it ends once those
+ * return. The new runner first completes that same future again, which runs the continuations that
+ * were waiting behind the stuck one. The order holds with any number of runners, since it rests
+ * only on which futures are done.
+ */
+public final class FutureCompleter {
+  /** For the futures of timelines and stages, which belong to no executor. */
+  private static final FutureCompleter COMMON =
+      new FutureCompleter(new HelperThreadFactory(null), null);
+
+  /** How long a runner may be parked in one future's continuations. */
+  private static final long PARKED_NANOS = 1_000_000;
+
+  /** The same for a runner that computes, does I/O, or has been preempted. */
+  private static final long BUSY_NANOS = 20_000_000;
+
+  /**
+   * How long a runner may wait for a lock while no continuation returns. As a rule another
+   * continuation holds that lock, and a further thread would only wait for it too.
+   */
+  private static final long LOCKED_OUT_NANOS = 100_000_000;
+
+  /** How long a user's executor may leave a runner unstarted. */
+  private static final long UNSTARTED_NANOS = 5_000_000_000L;
+
+  /** A runner ends after this many futures, so that it does not keep a user's thread for good. */
+  private static final int BATCH = 1024;
+
+  public final Relay relay;
+
+  /** The futures that this executor's close waits for once they are due. Any thread changes it. */
+  final ConcurrentSkipListSet<Completion> unfinished = new ConcurrentSkipListSet<>();
+
+  private final @Nullable Executor usersExecutor;
+
+  /** Pushed to by any thread, which then wakes the relay. */
+  private final MpscStack<Completion> posted = new MpscStack<>();
+
+  /** The relay's thread adds the posts. It and the runners remove one whose future is done. */
+  private final Queue<Completion> posts = new ConcurrentLinkedQueue<>();
+
+  /** Set by the first thread that finds the user's executor at fault. */
+  private final AtomicBoolean warned = new AtomicBoolean();
+
+  /** Written by the relay's thread. A runner that loads another value has been replaced. */
+  private volatile @Nullable Runner runner;
+
+  /** When a future's continuations last returned. Any runner writes it, for the relay. */
+  private volatile long lastReturn = System.nanoTime();
+
+  /** The relay's thread's own: the posts on their way from the stack. */
+  private final IntrusiveList<Completion> taken = new IntrusiveList<>();
+
+  /** The relay's thread's own: those that a runner is stuck in, and when it last looked at them. */
+  private final Set<Completion> stuck = new HashSet<>();
+
+  private long stuckSeenAt = System.nanoTime();
+
+  /** The relay's thread's own: a runner that the user's executor has left unstarted. */
+  private @Nullable Runner neglected;
+
+  private FutureCompleter(ThreadFactory threads, @Nullable Executor usersExecutor) {
+    this.relay = new Relay(threads, this::keepARunnerAtWork);
+    this.usersExecutor = usersExecutor;
+  }
+
+  /** Its threads get the current thread's context class loader. It starts none yet. */
+  public static FutureCompleter forExecutor(@Nullable Executor usersExecutor) {
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    return new FutureCompleter(new HelperThreadFactory(loader), usersExecutor);
+  }
+
+  /**
+   * Makes a future that completes with a point.
+   *
+   * @param completerOf gives the completer of the executor that a leaf lies in, or null
+   */
+  public static CompletableFuture<@Nullable Void> futureOf(
+      Point point, Function<Leaf, @Nullable FutureCompleter> completerOf) {
+    FutureCompleter first =
+        point.leaves().stream()
+            .flatMap(leaf -> Stream.ofNullable(completerOf.apply(leaf)))
+            .findFirst()
+            .orElse(COMMON);
+    Completion completion = new Completion(point, first, completerOf);
+    completion.start(point);
+    return completion.future;
+  }
+
+  /**
+   * For a close: waits for the futures whose events are complete, and for their continuations.
+   * Returns false at the deadline. It does not wait if it is called from one of them.
+   */
+  public boolean awaitContinuations(Deadline deadline) {
+    Completion caller = Completion.current();
+    if (caller != null) {
+      caller.isClosing = true;
+      if (unfinished.contains(caller)) {
+        return true;
+      }
+    }
+    // Two executors' continuations that close each other's must not wait for each other.
+    Predicate<Completion> isAwaited =
+        other -> other.willFinishByItself() && !(caller != null && other.isClosing);
+    while (unfinished.stream().anyMatch(isAwaited)) {
+      unfinished.stream().filter(isAwaited).forEach(due -> due.awaitFinish(deadline));
+      if (deadline.hasPassed()) {
+        return unfinished.stream().noneMatch(isAwaited);
+      }
+    }
+    return true;
+  }
+
+  /** Whether no future is left that needs its threads. */
+  public boolean isIdle() {
+    return unfinished.stream().allMatch(Completion::isFinished);
+  }
+
+  /** Any thread, once for each completion. Lock-free, and allocates nothing. */
+  void post(Completion completion) {
+    posted.push(completion);
+    relay.wake();
+  }
+
+  /** For the relay's thread, and safe to repeat. Returns nanoseconds until it should look again. */
+  private long keepARunnerAtWork() {
+    posted.drainTo(taken);
+    for (Completion post = taken.first(); post != null; post = taken.first()) {
+      posts.add(post);
+      post.unlink();
+    }
+    Runner current = runner;
+    long patience = current == null || current.ended ? 0 : current.nanosUntilStuck();
+    Completion held = patience <= 0 && current != null ? current.completing : null;
+    if (held != null) {
+      stuck.add(held);
+    }
+    repostStuck();
+    Completion first = posts.peek();
+    if (patience <= 0 && first != null && first.haveAllContinuationsBegun()) {
+      posts.remove(first);
+    }
+    if (posts.isEmpty()) {
+      return stuck.isEmpty() ? Deadline.FOREVER : BUSY_NANOS;
+    }
+    if (patience <= 0) {
+      replace(current);
+    }
+    return patience > 0 ? patience : PARKED_NANOS;
+  }
+
+  /**
+   * A future gets further continuations to run as the futures that are derived from it complete.
+   * Its stuck runner may never come to those.
+   */
+  private void repostStuck() {
+    if (!stuck.isEmpty() && System.nanoTime() - stuckSeenAt >= BUSY_NANOS) {
+      stuckSeenAt = System.nanoTime();
+      stuck.removeIf(Completion::isFinished);
+      stuck.stream().filter(each -> !each.haveAllContinuationsBegun()).forEach(posts::add);
+    }
+  }
+
+  /** The new runner is named last, so that a failure here leaves the relay to try again. */
+  private void replace(@Nullable Runner old) {
+    if (old != null && old.thread == null) {
+      neglected = old;
+      warnOnce("has left a task unstarted for five seconds", null);
+    } else if (neglected != null && neglected.thread != null) {
+      neglected = null;
+    }
+    Runner next =
+        new Runner(neglected == null ? usersExecutor : null, old == null ? null : old.completing);
+    Runnable start = next::start;
+    Relay.Reservation reservation = relay.reserve();
+    runner = next;
+    reservation.send(start);
+  }
+
+  private void warnOnce(String what, @Nullable Throwable thrown) {
+    if (!warned.getAndSet(true)) {
+      String message = "the completion executor " + what + ", so a helper completes its futures";
+      relay.execute(() -> Log.warn(message, thrown));
+    }
+  }
+
+  private static boolean waitsForALock(Thread thread) {
+    Object blocker = LockSupport.getBlocker(thread);
+    return thread.getState() == Thread.State.BLOCKED
+        || (blocker != null && blocker.getClass().getNestHost() == ReentrantLock.class);
+  }
+
+  /** One thread's turn at the posts. */
+  private final class Runner {
+    /** Null for a helper thread. */
+    private final @Nullable Executor executor;
+
+    /** Written by the thread that runs it, after {@code since}. */
+    volatile @Nullable Thread thread;
+
+    /** What it is at, or is to begin with. Its thread writes it, for the runner after it. */
+    volatile @Nullable Completion completing;
+
+    /** When it was made, or began its present future. Its thread writes it, for the relay. */
+    private volatile long since = System.nanoTime();
+
+    /** Set by its thread, which then loads the posts. The relay adds a post, then loads this. */
+    volatile boolean ended;
+
+    Runner(@Nullable Executor executor, @Nullable Completion first) {
+      this.executor = executor;
+      this.completing = first;
+    }
+
+    /** On a helper thread, since a user's executor may block, or run the task at once. */
+    void start() {
+      if (executor == null) {
+        run();
+        return;
+      }
+      try {
+        executor.execute(this::runUnlessOnADevice);
+      } catch (Throwable rejection) {
+        warnOnce("refused a task", rejection);
+        run();
+      }
+    }
+
+    /** Zero or less once it is stuck, and otherwise when to look again. */
+    long nanosUntilStuck() {
+      Thread running = thread;
+      if (running == null) {
+        long age = System.nanoTime() - since;
+        return executor != null && age >= UNSTARTED_NANOS ? 0 : Math.max(PARKED_NANOS, age / 8);
+      }
+      boolean isBusy = running.getState() == Thread.State.RUNNABLE;
+      boolean isLockedOut = waitsForALock(running);
+      long now = System.nanoTime();
+      long left =
+          isLockedOut
+              ? LOCKED_OUT_NANOS - Math.min(now - since, now - lastReturn)
+              : (isBusy ? BUSY_NANOS : PARKED_NANOS) - (now - since);
+      return Math.min(left, PARKED_NANOS);
+    }
+
+    private void runUnlessOnADevice() {
+      if (Role.isService()) {
+        warnOnce("runs its tasks on a worker or device thread", null);
+        relay.execute(this::run);
+      } else {
+        run();
+      }
+    }
+
+    private void run() {
+      since = System.nanoTime();
+      thread = Thread.currentThread();
+      try {
+        completeABatch();
+        completing = null;
+      } catch (OutOfMemoryError heapIsFull) {
+        // The post is still listed, so the next runner repeats it.
+      } finally {
+        ended = true;
+        if (!posts.isEmpty()) {
+          relay.wake();
+        }
+      }
+    }
+
+    /** Each completion on the stack has to wait for the one above it. */
+    private void completeABatch() {
+      Deque<Completion> stack = new ArrayDeque<>(Stream.ofNullable(completing).toList());
+      for (int done = 0; runner == this; ) {
+        Completion next = stack.isEmpty() && done < BATCH ? posts.peek() : stack.poll();
+        if (next == null) {
+          return;
+        }
+        Completion earlier = next.dueBefore();
+        if (earlier == null) {
+          complete(next);
+          done++;
+        } else {
+          stack.push(next);
+          stack.push(earlier);
+        }
+      }
+    }
+
+    private void complete(Completion completion) {
+      since = System.nanoTime();
+      completing = completion;
+      completion.complete();
+      lastReturn = System.nanoTime();
+      if (posts.peek() == completion) {
+        posts.remove(completion);
+      }
+      if (executor == null) {
+        Thread.interrupted(); // A continuation's interrupt must not reach the next one.
+      }
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.fenceline.executor.event;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.trace.Awaitable;
+import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.Waiter;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A point on one rising counter. An action that is registered here must neither block nor throw.
+ */
+public interface Leaf extends Point, Awaitable {
+  /** True from just before the leaf is seen to settle. */
+  boolean isSettling();
+
+  /** The action has run, at least once, before anybody sees the leaf settled. */
+  Waiter whenSettling(Runnable action);
+
+  Waiter whenSettled(Runnable action);
+
+  Waiter whenComplete(Runnable action);
+
+  /** Whether something may be running until it settles. A timeline is only a number. */
+  boolean coversWork();
+
+  /** The same leaf, completing only as it settles, and never in failure. */
+  Leaf ignoringFailure();
+
+  /** The work that it covers and does not wait for. For a queue, final once it has settled. */
+  Stream<CoveredWork> workLeftBehind();
+
+  /** What it is waiting for: the sources of a queue's unmet waits, or a timeline's signallers. */
+  Stream<Leaf> awaitedLeaves();
+
+  /** Holds the order of the futures of its queue or timeline, once that has had one. */
+  AtomicReference<@Nullable Object> futureOrder();
+
+  /** The leaf that has to complete first, if this one stands for a future of ours, or else this. */
+  default Leaf origin() {
+    return this;
+  }
+
+  @Override
+  default Point settled() {
+    return new SettledPoint(this);
+  }
+
+  /** How a thread waits for this. */
+  Parker parker();
+
+  /** Makes the exception for this leaf's failure, and notes that the current thread knows. */
+  CommandFailedException collect(Failure failure);
+
+  @Override
+  default List<Leaf> leaves() {
+    return List.of(this);
+  }
+
+  @Override
+  default @Nullable Leaf firstUnsettled(Predicate<Leaf> test) {
+    return !isSettled() && test.test(this) ? this : null;
+  }
+}

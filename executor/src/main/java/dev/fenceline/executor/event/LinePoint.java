@@ -1,0 +1,150 @@
+package dev.fenceline.executor.event;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.trace.Meter;
+import dev.fenceline.executor.trace.Mark;
+import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.Text;
+import dev.fenceline.queues.Waiter;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value on a line. It settles as it completes.
+ *
+ * @param line where it lies
+ * @param value what that must reach
+ * @param mayFail false if it ignores the line's failure
+ */
+public record LinePoint(Line line, long value, boolean mayFail) implements Leaf {
+  @Override
+  public boolean isSettled() {
+    return line.shown() >= value;
+  }
+
+  @Override
+  public boolean isComplete() {
+    return isSettled();
+  }
+
+  @Override
+  public boolean isSettling() {
+    return line.decided() >= value;
+  }
+
+  @Override
+  public @Nullable Failure failure() {
+    return mayFail ? line.failureAt(value) : null;
+  }
+
+  @Override
+  public LinePoint ignoringFailure() {
+    return new LinePoint(line, value, false);
+  }
+
+  @Override
+  public boolean isOver() {
+    return isReachedOnATimeline() || Leaf.super.isOver();
+  }
+
+  /**
+   * A value that has been reached leaves nothing behind, whoever else had promised it. A higher
+   * promise does not count if its queue first waits for this value, which must then come from
+   * somebody else.
+   */
+  @Override
+  public Stream<CoveredWork> workLeftBehind() {
+    return isReachedOnATimeline()
+        ? Stream.empty()
+        : line.firstPromisesOf(value)
+            .filter(promise -> promise.key == value || !isAwaitedBy(promise.end()));
+  }
+
+  @Override
+  public Stream<Leaf> awaitedLeaves() {
+    return CoveredWork.ends(line.firstPromisesOf(value));
+  }
+
+  @Override
+  public AtomicReference<@Nullable Object> futureOrder() {
+    return line.futureOrder;
+  }
+
+  @Override
+  public Leaf origin() {
+    Point source = line.origin;
+    Leaf incomplete = source == null ? null : source.firstIncomplete();
+    return incomplete == null ? this : incomplete.origin();
+  }
+
+  @Override
+  public Waiter whenSettling(Runnable action) {
+    return line.settling.add(value, action);
+  }
+
+  @Override
+  public Waiter whenSettled(Runnable action) {
+    return line.settled.add(value, action);
+  }
+
+  @Override
+  public Waiter whenComplete(Runnable action) {
+    return whenSettled(action);
+  }
+
+  @Override
+  public boolean coversWork() {
+    return line.coversWork;
+  }
+
+  @Override
+  public Mark mark() {
+    return new Mark(line.identity, coversWork() ? "" : "timeline", line.name, value);
+  }
+
+  @Override
+  public @Nullable Meter meter() {
+    return null;
+  }
+
+  @Override
+  public Parker parker() {
+    return line.parker;
+  }
+
+  @Override
+  public CommandFailedException collect(Failure failure) {
+    return failure.collect(line.name);
+  }
+
+  @Override
+  public String toString() {
+    return coversWork()
+        ? line.name
+        : "timeline %s, value %d (now %d)".formatted(Text.quote(line.name), value, line.value());
+  }
+
+  private boolean isReachedOnATimeline() {
+    return !coversWork() && line.value() >= value;
+  }
+
+  /** Whether a leaf is waiting for this value or a later one, through any number of queues. */
+  private boolean isAwaitedBy(@Nullable Leaf start) {
+    Set<Leaf> visited = new HashSet<>();
+    Deque<Leaf> open = new ArrayDeque<>(Stream.ofNullable(start).toList());
+    while (!open.isEmpty()) {
+      Leaf leaf = open.remove().origin();
+      if (leaf instanceof LinePoint other && other.line == line && other.value >= value) {
+        return true;
+      }
+      leaf.awaitedLeaves().filter(visited::add).forEach(open::add);
+    }
+    return false;
+  }
+}

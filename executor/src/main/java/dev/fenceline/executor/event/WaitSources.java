@@ -1,0 +1,64 @@
+package dev.fenceline.executor.event;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sources of the waits that a queue has moved past while they could still run, as the events of
+ * one epoch cover them. See {@link CoveredWork}.
+ */
+public final class WaitSources {
+  /**
+   * By the wait's position. The token's holder makes it and adds to it, before it settles that
+   * position, which pairs with an observer's load of the position. Any thread removes what is over.
+   */
+  private volatile @Nullable ConcurrentSkipListSet<CoveredWork> sources;
+
+  /** Other epochs' sources, which a view of several has in place of its own. */
+  private final List<WaitSources> parts;
+
+  public WaitSources(WaitSources... parts) {
+    this.parts = List.of(parts);
+  }
+
+  /** The token's holder only. */
+  public void add(long position, Point source) {
+    for (CoveredWork work : CoveredWork.of(source, position)) {
+      ConcurrentSkipListSet<CoveredWork> set = sources;
+      if (set == null) {
+        set = new ConcurrentSkipListSet<>();
+        sources = set;
+      }
+      removeLeadingIfOver(set);
+      set.add(work);
+    }
+  }
+
+  public boolean isEmpty() {
+    ConcurrentSkipListSet<CoveredWork> set = sources;
+    return parts.isEmpty() && (set == null || set.isEmpty());
+  }
+
+  /** The latest come first, since they tend to end last, which spares a waiter many wake-ups. */
+  public Stream<CoveredWork> before(long point) {
+    ConcurrentSkipListSet<CoveredWork> set = sources;
+    if (set == null) {
+      return parts.stream().flatMap(part -> part.before(point));
+    }
+    return Stream.iterate(set.lower(CoveredWork.firstAt(point)), Objects::nonNull, set::lower)
+        .filter(work -> work.end() != null || !set.remove(work));
+  }
+
+  /** Keeps the set small even if nobody ever asks what has settled. */
+  private static void removeLeadingIfOver(ConcurrentSkipListSet<CoveredWork> set) {
+    for (CoveredWork work : set) {
+      if (work.findUnsettled() != null) {
+        return;
+      }
+      set.remove(work);
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.fenceline.executor.lifecycle;
+
+import dev.fenceline.executor.core.FastForward;
+import dev.fenceline.executor.event.LinePoint;
+import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.monitor.Drain;
+import dev.fenceline.executor.monitor.QuiescenceDetector;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Uninterruptibly;
+import java.util.List;
+import java.util.Objects;
+
+/** The waiting that a close does, for one queue or for a whole executor. */
+final class Closing<C> {
+  private static final long LOOK_NANOS = 1_000_000;
+
+  private final Registry<C> registry;
+  private final Monitors<C> monitors;
+  private final Termination<C> termination;
+  private final QuiescenceDetector quiescence;
+  private final FastForward<C> time;
+  private final Drain.GracePeriod grace;
+
+  Closing(
+      Registry<C> registry,
+      Monitors<C> monitors,
+      Termination<C> termination,
+      FastForward<C> time,
+      Drain.GracePeriod grace) {
+    this.grace = grace;
+    this.time = time;
+    this.termination = termination;
+    this.registry = registry;
+    this.monitors = monitors;
+    this.quiescence = new QuiescenceDetector(registry::list);
+  }
+
+  /** Call this before anything is closed, so that a refusal changes nothing. */
+  static void requireMayWaitFor(List<? extends QueueControl<?>> queues, String remedy) {
+    Blocking.requireAllowed("close()", remedy);
+    queues.forEach(queue -> Blocking.requireAhead(queue.state.tailPoint(), "close()", remedy));
+  }
+
+  boolean drain(List<QueueControl<C>> queues, Deadline deadline) {
+    return new Drain<>(queues, quiescence, time, grace).await(deadline);
+  }
+
+  /** Stepped time stands while the hook works, so that it acts in the cycle of its failure. */
+  private boolean drainBesideRescues(List<QueueControl<C>> queues, Deadline deadline) {
+    return new Drain<>(queues, quiescence, time.standingWhile(monitors::isRescueAtWork), grace)
+        .await(deadline);
+  }
+
+  /** Leaves nothing that the threads need stay for. Returns false if the time ran out. */
+  boolean drainOrAbort(Deadline deadline) {
+    boolean inTime = drainAll(deadline);
+    registry.seal();
+    if (!inTime) {
+      termination.abort("close(timeout) ran out of time");
+    } else if (registry.list().stream().anyMatch(queue -> queue.state.hasWorkOnDevice())) {
+      termination.abort("the executor was closed around a command that had been given up");
+    }
+    return inTime;
+  }
+
+  /**
+   * Drains the executor, and returns false at the deadline. The last command may fail, so the
+   * rescue goes on working meanwhile, and a queue that it opens is closed only after that attempt.
+   */
+  private boolean drainAll(Deadline deadline) {
+    monitors.closeLeases();
+    List<QueueControl<C>> ofUsers =
+        registry.close().stream().filter(queue -> !queue.state.settings.is(Mode.RESCUE)).toList();
+    boolean inTime = drainBesideRescues(ofUsers, deadline);
+    while (inTime && !termination.isAbort()) {
+      LinePoint rescues = monitors.rescues();
+      boolean wasIdle = rescues == null || rescues.isComplete();
+      List<QueueControl<C>> rest = registry.list();
+      inTime = awaitRescues(deadline) && drainBesideRescues(rest, deadline);
+      if (wasIdle && Objects.equals(rescues, monitors.rescues())) {
+        break;
+      }
+    }
+    return inTime;
+  }
+
+  private boolean awaitRescues(Deadline deadline) {
+    LinePoint rescues = monitors.rescues();
+    if (rescues == null) {
+      return true;
+    }
+    Uninterruptibly.await(
+        () -> {
+          while (!Blocking.await(rescues, time.isNeeded() ? deadline.atMost(LOOK_NANOS) : deadline)
+              && !deadline.hasPassed()) {
+            time.runWhile(() -> monitors.isRescueWaiting() && !deadline.hasPassed());
+          }
+        });
+    return rescues.isComplete();
+  }
+}

@@ -1,0 +1,105 @@
+package dev.fenceline.executor.lifecycle;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.device.Host;
+import dev.fenceline.device.IdlePolicy;
+import dev.fenceline.executor.core.HardwareQueueScheduler;
+import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.Role;
+import dev.fenceline.executor.event.StackSpace;
+import java.util.List;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** The executor's side of the device interface, and the maker of all its threads. */
+final class DeviceHost<C> implements Host {
+  private static final AtomicLong SERIALS = new AtomicLong();
+
+  private final String name = "fenceline-" + SERIALS.incrementAndGet();
+  private final Settings settings;
+  private final Consumer<Throwable> onLoss;
+
+  /** Written once, after the device has started. Until then there is no work to ask for. */
+  private volatile List<HardwareQueueScheduler<C>> schedulers = List.of();
+
+  DeviceHost(Settings settings, Consumer<Throwable> onLoss) {
+    this.settings = settings;
+    this.onLoss = onLoss;
+  }
+
+  String name() {
+    return name;
+  }
+
+  List<HardwareQueueScheduler<C>> schedulers() {
+    return schedulers;
+  }
+
+  void connect(List<HardwareQueueScheduler<C>> connected) {
+    schedulers = List.copyOf(connected);
+  }
+
+  @Override
+  public Thread newThread(String role, Runnable task) {
+    return newBlockingThread(
+        role,
+        () -> {
+          try {
+            Role.runAsService(task);
+          } catch (Throwable death) {
+            lost(death);
+          }
+        });
+  }
+
+  /** A thread that no queue depends on, which may therefore block. */
+  Thread newBlockingThread(String role, Runnable task) {
+    ThreadFactory factory = settings.threadFactory();
+    if (factory == null) {
+      Thread thread = new Thread(task, name + "-" + role);
+      thread.setDaemon(false); // Accepted work must not vanish because main has returned.
+      return thread;
+    }
+    return requireNonNull(
+        factory.newThread(task), () -> "the thread factory returned null for " + role);
+  }
+
+  @Override
+  public IdlePolicy idlePolicy() {
+    return settings.idlePolicy();
+  }
+
+  @Override
+  public void wake(int hardwareQueue) {
+    if (!schedulers.isEmpty()) {
+      schedulers.get(hardwareQueue).wake();
+    }
+  }
+
+  @Override
+  public long assist(int hardwareQueue) {
+    return schedulers.isEmpty() ? HardwareQueue.NEVER : schedulers.get(hardwareQueue).assist();
+  }
+
+  @Override
+  public boolean isAssistDue(int hardwareQueue) {
+    return !schedulers.isEmpty() && schedulers.get(hardwareQueue).isAssistDue();
+  }
+
+  @Override
+  public boolean step(int hardwareQueue, BooleanSupplier move) {
+    StackSpace.require();
+    Blocking.requireAllowed("a call that steps the device", "make it from a thread of your own");
+    return !schedulers.isEmpty()
+        && schedulers.get(hardwareQueue).step(() -> true, move, settings.parker());
+  }
+
+  @Override
+  public void lost(Throwable cause) {
+    onLoss.accept(requireNonNull(cause, "cause is null"));
+  }
+}

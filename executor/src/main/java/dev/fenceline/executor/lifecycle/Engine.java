@@ -1,0 +1,368 @@
+package dev.fenceline.executor.lifecycle;
+
+import dev.fenceline.device.Device;
+import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.device.Trait;
+import dev.fenceline.device.clock.ClockDomain;
+import dev.fenceline.executor.core.FastForward;
+import dev.fenceline.executor.core.HardwareQueueScheduler;
+import dev.fenceline.executor.core.SchedulerContext;
+import dev.fenceline.executor.core.Worker;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.executor.failure.Log;
+import dev.fenceline.executor.failure.MemoryReserve;
+import dev.fenceline.executor.failure.UnreportedFailures;
+import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.monitor.Lease;
+import dev.fenceline.executor.core.QueuePoint;
+import dev.fenceline.executor.core.QueueSettings;
+import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.trace.Origin;
+import dev.fenceline.executor.monitor.Drain;
+import dev.fenceline.executor.monitor.Dump;
+import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Spin;
+import java.lang.invoke.VarHandle;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An executor's life cycle. It ends in one of two ways. A close drains the queues and then stops
+ * the workers. A {@link Termination} does both at once. Either way the last worker closes the
+ * device, which settles whatever is left.
+ */
+public final class Engine<C> {
+  private static final long HELPERS_END_NANOS = 1_000_000_000;
+
+  private final Device<C> device;
+  private final Set<Trait> traits;
+  private final int hardwareQueues;
+  private final @Nullable ClockDomain clock;
+  private final FutureCompleter futures;
+  private final UnreportedFailures unreported;
+  private final Registry<C> registry;
+  private final DeviceHost<C> host;
+  private final WorkerPool workerPool;
+  private final Monitors<C> monitors;
+  private final FastForward<C> time;
+  private final Closing<C> closing;
+
+  private final Termination<C> termination;
+
+  /** Set by the last worker if the device's close throws, and taken by {@link #close}. */
+  private final AtomicReference<@Nullable Throwable> closeFailure = new AtomicReference<>();
+
+  private Engine(Device<C> device, Settings settings, MonitorSettings monitorSettings) {
+    this.device = device;
+    this.traits = DeviceRules.traitsOf(device);
+    this.hardwareQueues = device.queueCount();
+    int workers = Math.max(settings.workers(), DeviceRules.fewestWorkers(device));
+    this.clock = device.clock().orElse(null);
+    this.host = new DeviceHost<>(settings, this::lose);
+    Origin traced =
+        monitorSettings.trace() == null
+            ? null
+            : new Origin(
+                monitorSettings.trace(),
+                host.name() + " on " + device,
+                clock,
+                traits.contains(Trait.IN_ORDER));
+    this.futures = FutureCompleter.forExecutor(monitorSettings.completionExecutor());
+    this.registry = new Registry<>(device, hardwareQueues, settings, futures, traced, this::file);
+    this.workerPool =
+        new WorkerPool(
+            workers,
+            traits.contains(Trait.SUBMIT_MAY_BLOCK),
+            settings,
+            host,
+            this::finishLoss,
+            this::closeDevice);
+    this.unreported =
+        new UnreportedFailures(
+            settings.clock(), workerPool.timekeeper().addTimer(this::logOverdue), futures.relay);
+    this.monitors =
+        new Monitors<>(
+            monitorSettings,
+            settings,
+            traits.contains(Trait.IN_ORDER),
+            registry::list,
+            this::onUnrescued);
+    this.termination = new Termination<>(device, host, registry, unreported, this::stopThreads);
+    this.time = new FastForward<>(host::schedulers, settings.parker());
+    this.closing =
+        new Closing<>(
+            registry,
+            monitors,
+            termination,
+            time,
+            new Drain.GracePeriod(monitorSettings.closeGraceNanos(), settings.clock()));
+  }
+
+  /** Starts the device but no worker, so that a test can step the workers by hand. */
+  public static <C> Engine<C> assemble(
+      Device<C> device, Settings settings, MonitorSettings monitorSettings) {
+    MemoryReserve.refill();
+    Engine<C> engine = new Engine<>(device, settings, monitorSettings);
+    engine.connect(settings);
+    return engine;
+  }
+
+  public void startWorkers() {
+    // Beside device threads that fetch their own work, a spinning worker only takes their core.
+    workerPool.start(traits.contains(Trait.SELF_DISPATCH) ? Spin.NONE : host.idlePolicy()::pause);
+    try {
+      monitors.start(host);
+    } catch (RuntimeException | Error e) {
+      abort();
+      throw e;
+    }
+  }
+
+  public Monitors<C> monitors() {
+    return monitors;
+  }
+
+  public Worker workerFor(int hardwareQueue) {
+    return workerPool.workerFor(hardwareQueue);
+  }
+
+  public List<Worker> workers() {
+    return workerPool.all();
+  }
+
+  public int hardwareQueues() {
+    return hardwareQueues;
+  }
+
+  public ClockDomain requireClock(QueueState<?> queue) {
+    Optional<String> why = device.whyUntimed(queue.placement.hardwareQueue());
+    if (why.isPresent()) {
+      throw new UnsupportedOperationException(queue + " has no timed events, since " + why.get());
+    }
+    if (clock == null) {
+      throw new UnsupportedOperationException(
+          device + " has no clock, so no timed events: time its work on the host");
+    }
+    return clock;
+  }
+
+  public List<QueueControl<C>> queues() {
+    return registry.list();
+  }
+
+  public QueueControl<C> open(QueueSettings settings) {
+    MemoryReserve.refill();
+    requireDevice();
+    QueueSettings own = traits.contains(Trait.TIMED) ? settings.with(Mode.TIMED) : settings;
+    QueueControl<C> queue =
+        registry.open(
+            monitors.isRescueThread() ? own.with(Mode.RESCUE) : own, host.schedulers(), time);
+    VarHandle.fullFence(); // Pairs with the one in Termination: a racing loss is seen by one of us.
+    Fault fault = termination.fault();
+    if (fault != null) {
+      queue.terminate(fault);
+    }
+    return queue;
+  }
+
+  public boolean synchronize(Deadline deadline) throws InterruptedException {
+    Blocking.enterSynchronize(deadline);
+    boolean complete = Barrier.synchronize(registry.list(), deadline);
+    Fault fault = termination.fault();
+    if (fault != null) { // Its queues may have left the registry already.
+      throw Failure.of(host.name(), fault).collect(host.name());
+    }
+    return complete;
+  }
+
+  /** Closes one queue. */
+  public void close(QueueControl<C> queue) {
+    Closing.requireMayWaitFor(List.of(queue), "use closeAsync()");
+    QueuePoint end = queue.closeAsync();
+    closing.drain(List.of(queue), Deadline.NEVER);
+    unreported.throwUncollected(queue.state.identity, queue.state.name, end.failure());
+  }
+
+  /** Returns false if the deadline passed first. */
+  public boolean close(Deadline deadline) {
+    Closing.requireMayWaitFor(
+        registry.list(), "close the executor from another thread, or use abort()");
+    boolean inTime = closing.drainOrAbort(deadline);
+    futures.awaitContinuations(deadline); // Meanwhile the device is open, and failures are logged.
+    stopThreads();
+    joinThreads(deadline);
+    inTime &= futures.awaitContinuations(deadline); // Closing the device may have settled more.
+    joinHelpers(deadline);
+    unreported.seal();
+    unreported.throwUncollected(termination.loss());
+    Throwable thrown = closeFailure.getAndSet(null);
+    if (thrown != null) {
+      throw new IllegalStateException("all work has ended, but the device failed to close", thrown);
+    }
+    return inTime;
+  }
+
+  public List<C> abort() {
+    termination.abort("abort() was called");
+    return termination.takeUnstarted();
+  }
+
+  public Lease openLease(String name, long periodNanos) {
+    Lease lease = monitors.openLease(name, periodNanos);
+    if (!isHealthy()) {
+      lease.close();
+      throw new IllegalStateException(
+          "the executor takes no more work, and no checkpoint: make a new one");
+    }
+    return lease;
+  }
+
+  public String dump() {
+    Fault fault = termination.fault();
+    String state = fault == null ? "" : (fault.isLoss() ? ", lost" : ", aborted");
+    return Dump.of(this + state, registry.list(), traits.contains(Trait.IN_ORDER));
+  }
+
+  public boolean isHealthy() {
+    return termination.fault() == null && !termination.isLossUnfinished() && !registry.isClosed();
+  }
+
+  /** Whoever is given the cause has collected it. */
+  public @Nullable Throwable lossCause() {
+    Fault fault = termination.fault();
+    if (fault == null || !fault.isLoss()) {
+      return null;
+    }
+    fault.collect();
+    return fault.cause();
+  }
+
+  @Override
+  public String toString() {
+    return host.name() + " on " + device;
+  }
+
+  private void connect(Settings settings) {
+    List<HardwareQueue<C>> hardware = device.start(host);
+    if (hardware.size() != hardwareQueues) {
+      device.close();
+      throw new IllegalArgumentException(
+          "the device started %d hardware queues: its queueCount() promised %d"
+              .formatted(hardware.size(), hardwareQueues));
+    }
+    BooleanSupplier signalsWanted =
+        traits.contains(Trait.DEVICE_WAITS) ? registry::hadExclusive : () -> false;
+    List<Counter> flushed = Stream.generate(() -> Counter.padded(0)).limit(hardwareQueues).toList();
+    SchedulerContext context =
+        new SchedulerContext(
+            traits,
+            settings.clock(),
+            device::readClock,
+            monitors.watchdog != null,
+            signalsWanted,
+            flushed,
+            this::lose);
+    host.connect(
+        IntStream.range(0, hardwareQueues)
+            .mapToObj(
+                i ->
+                    new HardwareQueueScheduler<>(
+                        i,
+                        hardware.get(i),
+                        workerPool.workerFor(i),
+                        workerPool.pollerFor(i),
+                        context))
+            .toList());
+  }
+
+  private void file(QueueState<?> queue, Failure failure) {
+    unreported.file(queue.identity, queue.name, failure);
+    if (termination.fault() == null) {
+      monitors.raise(queue, failure);
+    }
+  }
+
+  private long logOverdue() {
+    return unreported.logOverdue();
+  }
+
+  private void onUnrescued(Throwable last) {
+    Log.error(host.name() + " gave up its rescue, and its device may not be safe", last);
+    unreported.file(
+        this, host.name(), Failure.of(host.name(), Fault.of(FaultKind.UNRESCUED, last)));
+  }
+
+  private void requireDevice() {
+    Failure loss = termination.loss();
+    if (loss == null) {
+      return;
+    }
+    if (!monitors.isRescueThread()) { // What the hook learns is still owed to the producers.
+      loss.fault().collect();
+    }
+    throw new IllegalStateException(
+        "the device is lost: make a new executor", loss.fault().cause());
+  }
+
+  private void lose(Throwable cause) {
+    if (!termination.tryLose(cause)) {
+      workerPool.stop(); // A worker finishes the loss as it ends.
+    }
+  }
+
+  private void finishLoss() {
+    termination.finishLoss();
+  }
+
+  private void stopThreads() {
+    workerPool.stop();
+    monitors.stop(termination.loss());
+    futures.relay.shutDown();
+  }
+
+  /** It waits for no thread that a stuck command or hook may be holding. */
+  private void joinThreads(Deadline deadline) {
+    boolean mayBeStuck = traits.contains(Trait.SUBMIT_MAY_BLOCK) || !allQueuesAreFinished();
+    if (termination.fault() == null || !mayBeStuck) {
+      workerPool.join(deadline);
+    }
+    if (!termination.isAbort()) {
+      monitors.join(deadline);
+    }
+  }
+
+  /** The limit is for a helper that is stuck in a user's executor, log handler or toString. */
+  private void joinHelpers(Deadline deadline) {
+    if (futures.isIdle() && allQueuesAreFinished()) {
+      futures.relay.join(deadline.atMost(HELPERS_END_NANOS));
+    }
+  }
+
+  private boolean allQueuesAreFinished() {
+    return registry.list().stream().allMatch(queue -> queue.state.isFinished());
+  }
+
+  private void closeDevice() {
+    try {
+      device.close();
+    } catch (RuntimeException | Error e) {
+      closeFailure.set(e); // Its commands may still be running, so they stay unsettled.
+      Log.error(host.name() + " could not close its device", e);
+      return;
+    }
+    host.schedulers().forEach(HardwareQueueScheduler::onDeviceClosed);
+    registry.list().forEach(queue -> queue.scheduled.alert());
+  }
+}

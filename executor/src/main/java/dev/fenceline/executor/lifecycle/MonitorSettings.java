@@ -1,0 +1,23 @@
+package dev.fenceline.executor.lifecycle;
+
+import dev.fenceline.executor.monitor.Rescuer;
+import dev.fenceline.executor.trace.Recorder;
+import dev.fenceline.executor.monitor.StallWatch;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What looks after an executor's queues.
+ *
+ * @param watchdog null for none
+ * @param rescue null for none
+ * @param trace null for none
+ * @param completionExecutor completes the futures, or null for helper threads
+ * @param closeGraceNanos how long a close waits on work that stands still
+ */
+public record MonitorSettings(
+    StallWatch.@Nullable Settings watchdog,
+    Rescuer.@Nullable Settings rescue,
+    @Nullable Recorder trace,
+    @Nullable Executor completionExecutor,
+    long closeGraceNanos) {}

@@ -1,0 +1,84 @@
+package dev.fenceline.executor.monitor;
+
+import dev.fenceline.executor.StallException;
+import dev.fenceline.executor.core.PendingBatches;
+import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.queues.Text;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One look at one hardware queue, for queues whose first unsettled slot is up to the device. */
+final class DeviceSurvey {
+  private final long completions;
+
+  /** The batches that the device could be working on: if it is in order, only the oldest. */
+  private final List<PendingBatches.Item> active;
+
+  DeviceSurvey(PendingBatches pendingBatches, boolean inOrder) {
+    completions = pendingBatches.completions();
+    active = pendingBatches.open().stream().limit(inOrder ? 1 : Long.MAX_VALUE).toList();
+  }
+
+  /** Null for a queue that only waits its turn behind another's work, which is then to blame. */
+  @Nullable Suspect suspect(QueueControl<?> queue, long settled) {
+    for (PendingBatches.Item item : active) {
+      PendingBatches.Taken taken =
+          item.queue == queue.state && item.start == settled ? item.taken() : null;
+      if (taken != null) {
+        return new Suspect(queue, settled, taken, () -> longCommand(item, taken));
+      }
+    }
+    return active.stream().anyMatch(DeviceSurvey::isBusy)
+        ? null
+        : new Suspect(queue, settled, completions, () -> notConsuming(queue.state, settled));
+  }
+
+  /** What the device has of a queue's first unsettled range, in words, or null. */
+  @Nullable String describeRunning(QueueState<?> queue) {
+    return active.stream()
+        .filter(item -> item.queue == queue)
+        .flatMap(item -> Stream.ofNullable(item.taken()))
+        .findFirst()
+        .map(taken -> "position " + taken.position + ": " + describe(queue, taken))
+        .orElse(null);
+  }
+
+  /** A command that the watchdog has given up excuses nobody any more. */
+  private static boolean isBusy(PendingBatches.Item item) {
+    return !item.epoch.isAbandoned()
+        && (item.taken() != null || (item.source != null && !item.source.isSettled()));
+  }
+
+  private static @Nullable Stall longCommand(PendingBatches.Item item, PendingBatches.Taken taken) {
+    Stall stall =
+        new Stall(
+            StallException.Kind.LONG_COMMAND,
+            taken.position,
+            describe(item.queue, taken),
+            Stall.stackOf(taken.runner));
+    return item.taken() == taken ? stall : null; // Or the stack is another command's.
+  }
+
+  private Stall notConsuming(QueueState<?> queue, long settled) {
+    String reason =
+        active.stream()
+            .filter(item -> item.taken() != null)
+            .findFirst()
+            .map(item -> "is still held by a command of " + item.queue + " that was given up")
+            .orElse("has nothing in hand");
+    return new Stall(
+        StallException.Kind.DEVICE_NOT_CONSUMING,
+        settled,
+        "hardware queue %d %s, and takes no work"
+            .formatted(queue.placement.hardwareQueue(), reason));
+  }
+
+  private static String describe(QueueState<?> queue, PendingBatches.Taken taken) {
+    String command = "command " + Labels.of(queue, taken.command);
+    return taken.runner == null
+        ? "the device has " + command
+        : command + " is running on thread " + Text.of(taken.runner);
+  }
+}

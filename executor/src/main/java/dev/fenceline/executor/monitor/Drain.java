@@ -1,0 +1,247 @@
+package dev.fenceline.executor.monitor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.core.FailureRequest;
+import dev.fenceline.executor.core.FastForward;
+import dev.fenceline.executor.failure.EnqueueSite;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.executor.event.Point;
+import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.Directives.Placed;
+import dev.fenceline.executor.core.Placement;
+import dev.fenceline.executor.core.QueuePoint;
+import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.core.Callback;
+import dev.fenceline.executor.event.Role;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Uninterruptibly;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+
+/**
+ * Closes some queues and waits for them, for one closing thread.
+ *
+ * <p>With no deadline, it gives up on waits that only another thread could still end. No event says
+ * when it has come to that, so the wait for a queue with a directive looks now and then. It gives
+ * up once three things hold. Every queue that it depends on is held by a wait. The executor has run
+ * the commands that it had accepted, any of which might have signalled a timeline. And since then,
+ * none of those queues and timelines has moved for the grace period.
+ *
+ * <p>It also moves a stepped device's time: that of its own device at once, and that of another
+ * executor's once nobody else has moved it for the grace period.
+ */
+public final class Drain<C> {
+  private static final long FIRST_PAUSE_NANOS = 1_000_000;
+  private static final long LONGEST_PAUSE_NANOS = 32_000_000;
+  private static final long NO_TICKET = 0;
+
+  private final Map<QueueControl<C>, QueuePoint> ends = new LinkedHashMap<>();
+  private final List<QueueState<C>> withDirectives;
+  private final QuiescenceDetector quiescence;
+  private final FastForward<C> time;
+  private final GracePeriod grace;
+
+  private long ticket = NO_TICKET;
+  private long pause = FIRST_PAUSE_NANOS;
+
+  /** What the last look saw of all that the queues depend on, and since when it has been so. */
+  private Snapshot snapshot = new Snapshot(0, 0, 0);
+
+  private long stillSince;
+
+  /** Whether the grace period has run out for another executor's stepped device. */
+  private boolean stepsOtherDevices;
+
+  /**
+   * How long a close waits on work that stands still.
+   *
+   * @param nanos its length
+   * @param clock what measures it
+   */
+  public record GracePeriod(long nanos, LongSupplier clock) {}
+
+  public Drain(
+      List<QueueControl<C>> queues,
+      QuiescenceDetector quiescence,
+      FastForward<C> time,
+      GracePeriod grace) {
+    this.time = time;
+    this.quiescence = quiescence;
+    this.grace = grace;
+    queues.forEach(QueueControl::closeAsync);
+    queues.forEach(queue -> ends.put(queue, queue.state.endPoint()));
+    withDirectives =
+        queues.stream().map(queue -> queue.state).filter(Drain::mayHaveDirectives).toList();
+  }
+
+  /** Waits through interrupts, and returns false at the deadline. */
+  public boolean await(Deadline deadline) {
+    ends.forEach((queue, end) -> Uninterruptibly.await(() -> await(queue, end, deadline)));
+    return ends.values().stream().allMatch(Point::isComplete);
+  }
+
+  private void await(QueueControl<C> queue, QueuePoint end, Deadline deadline)
+      throws InterruptedException {
+    boolean mayStrand = deadline == Deadline.NEVER && mayHaveDirectives(queue.state);
+    if (!mayStrand && !time.isNeeded()) {
+      queue.await(end, deadline);
+      return;
+    }
+    Role.noteBlockedOn(deadline == Deadline.NEVER ? end : null);
+    try {
+      while (!end.isComplete() && !deadline.hasPassed()) {
+        runTimeForward(end, deadline);
+        if (!queue.await(end, deadline.atMost(pause))) {
+          pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS);
+          if (mayStrand) {
+            look();
+          }
+        }
+      }
+    } finally {
+      Role.noteBlockedOn(null);
+    }
+  }
+
+  /** Time stands while a closing queue's callback runs, or the outputs behind it would be late. */
+  private void runTimeForward(QueuePoint end, Deadline deadline) {
+    if (time.isNeeded()
+        && time.runWhile(
+            () ->
+                !end.isComplete()
+                    && !deadline.hasPassed()
+                    && withDirectives.stream().noneMatch(this::isInACallback))) {
+      pause = FIRST_PAUSE_NANOS;
+    }
+  }
+
+  /**
+   * One that has just ended counts too, until the dispatcher has passed it. One that is overdue
+   * does not: its executor may be waiting for the time to move.
+   */
+  private boolean isInACallback(QueueState<?> queue) {
+    Placed first = queue.directives.pending().findFirst().orElse(null);
+    return first != null
+        && first.position() == queue.progress.settled.get()
+        && first.position() < queue.acceptedTail()
+        && first.directive() instanceof Callback callback
+        && !callback.role.isWaiting(grace.nanos)
+        && !callback.isOverdue();
+  }
+
+  private static boolean mayHaveDirectives(QueueState<?> queue) {
+    return queue.sharedWriter != null || queue.directives.hasPending();
+  }
+
+  /** Quiescence is asked for only once it matters, and the queues are read again after it. */
+  private void look() {
+    boolean wasQuiescent = ticket != NO_TICKET && quiescence.hasCome(ticket);
+    List<QueueControl<C>> unfinished =
+        ends.entrySet().stream()
+            .filter(end -> !end.getValue().isComplete())
+            .map(Map.Entry::getKey)
+            .toList();
+    List<QueueState<?>> roots = statesOf(unfinished);
+    WaitGraph graph = new WaitGraph();
+    Set<QueueState<?>> reached = graph.reachableFrom(roots);
+    Snapshot seen = new Snapshot(reached.size(), graph.progressFrom(roots), timesOf(reached));
+    boolean moved = !seen.equals(snapshot);
+    boolean isAtRest = graph.isAtRest(roots);
+    long now = grace.clock.getAsLong();
+    snapshot = seen;
+    if (moved || (isAtRest && !wasQuiescent)) {
+      stillSince = now;
+    }
+    boolean isOverdue = !moved && now - stillSince >= grace.nanos;
+    if (moved || !isAtRest) {
+      ticket = NO_TICKET;
+    } else if (ticket == NO_TICKET) {
+      ticket = quiescence.takeTicket();
+    } else if (wasQuiescent && isOverdue) {
+      giveUp(unfinished, graph);
+    }
+    if (!isAtRest && (isOverdue || stepsOtherDevices)) {
+      reached.stream()
+          .flatMap(queue -> Stream.ofNullable(graph.holdOf(queue)))
+          .forEach(hold -> stepOtherDevicesFor(hold, graph));
+    }
+  }
+
+  private List<QueueState<?>> statesOf(List<QueueControl<C>> queues) {
+    return queues.stream().<QueueState<?>>map(queue -> queue.state).toList();
+  }
+
+  /** A sum that changes whenever somebody steps the device of one of these queues. */
+  private static long timesOf(Set<QueueState<?>> queues) {
+    return queues.stream()
+        .map(queue -> queue.placement)
+        .filter(where -> where.steppedTime() != null && where.device().clock().isPresent())
+        .mapToLong(where -> where.device().readClock())
+        .sum();
+  }
+
+  private void stepOtherDevicesFor(Hold hold, WaitGraph graph) {
+    Placement own = ends.keySet().iterator().next().state.placement;
+    for (Leaf obstacle : hold.obstacles()) {
+      Leaf awaited = obstacle.origin();
+      for (QueueState<?> ender : graph.endersOf(awaited)) {
+        Placement.SteppedTime other = ender.placement.steppedTime();
+        if (other != null
+            && !ender.placement.sharesDeviceWith(own)
+            && other.runWhile(() -> !awaited.isComplete() && ender.hasWorkOnDevice())) {
+          stepsOtherDevices = true;
+          pause = FIRST_PAUSE_NANOS;
+        }
+      }
+    }
+  }
+
+  /**
+   * Fails the waits on timelines first, which lets all behind them drain. What is held even then
+   * waits for a queue that is not closing, and can only be abandoned. A queue that depends on a
+   * stage is left to end with that stage.
+   */
+  private void giveUp(List<QueueControl<C>> unfinished, WaitGraph graph) {
+    Map<QueueControl<C>, Hold> holds = new LinkedHashMap<>();
+    boolean anyStage = graph.reachesAStage(statesOf(unfinished));
+    for (QueueControl<C> queue : unfinished) {
+      if (!anyStage || !graph.reachesAStage(List.of(queue.state))) {
+        holds.put(queue, requireNonNull(graph.holdOf(queue.state)));
+      }
+    }
+    boolean abandons = holds.values().stream().noneMatch(Hold::isWaitOnATimeline);
+    holds.forEach(
+        (queue, hold) -> {
+          if (abandons || hold.isWaitOnATimeline()) {
+            queue.scheduled.requestFailure(
+                new FailureRequest(stranded(hold), hold.position(), abandons));
+          }
+        });
+    ticket = NO_TICKET;
+    pause = FIRST_PAUSE_NANOS;
+  }
+
+  private Failure stranded(Hold hold) {
+    CancellationException cause =
+        new CancellationException(
+            ("no queue could end %s, and nothing moved for %s: signal the timeline sooner,"
+                    + " synchronize first, or raise closeGracePeriod")
+                .formatted(hold.placed().directive(), Duration.ofNanos(grace.nanos)));
+    EnqueueSite site = hold.queue().sites.at(hold.position());
+    return Failure.at(
+        hold.queue().name, hold.position(), Fault.of(FaultKind.STRANDED, cause, site));
+  }
+
+  /** Sums that change whenever a queue, a timeline or a stepped device's time moves. */
+  private record Snapshot(int queues, long positionsAndValues, long steppedTimes) {}
+}

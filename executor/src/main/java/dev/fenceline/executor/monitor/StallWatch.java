@@ -1,0 +1,133 @@
+package dev.fenceline.executor.monitor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.StallException;
+import dev.fenceline.executor.core.FailureRequest;
+import dev.fenceline.executor.core.PendingBatches;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.executor.failure.Log;
+import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.QueueState;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/**
+ * The watchdog's duty. It samples the queues, so they pay nothing for it, and takes one that it
+ * finds the same for a whole deadline to have stalled. For one thread at a time.
+ */
+public final class StallWatch<C> {
+  private static final long LOOKS_PER_DEADLINE = 8;
+  private static final long SHORTEST_PAUSE_NANOS = 1_000_000;
+  private static final long LONGEST_PAUSE_NANOS = 1_000_000_000;
+
+  private final Settings settings;
+  private final Supplier<List<QueueControl<C>>> queues;
+  private final boolean inOrder;
+  private final LongSupplier clock;
+
+  /** The suspects of the last look, by key. */
+  private Map<Object, Sighting> sightings = Map.of();
+
+  /**
+   * A watchdog's options.
+   *
+   * @param deadlineNanos how long a queue may stand still
+   * @param fails whether it is then failed
+   * @param listener is told of each stall, once
+   */
+  public record Settings(
+      long deadlineNanos, boolean fails, Consumer<? super StallException> listener) {}
+
+  public StallWatch(
+      Settings settings,
+      Supplier<List<QueueControl<C>>> queues,
+      boolean inOrder,
+      LongSupplier clock) {
+    this.settings = settings;
+    this.queues = queues;
+    this.inOrder = inOrder;
+    this.clock = clock;
+  }
+
+  /** One look. Returns nanoseconds until the next. */
+  public long look() {
+    // An age runs from after the first sighting to before the last, so it is never too great.
+    long before = clock.getAsLong();
+    List<Suspect> suspects = survey();
+    long after = clock.getAsLong();
+    Map<Object, Sighting> next = new HashMap<>();
+    for (Suspect suspect : suspects) {
+      Object key = suspect.key();
+      Sighting sighting = sightings.getOrDefault(key, new Sighting(after, false));
+      long age = before - sighting.since;
+      boolean reported =
+          sighting.reported || (age >= settings.deadlineNanos && tryReport(suspect, age));
+      next.put(key, new Sighting(sighting.since, reported));
+    }
+    sightings = next;
+    long pause = settings.deadlineNanos / LOOKS_PER_DEADLINE;
+    return Math.max(SHORTEST_PAUSE_NANOS, Math.min(LONGEST_PAUSE_NANOS, pause));
+  }
+
+  private List<Suspect> survey() {
+    List<QueueControl<C>> busy =
+        queues.get().stream().filter(queue -> !queue.state.tailPoint().isComplete()).toList();
+    HoldSurvey holds = new HoldSurvey(busy);
+    Map<PendingBatches, DeviceSurvey> devices = new HashMap<>();
+    List<Suspect> suspects = new ArrayList<>();
+    for (QueueControl<C> queue : busy) {
+      long settled = queue.state.progress.settled.get();
+      Suspect suspect = holds.suspect(queue);
+      if (suspect == null) {
+        suspect =
+            devices
+                .computeIfAbsent(
+                    requireNonNull(queue.scheduled.pendingBatches()),
+                    pendingBatches -> new DeviceSurvey(pendingBatches, inOrder))
+                .suspect(queue, settled);
+      }
+      if (suspect != null) {
+        suspects.add(suspect);
+      }
+    }
+    return suspects;
+  }
+
+  private boolean tryReport(Suspect suspect, long ageNanos) {
+    Stall stall = suspect.diagnosis().get();
+    QueueState<?> queue = suspect.queue().state;
+    if (stall == null || queue.progress.settled.get() != suspect.settled()) {
+      return false;
+    }
+    if (!queue.isFilled()) {
+      return false; // A failure now would not reach the epochs behind the empty slot.
+    }
+    StallException report = stall.toException(queue, Duration.ofNanos(ageNanos));
+    if (settings.fails) {
+      Fault fault = Fault.of(FaultKind.STALLED, report, queue.sites.at(stall.position()));
+      suspect
+          .queue()
+          .scheduled
+          .requestFailure(
+              new FailureRequest(
+                  Failure.at(queue.name, stall.position(), fault), suspect.settled(), true));
+    }
+    try {
+      settings.listener.accept(report);
+    } catch (Throwable thrown) {
+      Log.warn("the watchdog's listener threw on: " + report.getMessage(), thrown);
+    }
+    return true;
+  }
+
+  private record Sighting(long since, boolean reported) {}
+}

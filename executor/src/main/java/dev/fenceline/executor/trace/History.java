@@ -1,0 +1,86 @@
+package dev.fenceline.executor.trace;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One queue's records, indexed by position. */
+final class History {
+  private static final Pattern LAMBDA = Pattern.compile("\\$\\$Lambda.*");
+
+  private static final ClassValue<String> NAMES =
+      new ClassValue<>() {
+        @Override
+        protected String computeValue(Class<?> type) {
+          String name = type.getName();
+          return LAMBDA.matcher(name.substring(name.lastIndexOf('.') + 1)).replaceAll(" lambda");
+        }
+      };
+
+  final Track track;
+
+  private final Map<Kind, List<Fact>> byKind;
+  private final Set<Long> ran = new HashSet<>();
+  private final Map<Long, Fact> enqueued = new HashMap<>();
+
+  /** The batches and other slots that are over, by their first position. */
+  private final NavigableMap<Long, Fact> ended = new TreeMap<>();
+
+  /** For each of those, when it and all before it were over. */
+  private final Map<Long, Long> settledAt = new HashMap<>();
+
+  History(Track track, List<Fact> facts) {
+    this.track = track;
+    this.byKind = facts.stream().collect(Collectors.groupingBy(Fact::kind));
+    all(Kind.ENQUEUED).forEach(fact -> enqueued.put(fact.position(), fact));
+    Stream.of(Kind.COMPLETED, Kind.PASSED, Kind.SKIPPED, Kind.STAMPED)
+        .forEach(kind -> all(kind).forEach(fact -> ended.put(fact.position(), fact)));
+    all(Kind.RAN).forEach(fact -> ran.add(fact.position()));
+    long latest = Long.MIN_VALUE;
+    for (Fact fact : ended.values()) {
+      latest = Math.max(latest, fact.end());
+      settledAt.put(fact.position(), latest);
+    }
+  }
+
+  List<Fact> all(Kind kind) {
+    return byKind.getOrDefault(kind, List.of());
+  }
+
+  String labelAt(long position) {
+    Fact fact = enqueued.get(position);
+    Object label = fact == null ? "command" : requireNonNull(fact.subject());
+    return label instanceof Class<?> type ? NAMES.get(type) : label.toString();
+  }
+
+  /** The first command of a batch that has not been reported as run, or else its last. */
+  long firstUnreported(Fact batch) {
+    long position = batch.position();
+    while (position < batch.position() + batch.count() - 1 && ran.contains(position)) {
+      position++;
+    }
+    return position;
+  }
+
+  /** The record that ended a slot, if there is one. */
+  Optional<Fact> endOf(long position) {
+    return Optional.ofNullable(ended.floorEntry(position))
+        .map(Map.Entry::getValue)
+        .filter(fact -> position < fact.position() + fact.count());
+  }
+
+  /** When the slots before a point were all over. */
+  Optional<Long> timeOf(long point) {
+    return endOf(point - 1).map(fact -> settledAt.get(fact.position()));
+  }
+}

@@ -1,0 +1,49 @@
+package dev.fenceline.executor.trace;
+
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+
+/** The time that threads have spent waiting, summed, with the waits that are still going on. */
+public final class Stopwatch {
+  /** At a time t, the total is {@code base + running * t}, in wrapping arithmetic. */
+  private record Lasting(long base, int running) {}
+
+  private static final Lasting NONE = new Lasting(0, 0);
+  private static final AtomicLongFieldUpdater<Stopwatch> BRIEF =
+      AtomicLongFieldUpdater.newUpdater(Stopwatch.class, "brief");
+  private static final AtomicLongFieldUpdater<Stopwatch> REPORTED =
+      AtomicLongFieldUpdater.newUpdater(Stopwatch.class, "reported");
+  private static final AtomicReferenceFieldUpdater<Stopwatch, Lasting> LASTING =
+      AtomicReferenceFieldUpdater.newUpdater(Stopwatch.class, Lasting.class, "lasting");
+
+  // Waiting threads update both.
+  private volatile long brief;
+  private volatile Lasting lasting = NONE;
+
+  /**
+   * Readers raise it. A wait that ends under a reader is counted too long, and a total must not
+   * fall.
+   */
+  @SuppressWarnings("unused")
+  private volatile long reported;
+
+  public long nanos() {
+    Lasting seen = lasting;
+    return REPORTED.accumulateAndGet(
+        this, brief + seen.base + seen.running * System.nanoTime(), Math::max);
+  }
+
+  /** For a wait that has ended too soon to be worth showing while it ran. */
+  public void add(long nanos) {
+    BRIEF.addAndGet(this, nanos);
+  }
+
+  void start(long since) {
+    LASTING.updateAndGet(this, seen -> new Lasting(seen.base - since, seen.running + 1));
+  }
+
+  void stop() {
+    LASTING.updateAndGet(
+        this, seen -> new Lasting(seen.base + System.nanoTime(), seen.running - 1));
+  }
+}
