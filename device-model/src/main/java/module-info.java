@@ -3,7 +3,6 @@
 module dev.fenceline.device {
   requires static org.jspecify;
   requires HdrHistogram;
-  requires com.lmax.disruptor;
   requires dev.fenceline.queues;
 
   exports dev.fenceline.device;

@@ -5,6 +5,7 @@ module dev.fenceline.executor {
   requires transitive dev.fenceline.device;
   requires static jdk.jfr;
   requires HdrHistogram;
+  requires com.lmax.disruptor;
   requires dev.fenceline.queues;
 
   exports dev.fenceline.executor;

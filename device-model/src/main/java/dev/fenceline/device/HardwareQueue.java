@@ -3,7 +3,7 @@ package dev.fenceline.device;
 /**
  * One command queue of a device. Calls to {@link #offer}, {@link #flush} and {@link #poll} come
  * from one worker and must not block. They never overlap, and each happens-before the next. {@link
- * Trait#CALLER_DISPATCH}, {@link Trait#SUBMIT_MAY_BLOCK} and {@link #skipAhead} relax that, as does
+ * Trait#CALLER_DISPATCH}, {@link Trait#SUBMIT_MAY_BLOCK}, {@link Trait#RUNS_INLINE} and {@link #skipAhead} relax that, as does
  * a device that calls {@link Host#step}. An exception from any method loses the device.
  *
  * @param <C> the type of its commands
@@ -14,8 +14,7 @@ public interface HardwareQueue<C> {
 
   /**
    * Runs once on this queue's worker as it starts, and once on its polling thread if it has one,
-   * possibly at the same time: the place to bind a driver's context. Only with {@link
-   * Trait#SUBMIT_MAY_BLOCK} does each queue have those threads to itself.
+   * possibly at the same time: the place to bind a driver's context. Only with {@link Trait#SUBMIT_MAY_BLOCK} or {@link Trait#RUNS_INLINE} does each queue have those threads to itself.
    */
   default void attach() {}
 
@@ -50,14 +49,5 @@ public interface HardwareQueue<C> {
    */
   default boolean skipAhead() {
     return false;
-  }
-
-  /**
-   * On a device with {@link Trait#SELF_DISPATCH}, makes a device thread call {@link Host#assist}
-   * before it next sleeps. Any thread may call this at any time, also after the device has closed.
-   * It is on the path of {@code enqueue}, so it must be wait-free and allocate nothing.
-   */
-  default void summon() {
-    throw new UnsupportedOperationException("a device with SELF_DISPATCH must implement summon()");
   }
 }

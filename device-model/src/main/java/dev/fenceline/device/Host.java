@@ -29,26 +29,6 @@ public interface Host {
   void wake(int hardwareQueue);
 
   /**
-   * Lends the calling thread to dispatch for a hardware queue, whose methods may be called before
-   * this returns. Never blocks. Only for a device with {@link Trait#SELF_DISPATCH}.
-   *
-   * @param hardwareQueue the hardware queue's index, from 0
-   * @return nanoseconds to leave before the next call, once the offered batches have run, or {@link
-   *     HardwareQueue#NEVER} if a {@link HardwareQueue#summon} will say when
-   */
-  long assist(int hardwareQueue);
-
-  /**
-   * {@return whether to cut short the delay that {@link #assist} returned} It is a hint, cheap
-   * enough to spin on. A device that never asks starts some commands up to that delay later.
-   *
-   * @param hardwareQueue the hardware queue's index, from 0
-   */
-  default boolean isAssistDue(int hardwareQueue) {
-    return false;
-  }
-
-  /**
    * Lets a user's thread work on a {@link Trait#TIMED} device, as the only caller of one hardware
    * queue. It blocks until that is free, and then runs the move until it returns false. Before and
    * after each move, this thread offers everything that has been enqueued and is not held. An

@@ -19,12 +19,12 @@ public enum Trait {
   CALLER_DISPATCH,
 
   /**
-   * Each hardware queue has a thread that fetches its work, and that no other's command can hold
-   * up: see {@link HardwareQueue#summon}. With IN_ORDER, that thread must finish each command
-   * before it takes the next, since the executor ends a batch early when its time is up. Needs
-   * CALLER_DISPATCH.
+   * {@link HardwareQueue#offer} runs the batch on the calling thread, and completes it before it
+   * returns. Each hardware queue gets a thread of its own for that, and is never flushed or polled.
+   * Nothing is committed to it ahead of time: {@link Batch#next} ends a batch early when another
+   * queue's turn has come. Needs IN_ORDER. Excludes CALLER_DISPATCH, SUBMIT_MAY_BLOCK and DEVICE_WAITS.
    */
-  SELF_DISPATCH,
+  RUNS_INLINE,
 
   /**
    * {@link HardwareQueue#offer} and {@link HardwareQueue#flush} may block, so each hardware queue

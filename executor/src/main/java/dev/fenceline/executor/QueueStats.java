@@ -26,7 +26,7 @@ public final class QueueStats {
 
   QueueStats(QueueState<?> queue) {
     // The settled position is read last, so that a moving queue never seems deeper than it was.
-    long submitted = queue.submission.submitted.get();
+    long submitted = queue.submitted();
     long tail = queue.acceptedTail();
     long settled = Math.min(tail, queue.progress.settled.get());
     name = queue.name;

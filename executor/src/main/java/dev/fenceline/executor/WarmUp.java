@@ -28,7 +28,7 @@ final class WarmUp {
     }
     try (WorkExecutor<Runnable> scratch = builder.build()) {
       QueueBuilder<Runnable> options = scratch.queue("warm-up");
-      if (real.sharedWriter != null) {
+      if (real.sharedRing != null) {
         options.shared();
       }
       if (real.meter.latencies != null) {

@@ -83,7 +83,7 @@ final class ManualDevice implements Device<String> {
     volatile Runnable onOffer = () -> {};
     volatile LongSupplier onPoll = () -> NEVER;
     volatile boolean flushed = true;
-    final AtomicInteger summonses = new AtomicInteger();
+    
 
     @Override
     public void attach() {
@@ -111,10 +111,7 @@ final class ManualDevice implements Device<String> {
       return onPoll.getAsLong();
     }
 
-    @Override
-    public void summon() {
-      summonses.incrementAndGet();
-    }
+    
 
     int commandsHeld() {
       return batches.stream().mapToInt(Batch::size).sum();

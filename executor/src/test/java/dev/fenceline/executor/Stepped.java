@@ -1,4 +1,5 @@
 package dev.fenceline.executor;
+import dev.fenceline.executor.core.HostRunner;
 
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.Trait;
@@ -61,7 +62,9 @@ final class Stepped {
     return device.queues.get(index);
   }
 
-  /** Steps the workers more often than any test here needs for them to come to rest. */
+  HostRunner<String> runner(int index) { return (HostRunner<String>) engine.dispatcher(index); }
+
+ /** Steps the workers more often than any test here needs for them to come to rest. */
   void dispatch() {
     for (int i = 0; i < 8; i++) {
       engine.workers().forEach(Worker::step);

@@ -17,13 +17,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * G6 on a device that fetches its own work, after a queue's commands have turned from fast to slow.
+ * G6 on a host device, after a queue's commands have turned from fast to slow.
  */
 class TimeSlicingTest {
   private static final long SLOW_NANOS = 2_000_000;
 
   private final Stepped stepped =
-      new Stepped(1, Trait.IN_ORDER, Trait.CAN_SKIP, Trait.CALLER_DISPATCH, Trait.SELF_DISPATCH);
+      new Stepped(1, Trait.IN_ORDER, Trait.CAN_SKIP, Trait.RUNS_INLINE);
   private final SoftwareQueue<String> bulk = stepped.executor.newQueue("bulk");
   private final SoftwareQueue<String> other = stepped.executor.newQueue("other");
   private final List<String> ran = new ArrayList<>();
@@ -166,7 +166,7 @@ class TimeSlicingTest {
     Event end = bulk.record();
     inThirdCommand = () -> other.enqueue("other");
     runSlice();
-    stepped.device.host.assist(0);
+    stepped.runner(0).step();
     assertThat(ran).hasSize(3);
     return end;
   }
@@ -176,8 +176,7 @@ class TimeSlicingTest {
   }
 
   private boolean runSlice() {
-    stepped.device.host.assist(0);
-    stepped.device.host.assist(0);
+    while (stepped.runner(0).step()) {}
     assertThat(stepped.hardware(0).batches).hasSizeLessThan(2);
     Batch<String> slice = stepped.hardware(0).batches.poll();
     if (slice != null) {

@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.fenceline.device.sed.Output;
 import dev.fenceline.device.sed.SedDevice;
 import dev.fenceline.device.sed.SedFault;
-import dev.fenceline.executor.core.DispatchInternals;
+import dev.fenceline.executor.core.CoreInternals;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -216,7 +216,7 @@ class TimedClockTest {
     SoftwareQueue<Output> late = bench.open("late");
     List<Output> once = new ArrayList<>(List.of(on("b", 80)));
 
-    DispatchInternals.timeOf(far.control().scheduled)
+    CoreInternals.timeOf(far.control())
         .runWhile(
             () -> {
               once.forEach(late::enqueue);

@@ -1,4 +1,5 @@
 package dev.fenceline.executor;
+import dev.fenceline.executor.core.CoreInternals;
 
 import static dev.fenceline.device.sed.Output.off;
 import static dev.fenceline.device.sed.Output.on;
@@ -109,7 +110,7 @@ class TimedIndependenceTest {
       sed.advanceTo(time);
     }
 
-    assertThat(queue.control().scheduled.rangesInFlight()).isLessThanOrEqualTo(64);
+    assertThat(CoreInternals.batchesInFlight(queue.control())).isLessThanOrEqualTo(64);
     Rig.until(
         () -> {
           System.gc();

@@ -111,14 +111,14 @@ class WaitRouteTest {
 
   @Test
   @Tag(Rig.HOST_ONLY)
-  void aCancelledDeviceWaitFreesItsHardwareQueue() throws Exception {
+  void aCancelledWaitOfAnExclusiveQueueFreesItsHardwareQueue() throws Exception {
     WorkExecutor<Runnable> executor = rig.start(2);
     SoftwareQueue<Runnable> target = executor.queue("target").exclusive().open();
     SoftwareQueue<Runnable> stuck = executor.queue("stuck").exclusive().open();
     rig.hold(stuck);
     target.waitFor(stuck.record());
     target.enqueue(rig.step("dropped"));
-    Rig.until(() -> target.control().state.submission.submitted.get() == 2);
+    Rig.until(() ->  Rig.waitersOn(stuck) == 1);
     Event event = target.record();
 
     target.cancel();

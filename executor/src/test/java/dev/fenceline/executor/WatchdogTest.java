@@ -1,4 +1,5 @@
 package dev.fenceline.executor;
+import dev.fenceline.executor.core.CoreInternals;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -445,15 +446,15 @@ class WatchdogTest {
   private static Runnable claimWithoutFilling(SoftwareQueue<String> shared) {
     QueueState<Object> state = (QueueState<Object>) (QueueState<?>) shared.control().state;
     long position = state.acceptedTail();
-    assertThat(state.sharedWriter.tryReserve(position + 1)).isTrue();
+    assertThat(state.sharedRing.tryReserve(position + 1)).isTrue();
     assertThat(
-            state.sharedWriter.tryAddAt(position, Entry.ofCommand("late"), state.epochs.latest()))
+            state.sharedRing.tryAddAt(position, Entry.ofCommand("late"), state.epochs.latest()))
         .isTrue();
     Object entry = state.slots.take(position);
     return () -> {
       state.slots.put(position, entry);
-      shared.control().scheduled.announce();
-      shared.control().scheduled.alert();
+      CoreInternals.announce(shared.control());
+      shared.control().alert();
     };
   }
 }

@@ -19,7 +19,7 @@ import org.openjdk.jcstress.infra.results.L_Result;
 public class BlockedProducerAgainstClose {
   private final Duel duel = new Duel();
   private final SoftwareQueue<Runnable> queue =
-      duel.stepped(DeviceKind.SELF_DISPATCHING, 1).open("queue", 0, 1);
+      duel.stepped(DeviceKind.INLINE, 1).open("queue", 0, 1);
 
   public BlockedProducerAgainstClose() {
     queue.enqueue(() -> {});

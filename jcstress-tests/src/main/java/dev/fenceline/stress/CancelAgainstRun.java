@@ -23,7 +23,7 @@ import org.openjdk.jcstress.infra.results.LLL_Result;
 @State
 public class CancelAgainstRun {
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = duel.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
   private final Event event;
   private int ran;

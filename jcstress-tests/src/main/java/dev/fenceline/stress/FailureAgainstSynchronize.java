@@ -20,7 +20,7 @@ import org.openjdk.jcstress.infra.results.L_Result;
 public class FailureAgainstSynchronize {
 
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = duel.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
 
   public FailureAgainstSynchronize() {

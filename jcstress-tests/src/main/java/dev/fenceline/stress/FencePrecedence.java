@@ -23,7 +23,7 @@ import org.openjdk.jcstress.infra.results.I_Result;
 @State
 public class FencePrecedence {
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = duel.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> neighbour = rig.open("neighbour", 0, 2);
   private final SoftwareQueue<Runnable> fenced = rig.open("fenced", 0, 1);
   private int digits;

@@ -28,7 +28,7 @@ import org.openjdk.jcstress.infra.results.JZ_Result;
 @State
 public class RecordAgainstDispatch {
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = duel.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private @Nullable Event event;
   private boolean completeBeforeNext;

@@ -26,7 +26,7 @@ public class RingWrapAround {
   private final Duel duel = new Duel();
   private final SteppedExecutor rig =
       new SteppedExecutor(
-          new SteppedDevice(DeviceKind.SELF_DISPATCHING, 1, 4), duel, (1L << 32) - 3);
+          new SteppedDevice(DeviceKind.INLINE, 1, 4), duel, (1L << 32) - 3);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 2);
   private int digits;
 

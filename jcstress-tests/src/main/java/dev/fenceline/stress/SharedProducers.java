@@ -23,7 +23,7 @@ import org.openjdk.jcstress.infra.results.I_Result;
 @State
 public class SharedProducers {
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = duel.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").shared().capacity(4).open();
   private int digits;

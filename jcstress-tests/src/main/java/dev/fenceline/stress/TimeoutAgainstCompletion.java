@@ -26,7 +26,7 @@ public class TimeoutAgainstCompletion {
   private static final Duration TIMEOUT = Duration.ofDays(1); // The parker ends it at once.
 
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = duel.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
   private int output;
 

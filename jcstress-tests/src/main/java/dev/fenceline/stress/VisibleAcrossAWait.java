@@ -21,7 +21,7 @@ import org.openjdk.jcstress.infra.results.ZI_Result;
 @State
 public class VisibleAcrossAWait {
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 2);
+  private final SteppedExecutor rig = duel.stepped(DeviceKind.INLINE, 2);
   private int written;
   private int seen = -1;
 

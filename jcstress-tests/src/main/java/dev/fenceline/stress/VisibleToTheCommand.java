@@ -21,7 +21,7 @@ import org.openjdk.jcstress.infra.results.ZI_Result;
 @State
 public class VisibleToTheCommand {
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = duel.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 2);
   private int input;
   private int seen = -1;

@@ -19,7 +19,7 @@ import org.openjdk.jcstress.infra.results.II_Result;
 @State
 public class WaiterAgainstCounter {
   private final Duel duel = new Duel();
-  private final Counter counter = Counter.padded(0);
+  private final Counter counter = new Counter(0);
   private final AtomicInteger runs = new AtomicInteger();
 
   @Actor

@@ -49,7 +49,7 @@ public final class ExecutorInternals {
   /** What a watchdog does once it has found a queue stalled at its first unsettled position. */
   public static void failAsStalled(SoftwareQueue<?> queue, long position, Throwable stall) {
     Failure failure = Failure.at(queue.name(), position, Fault.of(FaultKind.STALLED, stall));
-    queue.control().scheduled.requestFailure(new FailureRequest(failure, position, true));
+    queue.control().requestFailure(new FailureRequest(failure, position, true));
   }
 
   /** A view that sweeps on whichever thread calls for that. */

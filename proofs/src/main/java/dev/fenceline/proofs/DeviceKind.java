@@ -4,7 +4,7 @@ import static dev.fenceline.device.Trait.CALLER_DISPATCH;
 import static dev.fenceline.device.Trait.CAN_SKIP;
 import static dev.fenceline.device.Trait.DEVICE_WAITS;
 import static dev.fenceline.device.Trait.IN_ORDER;
-import static dev.fenceline.device.Trait.SELF_DISPATCH;
+import static dev.fenceline.device.Trait.RUNS_INLINE;
 import static dev.fenceline.device.Trait.SUBMIT_MAY_BLOCK;
 
 import dev.fenceline.device.Trait;
@@ -12,8 +12,8 @@ import java.util.Set;
 
 /** The sets of traits that take the executor down different paths. */
 public enum DeviceKind {
-  /** Like the host device: it fetches its own work. */
-  SELF_DISPATCHING(IN_ORDER, CAN_SKIP, DEVICE_WAITS, CALLER_DISPATCH, SELF_DISPATCH),
+  /** Like the host device: its own thread takes one slice at a time. */
+ INLINE(IN_ORDER, CAN_SKIP, RUNS_INLINE),
 
   /** A worker dispatches, and so does a caller that is about to block. */
   CALLER_DISPATCHED(IN_ORDER, CAN_SKIP, CALLER_DISPATCH),

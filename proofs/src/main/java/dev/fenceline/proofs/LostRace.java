@@ -15,7 +15,7 @@ public final class LostRace {
   public static final Twin ABORT_PASSES_AN_UNFILLED_SLOT =
       new Twin(
           "an abort takes a slot that is claimed and not yet filled for an empty one",
-          new Edit("SharedWriter", "if (wasFilled) {", "if (true) {"));
+          new Edit("MultiProducerRing", "if (wasFilled) {", "if (true) {"));
 
   public static final Twin SEGMENT_ADDED_TWICE =
       new Twin(
@@ -25,7 +25,7 @@ public final class LostRace {
   public static final Twin RESET_HIDES_A_SHARED_FAILURE =
       new Twin(
           "a reset hides a skipped command from the thread that added it",
-          new Edit("QueueControl", "state.sharedWriter.lastAdds.owed()", "null"));
+          new Edit("QueueControl", "state.sharedRing.lastAdds.owed()", "null"));
 
   public static final Twin SIGNAL_IN_TWO_STEPS =
       new Twin(
@@ -121,7 +121,7 @@ public final class LostRace {
   public static final Twin SIGNAL_COVERS_ONLY_THE_TAIL_IT_FIRST_SAW =
       new Twin(
           "a shared queue's signal covers nothing that came in while it was being added",
-          new Edit("SharedWriter", "entry.directive().beforePlacingAt(start, link.epoch);", ""));
+          new Edit("MultiProducerRing", "entry.directive().beforePlacingAt(start, link.epoch);", ""));
 
   public static final Twin PAUSED_WITHOUT_THE_GRANT =
       new Twin(

@@ -1,4 +1,5 @@
 package dev.fenceline.proofs;
+import dev.fenceline.executor.core.HostRunner;
 
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.Trait;
@@ -60,10 +61,9 @@ public final class SteppedExecutor {
     now += nanos;
   }
 
-  /** One dispatch: by the device if it fetches its own work, or else by the worker if woken. */
+  /** One dispatch: by the thread of a host device, or else by the worker if woken. */
   public void dispatch(int index) {
-    if (device.traits().contains(Trait.SELF_DISPATCH)) {
-      hardware(index).assist();
+    if (engine.dispatcher(index) instanceof HostRunner<Runnable> runner) { runner.takeWakeUp(); hardware(index).takeSlice(runner);
     } else {
       engine.workerFor(index).step();
     }
@@ -106,10 +106,8 @@ public final class SteppedExecutor {
       worker.step();
     }
     for (int index = 0; index < device.queueCount(); index++) {
-      if (hardware(index).isAwake()) {
-        answered = true;
-        hardware(index).assist();
-      }
+      if (engine.dispatcher(index) instanceof HostRunner<Runnable> runner && (runner.takeWakeUp() || hardware(index).isAwake())) {
+ answered = true; hardware(index).takeSlice(runner); }
     }
     return answered;
   }

@@ -1,4 +1,5 @@
 package dev.fenceline.proofs;
+import dev.fenceline.executor.core.HostRunner;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,8 +33,8 @@ public final class SteppedQueue implements HardwareQueue<Runnable> {
   /** Set before any thread starts. */
   private boolean runsOnPoll;
 
-  /** Set by any thread, and cleared by the device's side before it looks, as a doorbell is. */
-  private volatile boolean awake;
+  /** Whether a host device's thread would take another step unasked. Written by the device's side. */
+private volatile boolean awake;
 
   /** The last sequence completed. Written by the device's side. */
   private volatile long finished;
@@ -62,6 +63,7 @@ public final class SteppedQueue implements HardwareQueue<Runnable> {
     }
     batch.completed();
     finished = sequence;
+ awake = true;
   }
 
   /** Runs and completes one batch. Returns false if none was ready. */
@@ -85,8 +87,7 @@ public final class SteppedQueue implements HardwareQueue<Runnable> {
     host.lost(cause);
   }
 
-  /** Whether a device thread would be awake now. */
-  public boolean isAwake() {
+  boolean isAwake() {
     return awake;
   }
 
@@ -122,16 +123,15 @@ public final class SteppedQueue implements HardwareQueue<Runnable> {
     return NEVER;
   }
 
-  @Override
-  public void summon() {
-    awake = true;
-  }
-
-  /** What the thread of a self-dispatching device does before it runs batches. */
-  void assist() {
+  /** What the thread of a host device does until it has a slice, or would pause or sleep. */
+  void takeSlice(HostRunner<Runnable> runner) {
     awake = false;
-    if (host.assist(index) != NEVER) {
-      awake = true;
+    while (runner.step() && unflushed.isEmpty()) {
+      if (runner.pauseNanos() > 0) {
+        awake = true;
+        break;
+      }
     }
+    flush();
   }
 }

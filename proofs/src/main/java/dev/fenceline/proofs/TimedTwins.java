@@ -20,7 +20,7 @@ public final class TimedTwins {
       new Twin(
           "a step that finds the token taken trusts its holder to submit",
           new Edit(
-              "HardwareQueueScheduler",
+              "Dispatcher",
               "awaitToken(parker); try {",
               "if (!token.takeOrMark()) return true; try {"));
 

@@ -149,7 +149,7 @@ public final class WrongOrder {
       new Twin(
           "an entry counts as unpacked before the ring has its commands",
           new Edit(
-              "SharedWriter",
+              "MultiProducerRing",
               "queue.describe(start, entry);",
               "queue.describe(start, entry); filled.set(start + entry.slots()); ring.put(start, null);"));
 

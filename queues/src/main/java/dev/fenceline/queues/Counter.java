@@ -1,46 +1,35 @@
 package dev.fenceline.queues;
-
-import static java.util.Objects.requireNonNull;
-
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
-/** A value that only rises, with waiters. One thread at a time raises it. */
-public abstract class Counter implements LongSupplier {
-  private static final VarHandle WAITERS =
-      Handles.of(MethodHandles.lookup(), "waiters", Waiters.class);
+/**
+ * A value that only rises, with waiters. One thread at a time raises it. It has a cache line to
+ * itself, so another thread may spin on it.
+ */
+public final class Counter extends CounterFields implements LongSupplier {
+  long after1, after2, after3, after4, after5, after6, after7;
 
-  /**
-   * Made by the first thread that waits, before it loads the value. That pairs with {@link
-   * #advanceTo}, which stores the value and then loads this.
-   */
-  private volatile @Nullable Waiters waiters;
-
-  private Counter() {}
-
-  /** One that another thread may spin on, and which therefore has a cache line to itself. */
-  public static Counter padded(long initial) {
-    return new Apart(initial);
-  }
-
-  public static Counter compact(long initial) {
-    return new Compact(initial);
+  public Counter(long initial) {
+    value = initial;
   }
 
   /** A volatile load, which pairs with the store in {@link #advanceTo}. */
-  public abstract long get();
+  public long get() {
+    return value;
+  }
 
   @Override
   public long getAsLong() {
-    return get();
+    return value;
   }
 
   /** Publishes the value, then runs the actions of the waiters that it has reached. */
   public void advanceTo(long next) {
-    set(next);
+    value = next;
     Waiters seen = waiters;
     if (seen != null) {
       seen.release(next);
@@ -70,48 +59,24 @@ public abstract class Counter implements LongSupplier {
     return seen == null ? 0 : seen.size();
   }
 
-  abstract void set(long next);
-
   private Waiters waiters() {
     if (waiters == null) {
-      WAITERS.compareAndSet(this, (Waiters) null, new Waiters(this));
+      WAITERS.compareAndSet((CounterFields) this, (Waiters) null, new Waiters(this));
     }
     return requireNonNull(waiters);
   }
+}
 
-  private static final class Apart extends Counter {
-    private final PaddedLong value;
+/** These fields come before the padding of the subclass. */
+abstract class CounterFields extends Padded {
+  static final VarHandle WAITERS = Handles.of(MethodHandles.lookup(), "waiters", Waiters.class);
 
-    Apart(long initial) {
-      value = new PaddedLong(initial);
-    }
+  /** Written by the thread that raises it. */
+  volatile long value;
 
-    @Override
-    public long get() {
-      return value.get();
-    }
-
-    @Override
-    void set(long raised) {
-      value.set(raised);
-    }
-  }
-
-  private static final class Compact extends Counter {
-    private volatile long value;
-
-    Compact(long initial) {
-      value = initial;
-    }
-
-    @Override
-    public long get() {
-      return value;
-    }
-
-    @Override
-    void set(long raised) {
-      value = raised;
-    }
-  }
+  /**
+   * Made by the first thread that waits, before it loads the value. That pairs with {@link
+   * Counter#advanceTo}, which stores the value and then loads this.
+   */
+  volatile @Nullable Waiters waiters;
 }

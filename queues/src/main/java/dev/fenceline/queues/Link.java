@@ -6,10 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A node that carries its own links, so that listing it allocates nothing. It is in at most one
- * {@link Inbox}, {@link MpscStack} or {@link IntrusiveList} at a time, which says who writes the
- * links.
+ * {@link Inbox}, {@link MpscStack} or {@link IntrusiveList} at a time, which says who writes the links. Those are padded, since a node's neighbour in memory may belong to another thread.
  */
-public class Link {
+public class Link extends Padded {
   static final VarHandle NEXT = Handles.of(MethodHandles.lookup(), "next", Link.class);
 
   @Nullable Link next;

@@ -1,4 +1,5 @@
 package dev.fenceline.queues;
+import org.jspecify.annotations.Nullable;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -9,31 +10,24 @@ import java.lang.invoke.VarHandle;
  */
 public final class MarkRing {
   private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
-  private static final long[] UNALLOCATED = {};
+  private static final VarHandle WORDS = Handles.of(MethodHandles.lookup(), "words", long[].class);
   private static final long[] RELEASED = {};
 
   private final int mask;
 
-  /**
-   * Written by the queue's owner or opener before it publishes its first position, and by {@link
-   * #release}.
-   */
-  private long[] words = UNALLOCATED;
+  /** Made by the first thread that marks, and replaced by {@link #release}. */
+  private volatile long @Nullable [] words;
 
-  /** Makes a ring that takes no memory until {@link #allocate}. */
+  /** Makes a ring that takes no memory until the first mark. */
   public MarkRing(int minimumSize) {
     mask = Math.max(1, SlotRing.powerOfTwoAtLeast(minimumSize) / Long.SIZE) - 1;
   }
 
-  /** One thread calls this before any position is published. Later calls do nothing. */
-  public void allocate() {
-    if (words == UNALLOCATED) {
-      words = new long[mask + 1];
-    }
-  }
-
   /** A volatile update, which pairs with the volatile loads of {@link #firstMarked}. */
   public void mark(long position) {
+    if (words == null) {
+      WORDS.compareAndSet(this, (long[]) null, new long[mask + 1]);
+    }
     long[] seen = words;
     if (seen != RELEASED) {
       long unused = (long) WORD.getAndBitwiseOr(seen, indexOf(position), 1L << position);
@@ -49,7 +43,10 @@ public final class MarkRing {
    * Returns the first marked position at or after {@code start}, or {@code end} if that is less.
    */
   public long firstMarked(long start, long end) {
-    for (long position = start; position < end; position = (position | (Long.SIZE - 1)) + 1) {
+    if (words == null) {
+ return end;
+ }
+ for (long position = start; position < end; position = (position | (Long.SIZE - 1)) + 1) {
       long ahead = wordAt(position) >>> position;
       if (ahead != 0) {
         return Math.min(end, position + Long.numberOfTrailingZeros(ahead));
@@ -59,7 +56,7 @@ public final class MarkRing {
   }
 
   public void erase(long position) {
-    if ((wordAt(position) & (1L << position)) != 0) {
+    if (words != null && (wordAt(position) & (1L << position)) != 0) {
       long unused = (long) WORD.getAndBitwiseAnd(words, indexOf(position), ~(1L << position));
     }
   }

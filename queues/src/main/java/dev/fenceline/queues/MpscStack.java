@@ -19,7 +19,11 @@ public final class MpscStack<N extends Link> {
     } while (!top.compareAndSet(below, node));
   }
 
-  /** Moves all nodes to the end of the list, oldest first. */
+  public boolean isEmpty() {
+ return top.get() == null;
+ }
+
+ /** Moves all nodes to the end of the list, oldest first. */
   public void drainTo(IntrusiveList<N> list) {
     if (top.get() == null) {
       return;

@@ -32,7 +32,7 @@ public final class SlotRing<E> {
       Handles.of(MethodHandles.lookup(), "newest", Segment.class);
 
   /** Takes the stores of writers that race with a release, and are about to be refused. */
-  static final Segment RELEASED = new Segment(1, 0, Long.MAX_VALUE, null);
+  public static final Segment RELEASED = new Segment(1, 0, Long.MAX_VALUE, null);
 
   private final int capacity;
   private final long firstPosition;
@@ -100,26 +100,7 @@ public final class SlotRing<E> {
   }
 
   /**
-   * For one of several writers: moves their tail from a start to a reserved end, and stores the
-   * element in the first of those slots. Returns false if another writer was first. The store is
-   * volatile, and pairs with {@link #peek}.
-   */
-  public boolean tryClaim(PaddedLong tail, long start, long end, E element) {
-    Segment segment = segmentAt(start);
-    int index = segment.indexOf(start);
-    if (!tail.compareAndSet(start, end)) {
-      return false;
-    }
-    try {
-      SLOT.setVolatile(segment.slots, index, (Object) element);
-    } catch (VirtualMachineError exhausted) {
-      segment.slots[index] = element; // A claimed slot that stayed empty would stop the ring.
-      throw exhausted;
-    }
-    return true;
-  }
-
-  /** A volatile load of a reserved slot. */
+   * A volatile load of a reserved slot. */
   @SuppressWarnings("unchecked") // Only elements are stored.
   public @Nullable E peek(long position) {
     Segment segment = segmentAt(position);
@@ -146,7 +127,7 @@ public final class SlotRing<E> {
   }
 
   /** The segment of a reserved position. */
-  Segment segmentAt(long position) {
+  public Segment segmentAt(long position) {
     Segment segment = requireNonNull(newest);
     while (position < segment.start) {
       segment = requireNonNull(segment.previous);
@@ -175,7 +156,7 @@ public final class SlotRing<E> {
   }
 
   /** The slots of the positions from a start up to a limit. */
-  static final class Segment {
+  public static final class Segment {
     /** Unused slots at each end keep a large array's header and neighbours off its busy lines. */
     private static final int PADDING = 32;
 
@@ -202,6 +183,16 @@ public final class SlotRing<E> {
       this.previous = previous;
     }
 
+    /** A plain store to a reserved slot. Something else must publish it. */
+    public void set(long position, @Nullable Object element) {
+      slots[indexOf(position)] = element;
+    }
+
+    /** A volatile store to a reserved slot, which pairs with {@link #peek}. */
+    public void setVolatile(long position, Object element) {
+      SLOT.setVolatile(slots, indexOf(position), element);
+    }
+
     int indexOf(long position) {
       return padding + ((int) position & mask);
     }
@@ -212,7 +203,7 @@ public final class SlotRing<E> {
     }
 
     /** The first position that does not belong to this segment, so far. */
-    long end() {
+    public long end() {
       long seen = limit;
       return seen < 0 ? ~seen : seen;
     }

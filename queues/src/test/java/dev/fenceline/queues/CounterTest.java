@@ -9,7 +9,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class CounterTest {
-  private final Counter counter = Counter.padded(0);
+  private final Counter counter = new Counter(0);
   private final List<Long> woken = new ArrayList<>();
 
   @Test

@@ -17,22 +17,19 @@ class RingTest {
   @CsvSource({"1, 0", "3, 0", "9, 5", "100, 2147483000", "5000, 4294967000"})
   void aReaderGetsWhatWasAppendedAcrossLapsAndSegmentsAndEmptiesTheSlots(int capacity, long first) {
     SlotRing<Long> ring = new SlotRing<>(capacity, first);
-    SlotWriter<Long> writer = new SlotWriter<>(ring, first);
+    long tail = first;
     SlotReader<Long> reader = new SlotReader<>();
     reader.open(ring, first);
     Random random = new Random(capacity);
     for (int round = 1; round < 2000; round++) {
-      long tail = writer.tail();
+      
       int count = 1 + random.nextInt(Math.min(capacity, 4 * round));
       boolean fits = tail + count - reader.position() <= capacity;
-      assertThat(writer.tryReserve(count, reader.position())).isEqualTo(fits);
-      if (fits) {
-        writer.append(tail);
-        writer.appendAll(LongStream.range(tail + 1, tail + count).boxed().toList());
-      }
-
-      long start = reader.position();
-      reader.setLimit(start + random.nextLong(writer.tail() - start + 1));
+      assertThat(ring.tryReserve(tail + count, reader.position())).isEqualTo(fits);
+      for (int i = 0; fits && i < count; i++, tail++) {
+ ring.put(tail, tail); }
+long start = reader.position();
+      reader.setLimit(start + random.nextLong(tail - start + 1));
       List<Long> read = new ArrayList<>();
       while (reader.hasNext()) {
         if (random.nextBoolean()) {
@@ -64,27 +61,11 @@ class RingTest {
     assertThat(ring.tryReserve(100_000 + 4097, 100_000)).isFalse();
   }
 
-  @Test
-  void aPermitServesOneThreadUntilRevoked() {
-    SlotWriter<String> writer = new SlotWriter<>(new SlotRing<>(4, 0), 0);
-    assertThat(writer.tryReserve(4, 0)).isTrue();
-    writer.grantPermit();
-    assertThat(writer.mayAppend()).isTrue();
-    assertThat(
-            CompletableFuture.supplyAsync(writer::mayAppend, task -> new Thread(task).start())
-                .join())
-        .isFalse();
-    assertThat(writer.append("x")).isTrue();
-    writer.revokePermit();
-    assertThat(writer.mayAppend()).isFalse();
-    assertThat(writer.append("x")).isFalse();
-  }
-
   @ParameterizedTest
   @CsvSource({"1, 0", "100, 2147483000", "4096, 4294967000"})
   void marksAreFoundAsInASortedSet(int size, long first) {
     MarkRing marks = new MarkRing(size);
-    marks.allocate();
+    
     TreeSet<Long> model = new TreeSet<>();
     Random random = new Random(size);
     long position = first;

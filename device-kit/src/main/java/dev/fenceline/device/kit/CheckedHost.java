@@ -145,16 +145,6 @@ final class CheckedHost<C> implements Host {
   }
 
   @Override
-  public long assist(int hardwareQueue) {
-    verdict.require(
-        traits.contains(Trait.SELF_DISPATCH), "called assist, and does not declare SELF_DISPATCH");
-    if (isKnown(hardwareQueue) && traits.contains(Trait.SELF_DISPATCH)) {
-      queue(hardwareQueue).assist();
-    }
-    return HardwareQueue.NEVER;
-  }
-
-  @Override
   public boolean step(int hardwareQueue, BooleanSupplier move) {
     verdict.require(traits.contains(Trait.TIMED), "called step, and does not declare TIMED");
     return isKnown(hardwareQueue) && queue(hardwareQueue).step(move);

@@ -33,9 +33,6 @@ final class CheckedQueue<C> {
   private volatile int flushed;
   private volatile boolean refused;
 
-  /** Set by a device thread before it tries the token, and read by the holder after its release. */
-  private volatile boolean marked;
-
   /** Set by the test's thread: no worker offers, so that only a lent thread can. */
   private volatile boolean workerStandsBy;
 
@@ -88,15 +85,6 @@ final class CheckedQueue<C> {
     offerAndRelease();
   }
 
-  /** For a device thread, which never waits for the token. */
-  void assist() {
-    marked = true;
-    if (!token.isHeldByCurrentThread() && token.tryLock()) {
-      marked = false;
-      offerAndRelease();
-    }
-  }
-
   /** For a user's thread, which the device has brought here. */
   boolean step(BooleanSupplier move) {
     token.lock();
@@ -110,7 +98,7 @@ final class CheckedQueue<C> {
           });
       return !detached;
     } finally {
-      release();
+      token.unlock();
       polling.wake();
     }
   }
@@ -161,9 +149,9 @@ final class CheckedQueue<C> {
       if (!workerStandsBy) {
         offerAll();
       }
-      return mayBlock() ? HardwareQueue.NEVER : hardware.poll();
+      return mayBlock() || runsInline() ? HardwareQueue.NEVER : hardware.poll();
     } finally {
-      release();
+      token.unlock();
     }
   }
 
@@ -172,17 +160,10 @@ final class CheckedQueue<C> {
     try {
       offerAll();
     } finally {
-      release();
+      token.unlock();
     }
     if (flushed != before) {
       polling.wake();
-    }
-  }
-
-  private void release() {
-    token.unlock();
-    if (marked) {
-      hardware.summon();
     }
   }
 
@@ -204,17 +185,21 @@ final class CheckedQueue<C> {
     refused = !hardware.offer(batch);
     host.verdict.require(
         !refused || !batch.isTouched(), "refused %s after it had begun on it", batch);
-    return !refused;
+    host.verdict.require(
+ !runsInline() || batch.isCompleted(), "declares RUNS_INLINE, but returned from offer before it had completed %s", batch);
+ return !refused;
   }
 
   private void flush() {
     if (flushed < accepted && !detached) {
-      hardware.flush();
-      flushed = accepted;
+      if (!runsInline()) { hardware.flush(); }
+ flushed = accepted;
     }
   }
 
   private boolean mayBlock() {
     return host.traits.contains(Trait.SUBMIT_MAY_BLOCK);
   }
+
+private boolean runsInline() { return host.traits.contains(Trait.RUNS_INLINE); }
 }

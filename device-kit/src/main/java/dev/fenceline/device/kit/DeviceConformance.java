@@ -73,8 +73,7 @@ public abstract class DeviceConformance<C> {
             Trait.IN_ORDER,
             Trait.CAN_SKIP,
             Trait.IN_ORDER,
-            Trait.SELF_DISPATCH,
-            Trait.CALLER_DISPATCH,
+            Trait.RUNS_INLINE, Trait.IN_ORDER,
             Trait.STEPPED,
             Trait.TIMED)
         .forEach(
@@ -84,16 +83,13 @@ public abstract class DeviceConformance<C> {
                     "declares %s without %s",
                     trait,
                     needed));
-    trial.verdict.require(
-        !trial.declares(Trait.SUBMIT_MAY_BLOCK) || !trial.declares(Trait.CALLER_DISPATCH),
-        "declares SUBMIT_MAY_BLOCK with CALLER_DISPATCH");
-    for (Trait excluded : List.of(Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK)) {
-      trial.verdict.require(
-          !trial.declares(Trait.TIMED) || !trial.declares(excluded),
-          "declares TIMED with %s",
-          excluded);
-    }
-    trial.verdict.throwIfBreached();
+    Map.of(
+ Trait.SUBMIT_MAY_BLOCK, List.of(Trait.CALLER_DISPATCH),
+ Trait.TIMED, List.of(Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK),
+ Trait.RUNS_INLINE, List.of(Trait.CALLER_DISPATCH, Trait.SUBMIT_MAY_BLOCK, Trait.DEVICE_WAITS))
+ .forEach((trait, others) -> others.forEach(excluded -> trial.verdict.require(
+   !trial.declares(trait) || !trial.declares(excluded), "declares %s with %s", trait, excluded)));
+trial.verdict.throwIfBreached();
   }
 
   @Test
@@ -151,7 +147,7 @@ public abstract class DeviceConformance<C> {
   final void aFullHardwareQueueLosesNothingAndBlocksOnlyIfDeclared() {
     trial.submitAndHold(0);
     IntStream.rangeClosed(1, FLOOD).forEach(i -> trial.submit(0, trial.marks(i, i + 1)));
-    if (!trial.declares(Trait.SUBMIT_MAY_BLOCK)) {
+    if (!trial.declares(Trait.SUBMIT_MAY_BLOCK) && !trial.declares(Trait.RUNS_INLINE)) {
       trial.verdict.await(
           "return from offer and flush, as it must without SUBMIT_MAY_BLOCK,",
           trial.host.queue(0)::hasOfferedAll);
@@ -295,21 +291,8 @@ public abstract class DeviceConformance<C> {
   }
 
   @Test
-  final void aSummonsBringsADeviceThreadToFetchWork() {
-    assumeDeclared(Trait.SELF_DISPATCH);
-    CheckedQueue<C> queue = trial.host.queue(0);
-    queue.keepWorkerOut();
-    for (int i = 0; i < 100; i++) {
-      CheckedBatch<C> batch = trial.prepare(0, trial.marks(i, i + 1), 1, null);
-      queue.hardware.summon();
-      trial.awaitCompleted(batch);
-    }
-    closeAndWait();
-    queue.hardware.summon();
-  }
-
-  @Test
   final void aPollDoesNotWaitForARunningCommand() {
+ assumeFalse(trial.declares(Trait.RUNS_INLINE), "the device is never polled");
     trial.submitAndHold(0);
     trial.verdict.await("return from poll()", trial.host.queue(0).polling.ping());
   }

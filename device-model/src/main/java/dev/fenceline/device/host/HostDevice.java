@@ -1,4 +1,5 @@
 package dev.fenceline.device.host;
+import java.util.ArrayList;
 
 import static java.util.Objects.requireNonNull;
 
@@ -34,18 +35,17 @@ public final class HostDevice implements Device<Runnable> {
   private final ModelClock model;
   private final ClockDomain domain;
   private final long madeAt = System.nanoTime();
-  private final Parker parker;
   private final AtomicBoolean started = new AtomicBoolean();
 
   /** Written once, by the thread that starts the device. */
   private volatile List<HostQueue> queues = List.of();
 
-  HostDevice(int queueCount, ModelClock model, Parker parker) {
+  private HostDevice(int queueCount, ModelClock model) {
     this.model = requireNonNull(model, "clock is null");
     this.domain =
         model.newDomain("host-device-" + SERIALS.incrementAndGet(), /* followsRealTime= */ true);
     this.queueCount = queueCount;
-    this.parker = parker;
+    
   }
 
   /**
@@ -72,7 +72,7 @@ public final class HostDevice implements Device<Runnable> {
       throw new IllegalArgumentException(
           "a host device cannot have %d hardware queues: use 1 to %d".formatted(count, MAX_QUEUES));
     }
-    return new HostDevice(count, clock, SystemParker.INSTANCE);
+    return new HostDevice(count, clock);
   }
 
   @Override
@@ -82,15 +82,10 @@ public final class HostDevice implements Device<Runnable> {
 
   @Override
   public Set<Trait> traits() {
-    return Set.of(
-        Trait.IN_ORDER,
-        Trait.DEVICE_WAITS,
-        Trait.CAN_SKIP,
-        Trait.CALLER_DISPATCH,
-        Trait.SELF_DISPATCH);
-  }
+    return Set.of(Trait.IN_ORDER, Trait.CAN_SKIP, Trait.RUNS_INLINE);
+ }
 
-  @Override
+@Override
   public Optional<ClockDomain> clock() {
     return Optional.of(domain);
   }
@@ -106,17 +101,11 @@ public final class HostDevice implements Device<Runnable> {
       throw new IllegalStateException(
           "this device already belongs to an executor: make another with HostDevice.withQueues");
     }
-    List<Counter> finished = Stream.generate(() -> Counter.padded(0)).limit(queueCount).toList();
-    queues =
-        IntStream.range(0, queueCount)
-            .mapToObj(i -> new HostQueue(i, host, finished, this::readClock, parker))
-            .toList();
-    try {
-      queues.forEach(HostQueue::start);
-    } catch (RuntimeException | Error e) {
-      queues.forEach(HostQueue::stop);
-      throw e;
+    List<HostQueue> made = new ArrayList<>();
+    for (int i = 0; i < queueCount; i++) {
+      made.add(new HostQueue(this::readClock));
     }
+    queues = made;
     return List.copyOf(queues);
   }
 
@@ -126,13 +115,10 @@ public final class HostDevice implements Device<Runnable> {
     queues.forEach(HostQueue::abort);
   }
 
-  @Override
-  public void close() {
-    queues.forEach(HostQueue::stop);
-    queues.forEach(HostQueue::join);
-  }
+  /** The executor's threads run the commands, and have all returned by now. */
+  @Override public void close() {}
 
-  @Override
+@Override
   public String toString() {
     return "HostDevice[" + queueCount + " hardware queues]";
   }

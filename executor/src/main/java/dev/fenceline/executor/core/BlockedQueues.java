@@ -21,41 +21,38 @@ final class BlockedQueues<C> {
     }
   }
 
-  private final Claims<C> claims;
-  private final Consumer<ScheduledQueue<C>> onReleased;
+  private final Scheduler<C> scheduler;
   private final NavigableSet<Entry<C>> high = new TreeSet<>();
   private final NavigableSet<Entry<C>> normal = new TreeSet<>();
   private long serials;
 
-  BlockedQueues(Claims<C> claims, Consumer<ScheduledQueue<C>> onReleased) {
-    this.claims = claims;
-    this.onReleased = onReleased;
-  }
+  BlockedQueues(Scheduler<C> scheduler) { this.scheduler = scheduler; }
 
-  boolean isEmpty() {
+boolean isEmpty() {
     return normal.isEmpty() && high.isEmpty();
   }
 
   void add(ScheduledQueue<C> scheduled, long stamp) {
     Entry<C> entry = new Entry<>(stamp, serials++, scheduled);
-    scheduled.dispatchState().blocked = entry;
+    scheduled.blocked = entry;
     setOf(scheduled).add(entry);
   }
 
   /** Returns false if the queue was not here. */
   boolean remove(ScheduledQueue<C> scheduled) {
-    Entry<C> entry = scheduled.dispatchState().blocked;
-    scheduled.dispatchState().blocked = null;
-    return entry != null && setOf(scheduled).remove(entry);
+    Entry<C> entry = scheduled.blocked;
+    if (entry == null) {
+ return false; }
+ scheduled.blocked = null; return setOf(scheduled).remove(entry);
   }
 
   /** Releases each queue that the claims now allow to submit. */
   void releaseAllowed() {
     if (!high.isEmpty()) {
-      release(high, claims.earliestHigh());
+      release(high, scheduler.claims.earliestHigh());
     }
     if (!normal.isEmpty()) {
-      release(normal, claims.barrier());
+      release(normal, scheduler.claims.barrier());
     }
   }
 
@@ -70,7 +67,7 @@ final class BlockedQueues<C> {
 
   private void release(ScheduledQueue<C> scheduled) {
     if (remove(scheduled)) {
-      onReleased.accept(scheduled);
+      scheduler.enlist(scheduled);
     }
   }
 

@@ -27,11 +27,11 @@ public final class Claim<C> extends Link {
     this.point = point;
   }
 
-  /** Undoes one {@link ScheduledQueue#claim}. */
+  /** Undoes one {@link QueueControl#claim}. */
   public void withdraw() {
     if ((long) HOLDERS.getAndAdd(this, -1L) == 1) {
-      scheduled.anyClaimWithdrawn = true;
-      scheduled.alert();
+      scheduled.control.anyClaimWithdrawn = true;
+ scheduled.control.alert();
     }
   }
 
@@ -46,6 +46,6 @@ public final class Claim<C> extends Link {
 
   /** For the token's holder: whether the claim has been served or withdrawn. */
   boolean isOver() {
-    return holders == 0 || scheduled.dispatchState().submitter.committed() >= point;
+    return holders == 0 || scheduled.committed() >= point;
   }
 }

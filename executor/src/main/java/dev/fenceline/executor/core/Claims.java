@@ -1,4 +1,5 @@
 package dev.fenceline.executor.core;
+import dev.fenceline.queues.Link;
 
 import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.MpscStack;
@@ -25,10 +26,10 @@ final class Claims<C> {
   private static final Comparator<Claim<?>> BY_RANK =
       Comparator.comparingLong(claim -> claim.order);
   final MpscStack<Claim<C>> posted = new MpscStack<>();
-  final MpscStack<ScheduledQueue.Ticket<C>> woken = new MpscStack<>();
+  final MpscStack<WakeUp<C>> woken = new MpscStack<>();
 
   private final IntrusiveList<Claim<C>> unranked = new IntrusiveList<>();
-  private final IntrusiveList<ScheduledQueue.Ticket<C>> waking = new IntrusiveList<>();
+  private final IntrusiveList<WakeUp<C>> waking = new IntrusiveList<>();
 
   /** Each normal queue's earliest claim, by rank. One that rests leaves as it reaches the front. */
   private final NavigableSet<Claim<C>> normal = new TreeSet<>(BY_RANK);
@@ -40,20 +41,24 @@ final class Claims<C> {
 
   /** Ranks the posted claims, and returns the stamp for a tail that was read before this call. */
   long takeIn() {
-    posted.drainTo(unranked);
+    if (!posted.isEmpty() || !woken.isEmpty()) {
+ takeInPosted();
+ }
+ return count;
+ }
+
+ private void takeInPosted() {
+ posted.drainTo(unranked);
     for (Claim<C> claim = unranked.poll(); claim != null; claim = unranked.poll()) {
       if (!claim.isOver()) {
         claim.order = ++count;
 
-        claim.scheduled.dispatchState().claims.add(claim);
+        claim.scheduled.claims().add(claim);
       }
     }
     woken.drainTo(waking);
-    for (ScheduledQueue.Ticket<C> ticket = waking.poll(); ticket != null; ticket = waking.poll()) {
-      ticket.scheduled.dispatchState().claims.wake();
-    }
-    return count;
-  }
+    for (WakeUp<C> wakeUp = waking.poll(); wakeUp != null; wakeUp = waking.poll()) {
+      wakeUp.claims.wake(); } }
 
   /** The earliest claim in force. */
   @Nullable Claim<C> barrier() {
@@ -73,8 +78,8 @@ final class Claims<C> {
     while (!ranked.isEmpty()) {
       Claim<C> claim = ranked.first();
       if (claim.isOver()) {
-        claim.scheduled.dispatchState().claims.wake();
-      } else if (claim.scheduled.dispatchState().claims.tryRest()) {
+        claim.scheduled.claims().wake();
+      } else if (claim.scheduled.claims().tryRest()) {
         delist(claim);
       } else {
         return claim;
@@ -102,6 +107,16 @@ final class Claims<C> {
     if (claim.isListed) {
       claim.isListed = false;
       (claim.scheduled.high ? high : normal).remove(claim);
+    }
+  }
+
+
+  /** Asks that a queue's resting claims come into force again. */
+  static final class WakeUp<C> extends Link {
+    private final QueueClaims<C> claims;
+
+    WakeUp(QueueClaims<C> claims) {
+      this.claims = claims;
     }
   }
 }

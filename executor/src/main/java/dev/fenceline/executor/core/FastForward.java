@@ -9,39 +9,39 @@ import java.util.function.Supplier;
 
 /** Runs a stepped device's time on, for a closing thread, a cycle at a time. Immutable. */
 public final class FastForward<C> implements Placement.SteppedTime {
-  private final Supplier<List<HardwareQueueScheduler<C>>> schedulers;
+  private final Supplier<List<Dispatcher<C>>> dispatchers;
   private final Parker parker;
   private final BooleanSupplier stands;
 
-  public FastForward(Supplier<List<HardwareQueueScheduler<C>>> schedulers, Parker parker) {
-    this(schedulers, parker, () -> false);
+  public FastForward(Supplier<List<Dispatcher<C>>> dispatchers, Parker parker) {
+    this(dispatchers, parker, () -> false);
   }
 
   private FastForward(
-      Supplier<List<HardwareQueueScheduler<C>>> schedulers, Parker parker, BooleanSupplier stands) {
-    this.schedulers = schedulers;
+      Supplier<List<Dispatcher<C>>> dispatchers, Parker parker, BooleanSupplier stands) {
+    this.dispatchers = dispatchers;
     this.parker = parker;
     this.stands = stands;
   }
 
   /** Whether the device is stepped, so that a close must do more than wait. */
   public boolean isNeeded() {
-    return schedulers.get().get(0).context.traits().contains(Trait.STEPPED);
+    return dispatchers.get().get(0).context.traits().contains(Trait.STEPPED);
   }
 
   public FastForward<C> standingWhile(BooleanSupplier condition) {
-    return new FastForward<>(schedulers, parker, condition);
+    return new FastForward<>(dispatchers, parker, condition);
   }
 
   /** The condition is tested under the token, before each cycle. Returns whether time moved. */
   @Override
   public boolean runWhile(BooleanSupplier wanted) {
     AtomicBoolean moved = new AtomicBoolean();
-    for (HardwareQueueScheduler<C> scheduler : schedulers.get()) {
-      scheduler.step(
+    for (Dispatcher<C> dispatcher : dispatchers.get()) {
+      ((DriverFeeder<C>) dispatcher).step(
           () -> wanted.getAsBoolean() && !stands.getAsBoolean(),
           () -> {
-            boolean moves = scheduler.device.skipAhead();
+            boolean moves = dispatcher.device.skipAhead();
             moved.compareAndSet(false, moves);
             return moves;
           },

@@ -1,4 +1,5 @@
 package dev.fenceline.executor.core;
+import java.util.function.BiConsumer;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,43 +21,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies a queue's error policy. Any thread may call it, unless stated. */
 public final class Faults {
-  private final String queueName;
-  private final Policy policy;
-  private final boolean mergesFailures;
-  private final Sites sites;
-  private final Meter meter;
-  private final Counter settled;
-  private final Consumer<Failure> file;
+  private final QueueState<?> queue;
+ private final BiConsumer<QueueState<?>, Failure> file;
 
-  /** Replaced by whichever thread finds it closed. Empty unless the policy counts failures. */
+/** Replaced by whichever thread finds it closed. Empty unless the policy counts failures. */
   private final AtomicReference<@Nullable FailureCount> failureCount = new AtomicReference<>();
 
   /** The token's holder's own. */
   private @Nullable Failure adopted;
 
-  Faults(
-      QueueSettings settings, Sites sites, Meter meter, Counter settled, Consumer<Failure> file) {
-    this.meter = meter;
-    this.settled = settled;
-    this.queueName = settings.name();
-    this.policy = settings.policy();
-    this.mergesFailures = settings.is(Mode.TIMED);
-    this.sites = sites;
-    this.file = file;
-    failureCount.set(policy.countsFailures() ? new FailureCount() : null);
-  }
+  Faults(QueueState<?> queue, BiConsumer<QueueState<?>, Failure> file) {
+ this.queue = queue; this.file = file;
+ failureCount.set(queue.settings.policy().countsFailures() ? new FailureCount() : null);
+ }
 
-  /** Call this before the slot that failed is settled. */
+/** Call this before the slot that failed is settled. */
   public void report(Epoch epoch, long position, FaultKind kind, Throwable cause) {
-    Failure failure = Failure.at(queueName, position, Fault.of(kind, cause, sites.at(position)));
-    meter.failed.incrementAndGet();
-    meter.onFault(failure);
-    if (policy.countsFailures()) {
-      while (!requireNonNull(openFailureCount()).tryAdd(failure, file)) {}
+    Failure failure = Failure.at(queue.name, position, Fault.of(kind, cause, queue.sites.at(position)));
+    queue.meter.failed.incrementAndGet();
+    queue.meter.onFault(failure);
+    if (queue.settings.policy().countsFailures()) {
+      while (!requireNonNull(openFailureCount()).tryAdd(failure, own -> file.accept(queue, own))) {}
     } else if (!tryHandler(failure)) {
       epoch.fail(failure);
-      file.accept(failure);
-      if (mergesFailures) {
+      file.accept(queue, failure);
+      if (queue.settings.is(Mode.TIMED)) {
         epoch.failureMerger.add(failure);
       }
     }
@@ -64,8 +53,8 @@ public final class Faults {
 
   /** Leaves a failure for {@code close} to report unless it is collected, and calls any rescue. */
   public void file(Failure failure) {
-    meter.onFault(failure);
-    file.accept(failure);
+    queue.meter.onFault(failure);
+    file.accept(queue, failure);
   }
 
   /**
@@ -91,20 +80,20 @@ public final class Faults {
     return seen == null || !seen.isClosed()
         ? seen
         : failureCount.updateAndGet(
-            current -> current == seen ? seen.successor(settled.get()) : current);
+            current -> current == seen ? seen.successor(queue.progress.settled.get()) : current);
   }
 
   /** A handler that throws has not handled it, so the queue then stops after all. */
   private boolean tryHandler(Failure failure) {
-    Consumer<? super CommandFailedException> handler = policy.handler();
+    Consumer<? super CommandFailedException> handler = queue.settings.policy().handler();
     if (handler == null) {
       return false;
     }
     try {
-      Role.runAsService(() -> handler.accept(failure.toException(queueName)));
+      Role.runAsService(() -> handler.accept(failure.toException(queue.name)));
       return true;
     } catch (Throwable thrown) {
-      Log.warn("the error handler of queue %s threw".formatted(Text.quote(queueName)), thrown);
+      Log.warn("the error handler of queue %s threw".formatted(Text.quote(queue.name)), thrown);
       return false;
     }
   }

@@ -65,7 +65,7 @@ final class Finish {
    */
   private void throwIfOwn(@Nullable FailureCount failureCount, QueuePoint end) {
     Failure first = failureCount == null ? null : failureCount.firstBefore(receipt.end());
-    if (first != null && (queue.sharedWriter == null || first.position() >= receipt.start())) {
+    if (first != null && (queue.sharedRing == null || first.position() >= receipt.start())) {
       throw end.collect(first);
     }
   }

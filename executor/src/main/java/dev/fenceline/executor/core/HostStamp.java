@@ -11,7 +11,7 @@ final class HostStamp {
   private HostStamp() {}
 
   /** The token's holder only, before it passes over the slot. */
-  static void schedule(Stamp stamp, QueueState<?> queue, long position, SchedulerContext context) {
+  static void schedule(Stamp stamp, QueueState<?> queue, long position, DispatchContext context) {
     Track track = stamp.isTraced ? queue.meter.track : null;
     queue.unreadStamps.incrementAndGet();
     queue.progress.settling.whenReached(
@@ -23,7 +23,7 @@ final class HostStamp {
   }
 
   private static void read(
-      Stamp stamp, @Nullable Track track, long position, SchedulerContext context) {
+      Stamp stamp, @Nullable Track track, long position, DispatchContext context) {
     long before = System.nanoTime();
     try {
       stamp.set(context.deviceClock().getAsLong());

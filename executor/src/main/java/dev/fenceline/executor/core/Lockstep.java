@@ -17,15 +17,15 @@ final class Lockstep {
    */
   private static final int SPARE_ROUNDS = 64;
 
-  private final HardwareQueueScheduler<?> scheduler;
+  private final DriverFeeder<?> feeder;
   private final Token token;
   private final Parker parker;
 
   private boolean finished;
 
-  Lockstep(HardwareQueueScheduler<?> scheduler, Token token, Parker parker) {
-    this.scheduler = scheduler;
-    this.token = token;
+  Lockstep(DriverFeeder<?> feeder, Parker parker) {
+    this.feeder = feeder;
+    this.token = feeder.token;
     this.parker = parker;
   }
 
@@ -35,7 +35,7 @@ final class Lockstep {
       // A listener that blocked would hold the token.
       Role.runAsService(() -> alternate(wanted, move));
     } catch (Throwable thrown) {
-      scheduler.device.lose(thrown);
+      feeder.device.lose(thrown);
     }
     return finished;
   }
@@ -52,9 +52,9 @@ final class Lockstep {
    */
   private boolean settle(BooleanSupplier wanted) {
     int spare = SPARE_ROUNDS;
-    while (!scheduler.device.isDetached()) {
+    while (!feeder.device.isDetached()) {
       dispatch();
-      if (!scheduler.dispatcher.hasLeftCommands()) {
+      if (!feeder.scheduler.madeProgress || !feeder.scheduler.leftBacklog) {
         boolean isWanted = wanted.getAsBoolean();
         if (!hasNews() || spare-- == 0) {
           return isWanted;
@@ -65,17 +65,17 @@ final class Lockstep {
   }
 
   private void dispatch() {
-    while (scheduler.posting.isUnderWay()) {
-      parker.park(token, HardwareQueueScheduler.TOKEN_PAUSE_NANOS);
+    while (feeder.arrivals.posting.isUnderWay()) {
+      parker.park(token, Dispatcher.TOKEN_PAUSE_NANOS);
     }
-    scheduler.dispatcher.dispatch();
+    feeder.dispatch();
     while (token.renew()) { // Whatever a dispatch or a tidy releases marks the token.
-      scheduler.dispatcher.tidy();
+      feeder.takeInPosts();
     }
   }
 
   /** A poster is under way until its queue is listed, so that is read first. */
   private boolean hasNews() {
-    return scheduler.posting.isUnderWay() || scheduler.dispatcher.hasNews() || token.renew();
+    return feeder.arrivals.posting.isUnderWay() || feeder.scheduler.madeProgress || !feeder.arrivals.isEmpty() || token.renew();
   }
 }

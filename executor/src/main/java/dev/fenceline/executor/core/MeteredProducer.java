@@ -24,12 +24,12 @@ final class MeteredProducer<C> extends Producer<C> {
   /** An owner knows where its command will go, so it needs no receipt, and allocates nothing. */
   @Override
   public boolean tryEnqueue(C command) {
-    if (queue.sharedWriter != null || !queue.owner.isCurrentThread()) {
+    if (queue.sharedRing != null || !queue.owner.isCurrentThread()) {
       return super.tryEnqueue(command);
     }
     requireNonNull(command, "command is null");
     Object label = track == null ? "" : Track.labelOf(command);
-    long position = queue.writer.tail();
+    long position = queue.ring.tail;
     long start = System.nanoTime();
     if (latencies != null) {
       latencies.setStart(position, start);
@@ -49,7 +49,7 @@ final class MeteredProducer<C> extends Producer<C> {
   /** On a shared queue, a first try would take the room that a blocked producer is owed. */
   @Override
   public void enqueue(C command) {
-    if (queue.sharedWriter != null || !tryEnqueue(command)) {
+    if (queue.sharedRing != null || !tryEnqueue(command)) {
       super.enqueue(command);
     }
   }

@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
  * worker delivers them after it has let the token go. For that worker only, unless stated.
  */
 final class Outbox<C> implements HardwareQueue<C> {
-  /** Enough to amortize the token, and few enough to leave the device's own limit in charge. */
-  private static final int CAPACITY = 32;
-
   private final Port<C> device;
   private final int index;
 
@@ -25,10 +22,9 @@ final class Outbox<C> implements HardwareQueue<C> {
   private final Watch watch;
   private final Runnable wakePoller;
 
-  /** Concurrent only so that any thread may ask whether it is empty. */
-  private final ConcurrentLinkedQueue<Batch<C>> batches = new ConcurrentLinkedQueue<>();
+  private final BatchRing<C> batches = new BatchRing<>();
 
-  Outbox(
+Outbox(
       Port<C> device, int index, List<Counter> flushed, Runnable wakeWorker, Runnable wakePoller) {
     this.device = device;
     this.index = index;
@@ -39,7 +35,7 @@ final class Outbox<C> implements HardwareQueue<C> {
 
   @Override
   public boolean offer(Batch<C> batch) {
-    return batches.size() < CAPACITY && batches.add(batch);
+    return batches.offer(batch);
   }
 
   @Override

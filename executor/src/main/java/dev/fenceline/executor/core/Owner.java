@@ -2,7 +2,6 @@ package dev.fenceline.executor.core;
 
 import dev.fenceline.queues.Ownership;
 import dev.fenceline.queues.Parker;
-import dev.fenceline.queues.SlotWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,19 +9,19 @@ import org.jspecify.annotations.Nullable;
  * counts as none.
  */
 public final class Owner {
-  private final SlotWriter<?> writer;
+  private final CommandRing<?> ring;
   private final Parker parker;
-  private final Runnable onWake;
+  
 
   private final Ownership ownership = new Ownership();
 
   /** Written by one producer at a time, around a wait for room. Pairs with the load in wake. */
   private volatile @Nullable Thread blocked;
 
-  Owner(SlotWriter<?> writer, Parker parker, Runnable onWake) {
-    this.writer = writer;
+  Owner(CommandRing<?> ring, Parker parker) {
+    this.ring = ring;
     this.parker = parker;
-    this.onWake = onWake;
+    
   }
 
   public boolean isCurrentThread() {
@@ -37,14 +36,14 @@ public final class Owner {
   public @Nullable Thread claim() {
     Thread other = ownership.claim();
     if (other == null) {
-      writer.revokePermit(); // An owner that has ended may have left its own.
+      ring.revokePermit(); // An owner that has ended may have left its own.
     }
     return other;
   }
 
   /** The owner only. */
   public void vacate() {
-    writer.revokePermit();
+    ring.revokePermit();
     ownership.vacate();
   }
 
@@ -56,12 +55,11 @@ public final class Owner {
   /**
    * Any thread: has producers look again, after a volatile store that closed or failed the queue.
    */
-  public void wake() {
-    writer.revokePermit();
+  public void wake() { ring.onDisturbed();
     Thread sleeper = blocked;
     if (sleeper != null) {
       parker.unpark(sleeper);
     }
-    onWake.run();
+    
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * same end, but a device that asks for polls without pause would then keep its worker out.
  */
 final class Polling implements Duty {
-  private final HardwareQueueScheduler<?> scheduler;
+  private final DriverFeeder<?> feeder;
 
   /**
    * Written by the polling thread. Others only compare it with themselves, and need no ordering.
@@ -23,11 +23,11 @@ final class Polling implements Duty {
   /** The polling thread's own. */
   private boolean tidyIsDue;
 
-  Polling(HardwareQueueScheduler<?> scheduler) {
-    this.scheduler = scheduler;
+  Polling(DriverFeeder<?> feeder) {
+    this.feeder = feeder;
   }
 
-  /** Any thread: returns true if it is inside a poll, after which the scheduler will be tidied. */
+  /** Any thread: returns true if it is inside a poll, after which the feeder will be tidied. */
   boolean deferTidy() {
     if (pollingNow != Thread.currentThread()) {
       return false;
@@ -49,19 +49,18 @@ final class Polling implements Duty {
 
   @Override
   public void attach() {
-    scheduler.device.attach();
+    feeder.device.attach();
   }
 
   @Override
   public long serve() {
     pollingNow = Thread.currentThread();
-    long delay = scheduler.device.poll();
+    long delay = feeder.device.poll();
     if (stopDeferring()) {
-      scheduler.tidy();
+      feeder.tidy();
     }
     return delay;
   }
 
-  @Override
-  public void detach(Parker parker) {}
+  
 }

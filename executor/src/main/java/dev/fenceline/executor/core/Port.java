@@ -69,20 +69,9 @@ final class Port<C> {
     }
   }
 
-  /** Inside a {@link HardwareQueueScheduler#step}, which turns an exception into a loss. */
+  /** Inside a {@link DriverFeeder#step}, which turns an exception into a loss. */
   boolean skipAhead() {
     return hardware.skipAhead();
-  }
-
-  /** Any thread, with or without the token. */
-  void summon() {
-    try {
-      if (!detached) {
-        hardware.summon();
-      }
-    } catch (Throwable thrown) {
-      lose(thrown);
-    }
   }
 
   void detach() {

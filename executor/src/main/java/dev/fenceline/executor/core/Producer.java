@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The calls that add to a queue. If one throws, it has added nothing, unless a subclass says so.
  */
-public abstract class Producer<C> extends Padded {
+public abstract class Producer<C> {
   final QueueState<C> queue;
 
   Producer(QueueState<C> queue) {
@@ -25,9 +25,7 @@ public abstract class Producer<C> extends Padded {
   public static <C> Producer<C> of(QueueControl<C> control) {
     QueueState<C> queue = control.state;
     Producer<C> producer =
-        queue.sharedWriter == null
-            ? new SoleProducer<>(queue, control.scheduled)
-            : new SharedProducer<>(queue, queue.sharedWriter, control.scheduled);
+        queue.sharedRing == null ? new SoleProducer<>(control) : new SharedProducer<>(control, queue.sharedRing);
     if (queue.custodian != null) {
       producer = new CustodialProducer<>(producer, queue.custodian);
     }

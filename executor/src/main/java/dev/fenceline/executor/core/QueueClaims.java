@@ -31,29 +31,26 @@ final class QueueClaims<C> {
 
   /** Returns true if the queue is held, and its claims will be woken when that ends. */
   boolean tryRest() {
-    Leaf source = scheduled.dispatchState().submitter.heldBy();
+    Leaf source = scheduled.heldBy();
     if (source != null && !resting) {
       resting = true;
       watch.start(source::whenSettling);
       source =
-          scheduled
-              .dispatchState()
-              .submitter
-              .heldBy(); // The source may have settled as the watch began.
+          scheduled.heldBy(); // The source may have settled as the watch began.
     }
     return source != null;
   }
 
   /** Forgets the claims that are over, and wakes the others if the queue's hold has ended. */
   void afterTurn(boolean moved) {
-    if (scheduled.anyClaimWithdrawn) {
-      scheduled.anyClaimWithdrawn = false;
+    if (scheduled.control.anyClaimWithdrawn) {
+      scheduled.control.anyClaimWithdrawn = false;
       pending.removeIf(this::forgetIfOver);
     }
     if (!resting
         || moved
         || pending.isEmpty()
-        || scheduled.dispatchState().submitter.heldBy() == null) {
+        || scheduled.heldBy() == null) {
       wake();
     }
   }
@@ -71,7 +68,7 @@ final class QueueClaims<C> {
   }
 
   private void postWake() {
-    all.woken.push(new ScheduledQueue.Ticket<>(scheduled));
+    all.woken.push(new Claims.WakeUp<>(this));
   }
 
   private boolean forgetIfOver(Claim<C> claim) {

@@ -1,4 +1,8 @@
 package dev.fenceline.executor.core;
+import java.lang.invoke.VarHandle;
+import java.lang.invoke.MethodHandles;
+import dev.fenceline.queues.Handles;
+import dev.fenceline.queues.Link;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,17 +17,82 @@ import dev.fenceline.queues.Deadline;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The calls on a queue that any thread may make. */
-public final class QueueControl<C> {
+/**
+ * The calls on a queue that any thread may make. Those that concern the dispatcher post to it: this
+ * object is the queue's node in the list of alerts.
+ */
+public final class QueueControl<C> extends Link {
+  private static final VarHandle ALERTED = Handles.of(MethodHandles.lookup(), "alerted", boolean.class);
+  private static final VarHandle CLOSED = Handles.of(MethodHandles.lookup(), "closed", boolean.class);
+  private static final VarHandle FAILURE_REQUEST =
+      Handles.of(MethodHandles.lookup(), "failureRequest", FailureRequest.class);
+
   public final QueueState<C> state;
-  public final ScheduledQueue<C> scheduled;
+  final Dispatcher<C> dispatcher;
+  final ScheduledQueue<C> scheduled;
+
+  /** See {@link SlicedQueue#routeWait}. A shared queue's steps are out of sight until they are unpacked. */
+  final boolean defersWaits;
+
+  /** Set by a withdrawing thread before its alert, and cleared by the token's holder. */
+  volatile boolean anyClaimWithdrawn;
+
+  /** Set by any thread as it posts the alert, and cleared by the token's holder before it looks. */
+  @SuppressWarnings("unused")
+  private volatile boolean alerted;
 
   /** Set by the first thread that closes the queue. */
-  private final AtomicBoolean closed = new AtomicBoolean();
+  @SuppressWarnings("unused")
+  private volatile boolean closed;
 
-  public QueueControl(QueueState<C> state, ScheduledQueue<C> scheduled) {
+  /** Set by the watchdog or a closing thread before its alert, and taken by the token's holder. */
+  private volatile @Nullable FailureRequest failureRequest;
+
+  /** Written by any thread, after it has posted the claim. */
+  private volatile @Nullable Claim<C> latestClaim;
+
+  /** Set by the opening thread before it publishes the queue, and cleared by the token's holder. */
+  private @Nullable Runnable onFinished;
+
+  public QueueControl(QueueState<C> state, Dispatcher<C> dispatcher) {
     this.state = state;
-    this.scheduled = scheduled;
+    this.dispatcher = dispatcher;
+    this.defersWaits = dispatcher instanceof HostRunner && state.placement.exclusive() && state.sharedRing == null;
+    this.scheduled = dispatcher.schedule(this);
+    state.ring.connect(scheduled);
+  }
+
+  /** The action runs once the queue is closed and has settled, and must not block. */
+  public void whenFinished(Runnable action) {
+    onFinished = action;
+  }
+
+  /** Call this after a change that may let slots settle without the device. */
+  public void alert() {
+    Posting posting = dispatcher.arrivals.posting;
+    posting.begin();
+    if (!(boolean) ALERTED.getAndSet(this, true)) {
+      dispatcher.scheduler.alerts.push(this);
+    }
+    posting.end();
+    dispatcher.tidyWithoutRecursing();
+  }
+
+  /** For a thread that is about to block on this queue. */
+  public void dispatchSoon() {
+    if (!state.ring.followed) {
+      dispatcher.dispatchSoon(scheduled);
+    }
+  }
+
+  public void requestFailure(FailureRequest request) {
+    failureRequest = request;
+    alert();
+  }
+
+  /** What is on this queue's hardware queue, if a watchdog has that kept. */
+  public @Nullable PendingBatches pendingBatches() {
+    return dispatcher.pendingBatches;
   }
 
   /** Takes the queue's present point, and makes sure that a range ends there. */
@@ -36,16 +105,27 @@ public final class QueueControl<C> {
       latest = state.epochs.latest();
       position = markTail(isOwner);
     } while (latest != state.epochs.latest());
-    if (!scheduled.mayDeferWaits() && state.directives.hasPending()) {
+    if (!defersWaits && state.directives.hasPending()) {
       // A wait can end the point with no command run, so another queue's must not hold it up.
-      scheduled.alert();
+      alert();
     }
     return new QueuePoint(state, position, epochOfNewEvent(latest.epoch, isOwner), failureCount);
   }
 
   /** Claims precedence for a point. Returns null if it has no need of any. */
   public @Nullable Claim<C> claim(QueuePoint point) {
-    return point.isSettled() ? null : scheduled.claim(point.position);
+    if (point.isSettled()) {
+      return null;
+    }
+    Claim<C> last = latestClaim;
+    // One claim for each point keeps their number within the queue's capacity.
+    if (last != null && last.point == point.position && last.tryJoin()) {
+      return last;
+    }
+    Claim<C> claim = new Claim<>(scheduled, point.position);
+    dispatcher.scheduler.claims.posted.push(claim);
+    latestClaim = claim;
+    return claim;
   }
 
   /**
@@ -70,7 +150,7 @@ public final class QueueControl<C> {
     if (point.isComplete() || deadline.isImmediate()) {
       return point.isComplete();
     }
-    scheduled.dispatchSoon();
+    dispatchSoon();
     return Blocking.await(point, deadline);
   }
 
@@ -79,7 +159,7 @@ public final class QueueControl<C> {
     Blocking.enterSynchronize(deadline);
     long start = state.meter.beginSynchronize();
     if (state.owner.isCurrentThread() && !deadline.isImmediate() && state.meter.track == null) {
-      BriefWait.await(state, scheduled, deadline);
+      Awaiter.spinBriefly(this, deadline);
     }
     QueuePoint point = record();
     Claim<C> claim = deadline.isImmediate() ? null : claim(point);
@@ -104,7 +184,7 @@ public final class QueueControl<C> {
       return point.isConsumed();
     }
     Blocking.requireAhead(point, "awaitConsumed()", Blocking.IN_A_CALLBACK);
-    scheduled.dispatchSoon();
+    dispatchSoon();
     return Blocking.awaitStage(point, point::isConsumed, QueuePoint::whenConsumed, deadline);
   }
 
@@ -133,7 +213,7 @@ public final class QueueControl<C> {
         state.epochs.current().markSeenByOwner();
       }
       if (state.epochs.reset(latest, state.acceptedTail())) {
-        scheduled.alert(); // The dispatcher need no longer keep the queue reachable.
+        alert(); // The dispatcher need no longer keep the queue reachable.
         return failure.collect(state.name);
       }
     }
@@ -146,16 +226,16 @@ public final class QueueControl<C> {
     if (failure != null && failure.fault() == fault && failure.position() < state.acceptedTail()) {
       state.meter.onFault(failure);
     }
-    scheduled.alert();
+    alert();
   }
 
   /** Refuses further slots, and returns the final point. */
   public QueuePoint closeAsync() {
     state.closing.close();
-    if (!closed.getAndSet(true)) {
+    if (!(boolean) CLOSED.getAndSet(this, true)) {
       state.owner.wake();
 
-      scheduled.alert();
+      alert();
     }
     return record();
   }
@@ -171,7 +251,25 @@ public final class QueueControl<C> {
     state.closing.close();
     state.epochs.stop(fault, /* dropWaits= */ false);
     closeAsync();
-    scheduled.alert();
+    alert();
+  }
+
+  /** The token's holder only, before it visits the queue. */
+  void onAlertTaken() {
+    alerted = false;
+    if (failureRequest != null) {
+      ((FailureRequest) FAILURE_REQUEST.getAndSet(this, (FailureRequest) null)).applyTo(state);
+    }
+  }
+
+  /** The token's holder only, once the queue is closed and has settled. It may call this again. */
+  void finish() {
+    Runnable action = onFinished;
+    if (action != null) {
+      onFinished = null;
+      state.onFinished();
+      action.run();
+    }
   }
 
   private long markTail(boolean isOwner) {
@@ -182,7 +280,7 @@ public final class QueueControl<C> {
     state.marks.mark(tail - 1);
     // Under another thread the tail moves on, and the dispatcher may have passed the mark unseen.
     // Its horizon is then a later tail from within this call, where a range does end.
-    return isOwner ? tail : Math.max(tail, state.submission.horizon());
+    return isOwner ? tail : Math.max(tail, scheduled.horizon);
   }
 
   private boolean isSettled(long position) {
@@ -197,9 +295,9 @@ public final class QueueControl<C> {
 
   private Epoch epochForThisThread(Epoch latest, boolean isOwner) {
     // Another thread's reset must not hide a failure from those whose work it skipped.
-    Failure owed = state.sharedWriter == null ? null : state.sharedWriter.lastAdds.owed();
+    Failure owed = state.sharedRing == null ? null : state.sharedRing.lastAdds.owed();
     if (owed != null && !owed.equals(latest.failure())) {
-      WaitSources ofOwnWork = requireNonNull(state.sharedWriter).lastAdds.sources();
+      WaitSources ofOwnWork = requireNonNull(state.sharedRing).lastAdds.sources();
       return state.epochs.failedThroughout(owed, new WaitSources(ofOwnWork, latest.sources));
     }
     Epoch current = state.epochs.current();

@@ -122,15 +122,6 @@ public final class QueuePoint implements Leaf {
     return queue.progress.consumed.whenReached(position, this, action);
   }
 
-  public boolean isSubmitted() {
-    return queue.submission.submitted.get() >= position;
-  }
-
-  /** The action also runs if the point fails early, since it may then never be submitted. */
-  public Waiter whenSubmitted(Runnable action) {
-    return queue.submission.submitted.whenReached(position, this, action);
-  }
-
   @Override
   public @Nullable Failure failure() {
     if (epoch == null) {

@@ -16,7 +16,6 @@ import dev.fenceline.queues.MarkRing;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Seal;
 import dev.fenceline.queues.SlotRing;
-import dev.fenceline.queues.SlotWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -32,10 +31,10 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * <p>The owner raises the tail, or on a shared queue any producer does, through the {@link
- * SharedWriter}. Whoever holds the hardware queue's token raises the other two: a slot is submitted
+ * MultiProducerRing}. Whoever holds the hardware queue's token raises the other two: a slot is submitted
  * once it has gone to the device or been passed over, and settled once it can no longer run or hold
  * the queue. Each is a volatile store, which is the whole happens-before chain from a producer,
- * through the device, to a waiter. A slot is reused once it is {@link Progress#consumed}.
+ * through the device, to a waiter. A slot is reused once it is {@link QueueProgress#consumed}.
  */
 public final class QueueState<C> {
   public final String name;
@@ -54,13 +53,11 @@ public final class QueueState<C> {
 
   public final SlotRing<C> slots;
 
-  /**
-   * For a queue that is not shared. Its tail can lie beyond the seal: read {@link #acceptedTail}.
-   */
-  public final SlotWriter<C> writer;
+  /** Its tail can lie beyond the seal: read {@link #acceptedTail}. */
+  final CommandRing<C> ring;
 
-  /** Only for a shared queue. */
-  public final @Nullable SharedWriter<C> sharedWriter;
+  /** The same ring, if the queue is shared. */
+  public final @Nullable MultiProducerRing<C> sharedRing;
 
   /** Marks the last slot before each recorded point. A range ends at every mark. */
   public final MarkRing marks;
@@ -68,12 +65,12 @@ public final class QueueState<C> {
   /** Set once, by the first thread that makes a future of this queue. */
   final AtomicReference<@Nullable Object> futureOrder = new AtomicReference<>();
 
-  public final Seal closing = new Seal(this::lastTail);
+  public final Seal closing;
   public final Owner owner;
   public final Directives directives = new Directives();
   public final Epochs epochs;
-  public final Submission submission;
-  public final Progress progress;
+  
+  public final QueueProgress progress;
   public final Sites sites;
   public final Faults faults;
   public final Meter meter;
@@ -122,26 +119,23 @@ public final class QueueState<C> {
             settings.is(Mode.RECORDS_LATENCIES)
                 ? new LatencyLog(capacity, firstPosition, settings.intervalNanos())
                 : null);
-    this.slots = new SlotRing<>(capacity, firstPosition);
-    this.writer = new SlotWriter<>(slots, firstPosition);
-    this.owner = new Owner(writer, parker, this::tellListeners);
+    this.progress = new QueueProgress(firstPosition, settings.is(Mode.TIMED), meter.latencies);
+    this.sharedRing = settings.is(Mode.SHARED) ? new MultiProducerRing<>(this) : null;
+    this.ring = sharedRing != null ? sharedRing : new SingleProducerRing<>(capacity, firstPosition, progress.consumed);
+    this.slots = ring.slots;
+ this.closing = new Seal(ring);
+    this.owner = new Owner(ring, parker);
     this.marks = new MarkRing(capacity);
     this.epochs = new Epochs(name, owner, firstPosition);
-    this.submission = new Submission(capacity, firstPosition);
-    this.progress = new Progress(firstPosition, settings.is(Mode.TIMED), meter.latencies);
-    this.sites = new Sites(capacity, settings.is(Mode.RECORDS_SITES));
+    if (sharedRing != null) {
+ sharedRing.onAccepted(epochs.current());
+ }
+ this.sites = Sites.of(capacity, settings.is(Mode.RECORDS_SITES));
     this.faults =
-        new Faults(settings, sites, meter, progress.settled, failure -> file.accept(this, failure));
-    this.sharedWriter = settings.is(Mode.SHARED) ? new SharedWriter<>(this, firstPosition) : null;
-  }
+        new Faults(this, file);
+    }
 
-  /** The owner only, with room. Returns whether it still has its permit afterwards. */
-  public boolean write(Entry<C> entry) {
-    describe(writer.tail(), entry);
-    return entry.directive() == null ? writer.appendAll(entry.commands()) : writer.append(null);
-  }
-
-  /**
+/**
    * The owner only, or on a shared queue the token's holder: stores what stands beside an entry's
    * slots.
    */
@@ -160,13 +154,12 @@ public final class QueueState<C> {
    * queue may be short of the accepted tail.
    */
   public long fetchTail() {
-    long tail = acceptedTail();
-    return sharedWriter == null ? tail : sharedWriter.advanceFilled(tail);
+    return ring.fetch(acceptedTail());
   }
 
   /** The tail is read first: if the seal is then open, that tail is within any later limit. */
   public long acceptedTail() {
-    long seen = tail();
+    long seen = ring.tail;
     return Math.min(seen, closing.limit());
   }
 
@@ -174,16 +167,16 @@ public final class QueueState<C> {
    * Any thread: false while a shared queue's producer has yet to fill a slot that it has claimed.
    */
   public boolean isFilled() {
-    return sharedWriter == null || sharedWriter.isFilledUpTo(acceptedTail());
+    return sharedRing == null || sharedRing.isFilledUpTo(acceptedTail());
   }
 
   /**
    * The epoch of the last slot that was accepted. It may be an earlier one until {@link #isFilled}.
    */
   public Epoch newestEpoch() {
-    return sharedWriter == null
+    return sharedRing == null
         ? epochs.oldest().at(acceptedTail() - 1).epoch
-        : sharedWriter.newestEpoch();
+        : sharedRing.newestEpoch();
   }
 
   /**
@@ -200,16 +193,16 @@ public final class QueueState<C> {
 
   /** For a closed queue: the tail point, once every accepted slot has shown its epoch. */
   public QueuePoint endPoint() {
-    while (sharedWriter != null && !isFilled()) {
-      sharedWriter.pause();
+    while (sharedRing != null && !isFilled()) {
+      sharedRing.pause();
     }
     return tailPoint();
   }
 
   /** Notes that the current thread is being told of a failure, which may be its epoch's. */
   public void markTold(Epoch epoch, Failure failure) {
-    if (sharedWriter != null) {
-      sharedWriter.lastAdds.markTold(failure);
+    if (sharedRing != null) {
+      sharedRing.lastAdds.markTold(failure);
       return;
     }
     Failure ofEpoch = epoch.failure();
@@ -246,7 +239,7 @@ public final class QueueState<C> {
     abandonedThrough = tail;
     if (isNews) {
       progress.review();
-      submission.submitted.review();
+      ring.scheduled().reviewWaiters();
     }
   }
 
@@ -263,7 +256,7 @@ public final class QueueState<C> {
 
   /** Whether a directive has been added that the dispatcher, at this position, has not passed. */
   public boolean hasDirectiveFrom(long position) {
-    return sharedWriter == null ? directives.hasPending() : sharedWriter.hasDirectiveFrom(position);
+    return sharedRing == null ? directives.hasPending() : sharedRing.hasDirectiveFrom(position);
   }
 
   /** Whether a synchronize would throw. */
@@ -273,8 +266,12 @@ public final class QueueState<C> {
         || (failureCount != null && failureCount.firstBefore(Long.MAX_VALUE) != null);
   }
 
-  public boolean hasWorkOnDevice() {
-    return submission.submitted.get() > progress.settled.get();
+  /** The slots before this have gone to the device, or have been passed over. */
+  public long submitted() {
+    return ring.scheduled().submitted();
+  }
+
+  public boolean hasWorkOnDevice() { return submitted() > progress.settled.get();
   }
 
   /** Whether the queue is closed and nothing of it can still run. */
@@ -315,9 +312,9 @@ public final class QueueState<C> {
   }
 
   private void releaseRings() {
-    writer.release();
+    ring.release();
     marks.release();
-    submission.release();
+    
     sites.release();
     if (meter.latencies != null) {
       meter.latencies.release();
@@ -334,22 +331,6 @@ public final class QueueState<C> {
       if (custodian != null && command != null) {
         custodian.drop(command);
       }
-    }
-  }
-
-  /** An owner that appends after this read has lost its permit, and so will look at the seal. */
-  private long lastTail() {
-    writer.revokePermit();
-    return tail();
-  }
-
-  private long tail() {
-    return sharedWriter == null ? writer.tail() : sharedWriter.tail();
-  }
-
-  private void tellListeners() {
-    if (sharedWriter != null) {
-      sharedWriter.tellListeners();
     }
   }
 

@@ -1,173 +1,116 @@
 package dev.fenceline.executor.core;
-
-import static java.util.Objects.requireNonNull;
-
-import dev.fenceline.device.Batch;
-import dev.fenceline.device.Signal;
-import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.queues.PaddedLong;
 import dev.fenceline.executor.failure.MemoryReserve;
 import dev.fenceline.executor.trace.Track;
-import dev.fenceline.queues.Link;
-import dev.fenceline.queues.PaddedLong;
 import dev.fenceline.queues.SlotReader;
 import java.util.Objects;
+import dev.fenceline.executor.failure.FaultKind;
 import java.util.function.Consumer;
+import dev.fenceline.queues.Padded;
+import dev.fenceline.executor.event.Point;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.device.Batch;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 /**
- * A run of slots in a producer's ring, as its device sees it. The commands are never copied.
+ * A run of slots in a producer's ring, as its device sees it. The commands are never copied. The
+ * device takes them under <em>grants</em> from their {@link Epoch}, a few at a time, so that a cancel
+ * can still stop the rest.
  *
- * <p>The token's holder fills a range, and the device's own queue publishes it. From then on the
- * device alone writes its progress, until a {@link Notice} hands that back. It is reused once it
- * has been both returned by the device and retired by its queue.
+ * <p>The token's holder fills a range. From the offer on, the device alone writes its progress, until
+ * {@link #completed} hands that back. The range is then reused.
  */
-final class Range<C> implements Batch<C> {
-  private static final PaddedLong NEVER_URGENT = new PaddedLong(0);
-
+abstract class Range<C> extends Padded implements Batch<C> {
   // Written by the token's holder before the offer.
-  private @Nullable ScheduledQueue<C> scheduled;
+  long sequence;
+  long start;
+  long end;
+  int size;
+  private @Nullable QueueState<C> queue;
   private @Nullable Epoch epoch;
-  private @Nullable QueuePoint source;
-  private @Nullable Signal signal;
-  private PendingBatches.@Nullable Item item;
   private @Nullable Stamp stamp;
+  private PendingBatches.@Nullable Item item;
   private @Nullable Track track;
   private long dispatchedAt;
-  private long start;
-  private long end;
-  private long sequence;
-  private int size;
-  private int largestGrant;
-
-  /** Null unless this range is a slice. */
-  private @Nullable TimeSlicer<C> slicer;
 
   // Written by the device. The reader's limit is the end of the commands granted so far.
-  private final SlotReader<C> reader = new SlotReader<>();
-  private boolean consumed;
-  private boolean completed;
-  private boolean paused;
-  private int grantSize;
-  private long begunAt;
-  private long grantedAt;
+  final SlotReader<C> reader = new SlotReader<>();
+  int grantSize;
+  private boolean completed = true;
 
-  // The token's holder's own.
-  long offeredAt;
-  long settlesTo;
-  boolean returned;
-  boolean retired;
+  /** While this word is not zero, {@link #tryPause} is asked before each command. */
+  private final PaddedLong urgent;
 
-  /** Whether its slots have been given back, after which they may hold other commands. */
-  boolean vacated;
+  private final @Nullable PendingBatches pendingBatches;
 
-  /** Commands of ranges merged into this one, which an earlier failure would leave in doubt. */
-  long takenBehind;
-
-  private int credits;
-
-  private final Notice<C> consumedNotice = new Notice<>(this, false);
-  private final Notice<C> completedNotice = new Notice<>(this, true);
-
-  void setCommands(
-      ScheduledQueue<C> scheduled, Epoch epoch, long start, long end, int grantSize, long now) {
-    set(scheduled, epoch, start, end, (int) (end - start));
-    this.largestGrant = grantSize;
-    this.grantSize = grantSize;
-    this.offeredAt = now;
-    this.slicer = scheduled.isSliced() ? scheduled.scheduler.dispatcher.slicer : null;
+  Range(PaddedLong urgent, @Nullable PendingBatches pendingBatches) {
+    this.urgent = urgent;
+    this.pendingBatches = pendingBatches;
   }
 
-  /** Once a paused slice has come back: leaves only the commands that it has not run. */
-  void dropTaken() {
-    start = reader.position();
-    size = (int) (end - start);
-  }
+  /** For the device: whether to end the range here, and leave the rest for a later turn. */
+  abstract boolean tryPause();
 
-  /** Readies the rest of a paused slice for another offer. */
-  void resume(int grantSize, long now) {
-    long passedOverTo = settlesTo;
-    setCommands(scheduled(), epoch(), start, end, grantSize, now);
-    settlesTo = passedOverTo;
-  }
+  /** For the device: checks what it has done, before the range counts as completed. */
+  abstract void beforeCompletion();
 
-  void setWait(
-      ScheduledQueue<C> scheduled,
-      Epoch epoch,
-      long position,
-      QueuePoint source,
-      @Nullable Signal signal) {
-    this.source = source;
-    set(scheduled, epoch, position, position + 1, 0);
-    this.signal = signal;
-  }
+  /** Hands the completed range back. It may be reused at once. */
+  abstract void giveBack();
 
-  /** It takes a credit, so that timestamps cannot flood the device. */
-  void setStamp(ScheduledQueue<C> scheduled, Epoch epoch, long position, Stamp stamp) {
-    set(scheduled, epoch, position, position + 1, 0);
-    this.stamp = stamp;
-    credits = 1;
-    track = stamp.isTraced ? track : null;
-  }
-
-  private void set(ScheduledQueue<C> scheduled, Epoch epoch, long start, long end, int size) {
-    track = source == null ? scheduled.queue.meter.track : null;
-    dispatchedAt = track == null ? 0 : System.nanoTime();
-    this.scheduled = scheduled;
+  /** Fills the range with commands, or else with one timestamp or one wait for a source. */
+  final void fill(QueueState<C> queue, Epoch epoch, long start, long end, @Nullable Stamp stamp,
+      @Nullable Point source) {
+    this.queue = queue;
     this.epoch = epoch;
     this.start = start;
     this.end = end;
-    this.size = size;
-    reader.open(scheduled.queue.slots, start);
-    item =
-        scheduled.scheduler.pendingBatches == null
-            ? null
-            : scheduled.scheduler.pendingBatches.new Item(scheduled.queue, epoch, start, source);
-    settlesTo = end;
-    credits = size;
-    consumed = false;
+    this.stamp = stamp;
+    size = stamp == null && source == null ? (int) (end - start) : 0;
+    track = source == null && (stamp == null || stamp.isTraced) ? queue.meter.track : null;
+    dispatchedAt = track == null ? 0 : System.nanoTime();
+    item = pendingBatches == null ? null : pendingBatches.new Item(queue, epoch, start, source);
+    reader.open(queue.slots, start);
     completed = false;
-    paused = false;
-    slicer = null;
-    returned = false;
-    retired = false;
-    vacated = false;
-    takenBehind = 0;
   }
 
-  /** Lets go of the queue, which a pooled range must not keep reachable. */
+  /** The token's holder only, once the device is sure to have the range. */
+  final void onDispatched() {
+    if (pendingBatches != null) {
+      pendingBatches.add(requireNonNull(item));
+    }
+    if (track != null && stamp == null) {
+      track.dispatched(dispatchedAt, start, size);
+    }
+  }
+
+  /** Lets go of the queue, which an unused range must not keep reachable. */
   void clear() {
-    scheduled = null;
+    queue = null;
     epoch = null;
-    reader.close();
-    source = null;
-    signal = null;
-    item = null;
     stamp = null;
+    item = null;
     track = null;
+    reader.close();
   }
 
   @Override
-  public long sequence() {
+  public final long sequence() {
     return sequence;
   }
 
   @Override
-  public Object origin() {
-    return scheduled().queue.identity;
+  public final Object origin() {
+    return queue().identity;
   }
 
   @Override
-  public int size() {
+  public final int size() {
     return size;
   }
 
   @Override
-  public @Nullable Signal awaited() {
-    return source == null || source.isSettled() || epoch().dropsWaitAt(start) ? null : signal;
-  }
-
-  @Override
-  public @Nullable C next() {
+  public final @Nullable C next() {
     C command = hasNext() ? reader.next() : null;
     if (item != null && command != null) {
       item.onTaken(command, null);
@@ -176,12 +119,11 @@ final class Range<C> implements Batch<C> {
   }
 
   @Override
-  public void runAll(Consumer<? super C> runner) {
+  public final void runAll(Consumer<? super C> runner) {
     Consumer<? super C> each = item == null ? runner : noting(item, runner);
-    PaddedLong urgent = slicer == null ? NEVER_URGENT : slicer.urgent;
     while (hasNext()) {
       try {
-        if (urgent.get() != 0) {
+        if (size == 1 || urgent.get() != 0) {
           each.accept(requireNonNull(reader.next()));
         } else {
           reader.drain(each, epoch(), urgent);
@@ -190,6 +132,115 @@ final class Range<C> implements Batch<C> {
         failed(taken() - 1, thrown);
       }
     }
+  }
+
+  @Override
+  public final boolean isTimestamp() {
+    return stamp != null;
+  }
+
+  @Override
+  public final void stamped(long nanos) {
+    requireOpen();
+    requireNonNull(stamp, "the device stamped a batch that is no timestamp").set(nanos);
+    if (track != null) {
+      track.stamped(dispatchedAt, start, nanos);
+    }
+  }
+
+  @Override
+  public final boolean isTraced() {
+    return track != null && track.origin.clock != null;
+  }
+
+  @Override
+  public final void ran(int index, long startNanos, long endNanos) {
+    if (track != null) {
+      track.ran(startNanos, endNanos, start + Objects.checkIndex(index, size));
+    }
+  }
+
+  @Override
+  public final void failed(int index, Throwable cause) {
+    MemoryReserve.FOR_A_COMMAND.releaseFor(cause);
+    requireOpen();
+    requireNonNull(cause, "cause is null");
+    if (stamp != null && index == 0) {
+      stamp.fail(cause);
+      return;
+    }
+    long position = start + Objects.checkIndex(index, taken());
+    queue().faults.report(epoch(), position, FaultKind.COMMAND, cause);
+    if (epoch().skips(position)) {
+      reader.setLimit(start);
+    }
+  }
+
+  @Override
+  public final void completed() {
+    requireOpen();
+    beforeCompletion();
+    if (stamp != null && !stamp.isSet() && !stamp.hasFailed() && !epoch().isStopped()
+        && !epoch().skips(start)) {
+      throw new IllegalStateException("the device completed a timestamp batch without calling stamped()");
+    }
+    if (track != null && taken() > 0) {
+      track.completed(dispatchedAt, start, taken());
+    }
+    completed = true;
+    if (item != null) {
+      item.onCompleted();
+    }
+    giveBack();
+  }
+
+  /** For the device. */
+  final boolean isCompleted() {
+    return completed;
+  }
+
+  /**
+   * Once the device has returned the range: counts the commands that it took behind a failure.
+   *
+   * @param takenBehind those of later ranges that are counted with this one
+   */
+  final void countInDoubt(long takenBehind) {
+    Failure failure = epoch().failure();
+    if (failure != null) {
+      long own = Math.max(0, takenEnd() - Math.max(start, failure.position() + 1));
+      queue().progress.countInDoubt(own + (failure.position() < end ? takenBehind : 0));
+    }
+  }
+
+  final void requireEmptied(String verb) {
+    if (taken() < size && !giveUpIfStopped() && !epoch().skips(takenEnd())) {
+      throw new IllegalStateException(
+          "the device %s a batch after taking %d of its %d commands: call next() until null"
+              .formatted(verb, taken(), size));
+    }
+  }
+
+  final void requireOpen() {
+    if (completed) {
+      throw new IllegalStateException("the device used a batch after completed()");
+    }
+  }
+
+  final Epoch epoch() {
+    return requireNonNull(epoch);
+  }
+
+  final int taken() {
+    return (int) (takenEnd() - start);
+  }
+
+  /** The position after the last command that the device has taken. */
+  final long takenEnd() {
+    return reader.position();
+  }
+
+  private QueueState<C> queue() {
+    return requireNonNull(queue);
   }
 
   private Consumer<C> noting(PendingBatches.Item watched, Consumer<? super C> runner) {
@@ -201,6 +252,9 @@ final class Range<C> implements Batch<C> {
 
   /** A cancel ends a grant early. An abort does not, since it cannot return granted commands. */
   private boolean hasNext() {
+    if (taken() == size) {
+      return false;
+    }
     if (epoch().isInterrupted()) {
       giveUpIfStopped();
       return false;
@@ -208,209 +262,21 @@ final class Range<C> implements Batch<C> {
     return !tryPause() && (reader.hasNext() || grantMore());
   }
 
-  /** A slice runs at least one command, and its time starts with that one. */
-  private boolean tryPause() {
-    if (slicer == null || paused || size == 1 || taken() == size) {
-      return paused;
-    }
-    boolean isGrantUsedUp = !reader.hasNext();
-    if (isGrantUsedUp || slicer.isYieldRequested()) {
-      long now = slicer.now();
-      if (taken() == 0) {
-        begunAt = now;
-        grantSize = 1;
-      } else if (slicer.isTimeUp(now - begunAt)) {
-        paused = epoch().tryReturnGrant(reader.position(), reader.limit());
-      } else if (isGrantUsedUp) {
-        grantSize = Math.min(largestGrant, TimeSlicer.nextGrant(grantSize, now - grantedAt));
-      }
-      grantedAt = isGrantUsedUp ? now : grantedAt;
-    }
-    return paused;
-  }
-
   private boolean giveUpIfStopped() {
     boolean stopped = epoch().isStopped();
-    if (stopped && taken() < size) {
-      epoch().giveUpFrom(reader.position());
+    if (stopped) {
+      epoch().giveUpFrom(takenEnd());
     }
     return stopped;
   }
 
   private boolean grantMore() {
-    long position = reader.position();
-    long wanted = Math.min(start + size, position + grantSize);
-    if (wanted == position || !epoch().grant(position, wanted)) {
+    long position = takenEnd();
+    long wanted = Math.min(end, position + grantSize);
+    if (!epoch().grant(position, wanted)) {
       return false;
     }
     reader.setLimit(wanted);
     return true;
-  }
-
-  @Override
-  public boolean isTimestamp() {
-    return stamp != null;
-  }
-
-  @Override
-  public void stamped(long nanos) {
-    requireOpen();
-    requireNonNull(stamp, "the device stamped a batch that is no timestamp").set(nanos);
-    if (track != null) {
-      track.stamped(dispatchedAt, start, nanos);
-    }
-  }
-
-  @Override
-  public boolean isTraced() {
-    return track != null && track.origin.clock != null;
-  }
-
-  @Override
-  public void ran(int index, long startNanos, long endNanos) {
-    if (track != null) {
-      track.ran(startNanos, endNanos, start + Objects.checkIndex(index, size));
-    }
-  }
-
-  @Override
-  public void failed(int index, Throwable cause) {
-    MemoryReserve.FOR_A_COMMAND.releaseFor(cause);
-    requireOpen();
-    requireNonNull(cause, "cause is null");
-    if (stamp != null && index == 0) {
-      stamp.fail(cause);
-      return;
-    }
-    long position = start + Objects.checkIndex(index, taken());
-    scheduled().queue.faults.report(epoch(), position, FaultKind.COMMAND, cause);
-    if (epoch().skips(position)) {
-      reader.setLimit(start);
-    }
-  }
-
-  @Override
-  public void consumed() {
-    requireOpen();
-    if (!consumed) {
-      requireEmptied("consumed");
-      consumed = true;
-      post(consumedNotice);
-    }
-  }
-
-  @Override
-  public void completed() {
-    requireOpen();
-    if (source != null && !epoch().skips(start)) {
-      epoch().inherit(source.failureOnceRun(), start); // Before the device takes a dependant.
-    } else {
-      requireEmptied("completed");
-    }
-    if (stamp != null
-        && !stamp.isSet()
-        && !stamp.hasFailed()
-        && !epoch().isStopped()
-        && !epoch().skips(start)) {
-      throw new IllegalStateException(
-          "the device completed a timestamp batch without calling stamped()");
-    }
-    if (track != null && taken() > 0) {
-      track.completed(dispatchedAt, start, taken());
-    }
-    if (paused) {
-      scheduled().scheduler.attention.onPaused();
-    }
-    completed = true;
-    if (item != null) {
-      item.onCompleted();
-    }
-    post(completedNotice);
-  }
-
-  /** Once posted, this range may be reused. */
-  private void post(Notice<C> notice) {
-    scheduled().scheduler.takeBack(notice);
-  }
-
-  private void requireEmptied(String verb) {
-    if (taken() < size && !paused && !giveUpIfStopped() && !epoch().skips(reader.position())) {
-      throw new IllegalStateException(
-          "the device %s a batch after taking %d of its %d commands: call next() until null"
-              .formatted(verb, taken(), size));
-    }
-  }
-
-  private void requireOpen() {
-    if (completed) {
-      throw new IllegalStateException("the device used a batch after completed()");
-    }
-  }
-
-  /** The token's holder only, once the offer is accepted. */
-  void onDispatched() {
-    if (track != null && stamp == null) {
-      track.dispatched(dispatchedAt, start, (int) (end - start));
-    }
-  }
-
-  /** True once the device has returned a slice with commands left, until it is offered again. */
-  boolean isPaused() {
-    return paused;
-  }
-
-  int credits() {
-    return credits;
-  }
-
-  void setSequence(long value) {
-    sequence = value;
-  }
-
-  /** The credits that this range still holds, which it then no longer does. */
-  int takeCredits() {
-    int held = credits;
-    credits = 0;
-    return held;
-  }
-
-  ScheduledQueue<C> scheduled() {
-    return requireNonNull(scheduled);
-  }
-
-  Epoch epoch() {
-    return requireNonNull(epoch);
-  }
-
-  /** What this range waits for, or null if it has commands. */
-  @Nullable QueuePoint source() {
-    return source;
-  }
-
-  PendingBatches.@Nullable Item item() {
-    return item;
-  }
-
-  long start() {
-    return start;
-  }
-
-  long end() {
-    return end;
-  }
-
-  int taken() {
-    return (int) (reader.position() - start);
-  }
-
-  /** The device's word that it has consumed or completed a range. */
-  static final class Notice<C> extends Link {
-    final Range<C> range;
-    final boolean completed;
-
-    private Notice(Range<C> range, boolean completed) {
-      this.range = range;
-      this.completed = completed;
-    }
   }
 }

@@ -21,14 +21,13 @@ final class Room {
   private static final long PATIENCE_NANOS = 1_000_000;
 
   private final QueueState<?> queue;
-  private final ScheduledQueue<?> scheduled;
+  private final QueueControl<?> control;
 
   /** Whether the last wait outlasted its patience, so that yielding would only burn a core. */
   private boolean drainsSlowly;
 
-  Room(QueueState<?> queue, ScheduledQueue<?> scheduled) {
-    this.queue = queue;
-    this.scheduled = scheduled;
+  Room(QueueControl<?> control) { this.queue = control.state;
+    this.control = control;
   }
 
   /** Any thread. */
@@ -43,7 +42,7 @@ final class Room {
     long full = queue.acceptedTail() - queue.capacity;
     long enoughFree = full + slots;
     long halfFree = Math.max(enoughFree, full + (queue.capacity + 1) / 2);
-    scheduled.dispatchSoon();
+    control.dispatchSoon();
     Spin spin = drainsSlowly ? Spin.NONE : YIELD;
     if (queue.parker.spinUntil(reached(halfFree), spin, deadline.remainingNanos())) {
       return true;
@@ -75,6 +74,6 @@ final class Room {
     Epoch current = queue.epochs.current();
     return !queue.closing.isOpen()
         || queue.epochs.latest().epoch.hasFailed()
-        || (queue.sharedWriter == null && current.hasFailed() && !current.isSeenByOwner());
+        || (queue.sharedRing == null && current.hasFailed() && !current.isSeenByOwner());
   }
 }

@@ -1,31 +1,38 @@
 package dev.fenceline.executor.core;
-
 import dev.fenceline.queues.IntrusiveList;
 import org.jspecify.annotations.Nullable;
 
-/** The queues of one priority that can use a turn. For the token's holder only. */
+/**
+ * The queues of one priority that can use a turn. A host device takes them one at a time, and a
+ * driver in rounds. For the token's holder only.
+ */
 final class RunQueue<C> {
-  private final IntrusiveList<ScheduledQueue.Ticket<C>> ready = new IntrusiveList<>();
-  private final IntrusiveList<ScheduledQueue.Ticket<C>> round = new IntrusiveList<>();
+  private final IntrusiveList<ScheduledQueue<C>> ready = new IntrusiveList<>();
+  private final IntrusiveList<ScheduledQueue<C>> round = new IntrusiveList<>();
 
   /** Queues whose credit has come back. They go behind those that arrived meanwhile. */
-  private final IntrusiveList<ScheduledQueue.Ticket<C>> recharged = new IntrusiveList<>();
+  private final IntrusiveList<ScheduledQueue<C>> recharged = new IntrusiveList<>();
+
+  /** Takes a queue out of whichever list it is in. */
+  static void remove(ScheduledQueue<?> queue) {
+    queue.isEnlisted = false;
+    queue.unlink();
+  }
 
   boolean isEmpty() {
     return ready.isEmpty() && recharged.isEmpty();
   }
 
-  boolean hasOtherThan(ScheduledQueue<C> scheduled) {
-    return ready.hasOtherThan(scheduled.dispatchState().turn)
-        || recharged.hasOtherThan(scheduled.dispatchState().turn);
+  void enlist(ScheduledQueue<C> queue) {
+    addTo(ready, queue);
   }
 
-  void enlist(ScheduledQueue<C> scheduled) {
-    addTo(ready, scheduled);
+  void enlistRecharged(ScheduledQueue<C> queue) {
+    addTo(recharged, queue);
   }
 
-  void enlistRecharged(ScheduledQueue<C> scheduled) {
-    addTo(recharged, scheduled);
+  @Nullable ScheduledQueue<C> poll() {
+    return takeFrom(ready);
   }
 
   /** A queue that is enlisted from now on waits for the next round. */
@@ -34,25 +41,33 @@ final class RunQueue<C> {
     round.takeAll(recharged);
   }
 
-  @Nullable ScheduledQueue<C> next() {
-    ScheduledQueue.Ticket<C> turn = round.poll();
-    return turn == null ? null : turn.scheduled;
+  @Nullable ScheduledQueue<C> nextInRound() {
+    return takeFrom(round);
   }
 
   /** Ends the round. Those that missed their turn go first next time, so that nobody starves. */
   void resumeLater(ScheduledQueue<C> refused, boolean missedItsTurn) {
     if (missedItsTurn) {
-      refused.dispatchState().turn.unlink();
-      round.addFirst(refused.dispatchState().turn);
+      refused.unlink();
+      round.addFirst(refused);
     }
     round.takeAll(ready);
     ready.takeAll(round);
   }
 
-  private static <C> void addTo(
-      IntrusiveList<ScheduledQueue.Ticket<C>> list, ScheduledQueue<C> scheduled) {
-    if (!scheduled.dispatchState().turn.isLinked()) {
-      list.addLast(scheduled.dispatchState().turn);
+  private void addTo(IntrusiveList<ScheduledQueue<C>> list, ScheduledQueue<C> queue) {
+    if (!queue.isEnlisted) {
+      queue.isEnlisted = true;
+      queue.unlink();
+      list.addLast(queue);
     }
+  }
+
+  private @Nullable ScheduledQueue<C> takeFrom(IntrusiveList<ScheduledQueue<C>> list) {
+    ScheduledQueue<C> first = list.first();
+    if (first != null) {
+      remove(first);
+    }
+    return first;
   }
 }

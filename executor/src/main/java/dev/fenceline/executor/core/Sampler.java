@@ -73,7 +73,7 @@ public final class Sampler<C> {
       return;
     }
     QueuePoint point = control.pointOf(receipt);
-    control.scheduled.dispatchSoon();
+    control.dispatchSoon();
     int looks = 0;
     while (!point.isComplete() && ++looks < LOOKS) {
       Thread.onSpinWait();

@@ -1,216 +1,311 @@
 package dev.fenceline.executor.core;
-
+import dev.fenceline.device.Trait;
 import dev.fenceline.executor.core.QueueSettings.Mode;
-import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.Link;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
+import dev.fenceline.executor.event.Leaf;
 
 /**
- * A software queue's connection to its scheduler: how other threads get the dispatcher's attention.
+ * How far the dispatcher has got with one queue. In each turn it walks the queue's slots: it passes
+ * over waits that are met, steps that are due and commands that are skipped, and stops at a range of
+ * commands. A subclass gives that range to its kind of device. For the token's holder only, unless
+ * stated.
  *
- * <p>While the dispatcher watches a queue, a new command needs no signal. To stop watching, it
- * stores IDLE, revokes the ring's permit and reads the tail again. Either it sees a racing command,
- * or that command's producer finds its permit gone and announces the queue.
+ * <p>It works towards a <em>horizon</em>, a tail that it has read, and reads the next only on reaching
+ * it. A range also ends at each directive, each epoch and each recorded point, so that no event has
+ * to wait for a command that it does not cover.
  */
-public final class ScheduledQueue<C> {
-  private static final int IDLE = 0;
-  private static final int ANNOUNCED = 1;
-  private static final int WATCHED = 2;
-  private static final VarHandle BELL = Handles.of(MethodHandles.lookup(), "bell", int.class);
-  private static final VarHandle ALERTED =
-      Handles.of(MethodHandles.lookup(), "alerted", boolean.class);
-  private static final VarHandle FAILURE_REQUEST =
-      Handles.of(MethodHandles.lookup(), "failureRequest", FailureRequest.class);
-  private static final VarHandle LATEST_CLAIM =
-      Handles.of(MethodHandles.lookup(), "latestClaim", Claim.class);
-
+abstract class ScheduledQueue<C> extends Link {
+  final QueueControl<C> control;
   final QueueState<C> queue;
-  final HardwareQueueScheduler<C> scheduler;
+  final CommandRing<C> ring;
+  final Dispatcher<C> dispatcher;
+  final Scheduler<C> scheduler;
   final boolean high;
+ final int maxInFlight;
 
-  /** The token's holder's own. */
-  private @Nullable DispatchState<C> dispatchState;
+  /** The slots before this have gone to the device, or have been passed over. */
+  long position;
 
-  /** Set by the opening thread before it publishes the queue, and cleared by the token's holder. */
-  @SuppressWarnings({"unused", "FieldCanBeLocal"})
-  private @Nullable Object keptReachable;
+  /** The epoch of the slot at that position, or of the one before it. */
+  EpochLink link;
 
-  /** Set and cleared as the field above is. */
-  private @Nullable Runnable onFinished;
+  /** The claims that the horizon must respect: see {@link Claims}. */
+  long stamp;
 
-  private final Ticket<C> arrival = new Ticket<>(this);
-  private final Ticket<C> alert = new Ticket<>(this);
+  Stop lastStop = Stop.CAUGHT_UP;
 
-  /** A producer moves it from IDLE to ANNOUNCED, and the token's holder makes the other moves. */
-  private volatile int bell = IDLE;
+  /**
+   * Any thread may read it. Its store precedes the search for marks, and pairs with a recorder that
+   * marks and then reads it.
+   */
+  volatile long horizon;
 
-  /** Set by any thread as it posts the alert, and cleared by the token's holder before it looks. */
-  @SuppressWarnings("unused")
-  private volatile boolean alerted;
+  // Its place in the scheduler.
+  boolean isWatched;
+  boolean isEnlisted;
+  boolean isUrgent;
+  boolean hasHadATurn;
+  BlockedQueues.@Nullable Entry<C> blocked;
 
-  /** Set by the watchdog or a closing thread before its alert, and taken by the token's holder. */
-  private volatile @Nullable FailureRequest failureRequest;
+  // Most queues never need these two, so each is made at its first use.
+  private @Nullable QueueClaims<C> claims;
+  private @Nullable Watch watch;
 
-  /** Written by any thread, after it has posted the claim. */
-  private volatile @Nullable Claim<C> latestClaim;
+  private int lastFetched;
 
-  /** Set by a withdrawing thread before its alert, and cleared by the token's holder. */
-  volatile boolean anyClaimWithdrawn;
+  /** The last directive that the trace has been told of. */
+  private long lastMet = -1;
 
-  public ScheduledQueue(QueueState<C> queue, HardwareQueueScheduler<C> scheduler) {
-    this.queue = queue;
-    this.scheduler = scheduler;
+  ScheduledQueue(QueueControl<C> control, Dispatcher<C> dispatcher) {
+    this.control = control;
+    this.queue = control.state;
+    this.ring = queue.ring;
+    this.dispatcher = dispatcher;
+    this.scheduler = dispatcher.scheduler;
     this.high = queue.settings.is(Mode.HIGH_PRIORITY);
+    this.maxInFlight = queue.settings.maxInFlight();
+ this.link = queue.epochs.oldest();
+    this.position = queue.firstPosition;
+    this.horizon = position;
   }
 
-  /**
-   * The handle stays reachable while this object is, until the queue has finished. The action runs
-   * once the queue is closed and has settled, and must not block.
-   */
-  public void register(Object handle, Runnable whenFinished) {
-    keptReachable = handle;
-    onFinished = whenFinished;
+  /** Any thread: the position, as of the last turn that has ended. */
+  abstract long submitted();
+
+  /** Any thread, after a change that may complete events which have not settled. */
+  void reviewWaiters() {}
+
+  /** Takes one turn. One that may not submit never calls the device. */
+  abstract Stop takeTurn(boolean maySubmit);
+
+  /** Settles the ranges that are over, which some are before the device returns them. */
+  abstract void retire();
+
+  /** Gives the device the commands up to a limit, or else a timestamp. Null means that it did. */
+  abstract @Nullable Stop send(long limit, @Nullable Stamp timestamp);
+
+  /** Deals with an unmet wait for a queue's event. Null means that it went to the device. */
+  abstract @Nullable Stop routeWait(Wait wait, QueuePoint source, boolean maySubmit);
+
+  /** Moves past slots that need no device. They settle as soon as all before them have. */
+  abstract void passOver(long end);
+
+  /** The slots before this can no longer be overtaken. */
+  long committed() {
+    return position;
   }
 
-  /** See {@link Deferral}. A shared queue's steps are out of sight until they are unpacked. */
-  public boolean mayDeferWaits() {
-    return scheduler.selfDispatch && queue.placement.exclusive() && queue.sharedWriter == null;
+  /** The claims that its next range must respect. */
+  long stampOfNextRange() {
+    return stamp;
   }
 
-  /**
-   * Whether its ranges are slices: see {@link TimeSlicer}. An exclusive queue has nobody to yield
-   * to.
-   */
-  boolean isSliced() {
-    return scheduler.slicesTime && !queue.placement.exclusive();
+  /** How many slots it knows of that may still be overtaken. */
+  final long backlog() {
+    return horizon - committed();
   }
 
-  public Posting posting() {
-    return scheduler.posting;
+  /** How many slots the last horizon brought. */
+  final int lastFetched() {
+    return lastFetched;
   }
 
-  /** Whether a new slot would go unnoticed. */
-  public boolean isIdle() {
-    return bell == IDLE;
-  }
-
-  /** A producer, after it has raised the tail. Wait-free, and allocates nothing. */
-  public void announce() {
-    if (!isIdle()) {
-      return;
+  final QueueClaims<C> claims() {
+    if (claims == null) {
+      claims = new QueueClaims<>(this, scheduler.claims);
     }
-    scheduler.posting.begin();
-    if (BELL.compareAndSet(this, IDLE, ANNOUNCED)) {
-      scheduler.dispatcher.arrivals.add(arrival);
-      scheduler.dispatcher.slicer.requestYield();
-      scheduler.requestDispatch();
-    }
-    scheduler.posting.end();
+    return claims;
   }
 
-  /** Any thread, after a change that may let slots settle without the device. */
-  public void alert() {
-    scheduler.posting.begin();
-    if (!(boolean) ALERTED.getAndSet(this, true)) {
-      scheduler.dispatcher.alerts.push(alert);
-    }
-    scheduler.posting.end();
-    scheduler.tidyWithoutRecursing();
-  }
-
-  /** Any thread. */
-  public void requestFailure(FailureRequest request) {
-    failureRequest = request;
-    alert();
-  }
-
-  /** What is on this queue's hardware queue, if a watchdog has that kept. */
-  public @Nullable PendingBatches pendingBatches() {
-    return scheduler.pendingBatches;
-  }
-
-  /** For tests of the bound on memory, while no thread holds the token. */
-  public int rangesInFlight() {
-    return dispatchState().inFlight.size();
-  }
-
-  /** For a thread that is about to block on this queue. */
-  public void dispatchSoon() {
-    scheduler.dispatchSoon(this);
-  }
-
-  /** Any thread: whether a device thread is idle, or is watching this queue as a lone sender. */
-  public boolean hasTheDeviceToItself() {
-    return scheduler.attention.follows(queue) || scheduler.isDeviceThreadIdle();
-  }
-
-  /** Any thread: whether a device thread that may have been asleep has yet to notice this queue. */
-  public boolean awaitsWakeUp() {
-    return bell == ANNOUNCED && scheduler.isDeviceThreadIdle();
-  }
-
-  /** Any thread. Claims precedence for the slots before a point, until the claim is withdrawn. */
-  public Claim<C> claim(long point) {
-    Claim<C> last = latestClaim;
-    // One claim for each point keeps their number within the queue's capacity.
-    if (last != null && last.point == point && last.tryJoin()) {
-      return last;
-    }
-    Claim<C> claim = new Claim<>(this, point);
-    scheduler.dispatcher.claims.posted.push(claim);
-    LATEST_CLAIM.setRelease(this, claim);
-    return claim;
-  }
-
-  /** The token's holder only. */
-  DispatchState<C> dispatchState() {
-    if (dispatchState == null) {
-      dispatchState = new DispatchState<>(this);
-    }
-    return dispatchState;
-  }
-
-  /**
-   * The token's holder only, once the queue has finished: drops what its events would otherwise
-   * keep.
-   */
-  void finish() {
-    dispatchState = null;
-    keptReachable = null;
-    Runnable action = onFinished;
-    if (action != null) {
-      onFinished = null;
-      queue.onFinished();
-      action.run();
+  final void updateClaims(boolean moved) {
+    if (claims != null) {
+      claims.afterTurn(moved);
     }
   }
 
-  void onArrivalTaken() {
-    bell = WATCHED;
-  }
-
-  void onAlertTaken() {
-    alerted = false;
-    if (failureRequest != null) {
-      ((FailureRequest) FAILURE_REQUEST.getAndSet(this, (FailureRequest) null)).applyTo(queue);
+  /** What holds the queue at a wait or a callback, or null, also if that is settling now. */
+  final @Nullable Leaf heldBy() {
+    if (lastStop != Stop.HELD) {
+      return null;
     }
+    Directive first = queue.directives.first();
+    Leaf obstacle = first.obstacle(link.epoch, position, leaf -> !leaf.isSettling());
+    if (obstacle != null || !queue.settings.is(Mode.TIMED)) {
+      return obstacle;
+    }
+    // A signal waits for the queue's earlier outputs, and those may be due at any time.
+    QueuePoint earlier = new QueuePoint(queue, position, null, null);
+    return first instanceof HostStep && !earlier.isSettling() ? earlier : null;
   }
 
   /** Returns false if a slot was added meanwhile, whose producer may not have announced it. */
-  boolean tryStopWatching() {
-    BELL.compareAndSet(this, WATCHED, IDLE);
-    queue.writer.revokePermit();
-    return queue.fetchTail() == dispatchState().submitter.position();
+  final boolean tryStopWatching() {
+    if (isWatched) {
+      isWatched = false;
+      ring.stopWatching();
+    }
+    return queue.fetchTail() == position;
   }
 
-  /** A queue's place in one list. */
-  static final class Ticket<C> extends Link {
-    final ScheduledQueue<C> scheduled;
-
-    Ticket(ScheduledQueue<C> scheduled) {
-      this.scheduled = scheduled;
+  /** Walks up to the horizon, and then perhaps to one more. */
+  final Stop advance(boolean maySubmit) {
+    if (watch != null) {
+      watch.stop();
     }
+    if (lastStop == Stop.HELD) {
+      lastStop = Stop.CAUGHT_UP; // Its claims may ask what holds it, as this turn takes in others.
+    }
+    Stop stop = advanceToHorizon(maySubmit);
+    if (stop == Stop.CAUGHT_UP && wantsNextHorizon() && readHorizon()) {
+      stop = advanceToHorizon(maySubmit);
+    }
+    return stop;
+  }
+
+  boolean wantsNextHorizon() {
+    return true;
+  }
+
+  /** For a turn that ended at a directive which may hold for good. */
+  final void reportSkippedSteps() {
+    queue.directives.reportSkipped(link, queue.fetchTail());
+  }
+
+  /** Holds the queue until the wait's source changes. */
+  final Stop holdAt(Wait wait) {
+    WaitWatch.start(watch(), queue, wait, link.epoch, position);
+    return Stop.HELD;
+  }
+
+  final Watch watch() {
+    if (watch == null) {
+      watch = new Watch(control::alert);
+    }
+    return watch;
+  }
+
+  /** The end of a range that starts at the position, and may go up to a limit. */
+  final long endOfRange(long limit) {
+    return Math.min(limit, queue.marks.firstMarked(position, limit) + 1);
+  }
+
+  /** The most commands that one range may have, for the watchdog's sake. */
+  final int largestRange() {
+    PendingBatches watched = dispatcher.pendingBatches;
+    return watched == null ? Integer.MAX_VALUE : watched.largestBatch();
+  }
+
+  void moveTo(long end) {
+    queue.marks.erase(end - 1);
+    position = end;
+  }
+
+  /** Makes the outcome of the slots before a point final, and then lets their waiters see it. */
+  final void settle(long point) {
+    queue.epochs.commit(point);
+    queue.progress.settle(point);
+  }
+
+  private boolean readHorizon() {
+    long tail = queue.fetchTail();
+    if (tail == position) {
+      return false;
+    }
+    lastFetched = (int) (tail - position);
+    horizon = tail;
+    stamp = scheduler.claims.takeIn(); // Only after the tail: G4 rests on this order.
+    return true;
+  }
+
+  private Stop advanceToHorizon(boolean maySubmit) {
+    while (position < horizon) {
+      if (link.end() <= position) {
+        link = link.at(position);
+      }
+      long directive = queue.directives.firstPosition();
+      Stop stop =
+          directive == position
+              ? meetDirective(maySubmit)
+              : meetCommands(Math.min(horizon, Math.min(directive, link.end())), maySubmit);
+      if (stop != null) {
+        return stop;
+      }
+    }
+    return Stop.CAUGHT_UP;
+  }
+
+  private @Nullable Stop meetCommands(long limit, boolean maySubmit) {
+    if (!link.epoch.skips(position)) {
+      return maySubmit ? send(limit, null) : Stop.NEEDS_DEVICE;
+    }
+    long end = endOfRange(limit);
+    queue.discard(position, end);
+    passOver(end);
+    return null;
+  }
+
+  private @Nullable Stop meetDirective(boolean maySubmit) {
+    Directive directive = queue.directives.first();
+    if (directive instanceof Stamp timestamp) {
+      return meetStamp(timestamp, maySubmit);
+    }
+    if (queue.meter.track != null && lastMet != position) {
+      lastMet = position;
+      queue.meter.track.met(position, directive.note());
+    }
+    return directive instanceof Wait wait ? meetWait(wait, maySubmit) : meetStep((HostStep) directive);
+  }
+
+  /** A device that is not in order cannot tell when a queue's earlier work has ended, so the host does. */
+  private @Nullable Stop meetStamp(Stamp timestamp, boolean maySubmit) {
+    if (link.epoch.skips(position)) {
+      passDirective();
+      return null;
+    }
+    if (dispatcher.context.traits().contains(Trait.IN_ORDER)) {
+      Stop stop = maySubmit ? send(position + 1, timestamp) : Stop.NEEDS_DEVICE;
+      if (stop == null) {
+        queue.directives.removeFirst();
+      }
+      return stop;
+    }
+    HostStamp.schedule(timestamp, queue, position, dispatcher.context);
+    queue.directives.removeFirst();
+    passOver(position + 1);
+    return null;
+  }
+
+  /** A step that is not due yet is looked at again as the ranges before it come back. */
+  private @Nullable Stop meetStep(HostStep step) {
+    Leaf end = step.obstacle(link.epoch, position, leaf -> true);
+    if (step.tryPass(link.epoch, position, queue.progress.settled.get() == position)) {
+      passDirective();
+      return null;
+    }
+    if (end != null) {
+      watch().start(end::whenSettled);
+    }
+    return Stop.HELD;
+  }
+
+  private @Nullable Stop meetWait(Wait wait, boolean maySubmit) {
+    Epoch epoch = link.epoch;
+    if (wait.tryPass(queue.epochs, epoch, position)) {
+      queue.faults.adopt(epoch, position);
+      passDirective();
+      return null;
+    }
+    return wait.source() instanceof QueuePoint source && !epoch.skips(position) && !source.isComplete()
+        ? routeWait(wait, source, maySubmit)
+        : holdAt(wait);
+  }
+
+  private void passDirective() {
+    if (queue.meter.track != null) {
+      queue.meter.track.passed(position);
+    }
+    queue.directives.removeFirst();
+    passOver(position + 1);
   }
 }

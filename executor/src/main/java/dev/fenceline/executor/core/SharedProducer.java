@@ -13,7 +13,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The producers' side of a shared queue. With room, adding is lock-free: see {@link SharedWriter}.
+ * The producers' side of a shared queue. With room, adding is lock-free: see {@link MultiProducerRing}.
  *
  * <p>Producers that find the queue full line up at a turnstile, and only the first waits for room.
  * So a free slot wakes one thread however many are blocked, and those that come to wait leave it to
@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class SharedProducer<C> extends Producer<C> {
   private static final int BACKOFF_SPINS = 256;
 
-  private final SharedWriter<C> writer;
-  private final ScheduledQueue<C> scheduled;
+  private final MultiProducerRing<C> ring;
+  private final QueueControl<C> control;
   private final Posting posting;
   private final ReentrantLock turnstile = new ReentrantLock(/* fair= */ true);
 
@@ -33,12 +33,11 @@ final class SharedProducer<C> extends Producer<C> {
   /** The slots that the first blocked producer needs. Written under the turnstile. */
   private volatile int reserved;
 
-  SharedProducer(QueueState<C> queue, SharedWriter<C> writer, ScheduledQueue<C> scheduled) {
-    super(queue);
-    this.writer = writer;
-    this.scheduled = scheduled;
-    this.posting = scheduled.posting();
-    this.room = new Room(queue, scheduled);
+  SharedProducer(QueueControl<C> control, MultiProducerRing<C> ring) { super(control.state);
+    this.ring = ring;
+    this.control = control;
+    this.posting = control.dispatcher.arrivals.posting;
+    this.room = new Room(control);
   }
 
   @Override
@@ -94,7 +93,7 @@ final class SharedProducer<C> extends Producer<C> {
   }
 
   private boolean enterTurnstile(Deadline deadline) throws InterruptedException {
-    Role.noteParkedFor(() -> !turnstile.isLocked() || writer.tryReserve(writer.tail() + reserved));
+    Role.noteParkedFor(() -> !turnstile.isLocked() || ring.tryReserve(ring.tail() + reserved));
     try {
       return ManagedBlocking.call(
           () -> turnstile.tryLock(deadline.remainingNanos(), TimeUnit.NANOSECONDS));
@@ -110,20 +109,20 @@ final class SharedProducer<C> extends Producer<C> {
    */
   private boolean tryAddPlain(long spare, C command) {
     requireNonNull(command, "command is null");
-    LastAdds.Last own = writer.lastAdds.ofCurrentThread();
+    LastAdds.Last own = ring.lastAdds.ofCurrentThread();
     while (true) {
-      long start = writer.tail();
+      long start = ring.tail();
       EpochLink link = queue.epochs.latest();
       // Room comes before the seal, so that no slot is claimed which an abort has left full.
       if (!own.isIn(link.epoch)
           || link.epoch.hasFailed()
-          || !writer.tryReserve(start + 1 + spare)
+          || !ring.tryReserve(start + 1 + spare)
           || !queue.closing.isOpen()) {
         return false;
       }
       posting.begin();
       try {
-        if (writer.tryAddAt(start, command)) {
+        if (ring.tryAddAt(start, command)) {
           refuseIfSealed(start, start + 1);
           own.extend(start, start + 1);
           signal(link, start);
@@ -139,15 +138,15 @@ final class SharedProducer<C> extends Producer<C> {
   private @Nullable Receipt tryAddLeaving(long spare, Entry<C> entry) {
     FailureCount failureCount = queue.faults.openFailureCount();
     while (true) {
-      long start = writer.tail();
+      long start = ring.tail();
       long end = start + entry.slots();
       EpochLink link = queue.epochs.latest();
-      Failure owed = writer.lastAdds.owed(); // After the link: a reset's failure is then visible.
+      Failure owed = ring.lastAdds.owed(); // After the link: a reset's failure is then visible.
       Failure failure = owed != null ? owed : link.epoch.failure();
-      boolean hasRoom = writer.tryReserve(end + spare);
+      boolean hasRoom = ring.tryReserve(end + spare);
       requireOpen();
       if (failure != null) {
-        writer.lastAdds.markTold(failure);
+        ring.lastAdds.markTold(failure);
         throw failure.collect(queue.name);
       }
       if (!hasRoom) {
@@ -155,10 +154,10 @@ final class SharedProducer<C> extends Producer<C> {
       }
       posting.begin();
       try {
-        if (writer.tryAddAt(start, entry, link)) {
+        if (ring.tryAddAt(start, entry, link)) {
           refuseIfSealed(start, end);
-          writer.onAccepted(link.epoch);
-          writer.lastAdds.note(link.epoch, start, end);
+          ring.onAccepted(link.epoch);
+          ring.lastAdds.note(link.epoch, start, end);
           signal(link, start);
           return new Receipt(link.epoch, failureCount, start, end);
         }
@@ -184,12 +183,12 @@ final class SharedProducer<C> extends Producer<C> {
 
   /** Neither a directive nor a slot that is to be skipped may wait for the device. */
   private void signal(EpochLink link, long start) {
-    scheduled.announce();
-    if (writer.hasDirectiveFrom(start)
+    ring.announce();
+    if (ring.hasDirectiveFrom(start)
         || link.epoch.hasFailed()
         || !queue.closing.isOpen()
         || (queue.epochs.oldest() != link && queue.isStuck())) {
-      scheduled.alert();
+      control.alert();
     }
   }
 }

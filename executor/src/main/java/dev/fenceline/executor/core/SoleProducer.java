@@ -7,7 +7,6 @@ import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.trace.Pause;
 import dev.fenceline.queues.Deadline;
-import dev.fenceline.queues.SlotWriter;
 import dev.fenceline.queues.Text;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
@@ -15,36 +14,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * The owner's side of a queue that is not shared.
  *
- * <p>While the queue is open, sound and watched by its dispatcher, the owner holds the ring's
- * permit, and adding a slot is a plain store and one volatile store of the tail. Whoever ends one
- * of those three conditions revokes the permit before it reads the tail. Without the permit, the
- * owner checks them all, before the store and again after it.
+ * <p>With the permit of its {@link SingleProducerRing}, the owner only appends. Without it, the owner
+ * checks that the queue is open and has not failed, before the append and again after it.
  */
 final class SoleProducer<C> extends Producer<C> {
-  private final SlotWriter<C> writer;
-  private final ScheduledQueue<C> scheduled;
+  private final SingleProducerRing<C> ring;
+  private final QueueControl<C> control;
   private final Room room;
 
   /** The owner's own. */
   private @Nullable BatchBuffer<C> spareBuffer;
 
-  SoleProducer(QueueState<C> queue, ScheduledQueue<C> scheduled) {
-    super(queue);
-    this.writer = queue.writer;
-    this.scheduled = scheduled;
-    this.room = new Room(queue, scheduled);
+  SoleProducer(QueueControl<C> control) { super(control.state); this.ring = (SingleProducerRing<C>) queue.ring;
+    this.control = control;
+    this.room = new Room(control);
   }
 
   /** Wait-free, and allocates only if the ring grows. */
   @Override
   public boolean tryEnqueue(C command) {
     requireNonNull(command, "command is null");
-    if (!writer.mayAppend() && !admit(1)) {
+    if (!ring.mayAppend() && !admit(1)) {
       return false;
     }
-    if (!writer.append(command)) {
-      followUp(1);
-    }
+    afterAppending(ring.append(command), 1);
     return true;
   }
 
@@ -77,14 +70,13 @@ final class SoleProducer<C> extends Producer<C> {
       return null;
     }
     FailureCount failureCount = queue.faults.openFailureCount();
-    if (!queue.write(entry)) {
-      followUp(entry.slots());
-    }
+    queue.describe(ring.tail, entry);
+ afterAppending(entry.directive() == null ? ring.appendAll(entry.commands()) : ring.append(null), entry.slots());
     if (entry.directive() instanceof HostStep) {
-      scheduled.alert(); // It needs no device, and must not wait for a turn on one.
+      control.alert(); // It needs no device, and must not wait for a turn on one.
     }
     return new Receipt(
-        queue.epochs.current(), failureCount, writer.tail() - entry.slots(), writer.tail());
+        queue.epochs.current(), failureCount, ring.tail - entry.slots(), ring.tail);
   }
 
   @Override
@@ -115,9 +107,7 @@ final class SoleProducer<C> extends Producer<C> {
       if (!batch.tryFillFrom(commands, count) || !admit(count)) {
         return false;
       }
-      if (!writer.appendAll(batch)) {
-        followUp(count);
-      }
+      afterAppending(ring.appendAll(batch), count);
       return true;
     } finally {
       batch.clear();
@@ -132,39 +122,30 @@ final class SoleProducer<C> extends Producer<C> {
       claimOwnership();
     }
     // Room comes before the seal, so that no slot is written which an abort has emptied.
-    boolean hasRoom = hasRoomFor(slots);
-    if (queue.isDisturbed()) {
+    boolean hasRoom = ring.tryReserve(slots); if (queue.isDisturbed()) {
       recover(hasRoom);
     }
     return hasRoom;
   }
 
-  /** Reads the consumed counter, which another core writes, only when the ring seems full. */
-  private boolean hasRoomFor(int slots) {
-    if (writer.hasRoomFor(slots)) {
-      return true;
-    }
-    queue.marks.allocate();
-    return writer.tryReserve(slots, queue.progress.consumed.get());
-  }
+  private void afterAppending(boolean hasPermit, int slots) {
+ if (hasPermit) { ring.announce(); } else { followUp(slots); } }
 
-  /** After slots were added without the permit: tells whoever may have missed them. */
+/** After slots were added without the permit: tells whoever may have missed them. */
   private void followUp(int slots) {
-    long end = writer.tail();
+    long end = ring.tail;
     if (end > queue.closing.limit()) {
       queue.slots.clear(end - slots, end);
       requireOpen();
     }
-    scheduled.announce();
+    ring.announce();
     if (queue.isStuck()) {
-      scheduled.alert(); // Work behind a wait that has failed early must fail too.
+      control.alert(); // Work behind a wait that has failed early must fail too.
     }
-    writer.grantPermit();
+    ring.grantPermit();
     if (queue.isDisturbed()) {
-      writer.revokePermit();
-      scheduled.alert(); // If the slot is to be skipped, that must not wait for the device.
-    } else if (scheduled.isIdle()) {
-      writer.revokePermit();
+      ring.revokePermit();
+      control.alert(); // If the slot is to be skipped, that must not wait for the device.
     }
   }
 
@@ -182,7 +163,7 @@ final class SoleProducer<C> extends Producer<C> {
       throw failure.collect(queue.name);
     }
     if (hasRoom) {
-      queue.epochs.start(latest, writer.tail());
+      queue.epochs.start(latest, ring.tail);
     }
   }
 

@@ -8,10 +8,13 @@ enum Stop {
   /** Its next slot is a wait that is not met, or a signal or callback that is not over. */
   HELD,
 
-  /** Its next slot is a wait that is left to the next dispatch: see {@link Deferral}. */
+  /** Its next slot is a wait that is left to its next turn: see {@link SlicedQueue#routeWait}. */
   DEFERRED,
 
-  /** Its window is full, or its last slice has not ended. */
+  /** A host device is running its slice. */
+  RUNNING,
+
+  /** Its window is full. */
   NO_CREDIT,
 
   /** Another queue's fence comes first. */
@@ -20,7 +23,7 @@ enum Stop {
   /** A high queue's backlog comes first. */
   OUTRANKED,
 
-  /** The hardware queue refused a batch, or is running another queue's slice. */
+  /** The hardware queue refused a batch. */
   DEVICE_FULL,
 
   /** Its next slot must go to the device, and this thread is only tidying. */

@@ -37,8 +37,8 @@ public final class UnstartedCommands<C> {
   }
 
   private List<C> commandsAt(long position) {
-    if (queue.sharedWriter != null) {
-      return queue.sharedWriter.awaitSlot(position);
+    if (queue.sharedRing != null) {
+      return queue.sharedRing.awaitSlot(position);
     }
     C command = queue.slots.peek(position);
     return command == null ? List.of() : List.of(command);

@@ -29,21 +29,9 @@ enum WaitRoute {
     if (!own.sharesDeviceWith(other) || queue.settings.is(Mode.SYNCHRONOUS)) {
       return SOFTWARE;
     }
-    // A slice may pause, so its place on the device says nothing of when it ends.
-    if (traits.contains(Trait.SELF_DISPATCH) && !other.exclusive()) {
-      return SOFTWARE;
-    }
     if (own.hardwareQueue() == other.hardwareQueue()) {
       return traits.contains(Trait.CAN_SKIP) && commandIsNext ? IN_ORDER : SOFTWARE;
     }
     return own.exclusive() && traits.contains(Trait.DEVICE_WAITS) ? DEVICE : SOFTWARE;
-  }
-
-  /** The batch that ends a submitted source, or null if that is not known. */
-  static @Nullable Signal signalOf(QueuePoint source) {
-    long sequence = source.queue.submission.sequenceAt(source.position);
-    return sequence == 0 || source.isSettled()
-        ? null
-        : new Signal(source.queue.placement.hardwareQueue(), sequence);
   }
 }

@@ -30,7 +30,7 @@ final class Window {
   private static final int SMALLEST = 2;
 
   private static final int GROWTH = 8;
-  private static final int GRANTS_PER_WINDOW = 16;
+  static final int GRANTS_PER_WINDOW = 16;
 
   /**
    * An exclusive queue's batch may be this part of what the device has already. Its backlog goes
@@ -44,9 +44,6 @@ final class Window {
 
   private final int largest;
   private final boolean exclusive;
-
-  /** A slice can pause, and so needs no limit but {@code maxInFlight}. */
-  private final boolean sliced;
 
   /** Zero unless the device is timed. */
   private final int timedBatch;
@@ -67,8 +64,7 @@ final class Window {
    * For an exclusive queue the window sizes the batches, and holds nothing back. On a timed device
    * it does neither, since the device needs a queue's next outputs in hand as a lane frees.
    */
-  Window(QueueSettings settings, boolean sliced) {
-    this.sliced = sliced;
+  Window(QueueSettings settings) {
     this.largest = settings.maxInFlight();
     this.exclusive = settings.exclusive();
     this.timedBatch =
@@ -81,9 +77,7 @@ final class Window {
     if (timedBatch > 0) {
       return timedBatch;
     }
-    if (sliced) {
-      return largest;
-    }
+    
     if (spent == 0 && now - refundedAt > STALE_NANOS) {
       size = clamp(0);
       sizeAlone = now - refundedAt > ALONE_STALE_NANOS ? 0 : sizeAlone;
@@ -98,7 +92,7 @@ final class Window {
 
   /** How many commands the device commits to at a time: one, or a few microseconds' worth. */
   int grantSize() {
-    return timedBatch > 0 ? 1 : Math.max(1, (sliced ? largest : size) / GRANTS_PER_WINDOW);
+    return timedBatch > 0 ? 1 : Math.max(1, size / GRANTS_PER_WINDOW);
   }
 
   void spend(int commands) {

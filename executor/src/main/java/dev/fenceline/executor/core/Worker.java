@@ -75,21 +75,8 @@ public final class Worker {
    * next due. Returns a wait-free action that makes it due at once.
    */
   public Runnable addTimer(LongSupplier timer) {
-    Post post =
-        newPost(
-            new Duty() {
-              @Override
-              public void attach() {}
-
-              @Override
-              public long serve() {
-                return timer.getAsLong();
-              }
-
-              @Override
-              public void detach(Parker unused) {}
-            });
-    post.woken = false;
+    Post post = newPost(timer::getAsLong);
+post.woken = false;
     return post::wake;
   }
 
@@ -114,13 +101,30 @@ public final class Worker {
       this.duty = duty;
     }
 
-    /** Returns false if the worker is ending, and so may never look at the scheduler again. */
+    /** Returns false if the worker is ending, and so may never do the duty again. */
     boolean wake() {
       if (!woken) {
         woken = true;
       }
       doorbell.ring();
       return !stopping;
+    }
+
+    boolean isWoken() {
+      return woken;
+    }
+
+    /** For a duty that goes on without returning. It must look for work if this returns true. */
+    boolean takeWakeUp() {
+      if (!woken) {
+        return false;
+      }
+      woken = false;
+      return true;
+    }
+
+    boolean isStopping() {
+      return stopping;
     }
 
     private long serveIfDue() {

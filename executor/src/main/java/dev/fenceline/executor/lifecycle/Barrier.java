@@ -25,7 +25,7 @@ final class Barrier {
         Claim<C> claim = queues.get(i).claim(points.get(i));
         if (claim != null) {
           claims.add(claim);
-          queues.get(i).scheduled.dispatchSoon();
+          queues.get(i).dispatchSoon();
         }
       }
       if (!Blocking.await(all, deadline)) {

@@ -1,11 +1,12 @@
 package dev.fenceline.executor.lifecycle;
+import dev.fenceline.executor.core.DriverFeeder;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.IdlePolicy;
-import dev.fenceline.executor.core.HardwareQueueScheduler;
+import dev.fenceline.executor.core.Dispatcher;
 import dev.fenceline.executor.event.Blocking;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.event.StackSpace;
@@ -24,7 +25,7 @@ final class DeviceHost<C> implements Host {
   private final Consumer<Throwable> onLoss;
 
   /** Written once, after the device has started. Until then there is no work to ask for. */
-  private volatile List<HardwareQueueScheduler<C>> schedulers = List.of();
+  private volatile List<Dispatcher<C>> dispatchers = List.of();
 
   DeviceHost(Settings settings, Consumer<Throwable> onLoss) {
     this.settings = settings;
@@ -35,12 +36,12 @@ final class DeviceHost<C> implements Host {
     return name;
   }
 
-  List<HardwareQueueScheduler<C>> schedulers() {
-    return schedulers;
+  List<Dispatcher<C>> dispatchers() {
+    return dispatchers;
   }
 
-  void connect(List<HardwareQueueScheduler<C>> connected) {
-    schedulers = List.copyOf(connected);
+  void connect(List<Dispatcher<C>> connected) {
+    dispatchers = List.copyOf(connected);
   }
 
   @Override
@@ -75,27 +76,17 @@ final class DeviceHost<C> implements Host {
 
   @Override
   public void wake(int hardwareQueue) {
-    if (!schedulers.isEmpty()) {
-      schedulers.get(hardwareQueue).wake();
+    if (!dispatchers.isEmpty()) {
+      dispatchers.get(hardwareQueue).wake();
     }
-  }
-
-  @Override
-  public long assist(int hardwareQueue) {
-    return schedulers.isEmpty() ? HardwareQueue.NEVER : schedulers.get(hardwareQueue).assist();
-  }
-
-  @Override
-  public boolean isAssistDue(int hardwareQueue) {
-    return !schedulers.isEmpty() && schedulers.get(hardwareQueue).isAssistDue();
   }
 
   @Override
   public boolean step(int hardwareQueue, BooleanSupplier move) {
     StackSpace.require();
     Blocking.requireAllowed("a call that steps the device", "make it from a thread of your own");
-    return !schedulers.isEmpty()
-        && schedulers.get(hardwareQueue).step(() -> true, move, settings.parker());
+    return !dispatchers.isEmpty()
+        && dispatchers.get(hardwareQueue) instanceof DriverFeeder<C> feeder && feeder.step(() -> true, move, settings.parker());
   }
 
   @Override

@@ -14,10 +14,13 @@ public final class DeviceRules {
     traits.addAll(device.traits());
     require(traits, Trait.DEVICE_WAITS, Trait.IN_ORDER);
     require(traits, Trait.CAN_SKIP, Trait.IN_ORDER);
-    require(traits, Trait.SELF_DISPATCH, Trait.CALLER_DISPATCH);
+    require(traits, Trait.RUNS_INLINE, Trait.IN_ORDER);
     require(traits, Trait.STEPPED, Trait.TIMED);
     exclude(traits, Trait.SUBMIT_MAY_BLOCK, Trait.CALLER_DISPATCH);
-    exclude(traits, Trait.TIMED, Trait.IN_ORDER);
+    exclude(traits, Trait.RUNS_INLINE, Trait.CALLER_DISPATCH);
+exclude(traits, Trait.RUNS_INLINE, Trait.SUBMIT_MAY_BLOCK);
+exclude(traits, Trait.RUNS_INLINE, Trait.DEVICE_WAITS);
+exclude(traits, Trait.TIMED, Trait.IN_ORDER);
     exclude(traits, Trait.TIMED, Trait.SUBMIT_MAY_BLOCK);
     return traits;
   }

@@ -1,12 +1,15 @@
 package dev.fenceline.executor.lifecycle;
+import dev.fenceline.executor.core.DriverFeeder;
+import dev.fenceline.executor.core.HostRunner;
+import java.util.ArrayList;
 
 import dev.fenceline.device.Device;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
 import dev.fenceline.device.clock.ClockDomain;
 import dev.fenceline.executor.core.FastForward;
-import dev.fenceline.executor.core.HardwareQueueScheduler;
-import dev.fenceline.executor.core.SchedulerContext;
+import dev.fenceline.executor.core.Dispatcher;
+import dev.fenceline.executor.core.DispatchContext;
 import dev.fenceline.executor.core.Worker;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
@@ -80,12 +83,10 @@ public final class Engine<C> {
                 clock,
                 traits.contains(Trait.IN_ORDER));
     this.futures = FutureCompleter.forExecutor(monitorSettings.completionExecutor());
-    this.registry = new Registry<>(device, hardwareQueues, settings, futures, traced, this::file);
+    this.registry = new Registry<>(device, settings, futures, traced, this::file);
     this.workerPool =
         new WorkerPool(
-            workers,
-            traits.contains(Trait.SUBMIT_MAY_BLOCK),
-            settings,
+            workers, traits.contains(Trait.RUNS_INLINE) ? hardwareQueues : 0, traits.contains(Trait.SUBMIT_MAY_BLOCK), settings,
             host,
             this::finishLoss,
             this::closeDevice);
@@ -100,7 +101,7 @@ public final class Engine<C> {
             registry::list,
             this::onUnrescued);
     this.termination = new Termination<>(device, host, registry, unreported, this::stopThreads);
-    this.time = new FastForward<>(host::schedulers, settings.parker());
+    this.time = new FastForward<>(host::dispatchers, settings.parker());
     this.closing =
         new Closing<>(
             registry,
@@ -120,9 +121,8 @@ public final class Engine<C> {
   }
 
   public void startWorkers() {
-    // Beside device threads that fetch their own work, a spinning worker only takes their core.
-    workerPool.start(traits.contains(Trait.SELF_DISPATCH) ? Spin.NONE : host.idlePolicy()::pause);
-    try {
+    workerPool.start();
+try {
       monitors.start(host);
     } catch (RuntimeException | Error e) {
       abort();
@@ -138,8 +138,11 @@ public final class Engine<C> {
     return workerPool.workerFor(hardwareQueue);
   }
 
-  public List<Worker> workers() {
-    return workerPool.all();
+  /** The workers and the pollers, without the threads of a host device. */
+  public List<Worker> workers() { return workerPool.workersAndPollers(); }
+
+  public Dispatcher<C> dispatcher(int hardwareQueue) {
+    return host.dispatchers().get(hardwareQueue);
   }
 
   public int hardwareQueues() {
@@ -168,7 +171,7 @@ public final class Engine<C> {
     QueueSettings own = traits.contains(Trait.TIMED) ? settings.with(Mode.TIMED) : settings;
     QueueControl<C> queue =
         registry.open(
-            monitors.isRescueThread() ? own.with(Mode.RESCUE) : own, host.schedulers(), time);
+            monitors.isRescueThread() ? own.with(Mode.RESCUE) : own, host.dispatchers(), time);
     VarHandle.fullFence(); // Pairs with the one in Termination: a racing loss is seen by one of us.
     Fault fault = termination.fault();
     if (fault != null) {
@@ -264,9 +267,9 @@ public final class Engine<C> {
     }
     BooleanSupplier signalsWanted =
         traits.contains(Trait.DEVICE_WAITS) ? registry::hadExclusive : () -> false;
-    List<Counter> flushed = Stream.generate(() -> Counter.padded(0)).limit(hardwareQueues).toList();
-    SchedulerContext context =
-        new SchedulerContext(
+    List<Counter> flushed = Stream.generate(() -> new Counter(0)).limit(hardwareQueues).toList();
+    DispatchContext context =
+        new DispatchContext(
             traits,
             settings.clock(),
             device::readClock,
@@ -274,17 +277,15 @@ public final class Engine<C> {
             signalsWanted,
             flushed,
             this::lose);
-    host.connect(
-        IntStream.range(0, hardwareQueues)
-            .mapToObj(
-                i ->
-                    new HardwareQueueScheduler<>(
-                        i,
-                        hardware.get(i),
-                        workerPool.workerFor(i),
-                        workerPool.pollerFor(i),
-                        context))
-            .toList());
+    List<Dispatcher<C>> dispatchers = new ArrayList<>();
+    for (int i = 0; i < hardwareQueues; i++) {
+      Worker worker = workerPool.workerFor(i);
+      dispatchers.add(
+          traits.contains(Trait.RUNS_INLINE)
+              ? new HostRunner<>(hardware.get(i), workerPool.deviceThreadFor(i), worker, context, settings.parker())
+              : new DriverFeeder<>(i, hardware.get(i), worker, workerPool.pollerFor(i), context));
+    }
+    host.connect(dispatchers);
   }
 
   private void file(QueueState<?> queue, Failure failure) {
@@ -326,7 +327,8 @@ public final class Engine<C> {
     termination.finishLoss();
   }
 
-  private void stopThreads() {
+  /** Any thread. */
+ public void stopThreads() {
     workerPool.stop();
     monitors.stop(termination.loss());
     futures.relay.shutDown();
@@ -362,7 +364,7 @@ public final class Engine<C> {
       Log.error(host.name() + " could not close its device", e);
       return;
     }
-    host.schedulers().forEach(HardwareQueueScheduler::onDeviceClosed);
-    registry.list().forEach(queue -> queue.scheduled.alert());
+    host.dispatchers().forEach(Dispatcher::onDeviceClosed);
+    registry.list().forEach(queue -> queue.alert());
   }
 }

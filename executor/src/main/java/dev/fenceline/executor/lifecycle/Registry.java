@@ -1,10 +1,11 @@
 package dev.fenceline.executor.lifecycle;
+import java.util.Map;
+import java.util.HashMap;
 
 import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Device;
 import dev.fenceline.executor.core.FastForward;
-import dev.fenceline.executor.core.HardwareQueueScheduler;
-import dev.fenceline.executor.core.ScheduledQueue;
+import dev.fenceline.executor.core.Dispatcher;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.Placement;
@@ -39,7 +40,10 @@ final class Registry<C> {
   private final FutureCompleter futures;
   private final @Nullable Origin traced;
   private final BiConsumer<QueueState<?>, Failure> file;
-  private final List<PlacedQueues<C>> placed;
+  
+  /** For each hardware queue, the last exclusive queue that it had. Guarded by the lock. */
+  private final Map<Integer, Entry> exclusive = new HashMap<>();
+
   private final ConcurrentSkipListMap<Long, Entry> queues = new ConcurrentSkipListMap<>();
   private final ReferenceQueue<QueueControl<C>> dropped = new ReferenceQueue<>();
   private final ReentrantLock lock = new ReentrantLock();
@@ -58,7 +62,6 @@ final class Registry<C> {
 
   Registry(
       Device<C> device,
-      int hardwareQueues,
       Settings common,
       FutureCompleter futures,
       @Nullable Origin traced,
@@ -69,11 +72,10 @@ final class Registry<C> {
     this.futures = futures;
     this.traced = traced;
     this.file = file;
-    this.placed = Stream.generate(PlacedQueues<C>::new).limit(hardwareQueues).toList();
   }
 
   QueueControl<C> open(
-      QueueSettings settings, List<HardwareQueueScheduler<C>> schedulers, FastForward<C> time) {
+      QueueSettings settings, List<Dispatcher<C>> dispatchers, FastForward<C> time) {
     lock.lock();
     try {
       if (sealed || (closed && !settings.is(Mode.RESCUE))) {
@@ -82,7 +84,7 @@ final class Registry<C> {
       forgetDropped();
       Placement placement =
           new Placement(
-              device, place(settings), settings.exclusive(), time.isNeeded() ? time : null);
+              device, place(settings, dispatchers), settings.exclusive(), time.isNeeded() ? time : null);
 
       QueueState<C> state =
           new QueueState<>(
@@ -94,15 +96,14 @@ final class Registry<C> {
               common.firstPosition(),
               traced,
               file);
-      HardwareQueueScheduler<C> scheduler = schedulers.get(placement.hardwareQueue());
-      ScheduledQueue<C> scheduled = new ScheduledQueue<>(state, scheduler);
-      QueueControl<C> queue = new QueueControl<>(state, scheduled);
-      Entry entry = new Entry(queue, serial++, scheduler.openQueues);
-      scheduled.register(queue, entry);
-      scheduler.openQueues.incrementAndGet();
-      placed.get(entry.hardwareQueue).add(entry.key, entry);
+      Dispatcher<C> dispatcher = dispatchers.get(placement.hardwareQueue());
+      QueueControl<C> queue = new QueueControl<>(state, dispatcher);
+Entry entry = new Entry(queue, serial++, dispatcher.openQueues);
+      queue.whenFinished(entry);
+      dispatcher.openQueues.incrementAndGet();
+      
       queues.put(entry.key, entry);
-      hadExclusive |= settings.exclusive();
+      if (settings.exclusive()) { exclusive.put(entry.hardwareQueue, entry); hadExclusive = true; }
       return queue;
     } finally {
       lock.unlock();
@@ -138,12 +139,12 @@ final class Registry<C> {
     return hadExclusive;
   }
 
-  private int place(QueueSettings settings) {
+  private int place(QueueSettings settings, List<Dispatcher<C>> dispatchers) {
     int index = settings.hardwareQueue();
     if (index == QueueSettings.ANY) {
-      return leastUsed(settings);
+      return leastUsed(settings, dispatchers);
     }
-    QueueState<C> obstacle = placed.get(index).obstacleTo(settings.exclusive());
+    QueueState<C> obstacle = obstacleTo(settings, index, dispatchers.get(index).openQueues.get());
     if (obstacle != null) {
       throw new IllegalStateException(
           ("queue %s cannot share hardware queue %d with %s, since one of them is exclusive:"
@@ -153,21 +154,41 @@ final class Registry<C> {
     return index;
   }
 
-  private int leastUsed(QueueSettings settings) {
+  private int leastUsed(QueueSettings settings, List<Dispatcher<C>> dispatchers) {
     int best = -1;
-    for (int i = 0; i < placed.size(); i++) {
-      if (placed.get(i).obstacleTo(settings.exclusive()) == null
-          && (best < 0 || placed.get(i).count() < placed.get(best).count())) {
+    int fewest = Integer.MAX_VALUE;
+    for (int i = 0; i < dispatchers.size(); i++) {
+      int open = dispatchers.get(i).openQueues.get();
+      if (open < fewest && obstacleTo(settings, i, open) == null) {
         best = i;
+        fewest = open;
       }
     }
     if (best < 0) {
       throw new IllegalStateException(
           ("none of the %d hardware queues is free for queue %s, since an exclusive queue shares"
                   + " with no other: close a queue, or use a device with more")
-              .formatted(placed.size(), Text.quote(settings.name())));
+              .formatted(dispatchers.size(), Text.quote(settings.name())));
     }
     return best;
+  }
+
+  /** A queue that keeps a new one off a hardware queue, or null. */
+  private @Nullable QueueState<C> obstacleTo(QueueSettings settings, int hardwareQueue, int open) {
+    if (open == 0) {
+      return null;
+    }
+    if (!settings.exclusive()) {
+      Entry last = exclusive.get(hardwareQueue);
+      return last == null ? null : last.unfinished();
+    }
+    for (Entry entry : queues.values()) {
+      QueueState<C> other = entry.hardwareQueue == hardwareQueue ? entry.unfinished() : null;
+      if (other != null) {
+        return other;
+      }
+    }
+    return null;
   }
 
   private void forgetDropped() {
@@ -176,15 +197,8 @@ final class Registry<C> {
     }
   }
 
-  private void remove(Entry entry) {
-    queues.remove(entry.key);
-    placed.get(entry.hardwareQueue).remove(entry.key);
-    entry.openQueues.decrementAndGet();
-  }
-
   /** Running it removes the queue, which has finished or been collected. */
   private final class Entry extends WeakReference<QueueControl<C>> implements Runnable {
-    /** One box for both maps. */
     final Long key;
 
     final int hardwareQueue;
@@ -197,10 +211,12 @@ final class Registry<C> {
       this.openQueues = openQueues;
     }
 
-    @Override
-    public void run() {
-      clear();
-      remove(this);
-    }
+    /** A finished queue's closer can open another before the completing thread has removed it. */
+ @Nullable QueueState<C> unfinished() {
+   QueueControl<C> queue = get();
+   return queue == null || queue.state.isFinished() ? null : queue.state;
+ }
+
+ @Override public void run() { clear(); queues.remove(key); openQueues.decrementAndGet(); }
   }
 }

@@ -3,7 +3,7 @@ package dev.fenceline.executor.lifecycle;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.Device;
-import dev.fenceline.executor.core.HardwareQueueScheduler;
+import dev.fenceline.executor.core.Dispatcher;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FaultKind;
@@ -100,7 +100,7 @@ final class Termination<C> {
   }
 
   private void lose(Throwable cause) {
-    host.schedulers().forEach(HardwareQueueScheduler::settleWhatThisPollFound);
+    host.dispatchers().forEach(Dispatcher::beforeLoss);
     first.compareAndSet(null, Fault.of(FaultKind.LOST, cause));
     spread(); // Also if another thread was first: it may not have finished.
     Fault fault = requireNonNull(first.get());

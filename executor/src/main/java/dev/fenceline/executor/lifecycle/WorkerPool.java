@@ -1,4 +1,5 @@
 package dev.fenceline.executor.lifecycle;
+import java.util.ArrayList;
 
 import dev.fenceline.device.Host;
 import dev.fenceline.executor.core.Worker;
@@ -13,12 +14,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An executor's workers, and its pollers if the device's calls may block. The pollers outlast the
- * workers, since a blocked call may be waiting for a poll. The last of all to end closes the
+ * An executor's threads that serve its device: the workers, a thread for each hardware queue of a
+ * device that runs commands inline, and pollers if the device's calls may block. The pollers outlast
+ * the others, since a blocked call may be waiting for a poll. The last of all to end closes the
  * device, so that a driver's context is still bound, and so that no user's thread has to wait for a
  * command that is stuck.
  */
 final class WorkerPool {
+  private final List<Worker> deviceThreads;
   private final List<Worker> workers;
   private final List<Worker> pollers;
   private final Host host;
@@ -33,27 +36,28 @@ final class WorkerPool {
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
   WorkerPool(
-      int size,
-      boolean withPollers,
+      int size, int deviceThreads, boolean withPollers,
       Settings settings,
       Host host,
       Runnable beforeLeaving,
       Runnable closeDevice) {
     this.beforeLeaving = beforeLeaving;
-    Supplier<Worker> newWorker = () -> new Worker(settings.clock(), settings.parker());
-    this.workers = Stream.generate(newWorker).limit(size).toList();
-    this.pollers = Stream.generate(newWorker).limit(withPollers ? size : 0).toList();
-    this.host = host;
+    this.deviceThreads = newWorkers(deviceThreads, settings);
+ this.workers = newWorkers(size, settings);
+ this.pollers = newWorkers(withPollers ? size : 0, settings);
+this.host = host;
     this.closeDevice = closeDevice;
     this.workersLeft = new AtomicInteger(size);
-    this.allLeft = new AtomicInteger(size + pollers.size());
+    this.allLeft = new AtomicInteger(deviceThreads + size + pollers.size());
   }
 
   Worker workerFor(int hardwareQueue) {
     return workers.get(hardwareQueue % workers.size());
   }
 
-  @Nullable Worker pollerFor(int hardwareQueue) {
+  Worker deviceThreadFor(int hardwareQueue) { return deviceThreads.get(hardwareQueue); }
+
+ @Nullable Worker pollerFor(int hardwareQueue) {
     return pollers.isEmpty() ? null : pollers.get(hardwareQueue);
   }
 
@@ -62,24 +66,24 @@ final class WorkerPool {
     return pollers.isEmpty() ? workers.get(0) : pollers.get(0);
   }
 
-  /** The workers, and then the pollers. */
-  List<Worker> all() {
-    return Stream.concat(workers.stream(), pollers.stream()).toList();
+  List<Worker> workersAndPollers() {
+    List<Worker> both = new ArrayList<>(workers);
+    both.addAll(pollers);
+    return both;
   }
 
   /** If a thread cannot be started, this ends the others, closes the device and throws. */
-  void start(Spin idle) {
-    List<Worker> all = all();
+  void start() {
+    Spin idle = host.idlePolicy()::pause;
     try {
-      for (Worker worker : all) {
-        String role = threads.size() < workers.size() ? "worker-" : "poller-";
-        Thread thread =
-            host.newThread(role + threads.size() % workers.size(), () -> work(worker, idle));
-        thread.start();
-        threads.add(thread);
-      }
+      start(deviceThreads, "device-", idle);
+      // Beside device threads, a spinning worker would only take their core.
+      start(workers, "worker-", deviceThreads.isEmpty() ? idle : Spin.NONE);
+      start(pollers, "poller-", idle);
     } catch (RuntimeException | Error e) {
       stop();
+      List<Worker> all = new ArrayList<>(deviceThreads);
+      all.addAll(workersAndPollers());
       all.subList(threads.size(), all.size()).forEach(this::leave);
       throw e;
     }
@@ -87,6 +91,9 @@ final class WorkerPool {
 
   /** Allocates nothing. */
   void stop() {
+    for (int i = 0; i < deviceThreads.size(); i++) {
+      deviceThreads.get(i).stop();
+    }
     for (int i = 0; i < workers.size(); i++) {
       workers.get(i).stop();
     }
@@ -94,6 +101,23 @@ final class WorkerPool {
 
   void join(Deadline deadline) {
     threads.forEach(thread -> Uninterruptibly.join(thread, deadline));
+  }
+
+  private static List<Worker> newWorkers(int count, Settings settings) {
+    List<Worker> made = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      made.add(new Worker(settings.clock(), settings.parker()));
+    }
+    return made;
+  }
+
+  private void start(List<Worker> group, String role, Spin idle) {
+    for (int i = 0; i < group.size(); i++) {
+      Worker worker = group.get(i);
+      Thread thread = host.newThread(role + i, () -> work(worker, idle));
+      thread.start();
+      threads.add(thread);
+    }
   }
 
   private void work(Worker worker, Spin idle) {

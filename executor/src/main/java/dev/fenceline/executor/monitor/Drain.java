@@ -140,7 +140,7 @@ public final class Drain<C> {
   }
 
   private static boolean mayHaveDirectives(QueueState<?> queue) {
-    return queue.sharedWriter != null || queue.directives.hasPending();
+    return queue.sharedRing != null || queue.directives.hasPending();
   }
 
   /** Quiescence is asked for only once it matters, and the queues are read again after it. */
@@ -223,7 +223,7 @@ public final class Drain<C> {
     holds.forEach(
         (queue, hold) -> {
           if (abandons || hold.isWaitOnATimeline()) {
-            queue.scheduled.requestFailure(
+            queue.requestFailure(
                 new FailureRequest(stranded(hold), hold.position(), abandons));
           }
         });

@@ -28,7 +28,7 @@ public final class Dump {
     for (QueueControl<?> queue : queues) {
       lines.add(summary(queue.state));
       Stream<String> running =
-          Stream.ofNullable(queue.scheduled.pendingBatches())
+          Stream.ofNullable(queue.pendingBatches())
               .map(
                   pendingBatches ->
                       devices.computeIfAbsent(
@@ -44,7 +44,7 @@ public final class Dump {
 
   private static String summary(QueueState<?> queue) {
     long settled = queue.progress.settled.get();
-    long submitted = Math.max(settled, queue.submission.submitted.get());
+    long submitted = Math.max(settled, queue.submitted());
     long tail = queue.acceptedTail();
     String traits =
         Stream.concat(

@@ -65,13 +65,13 @@ final class RescueWork {
     if (end == start) {
       return;
     }
-    if (queue.sharedWriter != null) {
-      LastAdds own = queue.sharedWriter.lastAdds;
+    if (queue.sharedRing != null) {
+      LastAdds own = queue.sharedRing.lastAdds;
       spans.add(new Span(queue, Math.max(start, own.start()), own.end(), Origin.HOOK));
     }
     boolean isLeftByHook =
         start < 0
-            && queue.sharedWriter == null
+            && queue.sharedRing == null
             && queue.settings.is(Mode.RESCUE)
             && queue.owner.isVacant();
     spans.add(

@@ -91,7 +91,7 @@ public final class StallWatch<C> {
         suspect =
             devices
                 .computeIfAbsent(
-                    requireNonNull(queue.scheduled.pendingBatches()),
+                    requireNonNull(queue.pendingBatches()),
                     pendingBatches -> new DeviceSurvey(pendingBatches, inOrder))
                 .suspect(queue, settled);
       }
@@ -116,7 +116,6 @@ public final class StallWatch<C> {
       Fault fault = Fault.of(FaultKind.STALLED, report, queue.sites.at(stall.position()));
       suspect
           .queue()
-          .scheduled
           .requestFailure(
               new FailureRequest(
                   Failure.at(queue.name, stall.position(), fault), suspect.settled(), true));

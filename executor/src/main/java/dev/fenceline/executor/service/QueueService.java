@@ -8,7 +8,7 @@ import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.Receipt;
 import dev.fenceline.executor.core.Entry;
 import dev.fenceline.executor.core.QueueState;
-import dev.fenceline.executor.core.SharedWriter;
+import dev.fenceline.executor.core.MultiProducerRing;
 import dev.fenceline.executor.event.Blocking;
 import dev.fenceline.executor.event.Relay;
 import dev.fenceline.executor.event.StackSpace;
@@ -79,14 +79,14 @@ public final class QueueService extends AbstractExecutorService {
   /** A sweep runs users' code, as it cancels their futures. */
   public static ExecutorService of(
       QueueControl<Runnable> control, Producer<Runnable> producer, Executor sweeper) {
-    SharedWriter<Runnable> sharedWriter = control.state.sharedWriter;
-    if (sharedWriter == null) {
+    MultiProducerRing<Runnable> sharedRing = control.state.sharedRing;
+    if (sharedRing == null) {
       throw new IllegalArgumentException(
           control.state
               + " belongs to one thread, and an ExecutorService accepts any: open it with shared()");
     }
     QueueService service = new QueueService(control, producer, sweeper);
-    sharedWriter.listen(service::requestSweep);
+    sharedRing.listen(service::requestSweep);
     service.sweep();
     return service;
   }
@@ -218,7 +218,7 @@ public final class QueueService extends AbstractExecutorService {
     if (task.receipt == null) {
       return !task.tryWithdraw();
     }
-    requireNonNull(queue.sharedWriter).lastAdds.forget(); // Its future tells of a failure.
+    requireNonNull(queue.sharedRing).lastAdds.forget(); // Its future tells of a failure.
     cancelIfSkipped(task);
     return true;
   }

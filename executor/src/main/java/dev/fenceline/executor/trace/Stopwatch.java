@@ -1,4 +1,6 @@
 package dev.fenceline.executor.trace;
+import org.jspecify.annotations.Nullable;
+import dev.fenceline.queues.PaddedLong;
 
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -20,6 +22,9 @@ public final class Stopwatch {
   private volatile long brief;
   private volatile Lasting lasting = NONE;
 
+  /** Made and raised by the queue's owner, after each round trip. The release pairs with a reader. */
+  private volatile @Nullable PaddedLong ofOwner;
+
   /**
    * Readers raise it. A wait that ends under a reader is counted too long, and a total must not
    * fall.
@@ -29,13 +34,24 @@ public final class Stopwatch {
 
   public long nanos() {
     Lasting seen = lasting;
+ long owners = ofOwner == null ? 0 : ofOwner.get();
     return REPORTED.accumulateAndGet(
-        this, brief + seen.base + seen.running * System.nanoTime(), Math::max);
+        this, owners + brief + seen.base + seen.running * System.nanoTime(), Math::max);
   }
 
   /** For a wait that has ended too soon to be worth showing while it ran. */
   public void add(long nanos) {
     BRIEF.addAndGet(this, nanos);
+  }
+
+  /** Like {@link #add}, for the queue's owner alone. It writes to no line that another core reads. */
+  public void addAsOwner(long nanos) {
+    PaddedLong sum = ofOwner;
+    if (sum == null) {
+      ofOwner = new PaddedLong(nanos);
+    } else {
+      sum.setRelease(sum.getPlain() + nanos);
+    }
   }
 
   void start(long since) {

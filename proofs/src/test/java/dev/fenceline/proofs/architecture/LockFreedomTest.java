@@ -1,4 +1,6 @@
 package dev.fenceline.proofs.architecture;
+import dev.fenceline.executor.core.HostRunner;
+import dev.fenceline.executor.core.DriverFeeder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,7 +10,7 @@ import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
-import dev.fenceline.executor.core.HardwareQueueScheduler;
+import dev.fenceline.executor.core.Dispatcher;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +38,7 @@ class LockFreedomTest {
                 methods(SoftwareQueue.class, "record", "fence", "cancel", "closeAsync"),
                 methods(Timeline.class, "fail"),
                 Stream.of(CLASSES.get(Timeline.class).getMethod("signal", long.class)),
-                methods(HardwareQueueScheduler.class, "assist", "serve", "wake"),
+                methods(HostRunner.class, "step"), methods(DriverFeeder.class, "serve", "wake"),
                 CLASSES.get("dev.fenceline.executor.core.Range").getMethods().stream())
             .flatMap(methods -> methods)
             .toList();
@@ -50,7 +52,7 @@ class LockFreedomTest {
 
     assertThat(reached.keySet())
         .extracting(CallGraph::nameOf)
-        .contains("SlotWriter.append", "SlotRing.tryClaim", "HostQueue.offer", "Waiter.fire");
+        .contains("SingleProducerRing.append", "MultiProducerRing.tryClaim", "HostQueue.offer", "Waiter.fire");
     assertThat(blocking(reached)).isEmpty();
   }
 
@@ -75,7 +77,7 @@ class LockFreedomTest {
     assertThat(executorMethodsWhere(Locks::areHiddenInWhatIsMadeBy))
         .containsExactlyInAnyOrder(
             "WorkerPool.<init>",
-            "SharedWriter.<init>",
+            "MultiProducerRing.<init>",
             "Invocation.<init>",
             "Loop.<init>",
             "Rescuer.<init>");

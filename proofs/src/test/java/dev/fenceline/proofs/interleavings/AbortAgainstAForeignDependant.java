@@ -13,8 +13,8 @@ import java.util.List;
  * G7: an abort fails a queue of another executor that waits for it, though the source never ends.
  */
 final class AbortAgainstAForeignDependant extends Race {
-  private final SteppedExecutor upstream = stepped(DeviceKind.SELF_DISPATCHING, 1);
-  private final SteppedExecutor downstream = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor upstream = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor downstream = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> dependant = downstream.open("dependant", 0, 4);
   private Event end;
 

@@ -11,7 +11,7 @@ import java.util.List;
 
 /** G10: under an abort each accepted command runs or is returned, and never both. */
 final class AbortAgainstEnqueueAndTheDevice extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private final List<String> accepted = new ArrayList<>(List.of("before"));
   private final Event event;

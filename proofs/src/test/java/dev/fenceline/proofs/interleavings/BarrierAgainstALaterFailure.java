@@ -15,7 +15,7 @@ import java.util.List;
  * G7: a failure that comes as a barrier throws is counted by that barrier or thrown by the next.
  */
 final class BarrierAgainstALaterFailure extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").errorPolicy(ErrorPolicy.failAtBarrier()).capacity(4).open();
   private final Event first;

@@ -1,8 +1,8 @@
 package dev.fenceline.proofs.interleavings;
+import dev.fenceline.device.host.HostDevice;
 
 import dev.fenceline.device.Device;
 import dev.fenceline.device.IdlePolicy;
-import dev.fenceline.device.host.HostInternals;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.WorkExecutor;
 import dev.fenceline.executor.core.Worker;
@@ -23,10 +23,10 @@ abstract class BlockingRace extends Race {
 
   private final List<HeldThread> services = new ArrayList<>();
   private final AtomicInteger acting = new AtomicInteger();
-  private final List<Worker> workers = new ArrayList<>();
+  private final List<Engine<?>> engines = new ArrayList<>();
 
   WorkExecutor<Runnable> startOnHost(int hardwareQueues) {
-    return start(HostInternals.withParker(hardwareQueues, parker));
+    return start(HostDevice.withQueues(hardwareQueues));
   }
 
   <C> WorkExecutor<C> start(Device<C> device) {
@@ -36,7 +36,7 @@ abstract class BlockingRace extends Race {
             new Settings(0, this::hold, IdlePolicy.park(), () -> 0, parker, 0));
     Engine<C> engine = ExecutorInternals.engineOf(executor);
     engine.startWorkers();
-    workers.addAll(engine.workers());
+    engines.add(engine);
     return executor;
   }
 
@@ -67,7 +67,7 @@ abstract class BlockingRace extends Race {
     try {
       verify();
     } finally {
-      workers.forEach(Worker::stop); // The last one closes the device.
+      engines.forEach(Engine::stopThreads); // The last one closes the device.
     }
   }
 

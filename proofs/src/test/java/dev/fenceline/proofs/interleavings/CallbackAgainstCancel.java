@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** G7: a callback that a cancel races with runs before its event settles, or never. */
 final class CallbackAgainstCancel extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private final Runnable handedOver;
   private final Event covering;

@@ -11,7 +11,7 @@ import java.util.List;
 
 /** G7: under a cancel each command runs or is counted as skipped, and no outcome ever changes. */
 final class CancelAgainstTheDevice extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private final Event afterCommand;
   private final Event afterWait;

@@ -14,8 +14,8 @@ import java.util.List;
 
 /** G10: a close does not take a wait for stranded while another executor is giving its signal. */
 final class CloseAgainstASignalOnItsWay extends Race {
-  private final SteppedExecutor upstream = stepped(DeviceKind.SELF_DISPATCHING, 1);
-  private final SteppedExecutor downstream = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor upstream = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor downstream = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> closing = downstream.open("closing", 0, 4);
   private final Batch<Runnable> batch;
   private boolean seenAtRest;

@@ -14,7 +14,7 @@ import java.util.List;
  * G10: an enqueue that races with a close either throws or runs, and the close's event covers it.
  */
 final class CloseAgainstEnqueueAndDispatch extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private int accepted = 1;
   private Event closed;

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** G9: as the dispatcher stops watching one queue, a command arrives there and on an idle one. */
 final class EnqueueAgainstGoingIdle extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> watched = rig.open("watched", 0, 4);
   private final SoftwareQueue<Runnable> idle = rig.open("idle", 0, 4);
 

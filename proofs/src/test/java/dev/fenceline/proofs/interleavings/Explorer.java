@@ -33,7 +33,7 @@ public final class Explorer {
   private static final String[] CONFINED = {
     "dev.fenceline.queues.IntrusiveList",
     "dev.fenceline.executor.event.StackSpace",
-    "dev.fenceline.executor.core.Window",
+    "dev.fenceline.executor.core.Window", "dev.fenceline.executor.core.RunQueue",
     "java.util.ArrayDeque"
   };
 

@@ -11,7 +11,7 @@ import java.util.List;
 
 /** G7: neither an observer nor a dependent queue ever takes a failed command for a success. */
 final class FailureAgainstItsDependants extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 2);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 2);
   private final SoftwareQueue<Runnable> dependant = rig.open("dependant", 1, 4);
   private final Event event;
   private Status seen;

@@ -11,7 +11,7 @@ import java.util.List;
  * G4: a command enqueued after a fence has returned does not pass it, wherever the dispatcher is.
  */
 final class FenceAgainstDispatch extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> neighbour = rig.open("neighbour", 0, 4);
   private final SoftwareQueue<Runnable> fenced = rig.open("fenced", 0, 4);
   private volatile boolean fenceReturned;

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** G10: a close releases a producer that is blocked behind a command that never ends. */
 final class FullQueueAgainstClose extends BlockingRace {
-  private final SteppedExecutor rig = SteppedExecutor.of(DeviceKind.SELF_DISPATCHING, 1, parker);
+  private final SteppedExecutor rig = SteppedExecutor.of(DeviceKind.INLINE, 1, parker);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
   private RuntimeException refusal;
 

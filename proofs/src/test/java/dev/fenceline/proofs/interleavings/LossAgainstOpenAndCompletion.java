@@ -12,7 +12,7 @@ import java.util.List;
 
 /** G7: a loss reaches a queue that is just opening, and changes no outcome that has been seen. */
 final class LossAgainstOpenAndCompletion extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final Throwable cause = new IllegalStateException("unplugged");
   private final Event event;
   private SoftwareQueue<Runnable> opened;

@@ -12,7 +12,7 @@ import java.util.List;
  * returned.
  */
 final class PauseAgainstAbort extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 8);
   private List<Runnable> returned;
 

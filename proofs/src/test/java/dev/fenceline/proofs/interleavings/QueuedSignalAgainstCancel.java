@@ -13,7 +13,7 @@ import java.util.List;
 
 /** G7: a queue's signal is given or fails its timeline, and the event that covers it agrees. */
 final class QueuedSignalAgainstCancel extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private final Timeline timeline = Timeline.create("timeline");
   private final Batch<Runnable> batch;

@@ -12,7 +12,7 @@ import java.util.List;
 
 /** G3: an event that another thread records never waits for a command that it does not cover. */
 final class RecordAgainstEnqueueAndDispatch extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private Event event;
   private boolean completeBeforeNext;

@@ -19,7 +19,7 @@ final class RenewalAgainstExpiry extends Race {
 
   private final SteppedExecutor rig =
       new SteppedExecutor(
-          new SteppedDevice(DeviceKind.SELF_DISPATCHING, 1, 1),
+          new SteppedDevice(DeviceKind.INLINE, 1, 1),
           SystemParker.INSTANCE,
           0,
           options -> options.rescue(1, (executor, failure) -> journal.step("rescue").run()));

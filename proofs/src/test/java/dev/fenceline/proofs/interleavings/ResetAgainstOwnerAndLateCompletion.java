@@ -14,7 +14,7 @@ import java.util.List;
 
 /** G7: another thread's reset hides no failure from the owner, and revives nothing older. */
 final class ResetAgainstOwnerAndLateCompletion extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private final List<String> accepted = new ArrayList<>(List.of("failing"));
   private final Event older;

@@ -10,7 +10,7 @@ import java.util.List;
 
 /** G4, G5: a claim rests during a wait, and is back in force for whoever has seen that wait met. */
 final class RestingClaimAgainstItsSource extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 2);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 2);
   private final SoftwareQueue<Runnable> neighbour = rig.open("neighbour", 0, 4);
   private final Event source;
   private boolean cameAfterSource;

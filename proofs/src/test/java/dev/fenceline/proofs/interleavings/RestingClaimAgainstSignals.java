@@ -11,7 +11,7 @@ import java.util.List;
 
 /** G4: a claim that rests on several sources is back in force for whoever has seen them all met. */
 final class RestingClaimAgainstSignals extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> neighbour = rig.open("neighbour", 0, 4);
   private final Timeline timeline = Timeline.create("timeline");
   private final Event both = Event.allOf(timeline.at(1), timeline.at(2));

@@ -12,7 +12,7 @@ import java.util.List;
 
 /** G11: a timeline that a cancel fails does not settle while the signaller's command runs. */
 final class SettledAgainstASkippedSignal extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> render = rig.open("render", 0, 4);
   private final Timeline frames = Timeline.create("frames");
   private final Batch<Runnable> running;

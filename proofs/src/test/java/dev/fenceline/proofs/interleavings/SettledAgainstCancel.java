@@ -12,7 +12,7 @@ import java.util.List;
 
 /** G11: at no moment of a cancel does an event settle while the source of its wait runs. */
 final class SettledAgainstCancel extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 2);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 2);
   private final SoftwareQueue<Runnable> compute = rig.open("compute", 1, 4);
   private final Batch<Runnable> running;
   private final Event end;

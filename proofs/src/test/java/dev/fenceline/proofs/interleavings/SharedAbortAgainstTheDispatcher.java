@@ -9,7 +9,7 @@ import java.util.List;
 
 /** G10: an abort finds each command of a shared queue, even as that is being unpacked. */
 final class SharedAbortAgainstTheDispatcher extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").shared().capacity(4).open();
   private List<Runnable> returned;

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** G10: an abort returns each command that was accepted, even one whose slot is not yet filled. */
 final class SharedEnqueueAgainstAbort extends BlockingRace {
-  private final SteppedExecutor rig = SteppedExecutor.of(DeviceKind.SELF_DISPATCHING, 1, parker);
+  private final SteppedExecutor rig = SteppedExecutor.of(DeviceKind.INLINE, 1, parker);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").shared().capacity(4).open();
   private int accepted;

@@ -14,7 +14,7 @@ import java.util.List;
  * new epoch stays whole.
  */
 final class SharedEnqueueAgainstReset extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").shared().capacity(4).open();
   private boolean accepted;

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** G1, G10: of two producers that race with a close, each either throws or runs whole. */
 final class SharedEnqueuesAgainstClose extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").shared().capacity(4).open();
   private final List<Runnable> batch = List.of(journal.step("first"), journal.step("second"));

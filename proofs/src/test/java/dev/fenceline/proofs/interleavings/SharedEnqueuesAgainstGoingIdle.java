@@ -9,7 +9,7 @@ import java.util.List;
 
 /** G9: a dispatcher that stops at a slot which is not yet filled is called back to it. */
 final class SharedEnqueuesAgainstGoingIdle extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").shared().capacity(4).open();
 

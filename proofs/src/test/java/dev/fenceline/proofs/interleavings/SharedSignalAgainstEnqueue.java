@@ -10,7 +10,7 @@ import java.util.List;
 
 /** G11: a shared queue's signal covers another producer's command that gets in ahead of it. */
 final class SharedSignalAgainstEnqueue extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.executor.queue("shared").shared().open();
   private final Timeline frames = Timeline.create("frames");
 

@@ -10,7 +10,7 @@ import java.util.concurrent.ExecutorService;
 
 /** G10: a task that races with {@code shutdownNow} is rejected, returned or run, and only one. */
 final class ShutdownNowAgainstSubmit extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final ExecutorService service =
       ExecutorInternals.serviceWithNoThread(
           rig.executor.queue("queue").shared().capacity(4).open());

@@ -16,7 +16,7 @@ import java.util.List;
  * changes.
  */
 final class TimestampAgainstCancel extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private final TimedEvent event = queue.recordTimed();
   private Status seen;

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** G9: two idle queues announce themselves at once, while the dispatcher takes arrivals in. */
 final class TwoArrivalsAgainstDispatch extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.SELF_DISPATCHING, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> a = rig.open("a", 0, 1);
   private final SoftwareQueue<Runnable> b = rig.open("b", 0, 1);
 

@@ -11,7 +11,7 @@ import java.util.List;
 
 /** G3, G9: two threads start to wait as their events complete. Each wakes, and neither early. */
 final class TwoWaitersAgainstCompletion extends BlockingRace {
-  private final SteppedExecutor rig = SteppedExecutor.of(DeviceKind.SELF_DISPATCHING, 1, parker);
+  private final SteppedExecutor rig = SteppedExecutor.of(DeviceKind.INLINE, 1, parker);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").exclusive().capacity(2).open();
   private final Event first;

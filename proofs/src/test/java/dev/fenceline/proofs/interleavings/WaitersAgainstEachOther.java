@@ -8,7 +8,7 @@ import java.util.List;
 
 /** G9: two waiters arrive as a third leaves its place. Each finds one, and is woken once. */
 final class WaitersAgainstEachOther extends Race {
-  private final Counter counter = Counter.compact(0);
+  private final Counter counter = new Counter(0);
   private final Waiter leaving = counter.whenReached(1, () -> {});
 
   @Override

@@ -31,7 +31,8 @@ final class WritersAgainstGrowth extends Race {
     do {
       start = tail.get();
     } while (!ring.tryReserve(start + 1, freed.get())
-        || !ring.tryClaim(tail, start, start + 1, element));
+        || !tail.compareAndSet(start, start + 1));
+ ring.put(start, element);
   }
 
   private void freeOne() {

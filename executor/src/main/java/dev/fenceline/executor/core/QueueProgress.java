@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * An abort or a lost device terminates the queue: then unsettled events complete at once, in
  * failure, and settle whenever their commands really end.
  */
-public final class Progress {
+public final class QueueProgress {
   public final Counter settled;
 
   /** Raised just before {@link #settled}, for whatever must be in place once that is seen. */
@@ -38,11 +38,11 @@ public final class Progress {
 
   private final @Nullable LatencyLog latencies;
 
-  Progress(long firstPosition, boolean timed, @Nullable LatencyLog latencies) {
+  QueueProgress(long firstPosition, boolean timed, @Nullable LatencyLog latencies) {
     this.latencies = latencies;
-    settled = Counter.padded(firstPosition);
-    settling = Counter.compact(firstPosition);
-    consumed = timed ? Counter.padded(firstPosition) : settled;
+    settled = new Counter(firstPosition);
+    settling = new Counter(firstPosition);
+    consumed = timed ? new Counter(firstPosition) : settled;
     terminatedAt = new Seal(settled);
   }
 

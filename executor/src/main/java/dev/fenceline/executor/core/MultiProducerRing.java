@@ -1,4 +1,5 @@
 package dev.fenceline.executor.core;
+import org.jspecify.annotations.Nullable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,18 +27,17 @@ import java.util.concurrent.atomic.AtomicReference;
  * else is stored as a {@link Packed} entry, which the token's holder unpacks in place. So the lists
  * of epochs and directives, the sites and the latencies still have one writer, in position order.
  */
-public final class SharedWriter<C> {
+public final class MultiProducerRing<C> extends CommandRing<C> {
   private static final long PAUSE_NANOS = 10_000;
 
-  public final LastAdds lastAdds;
+  long after1, after2, after3, after4, after5, after6, after7;
+
+ public final LastAdds lastAdds;
 
   private final QueueState<C> queue;
 
   /** The queue's own ring. Beyond {@link #filled} a slot may hold a packed entry. */
   private final SlotRing<Object> ring;
-
-  /** Raised by producers. It pairs with the seal and with a recorder's mark, as an owner's does. */
-  private final PaddedLong tail;
 
   /**
    * Raised by the token's holder, with a release that pairs with the load in {@link #awaitSlot}.
@@ -51,10 +51,9 @@ public final class SharedWriter<C> {
   private final AtomicLong lastDirective = new AtomicLong(-1);
 
   /**
-   * The latest epoch that is known to have an accepted slot. Raised by that slot's producer, and by
-   * any thread that finds the slot filled.
+   * The latest epoch that is known to have an accepted slot. Raised by that slot's producer, and by any thread that finds the slot filled. The queue gives it its first epoch.
    */
-  private final AtomicReference<Epoch> newestEpoch;
+  private final AtomicReference<@Nullable Epoch> newestEpoch = new AtomicReference<>();
 
   /** Added to by any thread. */
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
@@ -63,19 +62,17 @@ public final class SharedWriter<C> {
   private record Packed<C>(Entry<C> entry, EpochLink link) {}
 
   @SuppressWarnings("unchecked") // Readers of commands stay behind the filled position.
-  SharedWriter(QueueState<C> queue, long firstPosition) {
+  MultiProducerRing(QueueState<C> queue) {
+    super(queue.capacity, queue.firstPosition);
     this.queue = queue;
-    this.ring = (SlotRing<Object>) queue.slots;
-    this.tail = new PaddedLong(firstPosition);
-    this.filled = new PaddedLong(firstPosition);
+    this.ring = (SlotRing<Object>) slots;
+    this.filled = new PaddedLong(queue.firstPosition);
     this.lastAdds = new LastAdds(queue.progress.settled);
-    this.newestEpoch = new AtomicReference<>(queue.epochs.current());
-    queue.marks.allocate();
   }
 
   /** The end of the claimed slots. */
   public long tail() {
-    return tail.get();
+    return tail;
   }
 
   /** Whether the slots before an end fit. It reads the consumed counter only if it must. */
@@ -85,7 +82,7 @@ public final class SharedWriter<C> {
 
   /** Adds a command to the epoch of the slot before it. False if the tail has moved on. */
   public boolean tryAddAt(long start, C command) {
-    return ring.tryClaim(tail, start, start + 1, requireNonNull(command));
+    return tryClaim(start, start + 1, requireNonNull(command));
   }
 
   /** Returns false if the tail has moved on. Read the link after the tail, so that epochs rise. */
@@ -93,7 +90,7 @@ public final class SharedWriter<C> {
     if (entry.directive() != null) {
       entry.directive().beforePlacingAt(start, link.epoch);
     }
-    if (!ring.tryClaim(tail, start, start + entry.slots(), new Packed<>(entry, link))) {
+    if (!tryClaim(start, start + entry.slots(), new Packed<>(entry, link))) {
       return false;
     }
     if (entry.directive() != null) {
@@ -109,17 +106,16 @@ public final class SharedWriter<C> {
 
   /** Notes that a slot of this epoch has been accepted. */
   public void onAccepted(Epoch epoch) {
-    if (newestEpoch().number < epoch.number) {
-      newestEpoch.updateAndGet(seen -> seen.number < epoch.number ? epoch : seen);
-    }
+    for (Epoch seen = newestEpoch.get(); seen == null || seen.number < epoch.number; seen = newestEpoch.get()) {
+ newestEpoch.compareAndSet(seen, epoch); }
   }
 
   Epoch newestEpoch() {
     return requireNonNull(newestEpoch.get());
   }
 
-  /** The token's holder only: returns how far the slots before an accepted tail are filled. */
-  long advanceFilled(long accepted) {
+  @Override
+ long fetch(long accepted) {
     long position = filled.getPlain();
     while (position < accepted) {
       Object element = ring.peek(position);
@@ -190,8 +186,24 @@ public final class SharedWriter<C> {
     listeners.add(listener);
   }
 
-  void tellListeners() {
+  @Override
+ void onDisturbed() {
     listeners.forEach(Runnable::run);
+  }
+
+  /** Returns false if another producer was first. */
+  private boolean tryClaim(long start, long end, Object element) {
+    SlotRing.Segment segment = ring.segmentAt(start);
+    if (!TAIL.compareAndSet((CommandRing<?>) this, start, end)) {
+      return false;
+    }
+    try {
+      segment.setVolatile(start, element);
+    } catch (VirtualMachineError exhausted) {
+      segment.set(start, element); // A claimed slot that stayed empty would stop the ring.
+      throw exhausted;
+    }
+    return true;
   }
 
   /** The first slot changes last, so an abort finds either the entry or all of its commands. */

@@ -1,0 +1,66 @@
+package dev.fenceline.executor.core;
+import dev.fenceline.queues.Inbox;
+import dev.fenceline.queues.PaddedLong;
+import org.jspecify.annotations.Nullable;
+import dev.fenceline.queues.Padded;
+
+/**
+ * The queues that producers have announced to one hardware queue, and the flag that asks a running
+ * {@link Slice} to make way. Only its padded parts are ever written, so an announcing producer reads
+ * the rest from its own cache.
+ */
+final class Arrivals<C> extends Padded {
+  final Posting posting;
+
+  /**
+   * One if an urgent queue waits, and otherwise zero. A producer sets it after it has listed its
+   * queue, and the token's holder clears it before it reads that list. So one of the two leaves it
+   * set. A host device reads it between commands.
+   */
+  final PaddedLong urgent = new PaddedLong(0);
+
+  private final Inbox<CommandRing<C>> inbox = new Inbox<>();
+  private final Worker.Post dispatching;
+
+  Arrivals(Posting posting, Worker.Post dispatching) {
+    this.posting = posting;
+    this.dispatching = dispatching;
+  }
+
+  /** Any producer. Wait-free, and allocates nothing. */
+  void announce(CommandRing<C> ring) {
+    posting.begin();
+    if (ring.tryStartWatching()) {
+      inbox.add(ring);
+      requestYield();
+      dispatching.wake();
+    }
+    posting.end();
+  }
+
+  /** The token's holder only, as are the methods below. */
+  @Nullable ScheduledQueue<C> poll() {
+    CommandRing<C> ring = inbox.poll();
+    return ring == null ? null : ring.scheduled();
+  }
+
+  boolean isEmpty() {
+    return inbox.isEmpty();
+  }
+
+  /** Tells the running slice whether an urgent queue waits, which any new arrival is. */
+  void publishUrgency(boolean isAnyListedQueueUrgent) {
+    if (!isAnyListedQueueUrgent && urgent.get() != 0) {
+      urgent.set(0);
+    }
+    if (isAnyListedQueueUrgent || !inbox.isEmpty()) {
+      requestYield();
+    }
+  }
+
+  private void requestYield() {
+    if (urgent.get() == 0) {
+      urgent.set(1);
+    }
+  }
+}

@@ -1,0 +1,207 @@
+package dev.fenceline.executor.core;
+import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.device.Trait;
+import dev.fenceline.queues.Parker;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Feeds a device that takes work ahead. In each dispatch it gives every ready queue one turn, in which
+ * that queue offers batches. A worker dispatches. So does a caller that is about to block, for its own
+ * queue alone, if the device allows that.
+ */
+public final class DriverFeeder<C> extends Dispatcher<C> {
+  /** What the token's holder offers to: the device's port, or one in front of the outbox. */
+  final Port<C> port;
+
+  final Returns<C> returns = new Returns<>(this);
+
+  /** Only for a device whose calls may block, since the token is never held across those. */
+  private final @Nullable Outbox<C> outbox;
+
+  private final Polling polling = new Polling(this);
+
+  /** The dispatching worker's own post, unless there is an outbox. */
+  private final Worker.Post pollPost;
+
+  /** Binds this to workers that have not started yet. Only a device whose calls may block has a poller. */
+  public DriverFeeder(
+      int index, HardwareQueue<C> hardware, Worker worker, @Nullable Worker poller, DispatchContext context) {
+    super(hardware, worker, context);
+    this.pollPost = poller == null ? dispatching : poller.newPost(polling);
+    this.outbox =
+        poller == null
+            ? null
+            : new Outbox<>(device, index, context.flushed(), dispatching::wake, pollPost::wake);
+    this.port = outbox == null ? device : new Port<>(outbox, context.onLoss());
+  }
+
+  @Override
+  public void wake() {
+    dispatching.wake();
+    if (outbox != null) {
+      pollPost.wake();
+    }
+  }
+
+  /** For a thread that may block: see {@link dev.fenceline.device.Host#step}. */
+  public boolean step(BooleanSupplier wanted, BooleanSupplier move, Parker parker) {
+    awaitToken(parker);
+    try {
+      return new Lockstep(this, parker).run(wanted, move);
+    } finally {
+      token.release();
+      tidy();
+      dispatching.wake(); // The moves may have changed when the device next needs a poll.
+    }
+  }
+
+  @Override
+  public void beforeLoss() {
+    if (!polling.stopDeferring()) {
+      return;
+    }
+    if (outbox == null) {
+      tidyOnce(); // This thread holds the token.
+    } else {
+      tidy();
+    }
+  }
+
+  @Override
+  public long serve() {
+    if (!token.takeOrMark()) {
+      return NEVER;
+    }
+    boolean more = dispatchOrLose(null);
+    if (outbox == null) {
+      long pollDelay = polling.serve();
+      release(more);
+      return pollDelay;
+    }
+    release(more);
+    if (outbox.deliver()) {
+      dispatching.wake();
+    }
+    return NEVER;
+  }
+
+  @Override
+  public void detach(Parker parker) {
+    // With an outbox only this worker offers, and polls go on until the poller ends.
+    if (outbox == null) {
+      device.detach();
+    }
+    tidyForTheLastTime(parker);
+  }
+
+  @Override
+  ScheduledQueue<C> schedule(QueueControl<C> control) {
+    return new DriverQueue<>(control, this);
+  }
+
+  @Override
+  void dispatchSoon(ScheduledQueue<C> queue) {
+    if (!context.traits().contains(Trait.CALLER_DISPATCH)) {
+      dispatching.wake();
+    } else if (token.takeOrMark()) {
+      dispatchOrLose(queue);
+      release(true);
+    }
+  }
+
+  @Override
+  boolean takeInPosts() {
+    returns.takeIn();
+    scheduler.takeInPosts();
+    return scheduler.hasReadyQueue() || scheduler.hasBlockedQueue() || (outbox != null && !outbox.isEmpty());
+  }
+
+  /** A worker that may be blocked in a driver cannot be left with it. */
+  @Override
+  boolean tryLeaveToAWorker() {
+    return outbox == null && dispatching.wake();
+  }
+
+  boolean feedsADriverFromOneQueue() {
+    return outbox != null && openQueues.get() == 1;
+  }
+
+  /** Any thread: hands back a batch that the device has consumed or completed. */
+  void takeBack(DriverBatch.Notice<C> notice) {
+    returns.post(notice);
+    if (!polling.deferTidy()) {
+      tidy();
+    }
+  }
+
+  /** The token's holder only: a batch of this queue has come back. */
+  void onReturn(DriverQueue<C> queue) {
+    if (queue.canAdvanceAlone()) {
+      scheduler.visit(queue, false);
+    } else if (queue.lastStop == Stop.NO_CREDIT) {
+      scheduler.runQueueOf(queue).enlistRecharged(queue);
+    } else {
+      scheduler.retainIfFailed(queue);
+    }
+  }
+
+  /** The token's holder only: gives each ready queue one turn. */
+  void dispatch() {
+    takeInPosts();
+    scheduler.madeProgress = false;
+    scheduler.leftBacklog = false;
+    if (payNormalItsShare() && runRound(scheduler.high) && runRound(scheduler.normal) && scheduler.hasBlockedQueue()) {
+      serveClaims();
+    }
+    scheduler.leftBacklog |= scheduler.hasBlockedQueue();
+  }
+
+  /** Dispatches for one queue, or with null for all. Returns whether another could do more. */
+  private boolean dispatchOrLose(@Nullable ScheduledQueue<C> only) {
+    try {
+      if (only == null) {
+        dispatch();
+      } else {
+        takeInPosts();
+        scheduler.visit(only, true);
+      }
+      return scheduler.madeProgress;
+    } catch (Throwable bug) {
+      context.onLoss().accept(bug);
+      return false;
+    }
+  }
+
+  /** Returns false if the device was full. */
+  private boolean payNormalItsShare() {
+    PriorityQuota quota = scheduler.quota;
+    quota.highIsYielding = quota.isNormalDue() && !scheduler.high.isEmpty();
+    boolean hasRoom = !quota.highIsYielding || runRound(scheduler.normal);
+    quota.highIsYielding = false;
+    return hasRoom;
+  }
+
+  /** Gives each listed queue one turn, and returns false if the device was full. */
+  private boolean runRound(RunQueue<C> runQueue) {
+    runQueue.beginRound();
+    for (ScheduledQueue<C> queue = runQueue.nextInRound(); queue != null; queue = runQueue.nextInRound()) {
+      long before = queue.position;
+      Stop stop = scheduler.visit(queue, true);
+      if (stop == Stop.DEVICE_FULL || stop == Stop.OUTRANKED) {
+        runQueue.resumeLater(queue, queue.position == before);
+        return stop != Stop.DEVICE_FULL;
+      }
+    }
+    return true;
+  }
+
+  /** Serves claims in their own order, which would otherwise take a whole round for each. */
+  private void serveClaims() {
+    Claim<C> served = null;
+    for (Claim<C> claim = scheduler.claims.barrier(); claim != null && claim != served; claim = scheduler.claims.barrier()) {
+      scheduler.visit(claim.scheduled, true);
+      served = claim;
+    }
+  }
+}

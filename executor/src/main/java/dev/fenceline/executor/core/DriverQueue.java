@@ -1,0 +1,187 @@
+package dev.fenceline.executor.core;
+import dev.fenceline.device.Signal;
+import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.SlotRing;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/**
+ * A queue on a device that takes work ahead. It offers batches as far as its {@link Window} allows,
+ * and may leave a wait to the device. For the token's holder only, unless stated.
+ */
+final class DriverQueue<C> extends ScheduledQueue<C> {
+  final Window window;
+  final InFlight<C> inFlight;
+
+  private final DriverFeeder<C> feeder;
+
+  /** Raised after the device has been flushed, so that another hardware queue may wait for it. */
+  private final Counter submitted;
+
+  /**
+   * For the last slot of each range, the batch whose completion implies it, or zero if that is not
+   * known. The token's holder writes an entry before it raises {@link #submitted} that far.
+   */
+  private volatile @Nullable AtomicLongArray sequences;
+
+  private long lastSequence;
+
+  DriverQueue(QueueControl<C> control, DriverFeeder<C> feeder) {
+    super(control, feeder);
+    this.feeder = feeder;
+    this.window = new Window(queue.settings);
+    this.inFlight = new InFlight<>(this, feeder);
+    this.submitted = new Counter(position);
+  }
+
+  @Override
+  long submitted() {
+    return submitted.get();
+  }
+
+  @Override
+  void reviewWaiters() {
+    submitted.review();
+  }
+
+  /** Whether a turn without the device might get anywhere. Does not touch the tail's cache line. */
+  boolean canAdvanceAlone() {
+    return queue.directives.firstPosition() == position
+        || link.at(position).epoch.hasFailed()
+        || !queue.closing.isOpen();
+  }
+
+  @Override
+  Stop takeTurn(boolean maySubmit) {
+    long before = position;
+    lastStop = advance(maySubmit);
+    if (position != before) {
+      feeder.port.flush();
+      submitted.advanceTo(position);
+    }
+    if (lastStop == Stop.HELD) {
+      reportSkippedSteps();
+    } else if (lastStop == Stop.CAUGHT_UP && queue.isFinished()) {
+      sequences = null; // The queue's events would keep it.
+    }
+    return lastStop;
+  }
+
+  @Override
+  void retire() {
+    inFlight.retire();
+  }
+
+  @Override
+  @Nullable Stop send(long limit, @Nullable Stamp timestamp) {
+    long now = feeder.context.clock().getAsLong();
+    int credits = window.nextBatchSize(now, feeder.feedsADriverFromOneQueue());
+    if (credits == 0) {
+      return Stop.NO_CREDIT;
+    }
+    long allowed = Math.min(limit, scheduler.claims.allowance(this, stamp));
+    if (allowed <= position) {
+      return Stop.BEHIND_CLAIM;
+    }
+    if (!scheduler.quota.admits(this)) {
+      return Stop.OUTRANKED;
+    }
+    long end = endOfRange(Math.min(allowed, position + Math.min(credits, largestRange())));
+    DriverBatch<C> batch = feeder.returns.obtain();
+    batch.setCommands(this, end, timestamp, window.grantSize(), now);
+    if (!offer(batch)) {
+      return Stop.DEVICE_FULL;
+    }
+    scheduler.quota.onBatch(this);
+    return null;
+  }
+
+  @Override
+  @Nullable Stop routeWait(Wait wait, QueuePoint source, boolean maySubmit) {
+    WaitRoute route = WaitRoute.choose(queue, source, feeder.context.traits(), isCommandNext());
+    if (route == WaitRoute.SOFTWARE) {
+      return holdAt(wait);
+    }
+    DriverQueue<?> other = (DriverQueue<?>) source.queue.ring.scheduled(); // It is on this device.
+    if (other.submitted() < source.position) {
+      // The action also runs if the source fails early, since it may then never be submitted.
+      watch().start(alert -> other.submitted.whenReached(source.position, source, alert));
+      return Stop.HELD;
+    }
+    Signal signal = route == WaitRoute.DEVICE ? other.signalOf(source) : null;
+    if ((route == WaitRoute.DEVICE && signal == null) || source.failure() != null) {
+      return holdAt(wait);
+    }
+    if (maySubmit && offerWait(source, signal)) {
+      return null;
+    }
+    holdAt(wait); // A wait that is due to go to the device is watched too: that device may be stuck.
+    return maySubmit ? Stop.DEVICE_FULL : Stop.NEEDS_DEVICE;
+  }
+
+  @Override
+  void passOver(long end) {
+    moveTo(end);
+    inFlight.settleInTurn(end);
+  }
+
+  @Override
+  void moveTo(long end) {
+    super.moveTo(end);
+    if (feeder.context.signalsWanted().getAsBoolean()) {
+      AtomicLongArray table = sequences;
+      if (table == null) {
+        table = new AtomicLongArray(SlotRing.powerOfTwoAtLeast(queue.capacity));
+        sequences = table;
+      }
+      table.setRelease(indexOf(end, table), lastSequence);
+    }
+  }
+
+  /**
+   * Any thread: the batch that ends a submitted point, or null if that is not known. Its entry is
+   * reused a lap on, so it counts only if the point is still unsettled afterwards.
+   */
+  private @Nullable Signal signalOf(QueuePoint point) {
+    AtomicLongArray table = sequences;
+    long sequence = table == null ? 0 : table.get(indexOf(point.position, table));
+    return sequence == 0 || point.isSettled()
+        ? null
+        : new Signal(queue.placement.hardwareQueue(), sequence);
+  }
+
+  private static int indexOf(long point, AtomicLongArray table) {
+    return (int) point & (table.length() - 1);
+  }
+
+  /** Whether every event that covers the first wait also covers a command right behind it. */
+  private boolean isCommandNext() {
+    return position + 1 < horizon
+        && queue.directives.secondPosition() != position + 1
+        && queue.marks.firstMarked(position, position + 1) != position;
+  }
+
+  private boolean offerWait(QueuePoint source, @Nullable Signal signal) {
+    DriverBatch<C> batch = feeder.returns.obtain();
+    batch.setWait(this, source, signal);
+    if (!offer(batch)) {
+      return false;
+    }
+    queue.directives.removeFirst();
+    return true;
+  }
+
+  private boolean offer(DriverBatch<C> batch) {
+    batch.sequence = feeder.port.nextSequence();
+    if (!feeder.port.offer(batch)) {
+      feeder.returns.recycle(batch);
+      return false;
+    }
+    batch.onDispatched();
+    lastSequence = batch.sequence;
+    window.spend(batch.credits);
+    moveTo(batch.end);
+    inFlight.add(batch);
+    return true;
+  }
+}

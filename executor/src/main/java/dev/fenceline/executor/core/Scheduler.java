@@ -1,0 +1,164 @@
+package dev.fenceline.executor.core;
+import dev.fenceline.queues.IntrusiveList;
+import dev.fenceline.queues.MpscStack;
+import dev.fenceline.queues.Padded;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses which queue of one hardware queue has the next turn. It keeps lists of only those that can
+ * use a turn, so an idle queue, a held one, one that is out of credit and one that is behind a claim
+ * cost nothing. Other threads post to its lock-free lists. All its methods are for the token's holder.
+ */
+final class Scheduler<C> extends Padded {
+  /** A queue with this many commands left cares for throughput more than for its next turn. */
+  private static final int LONG_BACKLOG = 64;
+
+  final MpscStack<QueueControl<C>> alerts = new MpscStack<>();
+  final Claims<C> claims = new Claims<>();
+  final PriorityQuota quota;
+  final RunQueue<C> high = new RunQueue<>();
+  final RunQueue<C> normal = new RunQueue<>();
+
+  private final Arrivals<C> arrivals;
+  private final IntrusiveList<QueueControl<C>> alerted = new IntrusiveList<>();
+  private final BlockedQueues<C> blocked = new BlockedQueues<>(this);
+
+  /** Keeps held and failed queues reachable, since the executor lists its queues weakly. */
+  private final IntrusiveList<ScheduledQueue<C>> retained = new IntrusiveList<>();
+
+  /**
+   * How many ready queues a running slice should make way for at once. That is all of them, except
+   * those that have had a turn since they became ready and still have a long backlog.
+   */
+  private int urgentQueues;
+
+  /** Whether a visit has done anything that another could build on. A dispatcher clears it. */
+  boolean madeProgress;
+
+  /** Whether a visit has left commands that it knows of. A dispatcher clears it. */
+  boolean leftBacklog;
+
+  Scheduler(Arrivals<C> arrivals, boolean inOrder) {
+    this.arrivals = arrivals;
+    this.quota = new PriorityQuota(inOrder);
+  }
+
+  /** Lists the queues that have arrived, and visits those that were alerted. */
+  void takeInPosts() {
+    for (ScheduledQueue<C> queue = arrivals.poll(); queue != null; queue = arrivals.poll()) {
+      queue.isWatched = true;
+      enlist(queue);
+    }
+    if (!alerts.isEmpty()) {
+      visitAlerted();
+    }
+    releaseUnblocked();
+  }
+
+  void releaseUnblocked() {
+    blocked.releaseAllowed();
+  }
+
+  boolean hasReadyQueue() {
+    return !normal.isEmpty() || !high.isEmpty();
+  }
+
+  boolean hasBlockedQueue() {
+    return !blocked.isEmpty();
+  }
+
+  boolean hasUrgentQueue() {
+    return urgentQueues > 0;
+  }
+
+  /** For a device that runs one queue at a time: takes the queue whose turn it is. */
+  @Nullable ScheduledQueue<C> pollReady() {
+    boolean isNormalsTurn = high.isEmpty() || (quota.isNormalDue() && !normal.isEmpty());
+    return (isNormalsTurn ? normal : high).poll();
+  }
+
+  /** Gives a queue a turn, and then puts it in the list that it belongs in. */
+  Stop visit(ScheduledQueue<C> queue, boolean maySubmit) {
+    long before = queue.position;
+    Stop last = queue.lastStop;
+    blocked.remove(queue);
+    Stop stop = queue.takeTurn(maySubmit);
+    boolean moved = queue.position != before;
+    madeProgress |= moved || (stop == Stop.HELD && last != Stop.HELD);
+    leftBacklog |= stop.leavesBacklog();
+    quota.afterTurn(queue, last, stop);
+    queue.updateClaims(moved);
+    switch (stop) {
+      case OUTRANKED, DEVICE_FULL, NEEDS_DEVICE, DEFERRED -> enlist(queue);
+      case RUNNING, NO_CREDIT -> delist(queue); // A returned range brings it back.
+      case HELD -> {
+        suspend(queue);
+        retained.addLast(queue);
+      }
+      case BEHIND_CLAIM -> {
+        suspend(queue);
+        blocked.add(queue, queue.stampOfNextRange());
+      }
+      case CAUGHT_UP -> onCaughtUp(queue, moved && maySubmit);
+    }
+    return stop;
+  }
+
+  void enlist(ScheduledQueue<C> queue) {
+    runQueueOf(queue).enlist(queue);
+    setUrgent(queue, !queue.hasHadATurn || queue.backlog() < LONG_BACKLOG);
+  }
+
+  /** For a queue that a visit has left idle. */
+  void retainIfFailed(ScheduledQueue<C> queue) {
+    if (!queue.isLinked() && queue.queue.hasFailure()) {
+      retained.addLast(queue);
+    }
+  }
+
+  RunQueue<C> runQueueOf(ScheduledQueue<C> queue) {
+    return queue.high ? high : normal;
+  }
+
+  private void visitAlerted() {
+    alerts.drainTo(alerted);
+    for (QueueControl<C> control = alerted.poll(); control != null; control = alerted.poll()) {
+      control.onAlertTaken();
+      claims.takeIn();
+      control.scheduled.retire();
+      visit(control.scheduled, false);
+    }
+  }
+
+  /** A queue that has just given the device work stays listed, since more is likely to follow. */
+  private void onCaughtUp(ScheduledQueue<C> queue, boolean hasSubmitted) {
+    if (queue.queue.isFinished()) {
+      suspend(queue);
+      queue.control.finish();
+    } else if (hasSubmitted || !queue.tryStopWatching()) {
+      madeProgress = true;
+      enlist(queue);
+    } else {
+      suspend(queue);
+      retainIfFailed(queue);
+    }
+  }
+
+  /** Takes a queue that is no longer ready out of the lists. */
+  private void suspend(ScheduledQueue<C> queue) {
+    queue.hasHadATurn = false;
+    delist(queue);
+  }
+
+  private void delist(ScheduledQueue<C> queue) {
+    RunQueue.remove(queue);
+    setUrgent(queue, false);
+  }
+
+  private void setUrgent(ScheduledQueue<C> queue, boolean isUrgent) {
+    if (queue.isUrgent != isUrgent) {
+      queue.isUrgent = isUrgent;
+      urgentQueues += isUrgent ? 1 : -1;
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.fenceline.executor.core;
+import java.util.List;
+import dev.fenceline.queues.SlotRing;
+import org.jspecify.annotations.Nullable;
+import dev.fenceline.queues.Counter;
+
+/**
+ * The ring of a queue that one thread owns. Adding a slot is a plain store of the command and a
+ * volatile store of the tail.
+ *
+ * <p>While the queue is open and has not failed, its owner holds a <em>permit</em>, and need check
+ * nothing else. Whoever closes or fails the queue stores that change, revokes the permit, and only
+ * then reads the tail. The owner stores the tail and then looks at its permit. All of it is
+ * volatile, so one of the two sees the other.
+ */
+final class SingleProducerRing<C> extends SingleProducerRingFields<C> {
+  long after1, after2, after3, after4, after5, after6, after7;
+
+  SingleProducerRing(int capacity, long firstPosition, Counter consumed) {
+    super(capacity, firstPosition, consumed);
+  }
+
+  /** Any thread: whether it has the permit, and there is room for a slot. */
+  boolean mayAppend() {
+    Thread current = Thread.currentThread();
+    return permit == current && (tail < limit || (tryReserve(1) && permit == current));
+  }
+
+  /** The owner only. It reads the consumed counter, which another core writes, only if it must. */
+  boolean tryReserve(int count) {
+    if (tail + count > limit) {
+      if (!slots.tryReserve(tail + count, consumed.get())) {
+        return false;
+      }
+      segment = slots.segmentAt(tail);
+      limit = segment.end();
+    }
+    return true;
+  }
+
+  /** The owner only, with room. Returns whether it still has its permit afterwards. */
+  boolean append(@Nullable C command) {
+    long position = tail;
+    segment.set(position, command);
+    tail = position + 1;
+    return permit != null;
+  }
+
+  /** Like {@link #append}, for at least one command. The dispatcher sees all of them or none. */
+  boolean appendAll(List<C> commands) {
+    long start = tail;
+    int count = commands.size();
+    for (int i = 0; i < count; i++) {
+      slots.put(start + i, commands.get(i));
+    }
+    tail = start + count;
+    return permit != null;
+  }
+
+  /** The owner only. It must check the queue afterwards, and revoke if that is disturbed. */
+  void grantPermit() {
+    permit = Thread.currentThread();
+  }
+
+  @Override
+  void revokePermit() {
+    if (permit != null) {
+      permit = null;
+    }
+  }
+
+  @Override
+  long fetch(long acceptedTail) {
+    return acceptedTail;
+  }
+
+  /** It needs no ordering, since an owner that races with it is refused whichever segment it uses. */
+  @Override
+  void release() {
+    super.release();
+    segment = SlotRing.RELEASED;
+  }
+}
+
+/** These fields come before the padding of the subclass. */
+abstract class SingleProducerRingFields<C> extends CommandRing<C> {
+  final Counter consumed;
+
+  /** The owner grants it to itself, and any thread clears it. */
+  volatile @Nullable Thread permit;
+
+  // The owner's own, until the ring is released.
+  SlotRing.Segment segment = SlotRing.RELEASED;
+  long limit;
+
+  SingleProducerRingFields(int capacity, long firstPosition, Counter consumed) {
+    super(capacity, firstPosition);
+    this.consumed = consumed;
+  }
+}

@@ -1,0 +1,109 @@
+package dev.fenceline.executor.core;
+import dev.fenceline.queues.PaddedLong;
+import dev.fenceline.device.Signal;
+import org.jspecify.annotations.Nullable;
+import java.util.function.LongSupplier;
+
+/**
+ * One queue's turn on a host device. It can pause between any two commands. It first gives its grant
+ * back, and does not pause if a cancel or an abort has frozen that grant.
+ *
+ * <p>Reading the clock costs as much as a short command. So a slice reads it after each command only
+ * while an urgent queue waits, and otherwise once for each grant. Its first grant is of one command,
+ * and its grants grow only while they are quick.
+ */
+final class Slice<C> extends Range<C> {
+  /** With the command that overruns it, this stays within two commands or 20 µs. */
+  private static final long URGENT_NANOS = 10_000;
+
+  private static final long RELAXED_NANOS = 100_000;
+  private static final long QUICK_GRANT_NANOS = 2_000;
+  private static final int LARGEST_GRANT = 64;
+  private static final int GRANT_GROWTH = 4;
+
+  private final HostRunner<C> runner;
+  private final PaddedLong urgent;
+  private final LongSupplier clock;
+
+  /** Written by the token's holder before the offer. */
+  private int largestGrant;
+
+  // Written by the device.
+  private boolean paused;
+  private long begunAt;
+  private long grantedAt;
+
+  Slice(HostRunner<C> runner) {
+    super(runner.arrivals.urgent, runner.pendingBatches);
+    this.runner = runner;
+    this.urgent = runner.arrivals.urgent;
+    this.clock = runner.context.clock();
+  }
+
+  void start(QueueState<C> queue, Epoch epoch, long start, long end, @Nullable Stamp stamp, int maxInFlight) {
+    fill(queue, epoch, start, end, stamp, null);
+    largestGrant = Math.max(1, Math.min(LARGEST_GRANT, maxInFlight / Window.GRANTS_PER_WINDOW));
+    grantSize = 1;
+    paused = false;
+    onDispatched();
+  }
+
+  boolean mayPause() {
+    return size > 1;
+  }
+
+  boolean isPaused() {
+    return paused;
+  }
+
+  @Override
+  public @Nullable Signal awaited() {
+    return null;
+  }
+
+  @Override
+  public void consumed() {
+    requireOpen();
+  }
+
+  /** A slice runs at least one command, and its time starts with that one. */
+  @Override
+  boolean tryPause() {
+    if (paused || !mayPause()) {
+      return paused;
+    }
+    boolean isGrantUsedUp = !reader.hasNext();
+    boolean isUrgent = urgent.get() != 0;
+    if (isGrantUsedUp || isUrgent) {
+      long now = clock.getAsLong();
+      if (taken() == 0) {
+        begunAt = now;
+      } else if (now - begunAt >= (isUrgent ? URGENT_NANOS : RELAXED_NANOS)) {
+        paused = epoch().tryReturnGrant(takenEnd(), reader.limit());
+      } else if (isGrantUsedUp) {
+        grantSize = nextGrant(now - grantedAt);
+      }
+      grantedAt = isGrantUsedUp ? now : grantedAt;
+    }
+    return paused;
+  }
+
+  @Override
+  void beforeCompletion() {
+    if (!paused) {
+      requireEmptied("completed");
+    }
+  }
+
+  @Override
+  void giveBack() {
+    runner.onSliceCompleted();
+  }
+
+  private int nextGrant(long nanosOfLast) {
+    if (nanosOfLast < QUICK_GRANT_NANOS) {
+      return Math.min(largestGrant, GRANT_GROWTH * grantSize);
+    }
+    return nanosOfLast < URGENT_NANOS ? grantSize : 1;
+  }
+}

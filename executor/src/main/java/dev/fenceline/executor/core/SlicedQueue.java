@@ -1,0 +1,207 @@
+package dev.fenceline.executor.core;
+import java.lang.invoke.VarHandle;
+import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
+import dev.fenceline.queues.Handles;
+
+/**
+ * A queue on a host device. It has at most one unfinished range, its <em>slice</em>.
+ *
+ * <pre>
+ *   running --(all have run, or the rest are skipped)--&gt; settled
+ *     |   ^                                                ^
+ *  (time is up)                                            |
+ *     v   | (its next turn)                                |
+ *    paused --(cancelled, aborted or failed)---------------+
+ * </pre>
+ *
+ * <p>A paused slice has settled what it ran, and the queue keeps the rest, so no position ever moves
+ * back. Meanwhile the queue still passes over the waits and skipped slots behind its slice. Those
+ * settle with it. For the token's holder only, unless stated.
+ */
+final class SlicedQueue<C> extends ScheduledQueue<C> {
+  private static final VarHandle SUBMITTED =
+      Handles.of(MethodHandles.lookup(), "submitted", long.class);
+
+  /** The part of the slice that has not settled. The two are equal if there is none. */
+  private long sliceStart;
+
+  private long sliceEnd;
+
+  /** The claims that the slice must respect, which may be those of an earlier horizon. */
+  private long sliceStamp;
+
+  /** The last wait that the device's thread has spun on. */
+  private long deferredAt = -1;
+
+  /** Released by the token's holder, for statistics. */
+  private volatile long submitted;
+
+  long after1, after2, after3, after4, after5, after6, after7;
+
+  private final HostRunner<C> runner;
+  
+
+  SlicedQueue(QueueControl<C> control, HostRunner<C> runner) {
+    super(control, runner);
+    this.runner = runner;
+    
+    this.submitted = position;
+  }
+
+  @Override
+  long submitted() {
+    return submitted;
+  }
+
+  @Override
+  long committed() {
+    return hasSlice() ? sliceStart : position;
+  }
+
+  @Override
+  long stampOfNextRange() {
+    return hasSlice() ? sliceStamp : stamp;
+  }
+
+  @Override
+  Stop takeTurn(boolean maySubmit) {
+    Stop ofSlice = hasSlice() && !isRunning() ? resume(maySubmit) : null;
+    Stop stop = advance(maySubmit);
+    if (stop == Stop.HELD) {
+      reportSkippedSteps();
+    }
+    lastStop = isRunning() ? Stop.RUNNING : ofSlice != null ? ofSlice : stop;
+    return lastStop;
+  }
+
+  /** Whether all that it knows of has settled, and its next turn could find only commands. */
+  boolean isCaughtUp() {
+    return position == horizon && !hasSlice() && expectsOnlyCommands();
+  }
+
+  /** Reading the tail as a slice starts would always find a few more commands, so nothing would linger. */
+  @Override
+  boolean wantsNextHorizon() {
+    return !isRunning() || !expectsOnlyCommands();
+  }
+
+  @Override
+  @Nullable Stop send(long limit, @Nullable Stamp timestamp) {
+    if (hasSlice() || isRunning()) {
+      return Stop.NO_CREDIT;
+    }
+    long allowed = Math.min(limit, scheduler.claims.allowance(this, stamp));
+    if (allowed <= position) {
+      return Stop.BEHIND_CLAIM;
+    }
+    sliceStart = position;
+    sliceEnd = endOfRange(Math.min(allowed, position + Math.min(maxInFlight, largestRange())));
+    sliceStamp = stamp;
+    moveTo(sliceEnd);
+    startSlice(link.epoch, timestamp);
+    return null;
+  }
+
+  /**
+   * An exclusive queue defers each wait for one turn, while the device's thread spins on the source.
+   * Most sources in a chain settle by then. Otherwise the source's thread would have to tidy this
+   * dispatcher, and move all its state from core to core at every hop. A signal must fail as soon as
+   * the source does, so a wait with a step behind it is never deferred.
+   */
+  @Override
+  Stop routeWait(Wait wait, QueuePoint source, boolean maySubmit) {
+    if (!control.defersWaits || deferredAt == position || queue.directives.hasStepAfter(position)) {
+      return holdAt(wait);
+    }
+    if (maySubmit && !isRunning()) {
+      deferredAt = position;
+    }
+    return Stop.DEFERRED;
+  }
+
+  @Override
+  void passOver(long end) {
+    moveTo(end);
+    if (!hasSlice()) {
+      settle(end);
+    }
+  }
+
+  @Override
+  void moveTo(long end) {
+    super.moveTo(end);
+    SUBMITTED.setRelease(this, end);
+  }
+
+  /** The device has completed or paused the slice. */
+  void onReturned(Slice<C> slice) {
+    if (!hasSlice()) {
+      return; // It was withheld before its first command.
+    }
+    slice.countInDoubt(0);
+    if (slice.isPaused()) {
+      sliceStart = slice.takenEnd();
+      settle(sliceStart);
+      retire();
+    } else {
+      endSlice(slice.isTimestamp() ? sliceEnd : slice.takenEnd());
+    }
+  }
+
+  @Override
+  void retire() {
+    if (!hasSlice()) {
+      return;
+    }
+    Slice<C> running = runner.sliceOf(this);
+    boolean isTimestamp = running != null && running.isTimestamp();
+    if (running != null && runner.device.isDeviceClosed()) {
+      queue.progress.countInDoubt(running.taken());
+      endSlice(isTimestamp ? sliceEnd : running.takenEnd());
+    } else if (epochOfSlice().withholds(sliceStart)) {
+      endSlice(isTimestamp ? sliceEnd : sliceStart);
+    }
+  }
+
+  private boolean hasSlice() {
+    return sliceStart < sliceEnd;
+  }
+
+  private boolean isRunning() {
+    return runner.sliceOf(this) != null;
+  }
+
+  private boolean expectsOnlyCommands() {
+    return !queue.hasDirectiveFrom(position) && !link.epoch.hasFailed() && queue.closing.isOpen();
+  }
+
+  private Epoch epochOfSlice() {
+    return queue.epochs.oldest().at(sliceStart).epoch;
+  }
+
+  private @Nullable Stop resume(boolean maySubmit) {
+    if (!maySubmit) {
+      return Stop.NEEDS_DEVICE;
+    }
+    if (scheduler.claims.allowance(this, sliceStamp) <= sliceStart) {
+      return Stop.BEHIND_CLAIM;
+    }
+    startSlice(epochOfSlice(), null);
+    return null;
+  }
+
+  private void startSlice(Epoch epoch, @Nullable Stamp timestamp) {
+    runner.takeSliceFor(this).start(queue, epoch, sliceStart, sliceEnd, timestamp, maxInFlight);
+    hasHadATurn = true;
+    scheduler.quota.onBatch(this);
+  }
+
+  private void endSlice(long takenEnd) {
+    if (takenEnd < sliceEnd) {
+      queue.discard(takenEnd, sliceEnd);
+    }
+    sliceStart = sliceEnd;
+    settle(position);
+  }
+}
