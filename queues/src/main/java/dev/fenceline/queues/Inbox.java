@@ -1,61 +1,88 @@
 package dev.fenceline.queues;
-
-import static java.util.Objects.requireNonNull;
-
-import java.util.concurrent.atomic.AtomicReference;
+import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
+import java.lang.invoke.VarHandle;
 
 /**
- * Hands nodes from any thread to one reader at a time, in order. Adding is wait-free and allocates
- * nothing, which no library queue offers together.
+ * Hands elements from any thread to one reader at a time, in order. Adding is wait-free and allocates
+ * nothing, which no library queue offers together. In return it is never checked for room: each
+ * element is in it at most once, and {@link #makeRoomFor} is told how many there may be.
  *
- * <p>An adder swaps itself in as the last node, then links its predecessor to itself. Between the
- * two steps the reader can see neither it nor its neighbours, so every adder must wake the reader
- * afterwards. A placeholder node stands in as the last whenever the reader takes that one.
+ * <p>An adder takes an index and then fills that slot. Between the two steps the reader can see
+ * neither it nor later elements, so every adder must wake the reader afterwards.
+ *
+ * <p>More room is a new ring, and the old ones stay. An adder may still use an old ring only for an
+ * element which that ring had room for. Links in the elements would need no room, but the collector
+ * has to rescan each old object that gets a new reference, which costs more than all the rest.
  */
-public final class Inbox<N extends Link> {
-  private final Link placeholder = new Link();
+public final class Inbox<E> {
+  private static final int FIRST_SIZE = 16;
+  private static final int GROWTH = 8;
+  private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
 
-  /** Swapped by adders. */
-  private final AtomicReference<Link> last = new AtomicReference<>(placeholder);
+  private final Ring oldest = new Ring(FIRST_SIZE);
 
-  /** The reader's own. */
-  private Link first = placeholder;
+  /** Replaced by one thread at a time, after it has linked the successor for the reader. */
+  private volatile Ring newest = oldest;
 
-  public void add(N node) {
-    append(node);
+  /** One thread at a time, before the last of that many elements can be added. */
+  public void makeRoomFor(int elements) {
+    while (newest.slots.length < elements) {
+      Ring larger = new Ring(GROWTH * newest.slots.length);
+      newest.next = larger;
+      newest = larger;
+    }
   }
 
-  /** Returns the oldest node, or null if none is visible yet. Never waits for an adder. */
-  @SuppressWarnings("unchecked") // Every link but the placeholder came in as an N.
-  public @Nullable N poll() {
-    if (first == placeholder && !stepPast(placeholder)) {
-      return null;
+  /** The store is volatile. It pairs with the load in {@link #poll}, and precedes the wake-up. */
+  public void add(E element) {
+    Ring ring = newest;
+    SLOT.setVolatile(ring.slots, ring.indexOf(ring.tail.getAndAdd(1)), (Object) element);
+  }
+
+  /** Returns the oldest element, or null if none is visible yet. Never waits for an adder. */
+  @SuppressWarnings("unchecked") // Only elements are stored.
+  public @Nullable E poll() {
+    for (Ring ring = oldest; ring != null; ring = ring.next) {
+      long head = ring.head.getPlain();
+      Object element = (Object) SLOT.getVolatile(ring.slots, ring.indexOf(head));
+      if (element != null) {
+        ring.slots[ring.indexOf(head)] = null;
+        ring.head.setPlain(head + 1);
+        return (E) element;
+      }
     }
-    Link node = first;
-    if (last.get() == node) {
-      append(placeholder);
-    }
-    return stepPast(node) ? (N) node : null;
+    return null;
   }
 
   /** The reader only. False also while an adder is between its two steps. */
   public boolean isEmpty() {
-    return first == placeholder && last.get() == placeholder;
-  }
-
-  private boolean stepPast(Link node) {
-    Link successor = (Link) Link.NEXT.getVolatile(node);
-    if (successor == null) {
-      return false;
+    for (Ring ring = oldest; ring != null; ring = ring.next) {
+      if (ring.tail.get() != ring.head.getPlain()) {
+        return false;
+      }
     }
-    first = successor;
-    node.next = null;
     return true;
   }
 
-  private void append(Link node) {
-    // Volatile, to pair with the load in stepPast and to precede the adder's wake-up check.
-    Link.NEXT.setVolatile(requireNonNull(last.getAndSet(node)), node);
+  private static final class Ring {
+    final @Nullable Object[] slots;
+
+    /** Raised by adders. */
+    final PaddedLong tail = new PaddedLong(0);
+
+    /** The reader's own. */
+    final PaddedLong head = new PaddedLong(0);
+
+    /** Written once, by the thread that makes room. */
+    volatile @Nullable Ring next;
+
+    Ring(int size) {
+      slots = new Object[size];
+    }
+
+    int indexOf(long count) {
+      return (int) count & (slots.length - 1);
+    }
   }
 }

@@ -17,10 +17,6 @@ public final class IntrusiveList<N extends Link> {
     return ends.next == ends;
   }
 
-  public boolean hasOtherThan(N node) {
-    return !isEmpty() && (ends.next != node || ends.previous != node);
-  }
-
   public @Nullable N first() {
     return nodeOf(ends.next);
   }
@@ -33,24 +29,8 @@ public final class IntrusiveList<N extends Link> {
     return first;
   }
 
-  public void addFirst(N node) {
-    insert(node, ends);
-  }
-
   public void addLast(N node) {
     insert(node, last());
-  }
-
-  /** Moves all of another list's nodes to the end of this one. */
-  public void takeAll(IntrusiveList<N> other) {
-    if (other.isEmpty()) {
-      return;
-    }
-    Link head = requireNonNull(other.ends.next);
-    Link tail = other.last();
-    join(last(), head);
-    join(tail, ends);
-    join(other.ends, other.ends);
   }
 
   Link last() {

@@ -5,16 +5,15 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node that carries its own links, so that listing it allocates nothing. It is in at most one
- * {@link Inbox}, {@link MpscStack} or {@link IntrusiveList} at a time, which says who writes the links. Those are padded, since a node's neighbour in memory may belong to another thread.
+ * A node that carries its own links, so that listing it allocates nothing. It is in at most one {@link MpscStack} or {@link IntrusiveList} at a time, which says who writes the links. Those are padded, since a node's neighbour in memory may belong to another thread.
  */
 public class Link extends Padded {
-  static final VarHandle NEXT = Handles.of(MethodHandles.lookup(), "next", Link.class);
+  
 
   @Nullable Link next;
   @Nullable Link previous;
 
-  /** For the thread that owns the chains that this node joins. */
+  /** For the thread that owns the lists that this node joins. */
   public final boolean isLinked() {
     return previous != null;
   }

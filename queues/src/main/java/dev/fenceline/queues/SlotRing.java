@@ -32,7 +32,7 @@ public final class SlotRing<E> {
       Handles.of(MethodHandles.lookup(), "newest", Segment.class);
 
   /** Takes the stores of writers that race with a release, and are about to be refused. */
-  public static final Segment RELEASED = new Segment(1, 0, Long.MAX_VALUE, null);
+  private static final Segment RELEASED = new Segment(1, 0, Long.MAX_VALUE, null);
 
   private final int capacity;
   private final long firstPosition;
@@ -48,6 +48,13 @@ public final class SlotRing<E> {
 
   public static int powerOfTwoAtLeast(int value) {
     return value <= 1 ? 1 : Integer.highestOneBit(value - 1) << 1;
+  }
+
+  /** The index of a position in the {@link Segment#slots} of its segment. */
+  public static int indexIn(@Nullable Object[] slots, long position) {
+    return slots.length < Segment.SMALLEST_PADDED
+        ? (int) position & (slots.length - 1)
+        : Segment.PADDING + ((int) position & (slots.length - 2 * Segment.PADDING - 1));
   }
 
   /** Whether the positions before this one have been reserved already. */
@@ -163,8 +170,8 @@ public final class SlotRing<E> {
     private static final int SMALLEST_PADDED = 512;
     private static final VarHandle LIMIT = Handles.of(MethodHandles.lookup(), "limit", long.class);
 
-    final @Nullable Object[] slots;
-    private final int mask;
+    public final @Nullable Object[] slots;
+ private final int mask;
     private final int padding;
     private final long start;
     private final @Nullable Segment previous;

@@ -27,7 +27,8 @@ class HandOffTest {
   @Test
   void anInboxKeepsEachThreadsOrder() {
     Inbox<Item> inbox = new Inbox<>();
-    assertEachThreadsOrderIsKept(inbox::add, inbox::poll);
+ inbox.makeRoomFor(THREADS * EACH);
+ assertEachThreadsOrderIsKept(inbox::add, inbox::poll);
   }
 
   @Test
@@ -43,10 +44,10 @@ class HandOffTest {
   }
 
   @Test
-  void aNodeMayReturnToTheInboxAsSoonAsItIsTaken() {
+  void anElementMayReturnToTheInboxAsSoonAsItIsTaken() {
     Inbox<Item> inbox = new Inbox<>();
     Item item = new Item(0, 0);
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < 100; round++) {
       inbox.add(item);
       assertThat(inbox.poll()).isSameAs(item);
       assertThat(inbox.poll()).isNull();
@@ -54,18 +55,28 @@ class HandOffTest {
   }
 
   @Test
-  void aNodeLeavesAChainFromAnywhere() {
-    List<Item> items = IntStream.range(0, 4).mapToObj(i -> new Item(0, i)).toList();
-    IntrusiveList<Item> front = new IntrusiveList<>();
-    IntrusiveList<Item> back = new IntrusiveList<>();
-    front.addLast(items.get(1));
-    front.addFirst(items.get(0));
-    items.subList(2, 4).forEach(back::addLast);
-    front.takeAll(back);
-    items.get(2).unlink();
+  void anInboxThatGetsMoreRoomKeepsWhatItHasAndItsOrder() {
+    Inbox<Integer> inbox = new Inbox<>();
+    for (int element = 0; element < 2000; element++) {
+      inbox.makeRoomFor(element + 1);
+      inbox.add(element);
+    }
+    assertThat(inbox.isEmpty()).isFalse();
 
-    assertThat(back.isEmpty()).isTrue();
-    assertThat(Stream.generate(front::poll).takeWhile(Objects::nonNull))
+    assertThat(Stream.generate(inbox::poll).takeWhile(Objects::nonNull))
+        .isEqualTo(IntStream.range(0, 2000).boxed().toList());
+    assertThat(inbox.isEmpty()).isTrue();
+  }
+
+  @Test void aNodeLeavesAListFromAnywhere() {
+    List<Item> items = IntStream.range(0, 4).mapToObj(i -> new Item(0, i)).toList();
+    IntrusiveList<Item> list = new IntrusiveList<>();
+    items.forEach(list::addLast);
+
+items.get(2).unlink();
+
+    
+    assertThat(Stream.generate(list::poll).takeWhile(Objects::nonNull))
         .map(item -> item.serial)
         .containsExactly(0, 1, 3);
   }

@@ -19,7 +19,7 @@ final class Arrivals<C> extends Padded {
    */
   final PaddedLong urgent = new PaddedLong(0);
 
-  private final Inbox<CommandRing<C>> inbox = new Inbox<>();
+  private final Inbox<ScheduledQueue<C>> inbox = new Inbox<>();
   private final Worker.Post dispatching;
 
   Arrivals(Posting posting, Worker.Post dispatching) {
@@ -27,11 +27,14 @@ final class Arrivals<C> extends Padded {
     this.dispatching = dispatching;
   }
 
-  /** Any producer. Wait-free, and allocates nothing. */
+  /** One opening thread at a time. */
+ void makeRoomFor(int queues) { inbox.makeRoomFor(queues); }
+
+ /** Any producer. Wait-free, and allocates nothing. */
   void announce(CommandRing<C> ring) {
     posting.begin();
     if (ring.tryStartWatching()) {
-      inbox.add(ring);
+      inbox.add(ring.scheduled());
       requestYield();
       dispatching.wake();
     }
@@ -40,8 +43,7 @@ final class Arrivals<C> extends Padded {
 
   /** The token's holder only, as are the methods below. */
   @Nullable ScheduledQueue<C> poll() {
-    CommandRing<C> ring = inbox.poll();
-    return ring == null ? null : ring.scheduled();
+    return inbox.poll();
   }
 
   boolean isEmpty() {

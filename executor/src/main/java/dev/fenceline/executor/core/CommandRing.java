@@ -1,4 +1,5 @@
 package dev.fenceline.executor.core;
+import dev.fenceline.queues.Padded;
 import java.util.function.LongSupplier;
 import dev.fenceline.queues.Link;
 import java.lang.invoke.VarHandle;
@@ -22,7 +23,7 @@ import static java.util.Objects.requireNonNull;
  * loads {@code watched}. The dispatcher clears {@code watched} and then looks for slots again. All
  * of these are volatile, so either the dispatcher sees the slot or the producer announces it.
  */
-abstract class CommandRing<C> extends Link implements LongSupplier {
+abstract class CommandRing<C> extends Padded implements LongSupplier {
   static final VarHandle TAIL = Handles.of(MethodHandles.lookup(), "tail", long.class);
  private static final VarHandle WATCHED =
       Handles.of(MethodHandles.lookup(), "watched", boolean.class);

@@ -41,7 +41,7 @@ public abstract class Dispatcher<C> implements Duty {
   private static final ThreadLocal<@Nullable ArrayDeque<Dispatcher<?>>> TO_TIDY = new ThreadLocal<>();
 
   /** Raised by a thread that opens a queue here, and lowered by the one that removes it. */
-  public final AtomicInteger openQueues = new AtomicInteger();
+ private final AtomicInteger openQueues = new AtomicInteger();
 
   final DispatchContext context;
   final Port<C> device;
@@ -64,7 +64,15 @@ public abstract class Dispatcher<C> implements Duty {
     this.pendingBatches = context.watched() ? new PendingBatches(traits.contains(Trait.TIMED)) : null;
   }
 
-  /** Any thread: see {@link dev.fenceline.device.Host#wake}. */
+  public final int openQueues() { return openQueues.get(); }
+
+ /** One thread at a time, before it publishes the queue. */
+ public final void onQueueOpened() { arrivals.makeRoomFor(openQueues.incrementAndGet()); }
+
+ /** Any thread, once a queue has finished or been collected, and so cannot be announced again. */
+ public final void onQueueRemoved() { openQueues.decrementAndGet(); }
+
+ /** Any thread: see {@link dev.fenceline.device.Host#wake}. */
   public void wake() {
     dispatching.wake();
   }

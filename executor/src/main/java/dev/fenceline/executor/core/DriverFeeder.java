@@ -124,7 +124,7 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
   }
 
   boolean feedsADriverFromOneQueue() {
-    return outbox != null && openQueues.get() == 1;
+    return outbox != null && openQueues() == 1;
   }
 
   /** Any thread: hands back a batch that the device has consumed or completed. */
@@ -139,7 +139,7 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
   void onReturn(DriverQueue<C> queue) {
     if (queue.canAdvanceAlone()) {
       scheduler.visit(queue, false);
-    } else if (queue.lastStop == Stop.NO_CREDIT) {
+    } else if (queue.lastStop() == Stop.NO_CREDIT) {
       scheduler.runQueueOf(queue).enlistRecharged(queue);
     } else {
       scheduler.retainIfFailed(queue);
@@ -189,7 +189,7 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
       long before = queue.position;
       Stop stop = scheduler.visit(queue, true);
       if (stop == Stop.DEVICE_FULL || stop == Stop.OUTRANKED) {
-        runQueue.resumeLater(queue, queue.position == before);
+        if (queue.position == before) { runQueue.moveToFront(queue); }
         return stop != Stop.DEVICE_FULL;
       }
     }

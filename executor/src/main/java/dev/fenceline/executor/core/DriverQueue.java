@@ -54,17 +54,17 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
   @Override
   Stop takeTurn(boolean maySubmit) {
     long before = position;
-    lastStop = advance(maySubmit);
+    Stop stop = endTurn(advance(maySubmit));
     if (position != before) {
       feeder.port.flush();
       submitted.advanceTo(position);
     }
-    if (lastStop == Stop.HELD) {
+    if (stop == Stop.HELD) {
       reportSkippedSteps();
-    } else if (lastStop == Stop.CAUGHT_UP && queue.isFinished()) {
+    } else if (stop == Stop.CAUGHT_UP && queue.isFinished()) {
       sequences = null; // The queue's events would keep it.
     }
-    return lastStop;
+    return stop;
   }
 
   @Override

@@ -1,73 +1,140 @@
 package dev.fenceline.executor.core;
+import dev.fenceline.queues.Padded;
 import dev.fenceline.queues.IntrusiveList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queues of one priority that can use a turn. A host device takes them one at a time, and a
- * driver in rounds. For the token's holder only.
+ * The queues of one priority that can use a turn, in order. A host device takes them one at a time,
+ * and a driver in rounds. For the token's holder only.
+ *
+ * <p>It is a ring in which each queue knows its place, and leaves a gap if it is removed. Links in the
+ * queues would cost more, for the reason that {@link dev.fenceline.queues.Inbox} gives.
  */
-final class RunQueue<C> {
-  private final IntrusiveList<ScheduledQueue<C>> ready = new IntrusiveList<>();
-  private final IntrusiveList<ScheduledQueue<C>> round = new IntrusiveList<>();
+final class RunQueue<C> extends Padded {
+  private static final int SMALLEST = 16;
 
-  /** Queues whose credit has come back. They go behind those that arrived meanwhile. */
+  /** Queues whose credit has come back. They go behind those that arrive before the next round. */
   private final IntrusiveList<ScheduledQueue<C>> recharged = new IntrusiveList<>();
 
-  /** Takes a queue out of whichever list it is in. */
-  static void remove(ScheduledQueue<?> queue) {
+  private @Nullable ScheduledQueue<C>[] ring = newRing(SMALLEST);
+  private int head;
+  private int tail;
+
+  /** How many queues the ring has. */
+  private int size;
+
+  /** The place after the last queue of the current round. */
+  private int roundEnd;
+
+  boolean isEmpty() {
+    return size == 0 && recharged.isEmpty();
+  }
+
+  void enlist(ScheduledQueue<C> queue) {
+    if (!queue.isEnlisted) {
+      queue.isEnlisted = true;
+      addLast(queue);
+    }
+  }
+
+  void enlistRecharged(ScheduledQueue<C> queue) {
+    if (!queue.isEnlisted) {
+      queue.isEnlisted = true;
+      queue.unlink();
+      recharged.addLast(queue);
+    }
+  }
+
+  /** Takes a queue out of this, or out of any list that it is linked in. */
+  void remove(ScheduledQueue<C> queue) {
+    if (queue.isEnlisted && !queue.isLinked()) {
+      ring[indexOf(queue.place)] = null;
+      size--;
+    }
     queue.isEnlisted = false;
     queue.unlink();
   }
 
-  boolean isEmpty() {
-    return ready.isEmpty() && recharged.isEmpty();
-  }
-
-  void enlist(ScheduledQueue<C> queue) {
-    addTo(ready, queue);
-  }
-
-  void enlistRecharged(ScheduledQueue<C> queue) {
-    addTo(recharged, queue);
-  }
-
   @Nullable ScheduledQueue<C> poll() {
-    return takeFrom(ready);
+    return pollBefore(tail);
   }
 
   /** A queue that is enlisted from now on waits for the next round. */
   void beginRound() {
-    round.takeAll(ready);
-    round.takeAll(recharged);
+    for (ScheduledQueue<C> queue = recharged.poll(); queue != null; queue = recharged.poll()) {
+      addLast(queue);
+    }
+    roundEnd = tail;
   }
 
   @Nullable ScheduledQueue<C> nextInRound() {
-    return takeFrom(round);
+    return pollBefore(roundEnd);
   }
 
-  /** Ends the round. Those that missed their turn go first next time, so that nobody starves. */
-  void resumeLater(ScheduledQueue<C> refused, boolean missedItsTurn) {
-    if (missedItsTurn) {
-      refused.unlink();
-      round.addFirst(refused);
-    }
-    round.takeAll(ready);
-    ready.takeAll(round);
+  /** For an enlisted queue that has missed its turn. It goes first next time, so that it cannot starve. */
+  void moveToFront(ScheduledQueue<C> queue) {
+    remove(queue);
+    queue.isEnlisted = true;
+    makeRoom();
+    put(--head, queue);
   }
 
-  private void addTo(IntrusiveList<ScheduledQueue<C>> list, ScheduledQueue<C> queue) {
-    if (!queue.isEnlisted) {
-      queue.isEnlisted = true;
-      queue.unlink();
-      list.addLast(queue);
+  private void addLast(ScheduledQueue<C> queue) {
+    queue.unlink();
+    makeRoom();
+    put(tail++, queue);
+  }
+
+  private void put(int place, ScheduledQueue<C> queue) {
+    queue.place = place;
+    ring[indexOf(place)] = queue;
+    size++;
+  }
+
+  private @Nullable ScheduledQueue<C> pollBefore(int end) {
+    while (end - head > 0) {
+      ScheduledQueue<C> queue = ring[indexOf(head++)];
+      if (queue != null) {
+        remove(queue);
+        return queue;
+      }
+    }
+    return null;
+  }
+
+  /** If the ring is full, closes its gaps, and leaves it at most half full. */
+  private void makeRoom() {
+    if (tail - head < ring.length) {
+      return;
+    }
+    @Nullable ScheduledQueue<C>[] old = ring;
+    if (2 * size > old.length) {
+      ring = newRing(2 * old.length);
+    }
+    int oldTail = tail;
+    int oldRoundEnd = roundEnd;
+    tail = head;
+    roundEnd = head;
+    size = 0;
+    for (int place = head; place != oldTail; place++) {
+      ScheduledQueue<C> queue = old[place & (old.length - 1)];
+      old[place & (old.length - 1)] = null;
+      if (queue != null) {
+        put(tail++, queue);
+      }
+      if (oldRoundEnd - place > 0) {
+        roundEnd = tail;
+      }
     }
   }
 
-  private @Nullable ScheduledQueue<C> takeFrom(IntrusiveList<ScheduledQueue<C>> list) {
-    ScheduledQueue<C> first = list.first();
-    if (first != null) {
-      remove(first);
-    }
-    return first;
+  /** Places may overflow, since only their differences and their low bits count. */
+  private int indexOf(int place) {
+    return place & (ring.length - 1);
+  }
+
+  @SuppressWarnings("unchecked") // It is empty.
+  private static <C> @Nullable ScheduledQueue<C>[] newRing(int length) {
+    return (ScheduledQueue<C>[]) new ScheduledQueue<?>[length];
   }
 }

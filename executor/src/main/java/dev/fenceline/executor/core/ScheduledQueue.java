@@ -16,6 +16,8 @@ import dev.fenceline.executor.event.Leaf;
  * to wait for a command that it does not cover.
  */
 abstract class ScheduledQueue<C> extends Link {
+ private static final Stop[] STOPS = Stop.values();
+
   final QueueControl<C> control;
   final QueueState<C> queue;
   final CommandRing<C> ring;
@@ -33,7 +35,8 @@ abstract class ScheduledQueue<C> extends Link {
   /** The claims that the horizon must respect: see {@link Claims}. */
   long stamp;
 
-  Stop lastStop = Stop.CAUGHT_UP;
+  /** An ordinal, since the collector would rescan this object after each store of a reference. */
+ private byte lastStop = (byte) Stop.CAUGHT_UP.ordinal();
 
   /**
    * Any thread may read it. Its store precedes the search for marks, and pairs with a recorder that
@@ -46,6 +49,7 @@ abstract class ScheduledQueue<C> extends Link {
   boolean isEnlisted;
   boolean isUrgent;
   boolean hasHadATurn;
+ int place;
   BlockedQueues.@Nullable Entry<C> blocked;
 
   // Most queues never need these two, so each is made at its first use.
@@ -106,6 +110,11 @@ abstract class ScheduledQueue<C> extends Link {
     return horizon - committed();
   }
 
+  /** Why its last turn ended. */
+  final Stop lastStop() { return STOPS[lastStop]; }
+
+  final Stop endTurn(Stop stop) { lastStop = (byte) stop.ordinal(); return stop; }
+
   /** How many slots the last horizon brought. */
   final int lastFetched() {
     return lastFetched;
@@ -126,7 +135,7 @@ abstract class ScheduledQueue<C> extends Link {
 
   /** What holds the queue at a wait or a callback, or null, also if that is settling now. */
   final @Nullable Leaf heldBy() {
-    if (lastStop != Stop.HELD) {
+    if (lastStop() != Stop.HELD) {
       return null;
     }
     Directive first = queue.directives.first();
@@ -148,14 +157,21 @@ abstract class ScheduledQueue<C> extends Link {
     return queue.fetchTail() == position;
   }
 
+  /**
+   * For a finished queue: makes sure that it is never announced again. Returns false if it is among
+   * the arrivals, which will bring it another turn.
+   */
+  final boolean tryWatchForGood() {
+    isWatched = isWatched || ring.tryStartWatching();
+    return isWatched;
+  }
+
   /** Walks up to the horizon, and then perhaps to one more. */
   final Stop advance(boolean maySubmit) {
     if (watch != null) {
       watch.stop();
     }
-    if (lastStop == Stop.HELD) {
-      lastStop = Stop.CAUGHT_UP; // Its claims may ask what holds it, as this turn takes in others.
-    }
+    lastStop = (byte) Stop.CAUGHT_UP.ordinal(); // Its claims may ask what holds it, as this turn takes in others.
     Stop stop = advanceToHorizon(maySubmit);
     if (stop == Stop.CAUGHT_UP && wantsNextHorizon() && readHorizon()) {
       stop = advanceToHorizon(maySubmit);

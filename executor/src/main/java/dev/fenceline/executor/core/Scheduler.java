@@ -80,7 +80,7 @@ final class Scheduler<C> extends Padded {
   /** Gives a queue a turn, and then puts it in the list that it belongs in. */
   Stop visit(ScheduledQueue<C> queue, boolean maySubmit) {
     long before = queue.position;
-    Stop last = queue.lastStop;
+    Stop last = queue.lastStop();
     blocked.remove(queue);
     Stop stop = queue.takeTurn(maySubmit);
     boolean moved = queue.position != before;
@@ -111,7 +111,7 @@ final class Scheduler<C> extends Padded {
 
   /** For a queue that a visit has left idle. */
   void retainIfFailed(ScheduledQueue<C> queue) {
-    if (!queue.isLinked() && queue.queue.hasFailure()) {
+    if (!queue.isEnlisted && !queue.isLinked() && queue.queue.hasFailure()) {
       retained.addLast(queue);
     }
   }
@@ -133,8 +133,7 @@ final class Scheduler<C> extends Padded {
   /** A queue that has just given the device work stays listed, since more is likely to follow. */
   private void onCaughtUp(ScheduledQueue<C> queue, boolean hasSubmitted) {
     if (queue.queue.isFinished()) {
-      suspend(queue);
-      queue.control.finish();
+      suspend(queue); if (queue.tryWatchForGood()) { queue.control.finish(); }
     } else if (hasSubmitted || !queue.tryStopWatching()) {
       madeProgress = true;
       enlist(queue);
@@ -151,7 +150,7 @@ final class Scheduler<C> extends Padded {
   }
 
   private void delist(ScheduledQueue<C> queue) {
-    RunQueue.remove(queue);
+    runQueueOf(queue).remove(queue);
     setUrgent(queue, false);
   }
 

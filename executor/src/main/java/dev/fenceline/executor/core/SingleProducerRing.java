@@ -32,7 +32,8 @@ final class SingleProducerRing<C> extends SingleProducerRingFields<C> {
       if (!slots.tryReserve(tail + count, consumed.get())) {
         return false;
       }
-      segment = slots.segmentAt(tail);
+      SlotRing.Segment segment = slots.segmentAt(tail);
+ if (array != segment.slots) { array = segment.slots; }
       limit = segment.end();
     }
     return true;
@@ -41,7 +42,8 @@ final class SingleProducerRing<C> extends SingleProducerRingFields<C> {
   /** The owner only, with room. Returns whether it still has its permit afterwards. */
   boolean append(@Nullable C command) {
     long position = tail;
-    segment.set(position, command);
+    @Nullable Object[] into = array;
+ into[SlotRing.indexIn(into, position)] = command;
     tail = position + 1;
     return permit != null;
   }
@@ -74,23 +76,24 @@ final class SingleProducerRing<C> extends SingleProducerRingFields<C> {
     return acceptedTail;
   }
 
-  /** It needs no ordering, since an owner that races with it is refused whichever segment it uses. */
+  /** It needs no ordering, since an owner that races with it is refused whichever array it uses. */
   @Override
   void release() {
-    super.release();
-    segment = SlotRing.RELEASED;
+    super.release(); array = slots.segmentAt(0).slots;
   }
 }
 
 /** These fields come before the padding of the subclass. */
 abstract class SingleProducerRingFields<C> extends CommandRing<C> {
-  final Counter consumed;
+  private static final Object[] NO_SLOTS = {};
 
-  /** The owner grants it to itself, and any thread clears it. */
+ final Counter consumed;
+
+ /** The owner grants it to itself, and any thread clears it. */
   volatile @Nullable Thread permit;
 
-  // The owner's own, until the ring is released.
-  SlotRing.Segment segment = SlotRing.RELEASED;
+  // The tail's segment, and its end. They are the owner's own, until the ring is released.
+ @Nullable Object[] array = NO_SLOTS;
   long limit;
 
   SingleProducerRingFields(int capacity, long firstPosition, Counter consumed) {

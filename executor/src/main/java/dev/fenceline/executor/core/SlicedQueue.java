@@ -71,8 +71,7 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
     if (stop == Stop.HELD) {
       reportSkippedSteps();
     }
-    lastStop = isRunning() ? Stop.RUNNING : ofSlice != null ? ofSlice : stop;
-    return lastStop;
+    return endTurn(isRunning() ? Stop.RUNNING : ofSlice != null ? ofSlice : stop);
   }
 
   /** Whether all that it knows of has settled, and its next turn could find only commands. */

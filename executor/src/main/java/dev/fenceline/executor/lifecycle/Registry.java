@@ -98,9 +98,9 @@ final class Registry<C> {
               file);
       Dispatcher<C> dispatcher = dispatchers.get(placement.hardwareQueue());
       QueueControl<C> queue = new QueueControl<>(state, dispatcher);
-Entry entry = new Entry(queue, serial++, dispatcher.openQueues);
+Entry entry = new Entry(queue, serial++, dispatcher);
       queue.whenFinished(entry);
-      dispatcher.openQueues.incrementAndGet();
+      dispatcher.onQueueOpened();
       
       queues.put(entry.key, entry);
       if (settings.exclusive()) { exclusive.put(entry.hardwareQueue, entry); hadExclusive = true; }
@@ -144,7 +144,7 @@ Entry entry = new Entry(queue, serial++, dispatcher.openQueues);
     if (index == QueueSettings.ANY) {
       return leastUsed(settings, dispatchers);
     }
-    QueueState<C> obstacle = obstacleTo(settings, index, dispatchers.get(index).openQueues.get());
+    QueueState<C> obstacle = obstacleTo(settings, index, dispatchers.get(index).openQueues());
     if (obstacle != null) {
       throw new IllegalStateException(
           ("queue %s cannot share hardware queue %d with %s, since one of them is exclusive:"
@@ -158,7 +158,7 @@ Entry entry = new Entry(queue, serial++, dispatcher.openQueues);
     int best = -1;
     int fewest = Integer.MAX_VALUE;
     for (int i = 0; i < dispatchers.size(); i++) {
-      int open = dispatchers.get(i).openQueues.get();
+      int open = dispatchers.get(i).openQueues();
       if (open < fewest && obstacleTo(settings, i, open) == null) {
         best = i;
         fewest = open;
@@ -202,13 +202,13 @@ Entry entry = new Entry(queue, serial++, dispatcher.openQueues);
     final Long key;
 
     final int hardwareQueue;
-    final AtomicInteger openQueues;
+    final Dispatcher<C> dispatcher;
 
-    Entry(QueueControl<C> queue, long key, AtomicInteger openQueues) {
+    Entry(QueueControl<C> queue, long key, Dispatcher<C> dispatcher) {
       super(queue, dropped);
       this.key = key;
       this.hardwareQueue = queue.state.placement.hardwareQueue();
-      this.openQueues = openQueues;
+      this.dispatcher = dispatcher;
     }
 
     /** A finished queue's closer can open another before the completing thread has removed it. */
@@ -217,6 +217,6 @@ Entry entry = new Entry(queue, serial++, dispatcher.openQueues);
    return queue == null || queue.state.isFinished() ? null : queue.state;
  }
 
- @Override public void run() { clear(); queues.remove(key); openQueues.decrementAndGet(); }
+ @Override public void run() { clear(); queues.remove(key); dispatcher.onQueueRemoved(); }
   }
 }
