@@ -3,8 +3,9 @@ package dev.fenceline.device;
 /**
  * One command queue of a device. Calls to {@link #offer}, {@link #flush} and {@link #poll} come
  * from one worker and must not block. They never overlap, and each happens-before the next. {@link
- * Trait#CALLER_DISPATCH}, {@link Trait#SUBMIT_MAY_BLOCK}, {@link Trait#RUNS_INLINE} and {@link #skipAhead} relax that, as does
- * a device that calls {@link Host#step}. An exception from any method loses the device.
+ * Trait#CALLER_DISPATCH}, {@link Trait#SUBMIT_MAY_BLOCK}, {@link Trait#RUNS_INLINE} and {@link
+ * #skipAhead} relax that, as does a device that calls {@link Host#step}. An exception from any
+ * method loses the device.
  *
  * @param <C> the type of its commands
  */
@@ -14,7 +15,9 @@ public interface HardwareQueue<C> {
 
   /**
    * Runs once on this queue's worker as it starts, and once on its polling thread if it has one,
-   * possibly at the same time: the place to bind a driver's context. Only with {@link Trait#SUBMIT_MAY_BLOCK} or {@link Trait#RUNS_INLINE} does each queue have those threads to itself.
+   * possibly at the same time: the place to bind a driver's context. Only with {@link
+   * Trait#SUBMIT_MAY_BLOCK} or {@link Trait#RUNS_INLINE} does each queue have those threads to
+   * itself.
    */
   default void attach() {}
 

@@ -22,7 +22,8 @@ public enum Trait {
    * {@link HardwareQueue#offer} runs the batch on the calling thread, and completes it before it
    * returns. Each hardware queue gets a thread of its own for that, and is never flushed or polled.
    * Nothing is committed to it ahead of time: {@link Batch#next} ends a batch early when another
-   * queue's turn has come. Needs IN_ORDER. Excludes CALLER_DISPATCH, SUBMIT_MAY_BLOCK and DEVICE_WAITS.
+   * queue's turn has come. Needs IN_ORDER. Excludes CALLER_DISPATCH, SUBMIT_MAY_BLOCK and
+   * DEVICE_WAITS.
    */
   RUNS_INLINE,
 

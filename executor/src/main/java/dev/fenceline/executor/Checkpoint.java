@@ -1,7 +1,7 @@
 package dev.fenceline.executor;
 
-import dev.fenceline.executor.monitor.Lease;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.monitor.Lease;
 import dev.fenceline.queues.Text;
 
 /**

@@ -2,18 +2,18 @@ package dev.fenceline.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.FaultKind;
-import dev.fenceline.executor.event.AllOf;
-import dev.fenceline.executor.event.Line;
-import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueuePoint;
+import dev.fenceline.executor.event.AllOf;
 import dev.fenceline.executor.event.Blocking;
 import dev.fenceline.executor.event.EventFuture;
 import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.Line;
+import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Text;

@@ -2,9 +2,9 @@ package dev.fenceline.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.trace.LatencyHistogram;
 import dev.fenceline.executor.trace.LatencyLog;
-import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.queues.Bounds;
 import java.time.Duration;
 import org.HdrHistogram.Histogram;

@@ -2,11 +2,11 @@ package dev.fenceline.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.trace.LatencyHistogram;
-import dev.fenceline.executor.lifecycle.Engine;
 import dev.fenceline.executor.core.QueueSettings;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.lifecycle.Engine;
+import dev.fenceline.executor.trace.LatencyHistogram;
 import dev.fenceline.queues.Text;
 import java.time.Duration;
 import java.util.EnumSet;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.clock.ClockDomain;
 import dev.fenceline.device.clock.Timestamp;
-import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.Stamp;
+import dev.fenceline.executor.event.Point;
+import dev.fenceline.executor.failure.Failure;
 import java.time.Duration;
 
 /**

@@ -2,11 +2,11 @@ package dev.fenceline.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.event.Line;
+import dev.fenceline.executor.event.StackSpace;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FaultKind;
-import dev.fenceline.executor.event.Line;
-import dev.fenceline.executor.event.StackSpace;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Text;
 

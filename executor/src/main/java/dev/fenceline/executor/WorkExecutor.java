@@ -3,10 +3,10 @@ package dev.fenceline.executor;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.Device;
-import dev.fenceline.executor.lifecycle.Engine;
-import dev.fenceline.executor.service.ServiceTask;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.lifecycle.Engine;
+import dev.fenceline.executor.service.ServiceTask;
 import dev.fenceline.queues.Deadline;
 import java.time.Duration;
 import java.util.EnumSet;

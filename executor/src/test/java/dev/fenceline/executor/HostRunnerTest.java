@@ -1,11 +1,11 @@
 package dev.fenceline.executor;
-import java.time.Duration;
-import dev.fenceline.executor.core.HostRunner;
-import dev.fenceline.device.Trait;
-import dev.fenceline.device.Batch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.device.Batch;
+import dev.fenceline.device.Trait;
+import dev.fenceline.executor.core.HostRunner;
+import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,7 +35,13 @@ class HostRunnerTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"4096, 2, 2000", "4096, 64, 8000", "4096, 1000, 16000", "1024, 1000, 4096", "64, 64, 2000"})
+  @CsvSource({
+    "4096, 2, 2000",
+    "4096, 64, 8000",
+    "4096, 1000, 16000",
+    "1024, 1000, 4096",
+    "64, 64, 2000"
+  })
   void theMoreCommandsALookFindsTheLaterTheNextComesUnlessTheQueueWouldFill(
       int capacity, int commands, long nanos) {
     source.close();
@@ -115,7 +121,8 @@ class HostRunnerTest {
     stepped.hardware(0).runNext();
     second.step();
 
-    assertThat(Rig.failureOf(() -> event.synchronize(Duration.ZERO)).queueName()).isEqualTo("source");
+    assertThat(Rig.failureOf(() -> event.synchronize(Duration.ZERO)).queueName())
+        .isEqualTo("source");
     assertThat(stepped.hardware(1).batches).isEmpty();
   }
 

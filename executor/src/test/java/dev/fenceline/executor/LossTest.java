@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.fenceline.device.Device;
 import dev.fenceline.device.IdlePolicy;
+import dev.fenceline.device.Trait;
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.failure.UnreportedFailures;
 import java.util.ArrayList;
@@ -133,5 +134,19 @@ class LossTest {
     Rig.until(() -> rig.threads.stream().noneMatch(Thread::isAlive));
     assertThat(executor.lossCause()).containsSame(cause);
     assertThat(Rig.failureOf(executor::synchronize)).hasCause(cause);
+  }
+
+  @Test
+  void aDeviceThatReturnsFromAnInlineOfferEarlyIsLost() throws Exception {
+    ManualDevice device = new ManualDevice(1, Trait.IN_ORDER, Trait.RUNS_INLINE);
+    WorkExecutor<String> inline = rig.build(rig.builder(device));
+    SoftwareQueue<String> queue = inline.newQueue("q");
+    queue.enqueue("never run");
+    Event event = queue.record();
+
+    assertThat(Rig.failureOf(event::synchronize).getCause()).hasMessageContaining("RUNS_INLINE");
+
+    event.settled().synchronize();
+    Rig.until(() -> device.closes == 1);
   }
 }

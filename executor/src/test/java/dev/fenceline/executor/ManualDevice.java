@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
@@ -83,7 +82,6 @@ final class ManualDevice implements Device<String> {
     volatile Runnable onOffer = () -> {};
     volatile LongSupplier onPoll = () -> NEVER;
     volatile boolean flushed = true;
-    
 
     @Override
     public void attach() {
@@ -110,8 +108,6 @@ final class ManualDevice implements Device<String> {
     public long poll() {
       return onPoll.getAsLong();
     }
-
-    
 
     int commandsHeld() {
       return batches.stream().mapToInt(Batch::size).sum();

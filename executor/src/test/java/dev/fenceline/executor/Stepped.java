@@ -1,8 +1,8 @@
 package dev.fenceline.executor;
-import dev.fenceline.executor.core.HostRunner;
 
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.core.HostRunner;
 import dev.fenceline.executor.core.Worker;
 import dev.fenceline.executor.lifecycle.Engine;
 import dev.fenceline.executor.lifecycle.Settings;
@@ -62,9 +62,11 @@ final class Stepped {
     return device.queues.get(index);
   }
 
-  HostRunner<String> runner(int index) { return (HostRunner<String>) engine.dispatcher(index); }
+  HostRunner<String> runner(int index) {
+    return (HostRunner<String>) engine.dispatcher(index);
+  }
 
- /** Steps the workers more often than any test here needs for them to come to rest. */
+  /** Steps the workers more often than any test here needs for them to come to rest. */
   void dispatch() {
     for (int i = 0; i < 8; i++) {
       engine.workers().forEach(Worker::step);

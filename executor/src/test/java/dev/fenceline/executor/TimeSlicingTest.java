@@ -16,14 +16,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * G6 on a host device, after a queue's commands have turned from fast to slow.
- */
+/** G6 on a host device, after a queue's commands have turned from fast to slow. */
 class TimeSlicingTest {
   private static final long SLOW_NANOS = 2_000_000;
 
-  private final Stepped stepped =
-      new Stepped(1, Trait.IN_ORDER, Trait.CAN_SKIP, Trait.RUNS_INLINE);
+  private final Stepped stepped = new Stepped(1, Trait.IN_ORDER, Trait.CAN_SKIP, Trait.RUNS_INLINE);
   private final SoftwareQueue<String> bulk = stepped.executor.newQueue("bulk");
   private final SoftwareQueue<String> other = stepped.executor.newQueue("other");
   private final List<String> ran = new ArrayList<>();

@@ -1,5 +1,4 @@
 package dev.fenceline.executor;
-import dev.fenceline.executor.core.CoreInternals;
 
 import static dev.fenceline.device.sed.Output.off;
 import static dev.fenceline.device.sed.Output.on;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.sed.Output;
 import dev.fenceline.device.sed.SedDevice;
+import dev.fenceline.executor.core.CoreInternals;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -118,7 +118,7 @@ class WaitRouteTest {
     rig.hold(stuck);
     target.waitFor(stuck.record());
     target.enqueue(rig.step("dropped"));
-    Rig.until(() ->  Rig.waitersOn(stuck) == 1);
+    Rig.until(() -> Rig.waitersOn(stuck) == 1);
     Event event = target.record();
 
     target.cancel();

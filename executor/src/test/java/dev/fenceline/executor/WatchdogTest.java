@@ -1,10 +1,10 @@
 package dev.fenceline.executor;
-import dev.fenceline.executor.core.CoreInternals;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.core.CoreInternals;
 import dev.fenceline.executor.core.Entry;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.queues.Uninterruptibly;
@@ -447,8 +447,7 @@ class WatchdogTest {
     QueueState<Object> state = (QueueState<Object>) (QueueState<?>) shared.control().state;
     long position = state.acceptedTail();
     assertThat(state.sharedRing.tryReserve(position + 1)).isTrue();
-    assertThat(
-            state.sharedRing.tryAddAt(position, Entry.ofCommand("late"), state.epochs.latest()))
+    assertThat(state.sharedRing.tryAddAt(position, Entry.ofCommand("late"), state.epochs.latest()))
         .isTrue();
     Object entry = state.slots.take(position);
     return () -> {

@@ -25,8 +25,7 @@ import org.openjdk.jcstress.infra.results.II_Result;
 public class RingWrapAround {
   private final Duel duel = new Duel();
   private final SteppedExecutor rig =
-      new SteppedExecutor(
-          new SteppedDevice(DeviceKind.INLINE, 1, 4), duel, (1L << 32) - 3);
+      new SteppedExecutor(new SteppedDevice(DeviceKind.INLINE, 1, 4), duel, (1L << 32) - 3);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 2);
   private int digits;
 

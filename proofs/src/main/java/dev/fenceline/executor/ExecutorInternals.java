@@ -1,16 +1,16 @@
 package dev.fenceline.executor;
 
 import dev.fenceline.executor.core.FailureRequest;
+import dev.fenceline.executor.core.Producer;
+import dev.fenceline.executor.core.QueuePoint;
+import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FaultKind;
-import dev.fenceline.executor.event.Line;
-import dev.fenceline.executor.core.Producer;
 import dev.fenceline.executor.lifecycle.Engine;
 import dev.fenceline.executor.lifecycle.Settings;
 import dev.fenceline.executor.service.QueueService;
-import dev.fenceline.executor.core.QueuePoint;
-import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.queues.Parker;
 import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;

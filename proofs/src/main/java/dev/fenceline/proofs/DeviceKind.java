@@ -13,7 +13,7 @@ import java.util.Set;
 /** The sets of traits that take the executor down different paths. */
 public enum DeviceKind {
   /** Like the host device: its own thread takes one slice at a time. */
- INLINE(IN_ORDER, CAN_SKIP, RUNS_INLINE),
+  INLINE(IN_ORDER, CAN_SKIP, RUNS_INLINE),
 
   /** A worker dispatches, and so does a caller that is about to block. */
   CALLER_DISPATCHED(IN_ORDER, CAN_SKIP, CALLER_DISPATCH),

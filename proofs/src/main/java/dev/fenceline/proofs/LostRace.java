@@ -10,7 +10,10 @@ public final class LostRace {
   public static final Twin SLOT_CLAIMED_WITHOUT_A_COMPARISON =
       new Twin(
           "a slot is claimed without a comparison",
-          new Edit("SlotRing", "!tail.compareAndSet(start, end)", "tail.getAndSet(end) < 0"));
+          new Edit(
+              "MultiProducerRing",
+              "!TAIL.compareAndSet((CommandRing<?>) this, start, end)",
+              "(long) TAIL.getAndSet((CommandRing<?>) this, end) < 0"));
 
   public static final Twin ABORT_PASSES_AN_UNFILLED_SLOT =
       new Twin(
@@ -121,7 +124,8 @@ public final class LostRace {
   public static final Twin SIGNAL_COVERS_ONLY_THE_TAIL_IT_FIRST_SAW =
       new Twin(
           "a shared queue's signal covers nothing that came in while it was being added",
-          new Edit("MultiProducerRing", "entry.directive().beforePlacingAt(start, link.epoch);", ""));
+          new Edit(
+              "MultiProducerRing", "entry.directive().beforePlacingAt(start, link.epoch);", ""));
 
   public static final Twin PAUSED_WITHOUT_THE_GRANT =
       new Twin(
@@ -130,6 +134,15 @@ public final class LostRace {
               "Epoch",
               "cursor.compareAndSet(end, position)",
               "cursor.compareAndSet(end, position) || true"));
+
+  public static final Twin INBOX_INDEX_TAKEN_IN_TWO_STEPS =
+      new Twin(
+          "two adders to an inbox can take the same index",
+          new Edit(
+              "Inbox",
+              "Ring ring = newest;",
+              "Ring ring = newest; long index = ring.tail.get(); ring.tail.set(index + 1);"),
+          new Edit("Inbox", "ring.tail.getAndAdd(1)", "index"));
 
   private LostRace() {}
 }

@@ -6,26 +6,26 @@ public final class MissingFence {
       new Twin(
           "no fence between the tail and the permit",
           new Edit(
-              "SlotWriter",
-              "volatile long tail;",
-              "volatile long tail; static final java.lang.invoke.VarHandle TAIL ="
-                  + " Handles.of(java.lang.invoke.MethodHandles.lookup(), \"tail\", long.class);"),
-          new Edit(
-              "SlotWriter",
+              "SingleProducerRing",
               "tail = position + 1;",
-              "TAIL.setRelease((SlotWriterFields) this, position + 1);"));
+              "TAIL.setRelease((CommandRing<?>) this, position + 1);"));
 
   public static final Twin AFTER_A_COUNTER =
       new Twin(
           "no fence after a counter rises or a doorbell is cleared",
-          new Edit("PaddedLong", "value = next;", "VALUE.setRelease(this, next);"));
+          new Edit("PaddedLong", "value = next;", "VALUE.setRelease(this, next);"),
+          new Edit("Counter", "value = next;", "VALUE.setRelease((CounterFields) this, next);"),
+          new Edit(
+              "Counter",
+              "volatile long value;",
+              "volatile long value; static final VarHandle VALUE = Handles.of(MethodHandles.lookup(), \"value\", long.class);"));
 
   public static final Twin AFTER_THE_HORIZON =
       new Twin(
           "no fence between the horizon and the marks",
-          new Edit("Submission", "private volatile long horizon;", "private long horizon;"),
+          new Edit("ScheduledQueue", "volatile long horizon;", "long horizon;"),
           new Edit(
-              "Submission",
+              "ScheduledQueue",
               "horizon = tail;",
               "java.lang.invoke.VarHandle.releaseFence(); horizon = tail;"));
 

@@ -60,7 +60,7 @@ public final class SteppedDevice implements Device<Runnable> {
   public List<HardwareQueue<Runnable>> start(Host host) {
     queues = new ArrayList<>(queueCount);
     for (int index = 0; index < queueCount; index++) {
-      queues.add(new SteppedQueue(index, depth, host, queues));
+      queues.add(new SteppedQueue(depth, host, queues));
     }
     return List.copyOf(queues);
   }

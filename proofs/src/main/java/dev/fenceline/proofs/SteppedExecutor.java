@@ -1,12 +1,11 @@
 package dev.fenceline.proofs;
-import dev.fenceline.executor.core.HostRunner;
 
 import dev.fenceline.device.IdlePolicy;
-import dev.fenceline.device.Trait;
 import dev.fenceline.executor.ExecutorBuilder;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
+import dev.fenceline.executor.core.HostRunner;
 import dev.fenceline.executor.core.Worker;
 import dev.fenceline.executor.lifecycle.Engine;
 import dev.fenceline.executor.lifecycle.Settings;
@@ -63,7 +62,9 @@ public final class SteppedExecutor {
 
   /** One dispatch: by the thread of a host device, or else by the worker if woken. */
   public void dispatch(int index) {
-    if (engine.dispatcher(index) instanceof HostRunner<Runnable> runner) { runner.takeWakeUp(); hardware(index).takeSlice(runner);
+    if (engine.dispatcher(index) instanceof HostRunner<Runnable> runner) {
+      runner.takeWakeUp();
+      hardware(index).takeSlice(runner);
     } else {
       engine.workerFor(index).step();
     }
@@ -106,8 +107,11 @@ public final class SteppedExecutor {
       worker.step();
     }
     for (int index = 0; index < device.queueCount(); index++) {
-      if (engine.dispatcher(index) instanceof HostRunner<Runnable> runner && (runner.takeWakeUp() || hardware(index).isAwake())) {
- answered = true; hardware(index).takeSlice(runner); }
+      if (engine.dispatcher(index) instanceof HostRunner<Runnable> runner
+          && (runner.takeWakeUp() || hardware(index).isAwake())) {
+        answered = true;
+        hardware(index).takeSlice(runner);
+      }
     }
     return answered;
   }

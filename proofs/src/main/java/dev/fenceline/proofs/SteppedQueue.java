@@ -1,5 +1,4 @@
 package dev.fenceline.proofs;
-import dev.fenceline.executor.core.HostRunner;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +6,7 @@ import dev.fenceline.device.Batch;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.Signal;
+import dev.fenceline.executor.core.HostRunner;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * a time plays the device's side.
  */
 public final class SteppedQueue implements HardwareQueue<Runnable> {
-  private final int index;
+
   private final int depth;
   private final Host host;
   private final List<SteppedQueue> siblings;
@@ -33,14 +33,16 @@ public final class SteppedQueue implements HardwareQueue<Runnable> {
   /** Set before any thread starts. */
   private boolean runsOnPoll;
 
-  /** Whether a host device's thread would take another step unasked. Written by the device's side. */
-private volatile boolean awake;
+  /**
+   * Whether a host device's thread would take another step unasked. Written by the device's side.
+   */
+  private volatile boolean awake;
 
   /** The last sequence completed. Written by the device's side. */
   private volatile long finished;
 
-  SteppedQueue(int index, int depth, Host host, List<SteppedQueue> siblings) {
-    this.index = index;
+  SteppedQueue(int depth, Host host, List<SteppedQueue> siblings) {
+
     this.depth = depth;
     this.host = host;
     this.siblings = siblings;
@@ -63,7 +65,7 @@ private volatile boolean awake;
     }
     batch.completed();
     finished = sequence;
- awake = true;
+    awake = true;
   }
 
   /** Runs and completes one batch. Returns false if none was ready. */

@@ -20,7 +20,7 @@ public final class TimedTwins {
       new Twin(
           "a step that finds the token taken trusts its holder to submit",
           new Edit(
-              "Dispatcher",
+              "DriverFeeder",
               "awaitToken(parker); try {",
               "if (!token.takeOrMark()) return true; try {"));
 
@@ -65,8 +65,10 @@ public final class TimedTwins {
       new Twin(
           "a step goes ahead while another producer hides its queue",
           new Edit(
-              "Lockstep", "while (scheduler.posting.isUnderWay())", "while (scheduler == null)"),
-          new Edit("Lockstep", "scheduler.posting.isUnderWay() ||", ""));
+              "Lockstep",
+              "while (feeder.arrivals.posting.isUnderWay())",
+              "while (scheduler == null)"),
+          new Edit("Lockstep", "feeder.arrivals.posting.isUnderWay() ||", ""));
 
   private TimedTwins() {}
 }

@@ -5,38 +5,36 @@ public final class WrongOrder {
   public static final Twin CLAIMS_BEFORE_TAIL =
       new Twin(
           "the claims are checked before the tail is read",
-          new Edit("Submitter", "stamp = scheduler.dispatcher.claims.takeIn();", ""),
+          new Edit("ScheduledQueue", "stamp = scheduler.claims.takeIn();", "stamp = early;"),
           new Edit(
-              "Submitter",
-              "horizon = queue.fetchTail();",
-              "stamp = scheduler.dispatcher.claims.takeIn(); horizon = queue.fetchTail();"));
+              "ScheduledQueue",
+              "long tail = queue.fetchTail();",
+              "long early = scheduler.claims.takeIn(); long tail = queue.fetchTail();"));
 
   public static final Twin SETTLED_BEFORE_SETTLING =
       new Twin(
           "a source is seen to settle before resting claims wake",
-          Edit.swap("Progress", "settling.advanceTo(position);", "settled.advanceTo(position);"));
+          Edit.swap(
+              "QueueProgress", "settling.advanceTo(position);", "settled.advanceTo(position);"));
 
   public static final Twin COMPLETION_BEFORE_FAILURE =
       new Twin(
           "a completion is published before its failure",
+          new Edit("Range", "int grantSize;", "int grantSize; private Runnable late = () -> {};"),
           new Edit(
               "Range",
-              "private boolean consumed;",
-              "private boolean consumed; private Runnable late = () -> {};"),
+              "queue().faults.report(epoch(), position,",
+              "var faults = queue().faults; var own = epoch(); late = () -> faults.report(own, position,"),
           new Edit(
               "Range",
-              "scheduled().queue.faults.report(epoch(), position,",
-              "var faults = scheduled().queue.faults; var own = epoch(); late = () -> faults.report(own, position,"),
-          new Edit(
-              "Range",
-              "post(completedNotice);",
-              "Runnable held = late; late = () -> {}; post(completedNotice); held.run();"));
+              "} giveBack();",
+              "} Runnable held = late; late = () -> {}; giveBack(); held.run();"));
 
   public static final Twin SETTLE_BEFORE_COMMIT =
       new Twin(
           "a position settles before its outcome is final",
           Edit.swap(
-              "InFlight", "queue.epochs.commit(position);", "queue.progress.settle(position);"));
+              "ScheduledQueue", "queue.epochs.commit(point);", "queue.progress.settle(point);"));
 
   public static final Twin FREEZE_OVERWRITES_GRANT =
       new Twin(
@@ -59,32 +57,26 @@ public final class WrongOrder {
   public static final Twin HORIZON_BEFORE_MARK =
       new Twin(
           "a record reads the horizon before it sets its mark",
-          new Edit("QueueControl", "state.submission.horizon()", "horizon"),
+          new Edit("QueueControl", "scheduled.horizon", "horizon"),
           new Edit(
               "QueueControl",
               "state.marks.mark(tail - 1);",
-              "long horizon = state.submission.horizon(); state.marks.mark(tail - 1);"));
+              "long horizon = scheduled.horizon; state.marks.mark(tail - 1);"));
 
-  public static final Twin TAIL_BEFORE_REVOKING =
+  public static final Twin LAST_LOOK_BEFORE_UNWATCHING =
       new Twin(
-          "the dispatcher takes its last look before it revokes the permit",
+          "the dispatcher takes its last look before it stops watching",
+          new Edit("ScheduledQueue", "return queue.fetchTail() == position;", "return isCaughtUp;"),
           new Edit(
               "ScheduledQueue",
-              "queue.writer.revokePermit(); return queue.fetchTail() == dispatchState().submitter.position();",
-              "long tail = queue.fetchTail(); queue.writer.revokePermit();"
-                  + " return tail == dispatchState().submitter.position();"));
+              "if (isWatched) {",
+              "boolean isCaughtUp = queue.fetchTail() == position; if (isWatched) {"));
 
   public static final Twin SIGNAL_BEFORE_ARRIVAL =
       new Twin(
           "a queue signals before it has announced itself",
-          new Edit(
-              "ScheduledQueue",
-              "scheduler.requestDispatch(); } scheduler.posting.end();",
-              "} scheduler.posting.end();"),
-          new Edit(
-              "ScheduledQueue",
-              "scheduler.dispatcher.arrivals.add(arrival);",
-              "scheduler.requestDispatch(); scheduler.dispatcher.arrivals.add(arrival);"));
+          new Edit("Arrivals", "dispatching.wake();", ""),
+          new Edit("Arrivals", "inbox.add(", "dispatching.wake(); inbox.add("));
 
   public static final Twin LOSS_CHECKED_BEFORE_OPENING =
       new Twin(
@@ -98,13 +90,10 @@ public final class WrongOrder {
               "requireDevice(); QueueSettings own",
               "requireDevice(); Fault fault = termination.fault(); QueueSettings own"));
 
-  public static final Twin DOORBELL_CLEARED_AFTER_LOOKING =
+  public static final Twin WAKE_UP_TAKEN_AFTER_LOOKING =
       new Twin(
-          "a device thread clears its doorbell after it has looked for work",
-          new Edit(
-              "HostQueue",
-              "boolean ran = runReadyBatches();",
-              "doorbell.clear(); boolean ran = runReadyBatches();"));
+          "a device thread takes its wake-up after it has looked for work",
+          new Edit("HostRunner", "MemoryReserve.refill();", "takeWakeUp();"));
 
   public static final Twin WOKEN_CLEARED_AFTER_SERVING =
       new Twin(
@@ -124,8 +113,8 @@ public final class WrongOrder {
           "waiters are released before the position settles",
           new Edit(
               "Counter",
-              "set(next); Waiters seen = waiters; if (seen != null) { seen.release(next); }",
-              "if (waiters != null) waiters.release(next); set(next);"));
+              "value = next; Waiters seen = waiters; if (seen != null) { seen.release(next); }",
+              "if (waiters != null) waiters.release(next); value = next;"));
 
   public static final Twin WAKE_BEFORE_CLOSING =
       new Twin(
@@ -139,11 +128,11 @@ public final class WrongOrder {
   public static final Twin ANNOUNCED_BEFORE_FILLING =
       new Twin(
           "a shared queue's producer looks for an idle dispatcher before it fills its slot",
-          new Edit("SharedProducer", "scheduled.announce();", ""),
+          new Edit("SharedProducer", "ring.announce();", ""),
           new Edit(
               "SharedProducer",
               "FailureCount failureCount = queue.faults.openFailureCount();",
-              "scheduled.announce(); FailureCount failureCount = queue.faults.openFailureCount();"));
+              "ring.announce(); FailureCount failureCount = queue.faults.openFailureCount();"));
 
   public static final Twin FIRST_SLOT_UNPACKED_FIRST =
       new Twin(
@@ -156,20 +145,22 @@ public final class WrongOrder {
   public static final Twin TAIL_BEFORE_SLOT =
       new Twin(
           "the tail is raised a moment before the slot is written",
-          new Edit("SlotWriter", "into.slots[into.indexOf(position)] = element;", ""),
           new Edit(
-              "SlotWriter",
-              "tail = position + 1;",
-              "tail = position + 1; for (int i = 0; i < 16; i++) Thread.onSpinWait();"
-                  + " into.slots[into.indexOf(position)] = element;"));
+              "SingleProducerRing",
+              "into[SlotRing.indexIn(into, position)] = command; tail = position + 1;",
+              "tail = position + 1; for (int i = 0; i < 16; i++) Thread.onSpinWait(); into[SlotRing.indexIn(into, position)] = command;"));
 
   public static final Twin COMPLETION_BEFORE_RUNNING =
       new Twin(
           "a range settles as it is submitted",
           new Edit(
-              "Submitter",
-              "inFlight.add(range);",
-              "inFlight.add(range); queue.progress.settle(position);"));
+              "DriverQueue",
+              "inFlight.add(batch);",
+              "inFlight.add(batch); queue.progress.settle(position);"),
+          new Edit(
+              "SlicedQueue",
+              "hasHadATurn = true;",
+              "hasHadATurn = true; queue.progress.settle(position);"));
 
   public static final Twin TAIL_BEFORE_THE_ABORT_CLOSES =
       new Twin(

@@ -28,12 +28,12 @@ public final class WrongRule {
   public static final Twin CLAIMS_NEVER_REST =
       new Twin(
           "a claim holds while its queue waits",
-          new Edit("Claims", "claim.scheduled.dispatchState().claims.tryRest()", "false"));
+          new Edit("Claims", "claim.scheduled.claims().tryRest()", "false"));
 
   public static final Twin MARKS_IGNORED =
       new Twin(
           "a range runs on past a recorded point",
-          new Edit("Submitter", "queue.marks.firstMarked(position, limit) + 1", "limit"));
+          new Edit("ScheduledQueue", "queue.marks.firstMarked(position, limit) + 1", "limit"));
 
   public static final Twin CREDITS_IGNORED =
       new Twin(
@@ -56,8 +56,7 @@ public final class WrongRule {
 
   public static final Twin CLOSED_QUEUES_KEPT =
       new Twin(
-          "the executor keeps its closed queues",
-          new Edit("Registry", "placed.get(entry.hardwareQueue).remove(entry.key);", ""));
+          "the executor keeps its closed queues", new Edit("Registry", "queues.remove(key);", ""));
 
   public static final Twin SKIPS_UNCOUNTED =
       new Twin(
@@ -79,12 +78,12 @@ public final class WrongRule {
               "(first.position() & 0xffffffffL) <= (position & 0xffffffffL)"));
 
   public static final Twin POLL_NEVER_TIDIES =
-      new Twin("what a poll finds is left unsettled", new Edit("Polling", "scheduler.tidy();", ""));
+      new Twin("what a poll finds is left unsettled", new Edit("Polling", "feeder.tidy();", ""));
 
-  public static final Twin DEVICE_WAIT_IGNORED =
+  public static final Twin HELD_WAIT_NOT_WATCHED =
       new Twin(
-          "the host device passes a wait that is not met",
-          new Edit("HostQueue", "awaited != null && !isMet(awaited)", "false"));
+          "a host queue does not register with the source of its wait",
+          new Edit("SlicedQueue", "return holdAt(wait);", "return Stop.HELD;"));
 
   public static final Twin ROOM_SIGNALLED_LATE =
       new Twin(

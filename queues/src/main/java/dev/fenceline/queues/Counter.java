@@ -1,10 +1,12 @@
 package dev.fenceline.queues;
-import java.lang.invoke.VarHandle;
+
+import static java.util.Objects.requireNonNull;
+
 import java.lang.invoke.MethodHandles;
-import org.jspecify.annotations.Nullable;
+import java.lang.invoke.VarHandle;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value that only rises, with waiters. One thread at a time raises it. It has a cache line to

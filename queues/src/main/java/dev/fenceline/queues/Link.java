@@ -1,14 +1,13 @@
 package dev.fenceline.queues;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node that carries its own links, so that listing it allocates nothing. It is in at most one {@link MpscStack} or {@link IntrusiveList} at a time, which says who writes the links. Those are padded, since a node's neighbour in memory may belong to another thread.
+ * A node that carries its own links, so that listing it allocates nothing. It is in at most one
+ * {@link MpscStack} or {@link IntrusiveList} at a time, which says who writes the links. Those are
+ * padded, since a node's neighbour in memory may belong to another thread.
  */
 public class Link extends Padded {
-  
 
   @Nullable Link next;
   @Nullable Link previous;

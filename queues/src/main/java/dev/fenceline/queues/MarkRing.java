@@ -1,8 +1,8 @@
 package dev.fenceline.queues;
-import org.jspecify.annotations.Nullable;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One bit for each slot of a ring: any thread marks a position, and one reader finds and erases the
@@ -44,9 +44,9 @@ public final class MarkRing {
    */
   public long firstMarked(long start, long end) {
     if (words == null) {
- return end;
- }
- for (long position = start; position < end; position = (position | (Long.SIZE - 1)) + 1) {
+      return end;
+    }
+    for (long position = start; position < end; position = (position | (Long.SIZE - 1)) + 1) {
       long ahead = wordAt(position) >>> position;
       if (ahead != 0) {
         return Math.min(end, position + Long.numberOfTrailingZeros(ahead));

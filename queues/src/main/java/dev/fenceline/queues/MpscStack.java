@@ -20,10 +20,10 @@ public final class MpscStack<N extends Link> {
   }
 
   public boolean isEmpty() {
- return top.get() == null;
- }
+    return top.get() == null;
+  }
 
- /** Moves all nodes to the end of the list, oldest first. */
+  /** Moves all nodes to the end of the list, oldest first. */
   public void drainTo(IntrusiveList<N> list) {
     if (top.get() == null) {
       return;

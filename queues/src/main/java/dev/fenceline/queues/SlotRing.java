@@ -106,8 +106,7 @@ public final class SlotRing<E> {
     newest = RELEASED;
   }
 
-  /**
-   * A volatile load of a reserved slot. */
+  /** A volatile load of a reserved slot. */
   @SuppressWarnings("unchecked") // Only elements are stored.
   public @Nullable E peek(long position) {
     Segment segment = segmentAt(position);
@@ -171,7 +170,7 @@ public final class SlotRing<E> {
     private static final VarHandle LIMIT = Handles.of(MethodHandles.lookup(), "limit", long.class);
 
     public final @Nullable Object[] slots;
- private final int mask;
+    private final int mask;
     private final int padding;
     private final long start;
     private final @Nullable Segment previous;

@@ -27,8 +27,8 @@ class HandOffTest {
   @Test
   void anInboxKeepsEachThreadsOrder() {
     Inbox<Item> inbox = new Inbox<>();
- inbox.makeRoomFor(THREADS * EACH);
- assertEachThreadsOrderIsKept(inbox::add, inbox::poll);
+    inbox.makeRoomFor(THREADS * EACH);
+    assertEachThreadsOrderIsKept(inbox::add, inbox::poll);
   }
 
   @Test
@@ -68,14 +68,14 @@ class HandOffTest {
     assertThat(inbox.isEmpty()).isTrue();
   }
 
-  @Test void aNodeLeavesAListFromAnywhere() {
+  @Test
+  void aNodeLeavesAListFromAnywhere() {
     List<Item> items = IntStream.range(0, 4).mapToObj(i -> new Item(0, i)).toList();
     IntrusiveList<Item> list = new IntrusiveList<>();
     items.forEach(list::addLast);
 
-items.get(2).unlink();
+    items.get(2).unlink();
 
-    
     assertThat(Stream.generate(list::poll).takeWhile(Objects::nonNull))
         .map(item -> item.serial)
         .containsExactly(0, 1, 3);

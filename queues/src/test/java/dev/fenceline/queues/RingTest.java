@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,13 +21,14 @@ class RingTest {
     reader.open(ring, first);
     Random random = new Random(capacity);
     for (int round = 1; round < 2000; round++) {
-      
+
       int count = 1 + random.nextInt(Math.min(capacity, 4 * round));
       boolean fits = tail + count - reader.position() <= capacity;
       assertThat(ring.tryReserve(tail + count, reader.position())).isEqualTo(fits);
       for (int i = 0; fits && i < count; i++, tail++) {
- ring.put(tail, tail); }
-long start = reader.position();
+        ring.put(tail, tail);
+      }
+      long start = reader.position();
       reader.setLimit(start + random.nextLong(tail - start + 1));
       List<Long> read = new ArrayList<>();
       while (reader.hasNext()) {
@@ -65,7 +65,7 @@ long start = reader.position();
   @CsvSource({"1, 0", "100, 2147483000", "4096, 4294967000"})
   void marksAreFoundAsInASortedSet(int size, long first) {
     MarkRing marks = new MarkRing(size);
-    
+
     TreeSet<Long> model = new TreeSet<>();
     Random random = new Random(size);
     long position = first;

@@ -186,14 +186,18 @@ final class CheckedQueue<C> {
     host.verdict.require(
         !refused || !batch.isTouched(), "refused %s after it had begun on it", batch);
     host.verdict.require(
- !runsInline() || batch.isCompleted(), "declares RUNS_INLINE, but returned from offer before it had completed %s", batch);
- return !refused;
+        !runsInline() || batch.isCompleted(),
+        "declares RUNS_INLINE, but returned from offer before it had completed %s",
+        batch);
+    return !refused;
   }
 
   private void flush() {
     if (flushed < accepted && !detached) {
-      if (!runsInline()) { hardware.flush(); }
- flushed = accepted;
+      if (!runsInline()) {
+        hardware.flush();
+      }
+      flushed = accepted;
     }
   }
 
@@ -201,5 +205,7 @@ final class CheckedQueue<C> {
     return host.traits.contains(Trait.SUBMIT_MAY_BLOCK);
   }
 
-private boolean runsInline() { return host.traits.contains(Trait.RUNS_INLINE); }
+  private boolean runsInline() {
+    return host.traits.contains(Trait.RUNS_INLINE);
+  }
 }

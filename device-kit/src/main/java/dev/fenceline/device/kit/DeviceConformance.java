@@ -73,7 +73,8 @@ public abstract class DeviceConformance<C> {
             Trait.IN_ORDER,
             Trait.CAN_SKIP,
             Trait.IN_ORDER,
-            Trait.RUNS_INLINE, Trait.IN_ORDER,
+            Trait.RUNS_INLINE,
+            Trait.IN_ORDER,
             Trait.STEPPED,
             Trait.TIMED)
         .forEach(
@@ -84,12 +85,20 @@ public abstract class DeviceConformance<C> {
                     trait,
                     needed));
     Map.of(
- Trait.SUBMIT_MAY_BLOCK, List.of(Trait.CALLER_DISPATCH),
- Trait.TIMED, List.of(Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK),
- Trait.RUNS_INLINE, List.of(Trait.CALLER_DISPATCH, Trait.SUBMIT_MAY_BLOCK, Trait.DEVICE_WAITS))
- .forEach((trait, others) -> others.forEach(excluded -> trial.verdict.require(
-   !trial.declares(trait) || !trial.declares(excluded), "declares %s with %s", trait, excluded)));
-trial.verdict.throwIfBreached();
+            Trait.SUBMIT_MAY_BLOCK, List.of(Trait.CALLER_DISPATCH),
+            Trait.TIMED, List.of(Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK),
+            Trait.RUNS_INLINE,
+                List.of(Trait.CALLER_DISPATCH, Trait.SUBMIT_MAY_BLOCK, Trait.DEVICE_WAITS))
+        .forEach(
+            (trait, others) ->
+                others.forEach(
+                    excluded ->
+                        trial.verdict.require(
+                            !trial.declares(trait) || !trial.declares(excluded),
+                            "declares %s with %s",
+                            trait,
+                            excluded)));
+    trial.verdict.throwIfBreached();
   }
 
   @Test
@@ -292,7 +301,7 @@ trial.verdict.throwIfBreached();
 
   @Test
   final void aPollDoesNotWaitForARunningCommand() {
- assumeFalse(trial.declares(Trait.RUNS_INLINE), "the device is never polled");
+    assumeFalse(trial.declares(Trait.RUNS_INLINE), "the device is never polled");
     trial.submitAndHold(0);
     trial.verdict.await("return from poll()", trial.host.queue(0).polling.ping());
   }

@@ -14,7 +14,11 @@ final class Staff {
 
   Staff(CheckedHost<?> host, int queues) {
     boolean mayBlock = host.traits.contains(Trait.SUBMIT_MAY_BLOCK);
-    workers = hire(host, "worker-", mayBlock || host.traits.contains(Trait.RUNS_INLINE) ? Math.max(1, queues) : 1);
+    workers =
+        hire(
+            host,
+            "worker-",
+            mayBlock || host.traits.contains(Trait.RUNS_INLINE) ? Math.max(1, queues) : 1);
     pollers = hire(host, "poller-", mayBlock ? queues : 0);
   }
 

@@ -19,6 +19,7 @@ enum Defect {
   BLOCKS_UNDECLARED(
       "aFullHardwareQueueLosesNothingAndBlocksOnlyIfDeclared", "without SUBMIT_MAY_BLOCK"),
   BLOCKS_IN_POLL("aPollDoesNotWaitForARunningCommand", "did not return from poll()"),
+  RETURNS_FROM_AN_INLINE_OFFER("aBatchCompletesOnlyWhenItsCommandsHave", "declares RUNS_INLINE"),
   POLLS_FOR_EVER("anIdleDeviceAsksForNoPolls", "did not stop asking"),
   STAMPS_AS_IT_IS_OFFERED("aTimestampIsTakenBetweenTheBatchesAroundIt", "at the wrong time"),
   FORGETS_THE_STAMP("aTimestampIsTakenBetweenTheBatchesAroundIt", "without one timestamp"),

@@ -44,6 +44,9 @@ final class PlainDevice implements Device<Runnable> {
 
   @Override
   public Set<Trait> traits() {
+    if (defect == Defect.RETURNS_FROM_AN_INLINE_OFFER) {
+      return Set.of(Trait.IN_ORDER, Trait.RUNS_INLINE);
+    }
     return defect == Defect.REORDERS_BATCHES || defect == Defect.NEVER_COMPLETES
         ? Set.of(Trait.IN_ORDER)
         : Set.of(Trait.IN_ORDER, Trait.CAN_SKIP, Trait.DEVICE_WAITS);

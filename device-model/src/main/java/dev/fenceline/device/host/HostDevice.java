@@ -1,5 +1,4 @@
 package dev.fenceline.device.host;
-import java.util.ArrayList;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,16 +8,12 @@ import dev.fenceline.device.Host;
 import dev.fenceline.device.Trait;
 import dev.fenceline.device.clock.ClockDomain;
 import dev.fenceline.device.clock.ModelClock;
-import dev.fenceline.queues.Counter;
-import dev.fenceline.queues.Parker;
-import dev.fenceline.queues.SystemParker;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * A device whose commands are {@link Runnable}s. Each hardware queue is a thread that runs them in
@@ -45,7 +40,6 @@ public final class HostDevice implements Device<Runnable> {
     this.domain =
         model.newDomain("host-device-" + SERIALS.incrementAndGet(), /* followsRealTime= */ true);
     this.queueCount = queueCount;
-    
   }
 
   /**
@@ -83,9 +77,9 @@ public final class HostDevice implements Device<Runnable> {
   @Override
   public Set<Trait> traits() {
     return Set.of(Trait.IN_ORDER, Trait.CAN_SKIP, Trait.RUNS_INLINE);
- }
+  }
 
-@Override
+  @Override
   public Optional<ClockDomain> clock() {
     return Optional.of(domain);
   }
@@ -116,9 +110,10 @@ public final class HostDevice implements Device<Runnable> {
   }
 
   /** The executor's threads run the commands, and have all returned by now. */
-  @Override public void close() {}
+  @Override
+  public void close() {}
 
-@Override
+  @Override
   public String toString() {
     return "HostDevice[" + queueCount + " hardware queues]";
   }

@@ -1,9 +1,10 @@
 package dev.fenceline.device.host;
+
 import dev.fenceline.device.Batch;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import dev.fenceline.device.HardwareQueue;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** One hardware queue of a {@link HostDevice}. It runs each batch on the thread that offers it. */
 final class HostQueue implements HardwareQueue<Runnable>, Consumer<Runnable> {

@@ -1,13 +1,14 @@
 package dev.fenceline.executor.core;
+
 import dev.fenceline.queues.Inbox;
+import dev.fenceline.queues.Padded;
 import dev.fenceline.queues.PaddedLong;
 import org.jspecify.annotations.Nullable;
-import dev.fenceline.queues.Padded;
 
 /**
  * The queues that producers have announced to one hardware queue, and the flag that asks a running
- * {@link Slice} to make way. Only its padded parts are ever written, so an announcing producer reads
- * the rest from its own cache.
+ * {@link Slice} to make way. Only its padded parts are ever written, so an announcing producer
+ * reads the rest from its own cache.
  */
 final class Arrivals<C> extends Padded {
   final Posting posting;
@@ -28,9 +29,11 @@ final class Arrivals<C> extends Padded {
   }
 
   /** One opening thread at a time. */
- void makeRoomFor(int queues) { inbox.makeRoomFor(queues); }
+  void makeRoomFor(int queues) {
+    inbox.makeRoomFor(queues);
+  }
 
- /** Any producer. Wait-free, and allocates nothing. */
+  /** Any producer. Wait-free, and allocates nothing. */
   void announce(CommandRing<C> ring) {
     posting.begin();
     if (ring.tryStartWatching()) {

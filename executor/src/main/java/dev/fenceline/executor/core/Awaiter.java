@@ -1,13 +1,14 @@
 package dev.fenceline.executor.core;
-import dev.fenceline.queues.Deadline;
+
 import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
 import java.util.function.BooleanSupplier;
 
 /**
- * The start of an owner's synchronize. Most end within microseconds, and those then need no mark, no
- * claim and no waiter, each of which costs cache misses on both cores. It decides nothing: the fence
- * follows in any case, and the tail stands still meanwhile.
+ * The start of an owner's synchronize. Most end within microseconds, and those then need no mark,
+ * no claim and no waiter, each of which costs cache misses on both cores. It decides nothing: the
+ * fence follows in any case, and the tail stands still meanwhile.
  *
  * <p>It is its own condition and its own way of spinning, so that it learns how long it has waited
  * without another reading of the clock. For the waiting thread only.
@@ -46,7 +47,9 @@ final class Awaiter implements BooleanSupplier, Spin {
     if (!queue.parker.spinUntil(awaiter, awaiter, deadline.remainingNanos())) {
       long start = System.nanoTime();
       queue.parker.spinUntil(
-          () -> !dispatcher.isDeviceThreadIdle() || settled.get() >= tail, WAKE_UP, deadline.remainingNanos());
+          () -> !dispatcher.isDeviceThreadIdle() || settled.get() >= tail,
+          WAKE_UP,
+          deadline.remainingNanos());
       awaiter.waitedNanos += System.nanoTime() - start;
     }
     queue.meter.waiting.addAsOwner(awaiter.waitedNanos);

@@ -10,20 +10,21 @@ import org.jspecify.annotations.Nullable;
 /** The batches in an {@link Outbox}. For the worker that calls the driver, unless stated. */
 final class BatchRing<C> {
   /** Enough to amortize the token, and few enough to leave the device's own limit in charge. */
- private static final int SIZE = 32;
+  private static final int SIZE = 32;
 
   /** The wait strategy is never asked to wait. This one does nothing on publish. */
   private final RingBuffer<Entry<C>> ring =
       RingBuffer.createSingleProducer(Entry::new, SIZE, new BusySpinWaitStrategy());
 
-  /** The last entry removed. The worker releases it, which pairs with the load in {@link #isEmpty}. */
+  /**
+   * The last entry removed. The worker releases it, which pairs with the load in {@link #isEmpty}.
+   */
   private final Sequence removed = new Sequence();
 
   BatchRing() {
     ring.addGatingSequences(removed);
   }
 
-  
   boolean offer(Batch<C> batch) {
     try {
       long sequence = ring.tryNext();
@@ -36,10 +37,9 @@ final class BatchRing<C> {
   }
 
   /** Any thread. */
- boolean isEmpty() {
- return removed.get() >= ring.getCursor();
- }
-
+  boolean isEmpty() {
+    return removed.get() >= ring.getCursor();
+  }
 
   @Nullable Batch<C> peek() {
     long head = removed.get() + 1;

@@ -2,7 +2,6 @@ package dev.fenceline.executor.core;
 
 import java.util.NavigableSet;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +25,11 @@ final class BlockedQueues<C> {
   private final NavigableSet<Entry<C>> normal = new TreeSet<>();
   private long serials;
 
-  BlockedQueues(Scheduler<C> scheduler) { this.scheduler = scheduler; }
+  BlockedQueues(Scheduler<C> scheduler) {
+    this.scheduler = scheduler;
+  }
 
-boolean isEmpty() {
+  boolean isEmpty() {
     return normal.isEmpty() && high.isEmpty();
   }
 
@@ -42,8 +43,10 @@ boolean isEmpty() {
   boolean remove(ScheduledQueue<C> scheduled) {
     Entry<C> entry = scheduled.blocked;
     if (entry == null) {
- return false; }
- scheduled.blocked = null; return setOf(scheduled).remove(entry);
+      return false;
+    }
+    scheduled.blocked = null;
+    return setOf(scheduled).remove(entry);
   }
 
   /** Releases each queue that the claims now allow to submit. */

@@ -1,11 +1,11 @@
 package dev.fenceline.executor.core;
 
-import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.Relay;
 import dev.fenceline.executor.event.Role;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.trace.Note;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Text;

@@ -31,7 +31,7 @@ public final class Claim<C> extends Link {
   public void withdraw() {
     if ((long) HOLDERS.getAndAdd(this, -1L) == 1) {
       scheduled.control.anyClaimWithdrawn = true;
- scheduled.control.alert();
+      scheduled.control.alert();
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.fenceline.executor.core;
-import dev.fenceline.queues.Link;
 
 import dev.fenceline.queues.IntrusiveList;
+import dev.fenceline.queues.Link;
 import dev.fenceline.queues.MpscStack;
 import java.util.Comparator;
 import java.util.NavigableSet;
@@ -42,13 +42,13 @@ final class Claims<C> {
   /** Ranks the posted claims, and returns the stamp for a tail that was read before this call. */
   long takeIn() {
     if (!posted.isEmpty() || !woken.isEmpty()) {
- takeInPosted();
- }
- return count;
- }
+      takeInPosted();
+    }
+    return count;
+  }
 
- private void takeInPosted() {
- posted.drainTo(unranked);
+  private void takeInPosted() {
+    posted.drainTo(unranked);
     for (Claim<C> claim = unranked.poll(); claim != null; claim = unranked.poll()) {
       if (!claim.isOver()) {
         claim.order = ++count;
@@ -58,7 +58,9 @@ final class Claims<C> {
     }
     woken.drainTo(waking);
     for (WakeUp<C> wakeUp = waking.poll(); wakeUp != null; wakeUp = waking.poll()) {
-      wakeUp.claims.wake(); } }
+      wakeUp.claims.wake();
+    }
+  }
 
   /** The earliest claim in force. */
   @Nullable Claim<C> barrier() {
@@ -109,7 +111,6 @@ final class Claims<C> {
       (claim.scheduled.high ? high : normal).remove(claim);
     }
   }
-
 
   /** Asks that a queue's resting claims come into force again. */
   static final class WakeUp<C> extends Link {

@@ -1,13 +1,14 @@
 package dev.fenceline.executor.core;
-import dev.fenceline.queues.Padded;
-import java.util.function.LongSupplier;
-import dev.fenceline.queues.Link;
-import java.lang.invoke.VarHandle;
-import java.lang.invoke.MethodHandles;
-import dev.fenceline.queues.SlotRing;
-import org.jspecify.annotations.Nullable;
-import dev.fenceline.queues.Handles;
+
 import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.queues.Handles;
+import dev.fenceline.queues.Padded;
+import dev.fenceline.queues.SlotRing;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a queue's producers meet its dispatcher: a ring of slots, its tail, and whether the
@@ -25,7 +26,7 @@ import static java.util.Objects.requireNonNull;
  */
 abstract class CommandRing<C> extends Padded implements LongSupplier {
   static final VarHandle TAIL = Handles.of(MethodHandles.lookup(), "tail", long.class);
- private static final VarHandle WATCHED =
+  private static final VarHandle WATCHED =
       Handles.of(MethodHandles.lookup(), "watched", boolean.class);
 
   /** Raised by producers. It can lie beyond the queue's seal, and such slots are refused. */
@@ -77,8 +78,8 @@ abstract class CommandRing<C> extends Padded implements LongSupplier {
   }
 
   /**
-   * The tail, for a seal that is closing. An owner that appends after this read has lost its permit,
-   * and so will look at the seal.
+   * The tail, for a seal that is closing. An owner that appends after this read has lost its
+   * permit, and so will look at the seal.
    */
   @Override
   public final long getAsLong() {

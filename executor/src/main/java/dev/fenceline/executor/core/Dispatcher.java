@@ -1,19 +1,20 @@
 package dev.fenceline.executor.core;
+
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
-import java.util.Set;
-import dev.fenceline.queues.Token;
 import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.Token;
+import java.util.ArrayDeque;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-import java.util.ArrayDeque;
 
 /**
  * One hardware queue, and the rule for who may work on it.
  *
  * <p>A token guards the {@link Scheduler} and its queues, which are therefore plain single-threaded
- * code. Other threads reach them only by posting to a lock-free list. The token's holder does one of
- * two jobs:
+ * code. Other threads reach them only by posting to a lock-free list. The token's holder does one
+ * of two jobs:
  *
  * <ul>
  *   <li><b>Tidying</b> settles finished ranges, passes waits that are met, and drops what is
@@ -38,10 +39,11 @@ public abstract class Dispatcher<C> implements Duty {
    * For each thread, the dispatcher that it is tidying for an alert, and then those that it has
    * alerted since.
    */
-  private static final ThreadLocal<@Nullable ArrayDeque<Dispatcher<?>>> TO_TIDY = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable ArrayDeque<Dispatcher<?>>> TO_TIDY =
+      new ThreadLocal<>();
 
   /** Raised by a thread that opens a queue here, and lowered by the one that removes it. */
- private final AtomicInteger openQueues = new AtomicInteger();
+  private final AtomicInteger openQueues = new AtomicInteger();
 
   final DispatchContext context;
   final Port<C> device;
@@ -61,18 +63,25 @@ public abstract class Dispatcher<C> implements Duty {
     this.dispatching = worker.newPost(this);
     this.arrivals = new Arrivals<>(new Posting(traits.contains(Trait.STEPPED)), dispatching);
     this.scheduler = new Scheduler<>(arrivals, traits.contains(Trait.IN_ORDER));
-    this.pendingBatches = context.watched() ? new PendingBatches(traits.contains(Trait.TIMED)) : null;
+    this.pendingBatches =
+        context.watched() ? new PendingBatches(traits.contains(Trait.TIMED)) : null;
   }
 
-  public final int openQueues() { return openQueues.get(); }
+  public final int openQueues() {
+    return openQueues.get();
+  }
 
- /** One thread at a time, before it publishes the queue. */
- public final void onQueueOpened() { arrivals.makeRoomFor(openQueues.incrementAndGet()); }
+  /** One thread at a time, before it publishes the queue. */
+  public final void onQueueOpened() {
+    arrivals.makeRoomFor(openQueues.incrementAndGet());
+  }
 
- /** Any thread, once a queue has finished or been collected, and so cannot be announced again. */
- public final void onQueueRemoved() { openQueues.decrementAndGet(); }
+  /** Any thread, once a queue has finished or been collected, and so cannot be announced again. */
+  public final void onQueueRemoved() {
+    openQueues.decrementAndGet();
+  }
 
- /** Any thread: see {@link dev.fenceline.device.Host#wake}. */
+  /** Any thread: see {@link dev.fenceline.device.Host#wake}. */
   public void wake() {
     dispatching.wake();
   }
@@ -101,7 +110,9 @@ public abstract class Dispatcher<C> implements Duty {
     return false;
   }
 
-  /** The token's holder only: takes in all that is posted. Returns whether a dispatch could do more. */
+  /**
+   * The token's holder only: takes in all that is posted. Returns whether a dispatch could do more.
+   */
   abstract boolean takeInPosts();
 
   /** Asks a worker to tidy. Returns false if none can be relied on to do that soon. */

@@ -1,9 +1,11 @@
 package dev.fenceline.executor.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.device.Signal;
 import dev.fenceline.queues.Link;
 import dev.fenceline.queues.PaddedLong;
-import dev.fenceline.device.Signal;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A range for a device that takes work ahead. It may also be a wait that the device carries out. It

@@ -1,4 +1,5 @@
 package dev.fenceline.executor.core;
+
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
 import dev.fenceline.queues.Parker;
@@ -6,9 +7,9 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Feeds a device that takes work ahead. In each dispatch it gives every ready queue one turn, in which
- * that queue offers batches. A worker dispatches. So does a caller that is about to block, for its own
- * queue alone, if the device allows that.
+ * Feeds a device that takes work ahead. In each dispatch it gives every ready queue one turn, in
+ * which that queue offers batches. A worker dispatches. So does a caller that is about to block,
+ * for its own queue alone, if the device allows that.
  */
 public final class DriverFeeder<C> extends Dispatcher<C> {
   /** What the token's holder offers to: the device's port, or one in front of the outbox. */
@@ -24,9 +25,16 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
   /** The dispatching worker's own post, unless there is an outbox. */
   private final Worker.Post pollPost;
 
-  /** Binds this to workers that have not started yet. Only a device whose calls may block has a poller. */
+  /**
+   * Binds this to workers that have not started yet. Only a device whose calls may block has a
+   * poller.
+   */
   public DriverFeeder(
-      int index, HardwareQueue<C> hardware, Worker worker, @Nullable Worker poller, DispatchContext context) {
+      int index,
+      HardwareQueue<C> hardware,
+      Worker worker,
+      @Nullable Worker poller,
+      DispatchContext context) {
     super(hardware, worker, context);
     this.pollPost = poller == null ? dispatching : poller.newPost(polling);
     this.outbox =
@@ -114,7 +122,9 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
   boolean takeInPosts() {
     returns.takeIn();
     scheduler.takeInPosts();
-    return scheduler.hasReadyQueue() || scheduler.hasBlockedQueue() || (outbox != null && !outbox.isEmpty());
+    return scheduler.hasReadyQueue()
+        || scheduler.hasBlockedQueue()
+        || (outbox != null && !outbox.isEmpty());
   }
 
   /** A worker that may be blocked in a driver cannot be left with it. */
@@ -151,7 +161,10 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
     takeInPosts();
     scheduler.madeProgress = false;
     scheduler.leftBacklog = false;
-    if (payNormalItsShare() && runRound(scheduler.high) && runRound(scheduler.normal) && scheduler.hasBlockedQueue()) {
+    if (payNormalItsShare()
+        && runRound(scheduler.high)
+        && runRound(scheduler.normal)
+        && scheduler.hasBlockedQueue()) {
       serveClaims();
     }
     scheduler.leftBacklog |= scheduler.hasBlockedQueue();
@@ -183,13 +196,17 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
   }
 
   /** Gives each listed queue one turn, and returns false if the device was full. */
-  private boolean runRound(RunQueue<C> runQueue) {
+  private boolean runRound(RunQueue<ScheduledQueue<C>> runQueue) {
     runQueue.beginRound();
-    for (ScheduledQueue<C> queue = runQueue.nextInRound(); queue != null; queue = runQueue.nextInRound()) {
+    for (ScheduledQueue<C> queue = runQueue.nextInRound();
+        queue != null;
+        queue = runQueue.nextInRound()) {
       long before = queue.position;
       Stop stop = scheduler.visit(queue, true);
       if (stop == Stop.DEVICE_FULL || stop == Stop.OUTRANKED) {
-        if (queue.position == before) { runQueue.moveToFront(queue); }
+        if (queue.position == before) {
+          runQueue.moveToFront(queue);
+        }
         return stop != Stop.DEVICE_FULL;
       }
     }
@@ -199,7 +216,9 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
   /** Serves claims in their own order, which would otherwise take a whole round for each. */
   private void serveClaims() {
     Claim<C> served = null;
-    for (Claim<C> claim = scheduler.claims.barrier(); claim != null && claim != served; claim = scheduler.claims.barrier()) {
+    for (Claim<C> claim = scheduler.claims.barrier();
+        claim != null && claim != served;
+        claim = scheduler.claims.barrier()) {
       scheduler.visit(claim.scheduled, true);
       served = claim;
     }

@@ -1,9 +1,10 @@
 package dev.fenceline.executor.core;
+
 import dev.fenceline.device.Signal;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.SlotRing;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A queue on a device that takes work ahead. It offers batches as far as its {@link Window} allows,
@@ -54,7 +55,8 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
   @Override
   Stop takeTurn(boolean maySubmit) {
     long before = position;
-    Stop stop = endTurn(advance(maySubmit));
+    Stop stop = advance(maySubmit);
+    setLastStop(stop);
     if (position != before) {
       feeder.port.flush();
       submitted.advanceTo(position);
@@ -115,7 +117,8 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
     if (maySubmit && offerWait(source, signal)) {
       return null;
     }
-    holdAt(wait); // A wait that is due to go to the device is watched too: that device may be stuck.
+    holdAt(
+        wait); // A wait that is due to go to the device is watched too: that device may be stuck.
     return maySubmit ? Stop.DEVICE_FULL : Stop.NEEDS_DEVICE;
   }
 

@@ -2,10 +2,10 @@ package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.event.WaitSources;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureMerger;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.event.WaitSources;
 import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.PaddedLong;
 import java.lang.invoke.MethodHandles;

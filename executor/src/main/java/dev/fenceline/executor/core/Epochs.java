@@ -2,10 +2,10 @@ package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.WaitSources;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**

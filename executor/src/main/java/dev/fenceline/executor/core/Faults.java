@@ -1,43 +1,42 @@
 package dev.fenceline.executor.core;
-import java.util.function.BiConsumer;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.failure.Log;
-import dev.fenceline.executor.failure.Policy;
-import dev.fenceline.executor.trace.Meter;
-import dev.fenceline.executor.core.QueueSettings.Mode;
-import dev.fenceline.executor.event.Role;
-import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Text;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a queue's error policy. Any thread may call it, unless stated. */
 public final class Faults {
   private final QueueState<?> queue;
- private final BiConsumer<QueueState<?>, Failure> file;
+  private final BiConsumer<QueueState<?>, Failure> file;
 
-/** Replaced by whichever thread finds it closed. Empty unless the policy counts failures. */
+  /** Replaced by whichever thread finds it closed. Empty unless the policy counts failures. */
   private final AtomicReference<@Nullable FailureCount> failureCount = new AtomicReference<>();
 
   /** The token's holder's own. */
   private @Nullable Failure adopted;
 
   Faults(QueueState<?> queue, BiConsumer<QueueState<?>, Failure> file) {
- this.queue = queue; this.file = file;
- failureCount.set(queue.settings.policy().countsFailures() ? new FailureCount() : null);
- }
+    this.queue = queue;
+    this.file = file;
+    failureCount.set(queue.settings.policy().countsFailures() ? new FailureCount() : null);
+  }
 
-/** Call this before the slot that failed is settled. */
+  /** Call this before the slot that failed is settled. */
   public void report(Epoch epoch, long position, FaultKind kind, Throwable cause) {
-    Failure failure = Failure.at(queue.name, position, Fault.of(kind, cause, queue.sites.at(position)));
+    Failure failure =
+        Failure.at(queue.name, position, Fault.of(kind, cause, queue.sites.at(position)));
     queue.meter.failed.incrementAndGet();
     queue.meter.onFault(failure);
     if (queue.settings.policy().countsFailures()) {

@@ -1,9 +1,9 @@
 package dev.fenceline.executor.core;
 
-import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.core.Directives.Placed;
 import dev.fenceline.executor.event.Role;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
 import org.jspecify.annotations.Nullable;

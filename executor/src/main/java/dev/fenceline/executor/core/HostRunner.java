@@ -1,12 +1,14 @@
 package dev.fenceline.executor.core;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.device.HardwareQueue;
-import dev.fenceline.executor.failure.MemoryReserve;
-import dev.fenceline.queues.Spin;
-import dev.fenceline.queues.Parker;
 import dev.fenceline.executor.event.Point;
+import dev.fenceline.executor.failure.MemoryReserve;
+import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.Spin;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Runs the queues of one hardware queue on its own thread, for a device that has {@link
@@ -21,9 +23,9 @@ import static java.util.Objects.requireNonNull;
  *
  * <p>If that queue has caught up and no other is ready, the thread <em>lingers</em> before it looks
  * again, and the queue stays watched. Each look takes cache lines that the producer must then wait
- * for, so the more commands the last look found, the later the next one comes. A queue that had just
- * one is likely to wait for each command, and the thread spins on its tail instead. A thread that
- * begins to wait, or another queue that arrives, ends the lingering.
+ * for, so the more commands the last look found, the later the next one comes. A queue that had
+ * just one is likely to wait for each command, and the thread spins on its tail instead. A thread
+ * that begins to wait, or another queue that arrives, ends the lingering.
  */
 public final class HostRunner<C> extends Dispatcher<C> {
   private static final long SHORTEST_LINGER_NANOS = 2_000;
@@ -53,8 +55,8 @@ public final class HostRunner<C> extends Dispatcher<C> {
   private long slicesTaken;
 
   /**
-   * Set by the device's thread if it finds the token taken as its slice ends. That publishes what the
-   * commands did to the holder, which clears it.
+   * Set by the device's thread if it finds the token taken as its slice ends. That publishes what
+   * the commands did to the holder, which clears it.
    */
   private volatile boolean isSliceReturned;
 
@@ -69,7 +71,11 @@ public final class HostRunner<C> extends Dispatcher<C> {
 
   /** Binds this to the device's thread, and to a worker that tidies. Neither has started yet. */
   public HostRunner(
-      HardwareQueue<C> hardware, Worker own, Worker tidier, DispatchContext context, Parker parker) {
+      HardwareQueue<C> hardware,
+      Worker own,
+      Worker tidier,
+      DispatchContext context,
+      Parker parker) {
     super(hardware, own, context);
     this.parker = parker;
     this.slice = new Slice<>(this);
@@ -97,8 +103,8 @@ public final class HostRunner<C> extends Dispatcher<C> {
   }
 
   /**
-   * Gives the next ready queue a turn, and offers its slice if it has one. Returns false if there is
-   * nothing to do until the thread is woken. A test may play the device's thread with this.
+   * Gives the next ready queue a turn, and offers its slice if it has one. Returns false if there
+   * is nothing to do until the thread is woken. A test may play the device's thread with this.
    */
   public boolean step() {
     pauseNanos = 0;
@@ -125,9 +131,11 @@ public final class HostRunner<C> extends Dispatcher<C> {
   }
 
   /** For the device's thread: whether it has been woken. It must then take another step. */
- public boolean takeWakeUp() { return dispatching.takeWakeUp(); }
+  public boolean takeWakeUp() {
+    return dispatching.takeWakeUp();
+  }
 
- /** For the device's thread: how long it would now pause, unless there is news. */
+  /** For the device's thread: how long it would now pause, unless there is news. */
   public long pauseNanos() {
     return pauseNanos;
   }
@@ -274,7 +282,9 @@ public final class HostRunner<C> extends Dispatcher<C> {
     }
   }
 
-  /** The device's thread may be in a command that never ends, so a worker tidies what is left over. */
+  /**
+   * The device's thread may be in a command that never ends, so a worker tidies what is left over.
+   */
   private final class Tidying implements Duty {
     @Override
     public long serve() {

@@ -1,10 +1,8 @@
 package dev.fenceline.executor.core;
 
-import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.core.Directives.Placed;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import java.util.ArrayDeque;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One queue's batches that have gone to the device. They are retired in order, however they
@@ -17,16 +15,19 @@ final class InFlight<C> {
   private static final int FIRST_MERGE_AT = 64;
 
   private final DriverQueue<C> owner;
- private final QueueState<C> queue;
- private final DriverFeeder<C> feeder;
+  private final QueueState<C> queue;
+  private final DriverFeeder<C> feeder;
   private final Watch watch;
   private final ArrayDeque<DriverBatch<C>> batches = new ArrayDeque<>(2);
   private final boolean timed;
   private int mergeAt = FIRST_MERGE_AT;
 
   InFlight(DriverQueue<C> owner, DriverFeeder<C> feeder) {
- this.owner = owner; this.queue = owner.queue; this.feeder = feeder; this.watch = new Watch(owner.control::alert);
-this.timed = queue.settings.is(Mode.TIMED);
+    this.owner = owner;
+    this.queue = owner.queue;
+    this.feeder = feeder;
+    this.watch = new Watch(owner.control::alert);
+    this.timed = queue.settings.is(Mode.TIMED);
   }
 
   void add(DriverBatch<C> batch) {
@@ -76,7 +77,9 @@ this.timed = queue.settings.is(Mode.TIMED);
   /** Retires the leading batches that are over, which some are before the device returns them. */
   void retire() {
     watch.stop();
-    for (DriverBatch<C> batch = batches.peek(); batch != null && conclude(batch); batch = batches.peek()) {
+    for (DriverBatch<C> batch = batches.peek();
+        batch != null && conclude(batch);
+        batch = batches.peek()) {
       batches.removeFirst();
       batch.retired = true;
       owner.settle(batch.settlesTo);
@@ -151,7 +154,7 @@ this.timed = queue.settings.is(Mode.TIMED);
       queue.meter.track.passed(batch.start);
     }
     queue.faults.adopt(batch.epoch(), batch.start);
-    
+
     return true;
   }
 }

@@ -2,8 +2,8 @@ package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.event.WaitSources;
+import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Padded;
 import java.util.function.Supplier;

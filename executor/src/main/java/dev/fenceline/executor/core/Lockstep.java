@@ -76,6 +76,9 @@ final class Lockstep {
 
   /** A poster is under way until its queue is listed, so that is read first. */
   private boolean hasNews() {
-    return feeder.arrivals.posting.isUnderWay() || feeder.scheduler.madeProgress || !feeder.arrivals.isEmpty() || token.renew();
+    return feeder.arrivals.posting.isUnderWay()
+        || feeder.scheduler.madeProgress
+        || !feeder.arrivals.isEmpty()
+        || token.renew();
   }
 }

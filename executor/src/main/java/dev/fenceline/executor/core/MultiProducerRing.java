@@ -1,5 +1,4 @@
 package dev.fenceline.executor.core;
-import org.jspecify.annotations.Nullable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How several threads add to one queue's ring without a lock.
@@ -32,7 +32,7 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
 
   long after1, after2, after3, after4, after5, after6, after7;
 
- public final LastAdds lastAdds;
+  public final LastAdds lastAdds;
 
   private final QueueState<C> queue;
 
@@ -51,7 +51,8 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
   private final AtomicLong lastDirective = new AtomicLong(-1);
 
   /**
-   * The latest epoch that is known to have an accepted slot. Raised by that slot's producer, and by any thread that finds the slot filled. The queue gives it its first epoch.
+   * The latest epoch that is known to have an accepted slot. Raised by that slot's producer, and by
+   * any thread that finds the slot filled. The queue gives it its first epoch.
    */
   private final AtomicReference<@Nullable Epoch> newestEpoch = new AtomicReference<>();
 
@@ -106,8 +107,11 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
 
   /** Notes that a slot of this epoch has been accepted. */
   public void onAccepted(Epoch epoch) {
-    for (Epoch seen = newestEpoch.get(); seen == null || seen.number < epoch.number; seen = newestEpoch.get()) {
- newestEpoch.compareAndSet(seen, epoch); }
+    for (Epoch seen = newestEpoch.get();
+        seen == null || seen.number < epoch.number;
+        seen = newestEpoch.get()) {
+      newestEpoch.compareAndSet(seen, epoch);
+    }
   }
 
   Epoch newestEpoch() {
@@ -115,7 +119,7 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
   }
 
   @Override
- long fetch(long accepted) {
+  long fetch(long accepted) {
     long position = filled.getPlain();
     while (position < accepted) {
       Object element = ring.peek(position);
@@ -187,7 +191,7 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
   }
 
   @Override
- void onDisturbed() {
+  void onDisturbed() {
     listeners.forEach(Runnable::run);
   }
 

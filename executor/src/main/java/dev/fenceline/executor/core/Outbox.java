@@ -5,7 +5,6 @@ import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Signal;
 import dev.fenceline.queues.Counter;
 import java.util.List;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +23,7 @@ final class Outbox<C> implements HardwareQueue<C> {
 
   private final BatchRing<C> batches = new BatchRing<>();
 
-Outbox(
+  Outbox(
       Port<C> device, int index, List<Counter> flushed, Runnable wakeWorker, Runnable wakePoller) {
     this.device = device;
     this.index = index;

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 public final class Owner {
   private final CommandRing<?> ring;
   private final Parker parker;
-  
 
   private final Ownership ownership = new Ownership();
 
@@ -21,7 +20,6 @@ public final class Owner {
   Owner(CommandRing<?> ring, Parker parker) {
     this.ring = ring;
     this.parker = parker;
-    
   }
 
   public boolean isCurrentThread() {
@@ -55,11 +53,11 @@ public final class Owner {
   /**
    * Any thread: has producers look again, after a volatile store that closed or failed the queue.
    */
-  public void wake() { ring.onDisturbed();
+  public void wake() {
+    ring.onDisturbed();
     Thread sleeper = blocked;
     if (sleeper != null) {
       parker.unpark(sleeper);
     }
-    
   }
 }

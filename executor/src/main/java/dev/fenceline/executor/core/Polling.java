@@ -1,6 +1,5 @@
 package dev.fenceline.executor.core;
 
-import dev.fenceline.queues.Parker;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +60,4 @@ final class Polling implements Duty {
     }
     return delay;
   }
-
-  
 }

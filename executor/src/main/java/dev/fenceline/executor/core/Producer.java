@@ -2,10 +2,9 @@ package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.queues.Deadline;
-import dev.fenceline.queues.Padded;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -25,7 +24,9 @@ public abstract class Producer<C> {
   public static <C> Producer<C> of(QueueControl<C> control) {
     QueueState<C> queue = control.state;
     Producer<C> producer =
-        queue.sharedRing == null ? new SoleProducer<>(control) : new SharedProducer<>(control, queue.sharedRing);
+        queue.sharedRing == null
+            ? new SoleProducer<>(control)
+            : new SharedProducer<>(control, queue.sharedRing);
     if (queue.custodian != null) {
       producer = new CustodialProducer<>(producer, queue.custodian);
     }

@@ -35,8 +35,7 @@ final class QueueClaims<C> {
     if (source != null && !resting) {
       resting = true;
       watch.start(source::whenSettling);
-      source =
-          scheduled.heldBy(); // The source may have settled as the watch began.
+      source = scheduled.heldBy(); // The source may have settled as the watch began.
     }
     return source != null;
   }
@@ -47,10 +46,7 @@ final class QueueClaims<C> {
       scheduled.control.anyClaimWithdrawn = false;
       pending.removeIf(this::forgetIfOver);
     }
-    if (!resting
-        || moved
-        || pending.isEmpty()
-        || scheduled.heldBy() == null) {
+    if (!resting || moved || pending.isEmpty() || scheduled.heldBy() == null) {
       wake();
     }
   }

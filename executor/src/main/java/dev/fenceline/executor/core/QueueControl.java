@@ -1,20 +1,19 @@
 package dev.fenceline.executor.core;
-import java.lang.invoke.VarHandle;
-import java.lang.invoke.MethodHandles;
-import dev.fenceline.queues.Handles;
-import dev.fenceline.queues.Link;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.Point;
+import dev.fenceline.executor.event.WaitSources;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.event.Point;
-import dev.fenceline.executor.event.WaitSources;
-import dev.fenceline.executor.event.Blocking;
 import dev.fenceline.queues.Deadline;
-import java.util.concurrent.atomic.AtomicBoolean;
+import dev.fenceline.queues.Handles;
+import dev.fenceline.queues.Link;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +21,10 @@ import org.jspecify.annotations.Nullable;
  * object is the queue's node in the list of alerts.
  */
 public final class QueueControl<C> extends Link {
-  private static final VarHandle ALERTED = Handles.of(MethodHandles.lookup(), "alerted", boolean.class);
-  private static final VarHandle CLOSED = Handles.of(MethodHandles.lookup(), "closed", boolean.class);
+  private static final VarHandle ALERTED =
+      Handles.of(MethodHandles.lookup(), "alerted", boolean.class);
+  private static final VarHandle CLOSED =
+      Handles.of(MethodHandles.lookup(), "closed", boolean.class);
   private static final VarHandle FAILURE_REQUEST =
       Handles.of(MethodHandles.lookup(), "failureRequest", FailureRequest.class);
 
@@ -31,7 +32,10 @@ public final class QueueControl<C> extends Link {
   final Dispatcher<C> dispatcher;
   final ScheduledQueue<C> scheduled;
 
-  /** See {@link SlicedQueue#routeWait}. A shared queue's steps are out of sight until they are unpacked. */
+  /**
+   * See {@link SlicedQueue#routeWait}. A shared queue's steps are out of sight until they are
+   * unpacked.
+   */
   final boolean defersWaits;
 
   /** Set by a withdrawing thread before its alert, and cleared by the token's holder. */
@@ -57,7 +61,8 @@ public final class QueueControl<C> extends Link {
   public QueueControl(QueueState<C> state, Dispatcher<C> dispatcher) {
     this.state = state;
     this.dispatcher = dispatcher;
-    this.defersWaits = dispatcher instanceof HostRunner && state.placement.exclusive() && state.sharedRing == null;
+    this.defersWaits =
+        dispatcher instanceof HostRunner && state.placement.exclusive() && state.sharedRing == null;
     this.scheduled = dispatcher.schedule(this);
     state.ring.connect(scheduled);
   }

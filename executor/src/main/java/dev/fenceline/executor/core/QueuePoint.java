@@ -1,13 +1,13 @@
 package dev.fenceline.executor.core;
 
 import dev.fenceline.executor.CommandFailedException;
-import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.FailureCount;
-import dev.fenceline.executor.trace.Meter;
 import dev.fenceline.executor.event.CoveredWork;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.WaitSources;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.trace.Mark;
+import dev.fenceline.executor.trace.Meter;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Waiter;
 import java.util.concurrent.atomic.AtomicReference;

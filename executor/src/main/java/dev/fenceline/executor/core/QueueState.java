@@ -1,15 +1,15 @@
 package dev.fenceline.executor.core;
 
 import dev.fenceline.device.Custodian;
+import dev.fenceline.executor.core.Directives.Placed;
+import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.trace.LatencyLog;
 import dev.fenceline.executor.trace.Meter;
-import dev.fenceline.executor.event.Leaf;
-import dev.fenceline.executor.core.Directives.Placed;
-import dev.fenceline.executor.core.QueueSettings.Mode;
-import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.trace.Origin;
 import dev.fenceline.executor.trace.Track;
 import dev.fenceline.queues.MarkRing;
@@ -31,10 +31,11 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * <p>The owner raises the tail, or on a shared queue any producer does, through the {@link
- * MultiProducerRing}. Whoever holds the hardware queue's token raises the other two: a slot is submitted
- * once it has gone to the device or been passed over, and settled once it can no longer run or hold
- * the queue. Each is a volatile store, which is the whole happens-before chain from a producer,
- * through the device, to a waiter. A slot is reused once it is {@link QueueProgress#consumed}.
+ * MultiProducerRing}. Whoever holds the hardware queue's token raises the other two: a slot is
+ * submitted once it has gone to the device or been passed over, and settled once it can no longer
+ * run or hold the queue. Each is a volatile store, which is the whole happens-before chain from a
+ * producer, through the device, to a waiter. A slot is reused once it is {@link
+ * QueueProgress#consumed}.
  */
 public final class QueueState<C> {
   public final String name;
@@ -69,7 +70,7 @@ public final class QueueState<C> {
   public final Owner owner;
   public final Directives directives = new Directives();
   public final Epochs epochs;
-  
+
   public final QueueProgress progress;
   public final Sites sites;
   public final Faults faults;
@@ -121,21 +122,23 @@ public final class QueueState<C> {
                 : null);
     this.progress = new QueueProgress(firstPosition, settings.is(Mode.TIMED), meter.latencies);
     this.sharedRing = settings.is(Mode.SHARED) ? new MultiProducerRing<>(this) : null;
-    this.ring = sharedRing != null ? sharedRing : new SingleProducerRing<>(capacity, firstPosition, progress.consumed);
+    this.ring =
+        sharedRing != null
+            ? sharedRing
+            : new SingleProducerRing<>(capacity, firstPosition, progress.consumed);
     this.slots = ring.slots;
- this.closing = new Seal(ring);
+    this.closing = new Seal(ring);
     this.owner = new Owner(ring, parker);
     this.marks = new MarkRing(capacity);
     this.epochs = new Epochs(name, owner, firstPosition);
     if (sharedRing != null) {
- sharedRing.onAccepted(epochs.current());
- }
- this.sites = Sites.of(capacity, settings.is(Mode.RECORDS_SITES));
-    this.faults =
-        new Faults(this, file);
+      sharedRing.onAccepted(epochs.current());
     }
+    this.sites = Sites.of(capacity, settings.is(Mode.RECORDS_SITES));
+    this.faults = new Faults(this, file);
+  }
 
-/**
+  /**
    * The owner only, or on a shared queue the token's holder: stores what stands beside an entry's
    * slots.
    */
@@ -271,7 +274,8 @@ public final class QueueState<C> {
     return ring.scheduled().submitted();
   }
 
-  public boolean hasWorkOnDevice() { return submitted() > progress.settled.get();
+  public boolean hasWorkOnDevice() {
+    return submitted() > progress.settled.get();
   }
 
   /** Whether the queue is closed and nothing of it can still run. */
@@ -314,7 +318,7 @@ public final class QueueState<C> {
   private void releaseRings() {
     ring.release();
     marks.release();
-    
+
     sites.release();
     if (meter.latencies != null) {
       meter.latencies.release();

@@ -1,25 +1,27 @@
 package dev.fenceline.executor.core;
-import dev.fenceline.queues.PaddedLong;
-import dev.fenceline.executor.failure.MemoryReserve;
-import dev.fenceline.executor.trace.Track;
-import dev.fenceline.queues.SlotReader;
-import java.util.Objects;
-import dev.fenceline.executor.failure.FaultKind;
-import java.util.function.Consumer;
-import dev.fenceline.queues.Padded;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.device.Batch;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.device.Batch;
+import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.executor.failure.MemoryReserve;
+import dev.fenceline.executor.trace.Track;
+import dev.fenceline.queues.Padded;
+import dev.fenceline.queues.PaddedLong;
+import dev.fenceline.queues.SlotReader;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A run of slots in a producer's ring, as its device sees it. The commands are never copied. The
- * device takes them under <em>grants</em> from their {@link Epoch}, a few at a time, so that a cancel
- * can still stop the rest.
+ * device takes them under <em>grants</em> from their {@link Epoch}, a few at a time, so that a
+ * cancel can still stop the rest.
  *
- * <p>The token's holder fills a range. From the offer on, the device alone writes its progress, until
- * {@link #completed} hands that back. The range is then reused.
+ * <p>The token's holder fills a range. From the offer on, the device alone writes its progress,
+ * until {@link #completed} hands that back. The range is then reused.
  */
 abstract class Range<C> extends Padded implements Batch<C> {
   // Written by the token's holder before the offer.
@@ -59,7 +61,12 @@ abstract class Range<C> extends Padded implements Batch<C> {
   abstract void giveBack();
 
   /** Fills the range with commands, or else with one timestamp or one wait for a source. */
-  final void fill(QueueState<C> queue, Epoch epoch, long start, long end, @Nullable Stamp stamp,
+  final void fill(
+      QueueState<C> queue,
+      Epoch epoch,
+      long start,
+      long end,
+      @Nullable Stamp stamp,
       @Nullable Point source) {
     this.queue = queue;
     this.epoch = epoch;
@@ -180,9 +187,13 @@ abstract class Range<C> extends Padded implements Batch<C> {
   public final void completed() {
     requireOpen();
     beforeCompletion();
-    if (stamp != null && !stamp.isSet() && !stamp.hasFailed() && !epoch().isStopped()
+    if (stamp != null
+        && !stamp.isSet()
+        && !stamp.hasFailed()
+        && !epoch().isStopped()
         && !epoch().skips(start)) {
-      throw new IllegalStateException("the device completed a timestamp batch without calling stamped()");
+      throw new IllegalStateException(
+          "the device completed a timestamp batch without calling stamped()");
     }
     if (track != null && taken() > 0) {
       track.completed(dispatchedAt, start, taken());

@@ -1,6 +1,7 @@
 package dev.fenceline.executor.core;
-import dev.fenceline.queues.MpscStack;
+
 import dev.fenceline.queues.IntrusiveList;
+import dev.fenceline.queues.MpscStack;
 import java.util.ArrayDeque;
 import java.util.function.LongSupplier;
 

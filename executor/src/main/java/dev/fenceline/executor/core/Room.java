@@ -26,7 +26,8 @@ final class Room {
   /** Whether the last wait outlasted its patience, so that yielding would only burn a core. */
   private boolean drainsSlowly;
 
-  Room(QueueControl<?> control) { this.queue = control.state;
+  Room(QueueControl<?> control) {
+    this.queue = control.state;
     this.control = control;
   }
 

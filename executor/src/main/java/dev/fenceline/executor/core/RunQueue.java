@@ -1,22 +1,24 @@
 package dev.fenceline.executor.core;
-import dev.fenceline.queues.Padded;
+
 import dev.fenceline.queues.IntrusiveList;
+import dev.fenceline.queues.Link;
+import dev.fenceline.queues.Padded;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The queues of one priority that can use a turn, in order. A host device takes them one at a time,
  * and a driver in rounds. For the token's holder only.
  *
- * <p>It is a ring in which each queue knows its place, and leaves a gap if it is removed. Links in the
- * queues would cost more, for the reason that {@link dev.fenceline.queues.Inbox} gives.
+ * <p>It is a ring in which each queue knows its place, and leaves a gap if it is removed. Links in
+ * the queues would cost more, for the reason that {@link dev.fenceline.queues.Inbox} gives.
  */
-final class RunQueue<C> extends Padded {
+final class RunQueue<Q extends RunQueue.Node> extends Padded {
   private static final int SMALLEST = 16;
 
   /** Queues whose credit has come back. They go behind those that arrive before the next round. */
-  private final IntrusiveList<ScheduledQueue<C>> recharged = new IntrusiveList<>();
+  private final IntrusiveList<Q> recharged = new IntrusiveList<>();
 
-  private @Nullable ScheduledQueue<C>[] ring = newRing(SMALLEST);
+  private @Nullable Q[] ring = newRing(SMALLEST);
   private int head;
   private int tail;
 
@@ -30,14 +32,14 @@ final class RunQueue<C> extends Padded {
     return size == 0 && recharged.isEmpty();
   }
 
-  void enlist(ScheduledQueue<C> queue) {
+  void enlist(Q queue) {
     if (!queue.isEnlisted) {
       queue.isEnlisted = true;
       addLast(queue);
     }
   }
 
-  void enlistRecharged(ScheduledQueue<C> queue) {
+  void enlistRecharged(Q queue) {
     if (!queue.isEnlisted) {
       queue.isEnlisted = true;
       queue.unlink();
@@ -46,7 +48,7 @@ final class RunQueue<C> extends Padded {
   }
 
   /** Takes a queue out of this, or out of any list that it is linked in. */
-  void remove(ScheduledQueue<C> queue) {
+  void remove(Q queue) {
     if (queue.isEnlisted && !queue.isLinked()) {
       ring[indexOf(queue.place)] = null;
       size--;
@@ -55,45 +57,48 @@ final class RunQueue<C> extends Padded {
     queue.unlink();
   }
 
-  @Nullable ScheduledQueue<C> poll() {
+  @Nullable Q poll() {
     return pollBefore(tail);
   }
 
   /** A queue that is enlisted from now on waits for the next round. */
   void beginRound() {
-    for (ScheduledQueue<C> queue = recharged.poll(); queue != null; queue = recharged.poll()) {
+    for (Q queue = recharged.poll(); queue != null; queue = recharged.poll()) {
       addLast(queue);
     }
     roundEnd = tail;
   }
 
-  @Nullable ScheduledQueue<C> nextInRound() {
+  @Nullable Q nextInRound() {
     return pollBefore(roundEnd);
   }
 
-  /** For an enlisted queue that has missed its turn. It goes first next time, so that it cannot starve. */
-  void moveToFront(ScheduledQueue<C> queue) {
+  /**
+   * For an enlisted queue that has missed its turn. It goes first next time, so that it cannot
+   * starve.
+   */
+  void moveToFront(Q queue) {
     remove(queue);
     queue.isEnlisted = true;
     makeRoom();
     put(--head, queue);
   }
 
-  private void addLast(ScheduledQueue<C> queue) {
+  private void addLast(Q queue) {
     queue.unlink();
     makeRoom();
     put(tail++, queue);
   }
 
-  private void put(int place, ScheduledQueue<C> queue) {
+  private void put(int place, Q queue) {
     queue.place = place;
     ring[indexOf(place)] = queue;
     size++;
   }
 
-  private @Nullable ScheduledQueue<C> pollBefore(int end) {
+  private @Nullable Q pollBefore(int end) {
     while (end - head > 0) {
-      ScheduledQueue<C> queue = ring[indexOf(head++)];
+      Q queue = ring[indexOf(head++)];
       if (queue != null) {
         remove(queue);
         return queue;
@@ -107,7 +112,7 @@ final class RunQueue<C> extends Padded {
     if (tail - head < ring.length) {
       return;
     }
-    @Nullable ScheduledQueue<C>[] old = ring;
+    @Nullable Q[] old = ring;
     if (2 * size > old.length) {
       ring = newRing(2 * old.length);
     }
@@ -117,7 +122,7 @@ final class RunQueue<C> extends Padded {
     roundEnd = head;
     size = 0;
     for (int place = head; place != oldTail; place++) {
-      ScheduledQueue<C> queue = old[place & (old.length - 1)];
+      Q queue = old[place & (old.length - 1)];
       old[place & (old.length - 1)] = null;
       if (queue != null) {
         put(tail++, queue);
@@ -134,7 +139,13 @@ final class RunQueue<C> extends Padded {
   }
 
   @SuppressWarnings("unchecked") // It is empty.
-  private static <C> @Nullable ScheduledQueue<C>[] newRing(int length) {
-    return (ScheduledQueue<C>[]) new ScheduledQueue<?>[length];
+  private @Nullable Q[] newRing(int length) {
+    return (Q[]) new Node[length];
+  }
+
+  /** A queue's place. One that is enlisted is either in the ring or linked among the recharged. */
+  static class Node extends Link {
+    boolean isEnlisted;
+    int place;
   }
 }

@@ -1,22 +1,22 @@
 package dev.fenceline.executor.core;
+
 import dev.fenceline.device.Trait;
 import dev.fenceline.executor.core.QueueSettings.Mode;
-import dev.fenceline.queues.Link;
-import org.jspecify.annotations.Nullable;
 import dev.fenceline.executor.event.Leaf;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far the dispatcher has got with one queue. In each turn it walks the queue's slots: it passes
- * over waits that are met, steps that are due and commands that are skipped, and stops at a range of
- * commands. A subclass gives that range to its kind of device. For the token's holder only, unless
- * stated.
+ * over waits that are met, steps that are due and commands that are skipped, and stops at a range
+ * of commands. A subclass gives that range to its kind of device. For the token's holder only,
+ * unless stated.
  *
- * <p>It works towards a <em>horizon</em>, a tail that it has read, and reads the next only on reaching
- * it. A range also ends at each directive, each epoch and each recorded point, so that no event has
- * to wait for a command that it does not cover.
+ * <p>It works towards a <em>horizon</em>, a tail that it has read, and reads the next only on
+ * reaching it. A range also ends at each directive, each epoch and each recorded point, so that no
+ * event has to wait for a command that it does not cover.
  */
-abstract class ScheduledQueue<C> extends Link {
- private static final Stop[] STOPS = Stop.values();
+abstract class ScheduledQueue<C> extends RunQueue.Node {
+  private static final Stop[] STOPS = Stop.values();
 
   final QueueControl<C> control;
   final QueueState<C> queue;
@@ -24,7 +24,7 @@ abstract class ScheduledQueue<C> extends Link {
   final Dispatcher<C> dispatcher;
   final Scheduler<C> scheduler;
   final boolean high;
- final int maxInFlight;
+  final int maxInFlight;
 
   /** The slots before this have gone to the device, or have been passed over. */
   long position;
@@ -36,7 +36,7 @@ abstract class ScheduledQueue<C> extends Link {
   long stamp;
 
   /** An ordinal, since the collector would rescan this object after each store of a reference. */
- private byte lastStop = (byte) Stop.CAUGHT_UP.ordinal();
+  private byte lastStop;
 
   /**
    * Any thread may read it. Its store precedes the search for marks, and pairs with a recorder that
@@ -46,10 +46,10 @@ abstract class ScheduledQueue<C> extends Link {
 
   // Its place in the scheduler.
   boolean isWatched;
-  boolean isEnlisted;
+
   boolean isUrgent;
   boolean hasHadATurn;
- int place;
+
   BlockedQueues.@Nullable Entry<C> blocked;
 
   // Most queues never need these two, so each is made at its first use.
@@ -69,9 +69,10 @@ abstract class ScheduledQueue<C> extends Link {
     this.scheduler = dispatcher.scheduler;
     this.high = queue.settings.is(Mode.HIGH_PRIORITY);
     this.maxInFlight = queue.settings.maxInFlight();
- this.link = queue.epochs.oldest();
+    this.link = queue.epochs.oldest();
     this.position = queue.firstPosition;
     this.horizon = position;
+    setLastStop(Stop.CAUGHT_UP);
   }
 
   /** Any thread: the position, as of the last turn that has ended. */
@@ -111,9 +112,14 @@ abstract class ScheduledQueue<C> extends Link {
   }
 
   /** Why its last turn ended. */
-  final Stop lastStop() { return STOPS[lastStop]; }
+  final Stop lastStop() {
+    return STOPS[lastStop];
+  }
 
-  final Stop endTurn(Stop stop) { lastStop = (byte) stop.ordinal(); return stop; }
+  @SuppressWarnings("EnumOrdinal") // It never leaves this object.
+  final void setLastStop(Stop stop) {
+    lastStop = (byte) stop.ordinal();
+  }
 
   /** How many slots the last horizon brought. */
   final int lastFetched() {
@@ -171,7 +177,7 @@ abstract class ScheduledQueue<C> extends Link {
     if (watch != null) {
       watch.stop();
     }
-    lastStop = (byte) Stop.CAUGHT_UP.ordinal(); // Its claims may ask what holds it, as this turn takes in others.
+    setLastStop(Stop.CAUGHT_UP); // Its claims may ask what holds it, as this turn takes in others.
     Stop stop = advanceToHorizon(maySubmit);
     if (stop == Stop.CAUGHT_UP && wantsNextHorizon() && readHorizon()) {
       stop = advanceToHorizon(maySubmit);
@@ -270,10 +276,15 @@ abstract class ScheduledQueue<C> extends Link {
       lastMet = position;
       queue.meter.track.met(position, directive.note());
     }
-    return directive instanceof Wait wait ? meetWait(wait, maySubmit) : meetStep((HostStep) directive);
+    return directive instanceof Wait wait
+        ? meetWait(wait, maySubmit)
+        : meetStep((HostStep) directive);
   }
 
-  /** A device that is not in order cannot tell when a queue's earlier work has ended, so the host does. */
+  /**
+   * A device that is not in order cannot tell when a queue's earlier work has ended, so the host
+   * does.
+   */
   private @Nullable Stop meetStamp(Stamp timestamp, boolean maySubmit) {
     if (link.epoch.skips(position)) {
       passDirective();
@@ -312,7 +323,9 @@ abstract class ScheduledQueue<C> extends Link {
       passDirective();
       return null;
     }
-    return wait.source() instanceof QueuePoint source && !epoch.skips(position) && !source.isComplete()
+    return wait.source() instanceof QueuePoint source
+            && !epoch.skips(position)
+            && !source.isComplete()
         ? routeWait(wait, source, maySubmit)
         : holdAt(wait);
   }

@@ -1,13 +1,15 @@
 package dev.fenceline.executor.core;
+
 import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.MpscStack;
 import dev.fenceline.queues.Padded;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses which queue of one hardware queue has the next turn. It keeps lists of only those that can
- * use a turn, so an idle queue, a held one, one that is out of credit and one that is behind a claim
- * cost nothing. Other threads post to its lock-free lists. All its methods are for the token's holder.
+ * Chooses which queue of one hardware queue has the next turn. It keeps lists of only those that
+ * can use a turn, so an idle queue, a held one, one that is out of credit and one that is behind a
+ * claim cost nothing. Other threads post to its lock-free lists. All its methods are for the
+ * token's holder.
  */
 final class Scheduler<C> extends Padded {
   /** A queue with this many commands left cares for throughput more than for its next turn. */
@@ -16,8 +18,8 @@ final class Scheduler<C> extends Padded {
   final MpscStack<QueueControl<C>> alerts = new MpscStack<>();
   final Claims<C> claims = new Claims<>();
   final PriorityQuota quota;
-  final RunQueue<C> high = new RunQueue<>();
-  final RunQueue<C> normal = new RunQueue<>();
+  final RunQueue<ScheduledQueue<C>> high = new RunQueue<>();
+  final RunQueue<ScheduledQueue<C>> normal = new RunQueue<>();
 
   private final Arrivals<C> arrivals;
   private final IntrusiveList<QueueControl<C>> alerted = new IntrusiveList<>();
@@ -116,7 +118,7 @@ final class Scheduler<C> extends Padded {
     }
   }
 
-  RunQueue<C> runQueueOf(ScheduledQueue<C> queue) {
+  RunQueue<ScheduledQueue<C>> runQueueOf(ScheduledQueue<C> queue) {
     return queue.high ? high : normal;
   }
 
@@ -133,7 +135,10 @@ final class Scheduler<C> extends Padded {
   /** A queue that has just given the device work stays listed, since more is likely to follow. */
   private void onCaughtUp(ScheduledQueue<C> queue, boolean hasSubmitted) {
     if (queue.queue.isFinished()) {
-      suspend(queue); if (queue.tryWatchForGood()) { queue.control.finish(); }
+      suspend(queue);
+      if (queue.tryWatchForGood()) {
+        queue.control.finish();
+      }
     } else if (hasSubmitted || !queue.tryStopWatching()) {
       madeProgress = true;
       enlist(queue);

@@ -2,10 +2,10 @@ package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.trace.Pause;
-import dev.fenceline.executor.event.Role;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.ManagedBlocking;
 import java.util.concurrent.TimeUnit;
@@ -13,7 +13,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The producers' side of a shared queue. With room, adding is lock-free: see {@link MultiProducerRing}.
+ * The producers' side of a shared queue. With room, adding is lock-free: see {@link
+ * MultiProducerRing}.
  *
  * <p>Producers that find the queue full line up at a turnstile, and only the first waits for room.
  * So a free slot wakes one thread however many are blocked, and those that come to wait leave it to
@@ -33,7 +34,8 @@ final class SharedProducer<C> extends Producer<C> {
   /** The slots that the first blocked producer needs. Written under the turnstile. */
   private volatile int reserved;
 
-  SharedProducer(QueueControl<C> control, MultiProducerRing<C> ring) { super(control.state);
+  SharedProducer(QueueControl<C> control, MultiProducerRing<C> ring) {
+    super(control.state);
     this.ring = ring;
     this.control = control;
     this.posting = control.dispatcher.arrivals.posting;

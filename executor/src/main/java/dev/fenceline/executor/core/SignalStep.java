@@ -3,13 +3,13 @@ package dev.fenceline.executor.core;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.CommandFailedException;
-import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.event.CoveredWork;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.LinePoint;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.trace.Note;
 import dev.fenceline.queues.Text;
 import java.util.List;

@@ -1,8 +1,9 @@
 package dev.fenceline.executor.core;
-import java.util.List;
-import dev.fenceline.queues.SlotRing;
-import org.jspecify.annotations.Nullable;
+
 import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.SlotRing;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ring of a queue that one thread owns. Adding a slot is a plain store of the command and a
@@ -33,7 +34,9 @@ final class SingleProducerRing<C> extends SingleProducerRingFields<C> {
         return false;
       }
       SlotRing.Segment segment = slots.segmentAt(tail);
- if (array != segment.slots) { array = segment.slots; }
+      if (array != segment.slots) {
+        array = segment.slots;
+      }
       limit = segment.end();
     }
     return true;
@@ -43,7 +46,7 @@ final class SingleProducerRing<C> extends SingleProducerRingFields<C> {
   boolean append(@Nullable C command) {
     long position = tail;
     @Nullable Object[] into = array;
- into[SlotRing.indexIn(into, position)] = command;
+    into[SlotRing.indexIn(into, position)] = command;
     tail = position + 1;
     return permit != null;
   }
@@ -79,7 +82,8 @@ final class SingleProducerRing<C> extends SingleProducerRingFields<C> {
   /** It needs no ordering, since an owner that races with it is refused whichever array it uses. */
   @Override
   void release() {
-    super.release(); array = slots.segmentAt(0).slots;
+    super.release();
+    array = slots.segmentAt(0).slots;
   }
 }
 
@@ -87,13 +91,13 @@ final class SingleProducerRing<C> extends SingleProducerRingFields<C> {
 abstract class SingleProducerRingFields<C> extends CommandRing<C> {
   private static final Object[] NO_SLOTS = {};
 
- final Counter consumed;
+  final Counter consumed;
 
- /** The owner grants it to itself, and any thread clears it. */
+  /** The owner grants it to itself, and any thread clears it. */
   volatile @Nullable Thread permit;
 
   // The tail's segment, and its end. They are the owner's own, until the ring is released.
- @Nullable Object[] array = NO_SLOTS;
+  @Nullable Object[] array = NO_SLOTS;
   long limit;
 
   SingleProducerRingFields(int capacity, long firstPosition, Counter consumed) {

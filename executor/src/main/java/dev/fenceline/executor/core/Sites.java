@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where each unsettled slot of a queue was added from, if the queue records that. */
 public final class Sites {
- private static final Sites NONE = new Sites(null);
+  private static final Sites NONE = new Sites(null);
 
   /**
    * The owner stores a site before it publishes the slot, and on a shared queue the token's holder
@@ -19,9 +19,13 @@ public final class Sites {
    */
   private volatile long end;
 
-  private Sites(@Nullable AtomicReferenceArray<@Nullable EnqueueSite> ring) { this.ring = ring; }
+  private Sites(@Nullable AtomicReferenceArray<@Nullable EnqueueSite> ring) {
+    this.ring = ring;
+  }
 
-  static Sites of(int capacity, boolean records) { return records ? new Sites(new AtomicReferenceArray<>(capacity)) : NONE; }
+  static Sites of(int capacity, boolean records) {
+    return records ? new Sites(new AtomicReferenceArray<>(capacity)) : NONE;
+  }
 
   /** Null also for a slot that has been reused, as a timed device allows before it settles. */
   public @Nullable EnqueueSite at(long position) {
@@ -33,7 +37,11 @@ public final class Sites {
     return position < end - ring.length() ? null : site;
   }
 
-  void release() { if (ring != null) { ring = null; } }
+  void release() {
+    if (ring != null) {
+      ring = null;
+    }
+  }
 
   void set(long start, int slots, @Nullable EnqueueSite site) {
     AtomicReferenceArray<@Nullable EnqueueSite> ring = this.ring;

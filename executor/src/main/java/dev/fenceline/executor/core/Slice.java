@@ -1,16 +1,17 @@
 package dev.fenceline.executor.core;
-import dev.fenceline.queues.PaddedLong;
+
 import dev.fenceline.device.Signal;
-import org.jspecify.annotations.Nullable;
+import dev.fenceline.queues.PaddedLong;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One queue's turn on a host device. It can pause between any two commands. It first gives its grant
- * back, and does not pause if a cancel or an abort has frozen that grant.
+ * One queue's turn on a host device. It can pause between any two commands. It first gives its
+ * grant back, and does not pause if a cancel or an abort has frozen that grant.
  *
- * <p>Reading the clock costs as much as a short command. So a slice reads it after each command only
- * while an urgent queue waits, and otherwise once for each grant. Its first grant is of one command,
- * and its grants grow only while they are quick.
+ * <p>Reading the clock costs as much as a short command. So a slice reads it after each command
+ * only while an urgent queue waits, and otherwise once for each grant. Its first grant is of one
+ * command, and its grants grow only while they are quick.
  */
 final class Slice<C> extends Range<C> {
   /** With the command that overruns it, this stays within two commands or 20 µs. */
@@ -40,7 +41,13 @@ final class Slice<C> extends Range<C> {
     this.clock = runner.context.clock();
   }
 
-  void start(QueueState<C> queue, Epoch epoch, long start, long end, @Nullable Stamp stamp, int maxInFlight) {
+  void start(
+      QueueState<C> queue,
+      Epoch epoch,
+      long start,
+      long end,
+      @Nullable Stamp stamp,
+      int maxInFlight) {
     fill(queue, epoch, start, end, stamp, null);
     largestGrant = Math.max(1, Math.min(LARGEST_GRANT, maxInFlight / Window.GRANTS_PER_WINDOW));
     grantSize = 1;

@@ -1,8 +1,9 @@
 package dev.fenceline.executor.core;
-import java.lang.invoke.VarHandle;
-import java.lang.invoke.MethodHandles;
-import org.jspecify.annotations.Nullable;
+
 import dev.fenceline.queues.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A queue on a host device. It has at most one unfinished range, its <em>slice</em>.
@@ -15,9 +16,9 @@ import dev.fenceline.queues.Handles;
  *    paused --(cancelled, aborted or failed)---------------+
  * </pre>
  *
- * <p>A paused slice has settled what it ran, and the queue keeps the rest, so no position ever moves
- * back. Meanwhile the queue still passes over the waits and skipped slots behind its slice. Those
- * settle with it. For the token's holder only, unless stated.
+ * <p>A paused slice has settled what it ran, and the queue keeps the rest, so no position ever
+ * moves back. Meanwhile the queue still passes over the waits and skipped slots behind its slice.
+ * Those settle with it. For the token's holder only, unless stated.
  */
 final class SlicedQueue<C> extends ScheduledQueue<C> {
   private static final VarHandle SUBMITTED =
@@ -40,12 +41,11 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
   long after1, after2, after3, after4, after5, after6, after7;
 
   private final HostRunner<C> runner;
-  
 
   SlicedQueue(QueueControl<C> control, HostRunner<C> runner) {
     super(control, runner);
     this.runner = runner;
-    
+
     this.submitted = position;
   }
 
@@ -71,7 +71,8 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
     if (stop == Stop.HELD) {
       reportSkippedSteps();
     }
-    return endTurn(isRunning() ? Stop.RUNNING : ofSlice != null ? ofSlice : stop);
+    setLastStop(isRunning() ? Stop.RUNNING : ofSlice != null ? ofSlice : stop);
+    return lastStop();
   }
 
   /** Whether all that it knows of has settled, and its next turn could find only commands. */
@@ -79,7 +80,10 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
     return position == horizon && !hasSlice() && expectsOnlyCommands();
   }
 
-  /** Reading the tail as a slice starts would always find a few more commands, so nothing would linger. */
+  /**
+   * Reading the tail as a slice starts would always find a few more commands, so nothing would
+   * linger.
+   */
   @Override
   boolean wantsNextHorizon() {
     return !isRunning() || !expectsOnlyCommands();
@@ -103,10 +107,10 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
   }
 
   /**
-   * An exclusive queue defers each wait for one turn, while the device's thread spins on the source.
-   * Most sources in a chain settle by then. Otherwise the source's thread would have to tidy this
-   * dispatcher, and move all its state from core to core at every hop. A signal must fail as soon as
-   * the source does, so a wait with a step behind it is never deferred.
+   * An exclusive queue defers each wait for one turn, while the device's thread spins on the
+   * source. Most sources in a chain settle by then. Otherwise the source's thread would have to
+   * tidy this dispatcher, and move all its state from core to core at every hop. A signal must fail
+   * as soon as the source does, so a wait with a step behind it is never deferred.
    */
   @Override
   Stop routeWait(Wait wait, QueuePoint source, boolean maySubmit) {

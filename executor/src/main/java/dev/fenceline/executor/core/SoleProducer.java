@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The owner's side of a queue that is not shared.
  *
- * <p>With the permit of its {@link SingleProducerRing}, the owner only appends. Without it, the owner
- * checks that the queue is open and has not failed, before the append and again after it.
+ * <p>With the permit of its {@link SingleProducerRing}, the owner only appends. Without it, the
+ * owner checks that the queue is open and has not failed, before the append and again after it.
  */
 final class SoleProducer<C> extends Producer<C> {
   private final SingleProducerRing<C> ring;
@@ -25,7 +25,9 @@ final class SoleProducer<C> extends Producer<C> {
   /** The owner's own. */
   private @Nullable BatchBuffer<C> spareBuffer;
 
-  SoleProducer(QueueControl<C> control) { super(control.state); this.ring = (SingleProducerRing<C>) queue.ring;
+  SoleProducer(QueueControl<C> control) {
+    super(control.state);
+    this.ring = (SingleProducerRing<C>) queue.ring;
     this.control = control;
     this.room = new Room(control);
   }
@@ -71,12 +73,13 @@ final class SoleProducer<C> extends Producer<C> {
     }
     FailureCount failureCount = queue.faults.openFailureCount();
     queue.describe(ring.tail, entry);
- afterAppending(entry.directive() == null ? ring.appendAll(entry.commands()) : ring.append(null), entry.slots());
+    afterAppending(
+        entry.directive() == null ? ring.appendAll(entry.commands()) : ring.append(null),
+        entry.slots());
     if (entry.directive() instanceof HostStep) {
       control.alert(); // It needs no device, and must not wait for a turn on one.
     }
-    return new Receipt(
-        queue.epochs.current(), failureCount, ring.tail - entry.slots(), ring.tail);
+    return new Receipt(queue.epochs.current(), failureCount, ring.tail - entry.slots(), ring.tail);
   }
 
   @Override
@@ -122,16 +125,22 @@ final class SoleProducer<C> extends Producer<C> {
       claimOwnership();
     }
     // Room comes before the seal, so that no slot is written which an abort has emptied.
-    boolean hasRoom = ring.tryReserve(slots); if (queue.isDisturbed()) {
+    boolean hasRoom = ring.tryReserve(slots);
+    if (queue.isDisturbed()) {
       recover(hasRoom);
     }
     return hasRoom;
   }
 
   private void afterAppending(boolean hasPermit, int slots) {
- if (hasPermit) { ring.announce(); } else { followUp(slots); } }
+    if (hasPermit) {
+      ring.announce();
+    } else {
+      followUp(slots);
+    }
+  }
 
-/** After slots were added without the permit: tells whoever may have missed them. */
+  /** After slots were added without the permit: tells whoever may have missed them. */
   private void followUp(int slots) {
     long end = ring.tail;
     if (end > queue.closing.limit()) {

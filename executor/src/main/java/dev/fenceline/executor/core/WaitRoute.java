@@ -1,10 +1,8 @@
 package dev.fenceline.executor.core;
 
-import dev.fenceline.device.Signal;
 import dev.fenceline.device.Trait;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Where a wait is carried out. Every route but the first needs its source submitted first. */
 enum WaitRoute {

@@ -77,7 +77,7 @@ final class Window {
     if (timedBatch > 0) {
       return timedBatch;
     }
-    
+
     if (spent == 0 && now - refundedAt > STALE_NANOS) {
       size = clamp(0);
       sizeAlone = now - refundedAt > ALONE_STALE_NANOS ? 0 : sizeAlone;

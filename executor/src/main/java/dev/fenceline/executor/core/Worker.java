@@ -76,7 +76,7 @@ public final class Worker {
    */
   public Runnable addTimer(LongSupplier timer) {
     Post post = newPost(timer::getAsLong);
-post.woken = false;
+    post.woken = false;
     return post::wake;
   }
 

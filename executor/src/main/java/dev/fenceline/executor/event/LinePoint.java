@@ -2,8 +2,8 @@ package dev.fenceline.executor.event;
 
 import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.trace.Meter;
 import dev.fenceline.executor.trace.Mark;
+import dev.fenceline.executor.trace.Meter;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Waiter;

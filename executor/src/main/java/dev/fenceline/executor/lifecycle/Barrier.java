@@ -1,11 +1,11 @@
 package dev.fenceline.executor.lifecycle;
 
 import dev.fenceline.executor.core.Claim;
-import dev.fenceline.executor.event.AllOf;
-import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueuePoint;
+import dev.fenceline.executor.event.AllOf;
 import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.Point;
 import dev.fenceline.queues.Deadline;
 import java.util.ArrayList;
 import java.util.List;

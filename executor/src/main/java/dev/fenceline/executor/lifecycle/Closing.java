@@ -1,10 +1,10 @@
 package dev.fenceline.executor.lifecycle;
 
 import dev.fenceline.executor.core.FastForward;
-import dev.fenceline.executor.event.LinePoint;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.LinePoint;
 import dev.fenceline.executor.monitor.Drain;
 import dev.fenceline.executor.monitor.QuiescenceDetector;
 import dev.fenceline.queues.Deadline;

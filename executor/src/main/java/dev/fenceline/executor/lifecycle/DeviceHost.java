@@ -1,12 +1,11 @@
 package dev.fenceline.executor.lifecycle;
-import dev.fenceline.executor.core.DriverFeeder;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.executor.core.Dispatcher;
+import dev.fenceline.executor.core.DriverFeeder;
 import dev.fenceline.executor.event.Blocking;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.event.StackSpace;
@@ -86,7 +85,8 @@ final class DeviceHost<C> implements Host {
     StackSpace.require();
     Blocking.requireAllowed("a call that steps the device", "make it from a thread of your own");
     return !dispatchers.isEmpty()
-        && dispatchers.get(hardwareQueue) instanceof DriverFeeder<C> feeder && feeder.step(() -> true, move, settings.parker());
+        && dispatchers.get(hardwareQueue) instanceof DriverFeeder<C> feeder
+        && feeder.step(() -> true, move, settings.parker());
   }
 
   @Override

@@ -18,9 +18,9 @@ public final class DeviceRules {
     require(traits, Trait.STEPPED, Trait.TIMED);
     exclude(traits, Trait.SUBMIT_MAY_BLOCK, Trait.CALLER_DISPATCH);
     exclude(traits, Trait.RUNS_INLINE, Trait.CALLER_DISPATCH);
-exclude(traits, Trait.RUNS_INLINE, Trait.SUBMIT_MAY_BLOCK);
-exclude(traits, Trait.RUNS_INLINE, Trait.DEVICE_WAITS);
-exclude(traits, Trait.TIMED, Trait.IN_ORDER);
+    exclude(traits, Trait.RUNS_INLINE, Trait.SUBMIT_MAY_BLOCK);
+    exclude(traits, Trait.RUNS_INLINE, Trait.DEVICE_WAITS);
+    exclude(traits, Trait.TIMED, Trait.IN_ORDER);
     exclude(traits, Trait.TIMED, Trait.SUBMIT_MAY_BLOCK);
     return traits;
   }

@@ -1,43 +1,41 @@
 package dev.fenceline.executor.lifecycle;
-import dev.fenceline.executor.core.DriverFeeder;
-import dev.fenceline.executor.core.HostRunner;
-import java.util.ArrayList;
 
 import dev.fenceline.device.Device;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
 import dev.fenceline.device.clock.ClockDomain;
-import dev.fenceline.executor.core.FastForward;
-import dev.fenceline.executor.core.Dispatcher;
 import dev.fenceline.executor.core.DispatchContext;
+import dev.fenceline.executor.core.Dispatcher;
+import dev.fenceline.executor.core.DriverFeeder;
+import dev.fenceline.executor.core.FastForward;
+import dev.fenceline.executor.core.HostRunner;
+import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.QueuePoint;
+import dev.fenceline.executor.core.QueueSettings;
+import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.Worker;
+import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.failure.MemoryReserve;
 import dev.fenceline.executor.failure.UnreportedFailures;
-import dev.fenceline.executor.core.QueueControl;
-import dev.fenceline.executor.monitor.Lease;
-import dev.fenceline.executor.core.QueuePoint;
-import dev.fenceline.executor.core.QueueSettings;
-import dev.fenceline.executor.core.QueueSettings.Mode;
-import dev.fenceline.executor.core.QueueState;
-import dev.fenceline.executor.event.Blocking;
-import dev.fenceline.executor.event.FutureCompleter;
-import dev.fenceline.executor.trace.Origin;
 import dev.fenceline.executor.monitor.Drain;
 import dev.fenceline.executor.monitor.Dump;
+import dev.fenceline.executor.monitor.Lease;
+import dev.fenceline.executor.trace.Origin;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Deadline;
-import dev.fenceline.queues.Spin;
 import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +84,10 @@ public final class Engine<C> {
     this.registry = new Registry<>(device, settings, futures, traced, this::file);
     this.workerPool =
         new WorkerPool(
-            workers, traits.contains(Trait.RUNS_INLINE) ? hardwareQueues : 0, traits.contains(Trait.SUBMIT_MAY_BLOCK), settings,
+            workers,
+            traits.contains(Trait.RUNS_INLINE) ? hardwareQueues : 0,
+            traits.contains(Trait.SUBMIT_MAY_BLOCK),
+            settings,
             host,
             this::finishLoss,
             this::closeDevice);
@@ -122,7 +123,7 @@ public final class Engine<C> {
 
   public void startWorkers() {
     workerPool.start();
-try {
+    try {
       monitors.start(host);
     } catch (RuntimeException | Error e) {
       abort();
@@ -139,7 +140,9 @@ try {
   }
 
   /** The workers and the pollers, without the threads of a host device. */
-  public List<Worker> workers() { return workerPool.workersAndPollers(); }
+  public List<Worker> workers() {
+    return workerPool.workersAndPollers();
+  }
 
   public Dispatcher<C> dispatcher(int hardwareQueue) {
     return host.dispatchers().get(hardwareQueue);
@@ -282,7 +285,12 @@ try {
       Worker worker = workerPool.workerFor(i);
       dispatchers.add(
           traits.contains(Trait.RUNS_INLINE)
-              ? new HostRunner<>(hardware.get(i), workerPool.deviceThreadFor(i), worker, context, settings.parker())
+              ? new HostRunner<>(
+                  hardware.get(i),
+                  workerPool.deviceThreadFor(i),
+                  worker,
+                  context,
+                  settings.parker())
               : new DriverFeeder<>(i, hardware.get(i), worker, workerPool.pollerFor(i), context));
     }
     host.connect(dispatchers);
@@ -328,7 +336,7 @@ try {
   }
 
   /** Any thread. */
- public void stopThreads() {
+  public void stopThreads() {
     workerPool.stop();
     monitors.stop(termination.loss());
     futures.relay.shutDown();

@@ -1,8 +1,8 @@
 package dev.fenceline.executor.lifecycle;
 
 import dev.fenceline.executor.monitor.Rescuer;
-import dev.fenceline.executor.trace.Recorder;
 import dev.fenceline.executor.monitor.StallWatch;
+import dev.fenceline.executor.trace.Recorder;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package dev.fenceline.executor.lifecycle;
 
-import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.event.LinePoint;
 import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.event.LinePoint;
+import dev.fenceline.executor.event.MonitorThread;
+import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.monitor.Lease;
 import dev.fenceline.executor.monitor.Rescuer;
-import dev.fenceline.executor.core.QueueState;
-import dev.fenceline.executor.event.MonitorThread;
 import dev.fenceline.executor.monitor.StallWatch;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Text;

@@ -1,26 +1,25 @@
 package dev.fenceline.executor.lifecycle;
-import java.util.Map;
-import java.util.HashMap;
 
 import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Device;
-import dev.fenceline.executor.core.FastForward;
 import dev.fenceline.executor.core.Dispatcher;
-import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.FastForward;
 import dev.fenceline.executor.core.Placement;
+import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueSettings;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.trace.Origin;
 import dev.fenceline.queues.Text;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -40,7 +39,7 @@ final class Registry<C> {
   private final FutureCompleter futures;
   private final @Nullable Origin traced;
   private final BiConsumer<QueueState<?>, Failure> file;
-  
+
   /** For each hardware queue, the last exclusive queue that it had. Guarded by the lock. */
   private final Map<Integer, Entry> exclusive = new HashMap<>();
 
@@ -84,7 +83,10 @@ final class Registry<C> {
       forgetDropped();
       Placement placement =
           new Placement(
-              device, place(settings, dispatchers), settings.exclusive(), time.isNeeded() ? time : null);
+              device,
+              place(settings, dispatchers),
+              settings.exclusive(),
+              time.isNeeded() ? time : null);
 
       QueueState<C> state =
           new QueueState<>(
@@ -98,12 +100,15 @@ final class Registry<C> {
               file);
       Dispatcher<C> dispatcher = dispatchers.get(placement.hardwareQueue());
       QueueControl<C> queue = new QueueControl<>(state, dispatcher);
-Entry entry = new Entry(queue, serial++, dispatcher);
+      Entry entry = new Entry(queue, serial++, dispatcher);
       queue.whenFinished(entry);
       dispatcher.onQueueOpened();
-      
+
       queues.put(entry.key, entry);
-      if (settings.exclusive()) { exclusive.put(entry.hardwareQueue, entry); hadExclusive = true; }
+      if (settings.exclusive()) {
+        exclusive.put(entry.hardwareQueue, entry);
+        hadExclusive = true;
+      }
       return queue;
     } finally {
       lock.unlock();
@@ -212,11 +217,16 @@ Entry entry = new Entry(queue, serial++, dispatcher);
     }
 
     /** A finished queue's closer can open another before the completing thread has removed it. */
- @Nullable QueueState<C> unfinished() {
-   QueueControl<C> queue = get();
-   return queue == null || queue.state.isFinished() ? null : queue.state;
- }
+    @Nullable QueueState<C> unfinished() {
+      QueueControl<C> queue = get();
+      return queue == null || queue.state.isFinished() ? null : queue.state;
+    }
 
- @Override public void run() { clear(); queues.remove(key); dispatcher.onQueueRemoved(); }
+    @Override
+    public void run() {
+      clear();
+      queues.remove(key);
+      dispatcher.onQueueRemoved();
+    }
   }
 }

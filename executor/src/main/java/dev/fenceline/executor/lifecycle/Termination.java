@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.Device;
 import dev.fenceline.executor.core.Dispatcher;
+import dev.fenceline.executor.core.UnstartedCommands;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.failure.MemoryReserve;
 import dev.fenceline.executor.failure.UnreportedFailures;
-import dev.fenceline.executor.core.UnstartedCommands;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,24 +1,22 @@
 package dev.fenceline.executor.lifecycle;
-import java.util.ArrayList;
 
 import dev.fenceline.device.Host;
 import dev.fenceline.executor.core.Worker;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
 import dev.fenceline.queues.Uninterruptibly;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An executor's threads that serve its device: the workers, a thread for each hardware queue of a
- * device that runs commands inline, and pollers if the device's calls may block. The pollers outlast
- * the others, since a blocked call may be waiting for a poll. The last of all to end closes the
- * device, so that a driver's context is still bound, and so that no user's thread has to wait for a
- * command that is stuck.
+ * device that runs commands inline, and pollers if the device's calls may block. The pollers
+ * outlast the others, since a blocked call may be waiting for a poll. The last of all to end closes
+ * the device, so that a driver's context is still bound, and so that no user's thread has to wait
+ * for a command that is stuck.
  */
 final class WorkerPool {
   private final List<Worker> deviceThreads;
@@ -36,16 +34,18 @@ final class WorkerPool {
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
   WorkerPool(
-      int size, int deviceThreads, boolean withPollers,
+      int size,
+      int deviceThreads,
+      boolean withPollers,
       Settings settings,
       Host host,
       Runnable beforeLeaving,
       Runnable closeDevice) {
     this.beforeLeaving = beforeLeaving;
     this.deviceThreads = newWorkers(deviceThreads, settings);
- this.workers = newWorkers(size, settings);
- this.pollers = newWorkers(withPollers ? size : 0, settings);
-this.host = host;
+    this.workers = newWorkers(size, settings);
+    this.pollers = newWorkers(withPollers ? size : 0, settings);
+    this.host = host;
     this.closeDevice = closeDevice;
     this.workersLeft = new AtomicInteger(size);
     this.allLeft = new AtomicInteger(deviceThreads + size + pollers.size());
@@ -55,9 +55,11 @@ this.host = host;
     return workers.get(hardwareQueue % workers.size());
   }
 
-  Worker deviceThreadFor(int hardwareQueue) { return deviceThreads.get(hardwareQueue); }
+  Worker deviceThreadFor(int hardwareQueue) {
+    return deviceThreads.get(hardwareQueue);
+  }
 
- @Nullable Worker pollerFor(int hardwareQueue) {
+  @Nullable Worker pollerFor(int hardwareQueue) {
     return pollers.isEmpty() ? null : pollers.get(hardwareQueue);
   }
 

@@ -1,8 +1,8 @@
 package dev.fenceline.executor.monitor;
 
 import dev.fenceline.executor.CommandFailedException;
-import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.failure.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,21 +2,21 @@ package dev.fenceline.executor.monitor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.core.Callback;
+import dev.fenceline.executor.core.Directives.Placed;
 import dev.fenceline.executor.core.FailureRequest;
 import dev.fenceline.executor.core.FastForward;
+import dev.fenceline.executor.core.Placement;
+import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.QueuePoint;
+import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.executor.event.Point;
+import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.failure.EnqueueSite;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FaultKind;
-import dev.fenceline.executor.event.Leaf;
-import dev.fenceline.executor.event.Point;
-import dev.fenceline.executor.core.QueueControl;
-import dev.fenceline.executor.core.Directives.Placed;
-import dev.fenceline.executor.core.Placement;
-import dev.fenceline.executor.core.QueuePoint;
-import dev.fenceline.executor.core.QueueState;
-import dev.fenceline.executor.core.Callback;
-import dev.fenceline.executor.event.Role;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
@@ -223,8 +223,7 @@ public final class Drain<C> {
     holds.forEach(
         (queue, hold) -> {
           if (abandons || hold.isWaitOnATimeline()) {
-            queue.requestFailure(
-                new FailureRequest(stranded(hold), hold.position(), abandons));
+            queue.requestFailure(new FailureRequest(stranded(hold), hold.position(), abandons));
           }
         });
     ticket = NO_TICKET;

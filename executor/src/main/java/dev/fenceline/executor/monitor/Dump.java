@@ -1,12 +1,12 @@
 package dev.fenceline.executor.monitor;
 
-import dev.fenceline.executor.core.PendingBatches;
-import dev.fenceline.executor.failure.EnqueueSite;
-import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.Directives.Placed;
+import dev.fenceline.executor.core.PendingBatches;
+import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.Wait;
+import dev.fenceline.executor.failure.EnqueueSite;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.fenceline.executor.monitor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.event.Leaf;
-import dev.fenceline.executor.event.LinePoint;
+import dev.fenceline.executor.core.Callback;
 import dev.fenceline.executor.core.Directives.Placed;
 import dev.fenceline.executor.core.QueueState;
-import dev.fenceline.executor.core.Callback;
+import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.executor.event.LinePoint;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

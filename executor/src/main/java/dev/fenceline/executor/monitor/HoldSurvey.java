@@ -1,10 +1,10 @@
 package dev.fenceline.executor.monitor;
 
 import dev.fenceline.executor.StallException;
-import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.executor.core.Callback;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueState;
-import dev.fenceline.executor.core.Callback;
+import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.queues.Text;
 import java.util.ArrayList;
 import java.util.Collections;

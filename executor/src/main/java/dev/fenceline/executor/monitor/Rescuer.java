@@ -1,14 +1,14 @@
 package dev.fenceline.executor.monitor;
 
 import dev.fenceline.executor.CommandFailedException;
-import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Log;
-import dev.fenceline.executor.event.Line;
-import dev.fenceline.executor.event.LinePoint;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.event.Line;
+import dev.fenceline.executor.event.LinePoint;
 import dev.fenceline.executor.event.MonitorThread;
 import dev.fenceline.executor.event.Role;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Parker;
 import java.util.Comparator;

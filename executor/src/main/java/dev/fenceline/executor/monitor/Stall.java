@@ -1,8 +1,8 @@
 package dev.fenceline.executor.monitor;
 
 import dev.fenceline.executor.StallException;
-import dev.fenceline.executor.failure.EnqueueSite;
 import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.failure.EnqueueSite;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

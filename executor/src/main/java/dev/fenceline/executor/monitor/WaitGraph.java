@@ -2,11 +2,11 @@ package dev.fenceline.executor.monitor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.core.QueuePoint;
+import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.LinePoint;
-import dev.fenceline.executor.core.QueuePoint;
-import dev.fenceline.executor.core.QueueState;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;

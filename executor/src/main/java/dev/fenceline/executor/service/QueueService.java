@@ -3,12 +3,12 @@ package dev.fenceline.executor.service;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.core.Entry;
+import dev.fenceline.executor.core.MultiProducerRing;
 import dev.fenceline.executor.core.Producer;
 import dev.fenceline.executor.core.QueueControl;
-import dev.fenceline.executor.core.Receipt;
-import dev.fenceline.executor.core.Entry;
 import dev.fenceline.executor.core.QueueState;
-import dev.fenceline.executor.core.MultiProducerRing;
+import dev.fenceline.executor.core.Receipt;
 import dev.fenceline.executor.event.Blocking;
 import dev.fenceline.executor.event.Relay;
 import dev.fenceline.executor.event.StackSpace;

@@ -1,9 +1,9 @@
 package dev.fenceline.executor.trace;
-import org.jspecify.annotations.Nullable;
-import dev.fenceline.queues.PaddedLong;
 
+import dev.fenceline.queues.PaddedLong;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import org.jspecify.annotations.Nullable;
 
 /** The time that threads have spent waiting, summed, with the waits that are still going on. */
 public final class Stopwatch {
@@ -22,7 +22,9 @@ public final class Stopwatch {
   private volatile long brief;
   private volatile Lasting lasting = NONE;
 
-  /** Made and raised by the queue's owner, after each round trip. The release pairs with a reader. */
+  /**
+   * Made and raised by the queue's owner, after each round trip. The release pairs with a reader.
+   */
   private volatile @Nullable PaddedLong ofOwner;
 
   /**
@@ -34,7 +36,7 @@ public final class Stopwatch {
 
   public long nanos() {
     Lasting seen = lasting;
- long owners = ofOwner == null ? 0 : ofOwner.get();
+    long owners = ofOwner == null ? 0 : ofOwner.get();
     return REPORTED.accumulateAndGet(
         this, owners + brief + seen.base + seen.running * System.nanoTime(), Math::max);
   }
@@ -44,7 +46,9 @@ public final class Stopwatch {
     BRIEF.addAndGet(this, nanos);
   }
 
-  /** Like {@link #add}, for the queue's owner alone. It writes to no line that another core reads. */
+  /**
+   * Like {@link #add}, for the queue's owner alone. It writes to no line that another core reads.
+   */
   public void addAsOwner(long nanos) {
     PaddedLong sum = ofOwner;
     if (sum == null) {

@@ -1,4 +1,7 @@
-/** What is measured of a queue: blocked time, latencies, flight recorder events, and a trace with its file. */
+/**
+ * What is measured of a queue: blocked time, latencies, flight recorder events, and a trace with
+ * its file.
+ */
 @NullMarked
 package dev.fenceline.executor.trace;
 

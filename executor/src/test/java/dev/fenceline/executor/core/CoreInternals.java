@@ -1,6 +1,7 @@
 package dev.fenceline.executor.core;
-import java.util.List;
+
 import dev.fenceline.queues.SystemParker;
+import java.util.List;
 
 /** What tests in other packages need of the core. */
 public final class CoreInternals {

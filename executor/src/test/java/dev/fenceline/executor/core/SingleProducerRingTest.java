@@ -1,10 +1,10 @@
 package dev.fenceline.executor.core;
-import dev.fenceline.queues.Counter;
-import java.util.stream.IntStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.queues.Counter;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SingleProducerRingTest {
@@ -15,7 +15,8 @@ class SingleProducerRingTest {
     SingleProducerRing<String> ring = new SingleProducerRing<>(4, 0, consumed);
     ring.grantPermit();
     assertThat(ring.mayAppend()).isTrue();
-    assertThat(CompletableFuture.supplyAsync(ring::mayAppend, task -> new Thread(task).start()).join())
+    assertThat(
+            CompletableFuture.supplyAsync(ring::mayAppend, task -> new Thread(task).start()).join())
         .isFalse();
     assertThat(ring.append("x")).isTrue();
 
@@ -38,6 +39,7 @@ class SingleProducerRingTest {
     consumed.advanceTo(1);
 
     assertThat(ring.mayAppend()).isTrue();
-    assertThat(IntStream.range(0, 20)).allMatch(position -> position.equals(ring.slots.peek(position)));
+    assertThat(IntStream.range(0, 20))
+        .allMatch(position -> position.equals(ring.slots.peek(position)));
   }
 }

@@ -1,6 +1,4 @@
 package dev.fenceline.proofs.architecture;
-import dev.fenceline.executor.core.HostRunner;
-import dev.fenceline.executor.core.DriverFeeder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,7 +8,8 @@ import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
-import dev.fenceline.executor.core.Dispatcher;
+import dev.fenceline.executor.core.DriverFeeder;
+import dev.fenceline.executor.core.HostRunner;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,7 +37,8 @@ class LockFreedomTest {
                 methods(SoftwareQueue.class, "record", "fence", "cancel", "closeAsync"),
                 methods(Timeline.class, "fail"),
                 Stream.of(CLASSES.get(Timeline.class).getMethod("signal", long.class)),
-                methods(HostRunner.class, "step"), methods(DriverFeeder.class, "serve", "wake"),
+                methods(HostRunner.class, "step"),
+                methods(DriverFeeder.class, "serve", "wake"),
                 CLASSES.get("dev.fenceline.executor.core.Range").getMethods().stream())
             .flatMap(methods -> methods)
             .toList();
@@ -52,7 +52,11 @@ class LockFreedomTest {
 
     assertThat(reached.keySet())
         .extracting(CallGraph::nameOf)
-        .contains("SingleProducerRing.append", "MultiProducerRing.tryClaim", "HostQueue.offer", "Waiter.fire");
+        .contains(
+            "SingleProducerRing.append",
+            "MultiProducerRing.tryClaim",
+            "HostQueue.offer",
+            "Waiter.fire");
     assertThat(blocking(reached)).isEmpty();
   }
 

@@ -1,11 +1,10 @@
 package dev.fenceline.proofs.interleavings;
-import dev.fenceline.device.host.HostDevice;
 
 import dev.fenceline.device.Device;
 import dev.fenceline.device.IdlePolicy;
+import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.WorkExecutor;
-import dev.fenceline.executor.core.Worker;
 import dev.fenceline.executor.lifecycle.Engine;
 import dev.fenceline.executor.lifecycle.Settings;
 import dev.fenceline.proofs.PermitParker;

@@ -2,8 +2,8 @@ package dev.fenceline.proofs.interleavings;
 
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
-import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.event.Relay;
+import dev.fenceline.executor.failure.Log;
 import dev.fenceline.proofs.QuietLog;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,7 +33,8 @@ public final class Explorer {
   private static final String[] CONFINED = {
     "dev.fenceline.queues.IntrusiveList",
     "dev.fenceline.executor.event.StackSpace",
-    "dev.fenceline.executor.core.Window", "dev.fenceline.executor.core.RunQueue",
+    "dev.fenceline.executor.core.Window",
+    "dev.fenceline.executor.core.RunQueue",
     "java.util.ArrayDeque"
   };
 

@@ -36,7 +36,8 @@ class InterleavingControlsTest {
         arguments(WrongOrder.CLAIMS_BEFORE_TAIL, FenceAgainstDispatch.class, WRONG_RESULT),
         arguments(
             WrongOrder.COMPLETION_BEFORE_FAILURE, FailureAgainstItsDependants.class, WRONG_RESULT),
-        arguments(WrongOrder.TAIL_BEFORE_REVOKING, EnqueueAgainstGoingIdle.class, WRONG_RESULT),
+        arguments(
+            WrongOrder.LAST_LOOK_BEFORE_UNWATCHING, EnqueueAgainstGoingIdle.class, WRONG_RESULT),
         arguments(WrongOrder.RELEASE_BEFORE_SETTLING, TwoWaitersAgainstCompletion.class, HANG),
         arguments(WrongRule.WAITS_FOR_THE_TOKEN, ThreeThreadsAtTheToken.class, HANG),
         arguments(
@@ -58,6 +59,8 @@ class InterleavingControlsTest {
         arguments(
             WrongOrder.SETTLED_BEFORE_SETTLING, RestingClaimAgainstItsSource.class, WRONG_RESULT),
         arguments(WrongOrder.SETTLE_BEFORE_COMMIT, CancelAgainstTheDevice.class, WRONG_RESULT),
+        arguments(
+            LostRace.INBOX_INDEX_TAKEN_IN_TWO_STEPS, AddersAgainstMoreRoom.class, WRONG_RESULT),
         arguments(WrongOrder.SETTLE_BEFORE_COMMIT, TimestampAgainstCancel.class, WRONG_RESULT),
         arguments(WrongOrder.FREEZE_OVERWRITES_GRANT, CancelAgainstTheDevice.class, WRONG_RESULT),
         arguments(WrongOrder.TAIL_BEFORE_SEAL, CloseAgainstEnqueueAndDispatch.class, WRONG_RESULT),
@@ -70,7 +73,7 @@ class InterleavingControlsTest {
             WrongOrder.LOSS_CHECKED_BEFORE_OPENING,
             LossAgainstOpenAndCompletion.class,
             WRONG_RESULT),
-        arguments(WrongOrder.DOORBELL_CLEARED_AFTER_LOOKING, HostFallsAsleep.class, WRONG_RESULT),
+        arguments(WrongOrder.WAKE_UP_TAKEN_AFTER_LOOKING, HostFallsAsleep.class, WRONG_RESULT),
         arguments(WrongOrder.WOKEN_CLEARED_AFTER_SERVING, WorkerFallsAsleep.class, WRONG_RESULT),
         arguments(
             WrongOrder.VALUE_BEFORE_REGISTERING, FailureAgainstItsDependants.class, WRONG_RESULT),
@@ -90,7 +93,7 @@ class InterleavingControlsTest {
         arguments(
             WrongOrder.WAIT_BEFORE_ITS_SIGNAL, DeviceWaitOnABlockingDriver.class, WRONG_RESULT),
         arguments(WrongRule.POLL_NEVER_TIDIES, PollerAgainstFlush.class, WRONG_RESULT),
-        arguments(WrongRule.DEVICE_WAIT_IGNORED, DeviceWaitOnTheHost.class, WRONG_RESULT),
+        arguments(WrongRule.HELD_WAIT_NOT_WATCHED, WaitAcrossHostThreads.class, WRONG_RESULT),
         arguments(WrongRule.ROOM_SIGNALLED_LATE, FullQueueOnTheHost.class, HANG),
         arguments(
             WrongOrder.FIRST_SLOT_UNPACKED_FIRST,

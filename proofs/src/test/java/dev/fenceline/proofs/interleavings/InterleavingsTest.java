@@ -30,6 +30,8 @@ class InterleavingsTest {
             RecordAgainstEnqueueAndDispatch.class,
             EnqueueAgainstGoingIdle.class,
             TwoArrivalsAgainstDispatch.class,
+            AddersAgainstMoreRoom.class,
+            AnnouncementAgainstTheEnd.class,
             LossAgainstOpenAndCompletion.class));
   }
 
@@ -73,7 +75,7 @@ class InterleavingsTest {
             FullQueueAgainstClose.class,
             FullQueueOnTheHost.class,
             SharedEnqueueAgainstAbort.class,
-            DeviceWaitOnTheHost.class,
+            WaitAcrossHostThreads.class,
             CloseAgainstEnqueueOnTheHost.class,
             DeviceWaitOnABlockingDriver.class,
             PollerAgainstFlush.class,

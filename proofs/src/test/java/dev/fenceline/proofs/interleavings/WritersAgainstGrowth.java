@@ -30,9 +30,8 @@ final class WritersAgainstGrowth extends Race {
     long start;
     do {
       start = tail.get();
-    } while (!ring.tryReserve(start + 1, freed.get())
-        || !tail.compareAndSet(start, start + 1));
- ring.put(start, element);
+    } while (!ring.tryReserve(start + 1, freed.get()) || !tail.compareAndSet(start, start + 1));
+    ring.put(start, element);
   }
 
   private void freeOne() {

@@ -8,11 +8,11 @@ import dev.fenceline.proofs.Status;
 import java.util.List;
 
 /** G2, G9: one thread of the real host device waits for another, and is woken. */
-final class DeviceWaitOnTheHost extends BlockingRace {
+final class WaitAcrossHostThreads extends BlockingRace {
   private final WorkExecutor<Runnable> executor = startOnHost(2);
   private final SoftwareQueue<Runnable> target = executor.queue("target").exclusive().open();
 
-  DeviceWaitOnTheHost() {
+  WaitAcrossHostThreads() {
     SoftwareQueue<Runnable> source = executor.queue("source").exclusive().open();
     source.enqueue(journal.step("source"));
     target.waitFor(source.record());

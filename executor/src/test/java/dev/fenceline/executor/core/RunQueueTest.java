@@ -1,0 +1,69 @@
+package dev.fenceline.executor.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RunQueueTest {
+  private final RunQueue<RunQueue.Node> real = new RunQueue<>();
+
+  // The model: the rest of the current round, those behind it, and the recharged ones.
+  private final List<RunQueue.Node> round = new ArrayList<>();
+  private final List<RunQueue.Node> later = new ArrayList<>();
+  private final List<RunQueue.Node> recharged = new ArrayList<>();
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 20, 300})
+  void itKeepsTheOrderOfThreeListsThroughGapsAndGrowth(int count) {
+    List<RunQueue.Node> nodes = Stream.generate(RunQueue.Node::new).limit(count).toList();
+    Random random = new Random(count);
+
+    for (int step = 0; step < 50_000; step++) {
+      RunQueue.Node node = nodes.get(random.nextInt(count));
+      boolean isListed = round.contains(node) || later.contains(node) || recharged.contains(node);
+      int choice = random.nextInt(100);
+      if (choice < 45) {
+        real.enlist(node);
+        later.addAll(isListed ? List.of() : List.of(node));
+      } else if (choice < 50) {
+        real.enlistRecharged(node);
+        recharged.addAll(isListed ? List.of() : List.of(node));
+      } else if (choice < 85) {
+        real.remove(node);
+        forget(node);
+      } else if (choice < 86) {
+        beginRound();
+      } else if (choice < 88 && isListed) {
+        real.moveToFront(node);
+        forget(node);
+        round.add(0, node);
+        beginRound(); // A feeder ends its round there.
+      } else {
+        assertThat(real.nextInRound()).isSameAs(round.isEmpty() ? null : round.remove(0));
+      }
+      assertThat(real.isEmpty())
+          .isEqualTo(round.isEmpty() && later.isEmpty() && recharged.isEmpty());
+    }
+
+    beginRound();
+    assertThat(Stream.generate(real::poll).takeWhile(Objects::nonNull)).isEqualTo(round);
+  }
+
+  private void beginRound() {
+    real.beginRound();
+    round.addAll(later);
+    round.addAll(recharged);
+    later.clear();
+    recharged.clear();
+  }
+
+  private void forget(RunQueue.Node node) {
+    List.of(round, later, recharged).forEach(list -> list.remove(node));
+  }
+}

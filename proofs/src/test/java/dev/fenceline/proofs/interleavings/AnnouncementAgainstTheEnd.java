@@ -1,0 +1,31 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.SoftwareQueue;
+import java.util.List;
+
+/** G8: a queue that ends while its producer announces it leaves the executor, once. */
+final class AnnouncementAgainstTheEnd extends Race {
+  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 2);
+
+  @Override
+  List<Act> actors() {
+    return List.of(
+        () -> isAccepted(() -> queue.enqueue(journal.step("skipped"))), this::cancelAndClose);
+  }
+
+  private void cancelAndClose() {
+    queue.cancel();
+    queue.closeAsync();
+  }
+
+  @Override
+  void verify() {
+    rig.runDry();
+    assertThat(journal.ran).isEmpty();
+    assertThat(rig.engine.queues()).isEmpty();
+    assertThat(rig.engine.dispatcher(0).openQueues()).isZero();
+  }
+}
