@@ -324,4 +324,22 @@ class ExecutorServiceTest {
       throw new NotSerializableException();
     }
   }
+
+  @Test
+  void aContinuationOfASkippedTaskMayWaitForALaterOne() throws Exception {
+    queue.waitFor(Timeline.create("never").at(1));
+    CompletableFuture<Integer> first = CompletableFuture.supplyAsync(() -> 1, service);
+    CompletableFuture<Integer> second = CompletableFuture.supplyAsync(() -> 2, service);
+    CountDownLatch secondIsDone = new CountDownLatch(1);
+    CompletableFuture<?> recovered =
+        first.whenComplete((value, thrown) -> Uninterruptibly.await(secondIsDone::await));
+    CompletableFuture<?> told = second.whenComplete((value, thrown) -> secondIsDone.countDown());
+
+    queue.cancel();
+    Rig.until(recovered::isDone);
+
+    service.shutdown();
+    assertThat(service.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+    assertThat(List.of(first, second, told)).allMatch(CompletableFuture::isCompletedExceptionally);
+  }
 }

@@ -147,6 +147,6 @@ class LossTest {
     assertThat(Rig.failureOf(event::synchronize).getCause()).hasMessageContaining("RUNS_INLINE");
 
     event.settled().synchronize();
-    Rig.until(() -> device.closes == 1);
+    Rig.until(() -> device.closes == 1 && inline.stats().isEmpty());
   }
 }

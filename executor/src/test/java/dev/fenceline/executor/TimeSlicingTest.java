@@ -193,4 +193,16 @@ class TimeSlicingTest {
       inThirdCommand.run();
     }
   }
+
+  @Test
+  void aHighQueueThatOnlyPassesWaitsDoesNotStarveTheOthers() {
+    SoftwareQueue<String> high = stepped.executor.queue("high").priority(Priority.HIGH).open();
+
+    for (int turn = 0; turn < 2; turn++) {
+      high.waitFor(Event.allOf());
+      stepped.runner(0).step();
+    }
+
+    assertThat(stepped.hardware(0).batches).hasSize(1);
+  }
 }

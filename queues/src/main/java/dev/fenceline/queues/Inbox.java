@@ -5,9 +5,10 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands elements from any thread to one reader at a time, in order. Adding is wait-free and
- * allocates nothing, which no library queue offers together. In return it is never checked for
- * room: each element is in it at most once, and {@link #makeRoomFor} is told how many there may be.
+ * Hands elements from any thread to one reader at a time, in order, except while room is being
+ * made. Adding is wait-free and allocates nothing, which no library queue offers together. In
+ * return it is never checked for room: each element is in it at most once, and {@link #makeRoomFor}
+ * is told how many there may be.
  *
  * <p>An adder takes an index and then fills that slot. Between the two steps the reader can see
  * neither it nor later elements, so every adder must wake the reader afterwards.

@@ -4,8 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A node that carries its own links, so that listing it allocates nothing. It is in at most one
- * {@link MpscStack} or {@link IntrusiveList} at a time, which says who writes the links. Those are
- * padded, since a node's neighbour in memory may belong to another thread.
+ * {@link MpscStack} or {@link IntrusiveList} at a time, which says who writes the links. A node is
+ * padded, since its neighbour in memory may belong to another thread.
  */
 public class Link extends Padded {
 

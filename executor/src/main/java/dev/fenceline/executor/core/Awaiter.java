@@ -47,7 +47,7 @@ final class Awaiter implements BooleanSupplier, Spin {
     if (!queue.parker.spinUntil(awaiter, awaiter, deadline.remainingNanos())) {
       long start = System.nanoTime();
       queue.parker.spinUntil(
-          () -> !dispatcher.isDeviceThreadIdle() || settled.get() >= tail,
+          () -> !dispatcher.isDeviceThreadIdle() || !dispatcher.dispatching.isWoken(),
           WAKE_UP,
           deadline.remainingNanos());
       awaiter.waitedNanos += System.nanoTime() - start;

@@ -49,7 +49,7 @@ public final class HostRunner<C> extends Dispatcher<C> {
   /** The queue whose slice the device has. The token's holder's own, as are the next two. */
   private @Nullable SlicedQueue<C> running;
 
-  /** A queue that has caught up and is still watched. It is in none of the scheduler's lists. */
+  /** A queue that has caught up and is still watched. The next step looks at it again. */
   private @Nullable SlicedQueue<C> caughtUp;
 
   private long slicesTaken;
@@ -189,6 +189,12 @@ public final class HostRunner<C> extends Dispatcher<C> {
     return running == queue ? slice : null;
   }
 
+  /** The token's holder only, once the device has closed without completing the slice. */
+  void dropSlice() {
+    running = null;
+    slice.clear();
+  }
+
   /** For a queue in its turn, which then fills the slice. */
   Slice<C> takeSliceFor(SlicedQueue<C> queue) {
     running = queue;
@@ -228,6 +234,8 @@ public final class HostRunner<C> extends Dispatcher<C> {
     if (queue != null && scheduler.visit(queue, true) == Stop.DEFERRED) {
       awaited = ((Wait) queue.queue.directives.first()).source();
       pauseNanos = DEFERRAL_NANOS;
+    } else if (queue != null && queue.high && queue.isEnlisted && running == null) {
+      scheduler.quota.makeNormalDue(); // A stream of waits that are met must not starve the others.
     }
     scheduler.releaseUnblocked();
     publishUrgency();
@@ -240,6 +248,7 @@ public final class HostRunner<C> extends Dispatcher<C> {
     queue.onReturned(slice);
     slice.clear();
     scheduler.takeInPosts(); // The queues that came during the slice go ahead of this one.
+    scheduler.delist(queue);
     if (scheduler.hasReadyQueue() || !queue.isCaughtUp()) {
       scheduler.visit(queue, false);
       scheduler.releaseUnblocked();

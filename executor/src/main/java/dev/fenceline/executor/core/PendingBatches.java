@@ -16,8 +16,8 @@ public final class PendingBatches {
   private final AtomicLong completions = new AtomicLong();
 
   /**
-   * Set by the device, while it still has only batches of one command, as each queue's first are
-   * unless the device is timed.
+   * Set by a device the first time that it takes a command with {@code next()}. A driver's first
+   * batches have one command each, unless it is timed.
    */
   private volatile boolean takesAhead;
 

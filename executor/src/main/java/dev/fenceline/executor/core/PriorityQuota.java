@@ -8,7 +8,10 @@ package dev.fenceline.executor.core;
 final class PriorityQuota {
   static final int HIGH_BATCHES_PER_NORMAL = 8;
 
-  /** Only there would a normal batch stand in a high one's way, and is a high one sure to end. */
+  /**
+   * True if the device runs batches in order. Only then can a normal batch delay a high-priority
+   * one.
+   */
   private final boolean inOrder;
 
   private int backlogs;
@@ -23,6 +26,10 @@ final class PriorityQuota {
 
   boolean isNormalDue() {
     return highBatches == HIGH_BATCHES_PER_NORMAL;
+  }
+
+  void makeNormalDue() {
+    highBatches = HIGH_BATCHES_PER_NORMAL;
   }
 
   boolean admits(ScheduledQueue<?> scheduled) {

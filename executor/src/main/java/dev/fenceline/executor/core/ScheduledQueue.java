@@ -165,7 +165,7 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   /**
    * For a finished queue: makes sure that it is never announced again. Returns false if it is among
-   * the arrivals, which will bring it another turn.
+   * the arrivals, so that the token's next holder lists it for another turn.
    */
   final boolean tryWatchForGood() {
     isWatched = isWatched || ring.tryStartWatching();

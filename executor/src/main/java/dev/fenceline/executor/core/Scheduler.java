@@ -25,7 +25,10 @@ final class Scheduler<C> extends Padded {
   private final IntrusiveList<QueueControl<C>> alerted = new IntrusiveList<>();
   private final BlockedQueues<C> blocked = new BlockedQueues<>(this);
 
-  /** Keeps held and failed queues reachable, since the executor lists its queues weakly. */
+  /**
+   * Keeps held and failed queues reachable, since the executor lists its queues weakly. A device
+   * keeps those whose batches it has.
+   */
   private final IntrusiveList<ScheduledQueue<C>> retained = new IntrusiveList<>();
 
   /**
@@ -154,7 +157,7 @@ final class Scheduler<C> extends Padded {
     delist(queue);
   }
 
-  private void delist(ScheduledQueue<C> queue) {
+  void delist(ScheduledQueue<C> queue) {
     runQueueOf(queue).remove(queue);
     setUrgent(queue, false);
   }

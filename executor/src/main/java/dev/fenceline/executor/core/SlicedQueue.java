@@ -154,15 +154,15 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
 
   @Override
   void retire() {
-    if (!hasSlice()) {
-      return;
-    }
     Slice<C> running = runner.sliceOf(this);
     boolean isTimestamp = running != null && running.isTimestamp();
     if (running != null && runner.device.isDeviceClosed()) {
-      queue.progress.countInDoubt(running.taken());
-      endSlice(isTimestamp ? sliceEnd : running.takenEnd());
-    } else if (epochOfSlice().withholds(sliceStart)) {
+      if (hasSlice()) {
+        queue.progress.countInDoubt(running.taken());
+        endSlice(isTimestamp ? sliceEnd : running.takenEnd());
+      }
+      runner.dropSlice();
+    } else if (hasSlice() && epochOfSlice().withholds(sliceStart)) {
       endSlice(isTimestamp ? sliceEnd : sliceStart);
     }
   }

@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
 final class AsyncTasks {
   private AsyncTasks() {}
 
-  /** The task must not have run, and must never run. Other kinds of task are left alone. */
+  static boolean isOne(Runnable task) {
+    return task instanceof AsynchronousCompletionTask
+        && task.getClass().getNestHost() == CompletableFuture.class;
+  }
+
+  /** The task must not have run, and must never run. */
   static void cancelFutureOf(Runnable task) {
     CompletableFuture<?> future = futureOf(task);
     try {
@@ -32,10 +37,6 @@ final class AsyncTasks {
   }
 
   private static @Nullable CompletableFuture<?> futureOf(Runnable task) {
-    if (!(task instanceof AsynchronousCompletionTask)
-        || task.getClass().getNestHost() != CompletableFuture.class) {
-      return null;
-    }
     try (FutureFinder finder = new FutureFinder(task)) {
       return finder.find();
     } catch (IOException impossible) {

@@ -10,6 +10,8 @@ import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.Receipt;
 import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.Relay;
 import dev.fenceline.executor.event.StackSpace;
 import dev.fenceline.queues.Deadline;
@@ -20,6 +22,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -32,6 +35,7 @@ import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +64,9 @@ public final class QueueService extends AbstractExecutorService {
 
   /** Set by any thread that asks for a sweep, and cleared by the sweep before it looks. */
   private final AtomicBoolean sweepIsDue = new AtomicBoolean();
+
+  /** Skipped tasks whose {@code CompletableFuture} is being cancelled. Any thread updates it. */
+  private final AtomicInteger cancelling = new AtomicInteger();
 
   private final CountDownLatch terminated = new CountDownLatch(1);
 
@@ -238,10 +245,10 @@ public final class QueueService extends AbstractExecutorService {
     sweepIsDue.set(false);
     boolean finished = queue.isFinished();
     tasks.forEach(this::cancelIfSkipped);
-    if (finished) {
+    if (finished && cancelling.get() == 0) {
       terminated.countDown();
       keepAlive.giveUp();
-    } else if (isShutdown()) {
+    } else if (!finished && isShutdown()) {
       queue.tailPoint().whenSettled(this::requestSweep);
     }
   }
@@ -251,8 +258,36 @@ public final class QueueService extends AbstractExecutorService {
     boolean skipped =
         receipt != null
             && (receipt.epoch().skips(receipt.end() - 1) || queue.progress.termination() != null);
-    if (skipped && task.tryWithdraw()) {
+    if (skipped && AsyncTasks.isOne(task.command)) {
+      cancelOnAHelper(task);
+    } else if (skipped && task.tryWithdraw()) {
       task.cancelFutures();
+    }
+  }
+
+  /**
+   * Cancelling a {@code CompletableFuture} runs its continuations, which may block, even on a later
+   * task's future. So it is done in a continuation of one of the executor's own futures, which get
+   * another thread when one is stuck.
+   */
+  private void cancelOnAHelper(ServiceTask task) {
+    cancelling
+        .incrementAndGet(); // Before the task leaves the list, where another sweep would see it.
+    if (!task.tryWithdraw()) {
+      endCancelling();
+      return;
+    }
+    Line due = Line.timeline("a skipped task", queue.parker);
+    CompletableFuture<?> unused =
+        FutureCompleter.futureOf(due.at(1), leaf -> queue.futures)
+            .thenRun(() -> AsyncTasks.cancelFutureOf(task.command))
+            .whenComplete((result, thrown) -> endCancelling());
+    due.signal(1);
+  }
+
+  private void endCancelling() {
+    if (cancelling.decrementAndGet() == 0 && isShutdown()) {
+      requestSweep();
     }
   }
 }

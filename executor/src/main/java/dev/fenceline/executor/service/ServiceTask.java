@@ -79,7 +79,7 @@ public final class ServiceTask extends FutureTask<Boolean>
     if (inner != null) {
       inner.cancel(/* mayInterruptIfRunning= */ false);
     }
-    AsyncTasks.cancelFutureOf(command);
+
     if (command instanceof Future<?> outer) {
       outer.cancel(/* mayInterruptIfRunning= */ false);
     }

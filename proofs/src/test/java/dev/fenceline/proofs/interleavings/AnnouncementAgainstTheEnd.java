@@ -3,6 +3,8 @@ package dev.fenceline.proofs.interleavings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.proofs.DeviceKind;
+import dev.fenceline.proofs.SteppedExecutor;
 import java.util.List;
 
 /** G8: a queue that ends while its producer announces it leaves the executor, once. */
