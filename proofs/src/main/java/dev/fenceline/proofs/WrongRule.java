@@ -113,5 +113,9 @@ public final class WrongRule {
               "failed.epoch.number + 1, new WaitSources()",
               "failed.epoch.number + 1, failed.epoch.sources"));
 
-  private WrongRule() {}
+  public static final Twin FUTURE_HIDES_THE_FAILURE = new Twin("a future succeeds though its event has failed", new Edit("Completion", "future.isDone() ? null : failure()", "null"));
+
+public static final Twin BARRIER_KEEPS_ITS_COUNT = new Twin("a barrier that has thrown its failures does not start afresh", new Edit("FailureCount", "seen.count, true", "seen.count, false"));
+
+private WrongRule() {}
 }

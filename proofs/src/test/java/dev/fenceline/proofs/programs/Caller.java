@@ -51,7 +51,7 @@ final class Caller {
     add(List.of(signal), unlessFull(() -> queue.real.signal(signal.timeline, 1)));
   }
 
-  void waitFor(ModelQueue queue, ModelEvent source) {
+  void waitFor(ModelQueue queue, Source source) {
     add(List.of(new Wait(queue, source)), unlessFull(() -> queue.real.waitFor(source.real())));
   }
 
@@ -74,16 +74,16 @@ final class Caller {
   }
 
   void synchronize(ModelQueue queue) throws InterruptedException {
-    Status answer;
+    ModelEvent before = queue.policy == Program.Policy.FAIL_AT_BARRIER ? record(queue) : null;
+ Status answer;
     try {
       answer = queue.real.synchronize(Duration.ofDays(1)) ? Status.SUCCEEDED : Status.PENDING;
     } catch (CommandFailedException failure) {
       collected.add(failure.getCause());
       answer = Status.FAILED;
+ queue.onThrownAtBarrier(failure);
     }
-    if (answer != Status.PENDING) {
-      assertThat(Status.of(record(queue).real())).as("synchronize on %s", queue).isEqualTo(answer);
-    }
+    if (answer != Status.PENDING) { assertThat(Status.of((before != null ? before : record(queue)).real())).as("synchronize on %s", queue).isEqualTo(answer); }
   }
 
   void reset(ModelQueue queue) {

@@ -35,7 +35,7 @@ final class Command extends Slot implements Runnable {
             .as("G1: %s passes its signal", this)
             .isTrue();
       } else if (other instanceof Wait wait && other.index < index) {
-        assertThat(wait.dropped || wait.source.isOver())
+        assertThat(wait.dropped || wait.source.isOver() || (wait.epoch != epoch && !wait.source.coversWork()))
             .as("G2: %s passes its wait", this)
             .isTrue();
       }
@@ -67,7 +67,7 @@ final class Command extends Slot implements Runnable {
     }
     if (finished && epoch.failure != null) {
       queue.inDoubt++;
-    } else if (finished && cause != null) {
+    } else if (finished && cause != null && queue.policy == Program.Policy.FAIL_FAST) {
       epoch.failAt(index, new ModelFailure(this));
     } else if (!taken && epoch.failure != null) {
       queue.skipped++;

@@ -1,4 +1,5 @@
 package dev.fenceline.proofs.programs;
+import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,32 +13,34 @@ import java.util.function.BiPredicate;
 /**
  * A real event, and the slots that it covers.
  *
+ * @param counted the failures that its queue has gone on from, and that its barrier has yet to throw
  * @param awaitsSettling whether it is a {@code settled()} event, which ignores failures
  */
-record ModelEvent(Event real, ModelQueue queue, int end, ModelEpoch epoch, boolean awaitsSettling) {
+record ModelEvent(Event real, ModelQueue queue, int end, ModelEpoch epoch, List<Command> counted, boolean awaitsSettling) implements Source {
   ModelEvent(Event real, ModelQueue queue) {
-    this(real, queue, queue.slots.size(), queue.epoch, false);
+    this(real, queue, queue.slots.size(), queue.epoch, queue.counted, false);
   }
 
   ModelEvent settled() {
-    return new ModelEvent(real.settled(), queue, end, epoch, true);
+    return new ModelEvent(real.settled(), queue, end, epoch, counted, true);
   }
 
-  boolean isOver() {
+  @Override public boolean isOver() {
     return awaitsSettling
         ? hasSettled(Wait::mayBeCoveredIn, new HashSet<>())
             || (hasSettled(Wait::mustBeCoveredIn, new HashSet<>()) && real.isComplete())
         : queue.over >= end;
   }
 
-  /** Null if it succeeded. For an event that is over. */
-  ModelFailure failure() {
-    return !awaitsSettling && epoch.failedAt < end ? epoch.failure : null;
-  }
+  @Override public ModelFailure failure() {
+ if (awaitsSettling) { return null; }
+ if (epoch.failedAt < end) { return epoch.failure; }
+ Command first = ModelQueue.firstOf(counted);
+ return first != null && first.index < end ? new ModelFailure(first) : null;
+ }
 
-  /** Whether its slots are over, and so are the sources of the waits that count, to any depth. */
-  private boolean hasSettled(BiPredicate<Wait, ModelEpoch> counts, Set<Wait> visited) {
-    return queue.over >= end
+ @Override public boolean hasSettled(BiPredicate<Wait, ModelEpoch> counts, Set<Wait> visited) {
+return queue.over >= end
         && queue.slots.subList(0, end).stream()
             .allMatch(
                 slot ->
@@ -58,7 +61,7 @@ record ModelEvent(Event real, ModelQueue queue, int end, ModelEpoch epoch, boole
     queue.surelySettled = Math.max(queue.surelySettled, end);
     if (status == Status.FAILED) {
       failure().check(ExecutorInternals.failureOf(real));
-      epoch.refusing = true;
+      epoch.refusing |= epoch.failedAt < end;
     }
   }
 }

@@ -68,11 +68,11 @@ class RandomProgramsTest {
   private static Arbitrary<Program.QueueOptions> queueOptions() {
     return Combinators.combine(
             upTo(11),
-            Arbitraries.of(8, 5, 4, 3, 2, 1),
+            Arbitraries.of(8, 5, 4, 3, 2, 1, 24),
             Arbitraries.of(64, 3, 2, 1),
             Arbitraries.of(false, true),
             Arbitraries.of(false, false, true),
-            Arbitraries.of(Priority.NORMAL, Priority.NORMAL, Priority.HIGH))
+            Arbitraries.of(Priority.NORMAL, Priority.NORMAL, Priority.HIGH), Arbitraries.frequency(Tuple.of(4, Program.Policy.FAIL_FAST), Tuple.of(1, Program.Policy.FAIL_AT_BARRIER), Tuple.of(1, Program.Policy.HANDLER)))
         .as(Program.QueueOptions::new);
   }
 

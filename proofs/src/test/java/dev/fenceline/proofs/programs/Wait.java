@@ -1,9 +1,9 @@
 package dev.fenceline.proofs.programs;
 
 final class Wait extends Slot {
-  final ModelEvent source;
+  final Source source;
 
-  Wait(ModelQueue queue, ModelEvent source) {
+  Wait(ModelQueue queue, Source source) {
     super(queue);
     this.source = source;
   }
@@ -30,6 +30,6 @@ final class Wait extends Slot {
     } else if (hasFailedSource()) {
       epoch.failAt(index, source.failure());
     }
-    return dropped || source.isOver();
+    return dropped || source.isOver() || (epoch.failure != null && !source.coversWork());
   }
 }
