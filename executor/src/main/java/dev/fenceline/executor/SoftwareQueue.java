@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.device.clock.ClockDomain;
 import dev.fenceline.device.clock.Correlation;
 import dev.fenceline.executor.core.Callback;
+import dev.fenceline.executor.core.ClockSampler;
 import dev.fenceline.executor.core.Entry;
 import dev.fenceline.executor.core.Producer;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.core.QueueSettings.Mode;
-import dev.fenceline.executor.core.Sampler;
 import dev.fenceline.executor.core.SignalStep;
 import dev.fenceline.executor.core.Stamp;
 import dev.fenceline.executor.core.Wait;
@@ -270,7 +270,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
           "%s is not of this device's %s: make one for each device".formatted(correlation, clock));
     }
     long radius = TimeUnit.NANOSECONDS.convert(requireNonNull(precision, "precision is null"));
-    new Sampler<>(control, producer).sampleUntil(radius, Deadline.after(timeout), correlation);
+    new ClockSampler<>(control, producer).sampleUntil(radius, Deadline.after(timeout), correlation);
   }
 
   /**

@@ -6,7 +6,7 @@ public final class TimedTwins {
       new Twin(
           "a step lets another in between two of its moves",
           new Edit(
-              "Lockstep",
+              "SteppedFeeder",
               "finished = !move.getAsBoolean();",
               """
               finished = !move.getAsBoolean();
@@ -54,7 +54,7 @@ public final class TimedTwins {
   public static final Twin ROOM_ONLY_ONCE_FIRED =
       new Twin(
           "a full queue's producer is woken only once its outputs have fired",
-          new Edit("Room", "consumed.whenReached(", "settled.whenReached("));
+          new Edit("RoomWait", "consumed.whenReached(", "settled.whenReached("));
 
   public static final Twin COUNT_NOT_LINKED =
       new Twin(
@@ -65,10 +65,10 @@ public final class TimedTwins {
       new Twin(
           "a step goes ahead while another producer hides its queue",
           new Edit(
-              "Lockstep",
+              "SteppedFeeder",
               "while (feeder.arrivals.posting.isUnderWay())",
               "while (scheduler == null)"),
-          new Edit("Lockstep", "feeder.arrivals.posting.isUnderWay() ||", ""));
+          new Edit("SteppedFeeder", "feeder.arrivals.posting.isUnderWay() ||", ""));
 
   private TimedTwins() {}
 }

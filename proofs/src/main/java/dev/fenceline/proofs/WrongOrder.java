@@ -155,8 +155,8 @@ public final class WrongOrder {
           "a range settles as it is submitted",
           new Edit(
               "DriverQueue",
-              "inFlight.add(batch);",
-              "inFlight.add(batch); queue.progress.settle(position);"),
+              "inFlight().add(batch);",
+              "inFlight().add(batch); queue.progress.settle(position);"),
           new Edit(
               "SlicedQueue",
               "hasHadATurn = true;",

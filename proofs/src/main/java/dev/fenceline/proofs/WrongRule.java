@@ -88,7 +88,7 @@ public final class WrongRule {
   public static final Twin ROOM_SIGNALLED_LATE =
       new Twin(
           "a blocked producer registers for one slot too many",
-          new Edit("Room", "whenReached(freed,", "whenReached(freed + 1,"));
+          new Edit("RoomWait", "whenReached(freed,", "whenReached(freed + 1,"));
 
   public static final Twin CALLBACK_FREEZES_EARLY =
       new Twin(
@@ -113,9 +113,15 @@ public final class WrongRule {
               "failed.epoch.number + 1, new WaitSources()",
               "failed.epoch.number + 1, failed.epoch.sources"));
 
-  public static final Twin FUTURE_HIDES_THE_FAILURE = new Twin("a future succeeds though its event has failed", new Edit("Completion", "future.isDone() ? null : failure()", "null"));
+  public static final Twin FUTURE_HIDES_THE_FAILURE =
+      new Twin(
+          "a future succeeds though its event has failed",
+          new Edit("Completion", "future.isDone() ? null : failure()", "null"));
 
-public static final Twin BARRIER_KEEPS_ITS_COUNT = new Twin("a barrier that has thrown its failures does not start afresh", new Edit("FailureCount", "seen.count, true", "seen.count, false"));
+  public static final Twin BARRIER_KEEPS_ITS_COUNT =
+      new Twin(
+          "a barrier that has thrown its failures does not start afresh",
+          new Edit("FailureCount", "seen.count, true", "seen.count, false"));
 
-private WrongRule() {}
+  private WrongRule() {}
 }

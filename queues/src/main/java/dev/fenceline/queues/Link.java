@@ -4,10 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A node that carries its own links, so that listing it allocates nothing. It is in at most one
- * {@link MpscStack} or {@link IntrusiveList} at a time, which says who writes the links. A node is
- * padded, since its neighbour in memory may belong to another thread.
+ * {@link MpscStack} or {@link IntrusiveList} at a time, which says who writes the links.
  */
-public class Link extends Padded {
+public class Link {
 
   @Nullable Link next;
   @Nullable Link previous;

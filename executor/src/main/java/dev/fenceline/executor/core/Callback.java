@@ -52,7 +52,7 @@ public final class Callback implements HostStep {
   }
 
   /** Whether it is not running, a second after it was added. Its executor may be waiting for it. */
-  public boolean isNeglected() {
+  boolean isNeglected() {
     return runner() == null && patience.hasPassed();
   }
 

@@ -35,7 +35,7 @@ final class DebugProducer<C> extends Producer<C> {
   @Override
   void afterAdding(Receipt receipt) {
     if (queue.settings.is(Mode.SYNCHRONOUS) && !Role.isService()) {
-      new Finish(control, receipt).await();
+      new SynchronousWait(control, receipt).await();
     }
   }
 

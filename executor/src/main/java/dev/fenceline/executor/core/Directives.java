@@ -42,7 +42,7 @@ public final class Directives {
   }
 
   /** Any thread: whether a signal or a callback has been added behind a position. */
-  public boolean hasStepAfter(long position) {
+  boolean hasStepAfter(long position) {
     return lastStep > position;
   }
 
@@ -53,24 +53,24 @@ public final class Directives {
   }
 
   /** The dispatcher only. The position of the first, or {@code Long.MAX_VALUE}. */
-  public long firstPosition() {
+  long firstPosition() {
     Node first = removed.next;
     return first == null ? Long.MAX_VALUE : first.position;
   }
 
   /** The dispatcher only. The position of the one after the first, or {@code Long.MAX_VALUE}. */
-  public long secondPosition() {
+  long secondPosition() {
     Node second = requireNonNull(removed.next).next;
     return second == null ? Long.MAX_VALUE : second.position;
   }
 
   /** The dispatcher only. */
-  public Directive first() {
+  Directive first() {
     return requireNonNull(requireNonNull(removed.next).directive);
   }
 
   /** The dispatcher only. */
-  public void removeFirst() {
+  void removeFirst() {
     Node first = requireNonNull(removed.next);
     first.directive = null; // Or each queue would keep alive the queue before it, for ever.
     removed = first;
@@ -83,7 +83,7 @@ public final class Directives {
    * The dispatcher only, while the first directive holds the queue. Tells the steps behind it that
    * they are skipped, since that one may hold for good and a timeline must not wait so long.
    */
-  public void reportSkipped(EpochLink ofFirst, long tail) {
+  void reportSkipped(EpochLink ofFirst, long tail) {
     EpochLink link = ofFirst;
     Node before = swept != null ? swept : requireNonNull(removed.next);
     for (Node node = before.next; node != null && node.position < tail; node = node.next) {

@@ -15,7 +15,7 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
   /** What the token's holder offers to: the device's port, or one in front of the outbox. */
   final Port<C> port;
 
-  final Returns<C> returns = new Returns<>(this);
+  final ReturnedBatches<C> returns = new ReturnedBatches<>(this);
 
   /** Only for a device whose calls may block, since the token is never held across those. */
   private final @Nullable Outbox<C> outbox;
@@ -56,7 +56,7 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
   public boolean step(BooleanSupplier wanted, BooleanSupplier move, Parker parker) {
     awaitToken(parker);
     try {
-      return new Lockstep(this, parker).run(wanted, move);
+      return new SteppedFeeder(this, parker).run(wanted, move);
     } finally {
       token.release();
       tidy();

@@ -1,8 +1,8 @@
 package dev.fenceline.executor.core;
 
 import dev.fenceline.device.Signal;
-import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.SlotRing;
+import dev.fenceline.queues.Waiters;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
@@ -11,13 +11,19 @@ import org.jspecify.annotations.Nullable;
  * and may leave a wait to the device. For the token's holder only, unless stated.
  */
 final class DriverQueue<C> extends ScheduledQueue<C> {
-  final Window window;
-  final InFlight<C> inFlight;
+  // Each is made at its first use, so that an unused queue does not pay for it.
+  private @Nullable Window window;
+  private @Nullable InFlight<C> inFlight;
 
   private final DriverFeeder<C> feeder;
 
-  /** Raised after the device has been flushed, so that another hardware queue may wait for it. */
-  private final Counter submitted;
+  /**
+   * Raised by the token's holder after the device has been flushed, so that another hardware queue
+   * may wait for it. The store pairs with the load of a waiter that has just registered.
+   */
+  private volatile long submitted;
+
+  private final Waiters awaitingSubmission = new Waiters(this::submitted);
 
   /**
    * For the last slot of each range, the batch whose completion implies it, or zero if that is not
@@ -30,19 +36,32 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
   DriverQueue(QueueControl<C> control, DriverFeeder<C> feeder) {
     super(control, feeder);
     this.feeder = feeder;
-    this.window = new Window(queue.settings);
-    this.inFlight = new InFlight<>(this, feeder);
-    this.submitted = new Counter(position);
+
+    this.submitted = position;
+  }
+
+  Window window() {
+    if (window == null) {
+      window = new Window(queue.settings);
+    }
+    return window;
+  }
+
+  InFlight<C> inFlight() {
+    if (inFlight == null) {
+      inFlight = new InFlight<>(this, feeder);
+    }
+    return inFlight;
   }
 
   @Override
   long submitted() {
-    return submitted.get();
+    return submitted;
   }
 
   @Override
   void reviewWaiters() {
-    submitted.review();
+    awaitingSubmission.review();
   }
 
   /** Whether a turn without the device might get anywhere. Does not touch the tail's cache line. */
@@ -59,7 +78,8 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
     setLastStop(stop);
     if (position != before) {
       feeder.port.flush();
-      submitted.advanceTo(position);
+      submitted = position;
+      awaitingSubmission.release(position);
     }
     if (stop == Stop.HELD) {
       reportSkippedSteps();
@@ -71,13 +91,13 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
 
   @Override
   void retire() {
-    inFlight.retire();
+    inFlight().retire();
   }
 
   @Override
   @Nullable Stop send(long limit, @Nullable Stamp timestamp) {
     long now = feeder.context.clock().getAsLong();
-    int credits = window.nextBatchSize(now, feeder.feedsADriverFromOneQueue());
+    int credits = window().nextBatchSize(now, feeder.feedsADriverFromOneQueue());
     if (credits == 0) {
       return Stop.NO_CREDIT;
     }
@@ -90,7 +110,7 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
     }
     long end = endOfRange(Math.min(allowed, position + Math.min(credits, largestRange())));
     DriverBatch<C> batch = feeder.returns.obtain();
-    batch.setCommands(this, end, timestamp, window.grantSize(), now);
+    batch.setCommands(this, end, timestamp, window().grantSize(), now);
     if (!offer(batch)) {
       return Stop.DEVICE_FULL;
     }
@@ -107,7 +127,7 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
     DriverQueue<?> other = (DriverQueue<?>) source.queue.ring.scheduled(); // It is on this device.
     if (other.submitted() < source.position) {
       // The action also runs if the source fails early, since it may then never be submitted.
-      watch().start(alert -> other.submitted.whenReached(source.position, source, alert));
+      watch().start(alert -> other.awaitingSubmission.add(source.position, source, alert));
       return Stop.HELD;
     }
     Signal signal = route == WaitRoute.DEVICE ? other.signalOf(source) : null;
@@ -125,7 +145,7 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
   @Override
   void passOver(long end) {
     moveTo(end);
-    inFlight.settleInTurn(end);
+    inFlight().settleInTurn(end);
   }
 
   @Override
@@ -182,9 +202,9 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
     }
     batch.onDispatched();
     lastSequence = batch.sequence;
-    window.spend(batch.credits);
+    window().spend(batch.credits);
     moveTo(batch.end);
-    inFlight.add(batch);
+    inFlight().add(batch);
     return true;
   }
 }

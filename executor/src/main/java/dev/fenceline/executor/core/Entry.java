@@ -21,7 +21,7 @@ public record Entry<C>(
     return ofCommands(List.of(requireNonNull(command, "command is null")));
   }
 
-  public static <C> Entry<C> ofCommands(List<C> commands) {
+  static <C> Entry<C> ofCommands(List<C> commands) {
     return new Entry<>(commands, null, null, LatencyLog.UNTIMED);
   }
 
@@ -29,15 +29,15 @@ public record Entry<C>(
     return new Entry<>(List.of(), directive, null, LatencyLog.UNTIMED);
   }
 
-  public Entry<C> withThisSite() {
+  Entry<C> withThisSite() {
     return new Entry<>(commands, directive, new EnqueueSite(), startNanos);
   }
 
-  public Entry<C> startedAt(long nanos) {
+  Entry<C> startedAt(long nanos) {
     return directive == null ? new Entry<>(commands, null, site, nanos) : this;
   }
 
-  public int slots() {
+  int slots() {
     return directive == null ? commands.size() : 1;
   }
 }

@@ -43,7 +43,7 @@ public final class Epoch implements BooleanSupplier {
   final long number;
 
   /** What its events cover, beyond the slots before them. */
-  public final WaitSources sources;
+  final WaitSources sources;
 
   final FailureMerger failureMerger = new FailureMerger();
 
@@ -102,7 +102,7 @@ public final class Epoch implements BooleanSupplier {
     return failure::get;
   }
 
-  public boolean hasFailed() {
+  boolean hasFailed() {
     return failure.get() != null;
   }
 
@@ -113,7 +113,7 @@ public final class Epoch implements BooleanSupplier {
   }
 
   /** Records a failure, unless there is one as early. */
-  public void fail(Failure candidate) {
+  void fail(Failure candidate) {
     Failure first;
     do {
       first = failure.get();
@@ -126,19 +126,19 @@ public final class Epoch implements BooleanSupplier {
    * Whether a slot is skipped, was not granted, and now never will be. It may end all grants, so
    * ask only about the first slot that has not settled.
    */
-  public boolean withholds(long position) {
+  boolean withholds(long position) {
     return skips(position) && freeze() <= position;
   }
 
   /** Fails a wait at this position with the failure of its source, if there is one. */
-  public void inherit(@Nullable Failure ofSource, long waitPosition) {
+  void inherit(@Nullable Failure ofSource, long waitPosition) {
     if (ofSource != null) {
       fail(ofSource.inheritedAt(waitPosition));
     }
   }
 
   /** For the device: whether the commands from {@code first} up to {@code end} may run. */
-  public boolean grant(long first, long end) {
+  boolean grant(long first, long end) {
     return !skips(first) && raiseCursor(end);
   }
 
@@ -146,7 +146,7 @@ public final class Epoch implements BooleanSupplier {
    * For the device: gives back the commands from {@code position} up to the end of its last grant.
    * Returns false if a stop has frozen the cursor, which counts them as begun.
    */
-  public boolean tryReturnGrant(long position, long end) {
+  boolean tryReturnGrant(long position, long end) {
     return cursor.compareAndSet(end, position);
   }
 
@@ -154,7 +154,7 @@ public final class Epoch implements BooleanSupplier {
    * Makes the outcome of all slots before a point final, once they have all run or been skipped: a
    * later stop can then no longer fail a wait among them.
    */
-  public void commit(long point) {
+  void commit(long point) {
     Failure first = failure.get();
     if (first != null) {
       owner.wake(); // The failing thread may not have got that far, and an event is about to tell.
@@ -163,7 +163,7 @@ public final class Epoch implements BooleanSupplier {
   }
 
   /** Grants no more commands, and returns the first position not granted. For a failed epoch. */
-  public long freeze() {
+  long freeze() {
     while (true) {
       long seen = cursor.get();
       if (seen < 0) {
@@ -176,7 +176,7 @@ public final class Epoch implements BooleanSupplier {
   }
 
   /** Whether a cancel or the watchdog wants the device to give up even what it has been granted. */
-  public boolean isInterrupted() {
+  boolean isInterrupted() {
     return interrupted;
   }
 
@@ -194,7 +194,7 @@ public final class Epoch implements BooleanSupplier {
    * The token's holder only: fails a slot that may have begun. Returns false if that turns out to
    * have ended.
    */
-  public boolean tryOverrule(Failure verdict) {
+  boolean tryOverrule(Failure verdict) {
     long seen = vouched;
     if (seen != OVERRULED) {
       overruling = verdict;
@@ -209,17 +209,17 @@ public final class Epoch implements BooleanSupplier {
   }
 
   /** Whether a cancel, an abort or the watchdog has begun to stop it. */
-  public boolean isStopped() {
+  boolean isStopped() {
     return stop != null;
   }
 
   /** For the device of a stopped epoch: it takes no command from here on, granted or not. */
-  public void giveUpFrom(long position) {
+  void giveUpFrom(long position) {
     publishStop(Math.min(position, freeze()));
   }
 
   /** Whether a cancel has dropped the wait at this position. */
-  public boolean dropsWaitAt(long position) {
+  boolean dropsWaitAt(long position) {
     return latestAtCancel != null && freeze() <= position;
   }
 
@@ -227,11 +227,11 @@ public final class Epoch implements BooleanSupplier {
     return latestAtCancel;
   }
 
-  public boolean isSeenByOwner() {
+  boolean isSeenByOwner() {
     return seenByOwner;
   }
 
-  public void markSeenByOwner() {
+  void markSeenByOwner() {
     seenByOwner = true;
   }
 

@@ -25,7 +25,7 @@ public final class EpochLink {
   }
 
   /** Where the next epoch starts, or {@code Long.MAX_VALUE}. */
-  public long end() {
+  long end() {
     EpochLink successor = next;
     return successor == null ? Long.MAX_VALUE : successor.epoch.start();
   }

@@ -43,7 +43,7 @@ public final class Epochs {
     return requireNonNull(latest.get());
   }
 
-  public Epoch current() {
+  Epoch current() {
     return current.epoch;
   }
 
@@ -52,21 +52,21 @@ public final class Epochs {
   }
 
   /** Offers a successor to a failed epoch. Returns false if another reset was first. */
-  public boolean reset(EpochLink failed, long tail) {
+  boolean reset(EpochLink failed, long tail) {
     owner.wake();
     Epoch fresh = new Epoch(queueName, owner, tail, failed.epoch.number + 1, new WaitSources());
     return latest.compareAndSet(failed, new EpochLink(fresh));
   }
 
   /** The owner, or a shared queue's token holder: starts an offered epoch at its tail. */
-  public void start(EpochLink offered, long tail) {
+  void start(EpochLink offered, long tail) {
     offered.epoch.startAt(tail);
     current.next = offered;
     current = offered;
   }
 
   /** The token's holder only, just before it settles a position. */
-  public void commit(long point) {
+  void commit(long point) {
     EpochLink link = oldest;
     link.epoch.commit(Math.min(point, link.end()));
     while (link.end() <= point) {
@@ -77,7 +77,7 @@ public final class Epochs {
   }
 
   /** Any thread. No command that has not been granted yet will run. */
-  public void stop(Fault fault, boolean dropWaits) {
+  void stop(Fault fault, boolean dropWaits) {
     EpochLink last = latest();
     // Latest first: what it holds must not start once an older epoch's waits are dropped.
     stop(last.epoch, fault, dropWaits, last.epoch);
@@ -101,7 +101,7 @@ public final class Epochs {
   }
 
   /** An epoch outside the queue, in which every point has failed and covers the given sources. */
-  public Epoch failedThroughout(Failure failure, WaitSources sources) {
+  Epoch failedThroughout(Failure failure, WaitSources sources) {
     Epoch epoch = new Epoch(queueName, owner, 0, 0, sources);
     epoch.startAt(-1);
     epoch.fail(failure.movedTo(-1));

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a queue's error policy. Any thread may call it, unless stated. */
-public final class Faults {
+final class Faults {
   private final QueueState<?> queue;
   private final BiConsumer<QueueState<?>, Failure> file;
 
@@ -34,7 +34,7 @@ public final class Faults {
   }
 
   /** Call this before the slot that failed is settled. */
-  public void report(Epoch epoch, long position, FaultKind kind, Throwable cause) {
+  void report(Epoch epoch, long position, FaultKind kind, Throwable cause) {
     Failure failure =
         Failure.at(queue.name, position, Fault.of(kind, cause, queue.sites.at(position)));
     queue.meter.failed.incrementAndGet();
@@ -51,7 +51,7 @@ public final class Faults {
   }
 
   /** Leaves a failure for {@code close} to report unless it is collected, and calls any rescue. */
-  public void file(Failure failure) {
+  void file(Failure failure) {
     queue.meter.onFault(failure);
     file.accept(queue, failure);
   }
@@ -61,7 +61,7 @@ public final class Faults {
    * begun outside this executor.
    */
   @SuppressWarnings("ReferenceEquality")
-  public void adopt(Epoch epoch, long waitPosition) {
+  void adopt(Epoch epoch, long waitPosition) {
     Failure failure = epoch.failure();
     if (failure != null
         && failure != adopted
@@ -74,7 +74,7 @@ public final class Faults {
   }
 
   /** The count for a new event, or null if the policy keeps none. */
-  public @Nullable FailureCount openFailureCount() {
+  @Nullable FailureCount openFailureCount() {
     FailureCount seen = failureCount.get();
     return seen == null || !seen.isClosed()
         ? seen

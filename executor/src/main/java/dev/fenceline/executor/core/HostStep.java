@@ -6,7 +6,7 @@ import dev.fenceline.executor.failure.Failure;
  * A slot that the host carries out, once all before it have settled. The slots after it are held
  * until then, so it is in order on any device.
  */
-public interface HostStep extends Directive {
+interface HostStep extends Directive {
   /**
    * The token's holder only. Begins the step if it is due, and returns whether it is over or
    * skipped.

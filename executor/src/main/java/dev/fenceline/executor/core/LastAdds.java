@@ -23,11 +23,11 @@ public final class LastAdds {
     this.settled = settled;
   }
 
-  public Last ofCurrentThread() {
+  Last ofCurrentThread() {
     return ofThread.get();
   }
 
-  public void note(Epoch epoch, long start, long end) {
+  void note(Epoch epoch, long start, long end) {
     Last last = ofThread.get();
     last.outcome = epoch.outcome();
     last.sources = epoch.sources;
@@ -48,7 +48,7 @@ public final class LastAdds {
    * The failure that this thread has not been told of, if any. Until its slots have settled, even a
    * later one counts, since it may yet move ahead of them.
    */
-  public @Nullable Failure owed() {
+  @Nullable Failure owed() {
     Last last = ofThread.get();
     if (last.failure() == null) {
       return null;
@@ -59,11 +59,11 @@ public final class LastAdds {
   }
 
   /** Those of the epoch of this thread's last slot. Call it only if a failure is owed. */
-  public WaitSources sources() {
+  WaitSources sources() {
     return requireNonNull(ofThread.get().sources);
   }
 
-  public void markTold(Failure told) {
+  void markTold(Failure told) {
     Failure owed = ofThread.get().failure();
     if (owed != null && owed.fault() == told.fault()) {
       forget();

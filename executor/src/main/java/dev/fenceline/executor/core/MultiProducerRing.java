@@ -72,7 +72,7 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
   }
 
   /** The end of the claimed slots. */
-  public long tail() {
+  long tail() {
     return tail;
   }
 
@@ -101,12 +101,12 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
   }
 
   /** Whether a directive is at this position or behind it, and may have been hidden by it. */
-  public boolean hasDirectiveFrom(long position) {
+  boolean hasDirectiveFrom(long position) {
     return lastDirective.get() >= position;
   }
 
   /** Notes that a slot of this epoch has been accepted. */
-  public void onAccepted(Epoch epoch) {
+  void onAccepted(Epoch epoch) {
     for (Epoch seen = newestEpoch.get();
         seen == null || seen.number < epoch.number;
         seen = newestEpoch.get()) {

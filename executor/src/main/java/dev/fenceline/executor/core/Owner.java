@@ -31,7 +31,7 @@ public final class Owner {
   }
 
   /** Claims a vacant queue. Returns the other thread that owns it, or null if this one does. */
-  public @Nullable Thread claim() {
+  @Nullable Thread claim() {
     Thread other = ownership.claim();
     if (other == null) {
       ring.revokePermit(); // An owner that has ended may have left its own.
@@ -40,20 +40,20 @@ public final class Owner {
   }
 
   /** The owner only. */
-  public void vacate() {
+  void vacate() {
     ring.revokePermit();
     ownership.vacate();
   }
 
   /** A producer, before it checks for the last time whether to park. */
-  public void setBlocked(boolean value) {
+  void setBlocked(boolean value) {
     blocked = value ? Thread.currentThread() : null;
   }
 
   /**
    * Any thread: has producers look again, after a volatile store that closed or failed the queue.
    */
-  public void wake() {
+  void wake() {
     ring.onDisturbed();
     Thread sleeper = blocked;
     if (sleeper != null) {

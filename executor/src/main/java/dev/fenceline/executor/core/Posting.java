@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * claimed. Such a thread can hide what others have added after it. A step waits for it, or would
  * miss work whose call has returned. On any other device this does nothing.
  */
-public final class Posting {
+final class Posting {
   /**
    * Raised by a thread before it tries the flag or the claim, and lowered once its queue is listed.
    */
@@ -18,13 +18,13 @@ public final class Posting {
     threads = stepped ? new AtomicInteger() : null;
   }
 
-  public void begin() {
+  void begin() {
     if (threads != null) {
       threads.incrementAndGet();
     }
   }
 
-  public void end() {
+  void end() {
     if (threads != null) {
       threads.decrementAndGet();
     }

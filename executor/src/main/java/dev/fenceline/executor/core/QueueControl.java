@@ -184,7 +184,7 @@ public final class QueueControl<C> extends Link {
   }
 
   /** Blocks until a point is consumed, and returns false at the deadline. */
-  public boolean awaitConsumed(QueuePoint point, Deadline deadline) throws InterruptedException {
+  boolean awaitConsumed(QueuePoint point, Deadline deadline) throws InterruptedException {
     if (point.isConsumed() || deadline.isImmediate()) {
       return point.isConsumed();
     }

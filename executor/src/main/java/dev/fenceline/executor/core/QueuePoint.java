@@ -30,7 +30,7 @@ public final class QueuePoint implements Leaf {
    */
   private final @Nullable WaitSources sources;
 
-  public QueuePoint(
+  QueuePoint(
       QueueState<?> queue,
       long position,
       @Nullable Epoch epoch,
@@ -114,11 +114,11 @@ public final class QueuePoint implements Leaf {
   }
 
   /** Whether the device has accepted or failed all that this covers, or it is complete. */
-  public boolean isConsumed() {
+  boolean isConsumed() {
     return queue.progress.consumed.get() >= position || isFailedEarly();
   }
 
-  public Waiter whenConsumed(Runnable action) {
+  Waiter whenConsumed(Runnable action) {
     return queue.progress.consumed.whenReached(position, this, action);
   }
 
@@ -135,7 +135,7 @@ public final class QueuePoint implements Leaf {
   }
 
   /** The final outcome, for a device that knows all covered commands to be over, settled or not. */
-  public @Nullable Failure failureOnceRun() {
+  @Nullable Failure failureOnceRun() {
     if (epoch != null) {
       epoch.vouchFor(position);
     }

@@ -15,13 +15,13 @@ public final class QueueProgress {
   public final Counter settled;
 
   /** Raised just before {@link #settled}, for whatever must be in place once that is seen. */
-  public final Counter settling;
+  final Counter settling;
 
   /**
    * The slots before this are empty and may be reused. Only on a timed device does it run ahead of
    * {@link #settled}; on any other it is that same counter.
    */
-  public final Counter consumed;
+  final Counter consumed;
 
   /** Fixes which events had settled before the termination, so that no outcome ever changes. */
   private final Seal terminatedAt;
@@ -47,14 +47,14 @@ public final class QueueProgress {
   }
 
   /** The token's holder only. */
-  public void settle(long position) {
+  void settle(long position) {
     consume(position);
     settling.advanceTo(position);
     settled.advanceTo(position);
   }
 
   /** The token's holder only. It frees the slots only if the device is timed. */
-  public void consume(long position) {
+  void consume(long position) {
     if (latencies != null) {
       latencies.onFreed(position, System.nanoTime());
     }
@@ -72,7 +72,7 @@ public final class QueueProgress {
   }
 
   /** Any thread. Completes every event. */
-  public void terminate(Fault cause) {
+  void terminate(Fault cause) {
     fault = cause;
     terminatedAt.close();
     review();
@@ -85,7 +85,7 @@ public final class QueueProgress {
   /**
    * Events beyond this point fail with the termination. {@code Long.MAX_VALUE} if there is none.
    */
-  public long terminatedAt() {
+  long terminatedAt() {
     return terminatedAt.limit();
   }
 
@@ -109,7 +109,7 @@ public final class QueueProgress {
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // One writer at a time.
-  public void countInDoubt(long count) {
+  void countInDoubt(long count) {
     inDoubt += count;
   }
 

@@ -46,7 +46,7 @@ public final class QueueState<C> {
   public final int capacity;
   public final long firstPosition;
   public final Placement placement;
-  public final @Nullable Custodian<C> custodian;
+  final @Nullable Custodian<C> custodian;
   public final Parker parker;
 
   /** Completes its executor's futures, and has the relay to that executor's helper threads. */
@@ -61,7 +61,7 @@ public final class QueueState<C> {
   public final @Nullable MultiProducerRing<C> sharedRing;
 
   /** Marks the last slot before each recorded point. A range ends at every mark. */
-  public final MarkRing marks;
+  final MarkRing marks;
 
   /** Set once, by the first thread that makes a future of this queue. */
   final AtomicReference<@Nullable Object> futureOrder = new AtomicReference<>();
@@ -73,7 +73,7 @@ public final class QueueState<C> {
 
   public final QueueProgress progress;
   public final Sites sites;
-  public final Faults faults;
+  final Faults faults;
   public final Meter meter;
 
   /**
@@ -156,7 +156,7 @@ public final class QueueState<C> {
    * The token's holder only. Returns the end of the slots that can be submitted, which on a shared
    * queue may be short of the accepted tail.
    */
-  public long fetchTail() {
+  long fetchTail() {
     return ring.fetch(acceptedTail());
   }
 
@@ -203,7 +203,7 @@ public final class QueueState<C> {
   }
 
   /** Notes that the current thread is being told of a failure, which may be its epoch's. */
-  public void markTold(Epoch epoch, Failure failure) {
+  void markTold(Epoch epoch, Failure failure) {
     if (sharedRing != null) {
       sharedRing.lastAdds.markTold(failure);
       return;
@@ -227,7 +227,7 @@ public final class QueueState<C> {
    * the failed events, though they have not settled. Work added since a reset is stuck behind that
    * slot, and fails with it.
    */
-  public void abandon(Failure cause) {
+  void abandon(Failure cause) {
     EpochLink link = epochs.oldest().at(progress.settled.get());
     boolean isNews = link.epoch.tryAbandon();
     long tail = fetchTail(); // After the flag: a producer publishes its slot and then loads that.
@@ -247,23 +247,23 @@ public final class QueueState<C> {
   }
 
   /** Whether the queue is closed, or the epoch that its owner writes to has failed. */
-  public boolean isDisturbed() {
+  boolean isDisturbed() {
     return !closing.isOpen() || epochs.current().hasFailed();
   }
 
   /** The abort or loss that ended this queue, at its first unsettled position, or null. */
-  public @Nullable Failure termination() {
+  @Nullable Failure termination() {
     Fault fault = progress.termination();
     return fault == null ? null : Failure.at(name, progress.terminatedAt(), fault);
   }
 
   /** Whether a directive has been added that the dispatcher, at this position, has not passed. */
-  public boolean hasDirectiveFrom(long position) {
+  boolean hasDirectiveFrom(long position) {
     return sharedRing == null ? directives.hasPending() : sharedRing.hasDirectiveFrom(position);
   }
 
   /** Whether a synchronize would throw. */
-  public boolean hasFailure() {
+  boolean hasFailure() {
     FailureCount failureCount = faults.openFailureCount();
     return epochs.latest().epoch.hasFailed()
         || (failureCount != null && failureCount.firstBefore(Long.MAX_VALUE) != null);
@@ -284,7 +284,7 @@ public final class QueueState<C> {
   }
 
   /** Empties the slots of commands that will not run, unless an abort is about to return them. */
-  public void discard(long start, long end) {
+  void discard(long start, long end) {
     if (!isCollecting) {
       empty(start, end);
     }
@@ -302,7 +302,7 @@ public final class QueueState<C> {
    * each slot, which the queue's events would otherwise keep. An abort does that itself, once it
    * has the commands.
    */
-  public void onFinished() {
+  void onFinished() {
     if (!isCollecting || isCollected) {
       releaseRings();
     }

@@ -145,6 +145,10 @@ final class RunQueue<Q extends RunQueue.Node> extends Padded {
 
   /** A queue's place. One that is enlisted is either in the ring or linked among the recharged. */
   static class Node extends Link {
+    // With the links, these keep all later fields out of the cache line of the object before.
+    int afterLinks;
+    long before1, before2, before3, before4;
+
     boolean isEnlisted;
     int place;
   }

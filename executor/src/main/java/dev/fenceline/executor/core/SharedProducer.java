@@ -29,7 +29,7 @@ final class SharedProducer<C> extends Producer<C> {
   private final ReentrantLock turnstile = new ReentrantLock(/* fair= */ true);
 
   /** Guarded by the turnstile. */
-  private final Room room;
+  private final RoomWait room;
 
   /** The slots that the first blocked producer needs. Written under the turnstile. */
   private volatile int reserved;
@@ -39,7 +39,7 @@ final class SharedProducer<C> extends Producer<C> {
     this.ring = ring;
     this.control = control;
     this.posting = control.dispatcher.arrivals.posting;
-    this.room = new Room(control);
+    this.room = new RoomWait(control);
   }
 
   @Override

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class SoleProducer<C> extends Producer<C> {
   private final SingleProducerRing<C> ring;
   private final QueueControl<C> control;
-  private final Room room;
+  private final RoomWait room;
 
   /** The owner's own. */
   private @Nullable BatchBuffer<C> spareBuffer;
@@ -29,7 +29,7 @@ final class SoleProducer<C> extends Producer<C> {
     super(control.state);
     this.ring = (SingleProducerRing<C>) queue.ring;
     this.control = control;
-    this.room = new Room(control);
+    this.room = new RoomWait(control);
   }
 
   /** Wait-free, and allocates only if the ring grows. */

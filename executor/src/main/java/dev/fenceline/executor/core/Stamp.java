@@ -14,7 +14,7 @@ public final class Stamp implements Directive {
   private static final long UNSET = Long.MIN_VALUE;
 
   /** False for a correlation's samples, which would fill a trace. */
-  public final boolean isTraced;
+  final boolean isTraced;
 
   /** Written once, by the device or the token's holder, before the slot settles. */
   private volatile long reading = UNSET;
@@ -26,7 +26,7 @@ public final class Stamp implements Directive {
     this.isTraced = isTraced;
   }
 
-  public void set(long nanos) {
+  void set(long nanos) {
     reading = nanos;
   }
 
@@ -34,11 +34,11 @@ public final class Stamp implements Directive {
     return reading != UNSET;
   }
 
-  public void fail(Throwable cause) {
+  void fail(Throwable cause) {
     failure = cause;
   }
 
-  public boolean hasFailed() {
+  boolean hasFailed() {
     return failure != null;
   }
 

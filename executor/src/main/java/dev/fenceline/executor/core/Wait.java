@@ -27,7 +27,7 @@ public record Wait(Point source) implements Directive {
    * The token's holder only. If the wait is dropped or met, gives the epoch its outcome and returns
    * true. Whatever of the source can still run then stays covered by the queue's events.
    */
-  public boolean tryPass(Epochs epochs, Epoch epoch, long position) {
+  boolean tryPass(Epochs epochs, Epoch epoch, long position) {
     if (obstacle(epoch, position, leaf -> true) != null) {
       return false;
     }

@@ -13,7 +13,7 @@ public final class CoreInternals {
 
   /** Call this while no thread holds the token. */
   public static int batchesInFlight(QueueControl<?> queue) {
-    return ((DriverQueue<?>) queue.scheduled).inFlight.size();
+    return ((DriverQueue<?>) queue.scheduled).inFlight().size();
   }
 
   public static void announce(QueueControl<?> queue) {

@@ -75,15 +75,19 @@ final class Caller {
 
   void synchronize(ModelQueue queue) throws InterruptedException {
     ModelEvent before = queue.policy == Program.Policy.FAIL_AT_BARRIER ? record(queue) : null;
- Status answer;
+    Status answer;
     try {
       answer = queue.real.synchronize(Duration.ofDays(1)) ? Status.SUCCEEDED : Status.PENDING;
     } catch (CommandFailedException failure) {
       collected.add(failure.getCause());
       answer = Status.FAILED;
- queue.onThrownAtBarrier(failure);
+      queue.onThrownAtBarrier(failure);
     }
-    if (answer != Status.PENDING) { assertThat(Status.of((before != null ? before : record(queue)).real())).as("synchronize on %s", queue).isEqualTo(answer); }
+    if (answer != Status.PENDING) {
+      assertThat(Status.of((before != null ? before : record(queue)).real()))
+          .as("synchronize on %s", queue)
+          .isEqualTo(answer);
+    }
   }
 
   void reset(ModelQueue queue) {

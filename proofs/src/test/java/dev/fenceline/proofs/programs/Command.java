@@ -35,7 +35,10 @@ final class Command extends Slot implements Runnable {
             .as("G1: %s passes its signal", this)
             .isTrue();
       } else if (other instanceof Wait wait && other.index < index) {
-        assertThat(wait.dropped || wait.source.isOver() || (wait.epoch != epoch && !wait.source.coversWork()))
+        assertThat(
+                wait.dropped
+                    || wait.source.isOver()
+                    || (wait.epoch != epoch && !wait.source.coversWork()))
             .as("G2: %s passes its wait", this)
             .isTrue();
       }

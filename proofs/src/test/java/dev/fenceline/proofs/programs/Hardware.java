@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 final class Hardware {
   private final SteppedQueue queue;
   private final boolean timed;
- private final boolean inline;
+  private final boolean inline;
   private final List<Throwable> reported;
   private final Queue<Held> waiting = new ArrayDeque<>();
   private final List<Held> begun = new ArrayList<>();
@@ -28,7 +28,7 @@ final class Hardware {
     this.queue = queue;
     this.timed = kind == DeviceKind.TIMED;
     this.inline = kind == DeviceKind.INLINE;
- this.reported = reported;
+    this.reported = reported;
     queue.onAccepted(
         batch -> {
           Held held = new Held(batch, List.copyOf(holdingCredits));
@@ -75,10 +75,17 @@ final class Hardware {
     return true;
   }
 
-  /** A host device's thread does this at once after a cancel, and an exclusive queue's waits rely on it. */
- void returnUnbegunSlice() { if (inline && begun.isEmpty() && take()) { finish(0); } }
+  /**
+   * A host device's thread does this at once after a cancel, and an exclusive queue's waits rely on
+   * it.
+   */
+  void returnUnbegunSlice() {
+    if (inline && begun.isEmpty() && take()) {
+      finish(0);
+    }
+  }
 
- private void takeCommand(Held held) {
+  private void takeCommand(Held held) {
     Command command = (Command) held.batch.next();
     held.exhausted = command == null;
     if (command != null) {
@@ -98,10 +105,11 @@ final class Hardware {
     if (command.cause != null) {
       held.batch.failed(held.commands.indexOf(command), command.cause);
       command.queue.onFailed(command);
- reported.add(command.cause);
- } }
+      reported.add(command.cause);
+    }
+  }
 
-/** A batch does not say whose it is, so this is checked once it has given a command. */
+  /** A batch does not say whose it is, so this is checked once it has given a command. */
   private static void checkWindow(Held held, ModelQueue owner) {
     int onDevice =
         Stream.concat(held.ahead.stream(), Stream.of(held))

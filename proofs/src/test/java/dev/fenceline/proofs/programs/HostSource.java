@@ -1,8 +1,8 @@
 package dev.fenceline.proofs.programs;
-import dev.fenceline.executor.Event;
-import java.util.Set;
-import dev.fenceline.executor.Timeline;
 
+import dev.fenceline.executor.Event;
+import dev.fenceline.executor.Timeline;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
 

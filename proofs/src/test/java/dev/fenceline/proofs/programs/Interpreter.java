@@ -23,8 +23,8 @@ final class Interpreter {
   private final List<Hardware> hardware;
   private final Caller caller;
   private final List<Throwable> reported = new ArrayList<>();
- private final List<HostSource> hostSources = new ArrayList<>();
- private final ModelFutures futures = new ModelFutures();
+  private final List<HostSource> hostSources = new ArrayList<>();
+  private final ModelFutures futures = new ModelFutures();
 
   private Interpreter(Program program) {
     SteppedDevice device =
@@ -61,9 +61,9 @@ final class Interpreter {
       case WAIT -> caller.waitFor(queue, chooseSource(detail));
       case ENQUEUE_BATCH -> caller.enqueueBatch(queue, 1 + detail % queue.capacity);
       case WAIT_FOR_THE_HOST -> caller.waitFor(queue, chooseHostSource(detail));
- case END_A_HOST_SOURCE -> chooseHostSource(detail | 1).end(detail % 5 == 0);
- case FUTURE -> futures.add(caller.record(queue));
- case SIGNAL -> caller.signal(queue);
+      case END_A_HOST_SOURCE -> chooseHostSource(detail | 1).end(detail % 5 == 0);
+      case FUTURE -> futures.add(caller.record(queue));
+      case SIGNAL -> caller.signal(queue);
       case CALLBACK -> caller.callback(queue);
       case RUN_CALLBACK -> {
         answerSignals();
@@ -95,21 +95,27 @@ final class Interpreter {
   }
 
   /** An odd detail picks the oldest that has not ended, if there is one. */
- private HostSource chooseHostSource(int detail) {
-  HostSource open = hostSources.stream().filter(source -> !source.isOver()).findFirst().orElse(null);
-  if (open != null && detail % 2 == 1) { return open; }
-  hostSources.add(new HostSource(detail % 4 < 2));
-  return hostSources.get(hostSources.size() - 1);
- }
+  private HostSource chooseHostSource(int detail) {
+    HostSource open =
+        hostSources.stream().filter(source -> !source.isOver()).findFirst().orElse(null);
+    if (open != null && detail % 2 == 1) {
+      return open;
+    }
+    hostSources.add(new HostSource(detail % 4 < 2));
+    return hostSources.get(hostSources.size() - 1);
+  }
 
- private void cancel(ModelQueue queue) {
+  private void cancel(ModelQueue queue) {
     if (queue.hasWaitThatOnlyTheModelHasPassed()) {
       caller.record(queue); // Or the cancel could rightly drop that wait, or not.
       answerSignals();
     }
     queue.real.cancel();
     queue.cancel();
- if (queue.exclusive) { hardware.get(queue.real.hardwareQueue()).returnUnbegunSlice(); } }
+    if (queue.exclusive) {
+      hardware.get(queue.real.hardwareQueue()).returnUnbegunSlice();
+    }
+  }
 
   private void compare() {
     boolean moved = true;
@@ -118,7 +124,7 @@ final class Interpreter {
     }
     caller.events.forEach(ModelEvent::checkIfComplete);
     checkSignals(false);
- futures.check();
+    futures.check();
   }
 
   private void checkSignals(boolean atRest) {
@@ -163,12 +169,13 @@ final class Interpreter {
   }
 
   private void finish() {
- hostSources.forEach(source -> source.end(false));
+    hostSources.forEach(source -> source.end(false));
     do {
       runDry(index -> true);
     } while (queues.stream().anyMatch(ModelQueue::runCallback));
     reported.removeAll(futures.finish());
- for (ModelQueue queue : queues) { assertThat(queue.over).isEqualTo(queue.slots.size());
+    for (ModelQueue queue : queues) {
+      assertThat(queue.over).isEqualTo(queue.slots.size());
       assertThat(queue.real.stats().skipped())
           .as("G7: skipped in %s", queue)
           .isEqualTo(queue.skipped);
@@ -178,25 +185,35 @@ final class Interpreter {
       assertThat(ExecutorInternals.waitersOn(queue.real)).as("G8: waiters on %s", queue).isZero();
     }
     checkClose();
- }
-
- /** A failure that a queue did not stop for may also be thrown by a dependant, so it is not counted. */
- private void checkClose() {
-  List<Throwable> thrown = new ArrayList<>(causesOf(catchThrowable(rig.executor::close)));
-  for (ModelQueue queue : queues) {
-   if (queue.policy == Program.Policy.HANDLER) {
-     assertThat(queue.handled).as("G7: the handler of %s", queue).isEqualTo(queue.passed);
-   } else if (!queue.counted.isEmpty()) {
-     assertThat(thrown).as("G7: the count of %s", queue).contains(ModelQueue.firstOf(queue.counted).cause);
-   }
   }
-  for (ModelQueue queue : queues) { thrown.removeAll(queue.passed); reported.removeAll(queue.passed); }
-  hostSources.forEach(source -> thrown.removeAll(List.of(source.cause)));
-  reported.removeAll(caller.collected);
-  assertThat(thrown).as("G7: the failures that close() throws").containsExactlyInAnyOrderElementsOf(reported);
- }
 
-private static List<Throwable> causesOf(Throwable thrown) {
+  /**
+   * A failure that a queue did not stop for may also be thrown by a dependant, so it is not
+   * counted.
+   */
+  private void checkClose() {
+    List<Throwable> thrown = new ArrayList<>(causesOf(catchThrowable(rig.executor::close)));
+    for (ModelQueue queue : queues) {
+      if (queue.policy == Program.Policy.HANDLER) {
+        assertThat(queue.handled).as("G7: the handler of %s", queue).isEqualTo(queue.passed);
+      } else if (!queue.counted.isEmpty()) {
+        assertThat(thrown)
+            .as("G7: the count of %s", queue)
+            .contains(ModelQueue.firstOf(queue.counted).cause);
+      }
+    }
+    for (ModelQueue queue : queues) {
+      thrown.removeAll(queue.passed);
+      reported.removeAll(queue.passed);
+    }
+    hostSources.forEach(source -> thrown.removeAll(List.of(source.cause)));
+    reported.removeAll(caller.collected);
+    assertThat(thrown)
+        .as("G7: the failures that close() throws")
+        .containsExactlyInAnyOrderElementsOf(reported);
+  }
+
+  private static List<Throwable> causesOf(Throwable thrown) {
     return thrown == null
         ? List.of()
         : Stream.concat(Stream.of(thrown), Stream.of(thrown.getSuppressed()))

@@ -1,5 +1,4 @@
 package dev.fenceline.proofs.programs;
-import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,16 +6,25 @@ import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.proofs.Status;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
 
 /**
  * A real event, and the slots that it covers.
  *
- * @param counted the failures that its queue has gone on from, and that its barrier has yet to throw
+ * @param counted the failures that its queue has gone on from, and that its barrier has yet to
+ *     throw
  * @param awaitsSettling whether it is a {@code settled()} event, which ignores failures
  */
-record ModelEvent(Event real, ModelQueue queue, int end, ModelEpoch epoch, List<Command> counted, boolean awaitsSettling) implements Source {
+record ModelEvent(
+    Event real,
+    ModelQueue queue,
+    int end,
+    ModelEpoch epoch,
+    List<Command> counted,
+    boolean awaitsSettling)
+    implements Source {
   ModelEvent(Event real, ModelQueue queue) {
     this(real, queue, queue.slots.size(), queue.epoch, queue.counted, false);
   }
@@ -25,22 +33,29 @@ record ModelEvent(Event real, ModelQueue queue, int end, ModelEpoch epoch, List<
     return new ModelEvent(real.settled(), queue, end, epoch, counted, true);
   }
 
-  @Override public boolean isOver() {
+  @Override
+  public boolean isOver() {
     return awaitsSettling
         ? hasSettled(Wait::mayBeCoveredIn, new HashSet<>())
             || (hasSettled(Wait::mustBeCoveredIn, new HashSet<>()) && real.isComplete())
         : queue.over >= end;
   }
 
-  @Override public ModelFailure failure() {
- if (awaitsSettling) { return null; }
- if (epoch.failedAt < end) { return epoch.failure; }
- Command first = ModelQueue.firstOf(counted);
- return first != null && first.index < end ? new ModelFailure(first) : null;
- }
+  @Override
+  public ModelFailure failure() {
+    if (awaitsSettling) {
+      return null;
+    }
+    if (epoch.failedAt < end) {
+      return epoch.failure;
+    }
+    Command first = ModelQueue.firstOf(counted);
+    return first != null && first.index < end ? new ModelFailure(first) : null;
+  }
 
- @Override public boolean hasSettled(BiPredicate<Wait, ModelEpoch> counts, Set<Wait> visited) {
-return queue.over >= end
+  @Override
+  public boolean hasSettled(BiPredicate<Wait, ModelEpoch> counts, Set<Wait> visited) {
+    return queue.over >= end
         && queue.slots.subList(0, end).stream()
             .allMatch(
                 slot ->

@@ -1,14 +1,15 @@
 package dev.fenceline.proofs.programs;
-import dev.fenceline.executor.ErrorPolicy;
-import dev.fenceline.executor.CommandFailedException;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Comparator;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.ErrorPolicy;
 import dev.fenceline.executor.Priority;
 import dev.fenceline.executor.QueueBuilder;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,8 +24,8 @@ final class ModelQueue {
   final long firstPosition;
   final int capacity;
   final Priority priority;
- final boolean exclusive;
- final Program.Policy policy;
+  final boolean exclusive;
+  final Program.Policy policy;
 
   /** The most commands that it may have on the device. */
   final int window;
@@ -37,12 +38,13 @@ final class ModelQueue {
   ModelEpoch epoch = new ModelEpoch(0);
   boolean closed;
 
- /** The failed commands that its next barrier will report. Events share the list. */
- List<Command> counted = new ArrayList<>();
+  /** The failed commands that its next barrier will report. Events share the list. */
+  List<Command> counted = new ArrayList<>();
 
- /** The causes that its policy has let pass, and those that its handler has been given. */
- final List<Throwable> passed = new ArrayList<>();
- final List<Throwable> handled = new ArrayList<>();
+  /** The causes that its policy has let pass, and those that its handler has been given. */
+  final List<Throwable> passed = new ArrayList<>();
+
+  final List<Throwable> handled = new ArrayList<>();
 
   // Each counts slots from the first.
   int over;
@@ -65,41 +67,49 @@ final class ModelQueue {
       builder.shared();
     }
     priority = options.priority();
- policy = options.policy();
- builder.errorPolicy(switch (policy) {
-  case FAIL_FAST -> ErrorPolicy.failFast();
-  case FAIL_AT_BARRIER -> ErrorPolicy.failAtBarrier();
-  case HANDLER -> ErrorPolicy.reportTo(failure -> handled.add(failure.getCause()));
- });
+    policy = options.policy();
+    builder.errorPolicy(
+        switch (policy) {
+          case FAIL_FAST -> ErrorPolicy.failFast();
+          case FAIL_AT_BARRIER -> ErrorPolicy.failAtBarrier();
+          case HANDLER -> ErrorPolicy.reportTo(failure -> handled.add(failure.getCause()));
+        });
     exclusive = program.isExclusive(options);
- real = (exclusive ? builder.exclusive() : builder).open();
+    real = (exclusive ? builder.exclusive() : builder).open();
     firstPosition = program.firstPosition();
     capacity = options.capacity();
     window = exclusive ? capacity : options.maxInFlight();
   }
 
   static Command firstOf(List<Command> commands) {
- return commands.stream().min(Comparator.comparingInt(command -> command.index)).orElse(null); }
-
- /** The device has reported a command's failure. */
- void onFailed(Command command) {
-  if (policy == Program.Policy.FAIL_FAST) {
-   command.epoch.firstReported = Math.min(command.epoch.firstReported, command.index);
-   command.epoch.refusing = true;
-   return;
+    return commands.stream().min(Comparator.comparingInt(command -> command.index)).orElse(null);
   }
-  passed.add(command.cause);
-  if (policy == Program.Policy.FAIL_AT_BARRIER) { counted.add(command); }
- }
 
- void onThrownAtBarrier(CommandFailedException failure) {
-  if (epoch.failedAt >= slots.size() && !counted.isEmpty() && failure.getCause() == firstOf(counted).cause) {
-   assertThat(failure.furtherFailures()).as("G7: the count of %s", this).isEqualTo(counted.size() - 1);
-   counted = new ArrayList<>();
+  /** The device has reported a command's failure. */
+  void onFailed(Command command) {
+    if (policy == Program.Policy.FAIL_FAST) {
+      command.epoch.firstReported = Math.min(command.epoch.firstReported, command.index);
+      command.epoch.refusing = true;
+      return;
+    }
+    passed.add(command.cause);
+    if (policy == Program.Policy.FAIL_AT_BARRIER) {
+      counted.add(command);
+    }
   }
- }
 
- /** Returns whether another slot is over. */
+  void onThrownAtBarrier(CommandFailedException failure) {
+    if (epoch.failedAt >= slots.size()
+        && !counted.isEmpty()
+        && failure.getCause() == firstOf(counted).cause) {
+      assertThat(failure.furtherFailures())
+          .as("G7: the count of %s", this)
+          .isEqualTo(counted.size() - 1);
+      counted = new ArrayList<>();
+    }
+  }
+
+  /** Returns whether another slot is over. */
   boolean advance() {
     int before = over;
     while (over < slots.size() && slots.get(over).conclude()) {

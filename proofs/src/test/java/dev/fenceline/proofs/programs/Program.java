@@ -25,9 +25,14 @@ record Program(
       int maxInFlight,
       boolean exclusive,
       boolean shared,
-      Priority priority, Policy policy) {}
+      Priority priority,
+      Policy policy) {}
 
- enum Policy { FAIL_FAST, FAIL_AT_BARRIER, HANDLER }
+  enum Policy {
+    FAIL_FAST,
+    FAIL_AT_BARRIER,
+    HANDLER
+  }
 
   /** The numbers pick a queue, an event and so on, modulo how many there are by then. */
   record Step(Action action, int target, int detail) {
@@ -42,7 +47,10 @@ record Program(
     ENQUEUE_FAILING(3),
     ENQUEUE_BATCH(3),
     WAIT(10),
-    WAIT_FOR_THE_HOST(3), END_A_HOST_SOURCE(4), FUTURE(1), SIGNAL(3),
+    WAIT_FOR_THE_HOST(3),
+    END_A_HOST_SOURCE(4),
+    FUTURE(1),
+    SIGNAL(3),
     CALLBACK(3),
     RUN_CALLBACK(3),
     RECORD(8),

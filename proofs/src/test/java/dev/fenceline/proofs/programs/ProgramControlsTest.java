@@ -43,8 +43,8 @@ class ProgramControlsTest {
         arguments(WrongRule.DROPPED_WAIT_COVERS_NOTHING, "[G2, G11"),
         arguments(WrongRule.RESET_KEEPS_THE_SOURCE, "[G3"),
         arguments(WrongRule.FUTURE_HIDES_THE_FAILURE, "[G12"),
- arguments(WrongRule.BARRIER_KEEPS_ITS_COUNT, "[G7"),
- arguments(WrongRule.POSITION_IN_31_BITS, "[G"),
+        arguments(WrongRule.BARRIER_KEEPS_ITS_COUNT, "[G7"),
+        arguments(WrongRule.POSITION_IN_31_BITS, "[G"),
         arguments(WrongRule.POSITION_IN_32_BITS, "[G"));
   }
 

@@ -72,7 +72,11 @@ class RandomProgramsTest {
             Arbitraries.of(64, 3, 2, 1),
             Arbitraries.of(false, true),
             Arbitraries.of(false, false, true),
-            Arbitraries.of(Priority.NORMAL, Priority.NORMAL, Priority.HIGH), Arbitraries.frequency(Tuple.of(4, Program.Policy.FAIL_FAST), Tuple.of(1, Program.Policy.FAIL_AT_BARRIER), Tuple.of(1, Program.Policy.HANDLER)))
+            Arbitraries.of(Priority.NORMAL, Priority.NORMAL, Priority.HIGH),
+            Arbitraries.frequency(
+                Tuple.of(4, Program.Policy.FAIL_FAST),
+                Tuple.of(1, Program.Policy.FAIL_AT_BARRIER),
+                Tuple.of(1, Program.Policy.HANDLER)))
         .as(Program.QueueOptions::new);
   }
 

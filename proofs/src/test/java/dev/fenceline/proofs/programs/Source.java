@@ -1,7 +1,7 @@
 package dev.fenceline.proofs.programs;
+
 import dev.fenceline.executor.Event;
 import java.util.Set;
-
 import java.util.function.BiPredicate;
 
 /** Something that a queue can wait for, and what the model knows of it. */

@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
  * cost the device a cache miss or a system call for each batch. It takes just what it needs only
  * after a millisecond.
  */
-final class Room {
+final class RoomWait {
   /** A full queue often means that the device's thread wants this core, so spinning is no use. */
   private static final Spin YIELD = Spin.thenYield(0, 100_000);
 
@@ -26,7 +26,7 @@ final class Room {
   /** Whether the last wait outlasted its patience, so that yielding would only burn a core. */
   private boolean drainsSlowly;
 
-  Room(QueueControl<?> control) {
+  RoomWait(QueueControl<?> control) {
     this.queue = control.state;
     this.control = control;
   }

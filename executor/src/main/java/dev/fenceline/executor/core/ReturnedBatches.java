@@ -6,7 +6,7 @@ import java.util.ArrayDeque;
 import java.util.function.LongSupplier;
 
 /** Takes back the batches that a driver has consumed or completed, and keeps them for reuse. */
-final class Returns<C> {
+final class ReturnedBatches<C> {
   private static final int POOL_LIMIT = 1024;
 
   private final DriverFeeder<C> feeder;
@@ -18,7 +18,7 @@ final class Returns<C> {
   private final ArrayDeque<DriverBatch<C>> pool = new ArrayDeque<>();
   private long lastReturnAt;
 
-  Returns(DriverFeeder<C> feeder) {
+  ReturnedBatches(DriverFeeder<C> feeder) {
     this.feeder = feeder;
     this.clock = feeder.context.clock();
     this.lastReturnAt = clock.getAsLong();
@@ -42,13 +42,13 @@ final class Returns<C> {
       // The device turned to this batch when it got it, or when it was done with the one before.
       long serviceNanos = Math.min(now - batch.offeredAt, now - lastReturnAt);
       if (batch.isTimestamp()) {
-        queue.window.refundUnmeasured(batch.takeCredits());
+        queue.window().refundUnmeasured(batch.takeCredits());
       } else {
-        queue.window.refund(batch.takeCredits(), serviceNanos, now);
+        queue.window().refund(batch.takeCredits(), serviceNanos, now);
       }
-      queue.inFlight.onConsumed(batch);
+      queue.inFlight().onConsumed(batch);
       if (notice.completed) {
-        queue.inFlight.onCompleted(batch);
+        queue.inFlight().onCompleted(batch);
       }
       feeder.onReturn(queue);
     }

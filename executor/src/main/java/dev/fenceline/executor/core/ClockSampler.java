@@ -7,7 +7,7 @@ import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
 
 /** Takes the samples of a correlation, with timed events on one queue. For one thread. */
-public final class Sampler<C> {
+public final class ClockSampler<C> {
   /** Looks before the first reading of a clock, which would loosen the sample. */
   private static final int LOOKS = 256;
 
@@ -34,7 +34,7 @@ public final class Sampler<C> {
 
   private long widthsApart;
 
-  public Sampler(QueueControl<C> control, Producer<C> producer) {
+  public ClockSampler(QueueControl<C> control, Producer<C> producer) {
     this.control = control;
     this.producer = producer;
   }

@@ -10,7 +10,7 @@ import java.util.function.BooleanSupplier;
  * finds on the device all that was enqueued before it, and all that the move before has released.
  * For the token's holder, which keeps the token throughout.
  */
-final class Lockstep {
+final class SteppedFeeder {
   /**
    * Rounds between two moves, for what an error handler or a listener enqueues. They are limited,
    * since a producer whose outputs are all dropped never runs out of room.
@@ -23,7 +23,7 @@ final class Lockstep {
 
   private boolean finished;
 
-  Lockstep(DriverFeeder<?> feeder, Parker parker) {
+  SteppedFeeder(DriverFeeder<?> feeder, Parker parker) {
     this.feeder = feeder;
     this.token = feeder.token;
     this.parker = parker;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The second half of a synchronous call: it waits for the call's slots, and throws their failure.
  * On a timed device it waits only until they are consumed, or the next would always be late.
  */
-final class Finish {
+final class SynchronousWait {
   /** How often it looks whether the queue has come to a wait. */
   private static final long LOOK_NANOS = 1_000_000;
 
@@ -20,7 +20,7 @@ final class Finish {
   private final QueueState<?> queue;
   private final Receipt receipt;
 
-  Finish(QueueControl<?> control, Receipt receipt) {
+  SynchronousWait(QueueControl<?> control, Receipt receipt) {
     this.control = control;
     this.queue = control.state;
     this.receipt = receipt;
