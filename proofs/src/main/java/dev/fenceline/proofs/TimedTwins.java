@@ -67,7 +67,7 @@ public final class TimedTwins {
           new Edit(
               "SteppedFeeder",
               "while (feeder.arrivals.posting.isUnderWay())",
-              "while (scheduler == null)"),
+              "while (feeder == null)"),
           new Edit("SteppedFeeder", "feeder.arrivals.posting.isUnderWay() ||", ""));
 
   private TimedTwins() {}

@@ -41,7 +41,8 @@ final class TwoWaitersAgainstCompletion extends BlockingRace {
   }
 
   private void complete() {
-    while (rig.hardware(0).runNext()) {}
+    rig.hardware(0).runNext();
+ rig.step(0);
   }
 
   @Override
