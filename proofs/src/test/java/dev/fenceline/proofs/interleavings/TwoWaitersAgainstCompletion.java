@@ -42,7 +42,7 @@ final class TwoWaitersAgainstCompletion extends BlockingRace {
 
   private void complete() {
     rig.hardware(0).runNext();
- rig.step(0);
+    rig.step(0);
   }
 
   @Override

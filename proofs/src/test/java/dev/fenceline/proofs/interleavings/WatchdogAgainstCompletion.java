@@ -13,7 +13,7 @@ import java.util.List;
 
 /** G7: a command that the watchdog fails just as it ends has no dependant run behind it. */
 final class WatchdogAgainstCompletion extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor rig = stepped(DeviceKind.CALLER_DISPATCHED, 1);
   private final SoftwareQueue<Runnable> slow = rig.open("slow", 0, 4);
   private final RuntimeException stall = new RuntimeException();
   private final Batch<Runnable> batch;

@@ -176,6 +176,7 @@ final class Interpreter {
     reported.removeAll(futures.finish());
     for (ModelQueue queue : queues) {
       assertThat(queue.over).isEqualTo(queue.slots.size());
+      assertThat(queue.real.stats().depth()).as("G9: unsettled in %s", queue).isZero();
       assertThat(queue.real.stats().skipped())
           .as("G7: skipped in %s", queue)
           .isEqualTo(queue.skipped);
