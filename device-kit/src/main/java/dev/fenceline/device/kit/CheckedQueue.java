@@ -33,7 +33,7 @@ final class CheckedQueue<C> {
   private volatile int flushed;
   private volatile boolean refused;
 
-  /** Set by the test's thread: no worker offers, so that only a lent thread can. */
+  /** Set by the test's thread: no worker offers, so that only a caller can. */
   private volatile boolean workerStandsBy;
 
   CheckedQueue(CheckedHost<C> host, int index, HardwareQueue<C> hardware, Staff staff) {
@@ -45,7 +45,7 @@ final class CheckedQueue<C> {
         mayBlock() ? staff.pollerFor(index).newJob(hardware::attach, hardware::poll) : offering;
   }
 
-  /** Makes the next batch, which waits for a worker or a lent thread to offer it. */
+  /** Makes the next batch, which waits for a worker or a caller to offer it. */
   CheckedBatch<C> add(List<Probe<C>> probes, int size, @Nullable Signal awaited) {
     return add(new CheckedBatch<>(this, batches.size() + 1L, probes, size, awaited, false));
   }
