@@ -22,8 +22,10 @@ public enum MemoryReserve {
   /** It is taken only while this many times its size is free. */
   private static final int SPARE = 4;
 
-  /** Resolved beforehand, since resolving a class allocates. */
-  private static final Class<?> OUT_OF_MEMORY = OutOfMemoryError.class;
+  static {
+    // A method's first call resolves the classes that it names, and that allocates.
+    FOR_A_COMMAND.releaseFor(new OutOfMemoryError());
+  }
 
   /** Written by any thread. A race at worst allocates it twice. */
   @SuppressWarnings("ImmutableEnumChecker")
@@ -31,7 +33,7 @@ public enum MemoryReserve {
 
   /** Call this before anything else is done about a throwable. It allocates nothing. */
   public void releaseFor(Throwable thrown) {
-    if (OUT_OF_MEMORY.isInstance(thrown)) {
+    if (thrown instanceof OutOfMemoryError) {
       block = null;
     }
   }

@@ -271,8 +271,8 @@ public final class QueueService extends AbstractExecutorService {
    * another thread when one is stuck.
    */
   private void cancelOnAHelper(ServiceTask task) {
-    cancelling
-        .incrementAndGet(); // Before the task leaves the list, where another sweep would see it.
+    // Counted before the task leaves the list, so that another sweep sees one or the other.
+    cancelling.incrementAndGet();
     if (!task.tryWithdraw()) {
       endCancelling();
       return;
