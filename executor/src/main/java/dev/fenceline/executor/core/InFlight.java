@@ -60,7 +60,7 @@ final class InFlight<C> {
   /** Also for a batch that has completed. A timed device consumes a queue's batches in order. */
   void onConsumed(DriverBatch<C> batch) {
     if (timed) {
-      vacate(batch, batch.start + batch.taken());
+      vacate(batch, batch.takenEnd());
       queue.progress.consume(batch.settlesTo);
     }
   }
@@ -123,10 +123,10 @@ final class InFlight<C> {
     Epoch epoch = batch.epoch();
     long takenEnd = batch.start;
     if (batch.returned) {
-      takenEnd += batch.taken();
+      takenEnd = batch.takenEnd();
       batch.countInDoubt(batch.takenBehind);
     } else if (feeder.device.isDeviceClosed()) {
-      takenEnd += batch.taken();
+      takenEnd = batch.takenEnd();
       queue.progress.countInDoubt(batch.taken());
     } else if (!epoch.withholds(batch.start)) {
       return false;

@@ -33,9 +33,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The owner raises the tail, or on a shared queue any producer does, through the {@link
  * MultiProducerRing}. Whoever holds the hardware queue's token raises the other two: a slot is
  * submitted once it has gone to the device or been passed over, and settled once it can no longer
- * run or hold the queue. Each is a volatile store, which is the whole happens-before chain from a
- * producer, through the device, to a waiter. A slot is reused once it is {@link
- * QueueProgress#consumed}.
+ * run or hold the queue. The tail and the settled position are volatile stores, which are the whole
+ * happens-before chain from a producer, through the device, to a waiter. A slot is reused once it
+ * is {@link QueueProgress#consumed}.
  */
 public final class QueueState<C> {
   public final String name;

@@ -42,7 +42,7 @@ abstract class Range<C> extends Padded implements Batch<C> {
   private boolean completed = true;
 
   /** While this word is not zero, {@link #tryPause} is asked before each command. */
-  private final PaddedLong urgent;
+  final PaddedLong urgent;
 
   private final @Nullable PendingBatches pendingBatches;
 

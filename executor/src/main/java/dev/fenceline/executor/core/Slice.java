@@ -1,7 +1,6 @@
 package dev.fenceline.executor.core;
 
 import dev.fenceline.device.Signal;
-import dev.fenceline.queues.PaddedLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,7 @@ final class Slice<C> extends Range<C> {
   private static final int GRANT_GROWTH = 4;
 
   private final HostRunner<C> runner;
-  private final PaddedLong urgent;
+
   private final LongSupplier clock;
 
   /** Written by the token's holder before the offer. */
@@ -37,7 +36,7 @@ final class Slice<C> extends Range<C> {
   Slice(HostRunner<C> runner) {
     super(runner.arrivals.urgent, runner.pendingBatches);
     this.runner = runner;
-    this.urgent = runner.arrivals.urgent;
+
     this.clock = runner.context.clock();
   }
 
