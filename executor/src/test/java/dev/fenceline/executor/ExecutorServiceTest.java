@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -28,6 +29,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -282,7 +284,18 @@ class ExecutorServiceTest {
     shared.enqueue(Rig.throwing(boom));
     CompletableFuture<Integer> done = CompletableFuture.completedFuture(1);
     CompletableFuture<Integer> pending = new CompletableFuture<>();
-    done.minimalCompletionStage().thenRunAsync(() -> {}, view);
+    CompletionStage<Integer> minimal = CompletableFuture.completedStage(1);
+    Runnable step = rig.step("skipped");
+    List<CompletableFuture<?>> behindMinimalStages =
+        Stream.of(
+                minimal.thenRunAsync(step, view),
+                minimal.thenRunAsync(new Unserializable(), view),
+                minimal.thenApplyAsync(value -> value, view),
+                minimal.handleAsync((value, thrown) -> value, view),
+                minimal.runAfterBothAsync(done, step, view),
+                minimal.runAfterEitherAsync(pending, step, view))
+            .<CompletableFuture<?>>map(CompletionStage::toCompletableFuture)
+            .toList();
     List<CompletableFuture<?>> skipped =
         List.of(
             CompletableFuture.supplyAsync(() -> 1, view),
@@ -302,7 +315,14 @@ class ExecutorServiceTest {
     }
 
     Rig.until(() -> skipped.stream().allMatch(CompletableFuture::isCancelled));
+    for (CompletableFuture<?> future : behindMinimalStages) {
+      assertThat(future)
+          .failsWithin(Duration.ofMinutes(1))
+          .withThrowableThat()
+          .withCauseInstanceOf(CancellationException.class);
+    }
     assertThat(pending).isNotDone();
+    assertThat(rig.ran).isEmpty();
   }
 
   @Test

@@ -1,12 +1,17 @@
 package dev.fenceline.executor.service;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.ObjectInputFilter;
+import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Cancels the future behind a task of {@code supplyAsync}, {@code thenApplyAsync} and their like.
@@ -14,7 +19,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The JDK has no getter for that future. But its tasks are serializable, and an object stream
  * shows each of a task's fields to {@link ObjectOutputStream#replaceObject}, in the order of their
- * names. The first future among them is the dependent one. Nothing is ever written or read back.
+ * names. The first future among them is the dependent one.
+ *
+ * <p>A minimal stage refuses to be cancelled, and only a task of the JDK's can complete it. So a
+ * task that throws {@code CancellationException} is copied through a stream that puts the stage in
+ * the place of the task's own future, and the copy is run. No user's object is ever written.
  */
 final class AsyncTasks {
   private AsyncTasks() {}
@@ -26,51 +35,91 @@ final class AsyncTasks {
 
   /** The task must not have run, and must never run. */
   static void cancelFutureOf(Runnable task) {
-    CompletableFuture<?> future = futureOf(task);
     try {
-      if (future != null) {
-        future.cancel(/* mayInterruptIfRunning= */ false);
+      for (Object field : write(task, OutputStream.nullOutputStream())) {
+        if (field instanceof CompletableFuture<?> future) {
+          cancel(future);
+          return;
+        }
       }
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalStateException("could not cancel the future of the skipped " + task, e);
+    }
+  }
+
+  private static void cancel(CompletableFuture<?> future)
+      throws IOException, ClassNotFoundException {
+    try {
+      future.cancel(/* mayInterruptIfRunning= */ false);
     } catch (UnsupportedOperationException minimalStage) {
-      // The JDK lets nobody complete a minimal stage from outside.
+      taskThatCancels(future).run();
     }
   }
 
-  private static @Nullable CompletableFuture<?> futureOf(Runnable task) {
-    try (FutureFinder finder = new FutureFinder(task)) {
-      return finder.find();
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
+  private static Runnable taskThatCancels(CompletableFuture<?> stage)
+      throws IOException, ClassNotFoundException {
+    List<Runnable> captured = new ArrayList<>();
+    CompletableFuture<?> unused =
+        CompletableFuture.runAsync(
+            () -> {
+              throw new CancellationException();
+            },
+            captured::add);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    List<Object> fields = write(captured.get(0), bytes);
+    fields.replaceAll(field -> field instanceof CompletableFuture ? stage : field);
+    try (TaskReader reader = new TaskReader(bytes.toByteArray(), fields)) {
+      return (Runnable) reader.readObject();
     }
   }
 
-  private static final class FutureFinder extends ObjectOutputStream {
+  /** Returns the objects in the task's fields, each of which is written as its index. */
+  private static List<Object> write(Runnable task, OutputStream out) throws IOException {
+    try (TaskWriter writer = new TaskWriter(task, out)) {
+      try {
+        writer.writeObject(task);
+      } catch (IOException | RuntimeException refusal) {
+        // The user's function may have a writeReplace that throws. It comes after the future.
+      }
+      return writer.fields;
+    }
+  }
+
+  private static final class TaskWriter extends ObjectOutputStream {
+    final List<Object> fields = new ArrayList<>();
     private final Runnable task;
-    private @Nullable CompletableFuture<?> first;
 
-    FutureFinder(Runnable task) throws IOException {
-      super(OutputStream.nullOutputStream());
+    TaskWriter(Runnable task, OutputStream out) throws IOException {
+      super(out);
       this.task = task;
       enableReplaceObject(true);
     }
 
-    @Nullable CompletableFuture<?> find() {
-      try {
-        writeObject(task);
-      } catch (IOException | RuntimeException refusal) {
-        // The user's function may have a writeReplace that throws. It comes after the future.
-      }
-      return first;
-    }
-
-    /** Drops every field, so that the stream goes no deeper than the task. */
     @Override
     @SuppressWarnings("ReferenceEquality")
-    protected @Nullable Object replaceObject(Object object) {
-      if (first == null && object instanceof CompletableFuture<?> future) {
-        first = future;
+    protected Object replaceObject(Object object) {
+      if (object == task) {
+        return task;
       }
-      return object == task ? task : null;
+      fields.add(object);
+      return fields.size() - 1;
+    }
+  }
+
+  private static final class TaskReader extends ObjectInputStream {
+    private final List<Object> fields;
+
+    TaskReader(byte[] bytes, List<Object> fields) throws IOException {
+      super(new ByteArrayInputStream(bytes));
+      this.fields = fields;
+      enableResolveObject(true);
+      // A JVM-wide filter guards against foreign bytes, and these were written a moment ago.
+      setObjectInputFilter(info -> ObjectInputFilter.Status.ALLOWED);
+    }
+
+    @Override
+    protected Object resolveObject(Object object) {
+      return object instanceof Integer index ? fields.get(index) : object;
     }
   }
 }

@@ -14,6 +14,7 @@ import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.Relay;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.ManagedBlocking;
 import java.util.ArrayDeque;
@@ -281,7 +282,13 @@ public final class QueueService extends AbstractExecutorService {
     CompletableFuture<?> unused =
         FutureCompleter.futureOf(due.at(1), leaf -> queue.futures)
             .thenRun(() -> AsyncTasks.cancelFutureOf(task.command))
-            .whenComplete((result, thrown) -> endCancelling());
+            .whenComplete(
+                (result, thrown) -> {
+                  endCancelling();
+                  if (thrown != null) {
+                    Log.error("a future behind " + this + " was left pending", thrown);
+                  }
+                });
     due.signal(1);
   }
 
