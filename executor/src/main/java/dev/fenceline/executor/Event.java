@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.event.AllOf;
-import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.Awaiter;
+import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.EventFuture;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Line;
@@ -188,8 +189,8 @@ public sealed class Event permits TimedEvent {
 
   private boolean await(Deadline deadline) throws InterruptedException {
     StackSpace.require();
-    Blocking.enterSynchronize(deadline);
-    if (!(queue != null ? queue.await(point, deadline) : Blocking.await(point, deadline))) {
+    BlockingRules.enterSynchronize(deadline);
+    if (!(queue != null ? queue.await(point, deadline) : Awaiter.await(point, deadline))) {
       return false;
     }
     point.throwIfFailed();

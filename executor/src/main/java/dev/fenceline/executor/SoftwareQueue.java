@@ -12,9 +12,9 @@ import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.core.SignalStep;
-import dev.fenceline.executor.core.Stamp;
+import dev.fenceline.executor.core.TimestampSlot;
 import dev.fenceline.executor.core.Wait;
-import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.StackSpace;
 import dev.fenceline.executor.lifecycle.Engine;
 import dev.fenceline.executor.service.QueueService;
@@ -220,12 +220,13 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   public TimedEvent recordTimed() {
     StackSpace.require();
     ClockDomain clock = engine.requireClock(control.state);
-    if (control.state.unreadStamps.get() >= Math.max(Stamp.MOST_UNREAD, control.state.capacity)) {
+    if (control.state.unreadStamps.get()
+        >= Math.max(TimestampSlot.MOST_UNREAD, control.state.capacity)) {
       throw new IllegalStateException(
           "%s has %d timed events behind work that has not ended: wait for one, or raise its capacity"
               .formatted(control.state, control.state.unreadStamps.get()));
     }
-    Stamp stamp = new Stamp(/* isTraced= */ true);
+    TimestampSlot stamp = new TimestampSlot(/* isTraced= */ true);
     return new TimedEvent(
         control, control.pointOf(producer.add(Entry.ofDirective(stamp))), stamp, clock);
   }
@@ -389,7 +390,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @throws InterruptedException if the thread is interrupted, before or while it waits
    */
   public void warmUp() throws InterruptedException {
-    Blocking.enter(Deadline.NEVER, "warmUp()", "call it from a thread of your own");
+    BlockingRules.enter(Deadline.NEVER, "warmUp()", "call it from a thread of your own");
     waitFor(Event.allOf());
     control.state.slots.growFully();
     WarmUp.rehearseFor(control.state);
@@ -405,7 +406,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * @throws InterruptedException if the thread is interrupted, before or while it waits
    */
   public void warmUp(C harmless) throws InterruptedException {
-    Blocking.enter(Deadline.NEVER, "warmUp()", "call it from a thread of your own");
+    BlockingRules.enter(Deadline.NEVER, "warmUp()", "call it from a thread of your own");
     if (control.state.settings.is(Mode.TIMED)) {
       throw new UnsupportedOperationException(
           control.state + " is on a timed device, where no command can be repeated: use warmUp()");

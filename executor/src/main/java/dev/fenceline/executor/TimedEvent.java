@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.device.clock.ClockDomain;
 import dev.fenceline.device.clock.Timestamp;
 import dev.fenceline.executor.core.QueueControl;
-import dev.fenceline.executor.core.Stamp;
+import dev.fenceline.executor.core.TimestampSlot;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.failure.Failure;
 import java.time.Duration;
@@ -17,10 +17,10 @@ import java.time.Duration;
  * <p>Any thread may call its own methods, and neither blocks.
  */
 public final class TimedEvent extends Event {
-  private final Stamp stamp;
+  private final TimestampSlot stamp;
   private final ClockDomain clock;
 
-  TimedEvent(QueueControl<?> queue, Point point, Stamp stamp, ClockDomain clock) {
+  TimedEvent(QueueControl<?> queue, Point point, TimestampSlot stamp, ClockDomain clock) {
     super(queue, point);
     this.stamp = stamp;
     this.clock = clock;

@@ -66,9 +66,9 @@ public final class TimedTwins {
           "a step goes ahead while another producer hides its queue",
           new Edit(
               "SteppedFeeder",
-              "while (feeder.arrivals.posting.isUnderWay())",
+              "while (feeder.arrivals.postsInProgress.isUnderWay())",
               "while (feeder == null)"),
-          new Edit("SteppedFeeder", "feeder.arrivals.posting.isUnderWay() ||", ""));
+          new Edit("SteppedFeeder", "feeder.arrivals.postsInProgress.isUnderWay() ||", ""));
 
   private TimedTwins() {}
 }

@@ -5,11 +5,11 @@ public final class WrongOrder {
   public static final Twin CLAIMS_BEFORE_TAIL =
       new Twin(
           "the claims are checked before the tail is read",
-          new Edit("ScheduledQueue", "stamp = scheduler.claims.takeIn();", "stamp = early;"),
+          new Edit("ScheduledQueue", "claimCount = scheduler.claims.takeIn();", "claimCount = early;"),
           new Edit(
               "ScheduledQueue",
-              "long tail = queue.fetchTail();",
-              "long early = scheduler.claims.takeIn(); long tail = queue.fetchTail();"));
+              "long tail = state.fetchTail();",
+              "long early = scheduler.claims.takeIn(); long tail = state.fetchTail();"));
 
   public static final Twin SETTLED_BEFORE_SETTLING =
       new Twin(
@@ -34,7 +34,7 @@ public final class WrongOrder {
       new Twin(
           "a position settles before its outcome is final",
           Edit.swap(
-              "ScheduledQueue", "queue.epochs.commit(point);", "queue.progress.settle(point);"));
+              "ScheduledQueue", "state.epochs.commit(point);", "state.progress.settle(point);"));
 
   public static final Twin FREEZE_OVERWRITES_GRANT =
       new Twin(
@@ -66,11 +66,11 @@ public final class WrongOrder {
   public static final Twin LAST_LOOK_BEFORE_UNWATCHING =
       new Twin(
           "the dispatcher takes its last look before it stops watching",
-          new Edit("ScheduledQueue", "return queue.fetchTail() == position;", "return isCaughtUp;"),
+          new Edit("ScheduledQueue", "return state.fetchTail() == position;", "return isCaughtUp;"),
           new Edit(
               "ScheduledQueue",
               "if (isWatched) {",
-              "boolean isCaughtUp = queue.fetchTail() == position; if (isWatched) {"));
+              "boolean isCaughtUp = state.fetchTail() == position; if (isWatched) {"));
 
   public static final Twin SIGNAL_BEFORE_ARRIVAL =
       new Twin(
@@ -156,11 +156,11 @@ public final class WrongOrder {
           new Edit(
               "DriverQueue",
               "inFlight().add(batch);",
-              "inFlight().add(batch); queue.progress.settle(position);"),
+              "inFlight().add(batch); state.progress.settle(position);"),
           new Edit(
               "SlicedQueue",
               "hasHadATurn = true;",
-              "hasHadATurn = true; queue.progress.settle(position);"));
+              "hasHadATurn = true; state.progress.settle(position);"));
 
   public static final Twin TAIL_BEFORE_THE_ABORT_CLOSES =
       new Twin(

@@ -18,12 +18,12 @@ public final class WrongRule {
 
   public static final Twin TIMEOUT_LEAVES_ITS_WAITER =
       new Twin(
-          "a wait that times out stays registered", new Edit("Blocking", "waiter.cancel();", ""));
+          "a wait that times out stays registered", new Edit("Awaiter", "registration.cancel();", ""));
 
   public static final Twin CLAIMS_IGNORED =
       new Twin(
           "a fence claims nothing",
-          new Edit("Claims", "barrier.order > stamp", "barrier.order > 0"));
+          new Edit("Claims", "barrier.order > claimCount", "barrier.order > 0"));
 
   public static final Twin CLAIMS_NEVER_REST =
       new Twin(
@@ -33,7 +33,7 @@ public final class WrongRule {
   public static final Twin MARKS_IGNORED =
       new Twin(
           "a range runs on past a recorded point",
-          new Edit("ScheduledQueue", "queue.marks.firstMarked(position, limit) + 1", "limit"));
+          new Edit("ScheduledQueue", "state.marks.firstMarked(position, limit) + 1", "limit"));
 
   public static final Twin CREDITS_IGNORED =
       new Twin(
@@ -83,7 +83,7 @@ public final class WrongRule {
   public static final Twin HELD_WAIT_NOT_WATCHED =
       new Twin(
           "a host queue does not register with the source of its wait",
-          new Edit("SlicedQueue", "return holdAt(wait);", "return Stop.HELD;"));
+          new Edit("SlicedQueue", "return holdAt(wait);", "return StopReason.HELD;"));
 
   public static final Twin ROOM_SIGNALLED_LATE =
       new Twin(

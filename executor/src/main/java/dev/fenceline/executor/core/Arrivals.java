@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * reads the rest from its own cache.
  */
 final class Arrivals<C> extends Padded {
-  final Posting posting;
+  final PostsInProgress postsInProgress;
 
   /**
    * One if an urgent queue waits, and otherwise zero. A producer sets it after it has listed its
@@ -23,8 +23,8 @@ final class Arrivals<C> extends Padded {
   private final Inbox<ScheduledQueue<C>> inbox = new Inbox<>();
   private final Worker.Post dispatching;
 
-  Arrivals(Posting posting, Worker.Post dispatching) {
-    this.posting = posting;
+  Arrivals(PostsInProgress postsInProgress, Worker.Post dispatching) {
+    this.postsInProgress = postsInProgress;
     this.dispatching = dispatching;
   }
 
@@ -35,13 +35,13 @@ final class Arrivals<C> extends Padded {
 
   /** Any producer. Wait-free, and allocates nothing. */
   void announce(CommandRing<C> ring) {
-    posting.begin();
+    postsInProgress.begin();
     if (ring.tryStartWatching()) {
       inbox.add(ring.scheduled());
       requestYield();
       dispatching.wake();
     }
-    posting.end();
+    postsInProgress.end();
   }
 
   /** The token's holder only, as are the methods below. */

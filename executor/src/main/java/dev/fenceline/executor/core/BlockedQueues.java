@@ -6,17 +6,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The queues of one hardware queue that are behind another queue's claim. They are out of the run
- * queue, and sorted by the stamp of their next batch, so that serving a claim touches only the
- * queues that it releases. For the token's holder only.
+ * queue, and sorted by the claim count of their next batch, so that serving a claim touches only
+ * the queues that it releases. For the token's holder only.
  */
 final class BlockedQueues<C> {
-  /** The serial keeps queues with equal stamps in the order in which they were blocked. */
-  record Entry<C>(long stamp, long serial, ScheduledQueue<C> scheduled)
+  /** The serial keeps queues with equal counts in the order in which they were blocked. */
+  record Entry<C>(long claimCount, long serial, ScheduledQueue<C> scheduled)
       implements Comparable<Entry<C>> {
     @Override
     public int compareTo(Entry<C> other) {
-      int byStamp = Long.compare(stamp, other.stamp);
-      return byStamp != 0 ? byStamp : Long.compare(serial, other.serial);
+      int byCount = Long.compare(claimCount, other.claimCount);
+      return byCount != 0 ? byCount : Long.compare(serial, other.serial);
     }
   }
 
@@ -33,8 +33,8 @@ final class BlockedQueues<C> {
     return normal.isEmpty() && high.isEmpty();
   }
 
-  void add(ScheduledQueue<C> scheduled, long stamp) {
-    Entry<C> entry = new Entry<>(stamp, serials++, scheduled);
+  void add(ScheduledQueue<C> scheduled, long claimCount) {
+    Entry<C> entry = new Entry<>(claimCount, serials++, scheduled);
     scheduled.blocked = entry;
     setOf(scheduled).add(entry);
   }
@@ -60,7 +60,7 @@ final class BlockedQueues<C> {
   }
 
   private void release(NavigableSet<Entry<C>> blocked, @Nullable Claim<C> barrier) {
-    while (!blocked.isEmpty() && (barrier == null || blocked.first().stamp < barrier.order)) {
+    while (!blocked.isEmpty() && (barrier == null || blocked.first().claimCount < barrier.order)) {
       release(blocked.first().scheduled);
     }
     if (barrier != null) {

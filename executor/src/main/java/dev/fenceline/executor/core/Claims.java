@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The fences on one hardware queue, in the order made.
  *
- * <p>The dispatcher reads a queue's tail, then takes in the posted claims, and stamps that tail
- * with how many it has ranked so far. A command enqueued after a fence returned can therefore only
- * be under a tail whose stamp includes that fence. The tail may be submitted once none of the
- * claims in its stamp is in force. Later claims do not count, so fences starve nobody; and the
- * earliest claim in force can always be served, so they cannot deadlock.
+ * <p>The dispatcher reads a queue's tail, then takes in the posted claims, and gives that tail a
+ * <em>claim count</em>: how many it has ranked so far. A command enqueued after a fence returned
+ * can therefore only be under a tail whose count includes that fence. The tail may be submitted
+ * once none of the claims in its count is in force. Later claims do not count, so fences starve
+ * nobody; and the earliest claim in force can always be served, so they cannot deadlock.
  *
  * <p>A high queue looks only at the claims of high queues. A normal one looks at all.
  *
@@ -39,7 +39,7 @@ final class Claims<C> {
 
   private long count;
 
-  /** Ranks the posted claims, and returns the stamp for a tail that was read before this call. */
+  /** Ranks the posted claims, and returns the count for a tail that was read before this call. */
   long takeIn() {
     if (!posted.isEmpty() || !woken.isEmpty()) {
       takeInPosted();
@@ -90,10 +90,10 @@ final class Claims<C> {
     return null;
   }
 
-  /** How far the claims let a queue submit a tail with this stamp. */
-  long allowance(ScheduledQueue<C> scheduled, long stamp) {
+  /** How far the claims let a queue submit a tail with this claim count. */
+  long allowance(ScheduledQueue<C> scheduled, long claimCount) {
     Claim<C> barrier = scheduled.high ? earliest(high) : barrier();
-    if (barrier == null || barrier.order > stamp) {
+    if (barrier == null || barrier.order > claimCount) {
       return Long.MAX_VALUE;
     }
     return barrier.scheduled == scheduled ? barrier.point : 0;

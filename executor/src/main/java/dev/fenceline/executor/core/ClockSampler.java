@@ -1,7 +1,8 @@
 package dev.fenceline.executor.core;
 
 import dev.fenceline.device.clock.Correlation;
-import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.Awaiter;
+import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.trace.Track;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
@@ -63,9 +64,9 @@ public final class ClockSampler<C> {
   }
 
   private void sample(Correlation correlation, Deadline deadline) throws InterruptedException {
-    Blocking.enter(Deadline.NEVER, "correlate()", "call it from a thread of your own");
-    Blocking.requireAhead(control.state.tailPoint(), "correlate()", "use another queue");
-    Stamp stamp = new Stamp(/* isTraced= */ false);
+    BlockingRules.enter(Deadline.NEVER, "correlate()", "call it from a thread of your own");
+    BlockingRules.requireAhead(control.state.tailPoint(), "correlate()", "use another queue");
+    TimestampSlot stamp = new TimestampSlot(/* isTraced= */ false);
     Entry<C> entry = Entry.ofDirective(stamp);
     long before = System.nanoTime();
     Receipt receipt = producer.addBy(entry, deadline);
@@ -80,7 +81,7 @@ public final class ClockSampler<C> {
     }
     if (looks == LOOKS
         && !point.parker().spinUntil(point, YIELD, deadline.remainingNanos())
-        && !Blocking.await(point, deadline)) {
+        && !Awaiter.await(point, deadline)) {
       return;
     }
     long after = System.nanoTime();

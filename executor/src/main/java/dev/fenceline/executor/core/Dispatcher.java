@@ -61,7 +61,8 @@ public abstract class Dispatcher<C> implements Duty {
     this.context = context;
     this.device = new Port<>(hardware, context.onLoss());
     this.dispatching = worker.newPost(this);
-    this.arrivals = new Arrivals<>(new Posting(traits.contains(Trait.STEPPED)), dispatching);
+    this.arrivals =
+        new Arrivals<>(new PostsInProgress(traits.contains(Trait.STEPPED)), dispatching);
     this.scheduler = new Scheduler<>(arrivals, traits.contains(Trait.IN_ORDER));
     this.pendingBatches =
         context.watched() ? new PendingBatches(traits.contains(Trait.TIMED)) : null;

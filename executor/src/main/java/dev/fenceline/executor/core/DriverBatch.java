@@ -45,7 +45,8 @@ final class DriverBatch<C> extends Range<C> {
   }
 
   /** A timestamp takes a credit as a command does, so that timestamps cannot flood the device. */
-  void setCommands(DriverQueue<C> queue, long end, @Nullable Stamp stamp, int grantSize, long now) {
+  void setCommands(
+      DriverQueue<C> queue, long end, @Nullable TimestampSlot stamp, int grantSize, long now) {
     set(queue, end, stamp);
     this.credits = (int) (end - start);
     this.grantSize = grantSize;
@@ -116,8 +117,8 @@ final class DriverBatch<C> extends Range<C> {
     return source;
   }
 
-  private void set(DriverQueue<C> queue, long end, @Nullable Stamp stamp) {
-    fill(queue.queue, queue.link.epoch, queue.position, end, stamp, source);
+  private void set(DriverQueue<C> queue, long end, @Nullable TimestampSlot stamp) {
+    fill(queue.state, queue.link.epoch, queue.position, end, stamp, source);
     owner = queue;
     settlesTo = end;
     credits = 0;

@@ -149,7 +149,7 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
   void onReturn(DriverQueue<C> queue) {
     if (queue.canAdvanceAlone()) {
       scheduler.visit(queue, false);
-    } else if (queue.lastStop() == Stop.NO_CREDIT) {
+    } else if (queue.lastStop() == StopReason.NO_CREDIT) {
       scheduler.runQueueOf(queue).enlistRecharged(queue);
     } else {
       scheduler.retainIfFailed(queue);
@@ -202,12 +202,12 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
         queue != null;
         queue = runQueue.nextInRound()) {
       long before = queue.position;
-      Stop stop = scheduler.visit(queue, true);
-      if (stop == Stop.DEVICE_FULL || stop == Stop.OUTRANKED) {
+      StopReason stop = scheduler.visit(queue, true);
+      if (stop == StopReason.DEVICE_FULL || stop == StopReason.OUTRANKED) {
         if (queue.position == before) {
           runQueue.moveToFront(queue);
         }
-        return stop != Stop.DEVICE_FULL;
+        return stop != StopReason.DEVICE_FULL;
       }
     }
     return true;

@@ -42,7 +42,7 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
 
   Window window() {
     if (window == null) {
-      window = new Window(queue.settings);
+      window = new Window(state.settings);
     }
     return window;
   }
@@ -66,24 +66,24 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
 
   /** Whether a turn without the device might get anywhere. Does not touch the tail's cache line. */
   boolean canAdvanceAlone() {
-    return queue.directives.firstPosition() == position
+    return state.directives.firstPosition() == position
         || link.at(position).epoch.hasFailed()
-        || !queue.closing.isOpen();
+        || !state.closing.isOpen();
   }
 
   @Override
-  Stop takeTurn(boolean maySubmit) {
+  StopReason takeTurn(boolean maySubmit) {
     long before = position;
-    Stop stop = advance(maySubmit);
+    StopReason stop = advance(maySubmit);
     setLastStop(stop);
     if (position != before) {
       feeder.port.flush();
       submitted = position;
       awaitingSubmission.release(position);
     }
-    if (stop == Stop.HELD) {
+    if (stop == StopReason.HELD) {
       reportSkippedSteps();
-    } else if (stop == Stop.CAUGHT_UP && queue.isFinished()) {
+    } else if (stop == StopReason.CAUGHT_UP && state.isFinished()) {
       sequences = null; // The queue's events would keep it.
     }
     return stop;
@@ -95,32 +95,32 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
   }
 
   @Override
-  @Nullable Stop send(long limit, @Nullable Stamp timestamp) {
+  @Nullable StopReason send(long limit, @Nullable TimestampSlot timestamp) {
     long now = feeder.context.clock().getAsLong();
     int credits = window().nextBatchSize(now, feeder.feedsADriverFromOneQueue());
     if (credits == 0) {
-      return Stop.NO_CREDIT;
+      return StopReason.NO_CREDIT;
     }
-    long allowed = Math.min(limit, scheduler.claims.allowance(this, stamp));
+    long allowed = Math.min(limit, scheduler.claims.allowance(this, claimCount));
     if (allowed <= position) {
-      return Stop.BEHIND_CLAIM;
+      return StopReason.BEHIND_CLAIM;
     }
     if (!scheduler.quota.admits(this)) {
-      return Stop.OUTRANKED;
+      return StopReason.OUTRANKED;
     }
     long end = endOfRange(Math.min(allowed, position + Math.min(credits, largestRange())));
     DriverBatch<C> batch = feeder.returns.obtain();
     batch.setCommands(this, end, timestamp, window().grantSize(), now);
     if (!offer(batch)) {
-      return Stop.DEVICE_FULL;
+      return StopReason.DEVICE_FULL;
     }
     scheduler.quota.onBatch(this);
     return null;
   }
 
   @Override
-  @Nullable Stop routeWait(Wait wait, QueuePoint source, boolean maySubmit) {
-    WaitRoute route = WaitRoute.choose(queue, source, feeder.context.traits(), isCommandNext());
+  @Nullable StopReason routeWait(Wait wait, QueuePoint source, boolean maySubmit) {
+    WaitRoute route = WaitRoute.choose(state, source, feeder.context.traits(), isCommandNext());
     if (route == WaitRoute.SOFTWARE) {
       return holdAt(wait);
     }
@@ -128,7 +128,7 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
     if (other.submitted() < source.position) {
       // The action also runs if the source fails early, since it may then never be submitted.
       watch().start(alert -> other.awaitingSubmission.add(source.position, source, alert));
-      return Stop.HELD;
+      return StopReason.HELD;
     }
     Signal signal = route == WaitRoute.DEVICE ? other.signalOf(source) : null;
     if ((route == WaitRoute.DEVICE && signal == null) || source.failure() != null) {
@@ -139,7 +139,7 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
     }
     holdAt(
         wait); // A wait that is due to go to the device is watched too: that device may be stuck.
-    return maySubmit ? Stop.DEVICE_FULL : Stop.NEEDS_DEVICE;
+    return maySubmit ? StopReason.DEVICE_FULL : StopReason.NEEDS_DEVICE;
   }
 
   @Override
@@ -154,7 +154,7 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
     if (feeder.context.signalsWanted().getAsBoolean()) {
       AtomicLongArray table = sequences;
       if (table == null) {
-        table = new AtomicLongArray(SlotRing.powerOfTwoAtLeast(queue.capacity));
+        table = new AtomicLongArray(SlotRing.powerOfTwoAtLeast(state.capacity));
         sequences = table;
       }
       table.setRelease(indexOf(end, table), lastSequence);
@@ -170,7 +170,7 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
     long sequence = table == null ? 0 : table.get(indexOf(point.position, table));
     return sequence == 0 || point.isSettled()
         ? null
-        : new Signal(queue.placement.hardwareQueue(), sequence);
+        : new Signal(state.placement.hardwareQueue(), sequence);
   }
 
   private static int indexOf(long point, AtomicLongArray table) {
@@ -180,8 +180,8 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
   /** Whether every event that covers the first wait also covers a command right behind it. */
   private boolean isCommandNext() {
     return position + 1 < horizon
-        && queue.directives.secondPosition() != position + 1
-        && queue.marks.firstMarked(position, position + 1) != position;
+        && state.directives.secondPosition() != position + 1
+        && state.marks.firstMarked(position, position + 1) != position;
   }
 
   private boolean offerWait(QueuePoint source, @Nullable Signal signal) {
@@ -190,7 +190,7 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
     if (!offer(batch)) {
       return false;
     }
-    queue.directives.removeFirst();
+    state.directives.removeFirst();
     return true;
   }
 

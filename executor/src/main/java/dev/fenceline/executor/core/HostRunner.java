@@ -231,8 +231,8 @@ public final class HostRunner<C> extends Dispatcher<C> {
       }
       queue = scheduler.pollReady();
     }
-    if (queue != null && scheduler.visit(queue, true) == Stop.DEFERRED) {
-      awaited = ((Wait) queue.queue.directives.first()).source();
+    if (queue != null && scheduler.visit(queue, true) == StopReason.DEFERRED) {
+      awaited = ((Wait) queue.state.directives.first()).source();
       pauseNanos = DEFERRAL_NANOS;
     } else if (queue != null && queue.high && queue.isEnlisted && running == null) {
       scheduler.quota.makeNormalDue(); // A stream of waits that are met must not starve the others.
@@ -266,7 +266,7 @@ public final class HostRunner<C> extends Dispatcher<C> {
       long wanted =
           Math.min(
               queue.lastFetched() * LINGER_NANOS_A_COMMAND,
-              queue.queue.capacity * LINGER_NANOS_A_SLOT);
+              queue.state.capacity * LINGER_NANOS_A_SLOT);
       pauseNanos = Math.max(SHORTEST_LINGER_NANOS, Math.min(LONGEST_LINGER_NANOS, wanted));
     }
   }

@@ -24,7 +24,7 @@ final class InFlight<C> {
 
   InFlight(DriverQueue<C> owner, DriverFeeder<C> feeder) {
     this.owner = owner;
-    this.queue = owner.queue;
+    this.queue = owner.state;
     this.feeder = feeder;
     this.watch = new Watch(owner.control::alert);
     this.timed = queue.settings.is(Mode.TIMED);

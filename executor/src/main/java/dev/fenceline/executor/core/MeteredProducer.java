@@ -80,7 +80,7 @@ final class MeteredProducer<C> extends Producer<C> {
   /** Before the entry is added, since a label may throw. */
   private List<Object> labelsOf(Entry<C> entry) {
     Directive directive = entry.directive();
-    if (track == null || (directive instanceof Stamp stamp && !stamp.isTraced)) {
+    if (track == null || (directive instanceof TimestampSlot stamp && !stamp.isTraced)) {
       return List.of();
     }
     return directive != null

@@ -41,7 +41,7 @@ final class PriorityQuota {
     highBatches = scheduled.high ? Math.min(highBatches + 1, HIGH_BATCHES_PER_NORMAL) : 0;
   }
 
-  void afterTurn(ScheduledQueue<?> scheduled, Stop before, Stop now) {
+  void afterTurn(ScheduledQueue<?> scheduled, StopReason before, StopReason now) {
     if (scheduled.high && before.leavesBacklog() != now.leavesBacklog()) {
       backlogs += now.leavesBacklog() ? 1 : -1;
     }

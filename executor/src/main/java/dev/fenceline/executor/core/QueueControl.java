@@ -3,7 +3,8 @@ package dev.fenceline.executor.core;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.CommandFailedException;
-import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.Awaiter;
+import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.WaitSources;
 import dev.fenceline.executor.failure.Failure;
@@ -74,12 +75,12 @@ public final class QueueControl<C> extends Link {
 
   /** Call this after a change that may let slots settle without the device. */
   public void alert() {
-    Posting posting = dispatcher.arrivals.posting;
-    posting.begin();
+    PostsInProgress postsInProgress = dispatcher.arrivals.postsInProgress;
+    postsInProgress.begin();
     if (!(boolean) ALERTED.getAndSet(this, true)) {
       dispatcher.scheduler.alerts.push(this);
     }
-    posting.end();
+    postsInProgress.end();
     dispatcher.tidyWithoutRecursing();
   }
 
@@ -156,15 +157,15 @@ public final class QueueControl<C> extends Link {
       return point.isComplete();
     }
     dispatchSoon();
-    return Blocking.await(point, deadline);
+    return Awaiter.await(point, deadline);
   }
 
   /** Fences, waits and throws any failure. A timeout or an interrupt withdraws the claim. */
   public boolean synchronize(Deadline deadline) throws InterruptedException {
-    Blocking.enterSynchronize(deadline);
+    BlockingRules.enterSynchronize(deadline);
     long start = state.meter.beginSynchronize();
     if (state.owner.isCurrentThread() && !deadline.isImmediate() && state.meter.track == null) {
-      Awaiter.spinBriefly(this, deadline);
+      OwnerSpin.spinBriefly(this, deadline);
     }
     QueuePoint point = record();
     Claim<C> claim = deadline.isImmediate() ? null : claim(point);
@@ -188,14 +189,14 @@ public final class QueueControl<C> extends Link {
     if (point.isConsumed() || deadline.isImmediate()) {
       return point.isConsumed();
     }
-    Blocking.requireAhead(point, "awaitConsumed()", Blocking.IN_A_CALLBACK);
+    BlockingRules.requireAhead(point, "awaitConsumed()", BlockingRules.IN_A_CALLBACK);
     dispatchSoon();
-    return Blocking.awaitStage(point, point::isConsumed, QueuePoint::whenConsumed, deadline);
+    return Awaiter.awaitStage(point, point::isConsumed, QueuePoint::whenConsumed, deadline);
   }
 
   /** Waits until all so far is consumed, and throws any failure among it that is known by then. */
   public boolean checkConsumed(Deadline deadline) throws InterruptedException {
-    Blocking.enter(deadline, "awaitConsumed()", "give it a timeout of zero");
+    BlockingRules.enter(deadline, "awaitConsumed()", "give it a timeout of zero");
     QueuePoint point = record();
     boolean consumed = awaitConsumed(point, deadline);
     if (consumed) {

@@ -31,7 +31,7 @@ abstract class Range<C> extends Padded implements Batch<C> {
   int size;
   private @Nullable QueueState<C> queue;
   private @Nullable Epoch epoch;
-  private @Nullable Stamp stamp;
+  private @Nullable TimestampSlot stamp;
   private PendingBatches.@Nullable Item item;
   private @Nullable Track track;
   private long dispatchedAt;
@@ -66,7 +66,7 @@ abstract class Range<C> extends Padded implements Batch<C> {
       Epoch epoch,
       long start,
       long end,
-      @Nullable Stamp stamp,
+      @Nullable TimestampSlot stamp,
       @Nullable Point source) {
     this.queue = queue;
     this.epoch = epoch;

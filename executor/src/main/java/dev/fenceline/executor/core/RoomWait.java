@@ -1,6 +1,7 @@
 package dev.fenceline.executor.core;
 
-import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.Awaiter;
+import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
 import dev.fenceline.queues.Waiter;
@@ -33,8 +34,8 @@ final class RoomWait {
 
   /** Any thread. */
   void requireMayWait(Deadline deadline) throws InterruptedException {
-    Blocking.enter(deadline, CALL, "use tryEnqueue");
-    Blocking.requireAhead(queue.tailPoint(), CALL, "use tryEnqueue");
+    BlockingRules.enter(deadline, CALL, "use tryEnqueue");
+    BlockingRules.requireAhead(queue.tailPoint(), CALL, "use tryEnqueue");
   }
 
   /** Returns false at the deadline, and true once there is room or some reason to refuse. */
@@ -60,11 +61,7 @@ final class RoomWait {
 
   private boolean park(long freed, Deadline deadline) throws InterruptedException {
     Waiter waiter = queue.progress.consumed.whenReached(freed, queue.parker.waker());
-    try {
-      return Blocking.parkUntil(queue.parker, reached(freed), deadline);
-    } finally {
-      waiter.cancel();
-    }
+    return Awaiter.park(queue.parker, reached(freed), waiter, null, deadline);
   }
 
   private BooleanSupplier reached(long freed) {

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  * event has to wait for a command that it does not cover.
  */
 abstract class ScheduledQueue<C> extends RunQueue.Node {
-  private static final Stop[] STOPS = Stop.values();
+  private static final StopReason[] STOPS = StopReason.values();
 
   final QueueControl<C> control;
-  final QueueState<C> queue;
+  final QueueState<C> state;
   final CommandRing<C> ring;
   final Dispatcher<C> dispatcher;
   final Scheduler<C> scheduler;
@@ -33,7 +33,7 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   EpochLink link;
 
   /** The claims that the horizon must respect: see {@link Claims}. */
-  long stamp;
+  long claimCount;
 
   /** An ordinal, since the collector would rescan this object after each store of a reference. */
   private byte lastStop;
@@ -63,16 +63,16 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   ScheduledQueue(QueueControl<C> control, Dispatcher<C> dispatcher) {
     this.control = control;
-    this.queue = control.state;
-    this.ring = queue.ring;
+    this.state = control.state;
+    this.ring = state.ring;
     this.dispatcher = dispatcher;
     this.scheduler = dispatcher.scheduler;
-    this.high = queue.settings.is(Mode.HIGH_PRIORITY);
-    this.maxInFlight = queue.settings.maxInFlight();
-    this.link = queue.epochs.oldest();
-    this.position = queue.firstPosition;
+    this.high = state.settings.is(Mode.HIGH_PRIORITY);
+    this.maxInFlight = state.settings.maxInFlight();
+    this.link = state.epochs.oldest();
+    this.position = state.firstPosition;
     this.horizon = position;
-    setLastStop(Stop.CAUGHT_UP);
+    setLastStop(StopReason.CAUGHT_UP);
   }
 
   /** Any thread: the position, as of the last turn that has ended. */
@@ -82,16 +82,16 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   void reviewWaiters() {}
 
   /** Takes one turn. One that may not submit never calls the device. */
-  abstract Stop takeTurn(boolean maySubmit);
+  abstract StopReason takeTurn(boolean maySubmit);
 
   /** Settles the ranges that are over, which some are before the device returns them. */
   abstract void retire();
 
   /** Gives the device the commands up to a limit, or else a timestamp. Null means that it did. */
-  abstract @Nullable Stop send(long limit, @Nullable Stamp timestamp);
+  abstract @Nullable StopReason send(long limit, @Nullable TimestampSlot timestamp);
 
   /** Deals with an unmet wait for a queue's event. Null means that it went to the device. */
-  abstract @Nullable Stop routeWait(Wait wait, QueuePoint source, boolean maySubmit);
+  abstract @Nullable StopReason routeWait(Wait wait, QueuePoint source, boolean maySubmit);
 
   /** Moves past slots that need no device. They settle as soon as all before them have. */
   abstract void passOver(long end);
@@ -102,8 +102,8 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   }
 
   /** The claims that its next range must respect. */
-  long stampOfNextRange() {
-    return stamp;
+  long claimCountOfNextRange() {
+    return claimCount;
   }
 
   /** How many slots it knows of that may still be overtaken. */
@@ -112,12 +112,12 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   }
 
   /** Why its last turn ended. */
-  final Stop lastStop() {
+  final StopReason lastStop() {
     return STOPS[lastStop];
   }
 
   @SuppressWarnings("EnumOrdinal") // It never leaves this object.
-  final void setLastStop(Stop stop) {
+  final void setLastStop(StopReason stop) {
     lastStop = (byte) stop.ordinal();
   }
 
@@ -141,16 +141,16 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   /** What holds the queue at a wait or a callback, or null, also if that is settling now. */
   final @Nullable Leaf heldBy() {
-    if (lastStop() != Stop.HELD) {
+    if (lastStop() != StopReason.HELD) {
       return null;
     }
-    Directive first = queue.directives.first();
+    Directive first = state.directives.first();
     Leaf obstacle = first.obstacle(link.epoch, position, leaf -> !leaf.isSettling());
-    if (obstacle != null || !queue.settings.is(Mode.TIMED)) {
+    if (obstacle != null || !state.settings.is(Mode.TIMED)) {
       return obstacle;
     }
     // A signal waits for the queue's earlier outputs, and those may be due at any time.
-    QueuePoint earlier = new QueuePoint(queue, position, null, null);
+    QueuePoint earlier = new QueuePoint(state, position, null, null);
     return first instanceof HostStep && !earlier.isSettling() ? earlier : null;
   }
 
@@ -160,7 +160,7 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
       isWatched = false;
       ring.stopWatching();
     }
-    return queue.fetchTail() == position;
+    return state.fetchTail() == position;
   }
 
   /**
@@ -173,13 +173,14 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   }
 
   /** Walks up to the horizon, and then perhaps to one more. */
-  final Stop advance(boolean maySubmit) {
+  final StopReason advance(boolean maySubmit) {
     if (watch != null) {
       watch.stop();
     }
-    setLastStop(Stop.CAUGHT_UP); // Its claims may ask what holds it, as this turn takes in others.
-    Stop stop = advanceToHorizon(maySubmit);
-    if (stop == Stop.CAUGHT_UP && wantsNextHorizon() && readHorizon()) {
+    setLastStop(
+        StopReason.CAUGHT_UP); // Its claims may ask what holds it, as this turn takes in others.
+    StopReason stop = advanceToHorizon(maySubmit);
+    if (stop == StopReason.CAUGHT_UP && wantsNextHorizon() && readHorizon()) {
       stop = advanceToHorizon(maySubmit);
     }
     return stop;
@@ -191,13 +192,13 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   /** For a turn that ended at a directive which may hold for good. */
   final void reportSkippedSteps() {
-    queue.directives.reportSkipped(link, queue.fetchTail());
+    state.directives.reportSkipped(link, state.fetchTail());
   }
 
   /** Holds the queue until the wait's source changes. */
-  final Stop holdAt(Wait wait) {
-    WaitWatch.start(watch(), queue, wait, link.epoch, position);
-    return Stop.HELD;
+  final StopReason holdAt(Wait wait) {
+    WaitWatch.start(watch(), state, wait, link.epoch, position);
+    return StopReason.HELD;
   }
 
   final Watch watch() {
@@ -209,7 +210,7 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   /** The end of a range that starts at the position, and may go up to a limit. */
   final long endOfRange(long limit) {
-    return Math.min(limit, queue.marks.firstMarked(position, limit) + 1);
+    return Math.min(limit, state.marks.firstMarked(position, limit) + 1);
   }
 
   /** The most commands that one range may have, for the watchdog's sake. */
@@ -219,34 +220,34 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   }
 
   void moveTo(long end) {
-    queue.marks.erase(end - 1);
+    state.marks.erase(end - 1);
     position = end;
   }
 
   /** Makes the outcome of the slots before a point final, and then lets their waiters see it. */
   final void settle(long point) {
-    queue.epochs.commit(point);
-    queue.progress.settle(point);
+    state.epochs.commit(point);
+    state.progress.settle(point);
   }
 
   private boolean readHorizon() {
-    long tail = queue.fetchTail();
+    long tail = state.fetchTail();
     if (tail == position) {
       return false;
     }
     lastFetched = (int) (tail - position);
     horizon = tail;
-    stamp = scheduler.claims.takeIn(); // Only after the tail: G4 rests on this order.
+    claimCount = scheduler.claims.takeIn(); // Only after the tail: G4 rests on this order.
     return true;
   }
 
-  private Stop advanceToHorizon(boolean maySubmit) {
+  private StopReason advanceToHorizon(boolean maySubmit) {
     while (position < horizon) {
       if (link.end() <= position) {
         link = link.at(position);
       }
-      long directive = queue.directives.firstPosition();
-      Stop stop =
+      long directive = state.directives.firstPosition();
+      StopReason stop =
           directive == position
               ? meetDirective(maySubmit)
               : meetCommands(Math.min(horizon, Math.min(directive, link.end())), maySubmit);
@@ -254,27 +255,27 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
         return stop;
       }
     }
-    return Stop.CAUGHT_UP;
+    return StopReason.CAUGHT_UP;
   }
 
-  private @Nullable Stop meetCommands(long limit, boolean maySubmit) {
+  private @Nullable StopReason meetCommands(long limit, boolean maySubmit) {
     if (!link.epoch.skips(position)) {
-      return maySubmit ? send(limit, null) : Stop.NEEDS_DEVICE;
+      return maySubmit ? send(limit, null) : StopReason.NEEDS_DEVICE;
     }
     long end = endOfRange(limit);
-    queue.discard(position, end);
+    state.discard(position, end);
     passOver(end);
     return null;
   }
 
-  private @Nullable Stop meetDirective(boolean maySubmit) {
-    Directive directive = queue.directives.first();
-    if (directive instanceof Stamp timestamp) {
+  private @Nullable StopReason meetDirective(boolean maySubmit) {
+    Directive directive = state.directives.first();
+    if (directive instanceof TimestampSlot timestamp) {
       return meetStamp(timestamp, maySubmit);
     }
-    if (queue.meter.track != null && lastMet != position) {
+    if (state.meter.track != null && lastMet != position) {
       lastMet = position;
-      queue.meter.track.met(position, directive.note());
+      state.meter.track.met(position, directive.note());
     }
     return directive instanceof Wait wait
         ? meetWait(wait, maySubmit)
@@ -285,41 +286,41 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
    * A device that is not in order cannot tell when a queue's earlier work has ended, so the host
    * does.
    */
-  private @Nullable Stop meetStamp(Stamp timestamp, boolean maySubmit) {
+  private @Nullable StopReason meetStamp(TimestampSlot timestamp, boolean maySubmit) {
     if (link.epoch.skips(position)) {
       passDirective();
       return null;
     }
     if (dispatcher.context.traits().contains(Trait.IN_ORDER)) {
-      Stop stop = maySubmit ? send(position + 1, timestamp) : Stop.NEEDS_DEVICE;
+      StopReason stop = maySubmit ? send(position + 1, timestamp) : StopReason.NEEDS_DEVICE;
       if (stop == null) {
-        queue.directives.removeFirst();
+        state.directives.removeFirst();
       }
       return stop;
     }
-    HostStamp.schedule(timestamp, queue, position, dispatcher.context);
-    queue.directives.removeFirst();
+    HostTimestamp.schedule(timestamp, state, position, dispatcher.context);
+    state.directives.removeFirst();
     passOver(position + 1);
     return null;
   }
 
   /** A step that is not due yet is looked at again as the ranges before it come back. */
-  private @Nullable Stop meetStep(HostStep step) {
+  private @Nullable StopReason meetStep(HostStep step) {
     Leaf end = step.obstacle(link.epoch, position, leaf -> true);
-    if (step.tryPass(link.epoch, position, queue.progress.settled.get() == position)) {
+    if (step.tryPass(link.epoch, position, state.progress.settled.get() == position)) {
       passDirective();
       return null;
     }
     if (end != null) {
       watch().start(end::whenSettled);
     }
-    return Stop.HELD;
+    return StopReason.HELD;
   }
 
-  private @Nullable Stop meetWait(Wait wait, boolean maySubmit) {
+  private @Nullable StopReason meetWait(Wait wait, boolean maySubmit) {
     Epoch epoch = link.epoch;
-    if (wait.tryPass(queue.epochs, epoch, position)) {
-      queue.faults.adopt(epoch, position);
+    if (wait.tryPass(state.epochs, epoch, position)) {
+      state.faults.adopt(epoch, position);
       passDirective();
       return null;
     }
@@ -331,10 +332,10 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   }
 
   private void passDirective() {
-    if (queue.meter.track != null) {
-      queue.meter.track.passed(position);
+    if (state.meter.track != null) {
+      state.meter.track.passed(position);
     }
-    queue.directives.removeFirst();
+    state.directives.removeFirst();
     passOver(position + 1);
   }
 }

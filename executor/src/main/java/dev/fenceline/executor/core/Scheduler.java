@@ -83,13 +83,13 @@ final class Scheduler<C> extends Padded {
   }
 
   /** Gives a queue a turn, and then puts it in the list that it belongs in. */
-  Stop visit(ScheduledQueue<C> queue, boolean maySubmit) {
+  StopReason visit(ScheduledQueue<C> queue, boolean maySubmit) {
     long before = queue.position;
-    Stop last = queue.lastStop();
+    StopReason last = queue.lastStop();
     blocked.remove(queue);
-    Stop stop = queue.takeTurn(maySubmit);
+    StopReason stop = queue.takeTurn(maySubmit);
     boolean moved = queue.position != before;
-    madeProgress |= moved || (stop == Stop.HELD && last != Stop.HELD);
+    madeProgress |= moved || (stop == StopReason.HELD && last != StopReason.HELD);
     leftBacklog |= stop.leavesBacklog();
     quota.afterTurn(queue, last, stop);
     queue.updateClaims(moved);
@@ -102,7 +102,7 @@ final class Scheduler<C> extends Padded {
       }
       case BEHIND_CLAIM -> {
         suspend(queue);
-        blocked.add(queue, queue.stampOfNextRange());
+        blocked.add(queue, queue.claimCountOfNextRange());
       }
       case CAUGHT_UP -> onCaughtUp(queue, moved && maySubmit);
     }
@@ -116,7 +116,7 @@ final class Scheduler<C> extends Padded {
 
   /** For a queue that a visit has left idle. */
   void retainIfFailed(ScheduledQueue<C> queue) {
-    if (!queue.isEnlisted && !queue.isLinked() && queue.queue.hasFailure()) {
+    if (!queue.isEnlisted && !queue.isLinked() && queue.state.hasFailure()) {
       retained.addLast(queue);
     }
   }
@@ -137,7 +137,7 @@ final class Scheduler<C> extends Padded {
 
   /** A queue that has just given the device work stays listed, since more is likely to follow. */
   private void onCaughtUp(ScheduledQueue<C> queue, boolean hasSubmitted) {
-    if (queue.queue.isFinished()) {
+    if (queue.state.isFinished()) {
       suspend(queue);
       if (queue.tryWatchForGood()) {
         queue.control.finish();

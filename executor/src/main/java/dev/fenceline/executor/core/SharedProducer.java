@@ -25,7 +25,7 @@ final class SharedProducer<C> extends Producer<C> {
 
   private final MultiProducerRing<C> ring;
   private final QueueControl<C> control;
-  private final Posting posting;
+  private final PostsInProgress postsInProgress;
   private final ReentrantLock turnstile = new ReentrantLock(/* fair= */ true);
 
   /** Guarded by the turnstile. */
@@ -38,7 +38,7 @@ final class SharedProducer<C> extends Producer<C> {
     super(control.state);
     this.ring = ring;
     this.control = control;
-    this.posting = control.dispatcher.arrivals.posting;
+    this.postsInProgress = control.dispatcher.arrivals.postsInProgress;
     this.room = new RoomWait(control);
   }
 
@@ -122,7 +122,7 @@ final class SharedProducer<C> extends Producer<C> {
           || !queue.closing.isOpen()) {
         return false;
       }
-      posting.begin();
+      postsInProgress.begin();
       try {
         if (ring.tryAddAt(start, command)) {
           refuseIfSealed(start, start + 1);
@@ -131,7 +131,7 @@ final class SharedProducer<C> extends Producer<C> {
           return true;
         }
       } finally {
-        posting.end();
+        postsInProgress.end();
       }
       backOff();
     }
@@ -154,7 +154,7 @@ final class SharedProducer<C> extends Producer<C> {
       if (!hasRoom) {
         return null;
       }
-      posting.begin();
+      postsInProgress.begin();
       try {
         if (ring.tryAddAt(start, entry, link)) {
           refuseIfSealed(start, end);
@@ -164,7 +164,7 @@ final class SharedProducer<C> extends Producer<C> {
           return new Receipt(link.epoch, failureCount, start, end);
         }
       } finally {
-        posting.end();
+        postsInProgress.end();
       }
     }
   }

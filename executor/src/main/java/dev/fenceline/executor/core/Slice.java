@@ -45,7 +45,7 @@ final class Slice<C> extends Range<C> {
       Epoch epoch,
       long start,
       long end,
-      @Nullable Stamp stamp,
+      @Nullable TimestampSlot stamp,
       int maxInFlight) {
     fill(queue, epoch, start, end, stamp, null);
     largestGrant = Math.max(1, Math.min(LARGEST_GRANT, maxInFlight / Window.GRANTS_PER_WINDOW));

@@ -30,7 +30,7 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
   private long sliceEnd;
 
   /** The claims that the slice must respect, which may be those of an earlier horizon. */
-  private long sliceStamp;
+  private long sliceClaimCount;
 
   /** The last wait that the device's thread has spun on. */
   private long deferredAt = -1;
@@ -60,18 +60,18 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
   }
 
   @Override
-  long stampOfNextRange() {
-    return hasSlice() ? sliceStamp : stamp;
+  long claimCountOfNextRange() {
+    return hasSlice() ? sliceClaimCount : claimCount;
   }
 
   @Override
-  Stop takeTurn(boolean maySubmit) {
-    Stop ofSlice = hasSlice() && !isRunning() ? resume(maySubmit) : null;
-    Stop stop = advance(maySubmit);
-    if (stop == Stop.HELD) {
+  StopReason takeTurn(boolean maySubmit) {
+    StopReason ofSlice = hasSlice() && !isRunning() ? resume(maySubmit) : null;
+    StopReason stop = advance(maySubmit);
+    if (stop == StopReason.HELD) {
       reportSkippedSteps();
     }
-    setLastStop(isRunning() ? Stop.RUNNING : ofSlice != null ? ofSlice : stop);
+    setLastStop(isRunning() ? StopReason.RUNNING : ofSlice != null ? ofSlice : stop);
     return lastStop();
   }
 
@@ -90,17 +90,17 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
   }
 
   @Override
-  @Nullable Stop send(long limit, @Nullable Stamp timestamp) {
+  @Nullable StopReason send(long limit, @Nullable TimestampSlot timestamp) {
     if (hasSlice() || isRunning()) {
-      return Stop.NO_CREDIT;
+      return StopReason.NO_CREDIT;
     }
-    long allowed = Math.min(limit, scheduler.claims.allowance(this, stamp));
+    long allowed = Math.min(limit, scheduler.claims.allowance(this, claimCount));
     if (allowed <= position) {
-      return Stop.BEHIND_CLAIM;
+      return StopReason.BEHIND_CLAIM;
     }
     sliceStart = position;
     sliceEnd = endOfRange(Math.min(allowed, position + Math.min(maxInFlight, largestRange())));
-    sliceStamp = stamp;
+    sliceClaimCount = claimCount;
     moveTo(sliceEnd);
     startSlice(link.epoch, timestamp);
     return null;
@@ -113,14 +113,14 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
    * as soon as the source does, so a wait with a step behind it is never deferred.
    */
   @Override
-  Stop routeWait(Wait wait, QueuePoint source, boolean maySubmit) {
-    if (!control.defersWaits || deferredAt == position || queue.directives.hasStepAfter(position)) {
+  StopReason routeWait(Wait wait, QueuePoint source, boolean maySubmit) {
+    if (!control.defersWaits || deferredAt == position || state.directives.hasStepAfter(position)) {
       return holdAt(wait);
     }
     if (maySubmit && !isRunning()) {
       deferredAt = position;
     }
-    return Stop.DEFERRED;
+    return StopReason.DEFERRED;
   }
 
   @Override
@@ -158,7 +158,7 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
     boolean isTimestamp = running != null && running.isTimestamp();
     if (running != null && runner.device.isDeviceClosed()) {
       if (hasSlice()) {
-        queue.progress.countInDoubt(running.taken());
+        state.progress.countInDoubt(running.taken());
         endSlice(isTimestamp ? sliceEnd : running.takenEnd());
       }
       runner.dropSlice();
@@ -176,33 +176,33 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
   }
 
   private boolean expectsOnlyCommands() {
-    return !queue.hasDirectiveFrom(position) && !link.epoch.hasFailed() && queue.closing.isOpen();
+    return !state.hasDirectiveFrom(position) && !link.epoch.hasFailed() && state.closing.isOpen();
   }
 
   private Epoch epochOfSlice() {
-    return queue.epochs.oldest().at(sliceStart).epoch;
+    return state.epochs.oldest().at(sliceStart).epoch;
   }
 
-  private @Nullable Stop resume(boolean maySubmit) {
+  private @Nullable StopReason resume(boolean maySubmit) {
     if (!maySubmit) {
-      return Stop.NEEDS_DEVICE;
+      return StopReason.NEEDS_DEVICE;
     }
-    if (scheduler.claims.allowance(this, sliceStamp) <= sliceStart) {
-      return Stop.BEHIND_CLAIM;
+    if (scheduler.claims.allowance(this, sliceClaimCount) <= sliceStart) {
+      return StopReason.BEHIND_CLAIM;
     }
     startSlice(epochOfSlice(), null);
     return null;
   }
 
-  private void startSlice(Epoch epoch, @Nullable Stamp timestamp) {
-    runner.takeSliceFor(this).start(queue, epoch, sliceStart, sliceEnd, timestamp, maxInFlight);
+  private void startSlice(Epoch epoch, @Nullable TimestampSlot timestamp) {
+    runner.takeSliceFor(this).start(state, epoch, sliceStart, sliceEnd, timestamp, maxInFlight);
     hasHadATurn = true;
     scheduler.quota.onBatch(this);
   }
 
   private void endSlice(long takenEnd) {
     if (takenEnd < sliceEnd) {
-      queue.discard(takenEnd, sliceEnd);
+      state.discard(takenEnd, sliceEnd);
     }
     sliceStart = sliceEnd;
     settle(position);

@@ -65,7 +65,7 @@ final class SteppedFeeder {
   }
 
   private void dispatch() {
-    while (feeder.arrivals.posting.isUnderWay()) {
+    while (feeder.arrivals.postsInProgress.isUnderWay()) {
       parker.park(token, Dispatcher.TOKEN_PAUSE_NANOS);
     }
     feeder.dispatch();
@@ -76,7 +76,7 @@ final class SteppedFeeder {
 
   /** A poster is under way until its queue is listed, so that is read first. */
   private boolean hasNews() {
-    return feeder.arrivals.posting.isUnderWay()
+    return feeder.arrivals.postsInProgress.isUnderWay()
         || feeder.scheduler.madeProgress
         || !feeder.arrivals.isEmpty()
         || token.renew();

@@ -1,8 +1,8 @@
 package dev.fenceline.executor.core;
 
 import dev.fenceline.device.HardwareQueue;
-import dev.fenceline.queues.Doorbell;
 import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.ServiceLoop;
 import dev.fenceline.queues.Spin;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,39 +11,24 @@ import java.util.function.LongSupplier;
 /** Does some duties: each when woken for it, and when its device has asked to be polled. */
 public final class Worker {
   private static final long NEVER = HardwareQueue.NEVER;
-  private static final long FULL_HEAP_PAUSE_NANOS = 1_000_000;
 
   private final LongSupplier clock;
   private final Parker parker;
-  private final Doorbell doorbell;
+  private final ServiceLoop loop;
 
   /** Filled before the worker starts. */
   private final List<Post> posts = new ArrayList<>();
 
-  /** Set by any thread. Its store precedes the worker's last tidy: see {@link Post#wake}. */
-  private volatile boolean stopping;
-
   public Worker(LongSupplier clock, Parker parker) {
     this.clock = clock;
     this.parker = parker;
-    this.doorbell = new Doorbell(parker);
+    this.loop = new ServiceLoop(parker);
   }
 
   /** The body of the worker's thread. Returns once stopped. */
   public void run(Spin idle) {
     posts.forEach(post -> post.duty.attach());
-    while (true) {
-      doorbell.clear();
-      if (stopping) {
-        return;
-      }
-      long delay = step();
-      try {
-        doorbell.await(idle, delay);
-      } catch (OutOfMemoryError full) {
-        parker.park(this, FULL_HEAP_PAUSE_NANOS); // A timed wait allocates its deadline.
-      }
-    }
+    loop.run(this::step, idle);
   }
 
   /** One duty cycle. Returns nanoseconds until the next is needed, unless the worker is woken. */
@@ -61,8 +46,7 @@ public final class Worker {
   }
 
   public void stop() {
-    stopping = true;
-    doorbell.ring();
+    loop.stop();
   }
 
   /** Call this after {@link #stop}, once {@link #run} has ended or if it never will start. */
@@ -101,13 +85,16 @@ public final class Worker {
       this.duty = duty;
     }
 
-    /** Returns false if the worker is ending, and so may never do the duty again. */
+    /**
+     * Returns false if the worker is ending, and so may never do the duty again. A stop precedes
+     * the last tidy, so either that tidy sees the caller's work or the caller sees the stop.
+     */
     boolean wake() {
       if (!woken) {
         woken = true;
       }
-      doorbell.ring();
-      return !stopping;
+      loop.wake();
+      return !loop.isStopping();
     }
 
     boolean isWoken() {
@@ -124,7 +111,7 @@ public final class Worker {
     }
 
     boolean isStopping() {
-      return stopping;
+      return loop.isStopping();
     }
 
     private long serveIfDue() {

@@ -124,13 +124,13 @@ public final class EventFuture<T extends @Nullable Object> extends CompletableFu
 
   @Override
   public void obtrudeValue(T value) {
-    Blocking.requireAllowed("obtrudeValue()", "use complete()");
+    BlockingRules.requireAllowed("obtrudeValue()", "use complete()");
     super.obtrudeValue(value);
   }
 
   @Override
   public void obtrudeException(Throwable thrown) {
-    Blocking.requireAllowed("obtrudeException()", "use completeExceptionally()");
+    BlockingRules.requireAllowed("obtrudeException()", "use completeExceptionally()");
     super.obtrudeException(thrown);
   }
 
@@ -180,9 +180,9 @@ public final class EventFuture<T extends @Nullable Object> extends CompletableFu
       pollUntilDone(deadline);
       return false;
     }
-    Blocking.requireAllowed(call, REMEDY);
+    BlockingRules.requireAllowed(call, REMEDY);
     if (point != null) {
-      Blocking.requireAhead(point, call, Blocking.IN_A_CALLBACK);
+      BlockingRules.requireAhead(point, call, BlockingRules.IN_A_CALLBACK);
       Role.noteParkedFor(point);
       if (deadline == Deadline.NEVER) {
         Role.noteBlockedOn(Line.ofStage("a future", point, SystemParker.INSTANCE).at(1));

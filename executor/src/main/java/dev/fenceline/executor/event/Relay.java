@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Deadline;
-import dev.fenceline.queues.Doorbell;
 import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.Link;
 import dev.fenceline.queues.MpscStack;
+import dev.fenceline.queues.ServiceLoop;
 import dev.fenceline.queues.Spin;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Uninterruptibly;
@@ -20,7 +20,6 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -45,9 +44,9 @@ public final class Relay implements Executor {
 
   private final ThreadFactory factory;
   private final LongSupplier timer;
-  private final Doorbell doorbell = new Doorbell(SystemParker.INSTANCE);
+  private final ServiceLoop loop = new ServiceLoop(SystemParker.INSTANCE);
 
-  /** Pushed to by any thread, which then rings. */
+  /** Pushed to by any thread, which then wakes the loop. */
   private final MpscStack<Reservation> sent = new MpscStack<>();
 
   /** Raised by reservers. Lowered by the relay's thread, or by whoever gives one up. */
@@ -62,7 +61,7 @@ public final class Relay implements Executor {
   /** Written under that lock, and true only once the thread has really started. */
   private volatile boolean running;
 
-  /** Set by the thread that ends the executor, which then rings. */
+  /** Set by the thread that ends the executor, which then wakes the loop. */
   private volatile boolean shutDown;
 
   /**
@@ -98,7 +97,7 @@ public final class Relay implements Executor {
   /** From now on no thread waits for more work. Tasks that still come are run as before. */
   public void shutDown() {
     shutDown = true;
-    doorbell.ring();
+    loop.wake();
   }
 
   /** Call this after {@link #shutDown}. Waits for the threads to end, except the current one. */
@@ -113,14 +112,15 @@ public final class Relay implements Executor {
 
   /** Has the timer run. Any thread that holds a reservation may call this. Wait-free. */
   void wake() {
-    doorbell.ring();
+    loop.wake();
   }
 
   private void start() {
     lifeCycle.lock();
     try {
       if (!running) {
-        Thread thread = newThread(new Loop()::run);
+        DutyCycle duty = new DutyCycle();
+        Thread thread = newThread(() -> loop.run(duty, Spin.NONE));
         thread.setName("fenceline-relay");
         thread.start();
         running = true;
@@ -131,6 +131,9 @@ public final class Relay implements Executor {
   }
 
   private boolean tryStop() {
+    if (reservations.get() > 0) {
+      return false;
+    }
     lifeCycle.lock();
     try {
       running = false;
@@ -151,7 +154,7 @@ public final class Relay implements Executor {
   }
 
   /** One life of the relay's thread. All its fields are that thread's own. */
-  private final class Loop {
+  private final class DutyCycle implements LongSupplier {
     private final IntrusiveList<Reservation> waiting = new IntrusiveList<>();
     private final ThreadPoolExecutor helpers =
         new ThreadPoolExecutor(
@@ -165,26 +168,26 @@ public final class Relay implements Executor {
     /** What has gone wrong since the last round that succeeded. */
     private @Nullable Throwable lastError;
 
+    private long lastBusyAt = System.nanoTime();
     private boolean stopped;
 
-    void run() {
-      while (!stopped) {
-        try {
-          if (lastError != null) {
-            Thread.interrupted();
-            LockSupport.parkNanos(RETRY_NANOS);
-          }
-          serve();
-        } catch (Throwable thrown) {
-          lastError = thrown; // Nothing here may allocate.
-        }
+    @Override
+    public long getAsLong() {
+      try {
+        return serve();
+      } catch (Throwable thrown) {
+        lastError = thrown; // Nothing here may allocate.
+        return stopped ? ServiceLoop.END : RETRY_NANOS;
       }
     }
 
-    private void serve() {
-      doorbell.clear();
+    private long serve() {
       long delay = timer.getAsLong();
       sent.drainTo(waiting);
+      long now = System.nanoTime();
+      if (delay != Deadline.FOREVER || !waiting.isEmpty()) {
+        lastBusyAt = now;
+      }
       for (Reservation next = waiting.first(); next != null; next = waiting.first()) {
         helpers.execute(next::runTask);
         next.unlink();
@@ -194,16 +197,13 @@ public final class Relay implements Executor {
       if (shutDown) {
         helpers.setKeepAliveTime(0, TimeUnit.NANOSECONDS);
       }
-      if (!shutDown || reservations.get() > 0) {
-        doorbell.await(Spin.NONE, Math.min(delay, KEEP_ALIVE_NANOS));
-        if (doorbell.isRung() || delay != Deadline.FOREVER) {
-          return;
-        }
+      boolean mayEnd = shutDown || now - lastBusyAt >= KEEP_ALIVE_NANOS;
+      if (!mayEnd || !tryStop()) {
+        return Math.min(delay, KEEP_ALIVE_NANOS);
       }
-      if (tryStop()) {
-        stopped = true;
-        helpers.shutdown();
-      }
+      stopped = true;
+      helpers.shutdown();
+      return ServiceLoop.END;
     }
 
     /** A log handler is a user's code, so it too gets a helper. */
@@ -231,14 +231,14 @@ public final class Relay implements Executor {
       if (!used.getAndSet(true)) {
         task = sentTask;
         sent.push(this);
-        doorbell.ring();
+        loop.wake();
       }
     }
 
     /** Wait-free. Does nothing if the reservation has been used or given up. */
     public void giveUp() {
       if (!used.getAndSet(true) && reservations.decrementAndGet() == 0 && shutDown) {
-        doorbell.ring();
+        loop.wake();
       }
     }
 

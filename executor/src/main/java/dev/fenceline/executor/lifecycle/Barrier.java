@@ -4,7 +4,7 @@ import dev.fenceline.executor.core.Claim;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.event.AllOf;
-import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.queues.Deadline;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ final class Barrier {
           queues.get(i).dispatchSoon();
         }
       }
-      if (!Blocking.await(all, deadline)) {
+      if (!Awaiter.await(all, deadline)) {
         return false;
       }
       claims.clear();

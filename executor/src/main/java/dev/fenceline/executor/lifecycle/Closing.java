@@ -3,7 +3,8 @@ package dev.fenceline.executor.lifecycle;
 import dev.fenceline.executor.core.FastForward;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueSettings.Mode;
-import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.Awaiter;
+import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.LinePoint;
 import dev.fenceline.executor.monitor.Drain;
 import dev.fenceline.executor.monitor.QuiescenceDetector;
@@ -39,8 +40,8 @@ final class Closing<C> {
 
   /** Call this before anything is closed, so that a refusal changes nothing. */
   static void requireMayWaitFor(List<? extends QueueControl<?>> queues, String remedy) {
-    Blocking.requireAllowed("close()", remedy);
-    queues.forEach(queue -> Blocking.requireAhead(queue.state.tailPoint(), "close()", remedy));
+    BlockingRules.requireAllowed("close()", remedy);
+    queues.forEach(queue -> BlockingRules.requireAhead(queue.state.tailPoint(), "close()", remedy));
   }
 
   boolean drain(List<QueueControl<C>> queues, Deadline deadline) {
@@ -93,7 +94,7 @@ final class Closing<C> {
     }
     Uninterruptibly.await(
         () -> {
-          while (!Blocking.await(rescues, time.isNeeded() ? deadline.atMost(LOOK_NANOS) : deadline)
+          while (!Awaiter.await(rescues, time.isNeeded() ? deadline.atMost(LOOK_NANOS) : deadline)
               && !deadline.hasPassed()) {
             time.runWhile(() -> monitors.isRescueWaiting() && !deadline.hasPassed());
           }

@@ -6,7 +6,7 @@ import dev.fenceline.device.Host;
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.executor.core.Dispatcher;
 import dev.fenceline.executor.core.DriverFeeder;
-import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.event.StackSpace;
 import java.util.List;
@@ -83,7 +83,8 @@ final class DeviceHost<C> implements Host {
   @Override
   public boolean step(int hardwareQueue, BooleanSupplier move) {
     StackSpace.require();
-    Blocking.requireAllowed("a call that steps the device", "make it from a thread of your own");
+    BlockingRules.requireAllowed(
+        "a call that steps the device", "make it from a thread of your own");
     return !dispatchers.isEmpty()
         && dispatchers.get(hardwareQueue) instanceof DriverFeeder<C> feeder
         && feeder.step(() -> true, move, settings.parker());

@@ -15,7 +15,7 @@ import dev.fenceline.executor.core.QueueSettings;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.Worker;
-import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
@@ -184,7 +184,7 @@ public final class Engine<C> {
   }
 
   public boolean synchronize(Deadline deadline) throws InterruptedException {
-    Blocking.enterSynchronize(deadline);
+    BlockingRules.enterSynchronize(deadline);
     boolean complete = Barrier.synchronize(registry.list(), deadline);
     Fault fault = termination.fault();
     if (fault != null) { // Its queues may have left the registry already.

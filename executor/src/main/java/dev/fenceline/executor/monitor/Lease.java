@@ -34,7 +34,7 @@ public final class Lease {
     long now = clock.getAsLong();
     long last = renewedAt.getAndSet(now);
     if (last == MISSED) {
-      rescuer.monitorThread.ring(); // It has stopped timing this lease.
+      rescuer.monitorThread.wake(); // It has stopped timing this lease.
       return false;
     }
     return now - last < periodNanos || !miss();

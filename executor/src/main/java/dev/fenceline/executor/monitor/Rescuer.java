@@ -5,7 +5,6 @@ import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.LinePoint;
-import dev.fenceline.executor.event.MonitorThread;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Log;
@@ -94,7 +93,7 @@ public final class Rescuer {
       alarms.add(new Alarm(queue, failure));
     }
     raised.incrementAndGet();
-    monitorThread.ring();
+    monitorThread.wake();
   }
 
   /**
@@ -112,7 +111,7 @@ public final class Rescuer {
   public Lease openLease(String name, long periodNanos, LongSupplier clock) {
     Lease lease = new Lease(name, periodNanos, clock, this);
     leases.add(lease);
-    monitorThread.ring();
+    monitorThread.wake();
     return lease;
   }
 

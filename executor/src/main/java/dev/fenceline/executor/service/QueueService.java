@@ -9,7 +9,7 @@ import dev.fenceline.executor.core.Producer;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.Receipt;
-import dev.fenceline.executor.event.Blocking;
+import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.Relay;
@@ -201,8 +201,8 @@ public final class QueueService extends AbstractExecutorService {
 
   void requireMayWait(String call) {
     String remedy = "submit the rest of the work as another task";
-    Blocking.requireAllowed(call, remedy);
-    Blocking.requireAhead(queue.tailPoint(), call, remedy);
+    BlockingRules.requireAllowed(call, remedy);
+    BlockingRules.requireAhead(queue.tailPoint(), call, remedy);
   }
 
   /** Returns false if the queue is still full at the deadline. */

@@ -1,28 +1,25 @@
-package dev.fenceline.executor.event;
+package dev.fenceline.executor.monitor;
 
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Deadline;
-import dev.fenceline.queues.Doorbell;
 import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.ServiceLoop;
 import dev.fenceline.queues.Spin;
 import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Uninterruptibly;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
-/** A thread for one duty that may run users' code: when it is rung, and when its time has come. */
+/** A thread for one duty that may run users' code: when it is woken, and when its time has come. */
 public final class MonitorThread {
   /** How long it stays away from a duty that has thrown. */
   private static final long RETRY_NANOS = 1_000_000_000;
 
   private final Duty duty;
-  private final Doorbell doorbell;
+  private final ServiceLoop loop;
 
   /** Written once, before the thread starts. */
   private volatile @Nullable Thread thread;
-
-  /** Set by any thread, which then rings. */
-  private volatile boolean stopping;
 
   /** The thread's own. */
   private boolean stoppedItself;
@@ -35,7 +32,7 @@ public final class MonitorThread {
 
   public MonitorThread(Duty duty, Parker parker) {
     this.duty = duty;
-    this.doorbell = new Doorbell(parker);
+    this.loop = new ServiceLoop(parker);
   }
 
   public void start(ThreadFactory factory) {
@@ -54,16 +51,15 @@ public final class MonitorThread {
   }
 
   /** Any thread. Wait-free. */
-  public void ring() {
-    doorbell.ring();
+  public void wake() {
+    loop.wake();
   }
 
   public void stop() {
     if (isCurrentThread()) {
       stoppedItself = true;
     }
-    stopping = true;
-    doorbell.ring();
+    loop.stop();
   }
 
   /** Call this after a stop. Does nothing on the thread itself. */
@@ -75,13 +71,8 @@ public final class MonitorThread {
   }
 
   private void run() {
-    boolean isLast = false;
-    while (!isLast) {
-      doorbell.clear();
-      isLast = stopping;
-      long delay = serve(isLast);
-      doorbell.await(Spin.NONE, isLast ? 0 : delay);
-    }
+    loop.run(() -> serve(/* isLast= */ false), Spin.NONE);
+    serve(/* isLast= */ true);
   }
 
   private long serve(boolean isLast) {

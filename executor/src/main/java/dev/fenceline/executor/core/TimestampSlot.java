@@ -7,7 +7,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A slot at which the device reads its clock. It holds nothing up. */
-public final class Stamp implements Directive {
+public final class TimestampSlot implements Directive {
   /** How many may wait in one queue, behind an output that has left its slot and not fired. */
   public static final int MOST_UNREAD = 65_536;
 
@@ -22,7 +22,7 @@ public final class Stamp implements Directive {
   /** Written instead of the reading, by the device, before the slot settles. */
   private volatile @Nullable Throwable failure;
 
-  public Stamp(boolean isTraced) {
+  public TimestampSlot(boolean isTraced) {
     this.isTraced = isTraced;
   }
 

@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
  * claimed. Such a thread can hide what others have added after it. A step waits for it, or would
  * miss work whose call has returned. On any other device this does nothing.
  */
-final class Posting {
+final class PostsInProgress {
   /**
    * Raised by a thread before it tries the flag or the claim, and lowered once its queue is listed.
    */
   private final @Nullable AtomicInteger threads;
 
-  Posting(boolean stepped) {
+  PostsInProgress(boolean stepped) {
     threads = stepped ? new AtomicInteger() : null;
   }
 

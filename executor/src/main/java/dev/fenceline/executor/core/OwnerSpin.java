@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
  * <p>It is its own condition and its own way of spinning, so that it learns how long it has waited
  * without another reading of the clock. For the waiting thread only.
  */
-final class Awaiter implements BooleanSupplier, Spin {
+final class OwnerSpin implements BooleanSupplier, Spin {
   /** A yield could give the core to another queue's backlog, for a whole time slice. */
   private static final Spin BESIDE_OTHERS = Spin.only(4_000);
 
@@ -27,7 +27,7 @@ final class Awaiter implements BooleanSupplier, Spin {
   private final Spin spin;
   private long waitedNanos;
 
-  private Awaiter(Counter settled, long tail, Spin spin) {
+  private OwnerSpin(Counter settled, long tail, Spin spin) {
     this.settled = settled;
     this.tail = tail;
     this.spin = spin;
@@ -43,16 +43,16 @@ final class Awaiter implements BooleanSupplier, Spin {
     control.dispatchSoon();
     Dispatcher<?> dispatcher = control.dispatcher;
     boolean isAlone = queue.ring.followed || dispatcher.isDeviceThreadIdle();
-    Awaiter awaiter = new Awaiter(settled, tail, isAlone ? ALONE : BESIDE_OTHERS);
-    if (!queue.parker.spinUntil(awaiter, awaiter, deadline.remainingNanos())) {
+    OwnerSpin own = new OwnerSpin(settled, tail, isAlone ? ALONE : BESIDE_OTHERS);
+    if (!queue.parker.spinUntil(own, own, deadline.remainingNanos())) {
       long start = System.nanoTime();
       queue.parker.spinUntil(
           () -> !dispatcher.isDeviceThreadIdle() || !dispatcher.dispatching.isWoken(),
           WAKE_UP,
           deadline.remainingNanos());
-      awaiter.waitedNanos += System.nanoTime() - start;
+      own.waitedNanos += System.nanoTime() - start;
     }
-    queue.meter.waiting.addAsOwner(awaiter.waitedNanos);
+    queue.meter.waiting.addAsOwner(own.waitedNanos);
   }
 
   @Override

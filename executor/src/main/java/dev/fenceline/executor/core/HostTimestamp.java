@@ -7,11 +7,12 @@ import org.jspecify.annotations.Nullable;
  * A timestamp for a device that is not in order: the host reads its clock as the slots before
  * settle.
  */
-final class HostStamp {
-  private HostStamp() {}
+final class HostTimestamp {
+  private HostTimestamp() {}
 
   /** The token's holder only, before it passes over the slot. */
-  static void schedule(Stamp stamp, QueueState<?> queue, long position, DispatchContext context) {
+  static void schedule(
+      TimestampSlot stamp, QueueState<?> queue, long position, DispatchContext context) {
     Track track = stamp.isTraced ? queue.meter.track : null;
     queue.unreadStamps.incrementAndGet();
     queue.progress.settling.whenReached(
@@ -23,7 +24,7 @@ final class HostStamp {
   }
 
   private static void read(
-      Stamp stamp, @Nullable Track track, long position, DispatchContext context) {
+      TimestampSlot stamp, @Nullable Track track, long position, DispatchContext context) {
     long before = System.nanoTime();
     try {
       stamp.set(context.deviceClock().getAsLong());

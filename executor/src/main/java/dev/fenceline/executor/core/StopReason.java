@@ -1,7 +1,7 @@
 package dev.fenceline.executor.core;
 
 /** Why a queue's turn ended. */
-enum Stop {
+enum StopReason {
   /** All that it held at the start of the turn is submitted. */
   CAUGHT_UP,
 

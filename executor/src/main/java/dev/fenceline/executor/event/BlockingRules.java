@@ -1,0 +1,45 @@
+package dev.fenceline.executor.event;
+
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Text;
+
+/** Refuses a blocking call that would stop a thread which others depend on, or could never end. */
+public final class BlockingRules {
+  /** The remedy for a wait that a callback makes for its own queue. */
+  public static final String IN_A_CALLBACK = "the work before a callback has ended already";
+
+  private BlockingRules() {}
+
+  /** Refuses whether or not this particular call would block, so that the misuse always shows. */
+  public static void requireAllowed(String call, String remedy) {
+    if (Role.isService()) {
+      throw new IllegalStateException(
+          "%s is refused on %s, a worker or device thread, which others depend on: %s"
+              .formatted(call, Text.of(Thread.currentThread()), remedy));
+    }
+  }
+
+  /** Refuses a wait that could never end, since it is made inside a callback that it covers. */
+  public static void requireAhead(Point point, String call, String remedy) {
+    if (Role.holdsUp(point)) {
+      throw new IllegalStateException(
+          "%s would wait for %s, which is held by the very callback that is calling: %s"
+              .formatted(call, point, remedy));
+    }
+  }
+
+  /** The start of an interruptible wait. One with no time to wait is allowed on any thread. */
+  public static void enter(Deadline deadline, String call, String remedy)
+      throws InterruptedException {
+    if (!deadline.isImmediate()) {
+      requireAllowed(call, remedy);
+    }
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+  }
+
+  public static void enterSynchronize(Deadline deadline) throws InterruptedException {
+    enter(deadline, "synchronize()", "use waitFor, or Event.toCompletableFuture()");
+  }
+}
