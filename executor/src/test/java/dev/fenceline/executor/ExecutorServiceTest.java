@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fenceline.queues.Uninterruptibly;
 import java.io.NotSerializableException;
@@ -300,6 +301,7 @@ class ExecutorServiceTest {
         List.of(
             CompletableFuture.supplyAsync(() -> 1, view),
             CompletableFuture.runAsync(new Unserializable(), view),
+            CompletableFuture.supplyAsync(() -> 1, view::submit),
             new CompletableFuture<Integer>().completeAsync(() -> 1, view),
             done.thenApplyAsync(value -> value, view),
             done.thenComposeAsync(value -> done, view),
@@ -361,5 +363,65 @@ class ExecutorServiceTest {
     service.shutdown();
     assertThat(service.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
     assertThat(List.of(first, second, told)).allMatch(CompletableFuture::isCompletedExceptionally);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"failure", "cancel", "abort"})
+  void closingTheExecutorWaitsForTheContinuationsOfSkippedTasks(String ending) throws Exception {
+    for (int round = 0; round < 50; round++) {
+      WorkExecutor<Runnable> own = rig.start(1);
+      SoftwareQueue<Runnable> shared = own.queue("shared").shared().open();
+      ExecutorService view = SoftwareQueue.asExecutorService(shared);
+      Gate gate = rig.hold(shared);
+      shared.enqueue(Rig.throwing(boom));
+      CompletableFuture<?> told =
+          CompletableFuture.supplyAsync(() -> 1, view).handle((value, thrown) -> thrown);
+      Future<?> submitted = view.submit(() -> 1);
+
+      switch (ending) {
+        case "cancel" -> shared.cancel();
+        case "abort" -> own.abort();
+        default -> {}
+      }
+      gate.open();
+      catchThrowable(own::close);
+
+      assertThat(told).isDone();
+      assertThat(submitted).isCancelled();
+    }
+  }
+
+  @Test
+  void aContinuationOfASkippedTaskMayNotWaitForTheViewToTerminate() throws Exception {
+    queue.waitFor(Timeline.create("never").at(1));
+    CompletableFuture<Throwable> refusal =
+        CompletableFuture.supplyAsync(() -> 1, service)
+            .handle(
+                (value, thrown) -> {
+                  service.shutdown();
+                  return catchThrowable(() -> service.awaitTermination(1, TimeUnit.DAYS));
+                });
+
+    queue.cancel();
+
+    assertThat(refusal.get()).hasMessageContaining("very continuation");
+    assertThat(service.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+  }
+
+  @Test
+  void aFutureThatDeclinesToBeCancelledFailsOnceItsTaskIsSkipped() {
+    queue.waitFor(Timeline.create("never").at(1));
+    CompletableFuture<Integer> future =
+        new CompletableFuture<>() {
+          @Override
+          public boolean cancel(boolean mayInterruptIfRunning) {
+            return false;
+          }
+        };
+    CompletableFuture<?> unused = future.completeAsync(() -> 1, service);
+
+    queue.cancel();
+
+    assertThatThrownBy(future::join).hasCauseInstanceOf(CancellationException.class);
   }
 }

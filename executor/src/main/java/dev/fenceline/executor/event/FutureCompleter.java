@@ -4,6 +4,7 @@ import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.MpscStack;
+import dev.fenceline.queues.SystemParker;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -124,6 +125,23 @@ public final class FutureCompleter {
   }
 
   /**
+   * Runs a task as a continuation of one of this executor's futures, so that it may block, and a
+   * close waits for it. It takes no lock while some reservation of the relay is held.
+   */
+  public void runAsContinuation(Runnable task) {
+    Line due = Line.timeline("a helper's task", SystemParker.INSTANCE);
+    CompletableFuture<?> unused =
+        futureOf(due.at(1), leaf -> this)
+            .thenRun(task)
+            .exceptionally(
+                thrown -> {
+                  Log.error("a helper could not finish its task", thrown);
+                  return null;
+                });
+    due.signal(1);
+  }
+
+  /**
    * For a close: waits for the futures whose events are complete, and for their continuations.
    * Returns false at the deadline. It does not wait if it is called from one of them.
    */
@@ -138,7 +156,8 @@ public final class FutureCompleter {
     // Two executors' continuations that close each other's must not wait for each other.
     Predicate<Completion> isAwaited =
         other -> other.willFinishByItself() && !(caller != null && other.isClosing);
-    while (unfinished.stream().anyMatch(isAwaited)) {
+    // One that finishes during the search may have made another due, which the search has passed.
+    while (unfinished.stream().anyMatch(isAwaited.or(Completion::isFinished))) {
       unfinished.stream().filter(isAwaited).forEach(due -> due.awaitFinish(deadline));
       if (deadline.hasPassed()) {
         return unfinished.stream().noneMatch(isAwaited);

@@ -19,7 +19,7 @@ import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
  *
  * <p>The JDK has no getter for that future. But its tasks are serializable, and an object stream
  * shows each of a task's fields to {@link ObjectOutputStream#replaceObject}, in the order of their
- * names. The first future among them is the dependent one.
+ * names. After a link to another task, the first of them is the dependent future.
  *
  * <p>A minimal stage refuses to be cancelled, and only a task of the JDK's can complete it. So a
  * task that throws {@code CancellationException} is copied through a stream that puts the stage in
@@ -36,13 +36,10 @@ final class AsyncTasks {
   /** The task must not have run, and must never run. */
   static void cancelFutureOf(Runnable task) {
     try {
-      for (Object field : write(task, OutputStream.nullOutputStream())) {
-        if (field instanceof CompletableFuture<?> future) {
-          cancel(future);
-          return;
-        }
-      }
-    } catch (IOException | ClassNotFoundException e) {
+      List<Object> fields = write(task, OutputStream.nullOutputStream());
+      fields.removeIf(AsynchronousCompletionTask.class::isInstance);
+      cancel((CompletableFuture<?>) fields.get(0));
+    } catch (IOException | ClassNotFoundException | ClassCastException e) {
       throw new IllegalStateException("could not cancel the future of the skipped " + task, e);
     }
   }
@@ -50,10 +47,13 @@ final class AsyncTasks {
   private static void cancel(CompletableFuture<?> future)
       throws IOException, ClassNotFoundException {
     try {
-      future.cancel(/* mayInterruptIfRunning= */ false);
+      if (future.cancel(/* mayInterruptIfRunning= */ false)) {
+        return;
+      }
     } catch (UnsupportedOperationException minimalStage) {
-      taskThatCancels(future).run();
+      // It is failed below, as is a subclass that declines.
     }
+    taskThatCancels(future).run();
   }
 
   private static Runnable taskThatCancels(CompletableFuture<?> stage)
@@ -78,7 +78,7 @@ final class AsyncTasks {
     try (TaskWriter writer = new TaskWriter(task, out)) {
       try {
         writer.writeObject(task);
-      } catch (IOException | RuntimeException refusal) {
+      } catch (IOException | RuntimeException | Error refusal) {
         // The user's function may have a writeReplace that throws. It comes after the future.
       }
       return writer.fields;

@@ -10,20 +10,18 @@ import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.Receipt;
 import dev.fenceline.executor.event.BlockingRules;
-import dev.fenceline.executor.event.FutureCompleter;
-import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.Relay;
 import dev.fenceline.executor.event.StackSpace;
-import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.ManagedBlocking;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -36,7 +34,6 @@ import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,11 +60,16 @@ public final class QueueService extends AbstractExecutorService {
   /** Added to by submitting threads. A task leaves as it ends, or is withdrawn. */
   private final ConcurrentSkipListSet<ServiceTask> tasks = new ConcurrentSkipListSet<>();
 
-  /** Set by any thread that asks for a sweep, and cleared by the sweep before it looks. */
-  private final AtomicBoolean sweepIsDue = new AtomicBoolean();
+  /**
+   * Whether the latest sweep has begun. A thread stores this only once it has handed that sweep
+   * over, so whoever finds it false can rely on a sweep that a close will wait for.
+   */
+  private volatile AtomicBoolean latestSweepHasBegun = new AtomicBoolean(true);
 
-  /** Skipped tasks whose {@code CompletableFuture} is being cancelled. Any thread updates it. */
-  private final AtomicInteger cancelling = new AtomicInteger();
+  /**
+   * Each thread lists itself from before it withdraws a task until it has cancelled its futures.
+   */
+  private final Queue<Thread> cancelling = new ConcurrentLinkedQueue<>();
 
   private final CountDownLatch terminated = new CountDownLatch(1);
 
@@ -81,10 +83,10 @@ public final class QueueService extends AbstractExecutorService {
   }
 
   public static ExecutorService of(QueueControl<Runnable> control, Producer<Runnable> producer) {
-    return of(control, producer, control.state.futures.relay);
+    return of(control, producer, control.state.futures::runAsContinuation);
   }
 
-  /** A sweep runs users' code, as it cancels their futures. */
+  /** The sweeper runs each sweep and each cancelling, which runs users' code. */
   public static ExecutorService of(
       QueueControl<Runnable> control, Producer<Runnable> producer, Executor sweeper) {
     MultiProducerRing<Runnable> sharedRing = control.state.sharedRing;
@@ -148,6 +150,11 @@ public final class QueueService extends AbstractExecutorService {
   public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
     if (timeout > 0) {
       requireMayWait("awaitTermination()");
+      if (cancelling.contains(Thread.currentThread())) {
+        throw new IllegalStateException(
+            "awaitTermination() would wait for the very continuation of a skipped task that is"
+                + " calling: use shutdown(), or wait on another thread");
+      }
     }
     return isTerminated() || ManagedBlocking.call(() -> terminated.await(timeout, unit));
   }
@@ -237,16 +244,21 @@ public final class QueueService extends AbstractExecutorService {
   }
 
   private void requestSweep() {
-    if (terminated.getCount() > 0 && !sweepIsDue.getAndSet(true)) {
-      sweeper.execute(this::sweep);
+    if (terminated.getCount() > 0 && latestSweepHasBegun.get()) {
+      AtomicBoolean hasBegun = new AtomicBoolean();
+      sweeper.execute(
+          () -> {
+            hasBegun.set(true);
+            sweep();
+          });
+      latestSweepHasBegun = hasBegun;
     }
   }
 
   private void sweep() {
-    sweepIsDue.set(false);
     boolean finished = queue.isFinished();
     tasks.forEach(this::cancelIfSkipped);
-    if (finished && cancelling.get() == 0) {
+    if (finished && tasks.stream().noneMatch(this::isSkipped) && cancelling.isEmpty()) {
       terminated.countDown();
       keepAlive.giveUp();
     } else if (!finished && isShutdown()) {
@@ -254,47 +266,34 @@ public final class QueueService extends AbstractExecutorService {
     }
   }
 
-  private void cancelIfSkipped(ServiceTask task) {
+  private boolean isSkipped(ServiceTask task) {
     Receipt receipt = task.receipt;
-    boolean skipped =
-        receipt != null
-            && (receipt.epoch().skips(receipt.end() - 1) || queue.progress.termination() != null);
-    if (skipped && AsyncTasks.isOne(task.command)) {
-      cancelOnAHelper(task);
-    } else if (skipped && task.tryWithdraw()) {
-      task.cancelFutures();
-    }
+    return receipt != null
+        && (receipt.epoch().skips(receipt.end() - 1) || queue.progress.termination() != null);
   }
 
   /**
-   * Cancelling a {@code CompletableFuture} runs its continuations, which may block, even on a later
-   * task's future. So it is done in a continuation of one of the executor's own futures, which get
-   * another thread when one is stuck.
+   * Cancelling a future runs its continuations, which may block, even on a later task's future. So
+   * each task is handed to the sweeper by itself, which adds a thread when one is stuck.
    */
-  private void cancelOnAHelper(ServiceTask task) {
-    // Counted before the task leaves the list, so that another sweep sees one or the other.
-    cancelling.incrementAndGet();
-    if (!task.tryWithdraw()) {
-      endCancelling();
-      return;
+  private void cancelIfSkipped(ServiceTask task) {
+    if (isSkipped(task) && !task.isHandedToTheSweeper) {
+      sweeper.execute(() -> cancel(task));
+      task.isHandedToTheSweeper = true;
     }
-    Line due = Line.timeline("a skipped task", queue.parker);
-    CompletableFuture<?> unused =
-        FutureCompleter.futureOf(due.at(1), leaf -> queue.futures)
-            .thenRun(() -> AsyncTasks.cancelFutureOf(task.command))
-            .whenComplete(
-                (result, thrown) -> {
-                  endCancelling();
-                  if (thrown != null) {
-                    Log.error("a future behind " + this + " was left pending", thrown);
-                  }
-                });
-    due.signal(1);
   }
 
-  private void endCancelling() {
-    if (cancelling.decrementAndGet() == 0 && isShutdown()) {
-      requestSweep();
+  private void cancel(ServiceTask task) {
+    cancelling.add(Thread.currentThread());
+    try {
+      if (task.tryWithdraw()) {
+        task.cancelFutures();
+      }
+    } finally {
+      cancelling.remove(Thread.currentThread());
+      if (isShutdown() && cancelling.isEmpty()) {
+        requestSweep();
+      }
     }
   }
 }

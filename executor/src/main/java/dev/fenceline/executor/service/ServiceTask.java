@@ -27,6 +27,9 @@ public final class ServiceTask extends FutureTask<Boolean>
   /** Written by the submitting thread, once the queue has accepted the task. */
   volatile @Nullable Receipt receipt;
 
+  /** Set by a thread that has had this task's futures cancelled. Two may both do that. */
+  volatile boolean isHandedToTheSweeper;
+
   private final long serial = SERIALS.incrementAndGet();
   private final Set<ServiceTask> list;
 
@@ -76,11 +79,15 @@ public final class ServiceTask extends FutureTask<Boolean>
 
   /** For a task that is skipped. The inner one goes first, since the outer may pass it on. */
   void cancelFutures() {
+    Object given = command instanceof ServiceFuture<?> submitted ? submitted.wrapped() : command;
     if (inner != null) {
       inner.cancel(/* mayInterruptIfRunning= */ false);
     }
 
-    if (command instanceof Future<?> outer) {
+    if (given instanceof Runnable async && AsyncTasks.isOne(async)) {
+      AsyncTasks.cancelFutureOf(async);
+    }
+    if (command instanceof Future<?> outer && !AsyncTasks.isOne(command)) {
       outer.cancel(/* mayInterruptIfRunning= */ false);
     }
   }

@@ -83,7 +83,7 @@ class LockFreedomTest {
             "WorkerPool.<init>",
             "MultiProducerRing.<init>",
             "Invocation.<init>",
-            "Loop.<init>",
+            "DutyCycle.<init>",
             "Rescuer.<init>");
   }
 
