@@ -277,6 +277,7 @@ class ExecutorServiceTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"failure", "cancel", "abort"})
+  @SuppressWarnings("FutureReturnValueIgnored") // One executor here is view::submit.
   void theCompletableFuturesOfSkippedTasksAreCancelled(String ending) throws InterruptedException {
     WorkExecutor<Runnable> own = rig.start(1);
     SoftwareQueue<Runnable> shared = own.queue("shared").shared().open();
@@ -384,7 +385,7 @@ class ExecutorServiceTest {
         default -> {}
       }
       gate.open();
-      catchThrowable(own::close);
+      Throwable unused = catchThrowable(own::close); // It throws a failure that nobody collected.
 
       assertThat(told).isDone();
       assertThat(submitted).isCancelled();
