@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Causes;
+import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.queues.Text;
 
 /**
@@ -14,6 +15,8 @@ import dev.fenceline.queues.Text;
  * <p>Any thread may call any method, and none blocks.
  */
 public final class CommandFailedException extends RuntimeException {
+  static final ExceptionFactory<CommandFailedException> FACTORY = CommandFailedException::new;
+
   private static final long serialVersionUID = 1L;
 
   /** See {@link #queueName()}. */

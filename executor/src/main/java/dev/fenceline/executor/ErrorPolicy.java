@@ -48,7 +48,12 @@ public final class ErrorPolicy {
    * @return the policy
    */
   public static ErrorPolicy reportTo(Consumer<? super CommandFailedException> handler) {
-    return new ErrorPolicy(new Policy(false, requireNonNull(handler, "handler is null")));
+    requireNonNull(handler, "handler is null");
+    return new ErrorPolicy(
+        new Policy(
+            false,
+            (failure, queue) ->
+                handler.accept(failure.toException(queue, CommandFailedException.FACTORY))));
   }
 
   @Override

@@ -116,14 +116,7 @@ public sealed class Event permits TimedEvent {
    * count, and leaves it for the barrier to throw.
    */
   public Optional<CommandFailedException> failure() {
-    try {
-      if (point.isComplete()) {
-        point.throwIfFailed(Failure::forDependant);
-      }
-      return Optional.empty();
-    } catch (CommandFailedException failure) {
-      return Optional.of(failure);
-    }
+    return point.isComplete() ? Optional.ofNullable(failureOf(point)) : Optional.empty();
   }
 
   /**
@@ -174,7 +167,9 @@ public sealed class Event permits TimedEvent {
   public CompletableFuture<@Nullable Void> toCompletableFuture() {
     StackSpace.require();
     return FutureCompleter.futureOf(
-        point, leaf -> leaf instanceof QueuePoint inQueue ? inQueue.queue.futures : null);
+        point,
+        leaf -> leaf instanceof QueuePoint inQueue ? inQueue.queue.futures : null,
+        Event::failureOf);
   }
 
   @Override
@@ -187,13 +182,20 @@ public sealed class Event permits TimedEvent {
     return point;
   }
 
+  /** The failure of a complete point, for a receiver that is not its queue's barrier. */
+  static @Nullable CommandFailedException failureOf(Point point) {
+    return point.failure() == null
+        ? null
+        : point.collectFailures(Failure::forDependant, CommandFailedException.FACTORY);
+  }
+
   private boolean await(Deadline deadline) throws InterruptedException {
     StackSpace.require();
     BlockingRules.enterSynchronize(deadline);
     if (!(queue != null ? queue.await(point, deadline) : Awaiter.await(point, deadline))) {
       return false;
     }
-    point.throwIfFailed();
+    point.throwIfFailed(CommandFailedException.FACTORY);
     return true;
   }
 }

@@ -214,11 +214,14 @@ public final class ExecutorBuilder<C> {
             watchdog == null ? null : watchdog.settings,
             hook == null
                 ? null
-                : new Rescuer.Settings(
-                    rescueAttempts, failure -> hook.attempt(executor.join(), failure)),
+                : new Rescuer.Settings<>(
+                    rescueAttempts,
+                    CommandFailedException.FACTORY,
+                    failure -> hook.attempt(executor.join(), failure)),
             recorder,
             completionExecutor,
-            TimeUnit.NANOSECONDS.convert(closeGracePeriod));
+            TimeUnit.NANOSECONDS.convert(closeGracePeriod),
+            CommandFailedException.FACTORY);
     executor.complete(
         new WorkExecutor<>(Engine.assemble(device, settings, monitorSettings), modes.clone()));
     return executor.join();

@@ -356,7 +356,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    */
   public Optional<CommandFailedException> reset() {
     StackSpace.require();
-    return Optional.ofNullable(control.reset());
+    return Optional.ofNullable(control.reset(CommandFailedException.FACTORY));
   }
 
   /**

@@ -7,7 +7,6 @@ import dev.fenceline.device.clock.Timestamp;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.TimestampSlot;
 import dev.fenceline.executor.event.Point;
-import dev.fenceline.executor.failure.Failure;
 import java.time.Duration;
 
 /**
@@ -37,7 +36,10 @@ public final class TimedEvent extends Event {
     if (!isComplete()) {
       throw new IllegalStateException(this + " has no timestamp yet: synchronize it first");
     }
-    point().throwIfFailed(Failure::forDependant);
+    CommandFailedException failure = failureOf(point());
+    if (failure != null) {
+      throw failure;
+    }
     return clock.at(stamp.reading());
   }
 

@@ -72,7 +72,7 @@ public final class Timeline {
       throw new IllegalStateException(
           "timeline %s has failed, and cannot be signalled %d: make a new one"
               .formatted(Text.quote(name()), value),
-          requireNonNull(line.failure()).collect(name()));
+          requireNonNull(line.failure()).collect(name(), CommandFailedException.FACTORY));
     }
   }
 

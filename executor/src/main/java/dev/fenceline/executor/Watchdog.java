@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Log;
+import dev.fenceline.executor.monitor.Stall;
 import dev.fenceline.executor.monitor.StallWatch;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -16,9 +17,9 @@ import java.util.function.Consumer;
  * <p>Any thread may call any method, and none blocks.
  */
 public final class Watchdog {
-  final StallWatch.Settings settings;
+  final StallWatch.Settings<StallException> settings;
 
-  private Watchdog(StallWatch.Settings settings) {
+  private Watchdog(StallWatch.Settings<StallException> settings) {
     this.settings = settings;
   }
 
@@ -55,9 +56,10 @@ public final class Watchdog {
    */
   public Watchdog onStall(Consumer<? super StallException> listener) {
     return new Watchdog(
-        new StallWatch.Settings(
+        new StallWatch.Settings<>(
             settings.deadlineNanos(),
             settings.fails(),
+            settings.exceptions(),
             requireNonNull(listener, "listener is null")));
   }
 
@@ -70,9 +72,16 @@ public final class Watchdog {
 
   private static Watchdog logging(Duration deadline, boolean fails) {
     return new Watchdog(
-        new StallWatch.Settings(
+        new StallWatch.Settings<>(
             Periods.toNanos("deadline", deadline),
             fails,
+            Watchdog::toException,
             stall -> Log.warn("a queue has stalled", stall)));
+  }
+
+  private static StallException toException(
+      String message, Stall.Kind kind, String queueName, long position, Duration age) {
+    return new StallException(
+        message, StallException.Kind.valueOf(kind.name()), queueName, position, age);
   }
 }

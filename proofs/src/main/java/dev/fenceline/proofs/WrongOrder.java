@@ -5,7 +5,8 @@ public final class WrongOrder {
   public static final Twin CLAIMS_BEFORE_TAIL =
       new Twin(
           "the claims are checked before the tail is read",
-          new Edit("ScheduledQueue", "claimCount = scheduler.claims.takeIn();", "claimCount = early;"),
+          new Edit(
+              "ScheduledQueue", "claimCount = scheduler.claims.takeIn();", "claimCount = early;"),
           new Edit(
               "ScheduledQueue",
               "long tail = state.fetchTail();",

@@ -18,7 +18,8 @@ public final class WrongRule {
 
   public static final Twin TIMEOUT_LEAVES_ITS_WAITER =
       new Twin(
-          "a wait that times out stays registered", new Edit("Awaiter", "registration.cancel();", ""));
+          "a wait that times out stays registered",
+          new Edit("Awaiter", "registration.cancel();", ""));
 
   public static final Twin CLAIMS_IGNORED =
       new Twin(

@@ -85,7 +85,7 @@ public final class ClockSampler<C> {
       return;
     }
     long after = System.nanoTime();
-    point.throwIfFailed();
+    point.throwIfFailed(point.queue.exceptions);
     correlation.add(before, correlation.domain().at(stamp.reading()), after);
     testRate(before, after);
   }

@@ -2,7 +2,6 @@ package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.failure.Failure;
@@ -13,7 +12,6 @@ import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Text;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a queue's error policy. Any thread may call it, unless stated. */
@@ -84,12 +82,12 @@ final class Faults {
 
   /** A handler that throws has not handled it, so the queue then stops after all. */
   private boolean tryHandler(Failure failure) {
-    Consumer<? super CommandFailedException> handler = queue.settings.policy().handler();
+    BiConsumer<Failure, String> handler = queue.settings.policy().handler();
     if (handler == null) {
       return false;
     }
     try {
-      Role.runAsService(() -> handler.accept(failure.toException(queue.name)));
+      Role.runAsService(() -> handler.accept(failure, queue.name));
       return true;
     } catch (Throwable thrown) {
       Log.warn("the error handler of queue %s threw".formatted(Text.quote(queue.name)), thrown);

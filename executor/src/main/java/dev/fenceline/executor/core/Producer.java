@@ -111,7 +111,7 @@ public abstract class Producer<C> {
     }
     Failure termination = queue.termination();
     if (termination != null && termination.fault().isLoss()) {
-      throw termination.collect(queue.name);
+      throw termination.collect(queue.name, queue.exceptions);
     }
     throw new IllegalStateException(queue + " is closed: open another queue for more work");
   }

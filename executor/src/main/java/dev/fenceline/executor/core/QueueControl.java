@@ -2,11 +2,11 @@ package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.WaitSources;
+import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.failure.Fault;
@@ -179,7 +179,7 @@ public final class QueueControl<C> extends Link {
       }
     }
     if (complete) {
-      point.throwIfFailed();
+      point.throwIfFailed(state.exceptions);
     }
     return complete;
   }
@@ -200,13 +200,13 @@ public final class QueueControl<C> extends Link {
     QueuePoint point = record();
     boolean consumed = awaitConsumed(point, deadline);
     if (consumed) {
-      point.throwIfFailed();
+      point.throwIfFailed(state.exceptions);
     }
     return consumed;
   }
 
   /** Returns the failure that it cleared, or null if there was none. */
-  public @Nullable CommandFailedException reset() {
+  public <X extends RuntimeException> @Nullable X reset(ExceptionFactory<X> exceptions) {
     while (true) {
       EpochLink latest = state.epochs.latest();
       Failure failure = latest.epoch.failure();
@@ -220,7 +220,7 @@ public final class QueueControl<C> extends Link {
       }
       if (state.epochs.reset(latest, state.acceptedTail())) {
         alert(); // The dispatcher need no longer keep the queue reachable.
-        return failure.collect(state.name);
+        return failure.collect(state.name, exceptions);
       }
     }
   }
@@ -315,7 +315,7 @@ public final class QueueControl<C> extends Link {
     if (termination != null && termination.fault().isLoss()) {
       throw new IllegalStateException(
           state + " cannot be reset, since its device is lost: make a new executor",
-          termination.collect(state.name));
+          termination.collect(state.name, state.exceptions));
     }
     if (!state.closing.isOpen()) {
       throw new IllegalStateException(

@@ -1,9 +1,9 @@
 package dev.fenceline.executor.core;
 
-import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.event.CoveredWork;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.WaitSources;
+import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.trace.Mark;
@@ -143,11 +143,11 @@ public final class QueuePoint implements Leaf {
   }
 
   @Override
-  public CommandFailedException collect(Failure failure) {
+  public <X extends RuntimeException> X collect(Failure failure, ExceptionFactory<X> exceptions) {
     if (!FailureCount.closeAt(failure) && epoch != null) {
       queue.markTold(epoch, failure);
     }
-    return failure.collect(queue.name);
+    return failure.collect(queue.name, exceptions);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.fenceline.executor.core.Directives.Placed;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.failure.Fault;
@@ -48,6 +49,7 @@ public final class QueueState<C> {
   public final Placement placement;
   final @Nullable Custodian<C> custodian;
   public final Parker parker;
+  public final ExceptionFactory<?> exceptions;
 
   /** Completes its executor's futures, and has the relay to that executor's helper threads. */
   public final FutureCompleter futures;
@@ -100,6 +102,7 @@ public final class QueueState<C> {
       Placement placement,
       @Nullable Custodian<C> custodian,
       Parker parker,
+      ExceptionFactory<?> exceptions,
       FutureCompleter futures,
       long firstPosition,
       @Nullable Origin traced,
@@ -111,6 +114,7 @@ public final class QueueState<C> {
     this.placement = placement;
     this.custodian = custodian;
     this.parker = parker;
+    this.exceptions = exceptions;
     this.futures = futures;
     this.firstPosition = firstPosition;
     this.meter =

@@ -149,7 +149,7 @@ final class SharedProducer<C> extends Producer<C> {
       requireOpen();
       if (failure != null) {
         ring.lastAdds.markTold(failure);
-        throw failure.collect(queue.name);
+        throw failure.collect(queue.name, queue.exceptions);
       }
       if (!hasRoom) {
         return null;

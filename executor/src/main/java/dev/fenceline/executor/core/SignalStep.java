@@ -2,7 +2,6 @@ package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.event.CoveredWork;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Line;
@@ -66,7 +65,8 @@ public final class SignalStep implements HostStep {
   /** A moment sooner it would have been accepted and skipped, so the outcome is the same. */
   @Override
   public void onRefused(RuntimeException refusal) {
-    if (refusal instanceof CommandFailedException || queue.progress.termination() != null) {
+    boolean hasQueueFailed = !(refusal instanceof IllegalStateException);
+    if (hasQueueFailed || queue.progress.termination() != null) {
       timeline.fail(Failure.of(timeline.name, Fault.known(FaultKind.TIMELINE, refusal)));
     }
     timeline.withdraw(promise);

@@ -169,7 +169,7 @@ final class SoleProducer<C> extends Producer<C> {
     Failure failure = decisive.failure();
     if (failure != null) {
       decisive.markSeenByOwner();
-      throw failure.collect(queue.name);
+      throw failure.collect(queue.name, queue.exceptions);
     }
     if (hasRoom) {
       queue.epochs.start(latest, ring.tail);

@@ -37,7 +37,7 @@ final class SynchronousWait {
           while (!isHeld() && !control.awaitConsumed(end, Deadline.afterNanos(LOOK_NANOS))) {}
         });
     if (end.isConsumed()) {
-      end.throwIfFailed();
+      end.throwIfFailed(queue.exceptions);
       throwIfOwn(receipt.failureCount(), end);
       throwIfOwn(queue.faults.openFailureCount(), end);
     }
@@ -66,7 +66,7 @@ final class SynchronousWait {
   private void throwIfOwn(@Nullable FailureCount failureCount, QueuePoint end) {
     Failure first = failureCount == null ? null : failureCount.firstBefore(receipt.end());
     if (first != null && (queue.sharedRing == null || first.position() >= receipt.start())) {
-      throw end.collect(first);
+      throw end.collect(first, queue.exceptions);
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.fenceline.executor.event;
 
-import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Link;
@@ -41,6 +40,7 @@ final class Completion extends Link implements Comparable<Completion> {
   private final long position;
   private final long serial = SERIALS.incrementAndGet();
   private final Function<Leaf, @Nullable FutureCompleter> completerOf;
+  private final Function<Point, @Nullable RuntimeException> failureOf;
 
   /** Every completer that lists this. Any thread adds, and then loads {@code finished}. */
   private final Queue<FutureCompleter> listedIn = new ConcurrentLinkedQueue<>();
@@ -74,11 +74,13 @@ final class Completion extends Link implements Comparable<Completion> {
   Completion(
       Point point,
       FutureCompleter completer,
-      Function<Leaf, @Nullable FutureCompleter> completerOf) {
+      Function<Leaf, @Nullable FutureCompleter> completerOf,
+      Function<Point, @Nullable RuntimeException> failureOf) {
     List<Leaf> leaves = point.leaves();
     this.point = point;
     this.completer = completer;
     this.completerOf = completerOf;
+    this.failureOf = failureOf;
     this.isOfSettledEvent = point.parts().stream().anyMatch(part -> !(part instanceof Leaf));
     this.order = leaves.size() == 1 ? FutureOrder.of(leaves.get(0)) : null;
     this.position = leaves.size() == 1 ? leaves.get(0).mark().value() : 0;
@@ -141,7 +143,8 @@ final class Completion extends Link implements Comparable<Completion> {
     for (Runnable action = lastActions.poll(); action != null; action = lastActions.poll()) {
       action.run();
     }
-    CommandFailedException failure = future.isDone() ? null : failure();
+    Point own = point;
+    RuntimeException failure = own == null || future.isDone() ? null : failureOf.apply(own);
     runContinuations(() -> future.completeWith(failure));
   }
 
@@ -253,18 +256,6 @@ final class Completion extends Link implements Comparable<Completion> {
       if (isFinished()) {
         other.unfinished.remove(this);
       }
-    }
-  }
-
-  private @Nullable CommandFailedException failure() {
-    Point own = point;
-    try {
-      if (own != null) {
-        own.throwIfFailed(Failure::forDependant);
-      }
-      return null;
-    } catch (CommandFailedException failure) {
-      return failure;
     }
   }
 

@@ -111,15 +111,18 @@ public final class FutureCompleter {
    * Makes a future that completes with a point.
    *
    * @param completerOf gives the completer of the executor that a leaf lies in, or null
+   * @param failureOf gives what the future of a complete point fails with, or null
    */
   public static CompletableFuture<@Nullable Void> futureOf(
-      Point point, Function<Leaf, @Nullable FutureCompleter> completerOf) {
+      Point point,
+      Function<Leaf, @Nullable FutureCompleter> completerOf,
+      Function<Point, @Nullable RuntimeException> failureOf) {
     FutureCompleter first =
         point.leaves().stream()
             .flatMap(leaf -> Stream.ofNullable(completerOf.apply(leaf)))
             .findFirst()
             .orElse(COMMON);
-    Completion completion = new Completion(point, first, completerOf);
+    Completion completion = new Completion(point, first, completerOf, failureOf);
     completion.start(point);
     return completion.future;
   }
@@ -131,7 +134,7 @@ public final class FutureCompleter {
   public void runAsContinuation(Runnable task) {
     Line due = Line.timeline("a helper's task", SystemParker.INSTANCE);
     CompletableFuture<?> unused =
-        futureOf(due.at(1), leaf -> this)
+        futureOf(due.at(1), leaf -> this, point -> null)
             .thenRun(task)
             .exceptionally(
                 thrown -> {

@@ -1,6 +1,6 @@
 package dev.fenceline.executor.event;
 
-import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.trace.Awaitable;
 import dev.fenceline.queues.Parker;
@@ -54,7 +54,7 @@ public interface Leaf extends Point, Awaitable {
   Parker parker();
 
   /** Makes the exception for this leaf's failure, and notes that the current thread knows. */
-  CommandFailedException collect(Failure failure);
+  <X extends RuntimeException> X collect(Failure failure, ExceptionFactory<X> exceptions);
 
   @Override
   default List<Leaf> leaves() {

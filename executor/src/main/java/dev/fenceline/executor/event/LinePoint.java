@@ -1,6 +1,6 @@
 package dev.fenceline.executor.event;
 
-import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.trace.Mark;
 import dev.fenceline.executor.trace.Meter;
@@ -119,8 +119,8 @@ public record LinePoint(Line line, long value, boolean mayFail) implements Leaf 
   }
 
   @Override
-  public CommandFailedException collect(Failure failure) {
-    return failure.collect(line.name);
+  public <X extends RuntimeException> X collect(Failure failure, ExceptionFactory<X> exceptions) {
+    return failure.collect(line.name, exceptions);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.fenceline.executor.event;
 
-import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.UnreportedFailures;
@@ -43,25 +43,28 @@ public interface Point extends BooleanSupplier {
   }
 
   /** Tells the current thread the outcome of a complete point, as a barrier. */
-  default void throwIfFailed() {
-    throwIfFailed(UnaryOperator.identity());
+  default void throwIfFailed(ExceptionFactory<?> exceptions) {
+    RuntimeException first =
+        failure() == null ? null : collectFailures(UnaryOperator.identity(), exceptions);
+    if (first != null) {
+      throw first;
+    }
   }
 
   /**
-   * Throws the first failure, as it is seen through a view, with those of other faults suppressed.
+   * Returns the first failure, as it is seen through a view, with those of other faults suppressed.
+   * Returns null if there is none.
    */
-  default void throwIfFailed(UnaryOperator<Failure> view) {
-    if (failure() == null) {
-      return;
-    }
-    Map<Fault, CommandFailedException> byFault = new LinkedHashMap<>();
+  default <X extends RuntimeException> @Nullable X collectFailures(
+      UnaryOperator<Failure> view, ExceptionFactory<X> exceptions) {
+    Map<Fault, X> byFault = new LinkedHashMap<>();
     for (Leaf leaf : leaves()) {
       Failure failure = leaf.failure();
       if (failure != null) {
-        byFault.putIfAbsent(failure.fault(), leaf.collect(view.apply(failure)));
+        byFault.putIfAbsent(failure.fault(), leaf.collect(view.apply(failure), exceptions));
       }
     }
-    UnreportedFailures.throwFirst(List.copyOf(byFault.values()));
+    return UnreportedFailures.firstOf(List.copyOf(byFault.values()));
   }
 
   /** The points on single counters that this one consists of. */

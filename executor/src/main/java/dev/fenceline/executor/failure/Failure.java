@@ -1,6 +1,5 @@
 package dev.fenceline.executor.failure;
 
-import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.queues.Text;
 
 /**
@@ -39,18 +38,17 @@ public record Failure(
   }
 
   /** Makes the exception that tells a user of the given queue, and notes that somebody knows. */
-  public CommandFailedException collect(String queue) {
+  public <X extends RuntimeException> X collect(String queue, ExceptionFactory<X> exceptions) {
     fault.collect();
-    return toException(queue);
+    return toException(queue, exceptions);
   }
 
   /** A new exception for each receiver, so that each has its own stack trace. */
-  public CommandFailedException toException(String queue) {
+  public <X extends RuntimeException> X toException(String queue, ExceptionFactory<X> exceptions) {
     long further = fault.further();
     String message =
         describe(queue) + (further == 0 ? "" : ", and %d more failed".formatted(further));
-    CommandFailedException exception =
-        new CommandFailedException(message, origin, originPosition, further, fault.cause());
+    X exception = exceptions.create(message, origin, originPosition, further, fault.cause());
     if (fault.site != null) {
       exception.addSuppressed(fault.site.toThrowable());
     }

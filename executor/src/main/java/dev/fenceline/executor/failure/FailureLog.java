@@ -15,6 +15,7 @@ final class FailureLog {
   private static final long SECOND_NANOS = 1_000_000_000;
 
   private final LongSupplier clock;
+  private final ExceptionFactory<?> exceptions;
 
   /** Replaced by each thread that would log a failure. */
   private final AtomicReference<Second> second = new AtomicReference<>(new Second(0, 0));
@@ -22,8 +23,9 @@ final class FailureLog {
   /** Replaced by each thread that leaves a failure out, and taken by the one that sums them up. */
   private final AtomicReference<@Nullable Omitted> omitted = new AtomicReference<>();
 
-  FailureLog(LongSupplier clock) {
+  FailureLog(LongSupplier clock, ExceptionFactory<?> exceptions) {
     this.clock = clock;
+    this.exceptions = exceptions;
   }
 
   void log(Failure failure, String queue) {
@@ -32,7 +34,7 @@ final class FailureLog {
     }
     long now = clock.getAsLong();
     if (requireNonNull(second.updateAndGet(seen -> seen.plusOneAt(now))).count <= MOST_PER_SECOND) {
-      Log.warn("nobody collected this failure", failure.toException(queue));
+      Log.warn("nobody collected this failure", failure.toException(queue, exceptions));
     } else {
       omitted.updateAndGet(seen -> new Omitted(seen == null ? 1 : seen.count + 1, failure, queue));
     }
@@ -47,7 +49,7 @@ final class FailureLog {
     if (taken != null) {
       Log.warn(
           "nobody collected " + taken.count + " more failures, of which this is the last",
-          taken.last.toException(taken.queue));
+          taken.last.toException(taken.queue, exceptions));
     }
   }
 

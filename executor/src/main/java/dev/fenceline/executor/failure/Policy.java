@@ -1,7 +1,6 @@
 package dev.fenceline.executor.failure;
 
-import dev.fenceline.executor.CommandFailedException;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,9 +8,8 @@ import org.jspecify.annotations.Nullable;
  * it stops.
  *
  * @param countsFailures whether it goes on, and keeps the failure for the next barrier
- * @param handler if not null, it goes on, and this is told
+ * @param handler if not null, it goes on, and this is given the failure and the queue's name
  */
-public record Policy(
-    boolean countsFailures, @Nullable Consumer<? super CommandFailedException> handler) {
+public record Policy(boolean countsFailures, @Nullable BiConsumer<Failure, String> handler) {
   public static final Policy FAIL_FAST = new Policy(false, null);
 }

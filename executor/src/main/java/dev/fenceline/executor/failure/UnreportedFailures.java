@@ -1,6 +1,5 @@
 package dev.fenceline.executor.failure;
 
-import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.queues.Deadline;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +31,7 @@ public final class UnreportedFailures {
   private final LongSupplier clock;
   private final Runnable wakeTimer;
   private final Executor helpers;
+  private final ExceptionFactory<?> exceptions;
   private final FailureLog log;
 
   // Updated by any thread that files or collects a failure.
@@ -53,11 +53,13 @@ public final class UnreportedFailures {
    * @param wakeTimer has a worker call {@link #logOverdue}
    * @param helpers does the logging for that worker, since a handler may block
    */
-  public UnreportedFailures(LongSupplier clock, Runnable wakeTimer, Executor helpers) {
+  public UnreportedFailures(
+      LongSupplier clock, Runnable wakeTimer, Executor helpers, ExceptionFactory<?> exceptions) {
     this.clock = clock;
     this.wakeTimer = wakeTimer;
     this.helpers = helpers;
-    this.log = new FailureLog(clock);
+    this.exceptions = exceptions;
+    this.log = new FailureLog(clock, exceptions);
   }
 
   /** Any thread. Lock-free unless it has to log. A fault is kept once. */
@@ -65,7 +67,8 @@ public final class UnreportedFailures {
     Fault fault = failure.fault();
     if (sealed && fault.kind != FaultKind.UNRESCUED) {
       if (!failure.inherited()) {
-        Log.warn("something failed after its executor stopped", failure.toException(name));
+        Log.warn(
+            "something failed after its executor stopped", failure.toException(name, exceptions));
       }
       return;
     }
@@ -128,7 +131,7 @@ public final class UnreportedFailures {
 
   /** Logs every uncollected failure and then the loss, if any, and throws the first of them. */
   public void throwUncollected(@Nullable Failure loss) {
-    List<CommandFailedException> uncollected = new ArrayList<>();
+    List<RuntimeException> uncollected = new ArrayList<>();
     while (!entries.isEmpty()) {
       pollOldest()
           .flatMap(oldest -> report(oldest.failure, oldest.name))
@@ -146,7 +149,7 @@ public final class UnreportedFailures {
   public void throwUncollected(Object queue, String name, @Nullable Failure last) {
     Stream<Failure> own =
         entries.values().stream().filter(e -> e.queue == queue).map(Entry::failure);
-    List<CommandFailedException> uncollected =
+    List<RuntimeException> uncollected =
         Stream.concat(own, Stream.ofNullable(last))
             .flatMap(failure -> report(failure, name).stream())
             .toList();
@@ -156,22 +159,30 @@ public final class UnreportedFailures {
     throwFirst(uncollected);
   }
 
-  /** Throws the first, if there is one, with the others suppressed. */
-  public static void throwFirst(List<CommandFailedException> exceptions) {
-    if (!exceptions.isEmpty()) {
-      exceptions.stream().skip(1).forEach(exceptions.get(0)::addSuppressed);
-      throw exceptions.get(0);
+  /** Returns the first, with the others suppressed, or null if there is none. */
+  public static <X extends RuntimeException> @Nullable X firstOf(List<X> thrown) {
+    if (thrown.isEmpty()) {
+      return null;
+    }
+    thrown.stream().skip(1).forEach(thrown.get(0)::addSuppressed);
+    return thrown.get(0);
+  }
+
+  private static void throwFirst(List<RuntimeException> thrown) {
+    RuntimeException first = firstOf(thrown);
+    if (first != null) {
+      throw first;
     }
   }
 
   /** Collects a failure and logs it, unless somebody has collected it already. */
-  private Optional<CommandFailedException> report(Failure failure, String queue) {
+  private Optional<RuntimeException> report(Failure failure, String queue) {
     if (failure.fault().isCollected()) {
       return Optional.empty();
     }
     failure.fault().dismiss();
     log.log(failure, queue);
-    return Optional.of(failure.toException(queue));
+    return Optional.of(failure.toException(queue, exceptions));
   }
 
   private void startTiming() {

@@ -6,6 +6,7 @@ import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.event.AllOf;
 import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.Point;
+import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.queues.Deadline;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +16,8 @@ final class Barrier {
   private Barrier() {}
 
   /** Waits for all before it throws the first failure, with those of other faults suppressed. */
-  static <C> boolean synchronize(List<QueueControl<C>> queues, Deadline deadline)
+  static <C> boolean synchronize(
+      List<QueueControl<C>> queues, Deadline deadline, ExceptionFactory<?> exceptions)
       throws InterruptedException {
     List<QueuePoint> points = queues.stream().map(QueueControl::record).toList();
     Point all = new AllOf(points.stream());
@@ -35,7 +37,7 @@ final class Barrier {
     } finally {
       claims.forEach(Claim::withdraw);
     }
-    all.throwIfFailed();
+    all.throwIfFailed(exceptions);
     return true;
   }
 }

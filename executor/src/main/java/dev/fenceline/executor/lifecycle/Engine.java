@@ -17,6 +17,7 @@ import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.Worker;
 import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FaultKind;
@@ -51,6 +52,7 @@ public final class Engine<C> {
   private final Set<Trait> traits;
   private final int hardwareQueues;
   private final @Nullable ClockDomain clock;
+  private final ExceptionFactory<?> exceptions;
   private final FutureCompleter futures;
   private final UnreportedFailures unreported;
   private final Registry<C> registry;
@@ -80,8 +82,9 @@ public final class Engine<C> {
                 host.name() + " on " + device,
                 clock,
                 traits.contains(Trait.IN_ORDER));
+    this.exceptions = monitorSettings.exceptions();
     this.futures = FutureCompleter.forExecutor(monitorSettings.completionExecutor());
-    this.registry = new Registry<>(device, settings, futures, traced, this::file);
+    this.registry = new Registry<>(device, settings, exceptions, futures, traced, this::file);
     this.workerPool =
         new WorkerPool(
             workers,
@@ -93,7 +96,10 @@ public final class Engine<C> {
             this::closeDevice);
     this.unreported =
         new UnreportedFailures(
-            settings.clock(), workerPool.timekeeper().addTimer(this::logOverdue), futures.relay);
+            settings.clock(),
+            workerPool.timekeeper().addTimer(this::logOverdue),
+            futures.relay,
+            exceptions);
     this.monitors =
         new Monitors<>(
             monitorSettings,
@@ -185,10 +191,10 @@ public final class Engine<C> {
 
   public boolean synchronize(Deadline deadline) throws InterruptedException {
     BlockingRules.enterSynchronize(deadline);
-    boolean complete = Barrier.synchronize(registry.list(), deadline);
+    boolean complete = Barrier.synchronize(registry.list(), deadline, exceptions);
     Fault fault = termination.fault();
     if (fault != null) { // Its queues may have left the registry already.
-      throw Failure.of(host.name(), fault).collect(host.name());
+      throw Failure.of(host.name(), fault).collect(host.name(), exceptions);
     }
     return complete;
   }

@@ -1,5 +1,6 @@
 package dev.fenceline.executor.lifecycle;
 
+import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.monitor.Rescuer;
 import dev.fenceline.executor.monitor.StallWatch;
 import dev.fenceline.executor.trace.Recorder;
@@ -14,10 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param trace null for none
  * @param completionExecutor completes the futures, or null for helper threads
  * @param closeGraceNanos how long a close waits on work that stands still
+ * @param exceptions makes what a failure is thrown and logged as
  */
 public record MonitorSettings(
-    StallWatch.@Nullable Settings watchdog,
-    Rescuer.@Nullable Settings rescue,
+    StallWatch.@Nullable Settings<?> watchdog,
+    Rescuer.@Nullable Settings<?> rescue,
     @Nullable Recorder trace,
     @Nullable Executor completionExecutor,
-    long closeGraceNanos) {}
+    long closeGraceNanos,
+    ExceptionFactory<?> exceptions) {}

@@ -10,6 +10,7 @@ import dev.fenceline.executor.core.QueueSettings;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.trace.Origin;
 import dev.fenceline.queues.Text;
@@ -36,6 +37,7 @@ final class Registry<C> {
   private final Device<C> device;
   private final @Nullable Custodian<C> custodian;
   private final Settings common;
+  private final ExceptionFactory<?> exceptions;
   private final FutureCompleter futures;
   private final @Nullable Origin traced;
   private final BiConsumer<QueueState<?>, Failure> file;
@@ -62,12 +64,14 @@ final class Registry<C> {
   Registry(
       Device<C> device,
       Settings common,
+      ExceptionFactory<?> exceptions,
       FutureCompleter futures,
       @Nullable Origin traced,
       BiConsumer<QueueState<?>, Failure> file) {
     this.device = device;
     this.custodian = device.custodian().orElse(null);
     this.common = common;
+    this.exceptions = exceptions;
     this.futures = futures;
     this.traced = traced;
     this.file = file;
@@ -94,6 +98,7 @@ final class Registry<C> {
               placement,
               custodian,
               common.parker(),
+              exceptions,
               futures,
               common.firstPosition(),
               traced,

@@ -1,7 +1,7 @@
 package dev.fenceline.executor.monitor;
 
-import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Alarm(@Nullable QueueState<?> queue, Failure failure) {
   /** The hook is only shown the failure. It is still the producer's to collect. */
-  CommandFailedException toException() {
-    return failure.toException(queue == null ? failure.origin() : queue.name);
+  <X extends RuntimeException> X toException(ExceptionFactory<X> exceptions) {
+    return failure.toException(queue == null ? failure.origin() : queue.name, exceptions);
   }
 }

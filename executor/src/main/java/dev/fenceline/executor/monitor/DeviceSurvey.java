@@ -1,6 +1,5 @@
 package dev.fenceline.executor.monitor;
 
-import dev.fenceline.executor.StallException;
 import dev.fenceline.executor.core.PendingBatches;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueState;
@@ -54,7 +53,7 @@ final class DeviceSurvey {
   private static @Nullable Stall longCommand(PendingBatches.Item item, PendingBatches.Taken taken) {
     Stall stall =
         new Stall(
-            StallException.Kind.LONG_COMMAND,
+            Stall.Kind.LONG_COMMAND,
             taken.position,
             describe(item.queue, taken),
             Stall.stackOf(taken.runner));
@@ -69,7 +68,7 @@ final class DeviceSurvey {
             .map(item -> "is still held by a command of " + item.queue + " that was given up")
             .orElse("has nothing in hand");
     return new Stall(
-        StallException.Kind.DEVICE_NOT_CONSUMING,
+        Stall.Kind.DEVICE_NOT_CONSUMING,
         settled,
         "hardware queue %d %s, and takes no work"
             .formatted(queue.placement.hardwareQueue(), reason));

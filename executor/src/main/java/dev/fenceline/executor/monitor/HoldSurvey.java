@@ -1,6 +1,5 @@
 package dev.fenceline.executor.monitor;
 
-import dev.fenceline.executor.StallException;
 import dev.fenceline.executor.core.Callback;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueState;
@@ -92,8 +91,7 @@ final class HoldSurvey {
               + (runner == null
                   ? " has not been run by its executor"
                   : " is running on thread " + Text.of(runner));
-      return new Stall(
-          StallException.Kind.LONG_CALLBACK, hold.position(), detail, Stall.stackOf(runner));
+      return new Stall(Stall.Kind.LONG_CALLBACK, hold.position(), detail, Stall.stackOf(runner));
     }
     return hold.obstacles().stream()
         .flatMap(leaf -> Stream.ofNullable(diagnose(hold, leaf)))
@@ -106,13 +104,13 @@ final class HoldSurvey {
     List<QueueState<?>> enders = graph.endersOf(leaf);
     if (enders.isEmpty() && !leaf.coversWork()) {
       return new Stall(
-          StallException.Kind.UNSIGNALLED_TIMELINE,
+          Stall.Kind.UNSIGNALLED_TIMELINE,
           hold.position(),
           "it waits for " + leaf + ", and no queue is going to signal that");
     }
     return enders.stream().allMatch(ender -> isForeign(ender, hold) || givenUp.contains(ender))
         ? new Stall(
-            StallException.Kind.EXTERNAL_WAIT,
+            Stall.Kind.EXTERNAL_WAIT,
             hold.position(),
             "it waits for " + leaf + ", which this executor can do no more for")
         : null;
@@ -127,9 +125,7 @@ final class HoldSurvey {
     List<Hold> fromHere = new ArrayList<>(cycle);
     Collections.rotate(fromHere, -index);
     return new Stall(
-        StallException.Kind.WAIT_CYCLE,
-        hold.position(),
-        "it is in a cycle of waits: " + describe(fromHere));
+        Stall.Kind.WAIT_CYCLE, hold.position(), "it is in a cycle of waits: " + describe(fromHere));
   }
 
   private static boolean isForeign(QueueState<?> queue, Hold hold) {

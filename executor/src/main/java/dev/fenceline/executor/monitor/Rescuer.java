@@ -1,11 +1,11 @@
 package dev.fenceline.executor.monitor;
 
-import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.LinePoint;
 import dev.fenceline.executor.event.Role;
+import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Deadline;
@@ -40,7 +40,7 @@ public final class Rescuer {
   /** Changed by whoever opens or closes a checkpoint. */
   final Set<Lease> leases = ConcurrentHashMap.newKeySet();
 
-  private final Settings settings;
+  private final Settings<?> settings;
   private final Supplier<? extends List<? extends QueueControl<?>>> queues;
   private final Consumer<Throwable> onGivingUp;
 
@@ -65,17 +65,23 @@ public final class Rescuer {
    * A rescue's options.
    *
    * @param attempts the budget for one failure
+   * @param exceptions makes what the hook is shown
    * @param hook one attempt, which fails by throwing
    */
-  public record Settings(int attempts, Hook hook) {}
+  public record Settings<X extends RuntimeException>(
+      int attempts, ExceptionFactory<X> exceptions, Hook<X> hook) {
+    private void attempt(Alarm alarm) throws Exception {
+      hook.attempt(alarm.toException(exceptions));
+    }
+  }
 
   /** The user's hook, bound to its executor. */
-  public interface Hook {
-    void attempt(CommandFailedException failure) throws Exception;
+  public interface Hook<X> {
+    void attempt(X failure) throws Exception;
   }
 
   public Rescuer(
-      Settings settings,
+      Settings<?> settings,
       Supplier<? extends List<? extends QueueControl<?>>> queues,
       Consumer<Throwable> onGivingUp,
       Parker parker) {
@@ -149,7 +155,7 @@ public final class Rescuer {
   }
 
   private void answer(Alarm alarm) {
-    Throwable failure = alarm.toException();
+    Throwable failure = alarm.toException(settings.exceptions);
     while (budget.tryTake()) {
       failure = attempt(alarm);
       if (failure == null) {
@@ -172,7 +178,7 @@ public final class Rescuer {
     Map<QueueState<?>, Long> tails = RescueWork.tailsOf(knownQueues());
     try {
       Thread.interrupted(); // One attempt's interrupt is not the next one's business.
-      settings.hook.attempt(alarm.toException());
+      settings.attempt(alarm);
       return null;
     } catch (Throwable thrown) {
       return thrown;

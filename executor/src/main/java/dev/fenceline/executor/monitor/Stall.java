@@ -1,6 +1,5 @@
 package dev.fenceline.executor.monitor;
 
-import dev.fenceline.executor.StallException;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.failure.EnqueueSite;
 import java.time.Duration;
@@ -15,9 +14,23 @@ import org.jspecify.annotations.Nullable;
  * @param detail completes the sentence "queue 'x' has stood at position 3 for 2000 ms: ..."
  * @param stack that of the thread which is running the slot, or empty
  */
-record Stall(
-    StallException.Kind kind, long position, String detail, List<StackTraceElement> stack) {
-  Stall(StallException.Kind kind, long position, String detail) {
+public record Stall(Kind kind, long position, String detail, List<StackTraceElement> stack) {
+  /** The API's exception has a constant of each name, and explains it. */
+  public enum Kind {
+    LONG_COMMAND,
+    LONG_CALLBACK,
+    DEVICE_NOT_CONSUMING,
+    UNSIGNALLED_TIMELINE,
+    WAIT_CYCLE,
+    EXTERNAL_WAIT
+  }
+
+  /** Makes the API's exception. The API passes this in, so that no inner package depends on it. */
+  public interface ExceptionFactory<X extends RuntimeException> {
+    X create(String message, Kind kind, String queueName, long position, Duration age);
+  }
+
+  Stall(Kind kind, long position, String detail) {
     this(kind, position, detail, List.of());
   }
 
@@ -25,7 +38,8 @@ record Stall(
     return thread == null ? List.of() : List.of(thread.getStackTrace());
   }
 
-  StallException toException(QueueState<?> queue, Duration age) {
+  <X extends RuntimeException> X toException(
+      QueueState<?> queue, Duration age, ExceptionFactory<X> exceptions) {
     String message =
         "%s has stood at position %d for %d ms: %s%s"
             .formatted(
@@ -34,7 +48,7 @@ record Stall(
                 age.toMillis(),
                 detail,
                 EnqueueSite.describe(queue.sites.at(position)));
-    StallException exception = new StallException(message, kind, queue.name, position, age);
+    X exception = exceptions.create(message, kind, queue.name, position, age);
     exception.setStackTrace(stack.toArray(StackTraceElement[]::new));
     return exception;
   }

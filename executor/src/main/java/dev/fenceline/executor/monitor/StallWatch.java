@@ -2,7 +2,6 @@ package dev.fenceline.executor.monitor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.StallException;
 import dev.fenceline.executor.core.FailureRequest;
 import dev.fenceline.executor.core.PendingBatches;
 import dev.fenceline.executor.core.QueueControl;
@@ -29,7 +28,7 @@ public final class StallWatch<C> {
   private static final long SHORTEST_PAUSE_NANOS = 1_000_000;
   private static final long LONGEST_PAUSE_NANOS = 1_000_000_000;
 
-  private final Settings settings;
+  private final Settings<?> settings;
   private final Supplier<List<QueueControl<C>>> queues;
   private final boolean inOrder;
   private final LongSupplier clock;
@@ -42,13 +41,17 @@ public final class StallWatch<C> {
    *
    * @param deadlineNanos how long a queue may stand still
    * @param fails whether it is then failed
+   * @param exceptions makes the report of a stall
    * @param listener is told of each stall, once
    */
-  public record Settings(
-      long deadlineNanos, boolean fails, Consumer<? super StallException> listener) {}
+  public record Settings<X extends RuntimeException>(
+      long deadlineNanos,
+      boolean fails,
+      Stall.ExceptionFactory<X> exceptions,
+      Consumer<? super X> listener) {}
 
   public StallWatch(
-      Settings settings,
+      Settings<?> settings,
       Supplier<List<QueueControl<C>>> queues,
       boolean inOrder,
       LongSupplier clock) {
@@ -70,7 +73,7 @@ public final class StallWatch<C> {
       Sighting sighting = sightings.getOrDefault(key, new Sighting(after, false));
       long age = before - sighting.since;
       boolean reported =
-          sighting.reported || (age >= settings.deadlineNanos && tryReport(suspect, age));
+          sighting.reported || (age >= settings.deadlineNanos && tryReport(settings, suspect, age));
       next.put(key, new Sighting(sighting.since, reported));
     }
     sightings = next;
@@ -102,7 +105,8 @@ public final class StallWatch<C> {
     return suspects;
   }
 
-  private boolean tryReport(Suspect suspect, long ageNanos) {
+  private static <X extends RuntimeException> boolean tryReport(
+      Settings<X> settings, Suspect suspect, long ageNanos) {
     Stall stall = suspect.diagnosis().get();
     QueueState<?> queue = suspect.queue().state;
     if (stall == null || queue.progress.settled.get() != suspect.settled()) {
@@ -111,7 +115,7 @@ public final class StallWatch<C> {
     if (!queue.isFilled()) {
       return false; // A failure now would not reach the epochs behind the empty slot.
     }
-    StallException report = stall.toException(queue, Duration.ofNanos(ageNanos));
+    X report = stall.toException(queue, Duration.ofNanos(ageNanos), settings.exceptions);
     if (settings.fails) {
       Fault fault = Fault.of(FaultKind.STALLED, report, queue.sites.at(stall.position()));
       suspect

@@ -2,7 +2,6 @@ package dev.fenceline.executor.service;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.core.Entry;
 import dev.fenceline.executor.core.MultiProducerRing;
 import dev.fenceline.executor.core.Producer;
@@ -224,7 +223,7 @@ public final class QueueService extends AbstractExecutorService {
     } catch (InterruptedException e) {
       task.tryWithdraw();
       throw e;
-    } catch (IllegalStateException | CommandFailedException refusal) {
+    } catch (RuntimeException refusal) {
       if (task.tryWithdraw()) { // Otherwise shutdownNow has returned it, so it counts as accepted.
         throw new RejectedExecutionException(refusal.getMessage(), refusal);
       }

@@ -1,7 +1,6 @@
 package dev.fenceline.proofs.architecture;
 
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -72,17 +71,9 @@ class LayeringTest {
         .check(Shipped.ALL);
   }
 
-  /** The inner packages throw the API's exceptions, and know nothing else of it. */
   @Test
   void thePackagesFormNoCycle() {
-    slices()
-        .matching("dev.fenceline.(**)")
-        .should()
-        .beFreeOfCycles()
-        .ignoreDependency(
-            alwaysTrue(), resideInAPackage(EXECUTOR).and(assignableTo(Throwable.class)))
-        .ignoreDependency(alwaysTrue(), assignableTo(EXECUTOR + ".StallException$Kind"))
-        .check(Shipped.ALL);
+    slices().matching("dev.fenceline.(**)").should().beFreeOfCycles().check(Shipped.ALL);
   }
 
   @Test
