@@ -15,8 +15,6 @@
     <module>executor</module>
     <module>device-opencl</module>
     <module>examples</module>
-    <module>proofs</module>
-    <module>jcstress-tests</module>
     <module>jmh</module>
     <module>docs</module>
   </modules>
@@ -100,6 +98,11 @@
         <groupId>org.jctools</groupId>
         <artifactId>jctools-core</artifactId>
         <version>4.0.7</version>
+      </dependency>
+      <dependency>
+        <groupId>net.jqwik</groupId>
+        <artifactId>jqwik</artifactId>
+        <version>1.9.3</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -282,6 +285,25 @@
   </build>
 
   <profiles>
+    <!-- These modules need the others' test classes. Every profile below switches this one off. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <modules>
+        <module>proofs</module>
+        <module>jcstress-tests</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>no-tests</id>
+      <activation>
+        <property>
+          <name>maven.test.skip</name>
+        </property>
+      </activation>
+    </profile>
     <profile>
       <id>demo</id>
       <build>
@@ -309,11 +331,15 @@
     <profile>
       <id>explore</id>
       <build>
-        <defaultGoal>compile</defaultGoal>
+        <defaultGoal>test-compile</defaultGoal>
       </build>
     </profile>
     <profile>
       <id>proofs</id>
+      <modules>
+        <module>proofs</module>
+        <module>jcstress-tests</module>
+      </modules>
       <properties>
         <excludedGroups>stress</excludedGroups>
         <skipProofs>false</skipProofs>
@@ -326,6 +352,10 @@
     </profile>
     <profile>
       <id>stress</id>
+      <modules>
+        <module>proofs</module>
+        <module>jcstress-tests</module>
+      </modules>
       <properties>
         <excludedGroups />
         <skipProofs>false</skipProofs>

@@ -11,6 +11,11 @@
   <artifactId>fenceline-executor</artifactId>
   <description>Software queues, events and fences over a device.</description>
 
+  <properties>
+    <!-- Tries for each property of the random programs. -->
+    <programs>3000</programs>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.fenceline</groupId>
@@ -39,14 +44,33 @@
       <artifactId>fenceline-device-kit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <!-- The proofs and the jcstress tests use the rig of these tests. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <jqwik.tries.default>${programs}</jqwik.tries.default>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <!-- The same scenarios again, with a fake of CUDA in place of the host device. -->
@@ -57,7 +81,7 @@
             </goals>
             <configuration>
               <skip>${skipProofs}</skip>
-              <excludedGroups>host-only</excludedGroups>
+              <excludedGroups>host-only,proof</excludedGroups>
               <reportNameSuffix>cuda-like</reportNameSuffix>
               <systemPropertyVariables>
                 <cudaLike>true</cudaLike>

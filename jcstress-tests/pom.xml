@@ -29,7 +29,24 @@
   <dependencies>
     <dependency>
       <groupId>dev.fenceline</groupId>
+      <artifactId>fenceline-executor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fenceline</groupId>
+      <artifactId>fenceline-executor</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.fenceline</groupId>
+      <artifactId>fenceline-device-model</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.fenceline</groupId>
       <artifactId>fenceline-proofs</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jcstress</groupId>
@@ -74,17 +91,6 @@
 
   <profiles>
     <profile>
-      <id>no-tests</id>
-      <activation>
-        <property>
-          <name>maven.test.skip</name>
-        </property>
-      </activation>
-      <properties>
-        <skipTests>true</skipTests>
-      </properties>
-    </profile>
-    <profile>
       <id>proofs</id>
       <properties>
         <jcstress.options>${jcstress.oneVm} -time 500</jcstress.options>
@@ -94,24 +100,6 @@
       <id>stress</id>
       <properties>
         <jcstress.options>${jcstress.common} -time 400</jcstress.options>
-      </properties>
-    </profile>
-    <profile>
-      <id>demo</id>
-      <properties>
-        <maven.main.skip>true</maven.main.skip>
-      </properties>
-    </profile>
-    <profile>
-      <id>opencl</id>
-      <properties>
-        <maven.main.skip>true</maven.main.skip>
-      </properties>
-    </profile>
-    <profile>
-      <id>bench</id>
-      <properties>
-        <maven.main.skip>true</maven.main.skip>
       </properties>
     </profile>
   </profiles>

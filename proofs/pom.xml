@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>fenceline-proofs</artifactId>
-  <description>Model checks, random programs and the soak, with the rig that they share with jcstress. Not published.</description>
+  <description>Model checks, the soak, the layering rules, and broken twins for the tests to catch. Not published.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -19,7 +19,6 @@
     <maven.test.skip>${skipProofs}</maven.test.skip>
     <!-- How deep the searches go. The stress profile goes deeper. -->
     <schedules>200</schedules>
-    <programs>3000</programs>
   </properties>
 
   <dependencies>
@@ -30,6 +29,21 @@
     <dependency>
       <groupId>dev.fenceline</groupId>
       <artifactId>fenceline-device-opencl</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fenceline</groupId>
+      <artifactId>fenceline-executor</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fenceline</groupId>
+      <artifactId>fenceline-device-model</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.fenceline</groupId>
@@ -68,7 +82,6 @@
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
-      <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -84,8 +97,6 @@
           <argLine>-XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <schedules>${schedules}</schedules>
-            <jqwik.tries.default>${programs}</jqwik.tries.default>
-            <jqwik.database>target/jqwik-${surefire.forkNumber}</jqwik.database>
             <!-- It warns of every field of a record or lambda, which it then reads another way. -->
             <lincheck.logLevel>ERROR</lincheck.logLevel>
           </systemPropertyVariables>
@@ -99,50 +110,6 @@
       <id>stress</id>
       <properties>
         <schedules>3000</schedules>
-        <programs>100000</programs>
-      </properties>
-    </profile>
-    <profile>
-      <id>explore</id>
-      <properties>
-        <problem>SWAPPED 2x2 1</problem>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>compile</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <commandlineArgs>-classpath %classpath dev.fenceline.device.cluster.ClusterExplorer ${problem}</commandlineArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <profile>
-      <id>demo</id>
-      <properties>
-        <maven.main.skip>true</maven.main.skip>
-      </properties>
-    </profile>
-    <profile>
-      <id>opencl</id>
-      <properties>
-        <maven.main.skip>true</maven.main.skip>
-      </properties>
-    </profile>
-    <profile>
-      <id>bench</id>
-      <properties>
-        <maven.main.skip>true</maven.main.skip>
       </properties>
     </profile>
   </profiles>

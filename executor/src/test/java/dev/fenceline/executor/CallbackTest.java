@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -165,7 +166,7 @@ class CallbackTest {
 
   @Test
   void aSkippedCallbackLeavesTheCommandsBeforeTheFailureToRun() {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> manual = stepped.executor.newQueue("manual");
     Timeline failed = Timeline.create("failed");
     manual.enqueue("before");

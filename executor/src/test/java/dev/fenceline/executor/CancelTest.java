@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Batch;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -53,9 +54,9 @@ class CancelTest {
 
   @Test
   void aBatchThatTheDeviceHasNotBegunIsDroppedWithoutIt() {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> request = stepped.executor.newQueue("request");
-    Stepped.fill(request, 2);
+    SteppedExecutor.fill(request, 2);
     Event event = request.record();
     stepped.dispatch();
 
@@ -117,11 +118,11 @@ class CancelTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void theRestOfAReservationIsSkippedAfterACancelOrIfAnAbortedDeviceLeavesIt(boolean abort) {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> fast = stepped.executor.newQueue("fast");
-    Stepped.fill(fast, 4000);
+    SteppedExecutor.fill(fast, 4000);
     stepped.runAll(1);
-    Stepped.fill(fast, 10);
+    SteppedExecutor.fill(fast, 10);
     Event event = fast.record();
     stepped.dispatch();
     Batch<String> batch = stepped.hardware(0).batches.remove();
@@ -141,9 +142,9 @@ class CancelTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void runAllEndsInMidReservationAtACancelOrAFailure(boolean cancel) {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> fast = stepped.executor.newQueue("fast");
-    Stepped.fill(fast, 4090); // The next batch wraps around the ring.
+    SteppedExecutor.fill(fast, 4090); // The next batch wraps around the ring.
     stepped.runAll(1);
     IntStream.range(0, 20).mapToObj(String::valueOf).forEach(fast::enqueue);
     stepped.dispatch();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.rig.SteppedDevice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -130,7 +131,7 @@ class ClosingTest {
 
   @Test
   void theDeviceIsClosedOnce() {
-    ManualDevice device = new ManualDevice(3);
+    SteppedDevice<String> device = SteppedDevice.ofLabels(3);
     WorkExecutor<String> executor = rig.build(rig.builder(device).workers(3));
     executor.close();
     executor.close();

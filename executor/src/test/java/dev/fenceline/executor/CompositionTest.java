@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -20,7 +21,7 @@ class CompositionTest {
 
   @Test
   void devicesWithDifferentCommandTypesFormOnePipeline() throws Exception {
-    Stepped printer = new Stepped(1);
+    SteppedExecutor<String> printer = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> pages = printer.executor.newQueue("pages");
     Gate gate = rig.hold(queue);
     Event rendered = queue.record();

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.rig.SteppedDevice;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +34,7 @@ class CustodianTest implements Custodian<String> {
   @ParameterizedTest
   @ValueSource(strings = {"owned", "shared", "traced", "sites"})
   void aCallThatAddsNothingHoldsNothing(String kind) throws InterruptedException {
-    Stepped rig = start(kind);
+    SteppedExecutor<String> rig = start(kind);
     SoftwareQueue<String> queue = open(rig, kind, 4);
     queue.enqueueAll(List.of("a", "a"));
 
@@ -54,7 +56,7 @@ class CustodianTest implements Custodian<String> {
   @ParameterizedTest
   @ValueSource(strings = {"owned", "shared"})
   void skippedAndCancelledCommandsAreDroppedWhetherOfferedOrNot(String kind) {
-    Stepped rig = start(kind);
+    SteppedExecutor<String> rig = start(kind);
     SoftwareQueue<String> failing = open(rig, kind, 8);
     SoftwareQueue<String> cancelled = open(rig, kind, 8);
     failing.enqueueAll(List.of("ran", "!fails", "s1", "s2", "s3", "s4"));
@@ -67,15 +69,16 @@ class CustodianTest implements Custodian<String> {
     assertThat(held).containsExactly("ran", "!fails").isEqualTo(rig.device.ran);
   }
 
-  private Stepped start(String kind) {
-    ManualDevice device = new ManualDevice(1, Trait.IN_ORDER);
+  private SteppedExecutor<String> start(String kind) {
+    SteppedDevice<String> device = SteppedDevice.ofLabels(1, Trait.IN_ORDER);
     device.custodian = this;
-    return new Stepped(
+    return new SteppedExecutor<>(
         options -> kind.equals("traced") ? options.trace(Trace.withCapacity(100)) : options,
         device);
   }
 
-  private static SoftwareQueue<String> open(Stepped rig, String kind, int capacity) {
+  private static SoftwareQueue<String> open(
+      SteppedExecutor<String> rig, String kind, int capacity) {
     QueueBuilder<String> builder = rig.executor.queue(kind).capacity(capacity);
     return switch (kind) {
       case "shared" -> builder.shared().open();

@@ -9,9 +9,14 @@ import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.Signal;
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.rig.SteppedDevice;
+import dev.fenceline.executor.rig.SteppedExecutor;
+import dev.fenceline.executor.rig.SteppedQueue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -27,7 +32,8 @@ class DeviceKindsTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aCallerAboutToBlockSubmitsItsOwnCommandsIfTheDeviceAllows(boolean allowed) throws Exception {
-    Stepped stepped = allowed ? new Stepped(1, Trait.CALLER_DISPATCH) : new Stepped(1);
+    SteppedExecutor<String> stepped =
+        allowed ? SteppedExecutor.ofLabels(1, Trait.CALLER_DISPATCH) : SteppedExecutor.ofLabels(1);
     stepped.executor.newQueue("other").enqueue("other");
     SoftwareQueue<String> queue = stepped.executor.newQueue("own");
     queue.enqueue("own");
@@ -41,8 +47,13 @@ class DeviceKindsTest {
 
   @Test
   void aBlockingPolledDriverGetsOneBoundWorkerForEachHardwareQueue() throws Exception {
-    ManualDevice device = new ManualDevice(2, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
-    ManualDevice.ManualQueue polled = device.queues.get(1);
+    SteppedDevice<String> device =
+        SteppedDevice.ofLabels(2, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
+    SteppedQueue<String> polled = device.queues.get(1);
+    Set<Thread> attachedOn = ConcurrentHashMap.newKeySet();
+    Set<Thread> callers = ConcurrentHashMap.newKeySet();
+    polled.onAttach = () -> attachedOn.add(Thread.currentThread());
+    polled.onOffer = () -> callers.add(Thread.currentThread());
     AtomicInteger polls = new AtomicInteger();
     polled.onPoll =
         () -> {
@@ -58,19 +69,20 @@ class DeviceKindsTest {
     driverCall.awaitEntered();
 
     SoftwareQueue<String> queue = executor.newQueue("free", 1);
-    Stepped.fill(queue, 20);
+    SteppedExecutor.fill(queue, 20);
     queue.synchronize();
 
     assertThat(device.ran).hasSize(20);
     assertThat(rig.threads).hasSize(4);
-    assertThat(polled.attachedOn).containsExactlyInAnyOrder(rig.threads.get(1), rig.threads.get(3));
-    assertThat(polled.callers).containsExactly(rig.threads.get(1));
+    assertThat(attachedOn).containsExactlyInAnyOrder(rig.threads.get(1), rig.threads.get(3));
+    assertThat(callers).containsExactly(rig.threads.get(1));
   }
 
   @Test
   void eventsCompleteWhileTheWorkerIsBlockedInTheDriver() throws Exception {
-    ManualDevice device = new ManualDevice(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
-    ManualDevice.ManualQueue hardware = device.queues.get(0);
+    SteppedDevice<String> device =
+        SteppedDevice.ofLabels(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
+    SteppedQueue<String> hardware = device.queues.get(0);
     WorkExecutor<String> executor = rig.build(rig.builder(device));
     SoftwareQueue<String> first = executor.newQueue("first");
     SoftwareQueue<String> second = executor.newQueue("second");
@@ -98,10 +110,11 @@ class DeviceKindsTest {
 
   @Test
   void batchesThatOnePollFindsAreTimedTogether() {
-    Stepped stepped = new Stepped(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
-    ManualDevice.ManualQueue hardware = stepped.hardware(0);
+    SteppedExecutor<String> stepped =
+        SteppedExecutor.ofLabels(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
+    SteppedQueue<String> hardware = stepped.hardware(0);
     SoftwareQueue<String> neighbour = stepped.executor.newQueue("neighbour");
-    Stepped.fill(stepped.executor.newQueue("slow"), 100);
+    SteppedExecutor.fill(stepped.executor.newQueue("slow"), 100);
     stepped.dispatch();
     hardware.onPoll =
         () -> {
@@ -125,7 +138,8 @@ class DeviceKindsTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void pollsGoOnUntilABlockedOfferHasReturned(boolean abort) throws Exception {
-    ManualDevice device = new ManualDevice(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
+    SteppedDevice<String> device =
+        SteppedDevice.ofLabels(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
     Gate offer = rig.gate();
     device.queues.get(0).onOffer = offer;
     WorkExecutor<String> executor = rig.build(rig.builder(device));
@@ -154,7 +168,10 @@ class DeviceKindsTest {
   @CsvSource({"false, false", "false, true", "true, false", "true, true"})
   void whatAPollCompletedBeforeItFoundALossSucceeds(boolean mayBlock, boolean byThrowing)
       throws Exception {
-    Stepped stepped = mayBlock ? new Stepped(1, Trait.SUBMIT_MAY_BLOCK) : new Stepped(1);
+    SteppedExecutor<String> stepped =
+        mayBlock
+            ? SteppedExecutor.ofLabels(1, Trait.SUBMIT_MAY_BLOCK)
+            : SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> queue = stepped.executor.newQueue("q");
     queue.enqueue("finished");
     Event finished = queue.record();
@@ -181,18 +198,20 @@ class DeviceKindsTest {
 
   @Test
   void aBlockingDriverGetsMoreBatchesThanTheOutboxHolds() {
-    Stepped stepped = new Stepped(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
-    Stepped.fill(stepped.executor.queue("q").exclusive().open(), 100);
+    SteppedExecutor<String> stepped =
+        SteppedExecutor.ofLabels(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
+    SteppedExecutor.fill(stepped.executor.queue("q").exclusive().open(), 100);
     assertThat(stepped.runAll(1)).isEqualTo(100);
   }
 
   @Test
   void aBlockingDriverGetsADeviceWaitOnlyAfterItsSignal() {
-    Stepped stepped = new Stepped(2, Trait.IN_ORDER, Trait.DEVICE_WAITS, Trait.SUBMIT_MAY_BLOCK);
+    SteppedExecutor<String> stepped =
+        SteppedExecutor.ofLabels(2, Trait.IN_ORDER, Trait.DEVICE_WAITS, Trait.SUBMIT_MAY_BLOCK);
     SoftwareQueue<String> source = stepped.executor.queue("source").exclusive().open();
     SoftwareQueue<String> target = stepped.executor.queue("target").exclusive().open();
     stepped.hardware(0).room = 1;
-    Stepped.fill(source, 2);
+    SteppedExecutor.fill(source, 2);
     target.waitFor(source.record());
     stepped.dispatch();
     assertThat(stepped.hardware(1).batches).isEmpty();
@@ -203,7 +222,7 @@ class DeviceKindsTest {
 
   @Test
   void aTimedDeviceGetsCreditsBackOnConsumptionAndMayCompleteOutOfOrder() {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> queue = stepped.executor.queue("q").maxInFlight(1).open();
     List<Event> events = new ArrayList<>();
     List<Batch<String>> consumed = new ArrayList<>();
@@ -225,9 +244,9 @@ class DeviceKindsTest {
 
   @Test
   void commandsThatADeviceTookBeforeAFailureShowedAreInDoubt() {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> queue = stepped.executor.newQueue("q");
-    Stepped.fill(queue, 5);
+    SteppedExecutor.fill(queue, 5);
     Event event = queue.record();
     stepped.dispatch();
     Batch<String> first = stepped.hardware(0).begin();
@@ -245,7 +264,7 @@ class DeviceKindsTest {
 
   @Test
   void aDeviceThatMisusesABatchIsTold() {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     stepped.executor.newQueue("q").enqueue("x");
     stepped.dispatch();
     Batch<String> batch = stepped.hardware(0).batches.element();
@@ -259,9 +278,9 @@ class DeviceKindsTest {
 
   @Test
   void besideADeviceOnTheHostsCoresWorkersSpinOnlyIfTheUserAsks() {
-    ManualDevice apart = new ManualDevice(1);
-    ManualDevice sharing = new ManualDevice(1, Trait.SHARES_HOST_CORES);
-    ManualDevice asked = new ManualDevice(1, Trait.SHARES_HOST_CORES);
+    SteppedDevice<String> apart = SteppedDevice.ofLabels(1);
+    SteppedDevice<String> sharing = SteppedDevice.ofLabels(1, Trait.SHARES_HOST_CORES);
+    SteppedDevice<String> asked = SteppedDevice.ofLabels(1, Trait.SHARES_HOST_CORES);
     rig.build(rig.builder(apart));
     rig.build(rig.builder(sharing));
     rig.build(rig.builder(asked).idlePolicy(IdlePolicy.spinThenPark(Duration.ofNanos(1000))));

@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
@@ -83,7 +84,7 @@ class ErrorPolicyTest {
 
   @Test
   void theFirstFailureIsTheEarliestEvenIfTheDeviceFindsItLast() {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> queue =
         stepped.executor.queue("q").errorPolicy(ErrorPolicy.failAtBarrier()).open();
     queue.enqueueAll(List.of("!early", "!late"));

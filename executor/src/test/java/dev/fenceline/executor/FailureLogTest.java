@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.failure.UnreportedFailures;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.LogRecord;
@@ -19,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag(Rig.HOST_ONLY)
 class FailureLogTest {
   @RegisterExtension final Rig rig = new Rig();
-  private final Stepped stepped = new Stepped(1);
+  private final SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
 
   @Test
   void itIsLoggedOnceWithinFiveSecondsAndCloseStillThrowsIt() {

@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.failure.UnreportedFailures;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -59,9 +60,9 @@ class FailureTest {
 
   @Test
   void theRestOfTheFailingBatchIsSkippedToo() {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> warm = stepped.executor.newQueue("warm");
-    Stepped.fill(warm, 4000);
+    SteppedExecutor.fill(warm, 4000);
     stepped.runAll(1);
     stepped.device.ran.clear();
     Stream.of("before", "!", "after").forEach(warm::enqueue);

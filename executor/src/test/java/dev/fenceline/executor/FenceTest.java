@@ -2,6 +2,7 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FenceTest {
   @RegisterExtension final Rig rig = new Rig();
 
-  private final Stepped stepped = new Stepped(2);
+  private final SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(2);
   private final SoftwareQueue<String> a = stepped.executor.newQueue("a", 0);
   private final SoftwareQueue<String> b = stepped.executor.newQueue("b", 0);
 
@@ -42,7 +43,7 @@ class FenceTest {
   void fencesAreServedInTheOrderMade() {
     List<String> expected = new ArrayList<>();
     for (SoftwareQueue<String> queue : List.of(a, b, a, b, a)) {
-      Stepped.fill(queue, 50);
+      SteppedExecutor.fill(queue, 50);
       queue.fence();
       expected.addAll(Collections.nCopies(50, queue.name()));
     }
@@ -52,14 +53,14 @@ class FenceTest {
 
   @Test
   void recordClaimsNothing() {
-    Stepped.fill(a, 1000);
+    SteppedExecutor.fill(a, 1000);
     a.record();
     assertThat(placeOfLaterCommand()).isLessThan(10);
   }
 
   @Test
   void aTimeoutWithdrawsTheClaim() throws Exception {
-    Stepped.fill(a, 1000);
+    SteppedExecutor.fill(a, 1000);
     assertThat(a.synchronize(Duration.ofNanos(1))).isFalse();
     assertThat(stepped.executor.synchronize(Duration.ofNanos(1))).isFalse();
     assertThat(placeOfLaterCommand()).isLessThan(10);
@@ -67,7 +68,7 @@ class FenceTest {
 
   @Test
   void anInterruptWithdrawsTheClaim() throws Exception {
-    Stepped.fill(a, 1000);
+    SteppedExecutor.fill(a, 1000);
     Call waiter = Call.blocked(a::synchronize);
     waiter.thread.interrupt();
     assertThat(waiter.thrown()).isInstanceOf(InterruptedException.class);
@@ -76,7 +77,7 @@ class FenceTest {
 
   @Test
   void aTimeoutLeavesAnotherCallersClaimOnTheSamePoint() throws Exception {
-    Stepped.fill(a, 1000);
+    SteppedExecutor.fill(a, 1000);
     assertThat(a.synchronize(Duration.ofNanos(1))).isFalse();
     a.fence();
     assertThat(a.synchronize(Duration.ofNanos(1))).isFalse();
@@ -88,7 +89,7 @@ class FenceTest {
     SoftwareQueue<String> source = stepped.executor.newQueue("source", 1);
     source.enqueue("source");
     a.waitFor(source.record());
-    Stepped.fill(a, 100);
+    SteppedExecutor.fill(a, 100);
     a.fence();
     b.enqueue("early");
     stepped.runAll(10_000);
@@ -116,7 +117,7 @@ class FenceTest {
               stepped.dispatch();
             });
     a.waitFor(event);
-    Stepped.fill(a, 10);
+    SteppedExecutor.fill(a, 10);
     a.fence();
     b.enqueue("early");
     stepped.runAll(10_000);

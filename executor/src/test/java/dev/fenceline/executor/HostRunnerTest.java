@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Trait;
 import dev.fenceline.executor.core.HostRunner;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
@@ -14,7 +15,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a host device's thread does between two slices. The test plays that thread. */
 class HostRunnerTest {
-  private final Stepped stepped = new Stepped(2, Trait.IN_ORDER, Trait.CAN_SKIP, Trait.RUNS_INLINE);
+  private final SteppedExecutor<String> stepped =
+      SteppedExecutor.ofLabels(2, Trait.IN_ORDER, Trait.CAN_SKIP, Trait.RUNS_INLINE);
   private final HostRunner<String> first = stepped.runner(0);
   private final HostRunner<String> second = stepped.runner(1);
   private final SoftwareQueue<String> source = stepped.executor.queue("source").exclusive().open();
@@ -23,7 +25,7 @@ class HostRunnerTest {
   @ParameterizedTest
   @CsvSource({"1, true", "2, false"})
   void onlyAQueueThatSentALoneCommandIsFollowedAndNeedsNoWakeUp(int commands, boolean isFollowed) {
-    Stepped.fill(source, commands);
+    SteppedExecutor.fill(source, commands);
     runSlice();
     assertThat(first.pauseNanos()).isPositive();
     assertThat(first.hasNews()).isFalse();
@@ -45,7 +47,7 @@ class HostRunnerTest {
   void theMoreCommandsALookFindsTheLaterTheNextComesUnlessTheQueueWouldFill(
       int capacity, int commands, long nanos) {
     source.close();
-    Stepped.fill(stepped.executor.queue("stream").capacity(capacity).open(), commands);
+    SteppedExecutor.fill(stepped.executor.queue("stream").capacity(capacity).open(), commands);
 
     runSlice();
 
@@ -56,7 +58,7 @@ class HostRunnerTest {
   void aThreadThatHasWorkedOffABacklogLingersThoughItsProducerGoesOn() {
     source.close();
     SoftwareQueue<String> stream = stepped.executor.queue("stream").maxInFlight(8).open();
-    Stepped.fill(stream, 12);
+    SteppedExecutor.fill(stream, 12);
     runSlice();
     assertThat(first.pauseNanos()).isZero();
     stream.enqueue("more");

@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Batch;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -60,15 +61,15 @@ class IndependenceTest {
 
   @Test
   void aRangeEndsAtEveryPointThatAnyThreadRecords() throws Exception {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> queue = stepped.executor.newQueue("q");
-    Stepped.fill(queue, 4000);
+    SteppedExecutor.fill(queue, 4000);
     stepped.runAll(1);
-    Stepped.fill(queue, 7);
+    SteppedExecutor.fill(queue, 7);
     Event own = queue.record();
-    Stepped.fill(queue, 5);
+    SteppedExecutor.fill(queue, 5);
     Call.start("other", queue::record).join();
-    Stepped.fill(queue, 100);
+    SteppedExecutor.fill(queue, 100);
     stepped.dispatch();
 
     assertThat(stepped.hardware(0).batches).map(Batch::size).containsExactly(7, 5, 100);

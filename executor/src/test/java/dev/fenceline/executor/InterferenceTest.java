@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -18,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class InterferenceTest {
   @RegisterExtension final Rig rig = new Rig();
 
-  private final Stepped stepped = new Stepped(1);
+  private final SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
 
   @Test
   @Tag(Rig.HOST_ONLY)
@@ -82,11 +83,11 @@ class InterferenceTest {
     SoftwareQueue<String> quiet = stepped.executor.newQueue("quiet");
     for (int round = 0; round < 100; round++) {
       for (SoftwareQueue<String> queue : eager) {
-        Stepped.fill(queue, 2);
+        SteppedExecutor.fill(queue, 2);
         queue.fence();
       }
       if (round == 3) {
-        Stepped.fill(quiet, 10);
+        SteppedExecutor.fill(quiet, 10);
       }
       stepped.dispatch();
       stepped.runNext(1_000_000);
@@ -97,7 +98,8 @@ class InterferenceTest {
   @Test
   void aDeviceWithRoomForOneBatchServesQueuesInTurn() {
     stepped.hardware(0).room = 1;
-    Stream.of("x", "y", "z").forEach(name -> Stepped.fill(stepped.executor.newQueue(name), 3));
+    Stream.of("x", "y", "z")
+        .forEach(name -> SteppedExecutor.fill(stepped.executor.newQueue(name), 3));
     stepped.runAll(1_000_000);
     assertThat(String.join("", stepped.device.ran)).isEqualTo("xyzxyzxyz");
   }
@@ -105,13 +107,13 @@ class InterferenceTest {
   @ParameterizedTest
   @CsvSource({"1000000, 2", "10000, 10", "1000, 100", "1, 1024"})
   void theWindowHoldsAHundredMicrosecondsOfWork(long nanosEach, int expected) {
-    Stepped.fill(stepped.executor.newQueue("q"), 4096);
+    SteppedExecutor.fill(stepped.executor.newQueue("q"), 4096);
     assertThat(stepped.runAll(nanosEach)).isEqualTo(expected);
   }
 
   @Test
   void aReturnThatIsNoticedLateDoesNotMakeTheNextLookQuick() {
-    Stepped.fill(stepped.executor.newQueue("slow"), 100);
+    SteppedExecutor.fill(stepped.executor.newQueue("slow"), 100);
     stepped.dispatch();
 
     for (int pair = 0; pair < 10; pair++) {
@@ -124,17 +126,17 @@ class InterferenceTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 7})
   void theWindowNeverExceedsMaxInFlight(int most) {
-    Stepped.fill(stepped.executor.queue("q").maxInFlight(most).open(), 500);
+    SteppedExecutor.fill(stepped.executor.queue("q").maxInFlight(most).open(), 500);
     assertThat(stepped.runAll(1)).isEqualTo(most);
   }
 
   @Test
   void theWindowIsSmallAgainAfterAPause() {
     SoftwareQueue<String> queue = stepped.executor.newQueue("q");
-    Stepped.fill(queue, 4096);
+    SteppedExecutor.fill(queue, 4096);
     stepped.runAll(1);
     stepped.advance(2_000_000);
-    Stepped.fill(queue, 4096);
+    SteppedExecutor.fill(queue, 4096);
     stepped.dispatch();
     assertThat(stepped.hardware(0).commandsHeld()).isEqualTo(2);
   }
@@ -143,15 +145,16 @@ class InterferenceTest {
   @CsvSource({"100000, 0, 50, 20", "100000, 0, 200, 2", "100000, 1, 50, 2", "10000000, 0, 50, 2"})
   void onADriverAQueueOfShortCommandsKeepsItsWindowOverAPauseWhileItIsAlone(
       long nanosEach, int neighbours, long pauseMillis, int expected) {
-    Stepped driver = new Stepped(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
+    SteppedExecutor<String> driver =
+        SteppedExecutor.ofLabels(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
     driver.executor.newQueue("gone").closeAsync();
     List<SoftwareQueue<String>> idle =
         Stream.generate(() -> driver.executor.newQueue("idle")).limit(neighbours).toList();
     SoftwareQueue<String> queue = driver.executor.newQueue("q");
-    Stepped.fill(queue, 100);
+    SteppedExecutor.fill(queue, 100);
     driver.runAll(nanosEach);
     driver.advance(pauseMillis * 1_000_000);
-    Stepped.fill(queue, 20);
+    SteppedExecutor.fill(queue, 20);
     driver.dispatch();
 
     assertThat(driver.hardware(0).commandsHeld()).isEqualTo(expected);
@@ -160,21 +163,22 @@ class InterferenceTest {
 
   @Test
   void thatWindowHasAtMostSixtyFourCommands() {
-    Stepped driver = new Stepped(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
-    Stepped.fill(driver.executor.newQueue("q"), 4096);
+    SteppedExecutor<String> driver =
+        SteppedExecutor.ofLabels(1, Trait.IN_ORDER, Trait.SUBMIT_MAY_BLOCK);
+    SteppedExecutor.fill(driver.executor.newQueue("q"), 4096);
     assertThat(driver.runAll(10_000)).isEqualTo(64);
   }
 
   @Test
   void anExclusiveQueueHasNoWindow() {
-    Stepped.fill(stepped.executor.queue("q").exclusive().maxInFlight(4).open(), 500);
+    SteppedExecutor.fill(stepped.executor.queue("q").exclusive().maxInFlight(4).open(), 500);
     assertThat(stepped.runAll(1_000_000)).isEqualTo(500);
   }
 
   @Test
   void anExclusiveQueuesBacklogGoesOutWholeInFewBatches() {
-    Stepped stepped = new Stepped(1, Trait.IN_ORDER);
-    Stepped.fill(stepped.executor.queue("alone").exclusive().open(), 4096);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1, Trait.IN_ORDER);
+    SteppedExecutor.fill(stepped.executor.queue("alone").exclusive().open(), 4096);
     stepped.dispatch();
 
     assertThat(stepped.hardware(0).commandsHeld()).isEqualTo(4096);

@@ -8,6 +8,9 @@ import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.Trait;
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.failure.UnreportedFailures;
+import dev.fenceline.executor.rig.SteppedDevice;
+import dev.fenceline.executor.rig.SteppedExecutor;
+import dev.fenceline.executor.rig.SteppedQueue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -21,7 +24,7 @@ class LossTest {
   @RegisterExtension final Rig rig = new Rig();
 
   private final Error cause = new Error("gone");
-  private final ManualDevice device = new ManualDevice(2);
+  private final SteppedDevice<String> device = SteppedDevice.ofLabels(2);
 
   @Test
   void aLostDeviceFailsEveryWaiterAndEveryQueueForGood() throws Exception {
@@ -31,7 +34,7 @@ class LossTest {
     Event past = idle.record();
     List<Call> blocked =
         List.of(
-            Call.blocked(() -> Stepped.fill(busy, 2)),
+            Call.blocked(() -> SteppedExecutor.fill(busy, 2)),
             Call.blocked(busy::synchronize),
             Call.blocked(executor::synchronize));
 
@@ -55,7 +58,7 @@ class LossTest {
   void whatALostDeviceHadTakenIsInDoubtAndSettlesWhenItCloses() throws Exception {
     WorkExecutor<String> executor = rig.build(rig.builder(device));
     SoftwareQueue<String> queue = executor.newQueue("q", 0);
-    Stepped.fill(queue, 5);
+    SteppedExecutor.fill(queue, 5);
     Event event = queue.record();
     Rig.until(() -> !device.queues.get(0).batches.isEmpty());
     device.queues.get(0).begin();
@@ -84,7 +87,7 @@ class LossTest {
 
   @Test
   void aSecondReportOfALossReturnsOnlyOnceEveryQueueHasFailed() {
-    Stepped stepped = new Stepped(2);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(2);
     List<SoftwareQueue<String>> queues =
         List.of(stepped.executor.newQueue("a"), stepped.executor.newQueue("b"));
     queues.forEach(queue -> queue.enqueue("x"));
@@ -111,7 +114,7 @@ class LossTest {
   @ValueSource(booleans = {false, true})
   void anExceptionFromTheDeviceLosesIt(boolean inPoll) {
     SoftwareQueue<String> queue = rig.build(rig.builder(device)).newQueue("q", 0);
-    ManualDevice.ManualQueue hardware = device.queues.get(0);
+    SteppedQueue<String> hardware = device.queues.get(0);
     LongSupplier broken =
         () -> {
           throw cause;
@@ -138,7 +141,7 @@ class LossTest {
 
   @Test
   void aDeviceThatReturnsFromAnInlineOfferEarlyIsLost() throws Exception {
-    ManualDevice device = new ManualDevice(1, Trait.IN_ORDER, Trait.RUNS_INLINE);
+    SteppedDevice<String> device = SteppedDevice.ofLabels(1, Trait.IN_ORDER, Trait.RUNS_INLINE);
     WorkExecutor<String> inline = rig.build(rig.builder(device));
     SoftwareQueue<String> queue = inline.newQueue("q");
     queue.enqueue("never run");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.core.Claim;
 import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.lang.ref.WeakReference;
@@ -108,7 +109,7 @@ class MemoryTest {
 
   @Test
   void oneWithWorkOrAFailureIsKept() throws Exception {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     WeakReference<?> held =
         dropAfter(
             stepped.executor.newQueue("held"),
@@ -146,9 +147,9 @@ class MemoryTest {
 
   @Test
   void aRequestThatTimedOutBehindAStuckCommandIsLetGo() throws Exception {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> stuck = stepped.executor.newQueue("stuck");
-    Stepped.fill(stuck, 10);
+    SteppedExecutor.fill(stuck, 10);
     Event fence = stuck.fence();
     stepped.dispatch();
     Rig.untilCollected(timeOutARequest(stepped.executor));

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fenceline.device.Trait;
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.rig.SteppedDevice;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,11 +49,13 @@ class MisuseTest {
             "capacity 0: use 1 to 16777216", () -> executor.queue("x").capacity(0),
             "capacity 16777217: use 1 to 16777216", () -> executor.queue("x").capacity(16777217),
             "maxInFlight 0: use 1 to", () -> executor.queue("x").maxInFlight(0),
-            "3 workers: use 1 to 2", () -> WorkExecutor.builder(new ManualDevice(2)).workers(3),
-            "0 workers: use 1 to 2", () -> WorkExecutor.builder(new ManualDevice(2)).workers(0),
-            "0 hardware queues", () -> WorkExecutor.create(new ManualDevice(0)),
+            "3 workers: use 1 to 2",
+                () -> WorkExecutor.builder(SteppedDevice.ofLabels(2)).workers(3),
+            "0 workers: use 1 to 2",
+                () -> WorkExecutor.builder(SteppedDevice.ofLabels(2)).workers(0),
+            "0 hardware queues", () -> WorkExecutor.create(SteppedDevice.ofLabels(0)),
             "CAN_SKIP without IN_ORDER",
-                () -> WorkExecutor.create(new ManualDevice(1, Trait.CAN_SKIP)));
+                () -> WorkExecutor.create(SteppedDevice.ofLabels(1, Trait.CAN_SKIP)));
     calls.forEach(
         (text, call) ->
             assertThatIllegalArgumentException().isThrownBy(call::run).withMessageContaining(text));

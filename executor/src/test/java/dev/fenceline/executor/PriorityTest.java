@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PriorityTest {
   private static final long SLOW = 1_000_000;
 
-  private final Stepped stepped = new Stepped(1, Trait.IN_ORDER);
+  private final SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1, Trait.IN_ORDER);
   private final List<String> ran = stepped.device.ran;
   private final SoftwareQueue<String> normal = stepped.executor.newQueue("normal");
   private final SoftwareQueue<String> high = open("high");
@@ -23,14 +24,14 @@ class PriorityTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void highOvertakesAllThatTheDeviceDoesNotYetHave(boolean fenced) {
-    Stepped.fill(normal, 100);
+    SteppedExecutor.fill(normal, 100);
     if (fenced) {
       normal.fence();
     }
     stepped.dispatch();
     int onDevice = stepped.hardware(0).commandsHeld();
 
-    Stepped.fill(high, 6);
+    SteppedExecutor.fill(high, 6);
     stepped.runAll(SLOW);
 
     assertThat(ran.subList(onDevice, onDevice + 6)).containsOnly("high");
@@ -40,10 +41,10 @@ class PriorityTest {
   @Test
   void aHighFenceHoldsBackBothPriorities() {
     SoftwareQueue<String> rival = open("rival");
-    Stepped.fill(high, 30);
+    SteppedExecutor.fill(high, 30);
     high.fence();
-    Stepped.fill(rival, 5);
-    Stepped.fill(normal, 5);
+    SteppedExecutor.fill(rival, 5);
+    SteppedExecutor.fill(normal, 5);
 
     stepped.runAll(SLOW);
 
@@ -54,10 +55,10 @@ class PriorityTest {
   @Test
   void aNormalFenceStillHoldsBackNormalQueuesBesideAHighBacklog() {
     SoftwareQueue<String> later = stepped.executor.newQueue("later");
-    Stepped.fill(high, 200);
-    Stepped.fill(normal, 10);
+    SteppedExecutor.fill(high, 200);
+    SteppedExecutor.fill(normal, 10);
     normal.fence();
-    Stepped.fill(later, 10);
+    SteppedExecutor.fill(later, 10);
 
     stepped.runAll(SLOW);
 
@@ -67,10 +68,11 @@ class PriorityTest {
   @ParameterizedTest
   @CsvSource({"true,1", "true,100", "false,1"})
   void aHighBacklogLeavesEachNormalQueueItsShare(boolean inOrder, int depth) {
-    Stepped rig = inOrder ? new Stepped(1, Trait.IN_ORDER) : new Stepped(1);
+    SteppedExecutor<String> rig =
+        inOrder ? SteppedExecutor.ofLabels(1, Trait.IN_ORDER) : SteppedExecutor.ofLabels(1);
     rig.hardware(0).room = depth;
-    Stepped.fill(rig.executor.queue("high").priority(Priority.HIGH).open(), 1000);
-    Stream.of("a", "b").forEach(name -> Stepped.fill(rig.executor.newQueue(name), 1000));
+    SteppedExecutor.fill(rig.executor.queue("high").priority(Priority.HIGH).open(), 1000);
+    Stream.of("a", "b").forEach(name -> SteppedExecutor.fill(rig.executor.newQueue(name), 1000));
 
     rig.runAll(SLOW);
 
@@ -84,9 +86,9 @@ class PriorityTest {
   void aHighQueueThatIsHeldOrCancelledHoldsNobodyBack() {
     SoftwareQueue<String> cancelled = open("cancelled");
     high.waitFor(Timeline.create("never").at(1));
-    Stepped.fill(high, 10);
-    Stepped.fill(cancelled, 10);
-    Stepped.fill(normal, 10);
+    SteppedExecutor.fill(high, 10);
+    SteppedExecutor.fill(cancelled, 10);
+    SteppedExecutor.fill(normal, 10);
     stepped.dispatch();
 
     cancelled.cancel();
@@ -97,12 +99,13 @@ class PriorityTest {
 
   @Test
   void aHighCommandThatNeverEndsDoesNotStopADeviceThatIsOutOfOrder() {
-    Stepped rig = new Stepped(1);
-    Stepped.fill(rig.executor.queue("high").priority(Priority.HIGH).maxInFlight(1).open(), 5);
+    SteppedExecutor<String> rig = SteppedExecutor.ofLabels(1);
+    SteppedExecutor.fill(
+        rig.executor.queue("high").priority(Priority.HIGH).maxInFlight(1).open(), 5);
     rig.dispatch();
     rig.hardware(0).begin();
 
-    Stepped.fill(rig.executor.newQueue("normal"), 5);
+    SteppedExecutor.fill(rig.executor.newQueue("normal"), 5);
     rig.runAll(SLOW);
 
     assertThat(Collections.frequency(rig.device.ran, "normal")).isEqualTo(5);
@@ -110,11 +113,12 @@ class PriorityTest {
 
   @Test
   void aRunOfHighWorkOwesNormalQueuesOneBatchAndNoMore() {
-    Stepped.fill(high, 20);
+    SteppedExecutor.fill(high, 20);
     stepped.runAll(SLOW);
     ran.clear();
-    IntStream.range(0, 100).forEach(i -> Stepped.fill(stepped.executor.newQueue("normal"), 2));
-    Stepped.fill(high, 1);
+    IntStream.range(0, 100)
+        .forEach(i -> SteppedExecutor.fill(stepped.executor.newQueue("normal"), 2));
+    SteppedExecutor.fill(high, 1);
 
     stepped.runAll(SLOW);
 

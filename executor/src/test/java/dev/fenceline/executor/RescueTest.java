@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.rig.SteppedDevice;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -116,7 +118,7 @@ class RescueTest {
 
   @Test
   void eachNewFailureGetsItsOwnAttemptsAndACancelGetsNone() {
-    Stepped stepped = stepped(1);
+    SteppedExecutor<String> stepped = stepped(1);
     SoftwareQueue<String> queue = stepped.executor.newQueue("q");
     for (String command : List.of("!one", "!two")) {
       queue.enqueue(command);
@@ -134,7 +136,7 @@ class RescueTest {
 
   @Test
   void aLostDeviceIsRescuedOnce() throws Exception {
-    ManualDevice device = new ManualDevice(1);
+    SteppedDevice<String> device = SteppedDevice.ofLabels(1);
     WorkExecutor<String> executor =
         rig.build(rig.builder(device).rescue(3, (same, failure) -> attempts.add(failure)));
 
@@ -147,7 +149,7 @@ class RescueTest {
 
   @Test
   void aCheckpointRunsTheHookOnceForEachMiss() {
-    Stepped stepped = stepped(1);
+    SteppedExecutor<String> stepped = stepped(1);
     Checkpoint checkpoint = stepped.executor.checkpoint("loop", PERIOD);
     for (int i = 0; i < 3; i++) {
       stepped.oversee(PERIOD.minusNanos(1));
@@ -265,7 +267,7 @@ class RescueTest {
 
   @Test
   void aRescueThatFailsOnALostDeviceHidesNothingFromClose() {
-    ManualDevice device = new ManualDevice(1);
+    SteppedDevice<String> device = SteppedDevice.ofLabels(1);
     WorkExecutor<String> executor =
         rig.build(rig.builder(device).rescue(2, (same, failure) -> same.newQueue("rescue")));
 
@@ -278,7 +280,7 @@ class RescueTest {
 
   @Test
   void eachFailureThatAQueueCarriesOnFromIsRescued() {
-    Stepped stepped = stepped(1);
+    SteppedExecutor<String> stepped = stepped(1);
     SoftwareQueue<String> queue =
         stepped.executor.queue("q").errorPolicy(ErrorPolicy.failAtBarrier()).open();
     for (String command : List.of("!one", "!two")) {
@@ -292,7 +294,7 @@ class RescueTest {
 
   @Test
   void eachQueueThatAFailureStopsIsRescued() {
-    Stepped stepped = stepped(1);
+    SteppedExecutor<String> stepped = stepped(1);
     Timeline failed = Timeline.create("failed");
     failed.fail(boom);
     for (String name : List.of("first", "second")) {
@@ -326,8 +328,8 @@ class RescueTest {
         .containsExactly("q", "shared");
   }
 
-  private Stepped stepped(int budget) {
-    return new Stepped(
+  private SteppedExecutor<String> stepped(int budget) {
+    return SteppedExecutor.ofLabels(
         options -> options.rescue(budget, (same, failure) -> attempts.add(failure)), 1);
   }
 

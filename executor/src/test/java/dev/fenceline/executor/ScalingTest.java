@@ -3,9 +3,11 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.LongAdder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -17,24 +19,26 @@ class ScalingTest {
   @ParameterizedTest
   @ValueSource(ints = {100, 1000, 10_000})
   void servingAFenceVisitsOnlyAFewQueuesHoweverManyWait(int queues) {
-    Stepped stepped = new Stepped(1, Trait.IN_ORDER);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1, Trait.IN_ORDER);
+    LongAdder clockReadings = new LongAdder();
+    stepped.onClockRead = clockReadings::increment;
     List<Event> fences = new ArrayList<>();
     for (int i = 0; i < queues; i++) {
       SoftwareQueue<String> queue = stepped.executor.queue("q" + i).capacity(8).open();
-      Stepped.fill(queue, 6);
+      SteppedExecutor.fill(queue, 6);
       fences.add(queue.fence());
     }
     stepped.runAll(1_000_000);
 
     assertThat(fences).allMatch(Event::isComplete);
-    assertThat(stepped.clockReadings.sum() / queues).isLessThan(100);
+    assertThat(clockReadings.sum() / queues).isLessThan(100);
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aChainOfWaitsMayCrossAnyNumberOfHardwareQueues(boolean throughTimelines) throws Exception {
     int links = 5000;
-    Stepped stepped = new Stepped(links);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(links);
     Timeline start = Timeline.create("start");
     Event last = start.at(1);
     for (int i = 0; i < links; i++) {

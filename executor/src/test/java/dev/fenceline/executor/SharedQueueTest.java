@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -141,7 +142,7 @@ class SharedQueueTest {
 
   @Test
   void abortReturnsCommandsInOrderWhetherOrNotTheDispatcherHasSeenThem() {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> queue = stepped.executor.queue("q").shared().maxInFlight(1).open();
     queue.enqueueAll(List.of("begun", "a", "b"));
     stepped.dispatch();
@@ -229,9 +230,9 @@ class SharedQueueTest {
 
   @Test
   void aThreadIsToldOfACancelThatCutsIntoItsGrantOnlyLater() throws Exception {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> queue = stepped.executor.queue("q").shared().open();
-    Stepped.fill(queue, 4000);
+    SteppedExecutor.fill(queue, 4000);
     stepped.runAll(1);
     queue.enqueueAll(List.of("running", "granted"));
     stepped.dispatch();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.fenceline.device.Trait;
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.device.sed.Output;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,7 +28,7 @@ class StatsTest {
 
   @Test
   void theGaugesAndTotalsFollowTheQueue() {
-    Stepped stepped = new Stepped(2, Trait.IN_ORDER, Trait.CAN_SKIP);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(2, Trait.IN_ORDER, Trait.CAN_SKIP);
     SoftwareQueue<String> queue = stepped.executor.newQueue("work", 1);
     queue.enqueueAll(List.of("a", "!b", "c", "d", "e"));
     stepped.dispatch();

@@ -3,6 +3,8 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.fenceline.executor.rig.SteppedDevice;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
 import java.util.List;
@@ -121,7 +123,7 @@ class StrandedCloseTest {
 
   @Test
   void aTimedCloseReturnsPastAStuckCommandAndFreesNothingThatItUses() throws Exception {
-    ManualDevice device = new ManualDevice(1);
+    SteppedDevice<String> device = SteppedDevice.ofLabels(1);
     CountDownLatch ended = new CountDownLatch(1);
     device.onClose = () -> Uninterruptibly.await(ended::await);
     WorkExecutor<String> manual = rig.build(rig.builder(device));
@@ -206,7 +208,7 @@ class StrandedCloseTest {
   @ValueSource(booleans = {false, true})
   void byDefaultItGivesUpOnlyOnceNothingHasMovedForFiveSeconds(boolean wholeExecutor)
       throws Exception {
-    Stepped stepped = new Stepped(1);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> waiting = stepped.executor.newQueue("waiting");
     waiting.waitFor(timeline.at(2));
     Event first = waiting.record();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Trait;
 import dev.fenceline.executor.core.Claim;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -20,7 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TimeSlicingTest {
   private static final long SLOW_NANOS = 2_000_000;
 
-  private final Stepped stepped = new Stepped(1, Trait.IN_ORDER, Trait.CAN_SKIP, Trait.RUNS_INLINE);
+  private final SteppedExecutor<String> stepped =
+      SteppedExecutor.ofLabels(1, Trait.IN_ORDER, Trait.CAN_SKIP, Trait.RUNS_INLINE);
   private final SoftwareQueue<String> bulk = stepped.executor.newQueue("bulk");
   private final SoftwareQueue<String> other = stepped.executor.newQueue("other");
   private final List<String> ran = new ArrayList<>();
@@ -56,7 +58,7 @@ class TimeSlicingTest {
   void soDoesAQueueWhoseWaitEnds(int commands) {
     Timeline go = Timeline.create("go");
     other.waitFor(go.at(1));
-    Stepped.fill(other, commands);
+    SteppedExecutor.fill(other, commands);
     other.record();
     inThirdCommand = () -> go.signal(1);
     runDry();
@@ -86,7 +88,7 @@ class TimeSlicingTest {
 
   @Test
   void aLongBacklogWaitsForOneGrant() {
-    Stepped.fill(other, 1000);
+    SteppedExecutor.fill(other, 1000);
     runDry();
 
     int run = 0;

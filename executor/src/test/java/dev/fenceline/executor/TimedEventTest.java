@@ -12,6 +12,8 @@ import dev.fenceline.device.clock.ModelClock;
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.device.sed.Output;
 import dev.fenceline.device.sed.SedDevice;
+import dev.fenceline.executor.rig.SteppedDevice;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -105,7 +107,7 @@ class TimedEventTest {
 
   @Test
   void timestampsKeepToTheWindowAndDoNotWidenIt() {
-    Stepped stepped = new Stepped(1, Trait.IN_ORDER);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1, Trait.IN_ORDER);
     SoftwareQueue<String> queue = stepped.executor.newQueue("timed");
     List<TimedEvent> events = Stream.generate(queue::recordTimed).limit(50).toList();
     stepped.dispatch();
@@ -120,7 +122,7 @@ class TimedEventTest {
 
   @Test
   void aDeviceThatForgetsTheStampIsTold() {
-    Stepped stepped = new Stepped(1, Trait.IN_ORDER);
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1, Trait.IN_ORDER);
     stepped.executor.newQueue("timed").recordTimed();
     stepped.dispatch();
 
@@ -131,7 +133,7 @@ class TimedEventTest {
 
   @Test
   void aDeviceWithNoClockRefusesThemAndLosesNothing() {
-    ManualDevice device = new ManualDevice(1, Trait.IN_ORDER);
+    SteppedDevice<String> device = SteppedDevice.ofLabels(1, Trait.IN_ORDER);
     device.clock = null;
     SoftwareQueue<String> queue = rig.build(rig.builder(device)).newQueue("timed");
 
@@ -210,7 +212,7 @@ class TimedEventTest {
 
   @Test
   void samplingKeepsToItsTimeoutBehindAStuckCommand() throws Exception {
-    ManualDevice device = new ManualDevice(1, Trait.IN_ORDER);
+    SteppedDevice<String> device = SteppedDevice.ofLabels(1, Trait.IN_ORDER);
     SoftwareQueue<String> queue = rig.build(rig.builder(device)).newQueue("clock");
     Correlation correlation = Correlation.of(device.clock);
     correlation.add(-FAR, device.clock.at(0), FAR);
@@ -227,7 +229,7 @@ class TimedEventTest {
 
   @Test
   void slowSamplesStillRefuteAClockAtTheWrongRate() throws Exception {
-    ManualDevice device = new ManualDevice(1, Trait.IN_ORDER);
+    SteppedDevice<String> device = SteppedDevice.ofLabels(1, Trait.IN_ORDER);
     SoftwareQueue<String> queue = rig.build(rig.builder(device)).newQueue("clock");
     Call sampling = Call.start("sampler", () -> queue.correlate(Duration.ofDays(1), Duration.ZERO));
     Rig.until(() -> !device.queues.get(0).batches.isEmpty());

@@ -13,6 +13,7 @@ import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.device.sed.Output;
 import dev.fenceline.device.sed.SedDevice;
 import dev.fenceline.executor.Picture.Shape;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
@@ -163,7 +164,8 @@ class TraceTest {
 
   @Test
   void aDeviceWhoseClockStepsIsDrawnAsTheHostSawIt() throws Exception {
-    Stepped stepped = new Stepped(builder -> builder.trace(trace), 1, Trait.IN_ORDER);
+    SteppedExecutor<String> stepped =
+        SteppedExecutor.ofLabels(builder -> builder.trace(trace), 1, Trait.IN_ORDER);
     SoftwareQueue<String> queue = stepped.executor.newQueue("work");
     for (long time : new long[] {1L << 50, 0}) {
       queue.enqueue("command");
@@ -216,8 +218,8 @@ class TraceTest {
   void itCountsWhatDoesNotFitAndCanStartAgain() throws Exception {
     Trace small = Trace.withCapacity(10);
     SoftwareQueue<String> queue =
-        new Stepped(builder -> builder.trace(small), 1).executor.newQueue("work");
-    Stepped.fill(queue, 25);
+        SteppedExecutor.ofLabels(builder -> builder.trace(small), 1).executor.newQueue("work");
+    SteppedExecutor.fill(queue, 25);
 
     Picture full = new Picture(small);
     assertThat(full.in("queue work")).hasSize(10);
@@ -234,10 +236,14 @@ class TraceTest {
   @Test
   void everyRecordOfManyThreadsIsKeptOrCountedThoughItIsReadMeanwhile() throws Exception {
     Trace small = Trace.withCapacity(5000);
-    WorkExecutor<String> executor = new Stepped(builder -> builder.trace(small), 1).executor;
+    WorkExecutor<String> executor =
+        SteppedExecutor.ofLabels(builder -> builder.trace(small), 1).executor;
     List<Call> producers =
         IntStream.range(0, 4)
-            .mapToObj(i -> Call.start("other", () -> Stepped.fill(executor.newQueue("work"), 2000)))
+            .mapToObj(
+                i ->
+                    Call.start(
+                        "other", () -> SteppedExecutor.fill(executor.newQueue("work"), 2000)))
             .toList();
 
     assertThat(new Picture(small).shapes.size()).isLessThanOrEqualTo(5001);
@@ -349,10 +355,11 @@ class TraceTest {
   @Test
   void aFullTraceEndsForAllThreadsAtOnce() throws Exception {
     Trace small = Trace.withCapacity(100);
-    WorkExecutor<String> executor = new Stepped(builder -> builder.trace(small), 1).executor;
+    WorkExecutor<String> executor =
+        SteppedExecutor.ofLabels(builder -> builder.trace(small), 1).executor;
     SoftwareQueue<String> quiet = executor.newQueue("quiet");
-    Stepped.fill(quiet, 8);
-    Call.start("busy", () -> Stepped.fill(executor.newQueue("busy"), 200)).join();
+    SteppedExecutor.fill(quiet, 8);
+    Call.start("busy", () -> SteppedExecutor.fill(executor.newQueue("busy"), 200)).join();
 
     quiet.enqueue("late");
 
@@ -377,7 +384,7 @@ class TraceTest {
     com.sun.management.ThreadMXBean threads =
         (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     SoftwareQueue<String> queue =
-        new Stepped(builder -> builder.trace(trace), 1)
+        SteppedExecutor.ofLabels(builder -> builder.trace(trace), 1)
             .executor
             .queue("work")
             .recordLatencies(Duration.ofNanos(10))

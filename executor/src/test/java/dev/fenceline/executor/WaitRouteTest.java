@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Signal;
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Tag;
@@ -17,21 +18,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WaitRouteTest {
   @RegisterExtension final Rig rig = new Rig();
 
-  private final Stepped stepped =
-      new Stepped(2, Trait.IN_ORDER, Trait.DEVICE_WAITS, Trait.CAN_SKIP);
+  private final SteppedExecutor<String> stepped =
+      SteppedExecutor.ofLabels(2, Trait.IN_ORDER, Trait.DEVICE_WAITS, Trait.CAN_SKIP);
   private final SoftwareQueue<String> source = stepped.executor.newQueue("source", 0);
 
   @Test
   void anExclusiveQueuesWaitGoesToTheDeviceOnlyAfterItsSignal() {
     SoftwareQueue<String> target = stepped.executor.queue("target").exclusive().open();
-    Stepped.fill(source, 3);
+    SteppedExecutor.fill(source, 3);
     target.waitFor(source.record());
     target.enqueue("target");
-    Stepped.fill(source, 1);
+    SteppedExecutor.fill(source, 1);
     stepped.dispatch();
     assertThat(stepped.hardware(1).batches).isEmpty();
 
-    stepped.hardware(1).onOffer = () -> assertThat(stepped.hardware(0).flushed).isTrue();
+    stepped.hardware(1).onOffer = () -> assertThat(stepped.hardware(0).isFlushed()).isTrue();
     stepped.runNext(1_000_000);
     assertThat(stepped.hardware(1).batches)
         .map(Batch::awaited)
@@ -70,7 +71,7 @@ class WaitRouteTest {
 
   @Test
   void aDeviceThatCannotSkipGetsNoDependantEarly() {
-    Stepped plain = new Stepped(1, Trait.IN_ORDER);
+    SteppedExecutor<String> plain = SteppedExecutor.ofLabels(1, Trait.IN_ORDER);
     SoftwareQueue<String> first = plain.executor.newQueue("first");
     SoftwareQueue<String> second = plain.executor.newQueue("second");
     first.enqueue("source");

@@ -7,6 +7,7 @@ import dev.fenceline.device.Trait;
 import dev.fenceline.executor.core.CoreInternals;
 import dev.fenceline.executor.core.Entry;
 import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ class WatchdogTest {
   @RegisterExtension final Rig rig = new Rig();
   private final List<StallException> stalls = new ArrayList<>();
   private final Timeline timeline = Timeline.create("t");
-  private Stepped stepped;
+  private SteppedExecutor<String> stepped;
   private SoftwareQueue<String> queue;
   private Batch<String> stuck;
 
@@ -63,9 +64,9 @@ class WatchdogTest {
   void aBatchThatKeepsMovingIsNoStallHoweverLongItTakes() {
     start(Watchdog.reportAfter(DEADLINE));
     stepped.device.runsOnHost = true;
-    Stepped.fill(queue, 3000);
+    SteppedExecutor.fill(queue, 3000);
     stepped.runAll(1);
-    Stepped.fill(queue, 10);
+    SteppedExecutor.fill(queue, 10);
     stepped.executor.newQueue("neighbour", 0).enqueue("next");
     stepped.dispatch();
     Batch<String> batch =
@@ -113,7 +114,7 @@ class WatchdogTest {
   @Test
   void aCycleIsPrintedOnceEvenAcrossExecutors() {
     start(Watchdog.reportAfter(DEADLINE));
-    SoftwareQueue<String> foreign = new Stepped(1).executor.newQueue("foreign");
+    SoftwareQueue<String> foreign = SteppedExecutor.ofLabels(1).executor.newQueue("foreign");
     SoftwareQueue<String> last = stepped.executor.newQueue("last");
     queue.waitFor(timeline.at(1));
     foreign.waitFor(queue.record());
@@ -179,9 +180,9 @@ class WatchdogTest {
   @Test
   void aWaitForAnotherExecutorIsAStallOnlyOnceThatStandsStill() {
     start(Watchdog.reportAfter(DEADLINE));
-    Stepped elsewhere = new Stepped(1);
+    SteppedExecutor<String> elsewhere = SteppedExecutor.ofLabels(1);
     SoftwareQueue<String> foreign = elsewhere.executor.newQueue("foreign");
-    Stepped.fill(foreign, 10);
+    SteppedExecutor.fill(foreign, 10);
     queue.waitFor(foreign.record());
     elsewhere.dispatch();
     for (int i = 0; i < 4; i++) {
@@ -294,7 +295,7 @@ class WatchdogTest {
   @Test
   void aTimelineThatRisesIsNoStallEvenBehindAnotherExecutor() {
     start(Watchdog.reportAfter(DEADLINE));
-    SoftwareQueue<String> foreign = new Stepped(1).executor.newQueue("foreign");
+    SoftwareQueue<String> foreign = SteppedExecutor.ofLabels(1).executor.newQueue("foreign");
     foreign.waitFor(timeline.at(10));
     queue.waitFor(timeline.at(10));
     stepped.executor.newQueue("downstream").waitFor(foreign.record());
@@ -368,10 +369,10 @@ class WatchdogTest {
   @Test
   void aDeviceThatTakesCommandsAheadGetsThemOneAtATime() {
     start(Watchdog.reportAfter(DEADLINE));
-    Stepped.fill(queue, 3000);
+    SteppedExecutor.fill(queue, 3000);
     stepped.runAll(1);
 
-    Stepped.fill(queue, 10);
+    SteppedExecutor.fill(queue, 10);
     stepped.dispatch();
 
     assertThat(stepped.hardware(0).batches)
@@ -381,7 +382,7 @@ class WatchdogTest {
 
   private void start(Watchdog watchdog) {
     stepped =
-        new Stepped(
+        SteppedExecutor.ofLabels(
             options -> options.watchdog(watchdog.onStall(stalls::add)),
             2,
             Trait.IN_ORDER,

@@ -5,9 +5,9 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -23,7 +23,7 @@ import org.openjdk.jcstress.infra.results.LLL_Result;
 @State
 public class CancelAgainstRun {
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
   private final Event event;
   private int ran;
@@ -44,7 +44,7 @@ public class CancelAgainstRun {
   public void device() {
     duel.lineUp();
     Duel.pauseUpTo(Duel.AN_EXCEPTION);
-    rig.hardware(0).runNext();
+    rig.hardware(0).tryRunNext();
   }
 
   @Arbiter

@@ -1,8 +1,8 @@
 package dev.fenceline.stress;
 
 import dev.fenceline.executor.CommandFailedException;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Spin;
@@ -39,8 +39,8 @@ final class Duel implements Parker {
   /** Set by the other actor as it ends, after any unpark of its own. */
   private volatile boolean alone;
 
-  SteppedExecutor stepped(DeviceKind kind, int hardwareQueues) {
-    return SteppedExecutor.of(kind, hardwareQueues, this);
+  SteppedExecutor<Runnable> stepped(DeviceKind kind, int hardwareQueues) {
+    return SteppedExecutor.ofTasks(kind, hardwareQueues, this);
   }
 
   /**

@@ -1,13 +1,13 @@
 package dev.fenceline.stress;
 
-import static dev.fenceline.proofs.SteppedSed.inCycle;
+import static dev.fenceline.executor.rig.SteppedSed.inCycle;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import dev.fenceline.device.sed.Output;
 import dev.fenceline.executor.ErrorPolicy;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.SteppedSed;
+import dev.fenceline.executor.rig.SteppedSed;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;

@@ -6,8 +6,8 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 import dev.fenceline.device.Batch;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.ArrayDeque;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -23,7 +23,7 @@ import org.openjdk.jcstress.infra.results.ZI_Result;
 @State
 public class FenceIsNeverEarly {
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.TIMED, 1);
+  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.TIMED, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 2);
   private final ArrayDeque<Batch<Runnable>> begun = new ArrayDeque<>(2);
   private int finished;
@@ -32,7 +32,7 @@ public class FenceIsNeverEarly {
     for (int i = 0; i < 2; i++) {
       queue.enqueue(() -> {});
       rig.answerSignals();
-      begun.push(rig.hardware(0).runWithoutCompleting());
+      begun.push(rig.hardware(0).begin());
     }
   }
 

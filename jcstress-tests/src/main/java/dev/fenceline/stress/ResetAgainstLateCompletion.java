@@ -6,9 +6,9 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 import dev.fenceline.device.Batch;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -24,7 +24,7 @@ import org.openjdk.jcstress.infra.results.LLL_Result;
 public class ResetAgainstLateCompletion {
 
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.TIMED, 1);
+  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.TIMED, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private final Batch<Runnable> late;
   private final Event older;
@@ -37,8 +37,8 @@ public class ResetAgainstLateCompletion {
     older = queue.record();
     queue.handOver();
     rig.answerSignals();
-    late = rig.hardware(0).runWithoutCompleting();
-    rig.hardware(0).runNext();
+    late = rig.hardware(0).begin();
+    rig.hardware(0).tryRunNext();
   }
 
   @Actor

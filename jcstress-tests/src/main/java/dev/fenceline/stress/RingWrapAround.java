@@ -4,9 +4,10 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedDevice;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.SteppedDevice;
+import dev.fenceline.executor.rig.SteppedExecutor;
+import java.util.function.UnaryOperator;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -24,8 +25,12 @@ import org.openjdk.jcstress.infra.results.II_Result;
 @State
 public class RingWrapAround {
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig =
-      new SteppedExecutor(new SteppedDevice(DeviceKind.INLINE, 1, 4), duel, (1L << 32) - 3);
+  private final SteppedExecutor<Runnable> rig =
+      new SteppedExecutor<>(
+          UnaryOperator.identity(),
+          SteppedDevice.ofTasks(DeviceKind.INLINE, 1, 4),
+          duel,
+          (1L << 32) - 3);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 2);
   private int digits;
 

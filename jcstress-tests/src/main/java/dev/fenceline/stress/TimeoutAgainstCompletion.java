@@ -5,9 +5,9 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
@@ -26,7 +26,7 @@ public class TimeoutAgainstCompletion {
   private static final Duration TIMEOUT = Duration.ofDays(1); // The parker ends it at once.
 
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
   private int output;
 
@@ -42,7 +42,7 @@ public class TimeoutAgainstCompletion {
 
   @Actor
   public void device() {
-    duel.actAndLeave(rig.hardware(0)::runNext);
+    duel.actAndLeave(rig.hardware(0)::tryRunNext);
   }
 
   @Arbiter

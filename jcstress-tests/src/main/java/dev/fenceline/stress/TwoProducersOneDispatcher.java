@@ -6,7 +6,7 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 import dev.fenceline.device.sed.Output;
 import dev.fenceline.executor.ErrorPolicy;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.SteppedSed;
+import dev.fenceline.executor.rig.SteppedSed;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;

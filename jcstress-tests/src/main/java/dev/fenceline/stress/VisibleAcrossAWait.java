@@ -4,8 +4,8 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -21,7 +21,7 @@ import org.openjdk.jcstress.infra.results.ZI_Result;
 @State
 public class VisibleAcrossAWait {
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.INLINE, 2);
+  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 2);
   private int written;
   private int seen = -1;
 
@@ -37,7 +37,7 @@ public class VisibleAcrossAWait {
   @Actor
   public void sourceDevice() {
     duel.lineUp();
-    rig.hardware(0).runNext();
+    rig.hardware(0).tryRunNext();
   }
 
   @Actor

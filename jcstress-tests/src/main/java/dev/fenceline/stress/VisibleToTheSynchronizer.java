@@ -4,8 +4,8 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
@@ -21,7 +21,7 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @State
 public class VisibleToTheSynchronizer {
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
   private int output;
 

@@ -7,8 +7,8 @@ import dev.fenceline.device.Batch;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -23,7 +23,7 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @State
 public class WaiterWakeUp {
   private final Duel duel = new Duel();
-  private final SteppedExecutor rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
   private final Event event;
   private final Batch<Runnable> batch;
@@ -32,7 +32,7 @@ public class WaiterWakeUp {
     queue.enqueue(() -> {});
     event = queue.record();
     rig.dispatch(0);
-    batch = rig.hardware(0).runWithoutCompleting();
+    batch = rig.hardware(0).begin();
   }
 
   @Actor

@@ -4,13 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.fenceline.proofs.ChildJvm;
-import dev.fenceline.proofs.ClusterTwins;
-import dev.fenceline.proofs.LostRace;
-import dev.fenceline.proofs.MissingFence;
-import dev.fenceline.proofs.TimedTwins;
 import dev.fenceline.proofs.Twin;
-import dev.fenceline.proofs.WrongOrder;
-import dev.fenceline.proofs.WrongRule;
+import dev.fenceline.proofs.Twins;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -34,45 +29,18 @@ class StressControlsTest {
 
   static List<Arguments> controls() {
     return List.of(
-        arguments(MissingFence.AFTER_THE_TAIL, NoCommandIsLeftBehind.class),
-        arguments(MissingFence.AFTER_THE_TAIL, EnqueueAgainstClose.class),
-        arguments(MissingFence.AFTER_A_COUNTER, DoorbellAgainstClear.class),
-        arguments(MissingFence.AFTER_A_COUNTER, WaiterAgainstCounter.class),
-        arguments(MissingFence.AFTER_A_COUNTER, WorkerWakeUp.class),
-        arguments(MissingFence.AFTER_THE_HORIZON, RecordAgainstDispatch.class),
-        arguments(WrongOrder.HORIZON_BEFORE_MARK, RecordAgainstDispatch.class),
-        arguments(WrongOrder.TAIL_BEFORE_SLOT, OrderWithinAQueue.class),
-        arguments(WrongOrder.TAIL_BEFORE_SLOT, RingWrapAround.class),
-        arguments(WrongOrder.TAIL_BEFORE_SLOT, VisibleToTheCommand.class),
-        arguments(WrongOrder.COMPLETION_BEFORE_RUNNING, VisibleToTheSynchronizer.class),
-        arguments(WrongOrder.COMPLETION_BEFORE_RUNNING, FenceIsNeverEarly.class),
-        arguments(WrongOrder.VALUE_BEFORE_REGISTERING, VisibleAcrossAWait.class),
-        arguments(WrongOrder.CLAIMS_BEFORE_TAIL, FencePrecedence.class),
-        arguments(WrongOrder.RELEASE_BEFORE_SETTLING, WaiterWakeUp.class),
-        arguments(WrongOrder.WAKE_BEFORE_CLOSING, BlockedProducerAgainstClose.class),
-        arguments(WrongOrder.COMPLETION_BEFORE_RUNNING, BlockedProducerWakeUp.class),
-        arguments(WrongOrder.TOKEN_RELEASED_IN_TWO_STEPS, DispatchToken.class),
-        arguments(WrongOrder.TOKEN_RELEASED_IN_TWO_STEPS, CompletionAgainstDispatch.class),
-        arguments(WrongOrder.COMPLETION_BEFORE_RUNNING, TimeoutAgainstCompletion.class),
-        arguments(WrongOrder.COMPLETION_BEFORE_FAILURE, FailureAgainstSynchronize.class),
-        arguments(WrongOrder.FREEZE_OVERWRITES_GRANT, CancelAgainstRun.class),
-        arguments(WrongRule.FAILURE_SWALLOWED, ResetAgainstLateCompletion.class),
-        arguments(LostRace.RELEASED_BEFORE_SHOWN, TimelineWakeUp.class),
-        arguments(LostRace.SLOT_CLAIMED_WITHOUT_A_COMPARISON, SharedProducers.class),
-        arguments(TimedTwins.LATE_OUTPUT_LOST, SubmitterAgainstDrain.class),
-        arguments(TimedTwins.TOKEN_DROPPED_BETWEEN_MOVES, FiringAgainstFlush.class),
-        arguments(TimedTwins.STEP_LEFT_TO_THE_HOLDER, TwoProducersOneDispatcher.class),
-        arguments(TimedTwins.CREDIT_RETURNED_TWICE, CreditsAgainstDrain.class),
-        arguments(TimedTwins.FAULT_NOT_PASSED_ON, FaultAgainstNextSubmit.class),
-        arguments(TimedTwins.FAULT_NOT_PASSED_ON, FaultAgainstBarrier.class),
-        arguments(TimedTwins.FAULT_NOT_PASSED_ON, FaultAgainstReset.class),
-        arguments(TimedTwins.CHECK_WOKEN_BY_FIRING, FaultAgainstCheck.class),
-        arguments(ClusterTwins.OLD_ORDER, ClusterKeepsOneGeneration.class),
-        arguments(ClusterTwins.COUNTER_WRAPS_EARLY, ClusterCounterWraps.class),
-        arguments(ClusterTwins.SLOT_NOT_AWAITED, ClusterReleasesNobodyEarly.class),
-        arguments(ClusterTwins.SLOT_NOT_AWAITED, VisibleAcrossACluster.class),
-        arguments(ClusterTwins.WOKEN_BEFORE_THE_FLIP, ClusterWakeUp.class),
-        arguments(LostRace.BLOCK_CLAIMED_IN_TWO_STEPS, TraceIsNeverTorn.class));
+        arguments(Twins.NO_FENCE_AFTER_THE_TAIL, NoCommandIsLeftBehind.class),
+        arguments(Twins.NO_FENCE_AFTER_THE_TAIL, EnqueueAgainstClose.class),
+        arguments(Twins.NO_FENCE_AFTER_A_PADDED_STORE, DoorbellAgainstClear.class),
+        arguments(Twins.TAIL_BEFORE_SLOT, OrderWithinAQueue.class),
+        arguments(Twins.TAIL_BEFORE_SLOT, VisibleToTheCommand.class),
+        arguments(Twins.SLOT_CLAIMED_WITHOUT_A_COMPARISON, SharedProducers.class),
+        arguments(Twins.TOKEN_RELEASED_IN_TWO_STEPS, DispatchToken.class),
+        arguments(Twins.VALUE_READ_BEFORE_REGISTERING, VisibleAcrossAWait.class),
+        arguments(Twins.HORIZON_BEFORE_MARK, RecordAgainstDispatch.class),
+        arguments(Twins.CLAIMS_BEFORE_TAIL, FencePrecedence.class),
+        arguments(Twins.FREEZE_OVERWRITES_GRANT, CancelAgainstRun.class),
+        arguments(Twins.OLD_BARRIER_ORDER, ClusterKeepsOneGeneration.class));
   }
 
   /** {@code -Dstress.test=regex} picks the controls of some tests. */

@@ -3,7 +3,9 @@ package dev.fenceline.stress;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.proofs.ChildJvm;
-import dev.fenceline.proofs.WrongRule;
+import dev.fenceline.proofs.Edit;
+import dev.fenceline.proofs.Twin;
+import dev.fenceline.proofs.Twins;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
@@ -20,12 +22,17 @@ class StressRunTest {
   @Test
   void aForbiddenOutcomeFailsTheRun() throws Exception {
     assertFails(
-        WrongRule.FAILURE_SWALLOWED.compileInto(folder), "2", "Observed forbidden state: RETURNED");
+        Twins.FAILURE_SWALLOWED.compileInto(folder), "2", "Observed forbidden state: RETURNED");
   }
 
   @Test
   void anErrorFailsTheRun() throws Exception {
-    assertFails(WrongRule.ENQUEUE_THROWS.compileInto(folder), "2", "command is null");
+    Twin throwing =
+        new Twin(
+            "every enqueue throws",
+            new Edit("SoleProducer", "requireNonNull($command,", "requireNonNull(null,"));
+
+    assertFails(throwing.compileInto(folder), "2", "command is null");
   }
 
   @Test

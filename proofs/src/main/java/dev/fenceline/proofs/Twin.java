@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
@@ -19,8 +20,7 @@ import javax.tools.ToolProvider;
  * the real class, and the very test that passes the real class must catch it.
  */
 public record Twin(String name, List<Edit> edits) {
-  private static final List<String> SHIPPED_MODULES =
-      List.of("queues", "device-model", "executor", "device-opencl");
+  private static final List<String> SHIPPED_MODULES = List.of("queues", "device-model", "executor");
 
   public Twin(String name, Edit... edits) {
     this(name, List.of(edits));
@@ -30,10 +30,17 @@ public record Twin(String name, List<Edit> edits) {
    * Compiles the twin into an empty folder. Returns a JVM that loads it in place of the original.
    */
   public ChildJvm compileInto(Path folder) throws IOException {
+    return compileInto(folder, UnaryOperator.identity());
+  }
+
+  /** The same, from shipped sources that have first been through a refactoring. */
+  ChildJvm compileInto(Path folder, UnaryOperator<String> refactoring) throws IOException {
     Map<String, String> sources = new TreeMap<>();
     for (Edit edit : edits) {
       String source = sources.get(edit.className());
-      sources.put(edit.className(), edit.applyTo(source != null ? source : read(edit.className())));
+      sources.put(
+          edit.className(),
+          edit.applyTo(source != null ? source : refactoring.apply(read(edit.className()))));
     }
     List<String> arguments =
         new ArrayList<>(

@@ -18,17 +18,8 @@ class TwinTest {
 
   static List<Object> twins() throws IllegalAccessException {
     List<Object> twins = new ArrayList<>();
-    for (Class<?> catalogue :
-        List.of(
-            MissingFence.class,
-            WrongOrder.class,
-            WrongRule.class,
-            LostRace.class,
-            TimedTwins.class,
-            ClusterTwins.class)) {
-      for (Field field : catalogue.getFields()) {
-        twins.add(field.get(null));
-      }
+    for (Field field : Twins.class.getFields()) {
+      twins.add(field.get(null));
     }
     return twins;
   }
@@ -36,8 +27,9 @@ class TwinTest {
   /** Some twins run only in the stress profile, and must not go stale between its runs. */
   @ParameterizedTest
   @MethodSource("twins")
-  void everyTwinStillFitsTheShippedSource(Twin twin) throws IOException {
-    twin.compileInto(folder);
+  void everyTwinFitsTheShippedSourceWhateverItsLocalVariablesAreCalled(Twin twin)
+      throws IOException {
+    twin.compileInto(folder, LocalRenamer::renameAll);
 
     for (Edit edit : twin.edits()) {
       assertThat(folder).isDirectoryRecursivelyContaining("glob:**/" + edit.className() + ".class");
@@ -51,5 +43,15 @@ class TwinTest {
     assertThatIllegalStateException()
         .isThrownBy(() -> stale.compileInto(folder))
         .withMessageContainingAll("Token", "no such text", "0 times");
+  }
+
+  @Test
+  void soIsOneThatNamesALocalVariableWhichHasBeenRenamed() throws IOException {
+    Twin brittle = new Twin("brittle", new Edit("Seal", "return seen;", "return 0;"));
+    brittle.compileInto(folder);
+
+    assertThatIllegalStateException()
+        .isThrownBy(() -> brittle.compileInto(folder, LocalRenamer::renameAll))
+        .withMessageContaining("0 times");
   }
 }

@@ -2,6 +2,7 @@ package dev.fenceline.device.opencl;
 
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Host;
+import dev.fenceline.queues.Lifetime;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

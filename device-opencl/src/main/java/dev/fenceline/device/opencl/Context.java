@@ -1,5 +1,6 @@
 package dev.fenceline.device.opencl;
 
+import dev.fenceline.queues.Lifetime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

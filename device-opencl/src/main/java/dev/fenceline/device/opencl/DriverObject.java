@@ -1,5 +1,6 @@
 package dev.fenceline.device.opencl;
 
+import dev.fenceline.queues.Lifetime;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 

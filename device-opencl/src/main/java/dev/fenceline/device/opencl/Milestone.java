@@ -1,5 +1,7 @@
 package dev.fenceline.device.opencl;
 
+import dev.fenceline.queues.Lifetime;
+
 /**
  * The last event of a batch, for other hardware queues to wait on. Their workers hold it, so that
  * its poller cannot release it under them.

@@ -4,14 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.ArrayList;
 import java.util.List;
 
 /** G10: under an abort each accepted command runs or is returned, and never both. */
 final class AbortAgainstEnqueueAndTheDevice extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private final List<String> accepted = new ArrayList<>(List.of("before"));
   private final Event event;
@@ -24,14 +25,14 @@ final class AbortAgainstEnqueueAndTheDevice extends Race {
   }
 
   @Override
-  boolean firstActorSetsTheScene() {
+  public boolean firstActorSetsTheScene() {
     return true;
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(
-        this::enqueue, () -> returned = rig.executor.abort(), () -> rig.hardware(0).runNext());
+        this::enqueue, () -> returned = rig.executor.abort(), () -> rig.hardware(0).tryRunNext());
   }
 
   private void enqueue() {
@@ -44,7 +45,7 @@ final class AbortAgainstEnqueueAndTheDevice extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(event.isComplete()).isTrue();
     rig.runDry();
     assertThat(queue.record().settled().isComplete()).isTrue();

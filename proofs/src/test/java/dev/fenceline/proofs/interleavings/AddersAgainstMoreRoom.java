@@ -2,6 +2,7 @@ package dev.fenceline.proofs.interleavings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.executor.rig.Race;
 import dev.fenceline.queues.Inbox;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,7 @@ final class AddersAgainstMoreRoom extends Race {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(
         () -> inbox.add(FIRST_SIZE - 1), this::addOneMore, () -> inbox.add(inbox.poll()));
   }
@@ -32,7 +33,7 @@ final class AddersAgainstMoreRoom extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     Stream.generate(inbox::poll).takeWhile(Objects::nonNull).forEach(taken::add);
     assertThat(taken)
         .containsExactlyInAnyOrderElementsOf(IntStream.rangeClosed(0, FIRST_SIZE).boxed().toList());

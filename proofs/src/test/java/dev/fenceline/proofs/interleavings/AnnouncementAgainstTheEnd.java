@@ -3,17 +3,18 @@ package dev.fenceline.proofs.interleavings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /** G8: a queue that ends while its producer announces it leaves the executor, once. */
 final class AnnouncementAgainstTheEnd extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 2);
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(
         () -> isAccepted(() -> queue.enqueue(journal.step("skipped"))), this::cancelAndClose);
   }
@@ -24,7 +25,7 @@ final class AnnouncementAgainstTheEnd extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(journal.ran).isEmpty();
     assertThat(rig.engine.queues()).isEmpty();

@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.executor.ErrorPolicy;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.List;
 
@@ -15,7 +16,7 @@ import java.util.List;
  * G7: a failure that comes as a barrier throws is counted by that barrier or thrown by the next.
  */
 final class BarrierAgainstALaterFailure extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").errorPolicy(ErrorPolicy.failAtBarrier()).capacity(4).open();
   private final Event first;
@@ -26,16 +27,16 @@ final class BarrierAgainstALaterFailure extends Race {
     first = queue.record();
     queue.enqueue(journal.failing("second"));
     rig.dispatch(0);
-    rig.hardware(0).runNext();
+    rig.hardware(0).tryRunNext();
   }
 
   @Override
-  List<Act> actors() {
-    return List.of(() -> rig.hardware(0).runNext(), () -> reported = failuresAt(first));
+  public List<Act> actors() {
+    return List.of(() -> rig.hardware(0).tryRunNext(), () -> reported = failuresAt(first));
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(reported + failuresAt(queue.record())).isEqualTo(2);
     assertThat(Status.of(first)).isEqualTo(Status.FAILED);

@@ -3,11 +3,12 @@ package dev.fenceline.proofs.interleavings;
 import dev.fenceline.device.Device;
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.device.rig.PermitParker;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.WorkExecutor;
 import dev.fenceline.executor.lifecycle.Engine;
 import dev.fenceline.executor.lifecycle.Settings;
-import dev.fenceline.proofs.PermitParker;
+import dev.fenceline.executor.rig.Race;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -40,14 +41,14 @@ abstract class BlockingRace extends Race {
   }
 
   @Override
-  void begin() {
+  public void begin() {
     acting.set(actors().size());
     parker.expect(acting.get() + services.size());
     services.forEach(HeldThread::release);
   }
 
   @Override
-  void act(Act actor) throws Exception {
+  public void act(Act actor) throws Exception {
     try {
       actor.run();
     } finally {
@@ -59,7 +60,7 @@ abstract class BlockingRace extends Race {
   }
 
   @Override
-  void end() {}
+  public void end() {}
 
   private void verifyAtRest() throws InterruptedException {
     parker.awaitRest();

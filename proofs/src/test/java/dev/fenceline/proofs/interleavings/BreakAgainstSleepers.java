@@ -17,7 +17,7 @@ final class BreakAgainstSleepers extends BlockingRace {
   private final Runnable refused = journal.step("refused");
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(absent::close, () -> pass(first), () -> pass(second));
   }
 
@@ -30,7 +30,7 @@ final class BreakAgainstSleepers extends BlockingRace {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(journal.ran).containsExactly("refused", "refused");
   }
 }

@@ -4,15 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** G7: a callback that a cancel races with runs before its event settles, or never. */
 final class CallbackAgainstCancel extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private final Runnable handedOver;
   private final Event covering;
@@ -26,7 +27,7 @@ final class CallbackAgainstCancel extends Race {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(handedOver::run, queue::cancel);
   }
 
@@ -35,7 +36,7 @@ final class CallbackAgainstCancel extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.answerSignals();
     assertThat(seenByCallback).isIn(null, Status.PENDING);
     assertThat(Status.of(covering))

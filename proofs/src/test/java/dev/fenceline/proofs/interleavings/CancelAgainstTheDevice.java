@@ -4,14 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /** G7: under a cancel each command runs or is counted as skipped, and no outcome ever changes. */
 final class CancelAgainstTheDevice extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private final Event afterCommand;
   private final Event afterWait;
@@ -26,13 +27,13 @@ final class CancelAgainstTheDevice extends Race {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(
-        () -> rig.hardware(0).runNext(), () -> seen = Status.of(afterWait), queue::cancel);
+        () -> rig.hardware(0).tryRunNext(), () -> seen = Status.of(afterWait), queue::cancel);
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(journal.ran.size() + queue.stats().skipped()).isOne();
     assertThat(Status.of(afterCommand))

@@ -1,5 +1,6 @@
 package dev.fenceline.proofs.interleavings;
 
+import dev.fenceline.executor.rig.Race;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,14 +1,15 @@
 package dev.fenceline.proofs.interleavings;
 
-import static dev.fenceline.proofs.SteppedSed.inCycle;
+import static dev.fenceline.executor.rig.SteppedSed.inCycle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.sed.Output;
 import dev.fenceline.executor.ErrorPolicy;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedSed;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedSed;
 import dev.fenceline.queues.SystemParker;
 import java.time.Duration;
 import java.util.List;
@@ -30,12 +31,12 @@ final class CheckAgainstAnEarlierFault extends Race {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(() -> reported = check(), () -> rig.device.advanceTo(8));
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(reported + check()).isEqualTo(3);
     assertThat(Status.of(colliding)).isEqualTo(Status.FAILED);
   }

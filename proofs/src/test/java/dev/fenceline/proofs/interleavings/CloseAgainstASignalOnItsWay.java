@@ -7,15 +7,16 @@ import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
 import dev.fenceline.executor.monitor.WatchInternals;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /** G10: a close does not take a wait for stranded while another executor is giving its signal. */
 final class CloseAgainstASignalOnItsWay extends Race {
-  private final SteppedExecutor upstream = stepped(DeviceKind.INLINE, 1);
-  private final SteppedExecutor downstream = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> upstream = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> downstream = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> closing = downstream.open("closing", 0, 4);
   private final Batch<Runnable> batch;
   private boolean seenAtRest;
@@ -26,20 +27,20 @@ final class CloseAgainstASignalOnItsWay extends Race {
     signaller.enqueue(journal.step("command"));
     signaller.signal(timeline, 1);
     upstream.dispatch(0);
-    batch = upstream.hardware(0).runWithoutCompleting();
+    batch = upstream.hardware(0).begin();
     closing.waitFor(timeline.at(1));
     closing.closeAsync();
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(
         () -> seenAtRest = WatchInternals.isAtRest(ExecutorInternals.stateOf(closing)),
         batch::completed);
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(seenAtRest).isFalse();
     assertThat(Status.of(closing.record())).isEqualTo(Status.SUCCEEDED);
   }

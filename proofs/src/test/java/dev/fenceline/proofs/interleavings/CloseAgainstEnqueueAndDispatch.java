@@ -5,16 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /**
  * G10: an enqueue that races with a close either throws or runs, and the close's event covers it.
  */
 final class CloseAgainstEnqueueAndDispatch extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private int accepted = 1;
   private Event closed;
@@ -24,12 +25,12 @@ final class CloseAgainstEnqueueAndDispatch extends Race {
   }
 
   @Override
-  boolean firstActorSetsTheScene() {
+  public boolean firstActorSetsTheScene() {
     return true;
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(this::enqueue, () -> closed = queue.closeAsync(), () -> rig.dispatch(0));
   }
 
@@ -43,7 +44,7 @@ final class CloseAgainstEnqueueAndDispatch extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(journal.ran).hasSize(accepted);
     assertThat(ExecutorInternals.positionOf(closed)).isEqualTo(accepted);

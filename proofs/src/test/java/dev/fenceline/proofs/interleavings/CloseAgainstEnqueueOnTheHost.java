@@ -14,7 +14,7 @@ final class CloseAgainstEnqueueOnTheHost extends BlockingRace {
   private int ranAtClose;
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(this::enqueue, this::close);
   }
 
@@ -33,7 +33,7 @@ final class CloseAgainstEnqueueOnTheHost extends BlockingRace {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(journal.ran).hasSize(accepted).hasSize(ranAtClose);
     assertThat(executor.lossCause()).isEmpty();
   }

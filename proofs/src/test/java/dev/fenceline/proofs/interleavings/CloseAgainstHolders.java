@@ -2,31 +2,36 @@ package dev.fenceline.proofs.interleavings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fenceline.device.opencl.OpenLifetime;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.queues.Lifetime;
 import java.util.List;
 
-/** An OpenCL object that is closed beside its users is freed once, and after every use. */
+/** An object that is closed beside its user is freed once, and after every use. */
 final class CloseAgainstHolders extends Race {
-  private final OpenLifetime lifetime = new OpenLifetime(journal.step("freed"));
+
+  private final Lifetime lifetime = new Lifetime(journal.step("freed"));
   private final Runnable use = journal.step("used");
+  private final Runnable lateUse = journal.step("used after its close");
 
   @Override
-  List<Act> actors() {
-    return List.of(this::useTwice, this::useTwice, this::closeAndUse);
-  }
-
-  private void useTwice() {
-    lifetime.tryUse(use);
-    lifetime.tryUse(use);
+  public List<Act> actors() {
+    return List.of(() -> tryUse(use), this::closeAndUse);
   }
 
   private void closeAndUse() {
     lifetime.close();
-    lifetime.tryUse(journal.step("used after its close"));
+    tryUse(lateUse);
+  }
+
+  private void tryUse(Runnable step) {
+    if (lifetime.tryHold()) {
+      step.run();
+      lifetime.drop();
+    }
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(journal.ran)
         .containsOnlyOnce("freed")
         .endsWith("freed")

@@ -14,7 +14,7 @@ final class ClusterFallsAsleep extends BlockingRace {
   private final Member second = barrier.join(1, 0);
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(() -> passTwiceAndLeave(first), () -> passTwiceAndLeave(second));
   }
 
@@ -27,7 +27,7 @@ final class ClusterFallsAsleep extends BlockingRace {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(journal.ran).containsExactly("round 0", "round 0", "round 1", "round 1");
   }
 }

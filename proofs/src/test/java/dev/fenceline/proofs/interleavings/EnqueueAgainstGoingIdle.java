@@ -3,13 +3,14 @@ package dev.fenceline.proofs.interleavings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /** G9: as the dispatcher stops watching one queue, a command arrives there and on an idle one. */
 final class EnqueueAgainstGoingIdle extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> watched = rig.open("watched", 0, 4);
   private final SoftwareQueue<Runnable> idle = rig.open("idle", 0, 4);
 
@@ -19,12 +20,12 @@ final class EnqueueAgainstGoingIdle extends Race {
   }
 
   @Override
-  boolean firstActorSetsTheScene() {
+  public boolean firstActorSetsTheScene() {
     return true;
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(
         () -> watched.enqueue(journal.step("watched")),
         () -> idle.enqueue(journal.step("idle")),
@@ -32,7 +33,7 @@ final class EnqueueAgainstGoingIdle extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(journal.ran).containsExactlyInAnyOrder("first", "watched", "idle");
   }

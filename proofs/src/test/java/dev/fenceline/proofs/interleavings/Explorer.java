@@ -4,7 +4,10 @@ import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.f
 
 import dev.fenceline.executor.event.Relay;
 import dev.fenceline.executor.failure.Log;
-import dev.fenceline.proofs.QuietLog;
+import dev.fenceline.executor.rig.Journal;
+import dev.fenceline.executor.rig.QuietLog;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,26 +46,26 @@ public final class Explorer {
 
   private Explorer() {}
 
-  /** Explores the one race with the given simple name. */
+  /** Explores the one race of the given class. */
   public static void main(String[] args) throws ReflectiveOperationException {
-    explore(
-        List.of(Class.forName(Race.class.getPackageName() + "." + args[0]).asSubclass(Race.class)));
+    Class<? extends Race> race = Class.forName(args[0]).asSubclass(Race.class);
+    explore(List.of(new Casting(race, false), new Casting(race, true)), SCHEDULES);
   }
 
   /**
    * Returns how many schedules each casting ran. The races must all be blocking, or none; in the
    * second case it is a failure if one thread ever waits for another.
    */
-  static Map<Casting, Integer> explore(List<Class<? extends Race>> races)
+  static Map<Casting, Integer> explore(List<Casting> castings, int budget)
       throws ReflectiveOperationException {
     QuietLog.install();
     COUNTS.clear();
     Stage.INSTRUMENTED.clear();
     ModelCheckingOptions options =
-        options().checkObstructionFreedom(!BlockingRace.class.isAssignableFrom(races.get(0)));
-    for (Class<? extends Race> race : races) {
-      options.addCustomScenario(scenario(new Casting(race, false)));
-      options.addCustomScenario(scenario(new Casting(race, true)));
+        options(budget)
+            .checkObstructionFreedom(!BlockingRace.class.isAssignableFrom(castings.get(0).type()));
+    for (Casting casting : castings) {
+      options.addCustomScenario(scenario(casting));
     }
     try {
       options.check(Stage.class); // All in one, since each check instruments the JDK anew.
@@ -79,17 +82,18 @@ public final class Explorer {
     return Map.copyOf(COUNTS);
   }
 
-  private static ModelCheckingOptions options() {
+  private static ModelCheckingOptions options(int budget) {
     return new ModelCheckingOptions()
         .iterations(0)
-        .invocationsPerIteration(SCHEDULES)
+        .invocationsPerIteration(budget)
         // The first schedule instruments the classes, which on a busy machine outlasts the default.
         .invocationTimeout$lincheck(TimeUnit.MINUTES.toMillis(5))
         .verifier(NothingThrown.class)
         .enableAwaitLoopsAnalysis(false) // It takes any loop that only reads for a wait.
         .loopBound(LOOP_BOUND)
         .loopIterationsBeforeThreadSwitch(2 * LOOP_BOUND)
-        .addGuarantee(forClasses(Stage.class.getName()).methods("build").ignore())
+        .addGuarantee(
+            forClasses(Stage.class.getName()).methods("build", "scene", "actorOf").ignore())
         .addGuarantee(
             forClasses(
                     name ->
@@ -97,11 +101,10 @@ public final class Explorer {
                 .allMethods()
                 .ignore())
         .addGuarantee(
-            forClasses(name -> name.startsWith(Race.class.getPackageName()))
-                .methods("verify")
-                .ignore())
+            forClasses(name -> name.startsWith("dev.fenceline.")).methods("verify").ignore())
         .addGuarantee(
             forClasses("dev.fenceline.executor.core.SharedProducer").methods("backOff").ignore())
+        .addGuarantee(forClasses(SteppedExecutor.class.getName()).methods("readClock").ignore())
         .addGuarantee(forClasses(CONFINED).allMethods().ignore())
         .addGuarantee(
             forClasses(ArrayList.class.getName())

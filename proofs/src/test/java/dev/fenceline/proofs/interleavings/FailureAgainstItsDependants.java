@@ -4,14 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /** G7: neither an observer nor a dependent queue ever takes a failed command for a success. */
 final class FailureAgainstItsDependants extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 2);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 2);
   private final SoftwareQueue<Runnable> dependant = rig.open("dependant", 1, 4);
   private final Event event;
   private Status seen;
@@ -26,13 +27,13 @@ final class FailureAgainstItsDependants extends Race {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(
-        () -> rig.hardware(0).runNext(), () -> rig.step(1), () -> seen = Status.of(event));
+        () -> rig.hardware(0).tryRunNext(), () -> rig.step(1), () -> seen = Status.of(event));
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(seen).isNotEqualTo(Status.SUCCEEDED);
     assertThat(journal.ran).containsExactly("failing");

@@ -3,13 +3,14 @@ package dev.fenceline.proofs.interleavings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /** G10: a close releases a producer that is blocked behind a command that never ends. */
 final class FullQueueAgainstClose extends BlockingRace {
-  private final SteppedExecutor rig = SteppedExecutor.of(DeviceKind.INLINE, 1, parker);
+  private final SteppedExecutor<Runnable> rig =
+      SteppedExecutor.ofTasks(DeviceKind.INLINE, 1, parker);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
   private RuntimeException refusal;
 
@@ -19,7 +20,7 @@ final class FullQueueAgainstClose extends BlockingRace {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(this::enqueue, queue::closeAsync, () -> rig.dispatch(0));
   }
 
@@ -32,7 +33,7 @@ final class FullQueueAgainstClose extends BlockingRace {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(refusal).hasMessageContaining("closed");
   }
 }

@@ -14,7 +14,7 @@ final class FullQueueOnATimedDevice extends BlockingRace {
   private final SoftwareQueue<Output> queue = start(sed).queue("queue").capacity(1).open();
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(
         () -> {
           queue.enqueue(Output.on("a", 8));
@@ -24,7 +24,7 @@ final class FullQueueOnATimedDevice extends BlockingRace {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(sed.slack().count()).isEqualTo(2);
   }
 }

@@ -14,12 +14,12 @@ final class FullQueueOnTheHost extends BlockingRace {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(() -> queue.enqueue(journal.step("second")));
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(journal.ran).containsExactly("first", "second");
   }
 }

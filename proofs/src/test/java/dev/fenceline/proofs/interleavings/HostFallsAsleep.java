@@ -11,7 +11,7 @@ final class HostFallsAsleep extends BlockingRace {
   private final Runnable second = journal.step("second");
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(this::enqueueTwice);
   }
 
@@ -21,7 +21,7 @@ final class HostFallsAsleep extends BlockingRace {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(journal.ran).containsExactly("first", "second");
   }
 }

@@ -3,9 +3,13 @@ package dev.fenceline.proofs.interleavings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.fenceline.executor.core.AppendAgainstSeal;
+import dev.fenceline.executor.core.GrantAgainstFreeze;
+import dev.fenceline.executor.rig.Race;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -14,6 +18,25 @@ import org.junit.jupiter.api.Timeout;
 @Tag("slow")
 @Timeout(value = 2, unit = TimeUnit.HOURS)
 class InterleavingsTest {
+  /** No search of a single class comes near this. */
+  private static final int EXHAUSTIVE_LIMIT = 50_000;
+
+  @Test
+  void everyScheduleOfEachSmallClass() throws Exception {
+    exhaust(
+        List.of(
+            TwoThreadsAtTheToken.class,
+            WriterAgainstSeal.class,
+            WakeAgainstServiceLoop.class,
+            WaiterAgainstAdvance.class,
+            TwoAddersToAnInbox.class,
+            PushAgainstDrain.class,
+            TwoFirstMarks.class,
+            CloseAgainstHolders.class,
+            GrantAgainstFreeze.class,
+            AppendAgainstSeal.class));
+  }
+
   @Test
   void racesInWhichNoThreadMayWaitForAnother() throws Exception {
     explore(
@@ -56,7 +79,6 @@ class InterleavingsTest {
             ShutdownNowAgainstSubmit.class,
             CheckAgainstAnEarlierFault.class,
             TimestampAgainstCancel.class,
-            CloseAgainstHolders.class,
             SettledAgainstCancel.class,
             SharedSignalAgainstEnqueue.class,
             SettledAgainstASkippedSignal.class,
@@ -86,15 +108,34 @@ class InterleavingsTest {
   }
 
   private static void explore(List<Class<? extends Race>> races) throws Exception {
+    List<Casting> castings =
+        chosen(races)
+            .flatMap(race -> Stream.of(new Casting(race, false), new Casting(race, true)))
+            .toList();
+
+    Map<Casting, Integer> schedules = Explorer.explore(castings, Explorer.SCHEDULES);
+
+    // A checker that has lost sight of the threads runs one schedule, and passes it.
+    assertThat(schedules).hasSameSizeAs(castings);
+    assertThat(schedules.values()).containsOnly(Explorer.SCHEDULES);
+  }
+
+  /** Lincheck stops short of its budget only when it has run out of schedules. */
+  private static void exhaust(List<Class<? extends Race>> races) throws Exception {
+    List<Casting> castings = chosen(races).map(race -> new Casting(race, false)).toList();
+
+    Map<Casting, Integer> schedules = Explorer.explore(castings, EXHAUSTIVE_LIMIT);
+
+    System.out.println("all schedules: " + schedules);
+    assertThat(schedules).hasSameSizeAs(castings);
+    assertThat(schedules.values()).allMatch(count -> count > 10 && count < EXHAUSTIVE_LIMIT);
+  }
+
+  private static Stream<Class<? extends Race>> chosen(List<Class<? extends Race>> races) {
     String only = System.getProperty("race");
     List<Class<? extends Race>> chosen =
         races.stream().filter(race -> only == null || race.getSimpleName().equals(only)).toList();
     assumeFalse(chosen.isEmpty(), "the chosen race is not among these");
-
-    Map<Casting, Integer> schedules = Explorer.explore(chosen);
-
-    // A checker that has lost sight of the threads runs one schedule, and passes it.
-    assertThat(schedules).hasSize(2 * chosen.size());
-    assertThat(schedules.values()).containsOnly(Explorer.SCHEDULES);
+    return chosen.stream();
   }
 }

@@ -5,14 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /** G7: a loss reaches a queue that is just opening, and changes no outcome that has been seen. */
 final class LossAgainstOpenAndCompletion extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final Throwable cause = new IllegalStateException("unplugged");
   private final Event event;
   private SoftwareQueue<Runnable> opened;
@@ -26,8 +27,8 @@ final class LossAgainstOpenAndCompletion extends Race {
   }
 
   @Override
-  List<Act> actors() {
-    return List.of(this::open, () -> rig.hardware(0).loseDevice(cause), this::complete);
+  public List<Act> actors() {
+    return List.of(this::open, () -> rig.device.host.lost(cause), this::complete);
   }
 
   private void open() {
@@ -39,12 +40,12 @@ final class LossAgainstOpenAndCompletion extends Race {
   }
 
   private void complete() {
-    rig.hardware(0).runNext();
+    rig.hardware(0).tryRunNext();
     seen = Status.of(event);
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(event.isComplete()).isTrue();
     assertThat(seen).isIn(Status.PENDING, Status.of(event));
     if (opened != null) {

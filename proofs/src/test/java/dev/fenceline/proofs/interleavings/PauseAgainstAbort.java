@@ -3,8 +3,9 @@ package dev.fenceline.proofs.interleavings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /**
@@ -12,7 +13,7 @@ import java.util.List;
  * returned.
  */
 final class PauseAgainstAbort extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 8);
   private List<Runnable> returned;
 
@@ -24,17 +25,17 @@ final class PauseAgainstAbort extends Race {
   }
 
   private void runSlowly() {
-    rig.advanceClock(1_000_000);
+    rig.advance(1_000_000);
     journal.step("slow").run();
   }
 
   @Override
-  List<Act> actors() {
-    return List.of(() -> returned = rig.executor.abort(), () -> rig.hardware(0).runNext());
+  public List<Act> actors() {
+    return List.of(() -> returned = rig.executor.abort(), () -> rig.hardware(0).tryRunNext());
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(queue.record().settled().isComplete()).isTrue();
     returned.forEach(Runnable::run);

@@ -5,14 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /** G3: an event that another thread records never waits for a command that it does not cover. */
 final class RecordAgainstEnqueueAndDispatch extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private Event event;
   private boolean completeBeforeNext;
@@ -25,7 +26,7 @@ final class RecordAgainstEnqueueAndDispatch extends Race {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(
         () -> event = queue.record(),
         () -> queue.enqueue(() -> completeBeforeNext = event.isComplete()),
@@ -33,7 +34,7 @@ final class RecordAgainstEnqueueAndDispatch extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     boolean coversNext = ExecutorInternals.positionOf(event) == 3;
     assertThat(completeBeforeNext).isEqualTo(!coversNext);

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.Checkpoint;
 import dev.fenceline.executor.monitor.Rescuer;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedDevice;
-import dev.fenceline.proofs.SteppedExecutor;
-import dev.fenceline.queues.SystemParker;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.SteppedDevice;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.List;
 
@@ -17,32 +17,30 @@ import java.util.List;
 final class RenewalAgainstExpiry extends Race {
   private static final Duration PERIOD = Duration.ofSeconds(1);
 
-  private final SteppedExecutor rig =
-      new SteppedExecutor(
-          new SteppedDevice(DeviceKind.INLINE, 1, 1),
-          SystemParker.INSTANCE,
-          0,
-          options -> options.rescue(1, (executor, failure) -> journal.step("rescue").run()));
+  private final SteppedExecutor<Runnable> rig =
+      new SteppedExecutor<>(
+          options -> options.rescue(1, (executor, failure) -> journal.step("rescue").run()),
+          SteppedDevice.ofTasks(DeviceKind.INLINE, 1, 1));
   private final Rescuer rescuer = rig.engine.monitors().rescuer;
   private final Checkpoint checkpoint = rig.executor.checkpoint("checkpoint", PERIOD);
   private boolean inTime;
 
   RenewalAgainstExpiry() {
-    rig.advanceClock(PERIOD.toNanos());
+    rig.advance(PERIOD.toNanos());
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(rescuer::checkLeases, () -> inTime = checkpoint.renew());
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rescuer.serve(false);
     assertThat(inTime).isFalse();
     assertThat(journal.ran).containsExactly("rescue");
 
-    rig.advanceClock(PERIOD.toNanos());
+    rig.advance(PERIOD.toNanos());
     rescuer.serve(false);
     assertThat(journal.ran).as("the renewal has started another period").hasSize(2);
   }

@@ -6,15 +6,16 @@ import dev.fenceline.device.Batch;
 import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.ArrayList;
 import java.util.List;
 
 /** G7: another thread's reset hides no failure from the owner, and revives nothing older. */
 final class ResetAgainstOwnerAndLateCompletion extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private final List<String> accepted = new ArrayList<>(List.of("failing"));
   private final Event older;
@@ -26,16 +27,16 @@ final class ResetAgainstOwnerAndLateCompletion extends Race {
     queue.enqueue(journal.step("skipped"));
     older = queue.record();
     rig.dispatch(0);
-    late = rig.hardware(0).runWithoutCompleting();
+    late = rig.hardware(0).begin();
   }
 
   @Override
-  boolean firstActorSetsTheScene() {
+  public boolean firstActorSetsTheScene() {
     return true;
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(
         this::enqueueTwice,
         () -> cleared = queue.reset().isPresent(),
@@ -54,7 +55,7 @@ final class ResetAgainstOwnerAndLateCompletion extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(cleared).isTrue();
     assertThat(journal.ran).isEqualTo(accepted).doesNotContain("unwarned");

@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /** G4, G5: a claim rests during a wait, and is back in force for whoever has seen that wait met. */
 final class RestingClaimAgainstItsSource extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 2);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 2);
   private final SoftwareQueue<Runnable> neighbour = rig.open("neighbour", 0, 4);
   private final Event source;
   private boolean cameAfterSource;
@@ -30,8 +31,8 @@ final class RestingClaimAgainstItsSource extends Race {
   }
 
   @Override
-  List<Act> actors() {
-    return List.of(() -> rig.hardware(1).runNext(), this::enqueue, () -> rig.dispatch(0));
+  public List<Act> actors() {
+    return List.of(() -> rig.hardware(1).tryRunNext(), this::enqueue, () -> rig.dispatch(0));
   }
 
   private void enqueue() {
@@ -40,7 +41,7 @@ final class RestingClaimAgainstItsSource extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(journal.ran).startsWith("early", "source").contains("fenced", "late").hasSize(4);
     if (cameAfterSource) {

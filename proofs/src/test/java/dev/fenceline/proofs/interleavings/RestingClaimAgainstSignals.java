@@ -5,13 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /** G4: a claim that rests on several sources is back in force for whoever has seen them all met. */
 final class RestingClaimAgainstSignals extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> neighbour = rig.open("neighbour", 0, 4);
   private final Timeline timeline = Timeline.create("timeline");
   private final Event both = Event.allOf(timeline.at(1), timeline.at(2));
@@ -31,7 +32,7 @@ final class RestingClaimAgainstSignals extends Race {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(() -> timeline.signal(2), this::enqueue);
   }
 
@@ -42,7 +43,7 @@ final class RestingClaimAgainstSignals extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(journal.ran).containsExactlyInAnyOrder("early", "between", "fenced", "late");
     if (cameAfterBoth) {

@@ -3,13 +3,14 @@ package dev.fenceline.proofs.interleavings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /** G10: an abort finds each command of a shared queue, even as that is being unpacked. */
 final class SharedAbortAgainstTheDispatcher extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").shared().capacity(4).open();
   private List<Runnable> returned;
@@ -20,12 +21,12 @@ final class SharedAbortAgainstTheDispatcher extends Race {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(() -> rig.step(0), () -> returned = rig.executor.abort());
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(queue.record().settled().isComplete()).isTrue();
     returned.forEach(Runnable::run);

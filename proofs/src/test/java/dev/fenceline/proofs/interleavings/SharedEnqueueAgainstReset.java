@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /**
@@ -14,7 +15,7 @@ import java.util.List;
  * new epoch stays whole.
  */
 final class SharedEnqueueAgainstReset extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").shared().capacity(4).open();
   private boolean accepted;
@@ -22,7 +23,7 @@ final class SharedEnqueueAgainstReset extends Race {
   private Event fresh;
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(this::enqueue, this::recover);
   }
 
@@ -39,7 +40,7 @@ final class SharedEnqueueAgainstReset extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(journal.ran).contains("fresh");
     assertThat(journal.ran.size() + queue.stats().skipped()).isEqualTo(accepted ? 2 : 1);

@@ -3,18 +3,19 @@ package dev.fenceline.proofs.interleavings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /** G9: a dispatcher that stops at a slot which is not yet filled is called back to it. */
 final class SharedEnqueuesAgainstGoingIdle extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").shared().capacity(4).open();
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(
         () -> {
           queue.enqueue(journal.step("packed"));
@@ -27,7 +28,7 @@ final class SharedEnqueuesAgainstGoingIdle extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(journal.ran).hasSize(3).containsSubsequence("packed", "plain").contains("other");
   }

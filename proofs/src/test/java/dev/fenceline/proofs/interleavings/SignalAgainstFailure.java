@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.Timeline;
-import dev.fenceline.proofs.Status;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
 import java.util.List;
 
 /**
@@ -19,7 +20,7 @@ final class SignalAgainstFailure extends Race {
   private Status seen;
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(
         () -> signalled = isAccepted(() -> timeline.signal(1)),
         this::fail,
@@ -32,7 +33,7 @@ final class SignalAgainstFailure extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     Status outcome = signalled ? Status.SUCCEEDED : Status.FAILED;
     assertThat(List.of(afterFailing, Status.of(event))).containsOnly(outcome);
     assertThat(seen).isIn(Status.PENDING, outcome);

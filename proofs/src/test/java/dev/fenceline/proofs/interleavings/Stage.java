@@ -1,5 +1,6 @@
 package dev.fenceline.proofs.interleavings;
 
+import dev.fenceline.executor.rig.Race;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,11 +23,20 @@ public final class Stage {
   }
 
   public void act(int thread) throws Exception {
-    race.act(actors.get(thread));
+    scene().act(actorOf(thread));
   }
 
   public void end() {
     race.end();
+  }
+
+  // These two are hidden from Lincheck, since each place for a switch multiplies the schedules.
+  private Race scene() {
+    return race;
+  }
+
+  private Race.Act actorOf(int thread) {
+    return actors.get(thread);
   }
 
   /**

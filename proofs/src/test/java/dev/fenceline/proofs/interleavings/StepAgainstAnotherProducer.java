@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.sed.Output;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.SteppedSed;
+import dev.fenceline.executor.rig.SteppedSed;
 import java.util.List;
 
 /** An output that was enqueued before a step is in time, whatever others are in the middle of. */
@@ -14,7 +14,7 @@ final class StepAgainstAnotherProducer extends BlockingRace {
       rig.executor.queue("queue").capacity(2).shared().open();
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(
         () -> queue.enqueue(SteppedSed.inCycle("b", 2)),
         () -> {
@@ -24,7 +24,7 @@ final class StepAgainstAnotherProducer extends BlockingRace {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.device.runToEnd();
     assertThat(rig.outcomes()).isEqualTo("12");
   }

@@ -4,15 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.ArrayList;
 import java.util.List;
 
 /** G9: whoever finds the token taken may leave, since the holder sees to what it came for. */
 final class ThreeThreadsAtTheToken extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.TIMED, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.TIMED, 1);
   private final List<Event> events = new ArrayList<>();
   private final List<Act> completions = new ArrayList<>();
 
@@ -22,17 +23,17 @@ final class ThreeThreadsAtTheToken extends Race {
       queue.enqueue(journal.step(name));
       events.add(queue.record());
       rig.answerSignals();
-      completions.add(rig.hardware(0).runWithoutCompleting()::completed);
+      completions.add(rig.hardware(0).begin()::completed);
     }
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return completions;
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.answerSignals();
     assertThat(events).map(Status::of).containsOnly(Status.SUCCEEDED);
   }

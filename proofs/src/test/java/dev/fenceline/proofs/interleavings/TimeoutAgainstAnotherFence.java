@@ -4,14 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.List;
 
 /** G4, G8: a synchronize that times out leaves no waiter, and withdraws no claim but its own. */
 final class TimeoutAgainstAnotherFence extends BlockingRace {
-  private final SteppedExecutor rig = SteppedExecutor.of(DeviceKind.CALLER_DISPATCHED, 1, parker);
+  private final SteppedExecutor<Runnable> rig =
+      SteppedExecutor.ofTasks(DeviceKind.CALLER_DISPATCHED, 1, parker);
   private final SoftwareQueue<Runnable> queue = rig.executor.queue("queue").maxInFlight(1).open();
   private boolean succeeded;
 
@@ -21,7 +22,7 @@ final class TimeoutAgainstAnotherFence extends BlockingRace {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(
         () -> succeeded = queue.synchronize(Duration.ofDays(1)),
         queue::fence,
@@ -29,7 +30,7 @@ final class TimeoutAgainstAnotherFence extends BlockingRace {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(succeeded).isFalse();
     assertThat(ExecutorInternals.waitersOn(queue)).isZero();
     rig.open("neighbour", 0, 1).enqueue(journal.step("late"));

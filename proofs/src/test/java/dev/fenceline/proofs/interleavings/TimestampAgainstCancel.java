@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.device.clock.Timestamp;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.TimedEvent;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedDevice;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /**
@@ -16,7 +16,7 @@ import java.util.List;
  * changes.
  */
 final class TimestampAgainstCancel extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private final TimedEvent event = queue.recordTimed();
   private Status seen;
@@ -28,13 +28,13 @@ final class TimestampAgainstCancel extends Race {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(this::runBoth, this::look, queue::cancel);
   }
 
   private void runBoth() {
-    rig.hardware(0).runNext();
-    rig.hardware(0).runNext();
+    rig.hardware(0).tryRunNext();
+    rig.hardware(0).tryRunNext();
   }
 
   private void look() {
@@ -43,13 +43,13 @@ final class TimestampAgainstCancel extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(journal.ran.size() + queue.stats().skipped()).isOne();
     assertThat(seen).isIn(Status.PENDING, Status.of(event));
     assertThat(Status.of(event))
         .isIn(Status.SUCCEEDED, journal.ran.isEmpty() ? Status.FAILED : Status.SUCCEEDED);
     assertThat(reading)
-        .isEqualTo(seen == Status.SUCCEEDED ? SteppedDevice.CLOCK.at(SteppedDevice.READING) : null);
+        .isEqualTo(seen == Status.SUCCEEDED ? rig.device.clock.at(rig.device.time) : null);
   }
 }

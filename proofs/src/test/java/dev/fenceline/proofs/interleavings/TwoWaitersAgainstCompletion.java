@@ -5,13 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /** G3, G9: two threads start to wait as their events complete. Each wakes, and neither early. */
 final class TwoWaitersAgainstCompletion extends BlockingRace {
-  private final SteppedExecutor rig = SteppedExecutor.of(DeviceKind.INLINE, 1, parker);
+  private final SteppedExecutor<Runnable> rig =
+      SteppedExecutor.ofTasks(DeviceKind.INLINE, 1, parker);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").exclusive().capacity(2).open();
   private final Event first;
@@ -26,7 +27,7 @@ final class TwoWaitersAgainstCompletion extends BlockingRace {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(this::awaitFirst, this::synchronize, this::complete);
   }
 
@@ -41,12 +42,12 @@ final class TwoWaitersAgainstCompletion extends BlockingRace {
   }
 
   private void complete() {
-    rig.hardware(0).runNext();
+    rig.hardware(0).tryRunNext();
     rig.step(0);
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(ranAtFirst).isPositive();
     assertThat(ranAtFence).isEqualTo(2);
     assertThat(ExecutorInternals.waitersOn(queue)).isZero();

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
-import dev.fenceline.proofs.Status;
+import dev.fenceline.executor.rig.Status;
 import java.util.List;
 
 /** G2, G9: one thread of the real host device waits for another, and is woken. */
@@ -19,12 +19,12 @@ final class WaitAcrossHostThreads extends BlockingRace {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(() -> target.enqueue(journal.step("target")));
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(journal.ran).containsExactly("source", "target");
     assertThat(Status.of(target.record())).isEqualTo(Status.SUCCEEDED);
   }

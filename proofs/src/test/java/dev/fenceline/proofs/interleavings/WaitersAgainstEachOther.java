@@ -2,6 +2,7 @@ package dev.fenceline.proofs.interleavings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.executor.rig.Race;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Waiter;
 import java.util.List;
@@ -12,7 +13,7 @@ final class WaitersAgainstEachOther extends Race {
   private final Waiter leaving = counter.whenReached(1, () -> {});
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(() -> register("one"), this::replace, () -> register("two"));
   }
 
@@ -26,7 +27,7 @@ final class WaitersAgainstEachOther extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     counter.advanceTo(1);
     assertThat(journal.ran).containsExactlyInAnyOrder("one", "two", "three");
     assertThat(counter.waiterCount()).isZero();

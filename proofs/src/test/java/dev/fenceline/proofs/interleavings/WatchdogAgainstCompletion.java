@@ -6,14 +6,15 @@ import dev.fenceline.device.Batch;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.proofs.DeviceKind;
-import dev.fenceline.proofs.Status;
-import dev.fenceline.proofs.SteppedExecutor;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.Status;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
 /** G7: a command that the watchdog fails just as it ends has no dependant run behind it. */
 final class WatchdogAgainstCompletion extends Race {
-  private final SteppedExecutor rig = stepped(DeviceKind.CALLER_DISPATCHED, 1);
+  private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.CALLER_DISPATCHED, 1);
   private final SoftwareQueue<Runnable> slow = rig.open("slow", 0, 4);
   private final RuntimeException stall = new RuntimeException();
   private final Batch<Runnable> batch;
@@ -27,21 +28,21 @@ final class WatchdogAgainstCompletion extends Race {
     dependant.waitFor(source);
     dependant.enqueue(journal.step("dependent"));
     rig.dispatch(0);
-    batch = rig.hardware(0).runWithoutCompleting();
+    batch = rig.hardware(0).begin();
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(() -> ExecutorInternals.failAsStalled(slow, 0, stall), this::finish);
   }
 
   private void finish() {
     batch.completed();
-    while (rig.hardware(0).runNext()) {}
+    while (rig.hardware(0).tryRunNext()) {}
   }
 
   @Override
-  void verify() {
+  public void verify() {
     rig.runDry();
     assertThat(Status.of(source))
         .isEqualTo(journal.ran.isEmpty() ? Status.FAILED : Status.SUCCEEDED);

@@ -2,6 +2,7 @@ package dev.fenceline.proofs.interleavings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.executor.rig.Race;
 import dev.fenceline.queues.PaddedLong;
 import dev.fenceline.queues.SlotRing;
 import java.util.List;
@@ -22,7 +23,7 @@ final class WritersAgainstGrowth extends Race {
   }
 
   @Override
-  List<Act> actors() {
+  public List<Act> actors() {
     return List.of(() -> add("one"), () -> add("other"), this::freeOne);
   }
 
@@ -40,7 +41,7 @@ final class WritersAgainstGrowth extends Race {
   }
 
   @Override
-  void verify() {
+  public void verify() {
     assertThat(LongStream.range(1, FIRST_SIZE).mapToObj(ring::peek)).containsOnly("old");
     assertThat(LongStream.range(FIRST_SIZE, tail.get()).mapToObj(ring::peek))
         .containsExactlyInAnyOrder("one", "other");

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
-import dev.fenceline.proofs.QuietLog;
+import dev.fenceline.executor.rig.QuietLog;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;

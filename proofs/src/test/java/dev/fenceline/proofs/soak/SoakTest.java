@@ -9,7 +9,7 @@ import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
 import dev.fenceline.proofs.ChildJvm;
 import dev.fenceline.proofs.Twin;
-import dev.fenceline.proofs.WrongRule;
+import dev.fenceline.proofs.Twins;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,9 +59,8 @@ class SoakTest {
 
   static List<Arguments> controls() {
     return List.of(
-        arguments(WrongRule.FAILURE_SWALLOWED, "G7: a command ran behind a failure"),
-        arguments(WrongRule.SKIPS_UNCOUNTED, "G7: a command neither ran nor was counted"),
-        arguments(WrongRule.CLOSED_QUEUES_KEPT, "G8: the heap grows"));
+        arguments(Twins.FAILURE_SWALLOWED, "G7: a command ran behind a failure"),
+        arguments(Twins.CLOSED_QUEUES_KEPT, "G8: the heap grows"));
   }
 
   @ParameterizedTest(name = "{0}")

@@ -1,0 +1,81 @@
+package dev.fenceline.executor.programs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+
+/** A command that checks, as the device takes it, that it may run now. */
+final class Command extends Slot implements Runnable {
+  /** What it fails with, or null. */
+  final Throwable cause;
+
+  /** Commands of other queues that were fenced before this one was enqueued. */
+  private final List<Command> fencedAhead;
+
+  boolean taken;
+  boolean finished;
+
+  Command(ModelQueue queue, int offset, boolean fails, List<Command> fencedAhead) {
+    super(queue, offset);
+    this.cause = fails ? new IllegalStateException("failing " + this) : null;
+    this.fencedAhead = fencedAhead;
+  }
+
+  @Override
+  public void run() {
+    assertThat(taken).as("G1: %s is taken twice", this).isFalse();
+    assertThat(isToBeSkipped()).as("G7: %s is taken after a failure or cancel", this).isFalse();
+    for (Slot other : queue.slots.subList(queue.over, queue.slots.size())) {
+      if (other instanceof Command command && other.index > index) {
+        assertThat(command.taken).as("G1: %s is taken after %s", this, other).isFalse();
+      } else if (other instanceof HostCall call && other.index < index) {
+        assertThat(call.ran || call.epoch != epoch).as("G1: %s passes its callback", this).isTrue();
+      } else if (other instanceof Signalling signal && other.index < index) {
+        assertThat(signal.timeline.at(1).isComplete())
+            .as("G1: %s passes its signal", this)
+            .isTrue();
+      } else if (other instanceof Wait wait && other.index < index) {
+        assertThat(
+                wait.dropped
+                    || wait.source.isOver()
+                    || (wait.epoch != epoch && !wait.source.coversWork()))
+            .as("G2: %s passes its wait", this)
+            .isTrue();
+      }
+    }
+    for (Command fenced : fencedAhead) {
+      assertThat(fenced.taken || fenced.isToBeSkipped())
+          .as("G4: %s passes %s", this, fenced)
+          .isTrue();
+    }
+    taken = true;
+  }
+
+  /** Whether it is already certain never to be taken, if it has not been. */
+  private boolean isToBeSkipped() {
+    return dropped
+        || index > epoch.firstReported
+        || queue.slots.subList(0, index).stream()
+            .anyMatch(
+                slot ->
+                    slot.epoch == epoch
+                        && slot instanceof Wait wait
+                        && (wait.dropped || wait.hasFailedSource()));
+  }
+
+  @Override
+  boolean conclude() {
+    if (dropped) {
+      epoch.failAt(index, ModelFailure.CANCEL);
+    }
+    if (finished && epoch.failure != null) {
+      queue.inDoubt++;
+    } else if (finished && cause != null && queue.policy == Program.Policy.FAIL_FAST) {
+      epoch.failAt(index, new ModelFailure(this));
+    } else if (!taken && epoch.failure != null) {
+      queue.skipped++;
+      return true;
+    }
+    return finished;
+  }
+}

@@ -1,0 +1,200 @@
+package dev.fenceline.proofs;
+
+/**
+ * One broken twin for each ordering protocol, made from the class that owns it. A guarantee that
+ * rests on a rule, and not on an ordering, has a twin that breaks the rule. Other wrong logic is
+ * left to mutation testing.
+ */
+public final class Twins {
+  public static final Twin TOKEN_RELEASED_IN_TWO_STEPS =
+      new Twin(
+          "the token's mark is read before the token is released",
+          new Edit(
+              "Token",
+              "return attempts.getAndSet(0) > 1;",
+              "long seen = attempts.get(); attempts.set(0); return seen > 1;"));
+
+  public static final Twin COUNTER_READ_BEFORE_THE_SEAL =
+      new Twin(
+          "a close reads the counter before it marks the seal",
+          new Edit("Seal", "(this, OPEN, CLOSING)", "(this, OPEN, counter.getAsLong())"));
+
+  public static final Twin DOORBELL_CLEARED_AFTER_THE_CYCLE =
+      new Twin(
+          "a service thread forgets its wake-up after it has looked for work",
+          new Edit("ServiceLoop", "doorbell.clear();", ""),
+          new Edit("ServiceLoop", "} await(", "} doorbell.clear(); await("));
+
+  public static final Twin VALUE_READ_BEFORE_REGISTERING =
+      new Twin(
+          "a waiter reads the counter before it registers",
+          new Edit(
+              "Waiters",
+              "insert($waiter); if (value.getAsLong()",
+              "long before = value.getAsLong(); insert($waiter); if (before"));
+
+  public static final Twin NO_FENCE_AFTER_A_PADDED_STORE =
+      new Twin(
+          "no store-load fence after a doorbell is cleared",
+          new Edit(
+              "PaddedLong",
+              "set(long $next) { value = $next;",
+              "set(long $next) { VALUE.setRelease(this, $next);"));
+
+  public static final Twin INBOX_INDEX_TAKEN_IN_TWO_STEPS =
+      new Twin(
+          "two adders to an inbox can take the same index",
+          new Edit(
+              "Inbox",
+              "SLOT.setVolatile($ring.slots, $ring.indexOf($ring.tail.getAndAdd(1))",
+              "long index = $ring.tail.get(); $ring.tail.set(index + 1); SLOT.setVolatile($ring.slots, $ring.indexOf(index)"));
+
+  public static final Twin SEGMENT_ADDED_TWICE =
+      new Twin(
+          "two writers each give a full ring its next segment",
+          new Edit("SlotRing", "NEWEST.compareAndSet(this, $last,", "NEWEST.setVolatile(this,"));
+
+  public static final Twin REFUSED_HOLD_NEVER_FREES =
+      new Twin(
+          "a refused hold hides the last drop, and frees nothing itself",
+          new Edit("Lifetime", "} drop();", "} state.addAndGet(-HOLD);"));
+
+  public static final Twin TAIL_BEFORE_SLOT =
+      new Twin(
+          "the tail is raised a moment before the slot is written",
+          new Edit(
+              "SingleProducerRing",
+              "long $position = tail; @Nullable",
+              "long $position = tail; tail = $position + 1; for (int pause = 0; pause < 16; pause++) Thread.onSpinWait(); @Nullable"));
+
+  public static final Twin NO_FENCE_AFTER_THE_TAIL =
+      new Twin(
+          "no store-load fence between the tail and the permit",
+          new Edit(
+              "SingleProducerRing",
+              "tail = $position + 1;",
+              "TAIL.setRelease((CommandRing<?>) this, $position + 1);"));
+
+  public static final Twin SLOT_CLAIMED_WITHOUT_A_COMPARISON =
+      new Twin(
+          "a shared queue's slot is claimed without a comparison",
+          new Edit(
+              "MultiProducerRing",
+              "!TAIL.compareAndSet((CommandRing<?>) this, $start, $end)",
+              "(long) TAIL.getAndSet((CommandRing<?>) this, $end) < 0"));
+
+  public static final Twin LAST_LOOK_BEFORE_UNWATCHING =
+      new Twin(
+          "the dispatcher takes its last look before it stops watching",
+          new Edit("ScheduledQueue", "return state.fetchTail() == position;", "return isCaughtUp;"),
+          new Edit(
+              "ScheduledQueue",
+              "if (isWatched) {",
+              "boolean isCaughtUp = state.fetchTail() == position; if (isWatched) {"));
+
+  public static final Twin CLAIMS_BEFORE_TAIL =
+      new Twin(
+          "the claims are taken in before the tail is read",
+          new Edit(
+              "ScheduledQueue", "claimCount = scheduler.claims.takeIn();", "claimCount = early;"),
+          new Edit(
+              "ScheduledQueue",
+              "long $tail = state.fetchTail();",
+              "long early = scheduler.claims.takeIn(); long $tail = state.fetchTail();"));
+
+  public static final Twin SETTLED_BEFORE_SETTLING =
+      new Twin(
+          "a source is seen to settle before resting claims wake",
+          Edit.swap(
+              "QueueProgress", "settling.advanceTo($position);", "settled.advanceTo($position);"));
+
+  public static final Twin HORIZON_BEFORE_MARK =
+      new Twin(
+          "a record reads the horizon before it sets its mark",
+          new Edit("QueueControl", "scheduled.horizon", "horizon"),
+          new Edit(
+              "QueueControl",
+              "state.marks.mark(",
+              "long horizon = scheduled.horizon; state.marks.mark("));
+
+  public static final Twin FREEZE_OVERWRITES_GRANT =
+      new Twin(
+          "a cancel freezes the cursor without comparing it",
+          new Edit(
+              "Epoch", "cursor.compareAndSet($seen, ~$seen)", "cursor.getAndSet(~$seen) >= 0"));
+
+  public static final Twin SETTLE_BEFORE_COMMIT =
+      new Twin(
+          "a position settles before its outcome is final",
+          Edit.swap(
+              "ScheduledQueue", "state.epochs.commit($point);", "state.progress.settle($point);"));
+
+  public static final Twin SIGNAL_IN_TWO_STEPS =
+      new Twin(
+          "a signal reads the verdict and then writes it",
+          new Edit(
+              "Line",
+              "$before = verdict.getAndUpdate($seen -> $seen < 0 ? $seen : Math.max($seen, $value));",
+              "$before = verdict.get(); if ($before >= 0) verdict.set(Math.max($before, $value));"));
+
+  public static final Twin SOURCES_READ_BEFORE_THE_POSITION =
+      new Twin(
+          "what a point has left behind is read before its position",
+          new Edit(
+              "SettledPoint",
+              "if (!leaf.isSettled()) {",
+              "var early = leaf.workLeftBehind().toList(); if (!leaf.isSettled()) {"),
+          new Edit("SettledPoint", "leaf.workLeftBehind() .map(", "early.stream().map("));
+
+  public static final Twin WAIT_BEFORE_ITS_SIGNAL =
+      new Twin(
+          "a device wait is delivered before its signal",
+          new Edit("Outbox", "!isSignalFlushed($batch.awaited()) ||", ""));
+
+  public static final Twin WOKEN_BEFORE_THE_FLIP =
+      new Twin(
+          "a cluster's sleepers are woken before their phase flips",
+          new Edit("Phase", "sleepers.wakeAll();", ""),
+          new Edit("Phase", "(boolean $heavy) {", "(boolean $heavy) { sleepers.wakeAll();"));
+
+  public static final Twin OLD_BARRIER_ORDER =
+      new Twin(
+          "a cluster's counter is loaded after the local barrier",
+          new Edit("Step", "LOAD(1, \"load the counter\"),", ""),
+          new Edit("Step", "SIGNAL(3,", "LOAD(1, \"load the counter\"), SIGNAL(3,"));
+
+  // The twins below break a rule.
+
+  public static final Twin CLAIMS_NEVER_REST =
+      new Twin(
+          "a claim holds while its queue waits",
+          new Edit("Claims", "$claim.scheduled.claims().tryRest()", "false"));
+
+  public static final Twin CREDITS_IGNORED =
+      new Twin(
+          "the window holds nothing back",
+          new Edit("Window", "Math.max(0, Math.min($half, $allowed - spent))", "$half"));
+
+  public static final Twin FAILURE_SWALLOWED =
+      new Twin(
+          "a command's failure is not published", new Edit("Faults", "$epoch.fail($failure);", ""));
+
+  public static final Twin CLOSED_QUEUES_KEPT =
+      new Twin(
+          "the executor keeps its closed queues", new Edit("Registry", "queues.remove(key);", ""));
+
+  public static final Twin WAITS_FOR_THE_TOKEN =
+      new Twin(
+          "a completing thread spins until it has the token",
+          new Edit(
+              "Token",
+              "return attempts.getAndAdd(1) == 0;",
+              "while (!attempts.compareAndSet(0, 1)) {} return true;"));
+
+  public static final Twin FUTURE_HIDES_THE_FAILURE =
+      new Twin(
+          "a future succeeds though its event has failed",
+          new Edit("Completion", "failureOf.apply($point)", "null"));
+
+  private Twins() {}
+}
