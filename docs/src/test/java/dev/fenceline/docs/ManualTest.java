@@ -117,9 +117,9 @@ class ManualTest {
           sources.stream().filter(path -> path.endsWith(citation.group(1) + ".java")).findAny();
       assertThat(file).as(citation.group()).isPresent();
       if (citation.group(2) != null) {
-        assertThat(Files.readString(file.get()).contains("void " + citation.group(2) + "("))
+        assertThat(Files.readString(file.get()))
             .as(citation.group())
-            .isTrue();
+            .containsAnyOf("void " + citation.group(2) + "(", "Twin " + citation.group(2) + " =");
       }
     }
   }
