@@ -168,6 +168,8 @@
           <failOnWarning>true</failOnWarning>
           <compilerArgs>
             <arg>${lint}</arg>
+            <!-- A JVM's first concatenation through invokedynamic takes about 20 ms. -->
+            <arg>-XDstringConcat=inline</arg>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>
           </compilerArgs>

@@ -15,10 +15,10 @@ import dev.fenceline.executor.monitor.Rescuer;
 import dev.fenceline.executor.trace.Recorder;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -207,7 +207,8 @@ public final class ExecutorBuilder<C> {
 
   /** Starts none of the executor's threads, so that a test can step them by hand. */
   WorkExecutor<C> assemble(Settings settings) {
-    CompletableFuture<WorkExecutor<C>> executor = new CompletableFuture<>();
+    // The hook runs on a thread that starts only after this method has returned.
+    AtomicReference<@Nullable WorkExecutor<C>> executor = new AtomicReference<>();
     RescueHook<C> hook = rescueHook;
     MonitorSettings monitorSettings =
         new MonitorSettings(
@@ -217,13 +218,13 @@ public final class ExecutorBuilder<C> {
                 : new Rescuer.Settings<>(
                     rescueAttempts,
                     CommandFailedException.FACTORY,
-                    failure -> hook.attempt(executor.join(), failure)),
+                    failure -> hook.attempt(requireNonNull(executor.get()), failure)),
             recorder,
             completionExecutor,
             TimeUnit.NANOSECONDS.convert(closeGracePeriod),
             CommandFailedException.FACTORY);
-    executor.complete(
+    executor.set(
         new WorkExecutor<>(Engine.assemble(device, settings, monitorSettings), modes.clone()));
-    return executor.join();
+    return requireNonNull(executor.get());
   }
 }

@@ -45,9 +45,11 @@ import org.jspecify.annotations.Nullable;
  * @param <C> the device's command type
  */
 public final class SoftwareQueue<C> implements AutoCloseable {
+  /** It comes first, so that the collector copies it next to this object. */
+  private final Producer<C> producer;
+
   private final Engine<C> engine;
   private final QueueControl<C> control;
-  private final Producer<C> producer;
 
   /** Guarded by the control's lock. */
   private @Nullable ExecutorService service;
@@ -220,11 +222,10 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   public TimedEvent recordTimed() {
     StackSpace.require();
     ClockDomain clock = engine.requireClock(control.state);
-    if (control.state.unreadStamps.get()
-        >= Math.max(TimestampSlot.MOST_UNREAD, control.state.capacity)) {
+    if (control.state.unreadStamps >= Math.max(TimestampSlot.MOST_UNREAD, control.state.capacity)) {
       throw new IllegalStateException(
           "%s has %d timed events behind work that has not ended: wait for one, or raise its capacity"
-              .formatted(control.state, control.state.unreadStamps.get()));
+              .formatted(control.state, control.state.unreadStamps));
     }
     TimestampSlot stamp = new TimestampSlot(/* isTraced= */ true);
     return new TimedEvent(

@@ -3,11 +3,15 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import dev.fenceline.queues.SystemParker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -32,6 +36,36 @@ class ScalingTest {
 
     assertThat(fences).allMatch(Event::isComplete);
     assertThat(clockReadings.sum() / queues).isLessThan(100);
+  }
+
+  /** With this many ready queues, the host's thread reads ahead in them. */
+  @Test
+  void aThousandReadyQueuesOfEveryKindEachRunTheirOwnCommandsInOrder() {
+    SteppedExecutor<Runnable> stepped =
+        SteppedExecutor.ofTasks(DeviceKind.INLINE, 1, SystemParker.INSTANCE);
+    List<List<Integer>> ran = new ArrayList<>();
+    for (int i = 0; i < 1000; i++) {
+      QueueBuilder<Runnable> builder = stepped.executor.queue("q" + i);
+      SoftwareQueue<Runnable> queue = (i % 2 == 0 ? builder.shared() : builder).open();
+      List<Integer> own = new ArrayList<>();
+      ran.add(own);
+      IntStream.range(0, i % 50).forEach(command -> queue.enqueue(() -> own.add(command)));
+      queue.waitFor(Event.allOf());
+      queue.enqueue(() -> own.add(-1));
+      if (i % 7 == 0) {
+        queue.cancel();
+      }
+      if (i % 3 == 0) {
+        queue.closeAsync();
+      }
+    }
+    stepped.runDry();
+
+    for (int i = 0; i < 1000; i++) {
+      IntStream all = IntStream.concat(IntStream.range(0, i % 50), IntStream.of(-1));
+      assertThat(ran.get(i)).isEqualTo(i % 7 == 0 ? List.of() : all.boxed().toList());
+    }
+    assertThat(stepped.executor.isHealthy()).isTrue();
   }
 
   @ParameterizedTest

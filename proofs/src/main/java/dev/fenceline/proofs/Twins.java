@@ -181,7 +181,7 @@ public final class Twins {
 
   public static final Twin CLOSED_QUEUES_KEPT =
       new Twin(
-          "the executor keeps its closed queues", new Edit("Registry", "queues.remove(key);", ""));
+          "the executor keeps its closed queues", new Edit("Registry", "queues.remove(this);", ""));
 
   public static final Twin WAITS_FOR_THE_TOKEN =
       new Twin(

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Hands nodes from any thread to one reader at a time, in order. Lock-free, and a node is visible
  * as soon as its push returns, whatever other pushers are doing; compare {@link Inbox}.
+ *
+ * <p>Fences and completions rest on that, and so cannot use JCTools. In each of its queues, a
+ * producer that is preempted half way through an offer hides the elements behind its own.
  */
 public final class MpscStack<N extends Link> {
   /** Written by any thread. A push's compare-and-set pairs with the reader's swap. */

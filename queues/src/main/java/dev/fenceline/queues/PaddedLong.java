@@ -3,7 +3,10 @@ package dev.fenceline.queues;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
-/** A long with a cache line to itself. Access is volatile, unless it says plain. */
+/**
+ * A long with a cache line to itself. Access is volatile, unless it says plain. The Disruptor's
+ * {@code Sequence} has only an acquiring load, and the protocols here rest on volatile ones.
+ */
 public final class PaddedLong extends PaddedLongFields {
   long after1, after2, after3, after4, after5, after6, after7;
 

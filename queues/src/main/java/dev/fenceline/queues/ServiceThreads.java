@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
  * that such a thread waits for is under the same limits, and inherits them here.
  */
 public final class ServiceThreads {
-  private static final ThreadLocal<Boolean> MARKED = ThreadLocal.withInitial(() -> false);
+  private static final ThreadLocal<@Nullable Boolean> MARKED = new ThreadLocal<>();
   private static final ThreadLocal<@Nullable Executor> INHERITED_ROLE = new ThreadLocal<>();
 
   private ServiceThreads() {}
 
   public static boolean isCurrent() {
-    return MARKED.get();
+    return Boolean.TRUE.equals(MARKED.get());
   }
 
   /** Marks this thread for the length of the task. */

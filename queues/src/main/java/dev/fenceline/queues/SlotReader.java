@@ -47,6 +47,7 @@ public final class SlotReader<E> extends SlotReaderFields<E> {
    * holds or the word is not zero. An element counts as read before it is handed on. Faster than
    * {@link #next}, since the loop stays in registers.
    */
+  @SuppressWarnings("NullAway") // A published slot is full.
   public void drain(Consumer<? super E> consumer, BooleanSupplier stop, PaddedLong pause) {
     SlotRing.Segment segment = requireNonNull(ring).segmentAt(position);
     @Nullable Object[] slots = segment.slots;
@@ -55,7 +56,7 @@ public final class SlotReader<E> extends SlotReaderFields<E> {
     int next = first;
     try {
       while (next < end && !stop.getAsBoolean() && pause.get() == 0) {
-        consumer.accept(requireNonNull(SlotRing.take(slots, next++)));
+        consumer.accept(SlotRing.take(slots, next++));
       }
     } finally {
       position += next - first;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,45 +23,51 @@ import org.jspecify.annotations.Nullable;
  * <p>Both steps are compare-and-sets, and whoever finds a frozen segment takes the second. So any
  * number of writers may reserve at once, and none waits for another. A position is published only
  * after it has been reserved, so whoever has learnt of a position also sees its segment.
+ *
+ * <p>The first segment is part of an array that other rings share: see {@link SlotAllocator}.
  */
 public final class SlotRing<E> {
-  private static final int FIRST_SIZE = 8;
-  private static final int GROWTH = 8;
+  // The first segment has an eighth of the capacity, within these bounds.
+  private static final int SMALLEST_FIRST = 8;
+  private static final int LARGEST_FIRST = 32;
+
+  private static final int GROWTH = 16;
+
+  /** Unused slots at each end keep a later array's header and neighbours off its busy lines. */
+  private static final int PADDING = 32;
 
   private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
   private static final VarHandle NEWEST =
       Handles.of(MethodHandles.lookup(), "newest", Segment.class);
 
   /** Takes the stores of writers that race with a release, and are about to be refused. */
-  private static final Segment RELEASED = new Segment(1, 0, Long.MAX_VALUE, null);
+  private static final Segment RELEASED = new Segment(new Object[1], 0, 1, 0, null);
+
+  static {
+    RELEASED.limit = Long.MAX_VALUE;
+  }
 
   private final int capacity;
-  private final long firstPosition;
+  private final Segment first;
 
-  /** Null until the first reservation. Replaced by any writer, and by {@link #release}. */
-  private volatile @Nullable Segment newest;
+  /** Replaced by any writer, and by {@link #release}. */
+  private volatile Segment newest;
 
-  /** Makes a ring that takes no memory until a position is reserved. */
-  public SlotRing(int capacity, long firstPosition) {
+  public SlotRing(int capacity, long firstPosition, SlotAllocator allocator) {
+    int full = powerOfTwoAtLeast(capacity);
+    int wanted = Math.max(SMALLEST_FIRST, Math.min(LARGEST_FIRST, full / 8));
     this.capacity = capacity;
-    this.firstPosition = firstPosition;
+    this.first = allocator.newSegment(Math.min(wanted, full), firstPosition);
+    this.newest = first;
   }
 
   public static int powerOfTwoAtLeast(int value) {
     return value <= 1 ? 1 : Integer.highestOneBit(value - 1) << 1;
   }
 
-  /** The index of a position in the {@link Segment#slots} of its segment. */
-  public static int indexIn(@Nullable Object[] slots, long position) {
-    return slots.length < Segment.SMALLEST_PADDED
-        ? (int) position & (slots.length - 1)
-        : Segment.PADDING + ((int) position & (slots.length - 2 * Segment.PADDING - 1));
-  }
-
   /** Whether the positions before this one have been reserved already. */
   public boolean isReserved(long end) {
-    Segment last = newest;
-    return last != null && end <= last.limit;
+    return end <= newest.limit;
   }
 
   /**
@@ -97,13 +104,13 @@ public final class SlotRing<E> {
 
   /** How many slots the newest segment has. */
   public int size() {
-    Segment last = newest;
-    return last == null ? 0 : last.size();
+    return newest.size();
   }
 
   /** Any thread, once no slot will be read again: lets go of the ring's memory. */
   public void release() {
     newest = RELEASED;
+    first.empty();
   }
 
   /** A volatile load of a reserved slot. */
@@ -125,16 +132,23 @@ public final class SlotRing<E> {
     return take(segment.slots, segment.indexOf(position));
   }
 
-  /** Empties the slots from {@code start} up to, and not including, {@code end}. */
+  /**
+   * For a writer that has been refused: empties the slots from {@code start} up to, and not
+   * including, {@code end}. It may have filled them after a release had emptied the first segment.
+   */
+  @SuppressWarnings("ReferenceEquality")
   public void clear(long start, long end) {
     for (long position = start; position < end; position++) {
       put(position, null);
+    }
+    if (newest == RELEASED) {
+      first.empty();
     }
   }
 
   /** The segment of a reserved position. */
   public Segment segmentAt(long position) {
-    Segment segment = requireNonNull(newest);
+    Segment segment = newest;
     while (position < segment.start) {
       segment = requireNonNull(segment.previous);
     }
@@ -148,30 +162,27 @@ public final class SlotRing<E> {
     return element;
   }
 
-  /** The newest segment, after adding one if there is none or that is frozen. */
+  /** The newest segment, after adding one if that is frozen. */
   private Segment openSegment() {
     Segment last = newest;
-    if (last != null && last.limit >= 0) {
+    if (last.limit >= 0) {
       return last;
     }
-    long start = last == null ? firstPosition : last.end();
-    long wanted = last == null ? FIRST_SIZE : (long) GROWTH * last.size();
-    int size = (int) Math.min(wanted, powerOfTwoAtLeast(capacity));
-    NEWEST.compareAndSet(this, last, new Segment(size, start, start, last));
-    return requireNonNull(newest);
+    int size = (int) Math.min((long) GROWTH * last.size(), powerOfTwoAtLeast(capacity));
+    Object[] slots = new Object[size + 2 * PADDING];
+    NEWEST.compareAndSet(this, last, new Segment(slots, PADDING, size, last.end(), last));
+    return newest;
   }
 
   /** The slots of the positions from a start up to a limit. */
   public static final class Segment {
-    /** Unused slots at each end keep a large array's header and neighbours off its busy lines. */
-    private static final int PADDING = 32;
-
-    private static final int SMALLEST_PADDED = 512;
     private static final VarHandle LIMIT = Handles.of(MethodHandles.lookup(), "limit", long.class);
 
+    // A position's slot is at offset + (position & mask).
     public final @Nullable Object[] slots;
-    private final int mask;
-    private final int padding;
+    public final int offset;
+    public final int mask;
+
     private final long start;
     private final @Nullable Segment previous;
 
@@ -180,12 +191,13 @@ public final class SlotRing<E> {
      */
     private volatile long limit;
 
-    private Segment(int size, long start, long limit, @Nullable Segment previous) {
-      this.padding = size < SMALLEST_PADDED ? 0 : PADDING;
-      this.slots = new Object[size + 2 * padding];
+    Segment(
+        @Nullable Object[] slots, int offset, int size, long start, @Nullable Segment previous) {
+      this.slots = slots;
+      this.offset = offset;
       this.mask = size - 1;
       this.start = start;
-      this.limit = limit;
+      this.limit = start;
       this.previous = previous;
     }
 
@@ -200,12 +212,12 @@ public final class SlotRing<E> {
     }
 
     int indexOf(long position) {
-      return padding + ((int) position & mask);
+      return offset + ((int) position & mask);
     }
 
     /** The index after the last slot, where a lap ends. */
     int endIndex() {
-      return padding + size();
+      return offset + size();
     }
 
     /** The first position that does not belong to this segment, so far. */
@@ -216,6 +228,11 @@ public final class SlotRing<E> {
 
     private int size() {
       return mask + 1;
+    }
+
+    /** Otherwise the rings that share its array would keep its elements reachable. */
+    private void empty() {
+      Arrays.fill(slots, offset, endIndex(), null);
     }
 
     private void tryMoveLimit(long expected, long next) {

@@ -3,16 +3,17 @@ package dev.fenceline.queues;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import org.jspecify.annotations.Nullable;
 
 /** Tells virtual threads from platform ones, in bytecode that also runs on a JDK without them. */
 final class VirtualThreads {
-  private static final MethodHandle IS_VIRTUAL = findIsVirtual();
+  private static final @Nullable MethodHandle IS_VIRTUAL = findIsVirtual();
 
   private VirtualThreads() {}
 
   static boolean isCurrent() {
     try {
-      return (boolean) IS_VIRTUAL.invokeExact(Thread.currentThread());
+      return IS_VIRTUAL != null && (boolean) IS_VIRTUAL.invokeExact(Thread.currentThread());
     } catch (RuntimeException | Error e) {
       throw e;
     } catch (Throwable checked) {
@@ -20,13 +21,12 @@ final class VirtualThreads {
     }
   }
 
-  private static MethodHandle findIsVirtual() {
+  private static @Nullable MethodHandle findIsVirtual() {
     try {
       return MethodHandles.publicLookup()
           .findVirtual(Thread.class, "isVirtual", MethodType.methodType(boolean.class));
     } catch (ReflectiveOperationException olderJdk) {
-      return MethodHandles.dropArguments(
-          MethodHandles.constant(boolean.class, false), 0, Thread.class);
+      return null;
     }
   }
 }

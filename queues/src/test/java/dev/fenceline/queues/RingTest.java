@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,7 +16,7 @@ class RingTest {
   @ParameterizedTest
   @CsvSource({"1, 0", "3, 0", "9, 5", "100, 2147483000", "5000, 4294967000"})
   void aReaderGetsWhatWasAppendedAcrossLapsAndSegmentsAndEmptiesTheSlots(int capacity, long first) {
-    SlotRing<Long> ring = new SlotRing<>(capacity, first);
+    SlotRing<Long> ring = new SlotRing<>(capacity, first, new SlotAllocator());
     long tail = first;
     SlotReader<Long> reader = new SlotReader<>();
     reader.open(ring, first);
@@ -46,19 +47,59 @@ class RingTest {
 
   @Test
   void aRingGrowsWithItsBacklogAndNotWithItsAge() {
-    SlotRing<String> ring = new SlotRing<>(4096, 0);
-    assertThat(ring.size()).isZero();
+    SlotRing<String> ring = new SlotRing<>(4096, 0, new SlotAllocator());
     for (long freed = 0; freed < 100_000; freed++) {
-      assertThat(ring.tryReserve(freed + 8, freed)).isTrue();
+      assertThat(ring.tryReserve(freed + 32, freed)).isTrue();
     }
-    assertThat(ring.size()).isEqualTo(8);
+    assertThat(ring.size()).isEqualTo(32);
 
-    assertThat(ring.tryReserve(100_009, 100_000)).isTrue();
-    assertThat(ring.size()).isEqualTo(64);
+    assertThat(ring.tryReserve(100_033, 100_000)).isTrue();
+    assertThat(ring.size()).isEqualTo(512);
     ring.growFully();
     assertThat(ring.size()).isEqualTo(4096);
     assertThat(ring.tryReserve(100_000 + 4096, 100_000)).isTrue();
     assertThat(ring.tryReserve(100_000 + 4097, 100_000)).isFalse();
+  }
+
+  @Test
+  void ringsThatShareAnArrayKeepToTheirOwnSlotsEvenWhenOthersAreReleased() {
+    SlotAllocator allocator = new SlotAllocator();
+    List<SlotRing<String>> rings =
+        IntStream.range(0, 200)
+            .mapToObj(i -> new SlotRing<String>(1 << (i % 11), i, allocator))
+            .toList();
+    for (int i = 0; i < rings.size(); i++) {
+      SlotRing<String> ring = rings.get(i);
+      int size = ring.size();
+      assertThat(ring.tryReserve(i + size, i)).isTrue();
+      for (int position = i; position < i + size; position++) {
+        ring.put(position, i + ":" + position);
+      }
+    }
+
+    IntStream.range(0, 100).forEach(i -> rings.get(2 * i).release());
+
+    for (int i = 1; i < rings.size(); i += 2) {
+      for (int position = i; position < i + rings.get(i).size(); position++) {
+        assertThat(rings.get(i).peek(position)).isEqualTo(i + ":" + position);
+      }
+    }
+    assertThat(rings.get(3).segmentAt(3).slots).isSameAs(rings.get(1).segmentAt(1).slots);
+  }
+
+  @Test
+  void aReleasedRingLeavesNothingInItsSharedArrayEvenForAWriterThatComesLate() {
+    SlotRing<String> ring = new SlotRing<>(4096, 0, new SlotAllocator());
+    ring.tryReserve(2, 0);
+    ring.put(0, "returned by an abort");
+    SlotRing.Segment first = ring.segmentAt(0);
+
+    ring.release();
+    assertThat(first.slots).containsOnlyNulls();
+
+    first.set(1, "refused");
+    ring.clear(1, 2);
+    assertThat(first.slots).containsOnlyNulls();
   }
 
   @ParameterizedTest

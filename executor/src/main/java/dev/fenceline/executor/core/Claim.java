@@ -6,7 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /** A fence's claim to precedence for the slots of one queue before one point. */
-public final class Claim<C> extends Link {
+public final class Claim<C> extends Link implements Comparable<Claim<C>> {
   private static final VarHandle HOLDERS =
       Handles.of(MethodHandles.lookup(), "holders", long.class);
 
@@ -47,5 +47,11 @@ public final class Claim<C> extends Link {
   /** For the token's holder: whether the claim has been served or withdrawn. */
   boolean isOver() {
     return holders == 0 || scheduled.committed() >= point;
+  }
+
+  /** Claims are sorted by their rank. */
+  @Override
+  public int compareTo(Claim<C> other) {
+    return Long.compare(order, other.order);
   }
 }

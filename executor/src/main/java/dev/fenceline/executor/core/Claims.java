@@ -3,7 +3,6 @@ package dev.fenceline.executor.core;
 import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.Link;
 import dev.fenceline.queues.MpscStack;
-import java.util.Comparator;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * token's holder.
  */
 final class Claims<C> {
-  private static final Comparator<Claim<?>> BY_RANK =
-      Comparator.comparingLong(claim -> claim.order);
   final MpscStack<Claim<C>> posted = new MpscStack<>();
   final MpscStack<WakeUp<C>> woken = new MpscStack<>();
 
@@ -32,10 +29,10 @@ final class Claims<C> {
   private final IntrusiveList<WakeUp<C>> waking = new IntrusiveList<>();
 
   /** Each normal queue's earliest claim, by rank. One that rests leaves as it reaches the front. */
-  private final NavigableSet<Claim<C>> normal = new TreeSet<>(BY_RANK);
+  private final NavigableSet<Claim<C>> normal = new TreeSet<>();
 
   /** The same for the high queues. */
-  private final NavigableSet<Claim<C>> high = new TreeSet<>(BY_RANK);
+  private final NavigableSet<Claim<C>> high = new TreeSet<>();
 
   private long count;
 
@@ -52,7 +49,6 @@ final class Claims<C> {
     for (Claim<C> claim = unranked.poll(); claim != null; claim = unranked.poll()) {
       if (!claim.isOver()) {
         claim.order = ++count;
-
         claim.scheduled.claims().add(claim);
       }
     }

@@ -47,8 +47,8 @@ abstract class CommandRing<C> extends Padded implements LongSupplier {
   private @Nullable ScheduledQueue<C> scheduled;
   private @Nullable Arrivals<C> arrivals;
 
-  CommandRing(int capacity, long firstPosition) {
-    this.slots = new SlotRing<>(capacity, firstPosition);
+  CommandRing(SlotRing<C> slots, long firstPosition) {
+    this.slots = slots;
     this.tail = firstPosition;
   }
 

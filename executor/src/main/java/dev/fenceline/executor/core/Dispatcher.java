@@ -3,6 +3,7 @@ package dev.fenceline.executor.core;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
 import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.SlotAllocator;
 import dev.fenceline.queues.Token;
 import java.util.ArrayDeque;
 import java.util.Set;
@@ -45,6 +46,9 @@ public abstract class Dispatcher<C> implements Duty {
   /** Raised by a thread that opens a queue here, and lowered by the one that removes it. */
   private final AtomicInteger openQueues = new AtomicInteger();
 
+  /** For the thread that opens a queue here. Only queues that have one reader share an array. */
+  public final SlotAllocator slotAllocator = new SlotAllocator();
+
   final DispatchContext context;
   final Port<C> device;
   final Arrivals<C> arrivals;
@@ -59,7 +63,7 @@ public abstract class Dispatcher<C> implements Duty {
   Dispatcher(HardwareQueue<C> hardware, Worker worker, DispatchContext context) {
     Set<Trait> traits = context.traits();
     this.context = context;
-    this.device = new Port<>(hardware, context.onLoss());
+    this.device = new Port<>(hardware, context.host());
     this.dispatching = worker.newPost(this);
     this.arrivals =
         new Arrivals<>(new PostsInProgress(traits.contains(Trait.STEPPED)), dispatching);
@@ -165,7 +169,7 @@ public abstract class Dispatcher<C> implements Duty {
     try {
       return takeInPosts();
     } catch (Throwable bug) {
-      context.onLoss().accept(bug);
+      context.host().lost(bug);
       return false;
     }
   }

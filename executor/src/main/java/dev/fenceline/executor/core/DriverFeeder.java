@@ -2,7 +2,9 @@ package dev.fenceline.executor.core;
 
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
+import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Parker;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
   /** What the token's holder offers to: the device's port, or one in front of the outbox. */
   final Port<C> port;
 
+  final Signals signals;
   final ReturnedBatches<C> returns = new ReturnedBatches<>(this);
 
   /** Only for a device whose calls may block, since the token is never held across those. */
@@ -34,14 +37,16 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
       HardwareQueue<C> hardware,
       Worker worker,
       @Nullable Worker poller,
-      DispatchContext context) {
+      DispatchContext context,
+      Signals signals) {
     super(hardware, worker, context);
+    this.signals = signals;
     this.pollPost = poller == null ? dispatching : poller.newPost(polling);
     this.outbox =
         poller == null
             ? null
-            : new Outbox<>(device, index, context.flushed(), dispatching::wake, pollPost::wake);
-    this.port = outbox == null ? device : new Port<>(outbox, context.onLoss());
+            : new Outbox<>(device, index, signals.flushed(), dispatching::wake, pollPost::wake);
+    this.port = outbox == null ? device : new Port<>(outbox, context.host());
   }
 
   @Override
@@ -181,7 +186,7 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
       }
       return scheduler.madeProgress;
     } catch (Throwable bug) {
-      context.onLoss().accept(bug);
+      context.host().lost(bug);
       return false;
     }
   }
@@ -223,4 +228,12 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
       served = claim;
     }
   }
+
+  /**
+   * What the feeders of one device share, so that it can wait for another hardware queue.
+   *
+   * @param wanted true once some queue may wait in that way
+   * @param flushed for each hardware queue, how many batches have left its {@link Outbox}
+   */
+  public record Signals(BooleanSupplier wanted, List<Counter> flushed) {}
 }

@@ -151,7 +151,7 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
   @Override
   void moveTo(long end) {
     super.moveTo(end);
-    if (feeder.context.signalsWanted().getAsBoolean()) {
+    if (feeder.signals.wanted().getAsBoolean()) {
       AtomicLongArray table = sequences;
       if (table == null) {
         table = new AtomicLongArray(SlotRing.powerOfTwoAtLeast(state.capacity));

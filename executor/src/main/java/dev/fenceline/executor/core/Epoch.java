@@ -162,6 +162,11 @@ public final class Epoch implements BooleanSupplier {
     raiseCursor(first == null ? point : Math.min(point, first.position()));
   }
 
+  /** The first position not granted, or its complement once frozen. */
+  long granted() {
+    return cursor.get();
+  }
+
   /** Grants no more commands, and returns the first position not granted. For a failed epoch. */
   long freeze() {
     while (true) {

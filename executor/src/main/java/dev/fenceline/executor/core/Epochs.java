@@ -6,18 +6,23 @@ import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.WaitSources;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import java.util.concurrent.atomic.AtomicReference;
+import dev.fenceline.queues.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 
 /**
  * A queue's epochs. A reset, from any thread, only offers a new epoch. It starts with the next
  * slot, so an enqueue that races with a reset can never slip past a failure unwarned.
  */
 public final class Epochs {
+  private static final VarHandle LATEST =
+      Handles.of(MethodHandles.lookup(), "latest", EpochLink.class);
+
   private final String queueName;
   private final Owner owner;
 
   /** The epoch that new events belong to. Replaced by a reset, on any thread. */
-  private final AtomicReference<EpochLink> latest;
+  private volatile EpochLink latest;
 
   /**
    * The epoch that the last slot went to. Written by the owner, or on a shared queue by the token's
@@ -34,13 +39,13 @@ public final class Epochs {
     EpochLink first =
         new EpochLink(new Epoch(queueName, owner, firstPosition, 0, new WaitSources()));
     first.epoch.startAt(firstPosition);
-    latest = new AtomicReference<>(first);
+    latest = first;
     current = first;
     oldest = first;
   }
 
   public EpochLink latest() {
-    return requireNonNull(latest.get());
+    return latest;
   }
 
   Epoch current() {
@@ -55,7 +60,7 @@ public final class Epochs {
   boolean reset(EpochLink failed, long tail) {
     owner.wake();
     Epoch fresh = new Epoch(queueName, owner, tail, failed.epoch.number + 1, new WaitSources());
-    return latest.compareAndSet(failed, new EpochLink(fresh));
+    return LATEST.compareAndSet(this, failed, new EpochLink(fresh));
   }
 
   /** The owner, or a shared queue's token holder: starts an offered epoch at its tail. */

@@ -9,18 +9,23 @@ import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.failure.Log;
+import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.Text;
-import java.util.concurrent.atomic.AtomicReference;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a queue's error policy. Any thread may call it, unless stated. */
 final class Faults {
+  private static final VarHandle FAILURE_COUNT =
+      Handles.of(MethodHandles.lookup(), "failureCount", FailureCount.class);
+
   private final QueueState<?> queue;
   private final BiConsumer<QueueState<?>, Failure> file;
 
-  /** Replaced by whichever thread finds it closed. Empty unless the policy counts failures. */
-  private final AtomicReference<@Nullable FailureCount> failureCount = new AtomicReference<>();
+  /** Replaced by whichever thread finds it closed. Null unless the policy counts failures. */
+  private volatile @Nullable FailureCount failureCount;
 
   /** The token's holder's own. */
   private @Nullable Failure adopted;
@@ -28,7 +33,7 @@ final class Faults {
   Faults(QueueState<?> queue, BiConsumer<QueueState<?>, Failure> file) {
     this.queue = queue;
     this.file = file;
-    failureCount.set(queue.settings.policy().countsFailures() ? new FailureCount() : null);
+    failureCount = queue.settings.policy().countsFailures() ? new FailureCount() : null;
   }
 
   /** Call this before the slot that failed is settled. */
@@ -73,11 +78,12 @@ final class Faults {
 
   /** The count for a new event, or null if the policy keeps none. */
   @Nullable FailureCount openFailureCount() {
-    FailureCount seen = failureCount.get();
-    return seen == null || !seen.isClosed()
-        ? seen
-        : failureCount.updateAndGet(
-            current -> current == seen ? seen.successor(queue.progress.settled.get()) : current);
+    FailureCount seen = failureCount;
+    if (seen == null || !seen.isClosed()) {
+      return seen;
+    }
+    FAILURE_COUNT.compareAndSet(this, seen, seen.successor(queue.progress.settled.get()));
+    return failureCount;
   }
 
   /** A handler that throws has not handled it, so the queue then stops after all. */

@@ -117,7 +117,7 @@ public final class HostRunner<C> extends Dispatcher<C> {
     try {
       more = giveTurn();
     } catch (Throwable bug) {
-      context.onLoss().accept(bug);
+      context.host().lost(bug);
     }
     boolean hasSlice = slicesTaken != takenBefore;
     if (followed != running) {
@@ -213,7 +213,7 @@ public final class HostRunner<C> extends Dispatcher<C> {
       settleSlice();
       planLinger();
     } catch (Throwable bug) {
-      context.onLoss().accept(bug);
+      context.host().lost(bug);
     }
     release(false);
   }

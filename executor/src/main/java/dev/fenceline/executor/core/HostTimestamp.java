@@ -11,14 +11,15 @@ final class HostTimestamp {
   private HostTimestamp() {}
 
   /** The token's holder only, before it passes over the slot. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the token's holder settles.
   static void schedule(
       TimestampSlot stamp, QueueState<?> queue, long position, DispatchContext context) {
     Track track = stamp.isTraced ? queue.meter.track : null;
-    queue.unreadStamps.incrementAndGet();
+    queue.unreadStamps++;
     queue.progress.settling.whenReached(
         position,
         () -> {
-          queue.unreadStamps.decrementAndGet();
+          queue.unreadStamps--;
           read(stamp, track, position, context);
         });
   }
@@ -27,9 +28,9 @@ final class HostTimestamp {
       TimestampSlot stamp, @Nullable Track track, long position, DispatchContext context) {
     long before = System.nanoTime();
     try {
-      stamp.set(context.deviceClock().getAsLong());
+      stamp.set(context.device().readClock());
     } catch (Throwable thrown) {
-      context.onLoss().accept(thrown);
+      context.host().lost(thrown);
       return;
     }
     if (track != null) {

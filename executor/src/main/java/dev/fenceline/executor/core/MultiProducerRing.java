@@ -64,7 +64,7 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
 
   @SuppressWarnings("unchecked") // Readers of commands stay behind the filled position.
   MultiProducerRing(QueueState<C> queue) {
-    super(queue.capacity, queue.firstPosition);
+    super(queue.slots, queue.firstPosition);
     this.queue = queue;
     this.ring = (SlotRing<Object>) slots;
     this.filled = new PaddedLong(queue.firstPosition);

@@ -5,15 +5,13 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a software queue runs.
+ * Where a software queue runs. Those on one hardware queue share it.
  *
  * @param device compared by identity, to tell executors apart
  * @param hardwareQueue the index on that device
- * @param exclusive whether the software queue has that hardware queue to itself
  * @param steppedTime null unless the device's time is stepped by hand
  */
-public record Placement(
-    Device<?> device, int hardwareQueue, boolean exclusive, @Nullable SteppedTime steppedTime) {
+public record Placement(Device<?> device, int hardwareQueue, @Nullable SteppedTime steppedTime) {
   /** How a closing thread moves a stepped device's time. */
   public interface SteppedTime {
     /** The condition is tested before each cycle. Returns whether time moved. */

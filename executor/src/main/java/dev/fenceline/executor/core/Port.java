@@ -2,12 +2,12 @@ package dev.fenceline.executor.core;
 
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.HardwareQueue;
-import java.util.function.Consumer;
+import dev.fenceline.device.Host;
 
 /** All calls to one hardware queue. It numbers the batches, and turns an exception into a loss. */
 final class Port<C> {
   private final HardwareQueue<C> hardware;
-  private final Consumer<Throwable> onLoss;
+  private final Host host;
 
   // The token's holder's own, or behind an outbox the worker's.
   private long accepted;
@@ -22,9 +22,9 @@ final class Port<C> {
   /** Set by the worker that closed the device, which publishes all that the device did. */
   private volatile boolean deviceClosed;
 
-  Port(HardwareQueue<C> hardware, Consumer<Throwable> onLoss) {
+  Port(HardwareQueue<C> hardware, Host host) {
     this.hardware = hardware;
-    this.onLoss = onLoss;
+    this.host = host;
   }
 
   void attach() {
@@ -92,6 +92,6 @@ final class Port<C> {
 
   void lose(Throwable cause) {
     detached = true;
-    onLoss.accept(cause);
+    host.lost(cause);
   }
 }

@@ -63,7 +63,7 @@ public final class QueueControl<C> extends Link {
     this.state = state;
     this.dispatcher = dispatcher;
     this.defersWaits =
-        dispatcher instanceof HostRunner && state.placement.exclusive() && state.sharedRing == null;
+        dispatcher instanceof HostRunner && state.settings.exclusive() && state.sharedRing == null;
     this.scheduled = dispatcher.schedule(this);
     state.ring.connect(scheduled);
   }

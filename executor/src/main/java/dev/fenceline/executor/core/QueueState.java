@@ -16,10 +16,10 @@ import dev.fenceline.executor.trace.Track;
 import dev.fenceline.queues.MarkRing;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Seal;
+import dev.fenceline.queues.SlotAllocator;
 import dev.fenceline.queues.SlotRing;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +82,7 @@ public final class QueueState<C> {
    * Timestamps that wait for earlier work, and may have left their slots. The token's holder counts
    * them.
    */
-  public final AtomicInteger unreadStamps = new AtomicInteger();
+  public volatile int unreadStamps;
 
   /** The first unsettled slot's wait, if that is on the device. The token's holder writes it. */
   public volatile @Nullable Placed deviceWait;
@@ -100,6 +100,7 @@ public final class QueueState<C> {
   public QueueState(
       QueueSettings settings,
       Placement placement,
+      SlotAllocator allocator,
       @Nullable Custodian<C> custodian,
       Parker parker,
       ExceptionFactory<?> exceptions,
@@ -125,12 +126,10 @@ public final class QueueState<C> {
                 ? new LatencyLog(capacity, firstPosition, settings.intervalNanos())
                 : null);
     this.progress = new QueueProgress(firstPosition, settings.is(Mode.TIMED), meter.latencies);
+    this.slots = new SlotRing<>(capacity, firstPosition, allocator);
     this.sharedRing = settings.is(Mode.SHARED) ? new MultiProducerRing<>(this) : null;
     this.ring =
-        sharedRing != null
-            ? sharedRing
-            : new SingleProducerRing<>(capacity, firstPosition, progress.consumed);
-    this.slots = ring.slots;
+        sharedRing != null ? sharedRing : new SingleProducerRing<>(slots, progress.consumed);
     this.closing = new Seal(ring);
     this.owner = new Owner(ring, parker);
     this.marks = new MarkRing(capacity);

@@ -32,6 +32,16 @@ final class RunQueue<Q extends RunQueue.Node> extends Padded {
     return size == 0 && recharged.isEmpty();
   }
 
+  /** How many queues the ring has. */
+  int size() {
+    return size;
+  }
+
+  /** What is this many places behind the front, which is null for a gap. */
+  @Nullable Q peek(int places) {
+    return ring[indexOf(head + places)];
+  }
+
   void enlist(Q queue) {
     if (!queue.isEnlisted) {
       queue.isEnlisted = true;

@@ -22,6 +22,7 @@ final class Scheduler<C> extends Padded {
   final RunQueue<ScheduledQueue<C>> normal = new RunQueue<>();
 
   private final Arrivals<C> arrivals;
+  private final Prefetcher prefetcher = new Prefetcher();
   private final IntrusiveList<QueueControl<C>> alerted = new IntrusiveList<>();
   private final BlockedQueues<C> blocked = new BlockedQueues<>(this);
 
@@ -79,7 +80,9 @@ final class Scheduler<C> extends Padded {
   /** For a device that runs one queue at a time: takes the queue whose turn it is. */
   @Nullable ScheduledQueue<C> pollReady() {
     boolean isNormalsTurn = high.isEmpty() || (quota.isNormalDue() && !normal.isEmpty());
-    return (isNormalsTurn ? normal : high).poll();
+    RunQueue<ScheduledQueue<C>> ready = isNormalsTurn ? normal : high;
+    prefetcher.prefetch(ready);
+    return ready.poll();
   }
 
   /** Gives a queue a turn, and then puts it in the list that it belongs in. */

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class SingleProducerRing<C> extends SingleProducerRingFields<C> {
   long after1, after2, after3, after4, after5, after6, after7;
 
-  SingleProducerRing(int capacity, long firstPosition, Counter consumed) {
-    super(capacity, firstPosition, consumed);
+  SingleProducerRing(SlotRing<C> slots, Counter consumed) {
+    super(slots, consumed);
   }
 
   /** Any thread: whether it has the permit, and there is room for a slot. */
@@ -36,6 +36,8 @@ final class SingleProducerRing<C> extends SingleProducerRingFields<C> {
       SlotRing.Segment segment = slots.segmentAt(tail);
       if (array != segment.slots) {
         array = segment.slots;
+        offset = segment.offset;
+        mask = segment.mask;
       }
       limit = segment.end();
     }
@@ -46,7 +48,9 @@ final class SingleProducerRing<C> extends SingleProducerRingFields<C> {
   boolean append(@Nullable C command) {
     long position = tail;
     @Nullable Object[] into = array;
-    into[SlotRing.indexIn(into, position)] = command;
+    if (into != null) {
+      into[offset + ((int) position & mask)] = command;
+    }
     tail = position + 1;
     return permit != null;
   }
@@ -79,29 +83,32 @@ final class SingleProducerRing<C> extends SingleProducerRingFields<C> {
     return acceptedTail;
   }
 
-  /** It needs no ordering, since an owner that races with it is refused whichever array it uses. */
+  /**
+   * It needs no ordering, since an owner that races with it is refused whether or not it stores.
+   */
   @Override
   void release() {
     super.release();
-    array = slots.segmentAt(0).slots;
+    array = null;
   }
 }
 
 /** These fields come before the padding of the subclass. */
 abstract class SingleProducerRingFields<C> extends CommandRing<C> {
-  private static final Object[] NO_SLOTS = {};
-
   final Counter consumed;
 
   /** The owner grants it to itself, and any thread clears it. */
   volatile @Nullable Thread permit;
 
-  // The tail's segment, and its end. They are the owner's own, until the ring is released.
-  @Nullable Object[] array = NO_SLOTS;
+  // A copy of the tail's segment, and its end. The owner writes them, and a release drops the
+  // array.
+  @Nullable Object @Nullable [] array;
+  int offset;
+  int mask;
   long limit;
 
-  SingleProducerRingFields(int capacity, long firstPosition, Counter consumed) {
-    super(capacity, firstPosition);
+  SingleProducerRingFields(SlotRing<C> slots, Counter consumed) {
+    super(slots, consumed.get());
     this.consumed = consumed;
   }
 }

@@ -20,16 +20,15 @@ import org.jspecify.annotations.Nullable;
 final class SoleProducer<C> extends Producer<C> {
   private final SingleProducerRing<C> ring;
   private final QueueControl<C> control;
-  private final RoomWait room;
 
-  /** The owner's own. */
+  // The owner's own. Most queues never need these two, so each is made at its first use.
   private @Nullable BatchBuffer<C> spareBuffer;
+  private @Nullable RoomWait room;
 
   SoleProducer(QueueControl<C> control) {
     super(control.state);
     this.ring = (SingleProducerRing<C>) queue.ring;
     this.control = control;
-    this.room = new RoomWait(control);
   }
 
   /** Wait-free, and allocates only if the ring grows. */
@@ -87,6 +86,9 @@ final class SoleProducer<C> extends Producer<C> {
     Receipt receipt = tryAdd(entry);
     if (receipt != null) {
       return receipt;
+    }
+    if (room == null) {
+      room = new RoomWait(control);
     }
     room.requireMayWait(deadline);
     Pause pause = Pause.forRoom(queue.meter);

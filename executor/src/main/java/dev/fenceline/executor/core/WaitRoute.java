@@ -30,6 +30,6 @@ enum WaitRoute {
     if (own.hardwareQueue() == other.hardwareQueue()) {
       return traits.contains(Trait.CAN_SKIP) && commandIsNext ? IN_ORDER : SOFTWARE;
     }
-    return own.exclusive() && traits.contains(Trait.DEVICE_WAITS) ? DEVICE : SOFTWARE;
+    return queue.settings.exclusive() && traits.contains(Trait.DEVICE_WAITS) ? DEVICE : SOFTWARE;
   }
 }

@@ -27,7 +27,9 @@ public final class Worker {
 
   /** The body of the worker's thread. Returns once stopped. */
   public void run(Spin idle) {
-    posts.forEach(post -> post.duty.attach());
+    for (Post post : posts) {
+      post.duty.attach();
+    }
     loop.run(this::step, idle);
   }
 
@@ -51,7 +53,9 @@ public final class Worker {
 
   /** Call this after {@link #stop}, once {@link #run} has ended or if it never will start. */
   public void detach() {
-    posts.forEach(post -> post.duty.detach(parker));
+    for (Post post : posts) {
+      post.duty.detach(parker);
+    }
   }
 
   /**

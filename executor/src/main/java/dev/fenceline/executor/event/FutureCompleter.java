@@ -152,9 +152,9 @@ public final class FutureCompleter {
     Completion caller = Completion.current();
     if (caller != null) {
       caller.isClosing = true;
-      if (unfinished.contains(caller)) {
-        return true;
-      }
+    }
+    if (unfinished.isEmpty() || (caller != null && unfinished.contains(caller))) {
+      return true;
     }
     // Two executors' continuations that close each other's must not wait for each other.
     Predicate<Completion> isAwaited =
@@ -171,7 +171,7 @@ public final class FutureCompleter {
 
   /** Whether no future is left that needs its threads. */
   public boolean isIdle() {
-    return unfinished.stream().allMatch(Completion::isFinished);
+    return unfinished.isEmpty() || unfinished.stream().allMatch(Completion::isFinished);
   }
 
   /** Any thread, once for each completion. Lock-free, and allocates nothing. */

@@ -107,7 +107,9 @@ public final class Relay implements Executor {
         Uninterruptibly.join(thread, deadline);
       }
     }
-    threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+    if (!threads.isEmpty()) {
+      threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+    }
   }
 
   /** Has the timer run. Any thread that holds a reservation may call this. Wait-free. */

@@ -41,7 +41,9 @@ final class Closing<C> {
   /** Call this before anything is closed, so that a refusal changes nothing. */
   static void requireMayWaitFor(List<? extends QueueControl<?>> queues, String remedy) {
     BlockingRules.requireAllowed("close()", remedy);
-    queues.forEach(queue -> BlockingRules.requireAhead(queue.state.tailPoint(), "close()", remedy));
+    for (QueueControl<?> queue : queues) {
+      BlockingRules.requireAhead(queue.state.tailPoint(), "close()", remedy);
+    }
   }
 
   boolean drain(List<QueueControl<C>> queues, Deadline deadline) {
@@ -60,7 +62,7 @@ final class Closing<C> {
     registry.seal();
     if (!inTime) {
       termination.abort("close(timeout) ran out of time");
-    } else if (registry.list().stream().anyMatch(queue -> queue.state.hasWorkOnDevice())) {
+    } else if (hasWorkOnDevice()) {
       termination.abort("the executor was closed around a command that had been given up");
     }
     return inTime;
@@ -72,8 +74,11 @@ final class Closing<C> {
    */
   private boolean drainAll(Deadline deadline) {
     monitors.closeLeases();
-    List<QueueControl<C>> ofUsers =
-        registry.close().stream().filter(queue -> !queue.state.settings.is(Mode.RESCUE)).toList();
+    List<QueueControl<C>> ofUsers = registry.close();
+    if (monitors.rescuer == null) {
+      return drain(ofUsers, deadline);
+    }
+    ofUsers.removeIf(queue -> queue.state.settings.is(Mode.RESCUE));
     boolean inTime = drainBesideRescues(ofUsers, deadline);
     while (inTime && !termination.isAbort()) {
       LinePoint rescues = monitors.rescues();
@@ -85,6 +90,15 @@ final class Closing<C> {
       }
     }
     return inTime;
+  }
+
+  private boolean hasWorkOnDevice() {
+    for (QueueControl<C> queue : registry.list()) {
+      if (queue.state.hasWorkOnDevice()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean awaitRescues(Deadline deadline) {

@@ -30,13 +30,13 @@ import dev.fenceline.executor.monitor.Lease;
 import dev.fenceline.executor.trace.Origin;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Parker;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -274,32 +274,36 @@ public final class Engine<C> {
           "the device started %d hardware queues: its queueCount() promised %d"
               .formatted(hardware.size(), hardwareQueues));
     }
-    BooleanSupplier signalsWanted =
-        traits.contains(Trait.DEVICE_WAITS) ? registry::hadExclusive : () -> false;
-    List<Counter> flushed = Stream.generate(() -> new Counter(0)).limit(hardwareQueues).toList();
     DispatchContext context =
-        new DispatchContext(
-            traits,
-            settings.clock(),
-            device::readClock,
-            monitors.watchdog != null,
-            signalsWanted,
-            flushed,
-            this::lose);
-    List<Dispatcher<C>> dispatchers = new ArrayList<>();
+        new DispatchContext(traits, settings.clock(), device, monitors.watchdog != null, host);
+    host.connect(
+        traits.contains(Trait.RUNS_INLINE)
+            ? newHostRunners(hardware, context, settings.parker())
+            : newDriverFeeders(hardware, context));
+  }
+
+  private List<Dispatcher<C>> newHostRunners(
+      List<HardwareQueue<C>> hardware, DispatchContext context, Parker parker) {
+    List<Dispatcher<C>> runners = new ArrayList<>();
     for (int i = 0; i < hardwareQueues; i++) {
-      Worker worker = workerPool.workerFor(i);
-      dispatchers.add(
-          traits.contains(Trait.RUNS_INLINE)
-              ? new HostRunner<>(
-                  hardware.get(i),
-                  workerPool.deviceThreadFor(i),
-                  worker,
-                  context,
-                  settings.parker())
-              : new DriverFeeder<>(i, hardware.get(i), worker, workerPool.pollerFor(i), context));
+      Worker own = workerPool.deviceThreadFor(i);
+      runners.add(new HostRunner<>(hardware.get(i), own, workerFor(i), context, parker));
     }
-    host.connect(dispatchers);
+    return runners;
+  }
+
+  private List<Dispatcher<C>> newDriverFeeders(
+      List<HardwareQueue<C>> hardware, DispatchContext context) {
+    DriverFeeder.Signals signals =
+        new DriverFeeder.Signals(
+            traits.contains(Trait.DEVICE_WAITS) ? registry::hadExclusive : () -> false,
+            Stream.generate(() -> new Counter(0)).limit(hardwareQueues).toList());
+    List<Dispatcher<C>> feeders = new ArrayList<>();
+    for (int i = 0; i < hardwareQueues; i++) {
+      Worker poller = workerPool.pollerFor(i);
+      feeders.add(new DriverFeeder<>(i, hardware.get(i), workerFor(i), poller, context, signals));
+    }
+    return feeders;
   }
 
   private void file(QueueState<?> queue, Failure failure) {
@@ -367,7 +371,12 @@ public final class Engine<C> {
   }
 
   private boolean allQueuesAreFinished() {
-    return registry.list().stream().allMatch(queue -> queue.state.isFinished());
+    for (QueueControl<C> queue : registry.list()) {
+      if (!queue.state.isFinished()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void closeDevice() {
@@ -378,7 +387,11 @@ public final class Engine<C> {
       Log.error(host.name() + " could not close its device", e);
       return;
     }
-    host.dispatchers().forEach(Dispatcher::onDeviceClosed);
-    registry.list().forEach(queue -> queue.alert());
+    for (Dispatcher<C> dispatcher : host.dispatchers()) {
+      dispatcher.onDeviceClosed();
+    }
+    for (QueueControl<C> queue : registry.list()) {
+      queue.alert();
+    }
   }
 }

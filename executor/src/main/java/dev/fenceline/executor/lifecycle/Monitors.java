@@ -64,8 +64,9 @@ public final class Monitors<C> {
   }
 
   void start(DeviceHost<C> host) {
-    threads.forEach(
-        (role, monitorThread) -> monitorThread.start(task -> host.newBlockingThread(role, task)));
+    for (Map.Entry<String, MonitorThread> named : threads.entrySet()) {
+      named.getValue().start(task -> host.newBlockingThread(named.getKey(), task));
+    }
   }
 
   boolean isRescueThread() {
@@ -109,13 +110,17 @@ public final class Monitors<C> {
     if (loss != null && rescuer != null) {
       rescuer.raiseLoss(loss);
     }
-    threads.values().forEach(MonitorThread::stop);
+    for (MonitorThread thread : threads.values()) {
+      thread.stop();
+    }
   }
 
   /** A listener's close may be waiting for the rescue, so that one waits for nobody. */
   void join(Deadline deadline) {
     if (!isRescueThread()) {
-      threads.values().forEach(monitorThread -> monitorThread.join(deadline));
+      for (MonitorThread thread : threads.values()) {
+        thread.join(deadline);
+      }
     }
   }
 }

@@ -17,13 +17,13 @@ import dev.fenceline.queues.Text;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +45,10 @@ final class Registry<C> {
   /** For each hardware queue, the last exclusive queue that it had. Guarded by the lock. */
   private final Map<Integer, Entry> exclusive = new HashMap<>();
 
-  private final ConcurrentSkipListMap<Long, Entry> queues = new ConcurrentSkipListMap<>();
+  /** For each hardware queue that has had a queue. Guarded by the lock. */
+  private final @Nullable Placement[] placements;
+
+  private final ConcurrentSkipListSet<Entry> queues = new ConcurrentSkipListSet<>();
   private final ReferenceQueue<QueueControl<C>> dropped = new ReferenceQueue<>();
   private final ReentrantLock lock = new ReentrantLock();
 
@@ -70,6 +73,7 @@ final class Registry<C> {
       BiConsumer<QueueState<?>, Failure> file) {
     this.device = device;
     this.custodian = device.custodian().orElse(null);
+    this.placements = new Placement[device.queueCount()];
     this.common = common;
     this.exceptions = exceptions;
     this.futures = futures;
@@ -85,17 +89,18 @@ final class Registry<C> {
         throw new IllegalStateException("the executor is closed: make a new one for more work");
       }
       forgetDropped();
-      Placement placement =
-          new Placement(
-              device,
-              place(settings, dispatchers),
-              settings.exclusive(),
-              time.isNeeded() ? time : null);
-
+      int index = place(settings, dispatchers);
+      Placement placement = placements[index];
+      if (placement == null) {
+        placement = new Placement(device, index, time.isNeeded() ? time : null);
+        placements[index] = placement;
+      }
+      Dispatcher<C> dispatcher = dispatchers.get(index);
       QueueState<C> state =
           new QueueState<>(
               settings,
               placement,
+              dispatcher.slotAllocator,
               custodian,
               common.parker(),
               exceptions,
@@ -103,13 +108,12 @@ final class Registry<C> {
               common.firstPosition(),
               traced,
               file);
-      Dispatcher<C> dispatcher = dispatchers.get(placement.hardwareQueue());
       QueueControl<C> queue = new QueueControl<>(state, dispatcher);
       Entry entry = new Entry(queue, serial++, dispatcher);
       queue.whenFinished(entry);
       dispatcher.onQueueOpened();
 
-      queues.put(entry.key, entry);
+      queues.add(entry);
       if (settings.exclusive()) {
         exclusive.put(entry.hardwareQueue, entry);
         hadExclusive = true;
@@ -138,7 +142,14 @@ final class Registry<C> {
 
   /** In the order opened. */
   List<QueueControl<C>> list() {
-    return queues.values().stream().flatMap(entry -> Stream.ofNullable(entry.get())).toList();
+    List<QueueControl<C>> found = new ArrayList<>();
+    for (Entry entry : queues) {
+      QueueControl<C> queue = entry.get();
+      if (queue != null) {
+        found.add(queue);
+      }
+    }
+    return found;
   }
 
   boolean isClosed() {
@@ -192,7 +203,7 @@ final class Registry<C> {
       Entry last = exclusive.get(hardwareQueue);
       return last == null ? null : last.unfinished();
     }
-    for (Entry entry : queues.values()) {
+    for (Entry entry : queues) {
       QueueState<C> other = entry.hardwareQueue == hardwareQueue ? entry.unfinished() : null;
       if (other != null) {
         return other;
@@ -208,9 +219,9 @@ final class Registry<C> {
   }
 
   /** Running it removes the queue, which has finished or been collected. */
-  private final class Entry extends WeakReference<QueueControl<C>> implements Runnable {
-    final Long key;
-
+  private final class Entry extends WeakReference<QueueControl<C>>
+      implements Runnable, Comparable<Entry> {
+    final long key;
     final int hardwareQueue;
     final Dispatcher<C> dispatcher;
 
@@ -228,9 +239,14 @@ final class Registry<C> {
     }
 
     @Override
+    public int compareTo(Entry other) {
+      return Long.compare(key, other.key);
+    }
+
+    @Override
     public void run() {
       clear();
-      queues.remove(key);
+      queues.remove(this);
       dispatcher.onQueueRemoved();
     }
   }

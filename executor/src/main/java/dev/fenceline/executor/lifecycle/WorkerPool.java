@@ -93,16 +93,20 @@ final class WorkerPool {
 
   /** Allocates nothing. */
   void stop() {
-    for (int i = 0; i < deviceThreads.size(); i++) {
-      deviceThreads.get(i).stop();
-    }
-    for (int i = 0; i < workers.size(); i++) {
-      workers.get(i).stop();
+    stop(deviceThreads);
+    stop(workers);
+  }
+
+  private static void stop(List<Worker> group) {
+    for (int i = 0; i < group.size(); i++) {
+      group.get(i).stop();
     }
   }
 
   void join(Deadline deadline) {
-    threads.forEach(thread -> Uninterruptibly.join(thread, deadline));
+    for (Thread thread : threads) {
+      Uninterruptibly.join(thread, deadline);
+    }
   }
 
   private static List<Worker> newWorkers(int count, Settings settings) {
@@ -136,7 +140,7 @@ final class WorkerPool {
   private void leave(Worker worker) {
     worker.detach();
     if (workers.contains(worker) && workersLeft.decrementAndGet() == 0) {
-      pollers.forEach(Worker::stop);
+      stop(pollers);
     }
     if (allLeft.decrementAndGet() == 0) {
       closeDevice.run();

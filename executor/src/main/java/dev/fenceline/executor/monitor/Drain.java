@@ -11,7 +11,6 @@ import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.event.Leaf;
-import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.failure.EnqueueSite;
 import dev.fenceline.executor.failure.Failure;
@@ -20,6 +19,7 @@ import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ public final class Drain<C> {
   private static final long NO_TICKET = 0;
 
   private final Map<QueueControl<C>, QueuePoint> ends = new LinkedHashMap<>();
-  private final List<QueueState<C>> withDirectives;
+  private final List<QueueState<C>> withDirectives = new ArrayList<>();
   private final QuiescenceDetector quiescence;
   private final FastForward<C> time;
   private final GracePeriod grace;
@@ -78,16 +78,28 @@ public final class Drain<C> {
     this.time = time;
     this.quiescence = quiescence;
     this.grace = grace;
-    queues.forEach(QueueControl::closeAsync);
-    queues.forEach(queue -> ends.put(queue, queue.state.endPoint()));
-    withDirectives =
-        queues.stream().map(queue -> queue.state).filter(Drain::mayHaveDirectives).toList();
+    for (QueueControl<C> queue : queues) {
+      queue.closeAsync();
+    }
+    for (QueueControl<C> queue : queues) {
+      ends.put(queue, queue.state.endPoint());
+      if (mayHaveDirectives(queue.state)) {
+        withDirectives.add(queue.state);
+      }
+    }
   }
 
   /** Waits through interrupts, and returns false at the deadline. */
   public boolean await(Deadline deadline) {
-    ends.forEach((queue, end) -> Uninterruptibly.await(() -> await(queue, end, deadline)));
-    return ends.values().stream().allMatch(Point::isComplete);
+    for (Map.Entry<QueueControl<C>, QueuePoint> end : ends.entrySet()) {
+      Uninterruptibly.await(() -> await(end.getKey(), end.getValue(), deadline));
+    }
+    for (QueuePoint end : ends.values()) {
+      if (!end.isComplete()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void await(QueueControl<C> queue, QueuePoint end, Deadline deadline)

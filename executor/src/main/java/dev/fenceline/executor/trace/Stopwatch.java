@@ -1,8 +1,9 @@
 package dev.fenceline.executor.trace;
 
+import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.PaddedLong;
-import java.util.concurrent.atomic.AtomicLongFieldUpdater;
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /** The time that threads have spent waiting, summed, with the waits that are still going on. */
@@ -11,12 +12,11 @@ public final class Stopwatch {
   private record Lasting(long base, int running) {}
 
   private static final Lasting NONE = new Lasting(0, 0);
-  private static final AtomicLongFieldUpdater<Stopwatch> BRIEF =
-      AtomicLongFieldUpdater.newUpdater(Stopwatch.class, "brief");
-  private static final AtomicLongFieldUpdater<Stopwatch> REPORTED =
-      AtomicLongFieldUpdater.newUpdater(Stopwatch.class, "reported");
-  private static final AtomicReferenceFieldUpdater<Stopwatch, Lasting> LASTING =
-      AtomicReferenceFieldUpdater.newUpdater(Stopwatch.class, Lasting.class, "lasting");
+  private static final VarHandle BRIEF = Handles.of(MethodHandles.lookup(), "brief", long.class);
+  private static final VarHandle REPORTED =
+      Handles.of(MethodHandles.lookup(), "reported", long.class);
+  private static final VarHandle LASTING =
+      Handles.of(MethodHandles.lookup(), "lasting", Lasting.class);
 
   // Waiting threads update both.
   private volatile long brief;
@@ -31,19 +31,21 @@ public final class Stopwatch {
    * Readers raise it. A wait that ends under a reader is counted too long, and a total must not
    * fall.
    */
-  @SuppressWarnings("unused")
   private volatile long reported;
 
   public long nanos() {
     Lasting seen = lasting;
     long owners = ofOwner == null ? 0 : ofOwner.get();
-    return REPORTED.accumulateAndGet(
-        this, owners + brief + seen.base + seen.running * System.nanoTime(), Math::max);
+    long total = owners + brief + seen.base + seen.running * System.nanoTime();
+    for (long before = reported; before < total; before = reported) {
+      REPORTED.compareAndSet(this, before, total);
+    }
+    return reported;
   }
 
   /** For a wait that has ended too soon to be worth showing while it ran. */
   public void add(long nanos) {
-    BRIEF.addAndGet(this, nanos);
+    long unused = (long) BRIEF.getAndAdd(this, nanos);
   }
 
   /**
@@ -59,11 +61,18 @@ public final class Stopwatch {
   }
 
   void start(long since) {
-    LASTING.updateAndGet(this, seen -> new Lasting(seen.base - since, seen.running + 1));
+    change(-since, 1);
   }
 
   void stop() {
-    LASTING.updateAndGet(
-        this, seen -> new Lasting(seen.base + System.nanoTime(), seen.running - 1));
+    change(System.nanoTime(), -1);
+  }
+
+  private void change(long base, int running) {
+    Lasting seen;
+    do {
+      seen = lasting;
+    } while (!LASTING.compareAndSet(
+        this, seen, new Lasting(seen.base + base, seen.running + running)));
   }
 }

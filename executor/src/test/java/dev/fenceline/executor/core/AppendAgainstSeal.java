@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.executor.rig.Race;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Seal;
+import dev.fenceline.queues.SlotAllocator;
+import dev.fenceline.queues.SlotRing;
 import java.util.List;
 
 /**
@@ -12,7 +14,8 @@ import java.util.List;
  */
 public final class AppendAgainstSeal extends Race {
 
-  private final SingleProducerRing<String> ring = new SingleProducerRing<>(1, 0, new Counter(0));
+  private final SingleProducerRing<String> ring =
+      new SingleProducerRing<>(new SlotRing<>(1, 0, new SlotAllocator()), new Counter(0));
   private final Seal seal = new Seal(ring);
   private boolean keptPermit;
   private long limit;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.executor.event.WaitSources;
 import dev.fenceline.executor.rig.Race;
 import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.SlotAllocator;
+import dev.fenceline.queues.SlotRing;
 import dev.fenceline.queues.SystemParker;
 import java.util.List;
 
@@ -17,7 +19,9 @@ public final class GrantAgainstFreeze extends Race {
   private final Epoch epoch =
       new Epoch(
           "queue",
-          new Owner(new SingleProducerRing<>(1, 0, new Counter(0)), SystemParker.INSTANCE),
+          new Owner(
+              new SingleProducerRing<>(new SlotRing<>(1, 0, new SlotAllocator()), new Counter(0)),
+              SystemParker.INSTANCE),
           0,
           0,
           new WaitSources());

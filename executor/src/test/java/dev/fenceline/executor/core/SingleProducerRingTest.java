@@ -3,6 +3,8 @@ package dev.fenceline.executor.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.SlotAllocator;
+import dev.fenceline.queues.SlotRing;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -12,7 +14,8 @@ class SingleProducerRingTest {
 
   @Test
   void aPermitServesOneThreadUntilRevoked() {
-    SingleProducerRing<String> ring = new SingleProducerRing<>(4, 0, consumed);
+    SingleProducerRing<String> ring =
+        new SingleProducerRing<>(new SlotRing<>(4, 0, new SlotAllocator()), consumed);
     ring.grantPermit();
     assertThat(ring.mayAppend()).isTrue();
     assertThat(
@@ -28,7 +31,8 @@ class SingleProducerRingTest {
 
   @Test
   void aBatchMaySpanSegmentsAndAFullRingHasRoomAgainOnceASlotIsConsumed() {
-    SingleProducerRing<Integer> ring = new SingleProducerRing<>(20, 0, consumed);
+    SingleProducerRing<Integer> ring =
+        new SingleProducerRing<>(new SlotRing<>(20, 0, new SlotAllocator()), consumed);
     ring.grantPermit();
     assertThat(ring.tryReserve(19)).isTrue();
     ring.appendAll(IntStream.range(0, 19).boxed().toList());
@@ -41,5 +45,21 @@ class SingleProducerRingTest {
     assertThat(ring.mayAppend()).isTrue();
     assertThat(IntStream.range(0, 20))
         .allMatch(position -> position.equals(ring.slots.peek(position)));
+  }
+
+  @Test
+  void anAppendThatRacesWithTheReleaseReachesNoOtherRing() {
+    SlotAllocator allocator = new SlotAllocator();
+    SlotRing<String> neighbour = new SlotRing<>(4, 0, allocator);
+    SingleProducerRing<String> ring =
+        new SingleProducerRing<>(new SlotRing<>(4, 0, allocator), consumed);
+    ring.grantPermit();
+    assertThat(ring.mayAppend()).isTrue();
+
+    ring.revokePermit();
+    ring.release();
+
+    assertThat(ring.append("late")).isFalse();
+    assertThat(neighbour.segmentAt(0).slots).containsOnlyNulls();
   }
 }

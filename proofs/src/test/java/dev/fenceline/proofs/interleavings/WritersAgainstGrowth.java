@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.rig.Race;
 import dev.fenceline.queues.PaddedLong;
+import dev.fenceline.queues.SlotAllocator;
 import dev.fenceline.queues.SlotRing;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -12,7 +13,7 @@ import java.util.stream.LongStream;
 final class WritersAgainstGrowth extends Race {
   private static final int FIRST_SIZE = 8;
 
-  private final SlotRing<String> ring = new SlotRing<>(16, 0);
+  private final SlotRing<String> ring = new SlotRing<>(16, 0, new SlotAllocator());
   private final PaddedLong tail = new PaddedLong(0);
   private final PaddedLong freed = new PaddedLong(0);
 
