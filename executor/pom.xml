@@ -92,4 +92,59 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>stress</id>
+      <properties>
+        <programs>30000</programs>
+        <!-- The classes that PIT mutates. -->
+        <mutated>dev.fenceline.executor.core.*</mutated>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>${mutated}</targetClasses>
+              <targetTests>dev.fenceline.executor.*Test</targetTests>
+              <!-- Every test that covers a surviving mutant runs for it, so these would take hours. -->
+              <excludedTestClasses>*.FullStackTest,*.TimedProgramsTest</excludedTestClasses>
+              <excludedGroups>lengthy</excludedGroups>
+              <parseSurefireConfig>false</parseSurefireConfig>
+              <parseSurefireArgLine>false</parseSurefireArgLine>
+              <jvmArgs>
+                <arg>-XX:TieredStopAtLevel=1</arg>
+                <arg>-XX:+UseSerialGC</arg>
+                <arg>-Xmx1g</arg>
+                <arg>-Djqwik.tries.default=150</arg>
+                <arg>-Djqwik.shrinking.default=OFF</arg>
+              </jvmArgs>
+              <threads>4</threads>
+              <timeoutConstant>2000</timeoutConstant>
+              <timeoutFactor>3</timeoutFactor>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -80,6 +80,7 @@ class DebuggingTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void aCallbackOnTheCallersOwnLoopDoesNotDeadlockIt() throws Exception {
     SoftwareQueue<Runnable> queue = executor.queue("q").synchronous().open();
     BlockingQueue<Runnable> loop = new LinkedBlockingQueue<>();

@@ -42,6 +42,7 @@ class FailureLogTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void aRealWorkerKeepsTheTime() {
     SoftwareQueue<Runnable> queue = rig.start(1).newQueue("request");
     queue.enqueue(Rig.throwing(new IllegalStateException("lost")));

@@ -309,6 +309,7 @@ class FutureTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   @Tag(Rig.HOST_ONLY)
+  @Tag(Rig.LENGTHY)
   void aHelperStepsInForAnExecutorThatRefusesOrDropsItsTask(boolean refuses) throws Exception {
     AtomicInteger tasks = new AtomicInteger();
     SoftwareQueue<Runnable> own =

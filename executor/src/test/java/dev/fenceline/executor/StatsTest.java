@@ -81,6 +81,7 @@ class StatsTest {
 
   @Test
   @Tag(Rig.HOST_ONLY)
+  @Tag(Rig.LENGTHY)
   void theFlightRecorderGetsLongWaitsBackPressureAndFaults(@TempDir Path folder) throws Exception {
     Path file = folder.resolve("flight.jfr");
     SoftwareQueue<Runnable> queue = rig.start(1).queue("flown").capacity(2).open();
@@ -159,6 +160,7 @@ class StatsTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void aWarmUpWithACommandRunsItThereAndLeavesTheQueueEmpty() throws Exception {
     SoftwareQueue<Runnable> queue = rig.start(1).queue("work").capacity(1).open();
     AtomicInteger runs = new AtomicInteger();

@@ -12,6 +12,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -206,6 +207,7 @@ class StrandedCloseTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag(Rig.LENGTHY)
   void byDefaultItGivesUpOnlyOnceNothingHasMovedForFiveSeconds(boolean wholeExecutor)
       throws Exception {
     SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);

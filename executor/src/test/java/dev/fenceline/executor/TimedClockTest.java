@@ -157,6 +157,7 @@ class TimedClockTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void aCloseLeavesTimeAloneUntilWhatIsBehindACallbackIsSubmitted() {
     for (int round = 0; round < 20; round++) {
       SedRig own = new SedRig(rig, AB);
@@ -188,6 +189,7 @@ class TimedClockTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void aCloseMovesTimeForACallbackThatKeepsAnotherFromBeginning() throws Exception {
     ExecutorService one = Executors.newSingleThreadExecutor();
     Event fired = bench.open("outputs", on("a", 80)).record();
@@ -305,6 +307,7 @@ class TimedClockTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void aResetEndsTheWaitForARealClock() throws Exception {
     SedDevice sed = SedDevice.realTime(AB, 1e-9);
     SoftwareQueue<Output> queue = rig.build(rig.builder(sed)).newQueue("q");

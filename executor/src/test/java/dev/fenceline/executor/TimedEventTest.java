@@ -211,6 +211,7 @@ class TimedEventTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void samplingKeepsToItsTimeoutBehindAStuckCommand() throws Exception {
     SteppedDevice<String> device = SteppedDevice.ofLabels(1, Trait.IN_ORDER);
     SoftwareQueue<String> queue = rig.build(rig.builder(device)).newQueue("clock");
@@ -228,6 +229,7 @@ class TimedEventTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void slowSamplesStillRefuteAClockAtTheWrongRate() throws Exception {
     SteppedDevice<String> device = SteppedDevice.ofLabels(1, Trait.IN_ORDER);
     SoftwareQueue<String> queue = rig.build(rig.builder(device)).newQueue("clock");
