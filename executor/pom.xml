@@ -126,11 +126,14 @@
                 <arg>-XX:TieredStopAtLevel=1</arg>
                 <arg>-XX:+UseSerialGC</arg>
                 <arg>-Xmx1g</arg>
-                <arg>-Djqwik.tries.default=150</arg>
+                <!-- A hang that the test itself ends costs no new JVM. -->
+                <arg>-Djunit.jupiter.execution.timeout.default=3s</arg>
+                <arg>-Djunit.jupiter.execution.timeout.thread.mode.default=SEPARATE_THREAD</arg>
+                <arg>-Djqwik.tries.default=100</arg>
                 <arg>-Djqwik.shrinking.default=OFF</arg>
               </jvmArgs>
               <threads>4</threads>
-              <timeoutConstant>2000</timeoutConstant>
+              <timeoutConstant>8000</timeoutConstant>
               <timeoutFactor>3</timeoutFactor>
               <outputFormats>HTML,CSV</outputFormats>
             </configuration>

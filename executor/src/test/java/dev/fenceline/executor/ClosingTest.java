@@ -68,6 +68,7 @@ class ClosingTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag(Rig.LENGTHY)
   void anEnqueueThatRacesWithTheEndThrowsOrRunsOrIsReturned(boolean abort) throws Exception {
     for (int round = 0; round < 200; round++) {
       WorkExecutor<Runnable> executor = rig.start(1);

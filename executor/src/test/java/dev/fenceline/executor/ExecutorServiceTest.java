@@ -368,6 +368,7 @@ class ExecutorServiceTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"failure", "cancel", "abort"})
+  @Tag(Rig.LENGTHY)
   void closingTheExecutorWaitsForTheContinuationsOfSkippedTasks(String ending) throws Exception {
     for (int round = 0; round < 50; round++) {
       WorkExecutor<Runnable> own = rig.start(1);

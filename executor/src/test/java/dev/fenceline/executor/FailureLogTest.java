@@ -54,6 +54,7 @@ class FailureLogTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void aThousandFailuresAreTenRecordsAndACount() {
     IntStream.range(0, 1000).forEach(i -> fail("request " + i));
 

@@ -60,6 +60,7 @@ class FutureTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void theyDoSoWhileTheQueueOvertakesItsProducer() {
     watchOrder(queue, 20_000, true).forEach(CompletableFuture::join);
 
@@ -112,6 +113,7 @@ class FutureTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void continuationsThatShareALockNeedOnlyAFewThreads() throws Exception {
     Event never = Timeline.create("never").at(1);
     Set<Thread> threads = ConcurrentHashMap.newKeySet();

@@ -54,6 +54,7 @@ class LiveWatchdogTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void aCommandWhoseNameWantsItsOwnLockDoesNotStopTheWatchdog() {
     Gate gate = rig.gate();
     Runnable command =

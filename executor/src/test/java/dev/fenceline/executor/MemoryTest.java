@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +44,7 @@ class MemoryTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void anUnusedQueueKeepsLessThanTwoKibibytes() {
     int count = 20_000;
     MemoryMXBean memory = ManagementFactory.getMemoryMXBean();

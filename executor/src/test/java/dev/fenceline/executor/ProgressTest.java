@@ -28,6 +28,7 @@ class ProgressTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void noWakeUpIsLostAsThreadsGoToSleep() throws Exception {
     SoftwareQueue<Runnable> queue =
         rig.build(rig.builder(HostDevice.withQueues(1)).idlePolicy(IdlePolicy.park()))

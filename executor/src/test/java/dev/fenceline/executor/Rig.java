@@ -26,7 +26,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
   /** Tags a test that needs named failures, interrupts, or a device that takes nothing ahead. */
   static final String HOST_ONLY = "host-only";
 
-  /** Tags a test that takes half a second or more, which is too long to repeat for each mutant. */
+  /** Tags a test that takes too long to repeat for each mutant. */
   static final String LENGTHY = "lengthy";
 
   static final Runnable NO_OP = () -> {};

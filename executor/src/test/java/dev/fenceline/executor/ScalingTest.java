@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,6 +23,7 @@ class ScalingTest {
   /** The dispatcher reads the clock once for each queue whose commands it considers. */
   @ParameterizedTest
   @ValueSource(ints = {100, 1000, 10_000})
+  @Tag(Rig.LENGTHY)
   void servingAFenceVisitsOnlyAFewQueuesHoweverManyWait(int queues) {
     SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1, Trait.IN_ORDER);
     LongAdder clockReadings = new LongAdder();

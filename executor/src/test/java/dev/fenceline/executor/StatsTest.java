@@ -107,6 +107,7 @@ class StatsTest {
 
   @Test
   @Tag(Rig.HOST_ONLY)
+  @Tag(Rig.LENGTHY)
   void waitsAndFaultsNeedNoFlightRecorderModule() throws Exception {
     String path =
         System.getProperty("java.class.path")

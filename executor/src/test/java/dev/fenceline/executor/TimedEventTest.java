@@ -167,6 +167,7 @@ class TimedEventTest {
 
   @Test
   @Tag(Rig.HOST_ONLY)
+  @Tag(Rig.LENGTHY)
   void correlationFindsTheOffsetsOfTwoLiveDevices() throws Exception {
     Correlation early =
         correlate(ModelClock.exact().withTick(TICK).withOffset(Duration.ofNanos(-3000)));
@@ -196,6 +197,7 @@ class TimedEventTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void timedEventsBehindAFarOutputAreBounded() {
     SedRig sed = new SedRig(rig, SedRig.AB);
     SoftwareQueue<Output> queue = sed.open("pulses", Output.on("a", SedRig.FAR));

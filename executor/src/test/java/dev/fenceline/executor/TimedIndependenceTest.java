@@ -74,6 +74,7 @@ class TimedIndependenceTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag(Rig.LENGTHY)
   void aLongPulseInFlightNeverDelaysEarlierOutputsBehindIt(boolean shared) throws Exception {
     for (int seed = 0; seed < 20; seed++) {
       SplittableRandom random = new SplittableRandom(seed);

@@ -234,6 +234,7 @@ class TraceTest {
   }
 
   @Test
+  @Tag(Rig.LENGTHY)
   void everyRecordOfManyThreadsIsKeptOrCountedThoughItIsReadMeanwhile() throws Exception {
     Trace small = Trace.withCapacity(5000);
     WorkExecutor<String> executor =

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -131,6 +132,23 @@ class WatchdogTest {
             + " -> back to queue 'q'";
     assertThat(onlyStall(StallException.Kind.WAIT_CYCLE)).hasMessageEndingWith(cycle);
     assertThat(stepped.executor.dump()).endsWith("cycle: " + cycle);
+  }
+
+  /** Each wait could be ended by all the later queues. Listing those for each takes minutes. */
+  @Test
+  @Tag(Rig.LENGTHY)
+  void soIsOneAmongManyQueuesThatTakeTurnsOnOneTimeline() {
+    start(Watchdog.reportAfter(DEADLINE));
+    for (int turn = 1; turn <= 30_000; turn++) {
+      SoftwareQueue<String> next = stepped.executor.newQueue("q" + turn);
+      next.waitFor(timeline.at(turn));
+      next.signal(timeline, turn + 1);
+    }
+
+    passDeadline();
+
+    assertThat(onlyStall(StallException.Kind.WAIT_CYCLE).queueName()).isEqualTo("q1");
+    assertThat(stepped.executor.dump()).endsWith("-> back to queue 'q1'");
   }
 
   @Test

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * time.
  *
  * <p>After a store of a reference, G1 rescans the 512 bytes around it. An array of its own would
- * lie among its queue's other objects, whose rescan would cost more than the enqueue. Here four
+ * lie among its queue's other objects, whose rescan would cost more than the enqueue. Here several
  * rings share one rescan, which finds little but nulls, and the array's header stays in the cache.
  *
  * <p>No part is handed out twice, so a late store can never reach another ring. An array is

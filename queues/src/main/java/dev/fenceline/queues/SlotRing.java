@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The first segment is part of an array that other rings share: see {@link SlotAllocator}.
  */
 public final class SlotRing<E> {
-  // The first segment has an eighth of the capacity, within these bounds.
+  // The first segment has an eighth of the capacity, within these bounds, and never more than all.
   private static final int SMALLEST_FIRST = 8;
   private static final int LARGEST_FIRST = 32;
 
@@ -135,6 +135,8 @@ public final class SlotRing<E> {
   /**
    * For a writer that has been refused: empties the slots from {@code start} up to, and not
    * including, {@code end}. It may have filled them after a release had emptied the first segment.
+   * A release stores {@code newest} and then empties, while this empties and then loads that. So
+   * one of the two empties the very slots that the writer filled.
    */
   @SuppressWarnings("ReferenceEquality")
   public void clear(long start, long end) {

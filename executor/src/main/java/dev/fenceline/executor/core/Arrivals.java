@@ -21,9 +21,9 @@ final class Arrivals<C> extends Padded {
   final PaddedLong urgent = new PaddedLong(0);
 
   private final Inbox<ScheduledQueue<C>> inbox = new Inbox<>();
-  private final Worker.Post dispatching;
+  private final Worker.Job dispatching;
 
-  Arrivals(PostsInProgress postsInProgress, Worker.Post dispatching) {
+  Arrivals(PostsInProgress postsInProgress, Worker.Job dispatching) {
     this.postsInProgress = postsInProgress;
     this.dispatching = dispatching;
   }

@@ -46,7 +46,9 @@ public abstract class Dispatcher<C> implements Duty {
   /** Raised by a thread that opens a queue here, and lowered by the one that removes it. */
   private final AtomicInteger openQueues = new AtomicInteger();
 
-  /** For the thread that opens a queue here. Only queues that have one reader share an array. */
+  /**
+   * Used under the lock for opening. Each hardware queue has its own, so arrays stay on one core.
+   */
   public final SlotAllocator slotAllocator = new SlotAllocator();
 
   final DispatchContext context;
@@ -57,14 +59,14 @@ public abstract class Dispatcher<C> implements Duty {
   final Token token = new Token();
 
   /** Wakes the worker that offers batches. */
-  final Worker.Post dispatching;
+  final Worker.Job dispatching;
 
   /** Binds this to a worker that has not started yet. */
   Dispatcher(HardwareQueue<C> hardware, Worker worker, DispatchContext context) {
     Set<Trait> traits = context.traits();
     this.context = context;
     this.device = new Port<>(hardware, context.host());
-    this.dispatching = worker.newPost(this);
+    this.dispatching = worker.newJob(this);
     this.arrivals =
         new Arrivals<>(new PostsInProgress(traits.contains(Trait.STEPPED)), dispatching);
     this.scheduler = new Scheduler<>(arrivals, traits.contains(Trait.IN_ORDER));

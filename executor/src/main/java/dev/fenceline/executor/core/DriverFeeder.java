@@ -26,7 +26,7 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
   private final Polling polling = new Polling(this);
 
   /** The dispatching worker's own post, unless there is an outbox. */
-  private final Worker.Post pollPost;
+  private final Worker.Job pollJob;
 
   /**
    * Binds this to workers that have not started yet. Only a device whose calls may block has a
@@ -41,11 +41,11 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
       Signals signals) {
     super(hardware, worker, context);
     this.signals = signals;
-    this.pollPost = poller == null ? dispatching : poller.newPost(polling);
+    this.pollJob = poller == null ? dispatching : poller.newJob(polling);
     this.outbox =
         poller == null
             ? null
-            : new Outbox<>(device, index, signals.flushed(), dispatching::wake, pollPost::wake);
+            : new Outbox<>(device, index, signals.flushed(), dispatching::wake, pollJob::wake);
     this.port = outbox == null ? device : new Port<>(outbox, context.host());
   }
 
@@ -53,7 +53,7 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
   public void wake() {
     dispatching.wake();
     if (outbox != null) {
-      pollPost.wake();
+      pollJob.wake();
     }
   }
 
@@ -155,7 +155,7 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
     if (queue.canAdvanceAlone()) {
       scheduler.visit(queue, false);
     } else if (queue.lastStop() == StopReason.NO_CREDIT) {
-      scheduler.runQueueOf(queue).enlistRecharged(queue);
+      scheduler.runQueueOf(queue).enlistRefunded(queue);
     } else {
       scheduler.retainIfFailed(queue);
     }

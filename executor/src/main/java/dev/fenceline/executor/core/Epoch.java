@@ -30,13 +30,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An epoch whose first unsettled slot may never end can be <em>abandoned</em>: its failed events
  * then complete without settling. If the watchdog does that to a command, it races with a device
- * that has just passed a dependant's wait. The two meet in a compare-and-set on {@code vouched}.
+ * that has just passed a dependant's wait. The two meet in a compare-and-set on {@code confirmed}.
  */
 public final class Epoch implements BooleanSupplier {
   private static final long UNSTARTED = Long.MAX_VALUE;
   private static final long OVERRULED = -1;
-  private static final VarHandle VOUCHED =
-      Handles.of(MethodHandles.lookup(), "vouched", long.class);
+  private static final VarHandle CONFIRMED =
+      Handles.of(MethodHandles.lookup(), "confirmed", long.class);
   private static final VarHandle STOP = Handles.of(MethodHandles.lookup(), "stop", Fault.class);
 
   /** How many resets came before it. */
@@ -71,7 +71,7 @@ public final class Epoch implements BooleanSupplier {
   /**
    * The point up to which a device has passed on the outcome, or OVERRULED. Any thread updates it.
    */
-  private volatile long vouched;
+  private volatile long confirmed;
 
   /** Written by the token's holder, before it tries to overrule. */
   private volatile @Nullable Failure overruling;
@@ -79,7 +79,7 @@ public final class Epoch implements BooleanSupplier {
   /** Set by the token's holder, after a failure at or before the first unsettled slot. */
   private volatile boolean abandoned;
 
-  /** Written once by the owner, before it publishes the epoch's first slot. */
+  /** Written once, before the first slot is published: see {@link Epochs#start}. */
   private volatile long start = UNSTARTED;
 
   /** Set by the owner, or by whoever resets a queue that has none. */
@@ -200,10 +200,10 @@ public final class Epoch implements BooleanSupplier {
    * have ended.
    */
   boolean tryOverrule(Failure verdict) {
-    long seen = vouched;
+    long seen = confirmed;
     if (seen != OVERRULED) {
       overruling = verdict;
-      if (seen > verdict.position() || !VOUCHED.compareAndSet(this, seen, OVERRULED)) {
+      if (seen > verdict.position() || !CONFIRMED.compareAndSet(this, seen, OVERRULED)) {
         return false;
       }
       fail(verdict);
@@ -267,14 +267,14 @@ public final class Epoch implements BooleanSupplier {
   }
 
   /** Like {@link #commit}, for a device, which does not hold the token. */
-  void vouchFor(long point) {
+  void confirmUpTo(long point) {
     commit(point);
-    for (long seen = vouched; seen < point; seen = vouched) {
+    for (long seen = confirmed; seen < point; seen = confirmed) {
       if (seen == OVERRULED) {
         fail(requireNonNull(overruling)); // The token's holder may not have got that far.
         return;
       }
-      VOUCHED.compareAndSet(this, seen, point);
+      CONFIRMED.compareAndSet(this, seen, point);
     }
   }
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class EpochLink {
   public final Epoch epoch;
 
-  /** Written once by the owner, before it publishes the successor's first slot. */
+  /** Written once, before the successor's first slot is published: see {@link Epochs#start}. */
   volatile @Nullable EpochLink next;
 
   EpochLink(Epoch epoch) {

@@ -43,7 +43,7 @@ public final class HostRunner<C> extends Dispatcher<C> {
 
   private final Slice<C> slice;
   private final Parker parker;
-  private final Worker.Post tidying;
+  private final Worker.Job tidying;
   private final BooleanSupplier news = this::hasNews;
 
   /** The queue whose slice the device has. The token's holder's own, as are the next two. */
@@ -79,7 +79,7 @@ public final class HostRunner<C> extends Dispatcher<C> {
     super(hardware, own, context);
     this.parker = parker;
     this.slice = new Slice<>(this);
-    this.tidying = tidier.newPost(new Tidying());
+    this.tidying = tidier.newJob(new Tidying());
   }
 
   /** The loop of the device's thread. It returns when there is nothing to do. */

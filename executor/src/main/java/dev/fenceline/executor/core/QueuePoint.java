@@ -137,7 +137,7 @@ public final class QueuePoint implements Leaf {
   /** The final outcome, for a device that knows all covered commands to be over, settled or not. */
   @Nullable Failure failureOnceRun() {
     if (epoch != null) {
-      epoch.vouchFor(position);
+      epoch.confirmUpTo(position);
     }
     return failure();
   }

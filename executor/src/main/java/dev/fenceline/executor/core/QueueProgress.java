@@ -31,9 +31,8 @@ public final class QueueProgress {
    */
   private volatile @Nullable Fault fault;
 
-  /** Written by the token's holder, before it settles the commands that these count. */
+  // The token's holder writes both, before it settles the commands that they count.
   private volatile long skipped;
-
   private volatile long inDoubt;
 
   private final @Nullable LatencyLog latencies;

@@ -16,7 +16,7 @@ final class RunQueue<Q extends RunQueue.Node> extends Padded {
   private static final int SMALLEST = 16;
 
   /** Queues whose credit has come back. They go behind those that arrive before the next round. */
-  private final IntrusiveList<Q> recharged = new IntrusiveList<>();
+  private final IntrusiveList<Q> refunded = new IntrusiveList<>();
 
   private @Nullable Q[] ring = newRing(SMALLEST);
   private int head;
@@ -29,7 +29,7 @@ final class RunQueue<Q extends RunQueue.Node> extends Padded {
   private int roundEnd;
 
   boolean isEmpty() {
-    return size == 0 && recharged.isEmpty();
+    return size == 0 && refunded.isEmpty();
   }
 
   /** How many queues the ring has. */
@@ -49,11 +49,11 @@ final class RunQueue<Q extends RunQueue.Node> extends Padded {
     }
   }
 
-  void enlistRecharged(Q queue) {
+  void enlistRefunded(Q queue) {
     if (!queue.isEnlisted) {
       queue.isEnlisted = true;
       queue.unlink();
-      recharged.addLast(queue);
+      refunded.addLast(queue);
     }
   }
 
@@ -73,7 +73,7 @@ final class RunQueue<Q extends RunQueue.Node> extends Padded {
 
   /** A queue that is enlisted from now on waits for the next round. */
   void beginRound() {
-    for (Q queue = recharged.poll(); queue != null; queue = recharged.poll()) {
+    for (Q queue = refunded.poll(); queue != null; queue = refunded.poll()) {
       addLast(queue);
     }
     roundEnd = tail;
@@ -153,7 +153,7 @@ final class RunQueue<Q extends RunQueue.Node> extends Padded {
     return (Q[]) new Node[length];
   }
 
-  /** A queue's place. One that is enlisted is either in the ring or linked among the recharged. */
+  /** A queue's place. One that is enlisted is either in the ring or linked among the refunded. */
   static class Node extends Link {
     // With the links, these keep all later fields out of the cache line of the object before.
     int afterLinks;

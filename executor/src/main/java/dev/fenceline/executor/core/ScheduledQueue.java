@@ -271,7 +271,7 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   private @Nullable StopReason meetDirective(boolean maySubmit) {
     Directive directive = state.directives.first();
     if (directive instanceof TimestampSlot timestamp) {
-      return meetStamp(timestamp, maySubmit);
+      return meetTimestamp(timestamp, maySubmit);
     }
     if (state.meter.track != null && lastMet != position) {
       lastMet = position;
@@ -286,7 +286,7 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
    * A device that is not in order cannot tell when a queue's earlier work has ended, so the host
    * does.
    */
-  private @Nullable StopReason meetStamp(TimestampSlot timestamp, boolean maySubmit) {
+  private @Nullable StopReason meetTimestamp(TimestampSlot timestamp, boolean maySubmit) {
     if (link.epoch.skips(position)) {
       passDirective();
       return null;

@@ -84,7 +84,8 @@ final class SingleProducerRing<C> extends SingleProducerRingFields<C> {
   }
 
   /**
-   * It needs no ordering, since an owner that races with it is refused whether or not it stores.
+   * This races with the owner on purpose. The owner is refused whether or not it stores, and at
+   * worst puts back an array that is then kept, empty, for as long as the queue's events.
    */
   @Override
   void release() {

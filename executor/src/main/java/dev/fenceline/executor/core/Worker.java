@@ -17,7 +17,7 @@ public final class Worker {
   private final ServiceLoop loop;
 
   /** Filled before the worker starts. */
-  private final List<Post> posts = new ArrayList<>();
+  private final List<Job> jobs = new ArrayList<>();
 
   public Worker(LongSupplier clock, Parker parker) {
     this.clock = clock;
@@ -27,8 +27,8 @@ public final class Worker {
 
   /** The body of the worker's thread. Returns once stopped. */
   public void run(Spin idle) {
-    for (Post post : posts) {
-      post.duty.attach();
+    for (Job job : jobs) {
+      job.duty.attach();
     }
     loop.run(this::step, idle);
   }
@@ -36,15 +36,15 @@ public final class Worker {
   /** One duty cycle. Returns nanoseconds until the next is needed, unless the worker is woken. */
   public long step() {
     long delay = NEVER;
-    for (int i = 0; i < posts.size(); i++) {
-      delay = Math.min(delay, posts.get(i).serveIfDue());
+    for (int i = 0; i < jobs.size(); i++) {
+      delay = Math.min(delay, jobs.get(i).serveIfDue());
     }
     return delay;
   }
 
   /** Whether a step is due for some other reason than time. */
   public boolean isWoken() {
-    return posts.stream().anyMatch(post -> post.woken);
+    return jobs.stream().anyMatch(job -> job.woken);
   }
 
   public void stop() {
@@ -53,8 +53,8 @@ public final class Worker {
 
   /** Call this after {@link #stop}, once {@link #run} has ended or if it never will start. */
   public void detach() {
-    for (Post post : posts) {
-      post.duty.detach(parker);
+    for (Job job : jobs) {
+      job.duty.detach(parker);
     }
   }
 
@@ -63,19 +63,19 @@ public final class Worker {
    * next due. Returns a wait-free action that makes it due at once.
    */
   public Runnable addTimer(LongSupplier timer) {
-    Post post = newPost(timer::getAsLong);
-    post.woken = false;
-    return post::wake;
+    Job job = newJob(timer::getAsLong);
+    job.woken = false;
+    return job::wake;
   }
 
-  Post newPost(Duty duty) {
-    Post post = new Post(duty);
-    posts.add(post);
-    return post;
+  Job newJob(Duty duty) {
+    Job job = new Job(duty);
+    jobs.add(job);
+    return job;
   }
 
-  /** One duty's claim on the worker's time. */
-  final class Post {
+  /** One duty of this worker, and whether it is due. */
+  final class Job {
     private final Duty duty;
 
     /** Set by any thread before it rings, and cleared by the worker before it serves. */
@@ -85,7 +85,7 @@ public final class Worker {
     private long servedAt;
     private long pollDelay = NEVER;
 
-    private Post(Duty duty) {
+    private Job(Duty duty) {
       this.duty = duty;
     }
 

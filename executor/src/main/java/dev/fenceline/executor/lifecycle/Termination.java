@@ -102,7 +102,7 @@ final class Termination<C> {
   private void lose(Throwable cause) {
     host.dispatchers().forEach(Dispatcher::beforeLoss);
     first.compareAndSet(null, Fault.of(FaultKind.LOST, cause));
-    spread(); // Also if another thread was first: it may not have finished.
+    terminateAll(); // Also if another thread was first: it may not have finished.
     Fault fault = requireNonNull(first.get());
     if (fault.isLoss() && !lossLogged.getAndSet(true)) {
       Log.error(host.name() + " lost its device", fault.cause());
@@ -117,7 +117,7 @@ final class Termination<C> {
       List<UnstartedCommands<C>> collectors =
           registry.close().stream().map(queue -> new UnstartedCommands<>(queue.state)).toList();
       first.compareAndSet(null, Fault.ofAbort(reason));
-      spread();
+      terminateAll();
       collectors.forEach(collector -> collector.collectInto(commands));
     }
   }
@@ -129,7 +129,7 @@ final class Termination<C> {
     return commands;
   }
 
-  private void spread() {
+  private void terminateAll() {
     VarHandle.fullFence(); // Pairs with the one in Engine.open.
     Fault fault = requireNonNull(first.get());
     unreported.seal();

@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Closes some queues and waits for them, for one closing thread.
@@ -182,7 +183,9 @@ public final class Drain<C> {
     } else if (wasQuiescent && isOverdue) {
       giveUp(unfinished, graph);
     }
-    if (!isAtRest && (isOverdue || stepsOtherDevices)) {
+    if (!isAtRest
+        && (isOverdue || stepsOtherDevices)
+        && reached.stream().anyMatch(queue -> otherTimeOf(queue) != null)) {
       reached.stream()
           .flatMap(queue -> Stream.ofNullable(graph.holdOf(queue)))
           .forEach(hold -> stepOtherDevicesFor(hold, graph));
@@ -203,19 +206,24 @@ public final class Drain<C> {
   }
 
   private void stepOtherDevicesFor(Hold hold, WaitGraph graph) {
-    Placement own = ends.keySet().iterator().next().state.placement;
     for (Leaf obstacle : hold.obstacles()) {
       Leaf awaited = obstacle.origin();
-      for (QueueState<?> ender : graph.endersOf(awaited)) {
-        Placement.SteppedTime other = ender.placement.steppedTime();
+      for (WaitGraph.Enders list = graph.endersOf(awaited); list != null; list = list.rest) {
+        QueueState<?> ender = list.first;
+        Placement.SteppedTime other = otherTimeOf(ender);
         if (other != null
-            && !ender.placement.sharesDeviceWith(own)
             && other.runWhile(() -> !awaited.isComplete() && ender.hasWorkOnDevice())) {
           stepsOtherDevices = true;
           pause = FIRST_PAUSE_NANOS;
         }
       }
     }
+  }
+
+  /** Null unless the queue is on another executor's stepped device. */
+  private Placement.@Nullable SteppedTime otherTimeOf(QueueState<?> queue) {
+    Placement own = ends.keySet().iterator().next().state.placement;
+    return queue.placement.sharesDeviceWith(own) ? null : queue.placement.steppedTime();
   }
 
   /**
@@ -225,9 +233,9 @@ public final class Drain<C> {
    */
   private void giveUp(List<QueueControl<C>> unfinished, WaitGraph graph) {
     Map<QueueControl<C>, Hold> holds = new LinkedHashMap<>();
-    boolean anyStage = graph.reachesAStage(statesOf(unfinished));
+    Set<QueueState<?>> onAStage = graph.dependingOnAStage(statesOf(unfinished));
     for (QueueControl<C> queue : unfinished) {
-      if (!anyStage || !graph.reachesAStage(List.of(queue.state))) {
+      if (!onAStage.contains(queue.state)) {
         holds.put(queue, requireNonNull(graph.holdOf(queue.state)));
       }
     }

@@ -52,7 +52,7 @@ record Hold(QueueState<?> queue, Placed placed, List<Leaf> obstacles) {
   }
 
   /** Whether a stage or a callback is at work, which may end with no queue's help. */
-  boolean awaitsOutsideWork() {
+  boolean mayEndByItself() {
     return obstacles.stream()
         .map(Leaf::origin)
         .anyMatch(leaf -> leaf instanceof LinePoint && leaf.coversWork());

@@ -4,15 +4,15 @@ import dev.fenceline.executor.core.Callback;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.executor.monitor.WaitGraph.Enders;
 import dev.fenceline.queues.Text;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,10 +27,23 @@ final class HoldSurvey {
   private final Map<QueueState<?>, Long> upstream = new HashMap<>();
 
   /** As of the survey, so that one which this very look gives up excuses its dependants still. */
-  private final Set<QueueState<?>> givenUp = new HashSet<>();
+  private final Map<Enders, Summary> summaries = new HashMap<>();
 
   /** Worked out only when asked for. */
   private @Nullable List<List<Hold>> cycles;
+
+  private final Map<QueueState<?>, List<Hold>> cycleOf = new HashMap<>();
+
+  /**
+   * What a list of enders comes to.
+   *
+   * @param foreignProgress a sum that changes whenever those of other executors get anywhere
+   * @param givenUp how many have been given up
+   * @param isBeyondHelp whether each is of another executor, or has been given up
+   */
+  private record Summary(long foreignProgress, int givenUp, boolean isBeyondHelp) {
+    static final Summary OF_NONE = new Summary(0, 0, true);
+  }
 
   HoldSurvey(List<? extends QueueControl<?>> queues) {
     this.queues = queues.stream().<QueueState<?>>map(queue -> queue.state).toList();
@@ -45,21 +58,20 @@ final class HoldSurvey {
     if (hold == null) {
       return null;
     }
-    Stream<Long> ofForeignQueues =
-        graph.endersOf(hold).stream()
-            .filter(ender -> isForeign(ender, hold))
-            .map(ender -> upstream.computeIfAbsent(ender, key -> graph.progressFrom(List.of(key))));
-    graph.endersOf(hold).stream().filter(QueueState::isStuck).forEach(givenUp::add);
     Object progress =
         List.of(
-            Stream.concat(hold.timelineValues(), ofForeignQueues).toList(),
-            graph.endersOf(hold).stream().filter(givenUp::contains).count());
+            hold.timelineValues().toList(),
+            hold.obstacles().stream()
+                .map(leaf -> summaryOf(graph.endersOf(leaf), hold))
+                .map(summary -> List.of(summary.foreignProgress, summary.givenUp))
+                .toList());
     return new Suspect(queue, hold.position(), progress, () -> diagnose(hold));
   }
 
   List<List<Hold>> cycles() {
     if (cycles == null) {
       cycles = graph.cyclesFrom(queues);
+      cycles.forEach(cycle -> cycle.forEach(hold -> cycleOf.put(hold.queue(), cycle)));
     }
     return cycles;
   }
@@ -78,9 +90,9 @@ final class HoldSurvey {
    * have been given up.
    */
   private @Nullable Stall diagnose(Hold hold) {
-    Optional<List<Hold>> cycle = cycles().stream().filter(each -> each.contains(hold)).findAny();
-    if (cycle.isPresent()) {
-      return inCycle(hold, cycle.get());
+    List<Hold> cycle = cycles().isEmpty() ? null : cycleOf.get(hold.queue());
+    if (cycle != null) {
+      return inCycle(hold, cycle);
     }
     Callback callback = hold.callback();
     if (callback != null) {
@@ -101,14 +113,14 @@ final class HoldSurvey {
   }
 
   private @Nullable Stall diagnose(Hold hold, Leaf leaf) {
-    List<QueueState<?>> enders = graph.endersOf(leaf);
-    if (enders.isEmpty() && !leaf.coversWork()) {
+    Enders enders = graph.endersOf(leaf);
+    if (enders == null && !leaf.coversWork()) {
       return new Stall(
           Stall.Kind.UNSIGNALLED_TIMELINE,
           hold.position(),
           "it waits for " + leaf + ", and no queue is going to signal that");
     }
-    return enders.stream().allMatch(ender -> isForeign(ender, hold) || givenUp.contains(ender))
+    return summaryOf(enders, hold).isBeyondHelp
         ? new Stall(
             Stall.Kind.EXTERNAL_WAIT,
             hold.position(),
@@ -116,10 +128,38 @@ final class HoldSurvey {
         : null;
   }
 
+  /** Lists share their tails, so each node is summed once. */
+  private Summary summaryOf(@Nullable Enders list, Hold hold) {
+    Deque<Enders> unknown = new ArrayDeque<>();
+    Enders node = list;
+    for (; node != null && !summaries.containsKey(node); node = node.rest) {
+      unknown.push(node);
+    }
+    Summary sum = summaries.getOrDefault(node, Summary.OF_NONE);
+    for (Enders next : unknown) {
+      boolean isForeign = isForeign(next.first, hold);
+      boolean isGivenUp = next.first.isStuck();
+      long progress =
+          isForeign
+              ? upstream.computeIfAbsent(next.first, key -> graph.progressFrom(List.of(key)))
+              : 0;
+      sum =
+          new Summary(
+              sum.foreignProgress + progress,
+              sum.givenUp + (isGivenUp ? 1 : 0),
+              sum.isBeyondHelp && (isForeign || isGivenUp));
+      summaries.put(next, sum);
+    }
+    return sum;
+  }
+
   /** Only a cycle's first queue of this executor reports it. */
   private static @Nullable Stall inCycle(Hold hold, List<Hold> cycle) {
-    int index = cycle.indexOf(hold);
-    if (!cycle.subList(0, index).stream().allMatch(before -> isForeign(before.queue(), hold))) {
+    int index = 0;
+    while (isForeign(cycle.get(index).queue(), hold)) {
+      index++;
+    }
+    if (!cycle.get(index).equals(hold)) {
       return null;
     }
     List<Hold> fromHere = new ArrayList<>(cycle);

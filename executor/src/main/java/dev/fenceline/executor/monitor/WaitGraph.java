@@ -1,9 +1,11 @@
 package dev.fenceline.executor.monitor;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.function.Predicate.not;
 
 import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.event.CoveredWork;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.LinePoint;
@@ -17,8 +19,11 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,30 +35,51 @@ import org.jspecify.annotations.Nullable;
  * <p>The queues are read one after another while they run. So a conclusion stands only if a second
  * reading finds them all as before: nothing here moves back, so they were then all held at once.
  * For one thread, and one look.
+ *
+ * <p>A timeline's enders for one value include those for every higher value. Their lists share
+ * their tails, and a search visits each {@link Enders} node once. So its cost is in step with the
+ * queues, even if all of them wait for one timeline and signal it.
  */
 final class WaitGraph {
   private final Map<QueueState<?>, Optional<Hold>> holds = new LinkedHashMap<>();
-  private final Map<Line, Map<QueueState<?>, Long>> promised = new HashMap<>();
+  private final Map<QueueState<?>, Enders> alone = new HashMap<>();
+  private final Map<Line, NavigableMap<Long, Enders>> promised = new HashMap<>();
+
+  /** A list of enders: one queue, and those that have promised at least as much. */
+  static final class Enders {
+    final QueueState<?> first;
+    final @Nullable Enders rest;
+
+    private Enders(QueueState<?> first, @Nullable Enders rest) {
+      this.first = first;
+      this.rest = rest;
+    }
+  }
 
   @Nullable Hold holdOf(QueueState<?> queue) {
     return holds.computeIfAbsent(queue, key -> Optional.ofNullable(Hold.of(key))).orElse(null);
   }
 
-  /** Empty for a stage, a callback, and a timeline that only the host could signal. */
-  List<QueueState<?>> endersOf(Leaf obstacle) {
+  /** Null for a stage, a callback, and a timeline that only the host could signal. */
+  @Nullable Enders endersOf(Leaf obstacle) {
     Leaf leaf = obstacle.origin();
     if (leaf instanceof QueuePoint point) {
-      return List.of(point.queue);
+      return alone.computeIfAbsent(point.queue, queue -> new Enders(queue, null));
     }
     LinePoint point = (LinePoint) leaf;
-    return promised.computeIfAbsent(point.line(), WaitGraph::highestPromises).entrySet().stream()
-        .filter(promise -> promise.getValue() >= point.value())
-        .<QueueState<?>>map(Map.Entry::getKey)
-        .toList();
+    Map.Entry<Long, Enders> lowest =
+        promised
+            .computeIfAbsent(point.line(), WaitGraph::endersByValue)
+            .ceilingEntry(point.value());
+    return lowest == null ? null : lowest.getValue();
   }
 
-  List<QueueState<?>> endersOf(Hold hold) {
-    return hold.obstacles().stream().flatMap(leaf -> endersOf(leaf).stream()).distinct().toList();
+  /** One list for each obstacle of the queue that has enders. */
+  List<Enders> endersOf(QueueState<?> queue) {
+    return Stream.ofNullable(holdOf(queue))
+        .flatMap(hold -> hold.obstacles().stream())
+        .flatMap(obstacle -> Stream.ofNullable(endersOf(obstacle)))
+        .toList();
   }
 
   /**
@@ -64,16 +90,19 @@ final class WaitGraph {
     return reached.stream().allMatch(this::isHeldWithNoWork) && isUnchanged(reached);
   }
 
-  /** Whether one of these queues, or one that they wait for, is held by a stage. */
-  boolean reachesAStage(Collection<QueueState<?>> roots) {
-    return reachableFrom(roots).stream()
-        .flatMap(queue -> Stream.ofNullable(holdOf(queue)))
-        .anyMatch(Hold::awaitsAStage);
+  /**
+   * Those, among all that these queues wait for, that are held by a stage or wait for one that is.
+   */
+  Set<QueueState<?>> dependingOnAStage(Collection<QueueState<?>> roots) {
+    return new Marking(reachableFrom(roots), queue -> awaitsAStage(queue) ? 0 : 1).queues;
   }
 
   /** The cycles, among all that these queues wait for, which no queue can break. */
   List<List<Hold>> cyclesFrom(Collection<QueueState<?>> roots) {
-    Set<QueueState<?>> stuck = stuckAmong(reachableFrom(roots));
+    Set<QueueState<?>> stuck = reachableFrom(roots);
+    // A queue may yet move if each of its obstacles has an ender that may, or has none.
+    Marking mayMove = new Marking(stuck, queue -> endersOf(queue).size());
+    stuck.removeAll(mayMove.queues);
     if (!isUnchanged(stuck)) {
       return List.of();
     }
@@ -84,7 +113,12 @@ final class WaitGraph {
       QueueState<?> queue = start;
       while (visited.add(queue)) {
         path.add(requireNonNull(holdOf(queue)));
-        queue = blockerOf(queue, stuck).orElseThrow();
+        queue =
+            endersOf(queue).stream()
+                .filter(not(mayMove.lists::contains))
+                .findFirst()
+                .orElseThrow()
+                .first;
       }
       int loop = path.indexOf(holdOf(queue));
       if (loop >= 0) {
@@ -108,63 +142,96 @@ final class WaitGraph {
   Set<QueueState<?>> reachableFrom(Collection<QueueState<?>> roots) {
     Set<QueueState<?>> reached = new LinkedHashSet<>(roots);
     Deque<QueueState<?>> open = new ArrayDeque<>(reached);
+    Set<Enders> visited = new HashSet<>();
     while (!open.isEmpty()) {
-      Hold hold = holdOf(open.remove());
-      if (hold != null) {
-        endersOf(hold).stream().filter(reached::add).forEach(open::add);
+      for (Enders list : endersOf(open.remove())) {
+        for (Enders node = list; node != null && visited.add(node); node = node.rest) {
+          if (reached.add(node.first)) {
+            open.add(node.first);
+          }
+        }
       }
     }
     return reached;
   }
 
-  /** Supposes all to be stuck, and strikes out each that has no obstacle with only stuck enders. */
-  private Set<QueueState<?>> stuckAmong(Set<QueueState<?>> queues) {
-    Map<QueueState<?>, List<QueueState<?>>> dependants = new HashMap<>();
-    for (QueueState<?> queue : queues) {
-      Stream.ofNullable(holdOf(queue))
-          .flatMap(hold -> endersOf(hold).stream())
-          .forEach(ender -> dependants.computeIfAbsent(ender, key -> new ArrayList<>()).add(queue));
-    }
-    Set<QueueState<?>> stuck = new LinkedHashSet<>(queues);
-    Deque<QueueState<?>> doubtful = new ArrayDeque<>(queues);
-    while (!doubtful.isEmpty()) {
-      QueueState<?> queue = doubtful.remove();
-      if (stuck.contains(queue) && blockerOf(queue, stuck).isEmpty()) {
-        stuck.remove(queue);
-        doubtful.addAll(dependants.getOrDefault(queue, List.of()));
-      }
-    }
-    return stuck;
-  }
-
-  private Optional<QueueState<?>> blockerOf(QueueState<?> queue, Set<QueueState<?>> stuck) {
-    return Stream.ofNullable(holdOf(queue))
-        .flatMap(hold -> hold.obstacles().stream())
-        .map(this::endersOf)
-        .filter(enders -> !enders.isEmpty() && stuck.containsAll(enders))
-        .<QueueState<?>>map(enders -> enders.get(0))
-        .findFirst();
+  private boolean awaitsAStage(QueueState<?> queue) {
+    Hold hold = holdOf(queue);
+    return hold != null && hold.awaitsAStage();
   }
 
   private boolean isHeldWithNoWork(QueueState<?> queue) {
     Hold hold = holdOf(queue);
-    return hold != null && !hold.awaitsOutsideWork();
+    return hold != null && !hold.mayEndByItself();
   }
 
   private boolean isUnchanged(Set<QueueState<?>> queues) {
     return queues.stream().allMatch(queue -> requireNonNull(holdOf(queue)).stillHolds());
   }
 
-  /** For each queue that has a signal on its way, the highest value. */
-  private static Map<QueueState<?>, Long> highestPromises(Line line) {
-    Map<QueueState<?>, Long> highest = new LinkedHashMap<>();
-    line.promises()
-        .forEach(
-            promise -> {
-              if (promise.end() instanceof QueuePoint signaller) {
-                highest.put(signaller.queue, promise.key);
-              }
-            });
-    return highest;
+  /** Each queue that has a signal on its way counts once, at its highest value. */
+  private static NavigableMap<Long, Enders> endersByValue(Line line) {
+    NavigableMap<Long, Enders> byValue = new TreeMap<>();
+    Set<QueueState<?>> listed = new HashSet<>();
+    List<CoveredWork> promises = line.promises().toList();
+    Enders list = null;
+    for (int i = promises.size() - 1; i >= 0; i--) {
+      CoveredWork promise = promises.get(i);
+      if (promise.end() instanceof QueuePoint signaller && listed.add(signaller.queue)) {
+        list = new Enders(signaller.queue, list);
+        byValue.put(promise.key, list);
+      }
+    }
+    return byValue;
+  }
+
+  /**
+   * Passes a mark from enders to those that wait for them. A list is marked once any of its queues
+   * is, and a queue once a given number of its lists are.
+   */
+  private final class Marking {
+    final Set<QueueState<?>> queues = new HashSet<>();
+    final Set<Enders> lists = new HashSet<>();
+
+    private final Map<QueueState<?>, Integer> missing = new HashMap<>();
+    private final Map<QueueState<?>, List<Enders>> listsStartingWith = new HashMap<>();
+    private final Map<Enders, Enders> longerList = new HashMap<>();
+    private final Map<Enders, List<QueueState<?>>> waiters = new HashMap<>();
+    private final Deque<QueueState<?>> open = new ArrayDeque<>();
+
+    /** The queues must include all that they wait for. */
+    Marking(Set<QueueState<?>> all, ToIntFunction<QueueState<?>> listsNeeded) {
+      for (QueueState<?> queue : all) {
+        endersOf(queue).forEach(list -> addWaiter(list, queue));
+        count(queue, listsNeeded.applyAsInt(queue));
+      }
+      while (!open.isEmpty()) {
+        listsStartingWith.getOrDefault(open.remove(), List.of()).forEach(this::mark);
+      }
+    }
+
+    private void addWaiter(Enders list, QueueState<?> queue) {
+      for (Enders node = list; node != null && !waiters.containsKey(node); node = node.rest) {
+        waiters.put(node, new ArrayList<>());
+        listsStartingWith.computeIfAbsent(node.first, key -> new ArrayList<>()).add(node);
+        if (node.rest != null) {
+          longerList.put(node.rest, node);
+        }
+      }
+      requireNonNull(waiters.get(list)).add(queue);
+    }
+
+    private void mark(Enders list) {
+      for (Enders node = list; node != null && lists.add(node); node = longerList.get(node)) {
+        requireNonNull(waiters.get(node)).forEach(queue -> count(queue, -1));
+      }
+    }
+
+    private void count(QueueState<?> queue, int change) {
+      if (missing.merge(queue, change, Integer::sum) == 0) {
+        queues.add(queue);
+        open.add(queue);
+      }
+    }
   }
 }

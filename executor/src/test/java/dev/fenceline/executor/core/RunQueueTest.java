@@ -13,10 +13,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RunQueueTest {
   private final RunQueue<RunQueue.Node> real = new RunQueue<>();
 
-  // The model: the rest of the current round, those behind it, and the recharged ones.
+  // The model: the rest of the current round, those behind it, and the refunded ones.
   private final List<RunQueue.Node> round = new ArrayList<>();
   private final List<RunQueue.Node> later = new ArrayList<>();
-  private final List<RunQueue.Node> recharged = new ArrayList<>();
+  private final List<RunQueue.Node> refunded = new ArrayList<>();
 
   @ParameterizedTest
   @ValueSource(ints = {3, 20, 300})
@@ -26,14 +26,14 @@ class RunQueueTest {
 
     for (int step = 0; step < 50_000; step++) {
       RunQueue.Node node = nodes.get(random.nextInt(count));
-      boolean isListed = round.contains(node) || later.contains(node) || recharged.contains(node);
+      boolean isListed = round.contains(node) || later.contains(node) || refunded.contains(node);
       int choice = random.nextInt(100);
       if (choice < 45) {
         real.enlist(node);
         later.addAll(isListed ? List.of() : List.of(node));
       } else if (choice < 50) {
-        real.enlistRecharged(node);
-        recharged.addAll(isListed ? List.of() : List.of(node));
+        real.enlistRefunded(node);
+        refunded.addAll(isListed ? List.of() : List.of(node));
       } else if (choice < 85) {
         real.remove(node);
         forget(node);
@@ -48,7 +48,7 @@ class RunQueueTest {
         assertThat(real.nextInRound()).isSameAs(round.isEmpty() ? null : round.remove(0));
       }
       assertThat(real.isEmpty())
-          .isEqualTo(round.isEmpty() && later.isEmpty() && recharged.isEmpty());
+          .isEqualTo(round.isEmpty() && later.isEmpty() && refunded.isEmpty());
     }
 
     beginRound();
@@ -58,12 +58,12 @@ class RunQueueTest {
   private void beginRound() {
     real.beginRound();
     round.addAll(later);
-    round.addAll(recharged);
+    round.addAll(refunded);
     later.clear();
-    recharged.clear();
+    refunded.clear();
   }
 
   private void forget(RunQueue.Node node) {
-    List.of(round, later, recharged).forEach(list -> list.remove(node));
+    List.of(round, later, refunded).forEach(list -> list.remove(node));
   }
 }
