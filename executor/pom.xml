@@ -126,15 +126,16 @@
                 <arg>-XX:TieredStopAtLevel=1</arg>
                 <arg>-XX:+UseSerialGC</arg>
                 <arg>-Xmx1g</arg>
-                <!-- A hang that the test itself ends costs no new JVM. -->
-                <arg>-Djunit.jupiter.execution.timeout.default=3s</arg>
+                <!-- A hang that JUnit ends costs no new JVM: see ExitIfAThreadSpins. -->
+                <arg>-Djunit.jupiter.execution.timeout.default=2s</arg>
                 <arg>-Djunit.jupiter.execution.timeout.thread.mode.default=SEPARATE_THREAD</arg>
+                <arg>-Djunit.jupiter.extensions.autodetection.enabled=true</arg>
                 <arg>-Djqwik.tries.default=100</arg>
                 <arg>-Djqwik.shrinking.default=OFF</arg>
               </jvmArgs>
-              <threads>4</threads>
-              <timeoutConstant>8000</timeoutConstant>
-              <timeoutFactor>3</timeoutFactor>
+              <threads>3</threads>
+              <timeoutConstant>5000</timeoutConstant>
+              <timeoutFactor>2</timeoutFactor>
               <outputFormats>HTML,CSV</outputFormats>
             </configuration>
             <executions>

@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -167,5 +168,25 @@ class DebuggingTest {
 
     assertThat(Rig.failureOf(() -> queue.enqueue(Rig.NO_OP)).position()).isOne();
     assertThat(Rig.failureOf(() -> queue.enqueue(Rig.throwing(boom))).position()).isEqualTo(3);
+  }
+
+  @Test
+  void anEnqueueWithATimeoutThatHadToWaitForRoomIsSynchronousToo() throws Exception {
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
+    SoftwareQueue<String> full = stepped.executor.queue("full").capacity(1).synchronous().open();
+    Timeline go = Timeline.create("go");
+    full.waitFor(go.at(1));
+    full.handOver();
+    Call producer = Call.start("producer", () -> full.tryEnqueue("!fails", Duration.ofMinutes(1)));
+    Rig.until(() -> producer.isIn("park"));
+
+    go.signal(1);
+    Rig.until(
+        () -> {
+          stepped.runDry();
+          return producer.isDone();
+        });
+
+    assertThat(producer.thrown()).isInstanceOf(CommandFailedException.class);
   }
 }

@@ -2,6 +2,7 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.device.Batch;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -56,6 +57,30 @@ class FenceTest {
     SteppedExecutor.fill(a, 1000);
     a.record();
     assertThat(placeOfLaterCommand()).isLessThan(10);
+  }
+
+  @Test
+  void aSynchronizeClaimsAsAFenceDoes() throws Exception {
+    SteppedExecutor.fill(a, 1000);
+    Call waiter = Call.blocked(a::synchronize);
+
+    assertThat(placeOfLaterCommand()).isEqualTo(1000);
+    waiter.join();
+  }
+
+  @Test
+  void aRecordedPointEndsOneBatchAndNoneALapLater() {
+    SoftwareQueue<String> small =
+        stepped.executor.queue("small").hardwareQueue(1).capacity(64).exclusive().open();
+    small.enqueue("marked");
+    small.record();
+    SteppedExecutor.fill(small, 61);
+    stepped.runDry();
+
+    SteppedExecutor.fill(small, 8);
+    stepped.dispatch();
+
+    assertThat(stepped.hardware(1).batches).map(Batch::size).containsExactly(8);
   }
 
   @Test

@@ -35,6 +35,20 @@ class MemoryTest {
   }
 
   @Test
+  void soIsOneThatCameInABatch() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    queue.enqueue(Rig.NO_OP);
+    List<Runnable> batch = new ArrayList<>(List.of(rig.step("fresh")));
+    WeakReference<?> finished = new WeakReference<>(batch.get(0));
+    queue.enqueueAll(batch);
+    batch.clear();
+    queue.synchronize();
+
+    Rig.untilCollected(finished);
+    queue.close();
+  }
+
+  @Test
   void theLastCommandIsLetGoWhileTheDeviceIdles() throws Exception {
     SoftwareQueue<Runnable> queue = executor.newQueue("q");
     WeakReference<?> last = enqueueFresh(queue);
@@ -61,7 +75,7 @@ class MemoryTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"owned", "shared", "aborted"})
+  @ValueSource(strings = {"owned", "shared", "aborted", "with sites"})
   void theEventOfAFinishedQueueKeepsNoRing(String kind) throws Exception {
     int count = 500;
     MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
@@ -70,6 +84,9 @@ class MemoryTest {
     List<Event> events = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       QueueBuilder<Runnable> builder = executor.queue("request").capacity(65_536);
+      if (kind.equals("with sites")) {
+        builder.recordEnqueueSites();
+      }
       SoftwareQueue<Runnable> queue = (kind.equals("shared") ? builder.shared() : builder).open();
       queue.control().state.slots.growFully();
       queue.enqueue(Rig.NO_OP);

@@ -125,4 +125,28 @@ class OrderTest {
     queue.synchronize();
     assertThat(rig.ran).containsExactly("fresh");
   }
+
+  @Test
+  void aQueueThatIsMeasuredCanBeHandedOverToo() throws Exception {
+    SoftwareQueue<Runnable> queue = rig.start(1).queue("q").recordLatencies().open();
+    queue.enqueue(rig.step("first"));
+
+    queue.handOver();
+    Call.start("second", () -> queue.enqueue(rig.step("second"))).join();
+
+    queue.synchronize();
+    assertThat(rig.ran).containsExactly("first", "second");
+  }
+
+  @Test
+  void aThreadThatAddsAgainAfterItsHandOverOwnsTheQueueAgain() throws Exception {
+    SoftwareQueue<Runnable> queue = rig.start(1).newQueue("q");
+    queue.enqueue(Rig.NO_OP);
+    queue.handOver();
+
+    queue.enqueue(Rig.NO_OP);
+
+    assertThat(Call.start("other", () -> queue.enqueue(Rig.NO_OP)).thrown())
+        .isInstanceOf(IllegalStateException.class);
+  }
 }

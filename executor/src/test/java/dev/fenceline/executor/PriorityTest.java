@@ -53,6 +53,31 @@ class PriorityTest {
   }
 
   @Test
+  void aHighFenceThatFollowsANormalOneDoesNotFreeTheCommandsBehindThat() {
+    SoftwareQueue<String> later = stepped.executor.newQueue("later");
+    SteppedExecutor.fill(normal, 30);
+    normal.fence();
+    SteppedExecutor.fill(later, 5);
+    stepped.dispatch();
+    SteppedExecutor.fill(high, 200);
+    high.fence();
+    stepped.runAll(SLOW);
+
+    assertThat(ran.lastIndexOf("normal")).isLessThan(ran.indexOf("later"));
+  }
+
+  @Test
+  void onAHostDeviceANormalQueueHasOneTurnForEightHighOnes() {
+    SteppedExecutor<String> host = SteppedExecutor.ofLabels(1, Trait.IN_ORDER, Trait.RUNS_INLINE);
+    SteppedExecutor.fill(
+        host.executor.queue("high").priority(Priority.HIGH).maxInFlight(1).open(), 100);
+    SteppedExecutor.fill(host.executor.queue("normal").maxInFlight(1).open(), 100);
+    host.runDry();
+
+    assertThat(Collections.frequency(host.device.ran.subList(0, 90), "normal")).isEqualTo(10);
+  }
+
+  @Test
   void aNormalFenceStillHoldsBackNormalQueuesBesideAHighBacklog() {
     SoftwareQueue<String> later = stepped.executor.newQueue("later");
     SteppedExecutor.fill(high, 200);

@@ -40,6 +40,17 @@ class ScalingTest {
     assertThat(clockReadings.sum() / queues).isLessThan(100);
   }
 
+  @Test
+  void noQueueIsLostIfAllArriveBeforeTheDispatcherLooks() {
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
+    List<String> names = IntStream.range(0, 200).mapToObj(i -> "q" + i).toList();
+    names.forEach(name -> stepped.executor.newQueue(name).enqueue(name));
+
+    stepped.runAll(1);
+
+    assertThat(stepped.device.ran).containsExactlyInAnyOrderElementsOf(names);
+  }
+
   /** With this many ready queues, the host's thread reads ahead in them. */
   @Test
   void aThousandReadyQueuesOfEveryKindEachRunTheirOwnCommandsInOrder() {

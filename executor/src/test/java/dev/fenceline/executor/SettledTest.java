@@ -2,6 +2,7 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.Uninterruptibly;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -451,5 +452,28 @@ class SettledTest {
     waiter.join();
     futures.forEach(CompletableFuture::join);
     assertThat(events).allMatch(event -> event.settled().isComplete());
+  }
+
+  /** The wait outlasts a failure and a reset, and is then dropped by a cancel. */
+  @Test
+  void eventsOfEveryEpochThatAWaitHeldCoverItsSource() {
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(2);
+    SoftwareQueue<String> uploads = stepped.executor.newQueue("uploads", 0);
+    SoftwareQueue<String> held = stepped.executor.newQueue("held", 1);
+    uploads.enqueue("upload");
+    held.enqueue("!fails");
+    held.waitFor(uploads.record());
+    Event beforeTheReset = held.record();
+    stepped.step(1);
+    held.reset();
+    held.enqueue("after");
+    Event afterTheReset = held.record();
+
+    held.cancel();
+
+    List<Event> settled = List.of(beforeTheReset.settled(), afterTheReset.settled());
+    assertThat(settled).noneMatch(Event::isComplete);
+    stepped.runDry();
+    assertThat(settled).allMatch(Event::isComplete);
   }
 }

@@ -99,6 +99,44 @@ class TimeSlicingTest {
   }
 
   @Test
+  void betweenTheTurnsOfALongBacklogAnotherQueueRunsForAHundredMicroseconds() {
+    nanosEach = 5_000;
+    stepped.advance(SLOW_NANOS);
+    SteppedExecutor.fill(other, 1000);
+    runDry();
+
+    int start = ran.indexOf("100");
+    List<Integer> turns = new ArrayList<>();
+    for (int end = start; end < start + 200; end++) {
+      if (ran.get(end).equals("other") != ran.get(end + 1).equals("other")) {
+        turns.add(end);
+      }
+    }
+    assertThat(IntStream.range(1, turns.size()).map(i -> turns.get(i) - turns.get(i - 1)))
+        .hasSizeGreaterThan(5)
+        .containsOnly(20);
+  }
+
+  @Test
+  void aPausedSliceHasSettledWhatItRan() {
+    pauseBehindAStuckCommand();
+
+    assertThat(bulk.stats().depth()).isEqualTo(397);
+  }
+
+  @Test
+  void aPausedSliceIsNotHeldByALaterFence() {
+    inThirdCommand =
+        () -> {
+          SteppedExecutor.fill(other, 100);
+          other.fence();
+        };
+    runDry();
+
+    assertThat(ran.indexOf("3")).isLessThan(ran.lastIndexOf("other"));
+  }
+
+  @Test
   void aFenceHoldsLaterCommandsUntilAllOfAPausedSliceHasRun() {
     bulk.fence();
     inThirdCommand = () -> other.enqueue("other");

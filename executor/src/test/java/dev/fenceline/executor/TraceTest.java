@@ -417,4 +417,27 @@ class TraceTest {
     queue.enqueue(command);
     return command;
   }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCancelOrAnAbortShowsOnceAndOnlyWhereItStopsWork(boolean aborts) throws Exception {
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(options -> options.trace(trace), 1);
+    SoftwareQueue<String> idle = stepped.executor.newQueue("idle");
+    SoftwareQueue<String> busy = stepped.executor.newQueue("busy");
+    busy.enqueue("stopped");
+
+    for (int repeat = 0; repeat < 2; repeat++) {
+      if (aborts) {
+        stepped.executor.abort();
+      } else {
+        idle.cancel();
+        busy.cancel();
+      }
+    }
+
+    assertThat(new Picture(trace).shapes)
+        .filteredOn(shape -> shape.name().startsWith("fault"))
+        .extracting(Shape::lane)
+        .containsExactly("queue busy");
+  }
 }

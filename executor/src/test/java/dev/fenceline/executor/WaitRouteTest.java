@@ -54,6 +54,36 @@ class WaitRouteTest {
   }
 
   @Test
+  void aWaitThatAFullDeviceRefusesIsOfferedAgain() {
+    stepped.hardware(1).room = 0;
+    dependant(stepped.executor.queue("target").exclusive().open(), "source");
+    assertThat(stepped.hardware(1).batches).isEmpty();
+
+    stepped.hardware(1).room = 2;
+    stepped.device.host.wake(1);
+    stepped.dispatch();
+
+    assertThat(stepped.hardware(1).batches)
+        .map(Batch::awaited)
+        .containsExactly(new Signal(0, 1), null);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"nothing", "another wait"})
+  void aWaitThatNoCommandFollowsIsHeldInSoftware(String next) {
+    SoftwareQueue<String> target = stepped.executor.newQueue("target", 0);
+    source.enqueue("source");
+    stepped.dispatch();
+    target.waitFor(source.record());
+    if (next.equals("another wait")) {
+      target.waitFor(Timeline.create("never").at(1));
+    }
+    stepped.dispatch();
+
+    assertThat(stepped.hardware(0).batches).map(Batch::size).containsExactly(1);
+  }
+
+  @Test
   void anOrdinaryQueuesWaitIsHeldInSoftware() {
     SoftwareQueue<String> target = dependant(stepped.executor.newQueue("target", 1), "source");
     assertThat(stepped.hardware(1).batches).isEmpty();
@@ -94,6 +124,24 @@ class WaitRouteTest {
     assertThat(stepped.device.ran).containsExactly("!source");
     assertThat(Rig.failureOf(target::synchronize).queueName()).isEqualTo("source");
     assertThat(target.stats().skipped()).isEqualTo(1);
+  }
+
+  /**
+   * The dispatcher has the token throughout, so only the device's own thread can pass the failure
+   * on.
+   */
+  @Test
+  void itIsSkippedEvenIfTheDeviceReachesItBeforeAnythingHasSettled() {
+    dependant(stepped.executor.newQueue("target", 0), "!source");
+    stepped.executor.newQueue("other", 0).enqueue("other");
+    stepped.hardware(0).onOffer =
+        () -> {
+          while (stepped.hardware(0).tryRunNext()) {}
+        };
+
+    stepped.dispatch();
+
+    assertThat(stepped.device.ran).containsExactly("!source");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -160,5 +161,19 @@ class WaitingTest {
     assertThat(Rig.waitersOn(queue)).isZero();
     gate.open();
     queue.synchronize();
+  }
+
+  @Test
+  void aTimedWaitForConsumptionSaysWhetherItCame() throws Exception {
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
+    SoftwareQueue<String> waited = stepped.executor.newQueue("q");
+    waited.enqueue("only");
+    assertThat(waited.awaitConsumed(Duration.ZERO)).isFalse();
+
+    stepped.runAll(1);
+
+    assertThat(waited.awaitConsumed(Duration.ZERO)).isTrue();
+    Thread.currentThread().interrupt();
+    assertThatThrownBy(waited::awaitConsumed).isInstanceOf(InterruptedException.class);
   }
 }

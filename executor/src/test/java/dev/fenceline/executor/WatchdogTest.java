@@ -152,6 +152,34 @@ class WatchdogTest {
   }
 
   @Test
+  void aCycleThroughTheLastPartOfAWaitIsFound() {
+    start(Watchdog.reportAfter(DEADLINE));
+    queue.waitFor(Event.allOf(Timeline.create("the host's").at(1), timeline.at(1)));
+    queue.signal(timeline, 1);
+
+    assertThat(stepped.executor.dump()).contains("cycle: queue 'q'");
+  }
+
+  @Test
+  void workThatWasAddedSinceAResetFailsWithTheCommandThatItIsStuckBehind() {
+    start(Watchdog.failAfter(DEADLINE));
+    queue.enqueue("stuck");
+    stepped.dispatch();
+    stepped.hardware(0).begin();
+    queue.cancel();
+    queue.reset();
+    queue.enqueue("behind");
+    Event behind = queue.record();
+
+    passDeadline();
+
+    assertThat(behind.failure())
+        .get()
+        .extracting(Throwable::getCause)
+        .isInstanceOf(StallException.class);
+  }
+
+  @Test
   void aLoopThatAnotherQueueCanBreakIsNoCycle() {
     start(Watchdog.reportAfter(DEADLINE));
     SoftwareQueue<String> saviour = stepped.executor.newQueue("saviour", 1);
