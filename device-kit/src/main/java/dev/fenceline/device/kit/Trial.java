@@ -180,10 +180,12 @@ final class Trial<C> {
       }
       release();
       host.beginClosing();
-      verdict.holdsWithin(fixture.patience(), () -> host.liveThreads().isEmpty());
-      verdict.require(host.isClosed() || host.queues().isEmpty(), "did not return from close()");
+      // The close comes first, since it may start a thread that an earlier listing would miss.
       verdict.require(
-          host.liveThreads().isEmpty(),
+          verdict.holdsWithin(fixture.patience(), () -> host.isClosed() || host.queues().isEmpty()),
+          "did not return from close()");
+      verdict.require(
+          verdict.holdsWithin(fixture.patience(), () -> host.liveThreads().isEmpty()),
           "left threads running after close(): %s",
           host.liveThreads());
       verdict.throwIfBreached();
