@@ -60,6 +60,7 @@ public final class ServiceLoop {
     while (true) {
       try {
         if (isHeapFull) {
+          Thread.interrupted(); // The flag would end every pause at once.
           parker.park(this, FULL_HEAP_PAUSE_NANOS);
         } else {
           doorbell.await(idle, delay);

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 2, unit = TimeUnit.HOURS)
 class InterleavingsTest {
   /** No search of a single class comes near this. */
-  private static final int EXHAUSTIVE_LIMIT = 50_000;
+  private static final int EXHAUSTIVE_LIMIT = 300_000;
 
   @Test
   void everyScheduleOfEachSmallClass() throws Exception {

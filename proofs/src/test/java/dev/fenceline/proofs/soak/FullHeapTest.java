@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.Event;
+import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
 import dev.fenceline.executor.WorkExecutor;
+import dev.fenceline.executor.event.Relay;
 import dev.fenceline.proofs.ChildJvm;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +28,7 @@ class FullHeapTest {
 
     assertThat(result.passed()).as(result.output()).isTrue();
     assertThat(result.output())
-        .contains("were delayed, and now go on", "callback ran", "future ran");
+        .contains("were delayed, and now go on", "task ran", "callback ran", "future ran");
   }
 
   @ParameterizedTest
@@ -86,7 +88,7 @@ class FullHeapTest {
     }
   }
 
-  /** Interrupts have the relay's thread work while not one more byte can be had. */
+  /** The relay's thread has to wait, and to start a helper, while not one more byte can be had. */
   static final class Program {
     private static final int ROUNDS = 20;
 
@@ -106,9 +108,12 @@ class FullHeapTest {
                 .filter(thread -> thread.getName().equals("fenceline-relay"))
                 .findAny()
                 .orElseThrow();
+        Relay.Reservation reservation = ExecutorInternals.stateOf(queue).futures.relay.reserve();
+        Runnable task = () -> System.out.println("task ran");
         wake(relay);
 
         fillTheHeap();
+        reservation.send(task);
         for (int round = 0; round < ROUNDS; round++) {
           wake(relay);
         }
