@@ -25,7 +25,7 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
 
   private final Polling polling = new Polling(this);
 
-  /** The dispatching worker's own post, unless there is an outbox. */
+  /** The dispatching worker's own job, unless there is an outbox. */
   private final Worker.Job pollJob;
 
   /**

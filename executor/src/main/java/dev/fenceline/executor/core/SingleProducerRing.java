@@ -101,8 +101,7 @@ abstract class SingleProducerRingFields<C> extends CommandRing<C> {
   /** The owner grants it to itself, and any thread clears it. */
   volatile @Nullable Thread permit;
 
-  // A copy of the tail's segment, and its end. The owner writes them, and a release drops the
-  // array.
+  // The tail's segment, and its end. The owner writes them, and a release drops the array.
   @Nullable Object @Nullable [] array;
   int offset;
   int mask;

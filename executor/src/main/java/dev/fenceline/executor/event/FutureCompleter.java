@@ -171,6 +171,7 @@ public final class FutureCompleter {
 
   /** Whether no future is left that needs its threads. */
   public boolean isIdle() {
+    // Here and above, the test for emptiness spares a new JVM the loading of streams.
     return unfinished.isEmpty() || unfinished.stream().allMatch(Completion::isFinished);
   }
 

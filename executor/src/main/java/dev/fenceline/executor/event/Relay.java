@@ -107,7 +107,7 @@ public final class Relay implements Executor {
         Uninterruptibly.join(thread, deadline);
       }
     }
-    if (!threads.isEmpty()) {
+    if (!threads.isEmpty()) { // Spares a new JVM the linking of the lambda.
       threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
     }
   }

@@ -76,7 +76,7 @@ final class Closing<C> {
     monitors.closeLeases();
     List<QueueControl<C>> ofUsers = registry.close();
     if (monitors.rescuer == null) {
-      return drain(ofUsers, deadline);
+      return drain(ofUsers, deadline); // No queue can be opened any more, so one pass is enough.
     }
     ofUsers.removeIf(queue -> queue.state.settings.is(Mode.RESCUE));
     boolean inTime = drainBesideRescues(ofUsers, deadline);

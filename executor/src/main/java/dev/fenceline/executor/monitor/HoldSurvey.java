@@ -32,10 +32,11 @@ final class HoldSurvey {
   /** Worked out only when asked for. */
   private @Nullable List<List<Hold>> cycles;
 
+  /** The cycle that each queue is in. It is filled as the cycles are worked out. */
   private final Map<QueueState<?>, List<Hold>> cycleOf = new HashMap<>();
 
   /**
-   * What a list of enders comes to.
+   * The totals for a list of enders.
    *
    * @param foreignProgress a sum that changes whenever those of other executors get anywhere
    * @param givenUp how many have been given up
