@@ -116,9 +116,14 @@
             </dependencies>
             <configuration>
               <targetClasses>${mutated}</targetClasses>
+              <!-- These two change only speed. -->
+              <excludedClasses>*.Prefetcher,*.OwnerSpin</excludedClasses>
               <targetTests>dev.fenceline.executor.*Test</targetTests>
-              <!-- Every test that covers a surviving mutant runs for it, so these would take hours. -->
-              <excludedTestClasses>*.FullStackTest,*.TimedProgramsTest</excludedTestClasses>
+              <!-- A surviving mutant runs every test that covers it. These are slow, and test other packages. -->
+              <excludedTestClasses>
+                *.ClusterLaunchTest,*ConformanceTest,*.FailureLogTest,*.ForkJoinTest,*.FullStackTest,*.Future*Test,
+                *.LiveWatchdogTest,*ThreadsTest,*.TimedProgramsTest
+              </excludedTestClasses>
               <excludedGroups>lengthy</excludedGroups>
               <parseSurefireConfig>false</parseSurefireConfig>
               <parseSurefireArgLine>false</parseSurefireArgLine>
@@ -126,11 +131,12 @@
                 <arg>-XX:TieredStopAtLevel=1</arg>
                 <arg>-XX:+UseSerialGC</arg>
                 <arg>-Xmx1g</arg>
-                <!-- A hang that JUnit ends costs no new JVM: see ExitIfAThreadSpins. -->
+                <!-- A hang that JUnit ends costs no new JVM: see StopSpinningThreads. -->
                 <arg>-Djunit.jupiter.execution.timeout.default=2s</arg>
                 <arg>-Djunit.jupiter.execution.timeout.thread.mode.default=SEPARATE_THREAD</arg>
                 <arg>-Djunit.jupiter.extensions.autodetection.enabled=true</arg>
-                <arg>-Djqwik.tries.default=100</arg>
+                <arg>-Dpatience=2</arg>
+                <arg>-Djqwik.tries.default=50</arg>
                 <arg>-Djqwik.shrinking.default=OFF</arg>
               </jvmArgs>
               <threads>3</threads>

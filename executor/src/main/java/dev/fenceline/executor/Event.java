@@ -7,25 +7,18 @@ import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.event.AllOf;
 import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.BlockingRules;
-import dev.fenceline.executor.event.EventFuture;
 import dev.fenceline.executor.event.FutureCompleter;
-import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.event.StageEnd;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.queues.Deadline;
-import dev.fenceline.queues.SystemParker;
-import dev.fenceline.queues.Text;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,22 +54,7 @@ public sealed class Event permits TimedEvent {
    */
   public static Event from(CompletionStage<?> stage) {
     StackSpace.require();
-    String name = requireNonNull(stage, "stage is null").getClass().getName();
-    Line end =
-        Line.ofStage(
-            "stage " + Text.quote(name), EventFuture.originOf(stage), SystemParker.INSTANCE);
-    BiConsumer<@Nullable Object, @Nullable Throwable> endLine =
-        (result, thrown) -> {
-          // No check of the stack here: the stage would swallow its error.
-          if (thrown == null) {
-            end.signal(1);
-          } else {
-            Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : null;
-            end.fail(Failure.of(name, Fault.of(FaultKind.STAGE, cause != null ? cause : thrown)));
-          }
-        };
-    EventFuture.attachFirst(stage, () -> stage.whenComplete(endLine));
-    return new Event(null, end.at(1));
+    return new Event(null, StageEnd.of(requireNonNull(stage, "stage is null")));
   }
 
   /**

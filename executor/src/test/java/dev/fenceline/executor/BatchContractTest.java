@@ -116,4 +116,12 @@ class BatchContractTest {
     stepped.answerSignals();
     return stepped.hardware(0).batches.remove();
   }
+
+  @Test
+  void itIsTracedOnlyIfItsExecutorIs() {
+    start(DeviceKind.INLINE);
+    queue.enqueue(Rig.NO_OP);
+
+    assertThat(offered().isTraced()).isFalse();
+  }
 }

@@ -14,6 +14,7 @@ import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.executor.rig.SteppedQueue;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -287,5 +288,20 @@ class DeviceKindsTest {
 
     assertThat(Stream.of(apart, sharing, asked).map(device -> device.host.idlePolicy().pause(0)))
         .containsExactly(true, false, true);
+  }
+
+  @Test
+  void aDriversBatchIsUsedAgainOnceItHasSettled() {
+    SteppedExecutor<String> driver = SteppedExecutor.ofLabels(1);
+    Set<Batch<String>> offered = new HashSet<>();
+    driver.hardware(0).onAccepted = offered::add;
+    SoftwareQueue<String> queue = driver.executor.newQueue("q");
+
+    for (int i = 0; i < 5; i++) {
+      queue.enqueue("x");
+      driver.runAll(1);
+    }
+
+    assertThat(offered).hasSize(1);
   }
 }

@@ -3,12 +3,14 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Batch;
+import dev.fenceline.device.Trait;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -194,5 +196,20 @@ class FenceTest {
     stepped.runAll(10_000);
     assertThat(stepped.device.ran).contains("later");
     return stepped.device.ran.indexOf("later");
+  }
+
+  @Test
+  void queuesThatAFenceHeldBackRunInTheOrderInWhichTheyCame() {
+    SteppedExecutor<String> host = SteppedExecutor.ofLabels(1, Trait.IN_ORDER, Trait.RUNS_INLINE);
+    List<SoftwareQueue<String>> later =
+        Stream.of("x", "y", "z").map(host.executor::newQueue).toList();
+    SoftwareQueue<String> fenced = host.executor.queue("f").maxInFlight(1).open();
+    SteppedExecutor.fill(fenced, 3);
+    fenced.fence();
+    later.forEach(queue -> SteppedExecutor.fill(queue, 1));
+
+    host.runDry();
+
+    assertThat(String.join("", host.device.ran)).isEqualTo("fffxyz");
   }
 }

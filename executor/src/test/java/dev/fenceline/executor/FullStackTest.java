@@ -8,6 +8,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -79,6 +80,46 @@ class FullStackTest {
       Rig.until(() -> rig.ran.remove("neighbour"));
       assertThat(scene.runs).hasValue(1);
       assertThat(executor.isHealthy()).isTrue();
+    }
+  }
+
+  /** At the very end of the stack the JDK drops a continuation before it reaches the library. */
+  @Test
+  void aStageThatIsCompletedNearTheEndOfTheStackHarmsNoQueue() throws Exception {
+    WorkExecutor<Runnable> executor = rig.start(1);
+    SoftwareQueue<Runnable> neighbour = executor.newQueue("neighbour");
+    for (int spareFrames = 400; spareFrames >= 0; spareFrames--) {
+      CompletableFuture<String> stage = new CompletableFuture<>();
+      SoftwareQueue<Runnable> waiting = executor.newQueue("waiting");
+      waiting.waitFor(Event.from(stage));
+      waiting.enqueue(Rig.NO_OP);
+      waiting.record();
+      rig.awaitParked();
+      int frames = spareFrames;
+      Thread caller = new Thread(null, () -> completeAbove(frames, stage), "caller", 256 << 10);
+      caller.start();
+      caller.join();
+
+      if (spareFrames >= 64) {
+        waiting.synchronize();
+      }
+      neighbour.enqueue(Rig.NO_OP);
+      neighbour.synchronize();
+    }
+    assertThat(executor.isHealthy()).isTrue();
+  }
+
+  /** Returns how many frames it is from the end of the stack. */
+  @SuppressWarnings("InfiniteRecursion")
+  private static int completeAbove(int frames, CompletableFuture<String> stage) {
+    try {
+      int below = completeAbove(frames, stage);
+      if (below == frames) {
+        stage.complete("done");
+      }
+      return below + 1;
+    } catch (StackOverflowError end) {
+      return 0;
     }
   }
 

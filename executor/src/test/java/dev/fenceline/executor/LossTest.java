@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.fenceline.device.Batch;
 import dev.fenceline.device.Device;
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.Trait;
@@ -13,6 +14,7 @@ import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.executor.rig.SteppedQueue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -151,5 +153,40 @@ class LossTest {
 
     event.settled().synchronize();
     Rig.until(() -> device.closes == 1 && inline.stats().isEmpty());
+  }
+
+  @Test
+  void anExceptionFromAFlushLosesTheDevice() {
+    SoftwareQueue<String> queue = rig.build(rig.builder(device)).newQueue("q", 0);
+    device.queues.get(0).onFlush = Rig.throwing(cause);
+    queue.enqueue("x");
+
+    assertThat(Rig.failureOf(queue::synchronize)).hasCause(cause);
+  }
+
+  @Test
+  void aStepOfTheDeviceSaysWhetherItsMovesEndedOrLostIt() {
+    WorkExecutor<String> executor = rig.build(rig.builder(device));
+    BooleanSupplier broken =
+        () -> {
+          throw cause;
+        };
+
+    assertThat(device.host.step(0, () -> false)).isTrue();
+    assertThat(device.host.step(0, broken)).isFalse();
+    assertThat(executor.lossCause()).containsSame(cause);
+  }
+
+  @Test
+  void whatALostHostDeviceHadTakenIsInDoubtToo() throws Exception {
+    SteppedDevice<String> inline = SteppedDevice.ofLabels(1, Trait.IN_ORDER, Trait.RUNS_INLINE);
+    inline.queue(0).onAccepted = Batch::next;
+    SoftwareQueue<String> queue = rig.build(rig.builder(inline)).newQueue("q");
+    queue.enqueueAll(List.of("taken", "left", "left"));
+
+    queue.record().settled().synchronize();
+
+    assertThat(queue.stats().inDoubt()).isOne();
+    assertThat(queue.stats().skipped()).isEqualTo(2);
   }
 }

@@ -31,6 +31,9 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
 
   static final Runnable NO_OP = () -> {};
 
+  /** Mutation testing shortens this, since many mutants hang. */
+  private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 30));
+
   /** The labels of the commands from {@link #step}, in the order run. */
   final List<String> ran = Collections.synchronizedList(new ArrayList<>());
 
@@ -55,11 +58,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
       };
 
   static void until(Callable<Boolean> condition) {
-    await()
-        .pollInSameThread()
-        .pollInterval(Duration.ofMillis(1))
-        .atMost(Duration.ofSeconds(30))
-        .until(condition);
+    await().pollInSameThread().pollInterval(Duration.ofMillis(1)).atMost(PATIENCE).until(condition);
   }
 
   static void untilCollected(WeakReference<?> reference) {

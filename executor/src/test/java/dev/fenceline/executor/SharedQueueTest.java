@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
@@ -258,5 +259,17 @@ class SharedQueueTest {
             .toList()) {
       call.join();
     }
+  }
+
+  @Test
+  void slotsCountAsFilledBeforeTheDispatcherHasUnpackedThem() {
+    SoftwareQueue<String> shared = SteppedExecutor.ofLabels(1).executor.queue("q").shared().open();
+    QueueState<?> state = shared.control().state;
+    shared.enqueueAll(List.of("packed", "together"));
+    shared.enqueue("plain");
+    shared.enqueue("plain");
+
+    assertThat(state.isFilled()).isTrue();
+    assertThat(state.endPoint().position).isEqualTo(4);
   }
 }

@@ -25,6 +25,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -382,5 +383,19 @@ class TimedClockTest {
     gate.open();
 
     assertThat(Rig.failureOf(queue::awaitConsumed)).hasCauseInstanceOf(ArithmeticException.class);
+  }
+
+  @Test
+  @Tag(Rig.LENGTHY)
+  void aCloseDoesNotLookAtEveryQueueForEveryStep() {
+    int count = 50_000;
+    List<SoftwareQueue<Output>> idle =
+        Stream.generate(() -> bench.executor.queue("idle").shared().open()).limit(count).toList();
+    bench.executor.queue("busy").capacity(count).open().enqueueAll(train("a", 8, count));
+
+    bench.executor.close();
+
+    assertThat(bench.fired()).hasSize(count);
+    assertThat(idle).allMatch(queue -> queue.toString().contains("closed"));
   }
 }

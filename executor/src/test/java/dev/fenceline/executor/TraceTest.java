@@ -440,4 +440,35 @@ class TraceTest {
         .extracting(Shape::lane)
         .containsExactly("queue busy");
   }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void eachCommandOfABatchIsDrawnUnderItsOwnLabel() throws Exception {
+    SoftwareQueue<Runnable> queue = start(ModelClock.exact()).newQueue("q", 0);
+    List<String> labels = List.of("one", "two", "three");
+    queue.enqueueAll(labels.stream().map(label -> Labelled.task(label, Rig.NO_OP)).toList());
+    queue.synchronize();
+
+    assertThat(new Picture(trace).in("hardware queue 0")).map(Shape::name).isEqualTo(labels);
+  }
+
+  @Test
+  void aWaitOnTheDeviceEndsInTheTraceAndShowsTheFailureThatItPassedOn() throws Exception {
+    SteppedExecutor<String> stepped =
+        SteppedExecutor.ofLabels(
+            options -> options.trace(trace), 1, Trait.IN_ORDER, Trait.CAN_SKIP);
+    SoftwareQueue<String> source = stepped.executor.newQueue("source");
+    SoftwareQueue<String> dependant = stepped.executor.newQueue("dependant");
+    source.enqueue("!fails");
+    stepped.dispatch();
+    dependant.waitFor(source.record());
+    dependant.enqueue("skipped");
+
+    stepped.runAll(1);
+
+    assertThat(new Picture(trace).in("queue dependant"))
+        .map(Shape::name)
+        .contains("waitFor queue 'source' at 1")
+        .anyMatch(name -> name.startsWith("fault: "));
+  }
 }

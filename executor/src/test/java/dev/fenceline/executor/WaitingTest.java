@@ -2,6 +2,7 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
@@ -9,6 +10,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -175,5 +177,18 @@ class WaitingTest {
     assertThat(waited.awaitConsumed(Duration.ZERO)).isTrue();
     Thread.currentThread().interrupt();
     assertThatThrownBy(waited::awaitConsumed).isInstanceOf(InterruptedException.class);
+  }
+
+  @Test
+  void aWaitForConsumptionIsRefusedWhereItCouldNeverEnd() throws Exception {
+    SoftwareQueue<Runnable> own = rig.start(1).queue("own").shared().open();
+    List<Throwable> thrown = new CopyOnWriteArrayList<>();
+    Runnable waits = () -> thrown.add(catchThrowable(own::awaitConsumed));
+    own.enqueue(waits);
+    own.callback(waits);
+
+    own.synchronize();
+
+    assertThat(thrown).hasSize(2).hasOnlyElementsOfType(IllegalStateException.class);
   }
 }

@@ -503,4 +503,27 @@ class WatchdogTest {
       shared.control().alert();
     };
   }
+
+  @Test
+  @Tag(Rig.LENGTHY)
+  void eachOfManyWaitsForALongChainElsewhereSeesItsFarEndMove() {
+    start(Watchdog.reportAfter(DEADLINE));
+    SteppedExecutor<String> elsewhere = SteppedExecutor.ofLabels(1);
+    Event last = timeline.at(10);
+    int links = 20_000;
+    for (int i = 0; i < links; i++) {
+      SoftwareQueue<String> link = elsewhere.executor.newQueue("link");
+      link.waitFor(last);
+      last = link.record();
+      stepped.executor.newQueue("dependant").waitFor(last);
+    }
+    stepped.oversee(Duration.ZERO);
+
+    timeline.signal(1);
+    stepped.oversee(DEADLINE);
+    assertThat(stalls).isEmpty();
+
+    stepped.oversee(DEADLINE);
+    assertThat(stalls).hasSize(links);
+  }
 }

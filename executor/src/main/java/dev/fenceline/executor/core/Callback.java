@@ -25,8 +25,8 @@ public final class Callback implements HostStep {
 
   public final Runnable task;
   public final Role role = Role.ofCallback(this::holdsUp);
+  public final QueueState<?> queue;
 
-  private final QueueState<?> queue;
   private final Executor executor;
   private final Line end;
   private final Deadline patience = Deadline.afterNanos(PATIENCE_NANOS);
@@ -63,12 +63,19 @@ public final class Callback implements HostStep {
 
   @Override
   public boolean tryPass(Epoch epoch, long position, boolean isDue) {
+    Placement.SteppedTime time = queue.placement.steppedTime();
     if (obstacle(epoch, position, leaf -> true) == null) {
       reservation.giveUp();
+      if (time != null) {
+        time.dueCallbacks().remove(this);
+      }
       return true;
     }
     if (isDue && !sent) {
       sent = true;
+      if (time != null) {
+        time.dueCallbacks().add(this);
+      }
       toBegin = Deadline.afterNanos(PATIENCE_NANOS);
       Runnable run = () -> run(epoch, position);
       reservation.send(() -> handOver(epoch, position, run));

@@ -2,6 +2,7 @@ package dev.fenceline.executor.core;
 
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.SlotAllocator;
 import dev.fenceline.queues.Token;
@@ -31,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Dispatcher<C> implements Duty {
   static final long NEVER = HardwareQueue.NEVER;
-  static final long TOKEN_PAUSE_NANOS = 10_000;
 
   /** After this many rounds a passing thread leaves the rest to the worker. */
   private static final int TIDY_ROUNDS = 2;
@@ -128,8 +128,14 @@ public abstract class Dispatcher<C> implements Duty {
   /** Any thread, after it has posted something that can settle slots. */
   final void tidy() {
     for (int round = 1; token.takeOrMark(); round++) {
-      boolean more = tidyOnce() || round > 1; // Whoever marked the token may have come to dispatch.
-      if (!token.release()) {
+      boolean more;
+      boolean isMarked;
+      try {
+        more = tidyOnce() || round > 1; // Whoever marked the token may have come to dispatch.
+      } finally {
+        isMarked = token.release();
+      }
+      if (!isMarked) {
         if (more) {
           dispatching.wake();
         }
@@ -166,7 +172,7 @@ public abstract class Dispatcher<C> implements Duty {
     }
   }
 
-  /** Like {@link #takeInPosts}, but loses the device rather than throw with the token taken. */
+  /** Like {@link #takeInPosts}, but an error loses the device. */
   final boolean tidyOnce() {
     try {
       return takeInPosts();
@@ -189,7 +195,7 @@ public abstract class Dispatcher<C> implements Duty {
 
   final void awaitToken(Parker parker) {
     while (!token.takeOrMark()) {
-      parker.park(token, TOKEN_PAUSE_NANOS); // Other holders never block, so this ends.
+      Awaiter.pause(parker, token);
     }
   }
 

@@ -86,13 +86,15 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
     if (!token.takeOrMark()) {
       return NEVER;
     }
-    boolean more = dispatchOrLose(null);
-    if (outbox == null) {
-      long pollDelay = polling.serve();
+    boolean more = false;
+    try {
+      more = dispatchOrLose(null);
+      if (outbox == null) {
+        return polling.serve();
+      }
+    } finally {
       release(more);
-      return pollDelay;
     }
-    release(more);
     if (outbox.deliver()) {
       dispatching.wake();
     }
@@ -118,8 +120,11 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
     if (!context.traits().contains(Trait.CALLER_DISPATCH)) {
       dispatching.wake();
     } else if (token.takeOrMark()) {
-      dispatchOrLose(queue);
-      release(true);
+      try {
+        dispatchOrLose(queue);
+      } finally {
+        release(true);
+      }
     }
   }
 

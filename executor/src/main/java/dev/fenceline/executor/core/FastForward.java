@@ -3,22 +3,29 @@ package dev.fenceline.executor.core;
 import dev.fenceline.device.Trait;
 import dev.fenceline.queues.Parker;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** Runs a stepped device's time on, for a closing thread, a cycle at a time. Immutable. */
+/** Runs a stepped device's time on, for a closing thread, a cycle at a time. */
 public final class FastForward<C> implements Placement.SteppedTime {
   private final Supplier<List<Dispatcher<C>>> dispatchers;
   private final Parker parker;
   private final BooleanSupplier stands;
+  private final Set<Callback> dueCallbacks;
 
   public FastForward(Supplier<List<Dispatcher<C>>> dispatchers, Parker parker) {
-    this(dispatchers, parker, () -> false);
+    this(dispatchers, parker, () -> false, ConcurrentHashMap.newKeySet());
   }
 
   private FastForward(
-      Supplier<List<Dispatcher<C>>> dispatchers, Parker parker, BooleanSupplier stands) {
+      Supplier<List<Dispatcher<C>>> dispatchers,
+      Parker parker,
+      BooleanSupplier stands,
+      Set<Callback> dueCallbacks) {
+    this.dueCallbacks = dueCallbacks;
     this.dispatchers = dispatchers;
     this.parker = parker;
     this.stands = stands;
@@ -30,7 +37,12 @@ public final class FastForward<C> implements Placement.SteppedTime {
   }
 
   public FastForward<C> standingWhile(BooleanSupplier condition) {
-    return new FastForward<>(dispatchers, parker, condition);
+    return new FastForward<>(dispatchers, parker, condition, dueCallbacks);
+  }
+
+  @Override
+  public Set<Callback> dueCallbacks() {
+    return dueCallbacks;
   }
 
   /** The condition is tested under the token, before each cycle. Returns whether time moved. */

@@ -114,16 +114,18 @@ public final class HostRunner<C> extends Dispatcher<C> {
     }
     long takenBefore = slicesTaken;
     boolean more = false;
+    boolean hasSlice = false;
     try {
       more = giveTurn();
+      hasSlice = slicesTaken != takenBefore;
+      if (followed != running) {
+        follow(null);
+      }
     } catch (Throwable bug) {
       context.host().lost(bug);
+    } finally {
+      release(false);
     }
-    boolean hasSlice = slicesTaken != takenBefore;
-    if (followed != running) {
-      follow(null);
-    }
-    release(false);
     if (hasSlice) {
       device.offer(slice);
     }
@@ -214,8 +216,9 @@ public final class HostRunner<C> extends Dispatcher<C> {
       planLinger();
     } catch (Throwable bug) {
       context.host().lost(bug);
+    } finally {
+      release(false);
     }
-    release(false);
   }
 
   /** Returns whether another step should follow. */
@@ -297,8 +300,14 @@ public final class HostRunner<C> extends Dispatcher<C> {
   private final class Tidying implements Duty {
     @Override
     public long serve() {
-      if (token.takeOrMark()) {
-        release(tidyOnce());
+      if (!token.takeOrMark()) {
+        return NEVER;
+      }
+      boolean more = false;
+      try {
+        more = tidyOnce();
+      } finally {
+        release(more);
       }
       return NEVER;
     }

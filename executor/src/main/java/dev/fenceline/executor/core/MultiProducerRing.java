@@ -2,6 +2,7 @@ package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.queues.PaddedLong;
 import dev.fenceline.queues.SlotRing;
 import java.util.List;
@@ -28,8 +29,6 @@ import org.jspecify.annotations.Nullable;
  * of epochs and directives, the sites and the latencies still have one writer, in position order.
  */
 public final class MultiProducerRing<C> extends CommandRing<C> {
-  private static final long PAUSE_NANOS = 10_000;
-
   long after1, after2, after3, after4, after5, after6, after7;
 
   public final LastAdds lastAdds;
@@ -154,7 +153,7 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
       if (wasFilled) {
         return List.of();
       }
-      pause();
+      Awaiter.pause(queue.parker, this);
     }
   }
 
@@ -178,11 +177,6 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
       }
     }
     return true;
-  }
-
-  /** Lets a producer, or the token's holder, make the store that it is a few instructions from. */
-  void pause() {
-    queue.parker.park(this, PAUSE_NANOS);
   }
 
   /** The listener runs after each failure or close, on any thread, and must not block. */

@@ -1,6 +1,7 @@
 package dev.fenceline.executor.core;
 
 import dev.fenceline.device.Device;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,9 @@ public record Placement(Device<?> device, int hardwareQueue, @Nullable SteppedTi
   public interface SteppedTime {
     /** The condition is tested before each cycle. Returns whether time moved. */
     boolean runWhile(BooleanSupplier wanted);
+
+    /** The callbacks that have fallen due and are not yet passed. A token's holder changes it. */
+    Set<Callback> dueCallbacks();
   }
 
   @SuppressWarnings("ReferenceEquality")

@@ -3,6 +3,7 @@ package dev.fenceline.executor.core;
 import dev.fenceline.device.Custodian;
 import dev.fenceline.executor.core.Directives.Placed;
 import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.failure.ExceptionFactory;
@@ -199,8 +200,8 @@ public final class QueueState<C> {
 
   /** For a closed queue: the tail point, once every accepted slot has shown its epoch. */
   public QueuePoint endPoint() {
-    while (sharedRing != null && !isFilled()) {
-      sharedRing.pause();
+    while (!isFilled()) {
+      Awaiter.pause(parker, this);
     }
     return tailPoint();
   }

@@ -1,5 +1,6 @@
 package dev.fenceline.executor.core;
 
+import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Token;
@@ -66,7 +67,7 @@ final class SteppedFeeder {
 
   private void dispatch() {
     while (feeder.arrivals.postsInProgress.isUnderWay()) {
-      parker.park(token, Dispatcher.TOKEN_PAUSE_NANOS);
+      Awaiter.pause(parker, token);
     }
     feeder.dispatch();
     while (token.renew()) { // Whatever a dispatch or a tidy releases marks the token.

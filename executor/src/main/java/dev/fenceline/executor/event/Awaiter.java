@@ -21,7 +21,18 @@ public final class Awaiter {
    */
   private static final Spin SPIN = Spin.only(20_000);
 
+  private static final long PAUSE_NANOS = 10_000;
+
   private Awaiter() {}
+
+  /**
+   * The one wait that has no waker. It is for a step that another thread has begun and cannot block
+   * in, such as filling a claimed slot, where a signal would cost that thread more than the step.
+   * The caller looks again afterwards. Allocates nothing.
+   */
+  public static void pause(Parker parker, Object blocker) {
+    parker.park(blocker, PAUSE_NANOS);
+  }
 
   /** Blocks until a point is complete, and returns false at the deadline. */
   public static boolean await(Point point, Deadline deadline) throws InterruptedException {

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 public final class EventFuture<T extends @Nullable Object> extends CompletableFuture<T> {
   private static final String REMEDY = "use waitFor, a callback, or a continuation such as thenRun";
   private static final Spin YIELD = Spin.thenYield(0, 200_000);
-  private static final long POLL_NANOS = 100_000;
 
   private final Completion completion;
 
@@ -208,7 +207,7 @@ public final class EventFuture<T extends @Nullable Object> extends CompletableFu
   private void pollUntilDone(Deadline deadline) {
     SystemParker.INSTANCE.spinUntil(this::isDone, YIELD, deadline.remainingNanos());
     while (!isDone() && !deadline.hasPassed()) {
-      SystemParker.INSTANCE.park(this, POLL_NANOS);
+      Awaiter.pause(SystemParker.INSTANCE, this);
     }
   }
 }

@@ -55,6 +55,12 @@ public final class Relay implements Executor {
   /** Added to by whichever thread makes one, which also removes those that have ended. */
   private final Queue<Thread> threads = new ConcurrentLinkedQueue<>();
 
+  /**
+   * How many threads to make before the next search for ended ones, so that a thread's share of the
+   * searches is constant. Whichever thread makes one writes it, and only speed depends on it.
+   */
+  private volatile int untilSearch;
+
   /** Held while the relay's thread is started, and while it decides to end. */
   private final ReentrantLock lifeCycle = new ReentrantLock();
 
@@ -148,8 +154,12 @@ public final class Relay implements Executor {
   }
 
   /** Each is started before the next is made, so one that is not alive here never will be. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // A lost update only delays a search.
   private Thread newThread(Runnable task) {
-    threads.removeIf(thread -> !thread.isAlive());
+    if (untilSearch-- <= 0 || !running) {
+      threads.removeIf(thread -> !thread.isAlive());
+      untilSearch = threads.size();
+    }
     Thread thread = factory.newThread(task);
     threads.add(thread);
     return thread;

@@ -3,7 +3,6 @@ package dev.fenceline.executor.monitor;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.core.Callback;
-import dev.fenceline.executor.core.Directives.Placed;
 import dev.fenceline.executor.core.FailureRequest;
 import dev.fenceline.executor.core.FastForward;
 import dev.fenceline.executor.core.Placement;
@@ -19,7 +18,7 @@ import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +46,7 @@ public final class Drain<C> {
   private static final long NO_TICKET = 0;
 
   private final Map<QueueControl<C>, QueuePoint> ends = new LinkedHashMap<>();
-  private final List<QueueState<C>> withDirectives = new ArrayList<>();
+  private final Set<QueueState<?>> closing = new HashSet<>();
   private final QuiescenceDetector quiescence;
   private final FastForward<C> time;
   private final GracePeriod grace;
@@ -84,9 +83,7 @@ public final class Drain<C> {
     }
     for (QueueControl<C> queue : queues) {
       ends.put(queue, queue.state.endPoint());
-      if (mayHaveDirectives(queue.state)) {
-        withDirectives.add(queue.state);
-      }
+      closing.add(queue.state);
     }
   }
 
@@ -133,7 +130,7 @@ public final class Drain<C> {
             () ->
                 !end.isComplete()
                     && !deadline.hasPassed()
-                    && withDirectives.stream().noneMatch(this::isInACallback))) {
+                    && time.dueCallbacks().stream().noneMatch(this::holdsTime))) {
       pause = FIRST_PAUSE_NANOS;
     }
   }
@@ -142,14 +139,8 @@ public final class Drain<C> {
    * One that has just ended counts too, until the dispatcher has passed it. One that is overdue
    * does not: its executor may be waiting for the time to move.
    */
-  private boolean isInACallback(QueueState<?> queue) {
-    Placed first = queue.directives.pending().findFirst().orElse(null);
-    return first != null
-        && first.position() == queue.progress.settled.get()
-        && first.position() < queue.acceptedTail()
-        && first.directive() instanceof Callback callback
-        && !callback.role.isWaiting(grace.nanos)
-        && !callback.isOverdue();
+  private boolean holdsTime(Callback due) {
+    return closing.contains(due.queue) && !due.role.isWaiting(grace.nanos) && !due.isOverdue();
   }
 
   private static boolean mayHaveDirectives(QueueState<?> queue) {
@@ -233,7 +224,7 @@ public final class Drain<C> {
    */
   private void giveUp(List<QueueControl<C>> unfinished, WaitGraph graph) {
     Map<QueueControl<C>, Hold> holds = new LinkedHashMap<>();
-    Set<QueueState<?>> onAStage = graph.dependingOnAStage(statesOf(unfinished));
+    Set<QueueState<?>> onAStage = graph.dependingOn(statesOf(unfinished), graph::awaitsAStage);
     for (QueueControl<C> queue : unfinished) {
       if (!onAStage.contains(queue.state)) {
         holds.put(queue, requireNonNull(graph.holdOf(queue.state)));

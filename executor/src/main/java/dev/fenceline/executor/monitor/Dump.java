@@ -36,8 +36,8 @@ public final class Dump {
               .flatMap(device -> Stream.ofNullable(device.describeRunning(queue.state)));
       Stream.concat(running, details(queue.state)).forEach(line -> lines.add("  " + line));
     }
-    new HoldSurvey(queues)
-        .cycles()
+    new WaitGraph()
+        .cyclesFrom(queues.stream().<QueueState<?>>map(queue -> queue.state).toList())
         .forEach(cycle -> lines.add("cycle: " + HoldSurvey.describe(cycle)));
     return String.join("\n", lines);
   }

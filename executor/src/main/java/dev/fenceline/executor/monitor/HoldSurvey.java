@@ -23,8 +23,7 @@ final class HoldSurvey {
 
   private final WaitGraph graph = new WaitGraph();
   private final List<QueueState<?>> queues;
-
-  private final Map<QueueState<?>, Long> upstream = new HashMap<>();
+  private final ForeignProgress foreign;
 
   /** As of the survey, so that one which this very look gives up excuses its dependants still. */
   private final Map<Enders, Summary> summaries = new HashMap<>();
@@ -46,8 +45,12 @@ final class HoldSurvey {
     static final Summary OF_NONE = new Summary(0, 0, true);
   }
 
-  HoldSurvey(List<? extends QueueControl<?>> queues) {
+  /** It brings what is known of other executors up to date. */
+  HoldSurvey(List<? extends QueueControl<?>> queues, ForeignProgress foreign) {
     this.queues = queues.stream().<QueueState<?>>map(queue -> queue.state).toList();
+    this.foreign = foreign;
+    foreign.update(
+        graph, graph.reachableFrom(this.queues).stream().filter(this::isForeign).toList());
   }
 
   /**
@@ -63,13 +66,13 @@ final class HoldSurvey {
         List.of(
             hold.timelineValues().toList(),
             hold.obstacles().stream()
-                .map(leaf -> summaryOf(graph.endersOf(leaf), hold))
+                .map(leaf -> summaryOf(graph.endersOf(leaf)))
                 .map(summary -> List.of(summary.foreignProgress, summary.givenUp))
                 .toList());
     return new Suspect(queue, hold.position(), progress, () -> diagnose(hold));
   }
 
-  List<List<Hold>> cycles() {
+  private List<List<Hold>> cycles() {
     if (cycles == null) {
       cycles = graph.cyclesFrom(queues);
       cycles.forEach(cycle -> cycle.forEach(hold -> cycleOf.put(hold.queue(), cycle)));
@@ -121,7 +124,7 @@ final class HoldSurvey {
           hold.position(),
           "it waits for " + leaf + ", and no queue is going to signal that");
     }
-    return summaryOf(enders, hold).isBeyondHelp
+    return summaryOf(enders).isBeyondHelp
         ? new Stall(
             Stall.Kind.EXTERNAL_WAIT,
             hold.position(),
@@ -130,7 +133,7 @@ final class HoldSurvey {
   }
 
   /** Lists share their tails, so each node is summed once. */
-  private Summary summaryOf(@Nullable Enders list, Hold hold) {
+  private Summary summaryOf(@Nullable Enders list) {
     Deque<Enders> unknown = new ArrayDeque<>();
     Enders node = list;
     for (; node != null && !summaries.containsKey(node); node = node.rest) {
@@ -138,12 +141,9 @@ final class HoldSurvey {
     }
     Summary sum = summaries.getOrDefault(node, Summary.OF_NONE);
     for (Enders next : unknown) {
-      boolean isForeign = isForeign(next.first, hold);
+      boolean isForeign = isForeign(next.first);
       boolean isGivenUp = next.first.isStuck();
-      long progress =
-          isForeign
-              ? upstream.computeIfAbsent(next.first, key -> graph.progressFrom(List.of(key)))
-              : 0;
+      long progress = isForeign ? foreign.lastMoveOf(next.first) : 0;
       sum =
           new Summary(
               sum.foreignProgress + progress,
@@ -155,9 +155,9 @@ final class HoldSurvey {
   }
 
   /** Only a cycle's first queue of this executor reports it. */
-  private static @Nullable Stall inCycle(Hold hold, List<Hold> cycle) {
+  private @Nullable Stall inCycle(Hold hold, List<Hold> cycle) {
     int index = 0;
-    while (isForeign(cycle.get(index).queue(), hold)) {
+    while (isForeign(cycle.get(index).queue())) {
       index++;
     }
     if (!cycle.get(index).equals(hold)) {
@@ -169,7 +169,7 @@ final class HoldSurvey {
         Stall.Kind.WAIT_CYCLE, hold.position(), "it is in a cycle of waits: " + describe(fromHere));
   }
 
-  private static boolean isForeign(QueueState<?> queue, Hold hold) {
-    return !queue.placement.sharesDeviceWith(hold.queue().placement);
+  private boolean isForeign(QueueState<?> queue) {
+    return !queue.placement.sharesDeviceWith(queues.get(0).placement);
   }
 }

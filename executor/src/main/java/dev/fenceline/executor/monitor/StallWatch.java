@@ -32,6 +32,7 @@ public final class StallWatch<C> {
   private final Supplier<List<QueueControl<C>>> queues;
   private final boolean inOrder;
   private final LongSupplier clock;
+  private final ForeignProgress foreign = new ForeignProgress();
 
   /** The suspects of the last look, by key. */
   private Map<Object, Sighting> sightings = Map.of();
@@ -84,7 +85,7 @@ public final class StallWatch<C> {
   private List<Suspect> survey() {
     List<QueueControl<C>> busy =
         queues.get().stream().filter(queue -> !queue.state.tailPoint().isComplete()).toList();
-    HoldSurvey holds = new HoldSurvey(busy);
+    HoldSurvey holds = new HoldSurvey(busy, foreign);
     Map<PendingBatches, DeviceSurvey> devices = new HashMap<>();
     List<Suspect> suspects = new ArrayList<>();
     for (QueueControl<C> queue : busy) {

@@ -23,6 +23,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -91,10 +92,11 @@ final class WaitGraph {
   }
 
   /**
-   * Those, among all that these queues wait for, that are held by a stage or wait for one that is.
+   * Those, among these queues and all that they wait for, that pass a test or wait for one that
+   * does.
    */
-  Set<QueueState<?>> dependingOnAStage(Collection<QueueState<?>> roots) {
-    return new Marking(reachableFrom(roots), queue -> awaitsAStage(queue) ? 0 : 1).queues;
+  Set<QueueState<?>> dependingOn(Collection<QueueState<?>> roots, Predicate<QueueState<?>> test) {
+    return new Marking(reachableFrom(roots), queue -> test.test(queue) ? 0 : 1).queues;
   }
 
   /** The cycles, among all that these queues wait for, which no queue can break. */
@@ -155,7 +157,7 @@ final class WaitGraph {
     return reached;
   }
 
-  private boolean awaitsAStage(QueueState<?> queue) {
+  boolean awaitsAStage(QueueState<?> queue) {
     Hold hold = holdOf(queue);
     return hold != null && hold.awaitsAStage();
   }

@@ -24,6 +24,7 @@ public final class SteppedQueue<C> implements HardwareQueue<C> {
   public volatile int room = Integer.MAX_VALUE;
   public volatile Runnable onAttach = () -> {};
   public volatile Runnable onOffer = () -> {};
+  public volatile Runnable onFlush = () -> {};
   public volatile Consumer<Batch<C>> onAccepted = batch -> {};
   public volatile LongSupplier onPoll = () -> NEVER;
 
@@ -104,6 +105,7 @@ public final class SteppedQueue<C> implements HardwareQueue<C> {
 
   @Override
   public void flush() {
+    onFlush.run();
     flushed = accepted;
   }
 
