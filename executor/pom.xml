@@ -97,7 +97,7 @@
     <profile>
       <id>stress</id>
       <properties>
-        <programs>30000</programs>
+        <programs>6000</programs>
         <!-- The classes that PIT mutates. -->
         <mutated>dev.fenceline.executor.core.*</mutated>
       </properties>

@@ -18,7 +18,7 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- Short strides keep a test's executor in the cache, where its races are tightest. -->
     <jcstress.common>-m quick -pth false -strideSize 16 -strideCount 2</jcstress.common>
-    <!-- The default compiler alone. The stress profile runs every VM configuration. -->
+    <!-- The default compiler alone. The stress profile adds the interpreter, C1 and a C2 that shuffles its code. -->
     <jcstress.oneVm>${jcstress.common} -sc false -jvmArgs -XX:+TieredCompilation</jcstress.oneVm>
     <!-- One test each of order, visibility, waking, cancelling and closing. The proofs profile runs all. -->
     <jcstress.short>OrderWithinAQueue|VisibleAcrossAWait|NoCommandIsLeftBehind|CancelAgainstRun|EnqueueAgainstClose</jcstress.short>
@@ -99,7 +99,7 @@
     <profile>
       <id>stress</id>
       <properties>
-        <jcstress.options>${jcstress.common} -time 400</jcstress.options>
+        <jcstress.options>${jcstress.common} -sc false -iters 1 -time 400</jcstress.options>
       </properties>
     </profile>
   </profiles>

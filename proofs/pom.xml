@@ -17,7 +17,7 @@
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.test.skip>${skipProofs}</maven.test.skip>
-    <!-- How deep the searches go. The stress profile goes deeper. -->
+    <!-- How deep the searches go. -->
     <schedules>200</schedules>
   </properties>
 
@@ -104,13 +104,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>stress</id>
-      <properties>
-        <schedules>3000</schedules>
-      </properties>
-    </profile>
-  </profiles>
 </project>

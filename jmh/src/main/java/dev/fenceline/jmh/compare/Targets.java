@@ -151,20 +151,20 @@ final class Targets {
   }
 
   private void newJvm() {
+    newJvm("a new JVM's first million commands", "commands", JCTOOLS);
+    newJvm("a new JVM's first 20,000 round trips", "roundTrips", List.of(THREAD_POOL));
+  }
+
+  private void newJvm(String title, String method, List<Peer> peers) {
+    Entrant entrant = Entrant.of(NewJvm.class, method);
+    against("cold", title, Figure.MEAN, entrant, peers, 0.7);
     against(
         "cold",
-        "a new JVM's first million commands",
+        title + ", classes loaded",
         Figure.MEAN,
-        Entrant.of(NewJvm.class, "commands"),
-        JCTOOLS,
-        0.7);
-    against(
-        "cold",
-        "a new JVM's first 20,000 round trips",
-        Figure.MEAN,
-        Entrant.of(NewJvm.class, "roundTrips"),
-        List.of(THREAD_POOL),
-        0.7);
+        entrant.with("loaded", true),
+        peers,
+        Row.SHOWN);
   }
 
   private void roundTrips() {

@@ -12,9 +12,14 @@ import org.openjdk.jmh.annotations.Param;
 public class NewJvm extends Scenario {
   private static final int COMMANDS = 1_000_000;
   private static final int ROUND_TRIPS = 20_000;
+  private static final int FEW = 4;
 
   @Param({"FENCELINE"})
   public Peer peer = Peer.FENCELINE;
+
+  /** Whether a few commands have loaded the classes first, which leaves only the compiling. */
+  @Param({"false"})
+  public boolean loaded;
 
   @Benchmark
   public void commands() throws InterruptedException {
@@ -38,7 +43,17 @@ public class NewJvm extends Scenario {
   }
 
   @Override
-  void start() {}
+  void start() throws InterruptedException {
+    if (loaded) {
+      Backend backend = peer.start(1, FEW);
+      Backend.Port port = backend.open();
+      for (int i = 0; i < 4 * FEW; i++) {
+        port.enqueue(Work.FRESH.command(sent++));
+      }
+      port.synchronize();
+      backend.stop();
+    }
+  }
 
   @Override
   void stop() {}

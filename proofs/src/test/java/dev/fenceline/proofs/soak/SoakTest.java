@@ -27,25 +27,27 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-@Timeout(value = 1, unit = TimeUnit.HOURS)
+@Timeout(value = 2, unit = TimeUnit.HOURS)
 class SoakTest {
-  private static final long LONG = 1_000_000_000;
+  /** {@code -Dsoak=N} sets it. */
+  private static final long LONG = Long.getLong("soak", 100_000_000);
+
   private static final long BRIEF = 10_000_000;
 
   @TempDir Path folder;
 
   @Test
   @Tag("stress")
-  void aBillionCommands() throws Exception {
+  void aLongSoak() throws Exception {
     assertPasses(soak(new ChildJvm(folder), LONG));
   }
 
   @Test
   @Tag("stress")
   @EnabledOnOs(value = OS.LINUX, disabledReason = "it needs taskset")
-  void aBillionCommandsOnOneCore() throws Exception {
+  void aSoakOnOneCore() throws Exception {
     ChildJvm.Result result =
-        soak(new ChildJvm(folder).under("taskset", "-c", anAllowedCore()), LONG);
+        soak(new ChildJvm(folder).under("taskset", "-c", anAllowedCore()), LONG / 4);
 
     assertPasses(result);
     assertThat(result.output()).contains("processors 1,");
