@@ -99,7 +99,7 @@
     <profile>
       <id>stress</id>
       <properties>
-        <jcstress.options>${jcstress.common} -sc false -iters 1 -time 400</jcstress.options>
+        <jcstress.options>${jcstress.common} -sc false -iters 1 -time 800</jcstress.options>
       </properties>
     </profile>
   </profiles>

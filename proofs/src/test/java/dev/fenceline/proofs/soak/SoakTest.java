@@ -47,7 +47,7 @@ class SoakTest {
   @EnabledOnOs(value = OS.LINUX, disabledReason = "it needs taskset")
   void aSoakOnOneCore() throws Exception {
     ChildJvm.Result result =
-        soak(new ChildJvm(folder).under("taskset", "-c", anAllowedCore()), LONG / 4);
+        soak(new ChildJvm(folder).under("taskset", "-c", anAllowedCore()), LONG / 2);
 
     assertPasses(result);
     assertThat(result.output()).contains("processors 1,");
