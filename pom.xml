@@ -34,8 +34,10 @@
     <!-- Tags of tests to leave out. The proofs profile adds the first two, and the stress profile all three. -->
     <excludedGroups>proof,slow,stress</excludedGroups>
     <skipProofs>true</skipProofs>
+    <!-- A full collection then leaves no dead object behind, so that a test can measure what is kept. -->
+    <exactHeap>-XX:MarkSweepDeadRatio=0</exactHeap>
     <!-- Short tests end sooner without the optimising compiler. The proofs and stress profiles run them with it. -->
-    <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <argLine>${exactHeap} -XX:TieredStopAtLevel=1</argLine>
     <!-- Javadoc is slow, so a plain verify leaves it to those profiles and to an install. -->
     <javadoc.phase>install</javadoc.phase>
   </properties>
@@ -345,7 +347,7 @@
       <properties>
         <excludedGroups>stress</excludedGroups>
         <skipProofs>false</skipProofs>
-        <argLine>-XX:+TieredCompilation</argLine>
+        <argLine>${exactHeap}</argLine>
         <javadoc.phase>package</javadoc.phase>
       </properties>
       <build>
@@ -361,7 +363,7 @@
       <properties>
         <excludedGroups />
         <skipProofs>false</skipProofs>
-        <argLine>-XX:+TieredCompilation</argLine>
+        <argLine>${exactHeap}</argLine>
         <javadoc.phase>package</javadoc.phase>
       </properties>
       <build>

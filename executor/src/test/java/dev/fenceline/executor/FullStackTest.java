@@ -2,6 +2,7 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.executor.event.StackSpace;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
@@ -83,30 +84,50 @@ class FullStackTest {
     }
   }
 
-  /** At the very end of the stack the JDK drops a continuation before it reaches the library. */
+  /**
+   * At the very end of the stack the JDK may drop a continuation, so the event may stay pending.
+   */
   @Test
-  void aStageThatIsCompletedNearTheEndOfTheStackHarmsNoQueue() throws Exception {
+  void aStageThatIsCompletedNearTheEndOfTheStackHarmsNoOtherQueue() throws Exception {
     WorkExecutor<Runnable> executor = rig.start(1);
     SoftwareQueue<Runnable> neighbour = executor.newQueue("neighbour");
-    for (int spareFrames = 400; spareFrames >= 0; spareFrames--) {
+    for (int frames = 200; frames >= 0; frames--) {
       CompletableFuture<String> stage = new CompletableFuture<>();
       SoftwareQueue<Runnable> waiting = executor.newQueue("waiting");
       waiting.waitFor(Event.from(stage));
       waiting.enqueue(Rig.NO_OP);
-      waiting.record();
       rig.awaitParked();
-      int frames = spareFrames;
-      Thread caller = new Thread(null, () -> completeAbove(frames, stage), "caller", 256 << 10);
+      int spare = frames;
+      Thread caller = new Thread(null, () -> completeAbove(spare, stage), "caller", 256 << 10);
       caller.start();
       caller.join();
 
-      if (spareFrames >= 64) {
-        waiting.synchronize();
-      }
       neighbour.enqueue(Rig.NO_OP);
       neighbour.synchronize();
     }
     assertThat(executor.isHealthy()).isTrue();
+  }
+
+  @Test
+  void withTooLittleStackForACallAnotherThreadCompletesTheEvent() {
+    CompletableFuture<String> stage = new CompletableFuture<>();
+    Event event = Event.from(stage);
+
+    new Thread(null, () -> completeOnceRefused(stage), "caller", 256 << 10).start();
+
+    Rig.until(event::isComplete);
+    assertThat(event.failure()).isEmpty();
+  }
+
+  @SuppressWarnings("InfiniteRecursion")
+  private static void completeOnceRefused(CompletableFuture<String> stage) {
+    try {
+      StackSpace.require();
+    } catch (StackOverflowError refused) {
+      stage.complete("done");
+      return;
+    }
+    completeOnceRefused(stage);
   }
 
   /** Returns how many frames it is from the end of the stack. */

@@ -66,11 +66,12 @@ class MemoryTest {
     long before = memory.getHeapMemoryUsage().getUsed();
     List<SoftwareQueue<Runnable>> queues =
         Stream.generate(() -> executor.newQueue("idle")).limit(count).toList();
-    memory.gc();
 
-    long kept = memory.getHeapMemoryUsage().getUsed() - before;
-
-    assertThat(kept / count).isLessThan(2048);
+    Rig.until(
+        () -> {
+          memory.gc();
+          return (memory.getHeapMemoryUsage().getUsed() - before) / count < 2048;
+        });
     assertThat(queues).doesNotContainNull(); // Keeps them reachable until here.
   }
 

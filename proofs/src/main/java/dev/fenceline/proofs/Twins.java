@@ -146,6 +146,14 @@ public final class Twins {
               "var early = leaf.workLeftBehind().toList(); if (!leaf.isSettled()) {"),
           new Edit("SettledPoint", "leaf.workLeftBehind() .map(", "early.stream().map("));
 
+  public static final Twin COMPLETERS_READ_BEFORE_THE_FUTURE =
+      new Twin(
+          "a thread looks who is completing a future before it looks whether that is done",
+          new Edit(
+              "Completion",
+              "future.isDone() && completing.isEmpty()",
+              "completing.isEmpty() && future.isDone()"));
+
   public static final Twin WAIT_BEFORE_ITS_SIGNAL =
       new Twin(
           "a device wait is delivered before its signal",

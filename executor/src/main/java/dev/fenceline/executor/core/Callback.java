@@ -11,6 +11,7 @@ import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Text;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * it over may block or run it. It counts as begun only once it runs, by the same grant as a
  * command, so a cancel drops one that its executor is sitting on.
  */
-public final class Callback implements HostStep {
+public final class Callback implements HostStep, Comparable<Callback> {
+  private static final AtomicLong SERIALS = new AtomicLong();
   private static final long PATIENCE_NANOS = 1_000_000_000;
   private static final long RETRY_NANOS = 10_000_000;
 
@@ -27,6 +29,7 @@ public final class Callback implements HostStep {
   public final Role role = Role.ofCallback(this::holdsUp);
   public final QueueState<?> queue;
 
+  private final long serial = SERIALS.incrementAndGet();
   private final Executor executor;
   private final Line end;
   private final Deadline patience = Deadline.afterNanos(PATIENCE_NANOS);
@@ -104,6 +107,11 @@ public final class Callback implements HostStep {
   @Override
   public Note note() {
     return new Note("callback", List.of(), null);
+  }
+
+  @Override
+  public int compareTo(Callback other) {
+    return Long.compare(serial, other.serial);
   }
 
   @Override

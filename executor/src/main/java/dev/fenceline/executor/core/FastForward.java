@@ -4,7 +4,7 @@ import dev.fenceline.device.Trait;
 import dev.fenceline.queues.Parker;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -17,7 +17,7 @@ public final class FastForward<C> implements Placement.SteppedTime {
   private final Set<Callback> dueCallbacks;
 
   public FastForward(Supplier<List<Dispatcher<C>>> dispatchers, Parker parker) {
-    this(dispatchers, parker, () -> false, ConcurrentHashMap.newKeySet());
+    this(dispatchers, parker, () -> false, new ConcurrentSkipListSet<>());
   }
 
   private FastForward(

@@ -23,6 +23,16 @@ public record Wait(Point source) implements Directive {
         epoch.skips(position) ? leaf -> leaf.coversWork() && test.test(leaf) : test);
   }
 
+  /** An obstacle that has not failed early. */
+  @Nullable Leaf incompleteObstacle(Epoch epoch, long position) {
+    if (epoch.dropsWaitAt(position)) {
+      return null;
+    }
+    return epoch.skips(position)
+        ? source.firstIncomplete(Leaf::coversWork)
+        : source.firstIncomplete();
+  }
+
   /**
    * The token's holder only. If the wait is dropped or met, gives the epoch its outcome and returns
    * true. Whatever of the source can still run then stays covered by the queue's events.

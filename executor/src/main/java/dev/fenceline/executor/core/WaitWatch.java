@@ -13,7 +13,7 @@ final class WaitWatch {
    * fails early as well, once it has nothing ahead of the wait.
    */
   static void start(Watch watch, QueueState<?> queue, Wait wait, Epoch epoch, long position) {
-    Leaf incomplete = wait.obstacle(epoch, position, leaf -> !leaf.isComplete());
+    Leaf incomplete = wait.incompleteObstacle(epoch, position);
     if (incomplete != null) {
       watch.start(incomplete::whenComplete);
       return;

@@ -2,8 +2,10 @@ package dev.fenceline.executor.event;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.queues.Text;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +16,13 @@ public final class AllOf implements Point {
 
   private final List<Point> parts;
 
-  /**
-   * The parts before this one have settled. Any thread writes it, which passes on what it has seen
-   * of them. A late write may lower it, which only costs another look.
-   */
+  /** The parts in the order of searches. Timelines come last, since a skipped wait ignores them. */
+  private final List<Point> searched;
+
+  // How many of those have settled, and how many are complete. Any thread writes them, which passes
+  // on what it has seen of the parts. A late write may lower one, which only costs another look.
   private volatile int settledCount;
+  private volatile int completeCount;
 
   /** Leaves out what has succeeded and what repeats, so that nesting in a loop does not grow. */
   public AllOf(Stream<? extends Point> points) {
@@ -27,6 +31,10 @@ public final class AllOf implements Point {
             .flatMap(point -> point.parts().stream())
             .filter(part -> !part.isOver() || part.failure() != null)
             .distinct()
+            .toList();
+    searched =
+        parts.stream()
+            .sorted(Comparator.comparing(part -> !part.leaves().get(0).coversWork()))
             .toList();
   }
 
@@ -63,11 +71,24 @@ public final class AllOf implements Point {
   @Override
   public @Nullable Leaf firstUnsettled(Predicate<Leaf> test) {
     int index = settledCount;
-    while (index < parts.size() && parts.get(index).isSettled()) {
+    while (index < searched.size() && searched.get(index).isSettled()) {
       settledCount = ++index;
     }
-    for (; index < parts.size(); index++) {
-      Leaf found = parts.get(index).firstUnsettled(test);
+    return searchFrom(index, part -> part.firstUnsettled(test));
+  }
+
+  @Override
+  public @Nullable Leaf firstIncomplete(Predicate<Leaf> test) {
+    int index = completeCount;
+    while (index < searched.size() && searched.get(index).isComplete()) {
+      completeCount = ++index;
+    }
+    return searchFrom(index, part -> part.firstIncomplete(test));
+  }
+
+  private @Nullable Leaf searchFrom(int start, Function<Point, @Nullable Leaf> search) {
+    for (int index = start; index < searched.size(); index++) {
+      Leaf found = search.apply(searched.get(index));
       if (found != null) {
         return found;
       }

@@ -158,7 +158,8 @@ final class Completion extends Link implements Comparable<Completion> {
     } finally {
       CURRENT.set(outer);
       completing.remove(Thread.currentThread());
-      if (completing.isEmpty() && future.isDone()) {
+      // In this order: whoever made the future done was listed by then.
+      if (future.isDone() && completing.isEmpty()) {
         finish();
       }
     }

@@ -77,33 +77,45 @@ public final class CoveredWork implements Comparable<CoveredWork> {
     return end;
   }
 
-  /** Returns a leaf that has to settle before this work is over, or null if it is over. */
+  /**
+   * Returns a leaf that has to settle before this work is over, or null if it is over. Work is
+   * marked as over as the search leaves it, unless it may be on a cycle that is still being
+   * searched.
+   */
   @Nullable Leaf findUnsettled() {
     Set<CoveredWork> visited = new HashSet<>();
-    Deque<Iterator<CoveredWork>> path = new ArrayDeque<>();
-    path.push(List.of(this).iterator());
+    Deque<Visit> path = new ArrayDeque<>();
+    int cycles = 0;
+    path.push(new Visit(this, cycles, List.of(this).iterator()));
     while (!path.isEmpty()) {
-      if (!path.element().hasNext()) {
-        path.pop();
+      if (!path.element().rest.hasNext()) {
+        Visit left = path.pop();
+        if (left.cyclesBefore == cycles) {
+          left.work.markOver();
+        }
         continue;
       }
-      CoveredWork work = path.element().next();
+      CoveredWork work = path.element().rest.next();
       Leaf leaf = work.end;
-      if (leaf != null && visited.add(work)) {
+      if (leaf != null && !visited.add(work)) {
+        cycles++;
+      } else if (leaf != null) {
         Leaf candidate = leaf.isSettled() ? work.lastFound : leaf;
         // A leaf that has settled since the line above is searched like any other.
         if (candidate != null && !candidate.isSettled()) {
           lastFound = candidate;
           return candidate;
         }
-        path.push(leaf.workLeftBehind().iterator());
+        path.push(new Visit(work, cycles, leaf.workLeftBehind().iterator()));
       }
     }
-    for (CoveredWork work : visited) {
-      work.end = null;
-      work.lastFound = null;
-    }
+    visited.forEach(CoveredWork::markOver);
     return null;
+  }
+
+  private void markOver() {
+    end = null;
+    lastFound = null;
   }
 
   @Override
@@ -111,4 +123,7 @@ public final class CoveredWork implements Comparable<CoveredWork> {
     int byKey = Long.compare(key, other.key);
     return byKey != 0 ? byKey : Long.compare(serial, other.serial);
   }
+
+  /** A search's place in what one piece of work has left behind. */
+  private record Visit(CoveredWork work, int cyclesBefore, Iterator<CoveredWork> rest) {}
 }

@@ -292,6 +292,10 @@ public final class FutureCompleter {
         long age = System.nanoTime() - since;
         return executor != null && age >= UNSTARTED_NANOS ? 0 : Math.max(PARKED_NANOS, age / 8);
       }
+      Completion current = completing;
+      if (current != null && !current.future.isDone()) {
+        return PARKED_NANOS; // It is working out the outcome, which another would only repeat.
+      }
       boolean isBusy = running.getState() == Thread.State.RUNNABLE;
       boolean isLockedOut = waitsForALock(running);
       long now = System.nanoTime();

@@ -65,4 +65,9 @@ public interface Leaf extends Point, Awaitable {
   default @Nullable Leaf firstUnsettled(Predicate<Leaf> test) {
     return !isSettled() && test.test(this) ? this : null;
   }
+
+  @Override
+  default @Nullable Leaf firstIncomplete(Predicate<Leaf> test) {
+    return !isComplete() && test.test(this) ? this : null;
+  }
 }

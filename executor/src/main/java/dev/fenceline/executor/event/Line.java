@@ -55,6 +55,9 @@ public final class Line {
    */
   volatile @Nullable Point origin;
 
+  /** Where that origin leads. Any thread writes it: see {@link StageChain}. */
+  volatile @Nullable StageChain chain;
+
   private Line(String name, boolean coversWork, Parker parker) {
     this.name = name;
     this.coversWork = coversWork;
@@ -189,6 +192,7 @@ public final class Line {
     settled.release(reached);
     if (origin != null) {
       origin = null;
+      StageChain.leave(this);
     }
   }
 

@@ -78,9 +78,7 @@ public record LinePoint(Line line, long value, boolean mayFail) implements Leaf 
 
   @Override
   public Leaf origin() {
-    Point source = line.origin;
-    Leaf incomplete = source == null ? null : source.firstIncomplete();
-    return incomplete == null ? this : incomplete.origin();
+    return StageChain.originOf(this);
   }
 
   @Override

@@ -73,8 +73,12 @@ public interface Point extends BooleanSupplier {
   /** The first leaf that has not settled and passes a test, or null. */
   @Nullable Leaf firstUnsettled(Predicate<Leaf> test);
 
+  default @Nullable Leaf firstIncomplete(Predicate<Leaf> test) {
+    return firstUnsettled(leaf -> !leaf.isComplete() && test.test(leaf));
+  }
+
   default @Nullable Leaf firstIncomplete() {
-    return firstUnsettled(leaf -> !leaf.isComplete());
+    return firstIncomplete(leaf -> true);
   }
 
   @Override

@@ -17,6 +17,9 @@ public final class WaitSources {
    */
   private volatile @Nullable ConcurrentSkipListSet<CoveredWork> sources;
 
+  /** The token's holder's own: how many to add before it looks at the whole set again. */
+  private int untilSweep;
+
   /** Other epochs' sources, which a view of several has in place of its own. */
   private final List<WaitSources> parts;
 
@@ -32,7 +35,7 @@ public final class WaitSources {
         set = new ConcurrentSkipListSet<>();
         sources = set;
       }
-      removeLeadingIfOver(set);
+      removeWhatIsOver(set);
       set.add(work);
     }
   }
@@ -52,8 +55,15 @@ public final class WaitSources {
         .filter(work -> work.end() != null || !set.remove(work));
   }
 
-  /** Keeps the set small even if nobody ever asks what has settled. */
-  private static void removeLeadingIfOver(ConcurrentSkipListSet<CoveredWork> set) {
+  /**
+   * Keeps the set small even if nobody ever asks what has settled. It looks behind a source that is
+   * still running only once the set has doubled, so that an addition costs constant time.
+   */
+  private void removeWhatIsOver(ConcurrentSkipListSet<CoveredWork> set) {
+    if (untilSweep-- == 0) {
+      set.removeIf(work -> work.findUnsettled() == null);
+      untilSweep = set.size();
+    }
     for (CoveredWork work : set) {
       if (work.findUnsettled() != null) {
         return;

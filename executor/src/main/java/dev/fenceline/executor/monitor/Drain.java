@@ -136,8 +136,8 @@ public final class Drain<C> {
   }
 
   /**
-   * One that has just ended counts too, until the dispatcher has passed it. One that is overdue
-   * does not: its executor may be waiting for the time to move.
+   * A callback that has just ended counts too, until the dispatcher has passed it. One that is
+   * overdue does not: its executor may be waiting for the time to move.
    */
   private boolean holdsTime(Callback due) {
     return closing.contains(due.queue) && !due.role.isWaiting(grace.nanos) && !due.isOverdue();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.fenceline.executor.core.GrantAgainstFreeze;
+import dev.fenceline.executor.event.WaiterAgainstContinuation;
 import dev.fenceline.proofs.ChildJvm;
 import dev.fenceline.proofs.Twin;
 import dev.fenceline.proofs.Twins;
@@ -38,6 +39,8 @@ class InterleavingControlsTest {
         arguments(Twins.SEGMENT_ADDED_TWICE, WritersAgainstGrowth.class, WRONG_RESULT),
         arguments(Twins.REFUSED_HOLD_NEVER_FREES, CloseAgainstHolders.class, WRONG_RESULT),
         arguments(Twins.FREEZE_OVERWRITES_GRANT, GrantAgainstFreeze.class, WRONG_RESULT),
+        arguments(
+            Twins.COMPLETERS_READ_BEFORE_THE_FUTURE, WaiterAgainstContinuation.class, WRONG_RESULT),
         arguments(Twins.LAST_LOOK_BEFORE_UNWATCHING, EnqueueAgainstGoingIdle.class, WRONG_RESULT),
         arguments(Twins.CLAIMS_BEFORE_TAIL, FenceAgainstDispatch.class, WRONG_RESULT),
         arguments(Twins.SETTLED_BEFORE_SETTLING, RestingClaimAgainstItsSource.class, WRONG_RESULT),

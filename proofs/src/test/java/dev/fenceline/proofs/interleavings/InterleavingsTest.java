@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.fenceline.executor.core.AppendAgainstSeal;
 import dev.fenceline.executor.core.GrantAgainstFreeze;
+import dev.fenceline.executor.event.WaiterAgainstContinuation;
 import dev.fenceline.executor.rig.Race;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +84,8 @@ class InterleavingsTest {
             SharedSignalAgainstEnqueue.class,
             SettledAgainstASkippedSignal.class,
             FailureAgainstTheLogTimer.class,
-            WaitersAgainstEachOther.class));
+            WaitersAgainstEachOther.class,
+            WaiterAgainstContinuation.class));
   }
 
   @Test

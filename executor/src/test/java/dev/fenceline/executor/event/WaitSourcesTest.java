@@ -1,0 +1,23 @@
+package dev.fenceline.executor.event;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.queues.SystemParker;
+import org.junit.jupiter.api.Test;
+
+class WaitSourcesTest {
+  private final WaitSources sources = new WaitSources();
+
+  @Test
+  void aSourceThatNeverEndsKeepsFewOfThoseThatEndBehindIt() {
+    sources.add(0, Line.ofWork("endless", SystemParker.INSTANCE).at(1));
+
+    for (int position = 1; position < 1000; position++) {
+      Line brief = Line.ofWork("brief", SystemParker.INSTANCE);
+      sources.add(position, brief.at(1));
+      brief.signal(1);
+    }
+
+    assertThat(sources.before(1000)).hasSizeBetween(1, 4);
+  }
+}
