@@ -180,6 +180,7 @@ class WaitingTest {
   }
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void aWaitForConsumptionIsRefusedWhereItCouldNeverEnd() throws Exception {
     SoftwareQueue<Runnable> own = rig.start(1).queue("own").shared().open();
     List<Throwable> thrown = new CopyOnWriteArrayList<>();
