@@ -180,4 +180,17 @@ class CallbackTest {
     assertThat(Rig.failureOf(manual::synchronize)).hasCause(boom);
     assertThat(rig.ran).isEmpty();
   }
+
+  @Test
+  void aDumpSaysWhetherACallbackHasBegunAndWhere() throws Exception {
+    Gate gate = rig.gate();
+    queue.callback(gate, handedOver::add);
+    Runnable task = handedOver.take();
+    assertThat(executor.dump()).contains("a callback that has not begun");
+
+    Call.start("caller", task::run);
+    gate.awaitEntered();
+
+    assertThat(executor.dump()).containsPattern("a callback on thread .caller");
+  }
 }

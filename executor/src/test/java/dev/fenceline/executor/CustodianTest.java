@@ -1,4 +1,5 @@
 package dev.fenceline.executor;
+import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -85,5 +86,18 @@ class CustodianTest implements Custodian<String> {
       case "sites" -> builder.recordEnqueueSites().open();
       default -> builder.open();
     };
+  }
+
+  @Test
+  void aQueueWithACustodianCanBeHandedOver() throws Exception {
+    SteppedDevice<String> device = SteppedDevice.ofLabels(1);
+    device.custodian = this;
+    SoftwareQueue<String> handed = new SteppedExecutor<>(options -> options, device).executor.newQueue("q");
+    handed.enqueue("first");
+
+    handed.handOver();
+
+    Call.start("next owner", () -> handed.enqueue("second")).join();
+    assertThat(held).containsExactly("first", "second");
   }
 }

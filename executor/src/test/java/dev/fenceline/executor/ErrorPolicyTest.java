@@ -157,4 +157,17 @@ class ErrorPolicyTest {
   private SoftwareQueue<Runnable> open(ErrorPolicy policy) {
     return executor.queue("q").hardwareQueue(0).errorPolicy(policy).open();
   }
+
+  @Test
+  void theFirstEventAfterABarrierReportsTheNextFailure() throws Exception {
+    lenient.enqueue(Rig.throwing(first));
+    Rig.failureOf(lenient::synchronize);
+    Gate gate = rig.hold(lenient);
+    lenient.enqueue(Rig.throwing(second));
+    Event next = lenient.record();
+
+    gate.open();
+
+    assertThat(Rig.failureOf(next::synchronize)).hasCause(second);
+  }
 }

@@ -1,4 +1,6 @@
 package dev.fenceline.executor;
+import org.junit.jupiter.params.provider.EnumSource;
+import java.util.concurrent.atomic.AtomicInteger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -211,5 +213,23 @@ class FenceTest {
     host.runDry();
 
     assertThat(String.join("", host.device.ran)).isEqualTo("fffxyz");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aQueueBehindAFenceGetsNoFurtherTurnUntilThatIsServed(Priority priority) {
+    SteppedExecutor<String> driver = SteppedExecutor.ofLabels(1);
+    SoftwareQueue<String> fenced = driver.executor.queue("fenced").priority(priority).open();
+    SteppedExecutor.fill(fenced, 10);
+    fenced.fence();
+    driver.executor.queue("later").priority(priority).open().enqueue("later");
+    driver.dispatch();
+    AtomicInteger turns = new AtomicInteger();
+    driver.onClockRead = turns::incrementAndGet;
+
+    driver.device.host.wake(0);
+    driver.dispatch();
+
+    assertThat(turns).as("only the fenced queue asks for the time").hasValueLessThan(2);
   }
 }

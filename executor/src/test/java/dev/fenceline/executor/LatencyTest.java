@@ -154,4 +154,21 @@ class LatencyTest {
         .isThrownBy(() -> empty.since(queue.latency(Latency.Kind.COMPLETION)))
         .withMessageContaining("same queue and kind");
   }
+
+  @Test
+  void batchesAndWaitsForAnEventAreTimedToo() throws Exception {
+    SoftwareQueue<Runnable> queue = rig.start(1).queue("work").recordLatencies().open();
+    long start = System.nanoTime();
+    queue.enqueueAll(List.of(Rig.NO_OP, Rig.NO_OP, Rig.NO_OP));
+    queue.enqueue(Rig.NO_OP);
+
+    queue.record().synchronize();
+
+    long most = (System.nanoTime() - start) * 101 / 100;
+    assertThat(queue.latency(Latency.Kind.SYNCHRONIZE).count()).isOne();
+    assertThat(queue.latency(Latency.Kind.COMPLETION).count()).isEqualTo(4);
+    for (Latency.Kind kind : Latency.Kind.values()) {
+      assertThat(queue.latency(kind).max().toNanos()).isLessThanOrEqualTo(most);
+    }
+  }
 }

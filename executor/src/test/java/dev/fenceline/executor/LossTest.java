@@ -189,4 +189,15 @@ class LossTest {
     assertThat(queue.stats().inDoubt()).isOne();
     assertThat(queue.stats().skipped()).isEqualTo(2);
   }
+
+  @Test
+  void anExceptionFromItsClockLosesTheDevice() {
+    WorkExecutor<String> executor = rig.build(rig.builder(device));
+    device.onClockRead = Rig.throwing(cause);
+
+    executor.newQueue("q").recordTimed();
+
+    Rig.until(() -> !executor.isHealthy());
+    assertThat(executor.lossCause()).containsSame(cause);
+  }
 }

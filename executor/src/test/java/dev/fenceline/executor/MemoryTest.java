@@ -1,4 +1,7 @@
 package dev.fenceline.executor;
+import java.util.concurrent.atomic.AtomicReference;
+import dev.fenceline.queues.SystemParker;
+import dev.fenceline.executor.rig.DeviceKind;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -229,5 +232,37 @@ class MemoryTest {
     Runnable command = rig.step("fresh");
     queue.enqueue(command);
     return new WeakReference<>(command);
+  }
+
+  @Test
+  void aWithdrawnClaimBehindOneInForceIsLetGo() {
+    SteppedExecutor<Runnable> stepped =
+        SteppedExecutor.ofTasks(DeviceKind.INLINE, 1, SystemParker.INSTANCE);
+    SoftwareQueue<Runnable> queue = stepped.executor.newQueue("q");
+    queue.enqueue(Rig.NO_OP);
+    Event fence = queue.fence();
+    queue.enqueue(Rig.NO_OP);
+    AtomicReference<Claim<Runnable>> second =
+        new AtomicReference<>(queue.control().claim(queue.control().record()));
+    WeakReference<?> withdrawn = new WeakReference<>(second.get());
+    queue.control().alert();
+
+    second.getAndSet(null).withdraw();
+    queue.enqueue(Rig.NO_OP);
+    queue.fence();
+
+    Rig.untilCollected(withdrawn);
+    assertThat(fence.isComplete()).isFalse();
+  }
+
+  @Test
+  void aDroppedQueueWithACountedFailureIsKept() {
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
+    stepped.executor.queue("q").errorPolicy(ErrorPolicy.failAtBarrier()).open().enqueue("!fails");
+    stepped.runAll(1);
+
+    Rig.untilCollected(new WeakReference<>(new Object()));
+
+    assertThat(stepped.executor.stats()).hasSize(1);
   }
 }

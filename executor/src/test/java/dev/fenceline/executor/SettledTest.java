@@ -476,4 +476,16 @@ class SettledTest {
     stepped.runDry();
     assertThat(settled).allMatch(Event::isComplete);
   }
+
+  @Test
+  void aHigherPromiseCountsIfItsQueueWaitsForTheValueOnlyAfterwards() throws Exception {
+    Gate writing = rig.hold(upload);
+    upload.signal(frames, 2);
+    upload.waitFor(frames.at(1));
+    compute.waitFor(frames.at(1));
+
+    compute.cancel();
+
+    assertSettleOnlyAfter(writing, compute.record());
+  }
 }

@@ -272,4 +272,30 @@ class SharedQueueTest {
     assertThat(state.isFilled()).isTrue();
     assertThat(state.endPoint().position).isEqualTo(4);
   }
+
+  @Test
+  void aThreadIsOwedTheFailureOfItsLaterCommandThoughAnotherHasReset() throws Exception {
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
+    SoftwareQueue<String> shared = stepped.executor.queue("q").shared().open();
+    shared.enqueue("succeeds");
+    shared.enqueue("!fails");
+    stepped.runAll(1);
+
+    Call.start("other", shared::reset).join();
+
+    assertThat(Rig.failureOf(() -> shared.enqueue("refused"))).hasRootCauseMessage("!fails");
+  }
+
+  @Test
+  void aThreadWhoseCommandsAllRanIsOwedNothing() throws Exception {
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
+    SoftwareQueue<String> shared = stepped.executor.queue("q").shared().open();
+    shared.enqueue("succeeds");
+    Call.start("other", () -> shared.enqueue("!fails")).join();
+    stepped.runAll(1);
+
+    Call.start("other", shared::reset).join();
+
+    assertThat(shared.tryEnqueue("accepted")).isTrue();
+  }
 }

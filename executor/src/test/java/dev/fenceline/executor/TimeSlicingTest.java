@@ -245,4 +245,27 @@ class TimeSlicingTest {
 
     assertThat(stepped.hardware(0).batches).hasSize(1);
   }
+
+  @Test
+  void aPausedSliceWaitsForAnEarlierFenceWhoseQueueWasHeld() {
+    SteppedExecutor<String> host = SteppedExecutor.ofLabels(1, Trait.IN_ORDER, Trait.RUNS_INLINE);
+    Timeline go = Timeline.create("go");
+    SoftwareQueue<String> fenced = host.executor.queue("f").maxInFlight(1).open();
+    fenced.waitFor(go.at(1));
+    SteppedExecutor.fill(fenced, 3);
+    fenced.fence();
+    SteppedExecutor.fill(host.executor.newQueue("b"), 3);
+    host.dispatch(0);
+    Batch<String> slice = host.hardware(0).batches.remove();
+
+    slice.runAll(
+        command -> {
+          go.signal(1);
+          host.advance(SLOW_NANOS);
+        });
+    host.hardware(0).complete(slice);
+    host.runDry();
+
+    assertThat(String.join("", host.device.ran)).isEqualTo("fffbb");
+  }
 }

@@ -1,4 +1,7 @@
 package dev.fenceline.executor;
+import dev.fenceline.device.Batch;
+import dev.fenceline.device.Trait;
+import dev.fenceline.executor.rig.SteppedDevice;
 
 import static dev.fenceline.device.sed.Output.on;
 import static dev.fenceline.executor.SedRig.AB;
@@ -397,5 +400,22 @@ class TimedClockTest {
 
     assertThat(bench.fired()).hasSize(count);
     assertThat(idle).allMatch(queue -> queue.toString().contains("closed"));
+  }
+
+  @Test
+  void anAbortEndsAWaitForConsumption() throws Exception {
+    SteppedDevice<String> device = SteppedDevice.ofLabels(1, Trait.TIMED);
+    WorkExecutor<String> executor = rig.build(rig.builder(device));
+    Gate closing = rig.gate();
+    device.onClose = closing;
+    device.queue(0).onAccepted = Batch::next;
+    SoftwareQueue<String> queue = executor.newQueue("q");
+    queue.enqueue("taken and never consumed");
+    Call waiting = Call.blocked(queue::awaitConsumed);
+    Rig.until(() -> !device.queue(0).batches.isEmpty());
+
+    executor.abort();
+
+    assertThat(waiting.thrown()).isInstanceOf(CommandFailedException.class);
   }
 }

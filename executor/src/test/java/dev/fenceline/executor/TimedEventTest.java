@@ -1,4 +1,5 @@
 package dev.fenceline.executor;
+import dev.fenceline.queues.Uninterruptibly;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -299,5 +300,14 @@ class TimedEventTest {
     return rig.build(rig.builder(HostDevice.withQueues(1, clock)))
         .newQueue("clock")
         .correlate(Duration.ZERO, Duration.ofMillis(100));
+  }
+
+  @Test
+  void aCallbackCannotCorrelateThroughItsOwnQueue() {
+    SoftwareQueue<Runnable> queue = rig.start(1).queue("work").shared().open();
+
+    queue.callback(() -> Uninterruptibly.await(() -> queue.correlate(TICK, Duration.ofMinutes(1))));
+
+    assertThat(Rig.failureOf(queue::synchronize).getCause()).hasMessageContaining("correlate()");
   }
 }

@@ -471,4 +471,13 @@ class TraceTest {
         .contains("waitFor queue 'source' at 1")
         .anyMatch(name -> name.startsWith("fault: "));
   }
+
+  @Test
+  void aTimestampThatTheHostTakesShows() throws Exception {
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(options -> options.trace(trace), 1);
+    stepped.executor.newQueue("q").recordTimed();
+    stepped.dispatch();
+
+    assertThat(new Picture(trace).in("hardware queue 0")).map(Shape::name).contains("timed event");
+  }
 }

@@ -173,6 +173,21 @@ class DispatcherTest {
     assertThat(worker.isWoken()).isTrue();
   }
 
+  @Test
+  void aResetThatComesBeforeTheHolderHasDroppedACancelledWaitStillStartsAfresh() {
+    start(DeviceKind.INLINE);
+    SoftwareQueue<Runnable> source = stepped.executor.newQueue("source");
+    source.enqueue(() -> {});
+    queue.waitFor(source.record());
+    Event behindTheWait = cancelWhileTheTokenIsTaken();
+    queue.reset();
+
+    dispatcher.release(false);
+
+    assertThat(queue.record().settled().isComplete()).isTrue();
+    assertThat(behindTheWait.settled().isComplete()).isFalse();
+  }
+
   private void start(DeviceKind kind) {
     stepped = SteppedExecutor.ofTasks(kind, 1, SystemParker.INSTANCE);
     dispatcher = stepped.engine.dispatcher(0);

@@ -28,6 +28,7 @@ public final class SteppedDevice<C> implements Device<C> {
   public volatile ClockDomain clock = ClockDomain.of("stepped", Duration.ofNanos(1), 0);
   public volatile long time;
   public volatile Custodian<C> custodian;
+  public volatile Runnable onClockRead = () -> {};
   public volatile Runnable onAbort = () -> {};
   public volatile Runnable onClose = () -> {};
 
@@ -88,6 +89,7 @@ public final class SteppedDevice<C> implements Device<C> {
 
   @Override
   public long readClock() {
+    onClockRead.run();
     return time;
   }
 

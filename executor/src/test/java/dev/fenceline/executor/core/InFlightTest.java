@@ -1,0 +1,70 @@
+package dev.fenceline.executor.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.device.Batch;
+import dev.fenceline.device.Trait;
+import dev.fenceline.executor.Event;
+import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.rig.SteppedExecutor;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+/** Batches that a device returns late, or out of order. */
+class InFlightTest {
+  private SteppedExecutor<String> stepped;
+  private SoftwareQueue<String> queue;
+
+  @Test
+  void batchesThatEndBehindALongOneAreMergedAndStillCountedIfThatFails() {
+    Batch<String> longest = beginFirstOn(Trait.TIMED);
+    longest.consumed();
+    for (int i = 0; i < 500; i++) {
+      queue.enqueue("brief");
+      stepped.runAll(1);
+    }
+    assertThat(ExecutorInternals.stateOf(queue).ring.scheduled())
+        .isInstanceOfSatisfying(
+            DriverQueue.class, driven -> assertThat(driven.inFlight().size()).isBetween(2, 64));
+
+    longest.failed(0, new Error());
+    longest.completed();
+
+    assertThat(queue.stats().inDoubt()).isEqualTo(500);
+    assertThat(queue.reset()).isPresent();
+  }
+
+  @Test
+  void aWaitThatIsMetCountsAsConsumedOnlyWithTheCommandsBeforeIt() throws Exception {
+    Batch<String> first = beginFirstOn(Trait.TIMED);
+    queue.waitFor(Event.allOf());
+    assertThat(queue.awaitConsumed(Duration.ZERO)).isFalse();
+
+    first.consumed();
+    queue.waitFor(Event.allOf());
+
+    assertThat(queue.awaitConsumed(Duration.ZERO)).isTrue();
+  }
+
+  @Test
+  void aTimestampEndsOnlyOnceItIsReturnedOrCancelled() {
+    Batch<String> first = beginFirstOn(Trait.IN_ORDER);
+    Event stamp = queue.recordTimed();
+    stepped.dispatch();
+
+    first.completed();
+    assertThat(stamp.isComplete()).isFalse();
+
+    queue.cancel();
+    assertThat(stamp.settled().isComplete()).isTrue();
+  }
+
+  private Batch<String> beginFirstOn(Trait trait) {
+    stepped = SteppedExecutor.ofLabels(1, trait);
+    queue = stepped.executor.newQueue("q");
+    queue.enqueue("first");
+    stepped.dispatch();
+    return stepped.hardware(0).begin();
+  }
+}
