@@ -1,5 +1,4 @@
 package dev.fenceline.executor;
-import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -12,6 +11,7 @@ import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -92,7 +92,8 @@ class CustodianTest implements Custodian<String> {
   void aQueueWithACustodianCanBeHandedOver() throws Exception {
     SteppedDevice<String> device = SteppedDevice.ofLabels(1);
     device.custodian = this;
-    SoftwareQueue<String> handed = new SteppedExecutor<>(options -> options, device).executor.newQueue("q");
+    SoftwareQueue<String> handed =
+        new SteppedExecutor<>(options -> options, device).executor.newQueue("q");
     handed.enqueue("first");
 
     handed.handOver();

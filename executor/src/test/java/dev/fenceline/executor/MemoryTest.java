@@ -1,13 +1,12 @@
 package dev.fenceline.executor;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.fenceline.queues.SystemParker;
-import dev.fenceline.executor.rig.DeviceKind;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.core.Claim;
 import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import dev.fenceline.queues.SystemParker;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.lang.ref.WeakReference;
@@ -242,12 +241,11 @@ class MemoryTest {
     queue.enqueue(Rig.NO_OP);
     Event fence = queue.fence();
     queue.enqueue(Rig.NO_OP);
-    AtomicReference<Claim<Runnable>> second =
-        new AtomicReference<>(queue.control().claim(queue.control().record()));
-    WeakReference<?> withdrawn = new WeakReference<>(second.get());
+    WeakReference<Claim<Runnable>> withdrawn =
+        new WeakReference<>(queue.control().claim(queue.control().record()));
     queue.control().alert();
 
-    second.getAndSet(null).withdraw();
+    withdrawn.get().withdraw();
     queue.enqueue(Rig.NO_OP);
     queue.fence();
 

@@ -1,7 +1,4 @@
 package dev.fenceline.executor;
-import dev.fenceline.device.Batch;
-import dev.fenceline.device.Trait;
-import dev.fenceline.executor.rig.SteppedDevice;
 
 import static dev.fenceline.device.sed.Output.on;
 import static dev.fenceline.executor.SedRig.AB;
@@ -13,10 +10,13 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.fenceline.device.Batch;
+import dev.fenceline.device.Trait;
 import dev.fenceline.device.sed.Output;
 import dev.fenceline.device.sed.SedDevice;
 import dev.fenceline.device.sed.SedFault;
 import dev.fenceline.executor.core.CoreInternals;
+import dev.fenceline.executor.rig.SteppedDevice;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
 import java.util.ArrayList;

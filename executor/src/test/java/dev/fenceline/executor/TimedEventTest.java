@@ -1,5 +1,4 @@
 package dev.fenceline.executor;
-import dev.fenceline.queues.Uninterruptibly;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -15,6 +14,7 @@ import dev.fenceline.device.sed.Output;
 import dev.fenceline.device.sed.SedDevice;
 import dev.fenceline.executor.rig.SteppedDevice;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;

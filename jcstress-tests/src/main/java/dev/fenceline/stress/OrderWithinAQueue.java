@@ -5,6 +5,7 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
@@ -16,7 +17,7 @@ import org.openjdk.jcstress.infra.results.I_Result;
 /** G1: four commands are enqueued while the device cuts them into ranges. */
 @JCStressTest
 @Outcome(id = "1234", expect = ACCEPTABLE, desc = "Each ran once, in order")
-@Outcome(expect = FORBIDDEN, desc = "Lost, repeated or reordered")
+@Outcome(expect = FORBIDDEN, desc = "Refused, lost, repeated or reordered")
 @State
 public class OrderWithinAQueue {
   private final Duel duel = new Duel();
@@ -29,7 +30,7 @@ public class OrderWithinAQueue {
     duel.lineUp();
     for (int i = 1; i <= 4; i++) {
       int digit = i;
-      queue.enqueue(() -> digits = 10 * digits + digit);
+      Race.isAccepted(() -> queue.enqueue(() -> digits = 10 * digits + digit));
     }
   }
 

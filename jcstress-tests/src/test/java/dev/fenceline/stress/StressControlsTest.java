@@ -36,7 +36,7 @@ class StressControlsTest {
         arguments(Twins.TAIL_BEFORE_SLOT, VisibleToTheCommand.class),
         arguments(Twins.SLOT_CLAIMED_WITHOUT_A_COMPARISON, SharedProducers.class),
         arguments(Twins.TOKEN_RELEASED_IN_TWO_STEPS, DispatchToken.class),
-        arguments(Twins.VALUE_READ_BEFORE_REGISTERING, VisibleAcrossAWait.class),
+        arguments(Twins.VALUE_READ_BEFORE_REGISTERING, WaiterAgainstCounter.class),
         arguments(Twins.HORIZON_BEFORE_MARK, RecordAgainstDispatch.class),
         arguments(Twins.CLAIMS_BEFORE_TAIL, FencePrecedence.class),
         arguments(Twins.FREEZE_OVERWRITES_GRANT, CancelAgainstRun.class),

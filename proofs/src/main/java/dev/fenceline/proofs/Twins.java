@@ -189,7 +189,11 @@ public final class Twins {
 
   public static final Twin CLOSED_QUEUES_KEPT =
       new Twin(
-          "the executor keeps its closed queues", new Edit("Registry", "queues.remove(this);", ""));
+          "the executor keeps its closed queues",
+          new Edit("Registry", "queues.remove(this);", ""),
+          new Edit("Registry", "final long key;", "final long key; final Object kept;"),
+          new Edit(
+              "Registry", "super($queue, dropped);", "super($queue, dropped); kept = $queue;"));
 
   public static final Twin WAITS_FOR_THE_TOKEN =
       new Twin(
