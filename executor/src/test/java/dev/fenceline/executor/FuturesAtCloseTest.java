@@ -159,7 +159,10 @@ class FuturesAtCloseTest {
     SoftwareQueue<Runnable> waiter = rig.start(1).newQueue("waiter");
     waiter.waitFor(source);
     waiter.cancel();
-    return waiter.record();
+    Event cancelled = waiter.record();
+    // Another thread may be the one to drop the wait. Only then does the event lead to the source.
+    Rig.until(cancelled::isComplete);
+    return cancelled;
   }
 
   private void reply(Gate gate) {
