@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  */
 final class ForeignProgress {
   /** By the queue's identity, so that no queue is kept reachable. */
-  private Map<Object, List<?>> standings = Map.of();
+  private Map<Object, List<?>> snapshots = Map.of();
 
   private Map<Object, Long> lastMoves = Map.of();
   private long looks;
@@ -24,10 +24,10 @@ final class ForeignProgress {
   /** Takes one look at these queues and at all that they wait for. */
   void update(WaitGraph graph, Collection<QueueState<?>> foreign) {
     Set<QueueState<?>> reached = graph.reachableFrom(foreign);
-    Map<Object, List<?>> before = standings;
+    Map<Object, List<?>> before = snapshots;
     Map<Object, List<?>> now =
         reached.stream()
-            .collect(Collectors.toMap(queue -> queue.identity, queue -> standingOf(queue, graph)));
+            .collect(Collectors.toMap(queue -> queue.identity, queue -> snapshotOf(queue, graph)));
     Set<QueueState<?>> moved =
         graph.dependingOn(
             reached, queue -> !Objects.equals(now.get(queue.identity), before.get(queue.identity)));
@@ -36,7 +36,7 @@ final class ForeignProgress {
     for (QueueState<?> queue : reached) {
       next.put(queue.identity, moved.contains(queue) ? looks : lastMoveOf(queue));
     }
-    standings = now;
+    snapshots = now;
     lastMoves = next;
   }
 
@@ -45,7 +45,7 @@ final class ForeignProgress {
     return lastMoves.getOrDefault(queue.identity, 0L);
   }
 
-  private static List<?> standingOf(QueueState<?> queue, WaitGraph graph) {
+  private static List<?> snapshotOf(QueueState<?> queue, WaitGraph graph) {
     Hold hold = graph.holdOf(queue);
     return hold == null
         ? List.of(queue.progress.settled.get())

@@ -24,9 +24,8 @@ class InFlightTest {
       queue.enqueue("brief");
       stepped.runAll(1);
     }
-    assertThat(ExecutorInternals.stateOf(queue).ring.scheduled())
-        .isInstanceOfSatisfying(
-            DriverQueue.class, driven -> assertThat(driven.inFlight().size()).isBetween(2, 64));
+    QueueControl<?> control = ExecutorInternals.stateOf(queue).ring.scheduled().control;
+    assertThat(CoreInternals.batchesInFlight(control)).isBetween(2, 64);
 
     longest.failed(0, new Error());
     longest.completed();
