@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.fenceline.device.host.HostDevice;
-import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -125,17 +124,7 @@ class LiveWatchdogTest {
 
   /** Starts an executor whose watchdog's thread is held until the command has begun. */
   private WorkExecutor<Runnable> startAfter(Gate command, ExecutorBuilder<Runnable> options) {
-
-    return rig.build(
-        options.threadFactory(
-            task ->
-                rig.newThread(
-                    rig.threads.size() != WATCHDOG_THREAD
-                        ? task
-                        : () -> {
-                          Uninterruptibly.await(command::awaitEntered);
-                          task.run();
-                        })));
+    return rig.build(options.threadFactory(rig.delaying(WATCHDOG_THREAD, command::awaitEntered)));
   }
 
   private ExecutorBuilder<Runnable> watchedBy(Watchdog watchdog) {

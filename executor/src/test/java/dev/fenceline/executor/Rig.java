@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.fenceline.device.Device;
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.cuda.CudaLikeDevice;
+import dev.fenceline.queues.Uninterruptibly;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadFactory;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
@@ -109,6 +111,18 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
     Thread thread = new Thread(task, "rig-" + threads.size());
     threads.add(thread);
     return thread;
+  }
+
+  /** A factory whose thread of the given index starts its work only once the wait has ended. */
+  ThreadFactory delaying(int index, Uninterruptibly.Interruptible wait) {
+    return task ->
+        newThread(
+            threads.size() != index
+                ? task
+                : () -> {
+                  Uninterruptibly.await(wait);
+                  task.run();
+                });
   }
 
   Gate gate() {

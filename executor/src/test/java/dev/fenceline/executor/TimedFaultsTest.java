@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -241,12 +242,18 @@ class TimedFaultsTest {
   }
 
   @Test
-  void theWatchdogNamesAnOutputThatIsDueBeyondItsDeadline() {
+  void theWatchdogNamesAnOutputThatIsDueBeyondItsDeadline() throws Exception {
     Watchdog watchdog = Watchdog.failAfter(Duration.ofMillis(10)).onStall(stall -> {});
-    SoftwareQueue<Output> queue =
-        rig.build(rig.builder(SedDevice.stepped(AB)).watchdog(watchdog)).newQueue("q");
+    // The watchdog's thread is made after the worker. If it looked before the device had the
+    // output, it would rightly report a worker that the machine has kept waiting.
+    CountDownLatch consumed = new CountDownLatch(1);
+    ExecutorBuilder<Output> options =
+        rig.builder(SedDevice.stepped(AB)).threadFactory(rig.delaying(1, consumed::await));
+    SoftwareQueue<Output> queue = rig.build(options.watchdog(watchdog)).newQueue("q");
 
     queue.enqueue(on("a", FAR));
+    queue.awaitConsumed();
+    consumed.countDown();
 
     assertThat(failureOf(queue::synchronize)).cause().hasMessageContaining("'a' = 1 at " + FAR);
   }
