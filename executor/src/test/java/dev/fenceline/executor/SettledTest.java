@@ -2,6 +2,7 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.executor.core.CoreInternals;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.Uninterruptibly;
 import java.lang.ref.WeakReference;
@@ -487,5 +488,155 @@ class SettledTest {
     compute.cancel();
 
     assertSettleOnlyAfter(writing, compute.record());
+  }
+
+  @Test
+  void aWaitThatACancelHasDroppedDoesNotExcuseAHigherPromise() throws Exception {
+    Gate callback = rig.gate();
+    upload.callback(callback);
+    callback.awaitEntered();
+    upload.waitFor(frames.at(1)); // It stays listed behind the callback.
+    upload.cancel();
+    upload.reset();
+    upload.signal(frames, 2);
+    compute.waitFor(frames.at(1));
+
+    compute.cancel();
+
+    assertSettleOnlyAfter(callback, compute.record());
+  }
+
+  @Test
+  void aValueThatWasReachedDoesNotLeadToTheQueuesThatPromisedMore() throws Exception {
+    Timeline other = Timeline.create("other");
+    other.signal(1);
+    SoftwareQueue<Runnable> later = executor.newQueue("later", 2);
+    later.waitFor(frames.at(1));
+    later.signal(other, 2);
+    Gate writing = rig.gate();
+    upload.callback(writing);
+    upload.waitFor(other.at(1)); // It stays listed behind the callback.
+    upload.signal(frames, 2);
+    compute.waitFor(frames.at(1));
+
+    compute.cancel();
+
+    assertSettleOnlyAfter(writing, compute.record());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"timeline", "stage", "settled event", "skipped wait"})
+  void aHigherPromiseCountsOnceItNoLongerWaitsForTheValue(String through) throws Exception {
+    Timeline other = Timeline.create("other");
+    SoftwareQueue<Runnable> between = executor.newQueue("between", 2);
+    between.waitFor(frames.at(1));
+    CompletableFuture<Void> stage = between.record().toCompletableFuture().thenRun(Rig.NO_OP);
+    between.signal(other, 1);
+    if (through.equals("skipped wait")) {
+      Gate first = rig.hold(upload);
+      upload.enqueue(Rig.throwing(new IllegalStateException()));
+      upload.waitFor(between.record());
+      first.open();
+      Rig.until(() -> upload.reset().isPresent());
+    } else {
+      upload.waitFor(
+          switch (through) {
+            case "timeline" -> other.at(1);
+            case "stage" -> Event.from(stage);
+            default -> between.record().settled();
+          });
+    }
+    Gate writing = rig.gate();
+    upload.enqueue(writing);
+    upload.signal(frames, 2);
+    cancelledWaitFor(frames.at(1)).settled().synchronize();
+
+    switch (through) {
+      case "timeline" -> other.signal(1);
+      case "stage" -> stage.complete(null);
+      default -> between.cancel();
+    }
+    writing.awaitEntered();
+
+    Event cancelled = cancelledWaitFor(frames.at(1));
+    assertThat(cancelled.settled().isComplete()).isFalse();
+    frames.signal(1); // Otherwise the stage's own source would still be covered.
+    assertSettleOnlyAfter(writing, cancelled);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCancelledWaitDoesNotCoverAHigherPromiseThatWaitsForItToSettle(boolean throughAnother)
+      throws Exception {
+    SoftwareQueue<Runnable> cleaner = executor.newQueue("cleaner", 2);
+    upload.waitFor(frames.at(1));
+    compute.waitFor(upload.record());
+    cleaner.waitFor((throughAnother ? compute : upload).record().settled());
+    cleaner.signal(frames, 2);
+    compute.cancel();
+    Rig.failureOf(compute::synchronize);
+
+    upload.cancel();
+
+    frames.at(2).synchronize();
+    assertThat(upload.record().settled().isComplete()).isTrue();
+  }
+
+  @Test
+  void aSharedQueuesWaitIsFoundBeforeItIsUnpacked() throws Exception {
+    SoftwareQueue<Runnable> shared = executor.queue("shared").hardwareQueue(2).shared().open();
+    Runnable fill = CoreInternals.claimWithoutFilling(shared.control(), Rig.NO_OP);
+    shared.waitFor(frames.at(1));
+    upload.waitFor(shared.record());
+    upload.signal(frames, 2);
+
+    Event cancelled = cancelledWaitFor(frames.at(1));
+
+    boolean isSettled = cancelled.settled().isComplete();
+    fill.run();
+    assertThat(isSettled).isTrue();
+  }
+
+  @Test
+  @Tag(Rig.LENGTHY)
+  void manyCancelsSearchTheChainBeforeAHigherPromiseOnce() throws Exception {
+    Event last = frames.at(1);
+    for (int i = 0; i < 40_000; i++) {
+      SoftwareQueue<Runnable> link = executor.queue("link").hardwareQueue(2).capacity(1).open();
+      link.waitFor(last);
+      last = link.record();
+    }
+    upload.waitFor(last);
+    upload.signal(frames, 2);
+
+    for (int i = 0; i < 40_000; i++) {
+      assertThat(cancelledWaitFor(frames.at(1)).settled().isComplete()).isTrue();
+    }
+  }
+
+  @Test
+  @Tag(Rig.LENGTHY)
+  void twoQueuesThatTakeTurnsBeforeAHigherPromiseAreEachSearchedOnce() throws Exception {
+    int turns = 100_000;
+    SoftwareQueue<Runnable> ping = executor.queue("ping").capacity(2 * turns).open();
+    SoftwareQueue<Runnable> pong = executor.queue("pong").capacity(2 * turns).open();
+    ping.waitFor(Timeline.create("start").at(1));
+    for (int i = 0; i < turns; i++) {
+      pong.waitFor(ping.record());
+      ping.waitFor(pong.record());
+    }
+    ping.signal(frames, 2);
+
+    assertThat(cancelledWaitFor(frames.at(1)).settled().isComplete()).isFalse();
+  }
+
+  /** Returns the event of a new queue once a cancel has dropped that queue's one wait. */
+  private Event cancelledWaitFor(Event source) {
+    SoftwareQueue<Runnable> waiter = executor.newQueue("waiter", 1);
+    waiter.waitFor(source);
+    waiter.cancel();
+    Event end = waiter.closeAsync();
+    Rig.failureOf(end::synchronize);
+    return end;
   }
 }

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Trait;
 import dev.fenceline.executor.core.CoreInternals;
-import dev.fenceline.executor.core.Entry;
-import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
@@ -450,7 +448,7 @@ class WatchdogTest {
   @Test
   void workBehindASlotThatIsFilledLateStillGetsItsDeadline() throws Exception {
     SoftwareQueue<String> shared = resetBehindAStuckCommand();
-    Runnable fill = claimWithoutFilling(shared);
+    Runnable fill = CoreInternals.claimWithoutFilling(shared.control(), "late");
     shared.enqueue("behind");
     passDeadline();
 
@@ -464,7 +462,7 @@ class WatchdogTest {
   void aCloseWaitsForTheFirstSlotAfterAResetThoughItIsFilledLate() throws Exception {
     SoftwareQueue<String> shared = resetBehindAStuckCommand();
     stuck.completed();
-    Runnable fill = claimWithoutFilling(shared);
+    Runnable fill = CoreInternals.claimWithoutFilling(shared.control(), "late");
     Call closing = Call.start("closing", shared::close);
     Rig.until(() -> closing.isDone() || closing.isIn("endPoint"));
 
@@ -486,22 +484,6 @@ class WatchdogTest {
     passDeadline();
     assertThat(shared.reset()).isPresent();
     return shared;
-  }
-
-  /** Stands in for a producer that is preempted after its claim. Returns the rest of its call. */
-  @SuppressWarnings("unchecked")
-  private static Runnable claimWithoutFilling(SoftwareQueue<String> shared) {
-    QueueState<Object> state = (QueueState<Object>) (QueueState<?>) shared.control().state;
-    long position = state.acceptedTail();
-    assertThat(state.sharedRing.tryReserve(position + 1)).isTrue();
-    assertThat(state.sharedRing.tryAddAt(position, Entry.ofCommand("late"), state.epochs.latest()))
-        .isTrue();
-    Object entry = state.slots.take(position);
-    return () -> {
-      state.slots.put(position, entry);
-      CoreInternals.announce(shared.control());
-      shared.control().alert();
-    };
   }
 
   @Test

@@ -2,7 +2,7 @@ package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.event.Point;
+import dev.fenceline.executor.event.CoveredWork;
 import dev.fenceline.executor.event.WaitSources;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
@@ -96,13 +96,13 @@ public final class Epochs {
    * wait's epoch go on covering that source, and so do those of later epochs up to the given one,
    * which were recorded while the wait still held the queue.
    */
-  void listSourceOfWait(long position, Point source, Epoch last) {
-    for (EpochLink link = oldest.at(position);
+  void listSourceOfWait(CoveredWork source, Epoch last) {
+    for (EpochLink link = oldest.at(source.key);
         link != null && link.epoch.number < last.number;
         link = link.next) {
-      link.epoch.sources.add(position, source);
+      link.epoch.sources.add(source);
     }
-    last.sources.add(position, source);
+    last.sources.add(source);
   }
 
   /** An epoch outside the queue, in which every point has failed and covers the given sources. */

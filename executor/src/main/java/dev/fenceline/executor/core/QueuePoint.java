@@ -10,6 +10,7 @@ import dev.fenceline.executor.trace.Mark;
 import dev.fenceline.executor.trace.Meter;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Waiter;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,16 @@ public final class QueuePoint implements Leaf {
   }
 
   @Override
+  public boolean mayFail() {
+    return epoch != null;
+  }
+
+  @Override
+  public boolean isSkipping() {
+    return queue.epochAt(queue.progress.settled.get()).hasFailed();
+  }
+
+  @Override
   public QueuePoint ignoringFailure() {
     return new QueuePoint(queue, position, null, null, sources);
   }
@@ -69,13 +80,18 @@ public final class QueuePoint implements Leaf {
 
   @Override
   public Stream<Leaf> awaitedLeaves() {
-    return Stream.concat(Stream.ofNullable(queue.deviceWait), queue.directives.pending())
-        .takeWhile(placed -> placed.position() < position)
-        .flatMap(
-            placed ->
-                placed.directive() instanceof Wait wait
-                    ? wait.source().leaves().stream()
-                    : Stream.empty());
+    // A wait moves from a shared ring to the directives, so the ring is read first.
+    List<Leaf> packed =
+        queue.sharedRing == null ? List.of() : queue.sharedRing.sourcesOfPackedWaits(position);
+    Stream<Leaf> unpacked =
+        Stream.concat(Stream.ofNullable(queue.deviceWait), queue.directives.pending())
+            .takeWhile(placed -> placed.position() < position)
+            .flatMap(
+                placed ->
+                    placed.directive() instanceof Wait wait
+                        ? wait.awaitedLeaves(queue.epochAt(placed.position()), placed.position())
+                        : Stream.empty());
+    return Stream.concat(unpacked, packed.stream());
   }
 
   @Override

@@ -181,16 +181,19 @@ public final class QueueState<C> {
    * The epoch of the last slot that was accepted. It may be an earlier one until {@link #isFilled}.
    */
   public Epoch newestEpoch() {
-    return sharedRing == null
-        ? epochs.oldest().at(acceptedTail() - 1).epoch
-        : sharedRing.newestEpoch();
+    return sharedRing == null ? epochAt(acceptedTail() - 1) : sharedRing.newestEpoch();
   }
 
   /**
    * Whether the first unsettled slot has been given up, so that all behind it may wait for good.
    */
   public boolean isStuck() {
-    return epochs.oldest().at(progress.settled.get()).epoch.isAbandoned();
+    return epochAt(progress.settled.get()).isAbandoned();
+  }
+
+  /** Any thread: the epoch of an unsettled slot. A shared queue must have unpacked it. */
+  Epoch epochAt(long position) {
+    return epochs.oldest().at(position).epoch;
   }
 
   /** The tail, for the executor's own use. No range need end there, and a reset does not count. */
@@ -221,7 +224,7 @@ public final class QueueState<C> {
   /** Any thread: all that a directive is held by. */
   public List<Leaf> obstaclesTo(Placed placed) {
     List<Leaf> found = new ArrayList<>();
-    Epoch epoch = epochs.oldest().at(placed.position()).epoch;
+    Epoch epoch = epochAt(placed.position());
     placed.directive().obstacle(epoch, placed.position(), leaf -> !found.add(leaf));
     return found;
   }
@@ -276,6 +279,10 @@ public final class QueueState<C> {
   /** The slots before this have gone to the device, or have been passed over. */
   public long submitted() {
     return ring.scheduled().submitted();
+  }
+
+  public QueueControl<C> control() {
+    return ring.scheduled().control;
   }
 
   public boolean hasWorkOnDevice() {

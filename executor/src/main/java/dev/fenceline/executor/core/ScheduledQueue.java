@@ -319,7 +319,7 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   private @Nullable StopReason meetWait(Wait wait, boolean maySubmit) {
     Epoch epoch = link.epoch;
-    if (wait.tryPass(state.epochs, epoch, position)) {
+    if (wait.tryPass(state, epoch, position)) {
       state.faults.adopt(epoch, position);
       passDirective();
       return null;

@@ -180,7 +180,7 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
   }
 
   private Epoch epochOfSlice() {
-    return state.epochs.oldest().at(sliceStart).epoch;
+    return state.epochAt(sliceStart);
   }
 
   private @Nullable StopReason resume(boolean maySubmit) {

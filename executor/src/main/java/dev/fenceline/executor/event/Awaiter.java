@@ -26,9 +26,9 @@ public final class Awaiter {
   private Awaiter() {}
 
   /**
-   * The one wait that has no waker. It is for a step that another thread has begun and cannot block
-   * in, such as filling a claimed slot, where a signal would cost that thread more than the step.
-   * The caller looks again afterwards. Allocates nothing.
+   * A wait that has no waker. It is for a step that another thread has begun and cannot block in,
+   * such as filling a claimed slot, where a signal would cost that thread more than the step. The
+   * caller looks again afterwards. Allocates nothing.
    */
   public static void pause(Parker parker, Object blocker) {
     parker.park(blocker, PAUSE_NANOS);

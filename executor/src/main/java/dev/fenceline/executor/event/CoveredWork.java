@@ -41,6 +41,9 @@ public final class CoveredWork implements Comparable<CoveredWork> {
   /** The unsettled leaf that the last search from here found. Any thread writes it, as a hint. */
   private volatile @Nullable Leaf lastFound;
 
+  /** For a signal: see {@link SignalSearch}. Any thread writes it, and any one's list will do. */
+  volatile @Nullable List<Leaf> inputs;
+
   private CoveredWork(long key, long serial, @Nullable Leaf end) {
     this.key = key;
     this.serial = serial;
@@ -59,10 +62,16 @@ public final class CoveredWork implements Comparable<CoveredWork> {
   /**
    * The work that a point covers now, and that is not over. A timeline's value stands for the
    * signals that have been promised by this time.
+   *
+   * @param coverer the first point that will cover the work
    */
-  static List<CoveredWork> of(Point point, long key) {
+  public static List<CoveredWork> of(Point point, long key, Leaf coverer) {
     return point.leaves().stream()
-        .flatMap(leaf -> leaf.coversWork() ? Stream.of(leaf) : ends(leaf.workLeftBehind()))
+        .flatMap(
+            leaf ->
+                leaf instanceof LinePoint value && !value.coversWork()
+                    ? ends(value.workLeftBehindFor(coverer.mark()))
+                    : Stream.of(leaf))
         .map(leaf -> upTo(leaf, key))
         .filter(work -> work.findUnsettled() != null)
         .toList();
@@ -116,6 +125,7 @@ public final class CoveredWork implements Comparable<CoveredWork> {
   private void markOver() {
     end = null;
     lastFound = null;
+    inputs = null;
   }
 
   @Override

@@ -28,13 +28,24 @@ public interface Leaf extends Point, Awaitable {
   /** Whether something may be running until it settles. A timeline is only a number. */
   boolean coversWork();
 
+  /** False if it completes only as it settles, and never in failure. */
+  boolean mayFail();
+
+  /** Whether its queue has unsettled slots that are skipped, or will skip its next ones. */
+  default boolean isSkipping() {
+    return false;
+  }
+
   /** The same leaf, completing only as it settles, and never in failure. */
   Leaf ignoringFailure();
 
   /** The work that it covers and does not wait for. For a queue, final once it has settled. */
   Stream<CoveredWork> workLeftBehind();
 
-  /** What it is waiting for: the sources of a queue's unmet waits, or a timeline's signallers. */
+  /**
+   * What it is waiting for: the sources of a queue's unmet waits, or a timeline's signallers. A
+   * skipped wait lets a timeline go, and gives that timeline's signallers in its place.
+   */
   Stream<Leaf> awaitedLeaves();
 
   /** Holds the order of the futures of its queue or timeline, once that has had one. */

@@ -181,7 +181,7 @@ public final class Line {
   private void coverOrigin() {
     Point source = origin;
     if (source != null) {
-      promises.addAll(CoveredWork.of(source, 1));
+      promises.addAll(CoveredWork.of(source, 1, at(1)));
     }
   }
 

@@ -7,10 +7,7 @@ import dev.fenceline.executor.trace.Meter;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Waiter;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,17 +50,22 @@ public record LinePoint(Line line, long value, boolean mayFail) implements Leaf 
     return isReachedOnATimeline() || Leaf.super.isOver();
   }
 
+  @Override
+  public Stream<CoveredWork> workLeftBehind() {
+    return workLeftBehindFor(mark());
+  }
+
   /**
    * A value that has been reached leaves nothing behind, whoever else had promised it. A higher
    * promise does not count if its queue first waits for this value, which must then come from
-   * somebody else.
+   * somebody else, or for the point that would cover it.
    */
-  @Override
-  public Stream<CoveredWork> workLeftBehind() {
+  Stream<CoveredWork> workLeftBehindFor(Mark coverer) {
+    List<Mark> ahead = List.of(mark(), coverer);
     return isReachedOnATimeline()
         ? Stream.empty()
         : line.firstPromisesOf(value)
-            .filter(promise -> promise.key == value || !isAwaitedBy(promise.end()));
+            .filter(promise -> promise.key == value || !SignalSearch.isWaitingFor(promise, ahead));
   }
 
   @Override
@@ -128,21 +130,7 @@ public record LinePoint(Line line, long value, boolean mayFail) implements Leaf 
         : "timeline %s, value %d (now %d)".formatted(Text.quote(line.name), value, line.value());
   }
 
-  private boolean isReachedOnATimeline() {
+  boolean isReachedOnATimeline() {
     return !coversWork() && line.value() >= value;
-  }
-
-  /** Whether a leaf is waiting for this value or a later one, through any number of queues. */
-  private boolean isAwaitedBy(@Nullable Leaf start) {
-    Set<Leaf> visited = new HashSet<>();
-    Deque<Leaf> open = new ArrayDeque<>(Stream.ofNullable(start).toList());
-    while (!open.isEmpty()) {
-      Leaf leaf = open.remove().origin();
-      if (leaf instanceof LinePoint other && other.line == line && other.value >= value) {
-        return true;
-      }
-      leaf.awaitedLeaves().filter(visited::add).forEach(open::add);
-    }
-    return false;
   }
 }

@@ -28,16 +28,19 @@ public final class WaitSources {
   }
 
   /** The token's holder only. */
-  public void add(long position, Point source) {
-    for (CoveredWork work : CoveredWork.of(source, position)) {
-      ConcurrentSkipListSet<CoveredWork> set = sources;
-      if (set == null) {
-        set = new ConcurrentSkipListSet<>();
-        sources = set;
-      }
-      removeWhatIsOver(set);
-      set.add(work);
+  public void add(CoveredWork source) {
+    ConcurrentSkipListSet<CoveredWork> set = sources;
+    if (set == null) {
+      set = new ConcurrentSkipListSet<>();
+      sources = set;
     }
+    // This keeps the set small even if nobody ever asks what has settled. A sweep comes only once
+    // the set has doubled, so that an addition costs constant time.
+    if (untilSweep-- == 0) {
+      set.removeIf(work -> work.findUnsettled() == null);
+      untilSweep = set.size();
+    }
+    set.add(source);
   }
 
   public boolean isEmpty() {
@@ -53,22 +56,5 @@ public final class WaitSources {
     }
     return Stream.iterate(set.lower(CoveredWork.firstAt(point)), Objects::nonNull, set::lower)
         .filter(work -> work.end() != null || !set.remove(work));
-  }
-
-  /**
-   * Keeps the set small even if nobody ever asks what has settled. It looks behind a source that is
-   * still running only once the set has doubled, so that an addition costs constant time.
-   */
-  private void removeWhatIsOver(ConcurrentSkipListSet<CoveredWork> set) {
-    if (untilSweep-- == 0) {
-      set.removeIf(work -> work.findUnsettled() == null);
-      untilSweep = set.size();
-    }
-    for (CoveredWork work : set) {
-      if (work.findUnsettled() != null) {
-        return;
-      }
-      set.remove(work);
-    }
   }
 }

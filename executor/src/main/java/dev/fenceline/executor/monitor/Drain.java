@@ -18,7 +18,6 @@ import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +45,6 @@ public final class Drain<C> {
   private static final long NO_TICKET = 0;
 
   private final Map<QueueControl<C>, QueuePoint> ends = new LinkedHashMap<>();
-  private final Set<QueueState<?>> closing = new HashSet<>();
   private final QuiescenceDetector quiescence;
   private final FastForward<C> time;
   private final GracePeriod grace;
@@ -83,7 +81,6 @@ public final class Drain<C> {
     }
     for (QueueControl<C> queue : queues) {
       ends.put(queue, queue.state.endPoint());
-      closing.add(queue.state);
     }
   }
 
@@ -140,7 +137,9 @@ public final class Drain<C> {
    * overdue does not: its executor may be waiting for the time to move.
    */
   private boolean holdsTime(Callback due) {
-    return closing.contains(due.queue) && !due.role.isWaiting(grace.nanos) && !due.isOverdue();
+    return ends.containsKey(due.queue.control())
+        && !due.role.isWaiting(grace.nanos)
+        && !due.isOverdue();
   }
 
   private static boolean mayHaveDirectives(QueueState<?> queue) {

@@ -1,5 +1,8 @@
 package dev.fenceline.executor.core;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.queues.SlotRing;
 import dev.fenceline.queues.SystemParker;
 import java.util.List;
 
@@ -18,5 +21,22 @@ public final class CoreInternals {
 
   public static void announce(QueueControl<?> queue) {
     queue.state.ring.announce();
+  }
+
+  /** Stands in for a producer that is preempted after its claim. Returns the rest of its call. */
+  public static <C> Runnable claimWithoutFilling(QueueControl<C> shared, C command) {
+    QueueState<C> state = shared.state;
+    long position = state.acceptedTail();
+    assertThat(state.sharedRing.tryReserve(position + 1)).isTrue();
+    assertThat(state.sharedRing.tryAddAt(position, Entry.ofCommand(command), state.epochs.latest()))
+        .isTrue();
+    @SuppressWarnings("unchecked") // The slot holds a packed entry.
+    SlotRing<Object> slots = (SlotRing<Object>) state.slots;
+    Object entry = slots.take(position);
+    return () -> {
+      slots.put(position, entry);
+      announce(shared);
+      shared.alert();
+    };
   }
 }

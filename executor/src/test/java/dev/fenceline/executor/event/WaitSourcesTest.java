@@ -10,11 +10,11 @@ class WaitSourcesTest {
 
   @Test
   void aSourceThatNeverEndsKeepsFewOfThoseThatEndBehindIt() {
-    sources.add(0, Line.ofWork("endless", SystemParker.INSTANCE).at(1));
+    sources.add(CoveredWork.upTo(Line.ofWork("endless", SystemParker.INSTANCE).at(1), 0));
 
     for (int position = 1; position < 1000; position++) {
       Line brief = Line.ofWork("brief", SystemParker.INSTANCE);
-      sources.add(position, brief.at(1));
+      sources.add(CoveredWork.upTo(brief.at(1), position));
       brief.signal(1);
     }
 
