@@ -7,6 +7,7 @@ import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.SystemParker;
+import dev.fenceline.queues.Uninterruptibly;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.lang.ref.WeakReference;
@@ -116,6 +117,88 @@ class MemoryTest {
 
     assertThat(rig.ran).containsExactly("ran");
     assertThat(executor.queue("next").exclusive().open().hardwareQueue()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void soIsOneWhoseLastCallWasAFence(boolean isShared) throws Exception {
+    QueueBuilder<Runnable> options = executor.queue("fenced").exclusive();
+    Gate running = rig.gate();
+    WeakReference<?> dropped =
+        dropAfter(
+            (isShared ? options.shared() : options).open(),
+            queue -> {
+              queue.enqueue(running);
+              Uninterruptibly.await(running::awaitEntered);
+              queue.fence();
+            });
+
+    running.open();
+
+    Rig.untilCollected(dropped);
+  }
+
+  @Test
+  void aThreadKeepsNoSharedQueueThroughItsDroppedWait() throws Exception {
+    Gate running = rig.gate();
+    WeakReference<?> closed =
+        dropAfter(
+            executor.queue("shared").shared().open(),
+            queue -> {
+              queue.enqueue(running);
+              Uninterruptibly.await(running::awaitEntered);
+              queue.waitFor(queue.record());
+              queue.cancel();
+              queue.closeAsync();
+            });
+
+    running.open();
+
+    Rig.untilCollected(closed);
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void aThreadKeepsNoSharedQueueThroughTheCauseOfItsFailure() {
+    Rig.untilCollected(
+        dropAfter(
+            executor.queue("shared").shared().open(),
+            queue -> {
+              queue.enqueue(Rig.throwing(new FailedRequest(queue)));
+              Call other = Call.start("other", () -> Rig.until(() -> queue.reset().isPresent()));
+              Rig.until(other::isDone);
+            }));
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void aSharedQueueKeepsNoFailureForAThreadThatHasEnded() throws Exception {
+    SoftwareQueue<Runnable> shared = executor.queue("shared").shared().open();
+    List<WeakReference<?>> causes = new ArrayList<>();
+    for (int i = 0; i < 10; i++) {
+      Runnable request =
+          () -> {
+            RuntimeException cause = new IllegalStateException();
+            causes.add(new WeakReference<>(cause));
+            shared.enqueue(Rig.throwing(cause));
+          };
+      Thread thread = new Thread(request);
+      thread.start();
+      thread.join();
+      Rig.until(() -> shared.reset().isPresent());
+    }
+
+    Rig.untilCollected(causes.get(0));
+    shared.close();
+  }
+
+  @SuppressWarnings({"serial", "unused"})
+  private static final class FailedRequest extends RuntimeException {
+    private final SoftwareQueue<?> queue;
+
+    FailedRequest(SoftwareQueue<?> queue) {
+      this.queue = queue;
+    }
   }
 
   @Test

@@ -22,7 +22,7 @@ class ScalingTest {
 
   /** The dispatcher reads the clock once for each queue whose commands it considers. */
   @ParameterizedTest
-  @ValueSource(ints = {100, 1000, 10_000})
+  @ValueSource(ints = {1000, 10_000, 100_000})
   @Tag(Rig.LENGTHY)
   void servingAFenceVisitsOnlyAFewQueuesHoweverManyWait(int queues) {
     SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1, Trait.IN_ORDER);

@@ -490,12 +490,23 @@ class SettledTest {
     assertSettleOnlyAfter(writing, compute.record());
   }
 
-  @Test
-  void aWaitThatACancelHasDroppedDoesNotExcuseAHigherPromise() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"the value", "a queue", "a settled event", "another timeline"})
+  void aWaitThatACancelHasDroppedDoesNotExcuseAHigherPromise(String source) throws Exception {
+    Timeline other = Timeline.create("other");
+    SoftwareQueue<Runnable> between = executor.newQueue("between", 2);
+    between.waitFor(frames.at(1));
+    between.signal(other, 1);
     Gate callback = rig.gate();
     upload.callback(callback);
     callback.awaitEntered();
-    upload.waitFor(frames.at(1)); // It stays listed behind the callback.
+    upload.waitFor( // It stays listed behind the callback.
+        switch (source) {
+          case "the value" -> frames.at(1);
+          case "a queue" -> between.record();
+          case "a settled event" -> between.record().settled();
+          default -> other.at(1);
+        });
     upload.cancel();
     upload.reset();
     upload.signal(frames, 2);
@@ -580,6 +591,56 @@ class SettledTest {
 
     frames.at(2).synchronize();
     assertThat(upload.record().settled().isComplete()).isTrue();
+  }
+
+  @Test
+  void aWaitThatIsDroppedLateCoversNoPromiseFromAfterItsCancel() throws Exception {
+    Gate callback = rig.gate();
+    compute.callback(callback);
+    callback.awaitEntered();
+    compute.waitFor(frames.at(1));
+    compute.cancel();
+    upload.waitFor(compute.record().settled());
+    upload.signal(frames, 1);
+
+    callback.open();
+
+    frames.at(1).synchronize();
+    assertThat(compute.record().settled().isComplete()).isTrue();
+  }
+
+  @Test
+  void anEarlierCancelDoesNotChangeWhatAFailedTimelineCovers() throws Exception {
+    Gate callback = rig.gate();
+    upload.callback(callback);
+    callback.awaitEntered();
+    upload.waitFor(frames.at(1));
+    upload.signal(frames, 2);
+    cancelledWaitFor(frames.at(1)).settled().synchronize();
+
+    upload.cancel();
+
+    Rig.failureOf(frames.at(1)::synchronize);
+    assertSettleOnlyAfter(callback, frames.at(1));
+  }
+
+  @Test
+  @Tag(Rig.LENGTHY)
+  void aQueueWhoseEventsAreAwaitedNewestFirstIsSearchedOnce() {
+    int count = 100_000;
+    SoftwareQueue<Runnable> held = executor.queue("held").capacity(count).open();
+    Event start = Timeline.create("start").at(1);
+    List<Event> events = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      held.waitFor(start);
+      events.add(held.record());
+    }
+    upload.waitFor(Event.allOf(events));
+    Collections.reverse(events);
+    upload.waitFor(Event.allOf(events));
+    upload.signal(frames, 2);
+
+    assertThat(cancelledWaitFor(frames.at(1)).settled().isComplete()).isFalse();
   }
 
   @Test

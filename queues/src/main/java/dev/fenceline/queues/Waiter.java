@@ -2,7 +2,10 @@ package dev.fenceline.queues;
 
 import java.util.function.BooleanSupplier;
 
-/** An action that is registered to run once, when a counter reaches a point. */
+/**
+ * An action that is registered to run once, when a counter reaches a point. If the heap is full, it
+ * may be begun a second time.
+ */
 public final class Waiter implements Comparable<Waiter> {
   private final Waiters list;
   private final long point;
@@ -33,14 +36,29 @@ public final class Waiter implements Comparable<Waiter> {
 
   /** Stays listed until the action has run, so that another thread can run it too. */
   void fireBeforeLeaving() {
-    action.run();
-    list.remove(this);
+    try {
+      action.run();
+      list.remove(this);
+    } catch (OutOfMemoryError full) {
+      fireOnTheReserve(full);
+    }
   }
 
   void fire() {
-    if (list.remove(this)) {
-      action.run();
+    try {
+      if (list.remove(this)) {
+        action.run();
+      }
+    } catch (OutOfMemoryError full) {
+      fireOnTheReserve(full);
     }
+  }
+
+  /** The value has risen already, so nobody would come back for this waiter or those behind it. */
+  private void fireOnTheReserve(OutOfMemoryError full) {
+    MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
+    action.run();
+    list.remove(this);
   }
 
   @Override

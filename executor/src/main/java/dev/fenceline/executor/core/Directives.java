@@ -3,6 +3,7 @@ package dev.fenceline.executor.core;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +96,21 @@ public final class Directives {
         step.onSkipped(requireNonNull(link.epoch.failure()));
       }
       swept = node;
+    }
+  }
+
+  /** Any one thread's place among the directives. It leaves out those that have been passed. */
+  final class Reader {
+    private Node read = removed;
+
+    void readUpTo(long end, Consumer<Placed> action) {
+      for (Node node = read.next; node != null && node.position < end; node = node.next) {
+        read = node;
+        Placed placed = node.placed();
+        if (placed != null) {
+          action.accept(placed);
+        }
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package dev.fenceline.executor.core;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
 import dev.fenceline.executor.event.Awaiter;
+import dev.fenceline.queues.MemoryReserve;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.SlotAllocator;
 import dev.fenceline.queues.Token;
@@ -153,12 +154,14 @@ public abstract class Dispatcher<C> implements Duty {
    * on its way out.
    */
   final void tidyWithoutRecursing() {
-    ArrayDeque<Dispatcher<?>> listed = TO_TIDY.get();
-    if (listed == null) {
-      listed = new ArrayDeque<>();
-      TO_TIDY.set(listed);
+    ArrayDeque<Dispatcher<?>> listed;
+    try {
+      listed = listForThisThread();
+    } catch (OutOfMemoryError full) {
+      MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
+      tidy(); // What was posted must not wait for memory.
+      return;
     }
-    listed.addLast(this);
     if (listed.size() > 1) {
       return;
     }
@@ -170,6 +173,16 @@ public abstract class Dispatcher<C> implements Duty {
     } finally {
       listed.clear();
     }
+  }
+
+  private ArrayDeque<Dispatcher<?>> listForThisThread() {
+    ArrayDeque<Dispatcher<?>> listed = TO_TIDY.get();
+    if (listed == null) {
+      listed = new ArrayDeque<>();
+      TO_TIDY.set(listed);
+    }
+    listed.addLast(this);
+    return listed;
   }
 
   /** Like {@link #takeInPosts}, but an error loses the device. */

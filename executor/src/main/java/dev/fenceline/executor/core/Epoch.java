@@ -1,7 +1,9 @@
 package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
+import dev.fenceline.executor.event.CoveredWork;
 import dev.fenceline.executor.event.WaitSources;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureMerger;
@@ -12,7 +14,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,8 @@ public final class Epoch implements BooleanSupplier {
   private static final long OVERRULED = -1;
   private static final VarHandle CONFIRMED =
       Handles.of(MethodHandles.lookup(), "confirmed", long.class);
+  private static final VarHandle LAST_PROMISE =
+      Handles.of(MethodHandles.lookup(), "lastPromise", long.class);
   private static final VarHandle STOP = Handles.of(MethodHandles.lookup(), "stop", Fault.class);
 
   /** How many resets came before it. */
@@ -44,8 +47,6 @@ public final class Epoch implements BooleanSupplier {
 
   /** What its events cover, beyond the slots before them. */
   final WaitSources sources;
-
-  final FailureMerger failureMerger = new FailureMerger();
 
   private final String queueName;
   private final Owner owner;
@@ -55,6 +56,15 @@ public final class Epoch implements BooleanSupplier {
 
   /** Any thread, only ever to an earlier position. */
   private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
+
+  /**
+   * The last promise before the first failure. The first failing thread sets it, before it
+   * publishes that failure.
+   */
+  private volatile long lastPromise = Long.MAX_VALUE;
+
+  /** Made by any thread that has a failure to merge. A race only leaves one unmerged. */
+  private volatile @Nullable FailureMerger failureMerger;
 
   /** The first cancel, abort or overruling. Set before the cursor is frozen for it. */
   private volatile @Nullable Fault stop;
@@ -85,8 +95,8 @@ public final class Epoch implements BooleanSupplier {
   /** Set by the owner, or by whoever resets a queue that has none. */
   private volatile boolean seenByOwner;
 
-  Epoch(String queueName, Owner owner, long earliestStart, long number, WaitSources sources) {
-    this.number = number;
+  Epoch(String queueName, Owner owner, long earliestStart, WaitSources sources) {
+    this.number = sources.epochNumber;
     this.sources = sources;
     this.queueName = queueName;
     this.owner = owner;
@@ -97,9 +107,18 @@ public final class Epoch implements BooleanSupplier {
     return failure.get();
   }
 
-  /** Gives the failure, and does not keep the epoch reachable. */
-  Supplier<@Nullable Failure> outcome() {
-    return failure::get;
+  /**
+   * A skipped wait covers the promises up to this serial. A later signal may be an answer to the
+   * failure, and wait for this very epoch to settle.
+   */
+  long lastPromise() {
+    return lastPromise;
+  }
+
+  FailureMerger failureMerger() {
+    FailureMerger merger = requireNonNullElseGet(failureMerger, FailureMerger::new);
+    failureMerger = merger;
+    return merger;
   }
 
   boolean hasFailed() {
@@ -114,6 +133,7 @@ public final class Epoch implements BooleanSupplier {
 
   /** Records a failure, unless there is one as early. */
   void fail(Failure candidate) {
+    LAST_PROMISE.compareAndSet(this, Long.MAX_VALUE, CoveredWork.lastSerial());
     Failure first;
     do {
       first = failure.get();

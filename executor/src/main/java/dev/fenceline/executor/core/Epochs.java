@@ -36,8 +36,7 @@ public final class Epochs {
   Epochs(String queueName, Owner owner, long firstPosition) {
     this.queueName = queueName;
     this.owner = owner;
-    EpochLink first =
-        new EpochLink(new Epoch(queueName, owner, firstPosition, 0, new WaitSources()));
+    EpochLink first = new EpochLink(new Epoch(queueName, owner, firstPosition, new WaitSources(0)));
     first.epoch.startAt(firstPosition);
     latest = first;
     current = first;
@@ -59,7 +58,7 @@ public final class Epochs {
   /** Offers a successor to a failed epoch. Returns false if another reset was first. */
   boolean reset(EpochLink failed, long tail) {
     owner.wake();
-    Epoch fresh = new Epoch(queueName, owner, tail, failed.epoch.number + 1, new WaitSources());
+    Epoch fresh = new Epoch(queueName, owner, tail, new WaitSources(failed.epoch.number + 1));
     return LATEST.compareAndSet(this, failed, new EpochLink(fresh));
   }
 
@@ -107,7 +106,7 @@ public final class Epochs {
 
   /** An epoch outside the queue, in which every point has failed and covers the given sources. */
   Epoch failedThroughout(Failure failure, WaitSources sources) {
-    Epoch epoch = new Epoch(queueName, owner, 0, 0, sources);
+    Epoch epoch = new Epoch(queueName, owner, 0, sources);
     epoch.startAt(-1);
     epoch.fail(failure.movedTo(-1));
     return epoch;

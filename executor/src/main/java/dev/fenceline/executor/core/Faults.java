@@ -48,7 +48,7 @@ final class Faults {
       epoch.fail(failure);
       file.accept(queue, failure);
       if (queue.settings.is(Mode.TIMED)) {
-        epoch.failureMerger.add(failure);
+        epoch.failureMerger().add(failure);
       }
     }
   }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.executor.event.Point;
-import dev.fenceline.executor.failure.MemoryReserve;
+import dev.fenceline.queues.MemoryReserve;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Spin;
 import java.util.function.BooleanSupplier;

@@ -6,16 +6,28 @@ import dev.fenceline.executor.event.WaitSources;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Padded;
-import java.util.function.Supplier;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
  * For each thread that adds to a shared queue, where its last slot went. A failure that skips that
  * slot is owed to the thread, even if another resets the queue first. Each thread sees only its
  * own.
+ *
+ * <p>An epoch can lead back to its queue, through a wait's source or a failure's cause. So the
+ * queue keeps each thread's epoch, and the thread refers to it weakly. Otherwise a pool's thread
+ * would keep the queue for ever.
  */
 public final class LastAdds {
-  private final ThreadLocal<Last> ofThread = ThreadLocal.withInitial(Last::new);
+  private static final long NO_EPOCH = -1;
+
+  private final ThreadLocal<Last> ofThread = ThreadLocal.withInitial(this::register);
+
+  /** Each thread adds its own, and removes some of those whose threads have ended. */
+  private final Queue<EpochHolder> holders = new ConcurrentLinkedQueue<>();
 
   private final Counter settled;
 
@@ -27,10 +39,13 @@ public final class LastAdds {
     return ofThread.get();
   }
 
+  /** It allocates nothing for a thread that has asked what it is {@link #owed}. */
   void note(Epoch epoch, long start, long end) {
     Last last = ofThread.get();
-    last.outcome = epoch.outcome();
-    last.sources = epoch.sources;
+    if (!last.isIn(epoch)) {
+      last.epochNumber = epoch.number;
+      holderOf(last).epoch = epoch;
+    }
     last.extend(start, end);
   }
 
@@ -50,21 +65,23 @@ public final class LastAdds {
    */
   @Nullable Failure owed() {
     Last last = ofThread.get();
-    if (last.failure() == null) {
+    Epoch epoch = holderOf(last).epoch;
+    if (epoch == null || !epoch.hasFailed()) {
       return null;
     }
     boolean isFinal = settled.get() >= last.end;
-    Failure failure = requireNonNull(last.failure());
+    Failure failure = requireNonNull(epoch.failure());
     return isFinal && failure.position() >= last.end ? null : failure;
   }
 
   /** Those of the epoch of this thread's last slot. Call it only if a failure is owed. */
   WaitSources sources() {
-    return requireNonNull(ofThread.get().sources);
+    return requireNonNull(holderOf(ofThread.get()).epoch).sources;
   }
 
   void markTold(Failure told) {
-    Failure owed = ofThread.get().failure();
+    Epoch epoch = holderOf(ofThread.get()).epoch;
+    Failure owed = epoch == null ? null : epoch.failure();
     if (owed != null && owed.fault() == told.fault()) {
       forget();
     }
@@ -72,24 +89,45 @@ public final class LastAdds {
 
   public void forget() {
     Last last = ofThread.get();
-    last.outcome = null;
-    last.sources = null;
+    last.epochNumber = NO_EPOCH;
+    holderOf(last).epoch = null;
   }
 
-  /**
-   * It holds no epoch, through which a pool's thread would keep the queue for ever. Its thread
-   * writes it at every enqueue, so it has a cache line to itself.
-   */
+  private EpochHolder holderOf(Last last) {
+    try {
+      return requireNonNull(requireNonNull(last.holder).get());
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  /** Looks at two older holders for each new one, so their number follows that of live threads. */
+  private Last register() {
+    for (int i = 0; i < 2; i++) {
+      EpochHolder first = holders.poll();
+      if (first != null && first.isInUse()) {
+        holders.add(first);
+      }
+    }
+    Last last = new Last();
+    EpochHolder holder = new EpochHolder(last);
+    last.holder = new WeakReference<>(holder);
+    holders.add(holder);
+    return last;
+  }
+
+  /** Its thread writes it at every enqueue, so it has a cache line to itself. */
   public static final class Last extends Padded {
     private long start = -1;
     private long end = -1;
+    private long epochNumber = NO_EPOCH;
     long after1, after2, after3, after4, after5, after6, after7;
-    private @Nullable Supplier<@Nullable Failure> outcome;
-    private @Nullable WaitSources sources;
+    private final Thread thread = Thread.currentThread();
+    private @Nullable WeakReference<EpochHolder> holder;
 
     /** Whether the last slot went to this epoch. False also once that has been forgotten. */
     public boolean isIn(Epoch epoch) {
-      return sources == epoch.sources;
+      return epochNumber == epoch.number;
     }
 
     /** Notes further slots in the same epoch. */
@@ -97,9 +135,19 @@ public final class LastAdds {
       start = end == from ? start : from;
       end = to;
     }
+  }
 
-    @Nullable Failure failure() {
-      return outcome == null ? null : outcome.get();
+  private static final class EpochHolder extends WeakReference<Last> {
+    /** Its thread's own. */
+    @Nullable Epoch epoch;
+
+    EpochHolder(Last last) {
+      super(last);
+    }
+
+    boolean isInUse() {
+      Last last = get();
+      return last != null && last.thread.isAlive();
     }
   }
 }

@@ -2,15 +2,15 @@ package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.core.Directives.Placed;
 import dev.fenceline.executor.event.Awaiter;
-import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.queues.PaddedLong;
 import dev.fenceline.queues.SlotRing;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -181,18 +181,18 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
     return true;
   }
 
-  /** Any thread: what the waits before an end are waiting for, of those not yet unpacked. */
-  List<Leaf> sourcesOfPackedWaits(long end) {
-    List<Leaf> sources = new ArrayList<>();
+  /**
+   * Any thread: passes on the directives of a range that are not yet unpacked, with their epochs.
+   */
+  void forEachPacked(long start, long end, BiConsumer<Placed, Epoch> action) {
     long limit = Math.min(end, lastDirective.get() + 1);
-    for (long position = filled.get(); position < limit; position++) {
+    for (long position = Math.max(start, filled.get()); position < limit; position++) {
       if (ring.peek(position) instanceof Packed<?> packed
-          && packed.entry.directive() instanceof Wait wait
+          && packed.entry.directive() != null
           && filled.get() <= position) { // Or the slot may have been emptied and reused.
-        wait.awaitedLeaves(packed.link.epoch, position).forEach(sources::add);
+        action.accept(new Placed(position, packed.entry.directive()), packed.link.epoch);
       }
     }
-    return sources;
   }
 
   /** The listener runs after each failure or close, on any thread, and must not block. */

@@ -131,6 +131,9 @@ public final class QueueControl<C> extends Link {
     Claim<C> claim = new Claim<>(scheduled, point.position);
     dispatcher.scheduler.claims.posted.push(claim);
     latestClaim = claim;
+    if (point.isSettled()) {
+      alert(); // The settling may have missed the claim, and no further work need ever come.
+    }
     return claim;
   }
 

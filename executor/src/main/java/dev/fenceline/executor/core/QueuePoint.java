@@ -1,6 +1,7 @@
 package dev.fenceline.executor.core;
 
 import dev.fenceline.executor.event.CoveredWork;
+import dev.fenceline.executor.event.Dependency;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.WaitSources;
 import dev.fenceline.executor.failure.ExceptionFactory;
@@ -10,7 +11,6 @@ import dev.fenceline.executor.trace.Mark;
 import dev.fenceline.executor.trace.Meter;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Waiter;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,19 +79,13 @@ public final class QueuePoint implements Leaf {
   }
 
   @Override
-  public Stream<Leaf> awaitedLeaves() {
-    // A wait moves from a shared ring to the directives, so the ring is read first.
-    List<Leaf> packed =
-        queue.sharedRing == null ? List.of() : queue.sharedRing.sourcesOfPackedWaits(position);
-    Stream<Leaf> unpacked =
-        Stream.concat(Stream.ofNullable(queue.deviceWait), queue.directives.pending())
-            .takeWhile(placed -> placed.position() < position)
-            .flatMap(
-                placed ->
-                    placed.directive() instanceof Wait wait
-                        ? wait.awaitedLeaves(queue.epochAt(placed.position()), placed.position())
-                        : Stream.empty());
-    return Stream.concat(unpacked, packed.stream());
+  public Dependency.Reader dependencies() {
+    return new DependencyReader(queue, sources);
+  }
+
+  @Override
+  public Object dependencyKey() {
+    return sources == null ? queue.identity : sources;
   }
 
   @Override

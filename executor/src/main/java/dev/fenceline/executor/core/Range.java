@@ -6,8 +6,8 @@ import dev.fenceline.device.Batch;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FaultKind;
-import dev.fenceline.executor.failure.MemoryReserve;
 import dev.fenceline.executor.trace.Track;
+import dev.fenceline.queues.MemoryReserve;
 import dev.fenceline.queues.Padded;
 import dev.fenceline.queues.PaddedLong;
 import dev.fenceline.queues.SlotReader;
@@ -169,7 +169,7 @@ abstract class Range<C> extends Padded implements Batch<C> {
 
   @Override
   public final void failed(int index, Throwable cause) {
-    MemoryReserve.FOR_A_COMMAND.releaseFor(cause);
+    MemoryReserve.FOR_CARRYING_ON.releaseFor(cause);
     requireOpen();
     requireNonNull(cause, "cause is null");
     if (stamp != null && index == 0) {

@@ -228,6 +228,9 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   final void settle(long point) {
     state.epochs.commit(point);
     state.progress.settle(point);
+    // A posted claim keeps its queue reachable. This load pairs with the push in
+    // QueueControl.claim.
+    scheduler.claims.takeIn();
   }
 
   private boolean readHorizon() {

@@ -1,8 +1,11 @@
 package dev.fenceline.executor.core;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.executor.event.CoveredWork;
+import dev.fenceline.executor.event.Dependency;
+import dev.fenceline.executor.event.Dependency.Kind;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.trace.Note;
@@ -22,14 +25,21 @@ public record Wait(Point source) implements Directive {
     return source.firstIncomplete(holding(epoch, position));
   }
 
-  /** See {@link Leaf#awaitedLeaves}. */
-  Stream<Leaf> awaitedLeaves(Epoch epoch, long position) {
+  /** What a point behind this wait depends on through it, if the point is of the given epoch. */
+  Stream<Dependency> dependencies(Epoch epoch, long position, long epochOfPoint) {
+    boolean isDropped = epoch.dropsWaitAt(position);
+    if (isDropped && epochOfPoint > requireNonNull(epoch.latestAtCancel()).number) {
+      return Stream.empty();
+    }
     return source.leaves().stream()
-        .flatMap(
-            leaf ->
-                leaf.coversWork() || !epoch.skips(position)
-                    ? Stream.of(leaf)
-                    : leaf.awaitedLeaves());
+        .map(
+            leaf -> {
+              if (!isDropped && !leaf.mayFail()) {
+                return new Dependency(leaf, Kind.AWAITS_SETTLED);
+              }
+              boolean holds = holding(epoch, position).test(leaf);
+              return new Dependency(leaf, holds ? Kind.AWAITS : Kind.COVERS);
+            });
   }
 
   /**
@@ -46,8 +56,7 @@ public record Wait(Point source) implements Directive {
       epoch.inherit(source.failure(), position);
     }
     if (!source.isOver()) {
-      Leaf behind = new QueuePoint(queue, position + 1, null, null);
-      for (CoveredWork work : CoveredWork.of(source, position, behind)) {
+      for (CoveredWork work : CoveredWork.of(source, position, epoch.lastPromise())) {
         queue.epochs.listSourceOfWait(work, latest);
       }
     }

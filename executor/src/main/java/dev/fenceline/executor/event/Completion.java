@@ -245,7 +245,7 @@ final class Completion extends Link implements Comparable<Completion> {
       failure.forDependant().fault().collect();
     }
     if (leaf instanceof LinePoint value) {
-      value.awaitedLeaves().forEach(this::listWithExecutorOf);
+      value.signallers().forEach(this::listWithExecutorOf);
     }
   }
 

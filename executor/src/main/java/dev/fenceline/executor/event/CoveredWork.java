@@ -30,7 +30,8 @@ public final class CoveredWork implements Comparable<CoveredWork> {
   /** The position of the wait, or the value of the signal. */
   public final long key;
 
-  private final long serial;
+  /** Rises in the order in which work is listed or promised. */
+  final long serial;
 
   /**
    * Where the work ends. Any thread clears it once a search has found all of it over. That store
@@ -42,7 +43,7 @@ public final class CoveredWork implements Comparable<CoveredWork> {
   private volatile @Nullable Leaf lastFound;
 
   /** For a signal: see {@link SignalSearch}. Any thread writes it, and any one's list will do. */
-  volatile @Nullable List<Leaf> inputs;
+  volatile @Nullable List<Dependency> inputs;
 
   private CoveredWork(long key, long serial, @Nullable Leaf end) {
     this.key = key;
@@ -59,18 +60,21 @@ public final class CoveredWork implements Comparable<CoveredWork> {
     return new CoveredWork(key, 0, null);
   }
 
+  /** Tells the promises that have been made so far from later ones. */
+  public static long lastSerial() {
+    return SERIALS.get();
+  }
+
   /**
    * The work that a point covers now, and that is not over. A timeline's value stands for the
-   * signals that have been promised by this time.
-   *
-   * @param coverer the first point that will cover the work
+   * signals that were promised up to a {@link #lastSerial}.
    */
-  public static List<CoveredWork> of(Point point, long key, Leaf coverer) {
+  public static List<CoveredWork> of(Point point, long key, long serial) {
     return point.leaves().stream()
         .flatMap(
             leaf ->
                 leaf instanceof LinePoint value && !value.coversWork()
-                    ? ends(value.workLeftBehindFor(coverer.mark()))
+                    ? ends(value.workPromisedBy(serial))
                     : Stream.of(leaf))
         .map(leaf -> upTo(leaf, key))
         .filter(work -> work.findUnsettled() != null)

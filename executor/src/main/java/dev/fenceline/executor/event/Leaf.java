@@ -42,11 +42,11 @@ public interface Leaf extends Point, Awaitable {
   /** The work that it covers and does not wait for. For a queue, final once it has settled. */
   Stream<CoveredWork> workLeftBehind();
 
-  /**
-   * What it is waiting for: the sources of a queue's unmet waits, or a timeline's signallers. A
-   * skipped wait lets a timeline go, and gives that timeline's signallers in its place.
-   */
-  Stream<Leaf> awaitedLeaves();
+  /** Reads what this leaf depends on, and any other with the same {@link #dependencyKey}. */
+  Dependency.Reader dependencies();
+
+  /** Equal for leaves whose dependencies differ only in how far they go. */
+  Object dependencyKey();
 
   /** Holds the order of the futures of its queue or timeline, once that has had one. */
   AtomicReference<@Nullable Object> futureOrder();

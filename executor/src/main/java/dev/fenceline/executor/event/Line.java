@@ -160,12 +160,15 @@ public final class Line {
     return settling.size() + settled.size();
   }
 
-  /** The promises of the lowest promised value that reaches the given one. */
-  Stream<CoveredWork> firstPromisesOf(long value) {
+  /** Among the promises up to a serial, those of the lowest value that reaches the given one. */
+  Stream<CoveredWork> firstPromisesOf(long value, long serial) {
     CoveredWork first = promises.ceiling(CoveredWork.firstAt(value));
-    return first == null
-        ? Stream.empty()
-        : Stream.iterate(first, next -> next != null && next.key == first.key, promises::higher);
+    while (first != null && first.serial > serial) {
+      first = promises.higher(first);
+    }
+    long key = first == null ? -1 : first.key;
+    return Stream.iterate(
+        first, next -> next != null && next.key == key && next.serial <= serial, promises::higher);
   }
 
   long shown() {
@@ -181,7 +184,7 @@ public final class Line {
   private void coverOrigin() {
     Point source = origin;
     if (source != null) {
-      promises.addAll(CoveredWork.of(source, 1, at(1)));
+      promises.addAll(CoveredWork.of(source, 1, Long.MAX_VALUE));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.fenceline.executor.event;
 
+import dev.fenceline.executor.event.Dependency.Kind;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.trace.Mark;
@@ -7,7 +8,7 @@ import dev.fenceline.executor.trace.Meter;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Waiter;
-import java.util.List;
+import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,25 +53,43 @@ public record LinePoint(Line line, long value, boolean mayFail) implements Leaf 
 
   @Override
   public Stream<CoveredWork> workLeftBehind() {
-    return workLeftBehindFor(mark());
+    return workPromisedBy(Long.MAX_VALUE);
   }
 
   /**
-   * A value that has been reached leaves nothing behind, whoever else had promised it. A higher
-   * promise does not count if its queue first waits for this value, which must then come from
-   * somebody else, or for the point that would cover it.
+   * The work that the value covers, by the promises up to a {@link CoveredWork#lastSerial}. A value
+   * that has been reached covers none, whoever else had promised it. A higher promise does not
+   * count if its queue first waits for this value, which must then come from somebody else.
    */
-  Stream<CoveredWork> workLeftBehindFor(Mark coverer) {
-    List<Mark> ahead = List.of(mark(), coverer);
+  Stream<CoveredWork> workPromisedBy(long serial) {
     return isReachedOnATimeline()
         ? Stream.empty()
-        : line.firstPromisesOf(value)
-            .filter(promise -> promise.key == value || !SignalSearch.isWaitingFor(promise, ahead));
+        : line.firstPromisesOf(value, serial)
+            .filter(promise -> promise.key == value || !SignalSearch.isWaitingFor(promise, this));
+  }
+
+  /** The ends of the work before the queued signals that will reach the value first. */
+  Stream<Leaf> signallers() {
+    return CoveredWork.ends(line.firstPromisesOf(value, Long.MAX_VALUE));
   }
 
   @Override
-  public Stream<Leaf> awaitedLeaves() {
-    return CoveredWork.ends(line.firstPromisesOf(value));
+  public Dependency.Reader dependencies() {
+    Kind kind = isSettled() ? Kind.COVERS : Kind.AWAITS;
+    // The origin is read first, since it is listed as a promise before it is cleared.
+    Stream<Dependency> ofStage =
+        Stream.ofNullable(line.origin)
+            .flatMap(origin -> origin.leaves().stream())
+            .map(leaf -> new Dependency(leaf, leaf.mayFail() ? kind : Kind.AWAITS_SETTLED));
+    Stream<Leaf> promised = isReachedOnATimeline() ? Stream.empty() : signallers();
+    Iterator<Dependency> unread =
+        Stream.concat(ofStage, promised.map(leaf -> new Dependency(leaf, kind))).iterator();
+    return (position, action) -> unread.forEachRemaining(action);
+  }
+
+  @Override
+  public Object dependencyKey() {
+    return mark();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.fenceline.executor.event;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.queues.MemoryReserve;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Text;
 import java.util.concurrent.CompletionException;
@@ -50,6 +51,15 @@ public final class StageEnd implements BiConsumer<@Nullable Object, @Nullable Th
 
   @Override
   public void run() {
+    try {
+      endLine();
+    } catch (OutOfMemoryError full) { // The stage would swallow this error too.
+      MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
+      endLine();
+    }
+  }
+
+  private void endLine() {
     Throwable failure = thrown;
     if (failure == null) {
       line.signal(1);

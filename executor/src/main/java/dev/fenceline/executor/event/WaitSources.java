@@ -23,8 +23,18 @@ public final class WaitSources {
   /** Other epochs' sources, which a view of several has in place of its own. */
   private final List<WaitSources> parts;
 
-  public WaitSources(WaitSources... parts) {
-    this.parts = List.of(parts);
+  /** The number of its epoch, or of the earliest among its parts. */
+  public final long epochNumber;
+
+  public WaitSources(long epochNumber) {
+    this.epochNumber = epochNumber;
+    this.parts = List.of();
+  }
+
+  /** Makes a view of two epochs' sources. */
+  public WaitSources(WaitSources earlier, WaitSources later) {
+    this.epochNumber = earlier.epochNumber;
+    this.parts = List.of(earlier, later);
   }
 
   /** The token's holder only. */
@@ -56,5 +66,13 @@ public final class WaitSources {
     }
     return Stream.iterate(set.lower(CoveredWork.firstAt(point)), Objects::nonNull, set::lower)
         .filter(work -> work.end() != null || !set.remove(work));
+  }
+
+  /** The ends of the sources from one position up to another. */
+  public Stream<Leaf> between(long start, long end) {
+    ConcurrentSkipListSet<CoveredWork> set = sources;
+    return set == null
+        ? parts.stream().flatMap(part -> part.between(start, end))
+        : CoveredWork.ends(before(end).takeWhile(work -> work.key >= start));
   }
 }

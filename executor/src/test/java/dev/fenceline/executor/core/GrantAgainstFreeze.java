@@ -23,8 +23,7 @@ public final class GrantAgainstFreeze extends Race {
               new SingleProducerRing<>(new SlotRing<>(1, 0, new SlotAllocator()), new Counter(0)),
               SystemParker.INSTANCE),
           0,
-          0,
-          new WaitSources());
+          new WaitSources(0));
   private long granted;
   private long frozenAt;
 

@@ -6,7 +6,7 @@ import dev.fenceline.queues.SystemParker;
 import org.junit.jupiter.api.Test;
 
 class WaitSourcesTest {
-  private final WaitSources sources = new WaitSources();
+  private final WaitSources sources = new WaitSources(0);
 
   @Test
   void aSourceThatNeverEndsKeepsFewOfThoseThatEndBehindIt() {

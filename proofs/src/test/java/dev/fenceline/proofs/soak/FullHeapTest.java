@@ -45,6 +45,14 @@ class FullHeapTest {
         .containsSubsequence("failed of OutOfMemoryError", "the neighbour ran", "healthy: true");
   }
 
+  @Test
+  void aCallThatRunsOutOfMemoryLeavesNobodyWaiting(@TempDir Path folder) throws Exception {
+    ChildJvm.Result result =
+        new ChildJvm(folder).withOptions("-Xmx40m", "-XX:+UseSerialGC").run(StarvedCaller.class);
+
+    assertThat(result.passed()).as(result.output()).isTrue();
+  }
+
   /** The heap stays full until the caller has been told, so nothing else can make room. */
   static final class GreedyCommand {
     public static void main(String[] args) throws InterruptedException {
@@ -64,8 +72,8 @@ class FullHeapTest {
               while (threads.stream().anyMatch(GreedyCommand::isAnotherThatIsAwake)) {
                 Thread.onSpinWait();
               }
-              Program.fillTheHeap();
-              Program.ballast = new Object[1024];
+              StarvedCaller.fillTheHeap();
+              StarvedCaller.ballast = new Object[1024];
             });
         Event end = greedy.record();
         try {
@@ -73,7 +81,7 @@ class FullHeapTest {
         } catch (OutOfMemoryError woken) {
           // The caller's own thread has no claim to the reserve.
         }
-        Program.ballast = null;
+        StarvedCaller.ballast = null;
         end.settled().synchronize();
         System.out.println(
             "failed of " + end.failure().orElseThrow().getCause().getClass().getSimpleName());
@@ -92,9 +100,6 @@ class FullHeapTest {
   static final class Program {
     private static final int ROUNDS = 20;
 
-    @SuppressWarnings("unused")
-    private static Object[] ballast;
-
     public static void main(String[] args) {
       try (WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(1))) {
         Timeline go = Timeline.create("go");
@@ -112,12 +117,12 @@ class FullHeapTest {
         Runnable task = () -> System.out.println("task ran");
         wake(relay);
 
-        fillTheHeap();
+        StarvedCaller.fillTheHeap();
         reservation.send(task);
         for (int round = 0; round < ROUNDS; round++) {
           wake(relay);
         }
-        ballast = null;
+        StarvedCaller.ballast = null;
 
         go.signal(1);
         future.join();
@@ -128,20 +133,6 @@ class FullHeapTest {
       relay.interrupt();
       while (relay.isAlive() && relay.isInterrupted()) {
         Thread.onSpinWait();
-      }
-    }
-
-    private static void fillTheHeap() {
-      for (int size = 1 << 16; size > 0; size /= 2) {
-        try {
-          while (true) {
-            Object[] more = new Object[size];
-            more[0] = ballast;
-            ballast = more;
-          }
-        } catch (OutOfMemoryError full) {
-          // Smaller arrays fill what is left.
-        }
       }
     }
   }

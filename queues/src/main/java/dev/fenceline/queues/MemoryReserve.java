@@ -1,15 +1,15 @@
-package dev.fenceline.executor.failure;
+package dev.fenceline.queues;
 
 import org.jspecify.annotations.Nullable;
 
 /**
  * Two blocks of heap that are given up when the heap is full, so that there is room to report that.
- * One is for a command that has failed, and the other for a lost device. A command that is still
- * filling the heap takes whatever a loss gives up, and its own block then lets that loss finish.
- * All executors share the two. Any thread may call any method.
+ * One is for a command that has failed or a wake-up that is due, and the other for a lost device. A
+ * command that is still filling the heap takes whatever a loss gives up, and its own block then
+ * lets that loss finish. All executors share the two. Any thread may call any method.
  */
 public enum MemoryReserve {
-  FOR_A_COMMAND,
+  FOR_CARRYING_ON,
   FOR_A_LOSS;
 
   /**
@@ -24,7 +24,7 @@ public enum MemoryReserve {
 
   static {
     // A method's first call resolves the classes that it names, and that allocates.
-    FOR_A_COMMAND.releaseFor(new OutOfMemoryError());
+    FOR_CARRYING_ON.releaseFor(new OutOfMemoryError());
   }
 
   /** Written by any thread. A race at worst allocates it twice. */
@@ -40,7 +40,7 @@ public enum MemoryReserve {
 
   /** Takes each block, unless it has it already or memory is still short. */
   public static void refill() {
-    FOR_A_COMMAND.take();
+    FOR_CARRYING_ON.take();
     FOR_A_LOSS.take();
   }
 
