@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -641,6 +642,51 @@ class SettledTest {
     upload.signal(frames, 2);
 
     assertThat(cancelledWaitFor(frames.at(1)).settled().isComplete()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  @Tag(Rig.LENGTHY)
+  void manyDroppedWaitsPassManyPromisesOnce(boolean areLate) throws Exception {
+    int count = 50_000;
+    Timeline input = Timeline.create("input");
+    SoftwareQueue<Runnable> waiter = executor.queue("waiter").capacity(2 * count).open();
+    SoftwareQueue<Runnable> source = executor.queue("source").capacity(2 * count).open();
+    SoftwareQueue<Runnable> signaller = executor.queue("signaller").capacity(2 * count).open();
+    Gate callback = rig.gate();
+    waiter.callback(callback);
+    callback.awaitEntered();
+    source.waitFor(Timeline.create("start").at(1));
+    for (int value = 1; value <= count; value++) {
+      waiter.waitFor(frames.at(value));
+      source.signal(input, value);
+      signaller.waitFor(input.at(value));
+    }
+    if (areLate) {
+      waiter.cancel();
+      LongStream.rangeClosed(1, count).forEach(value -> signaller.signal(frames, value));
+    } else {
+      signaller.signal(frames, count + 1);
+      waiter.cancel();
+    }
+
+    callback.open();
+
+    Rig.failureOf(waiter::synchronize);
+    assertThat(waiter.record().settled().isComplete()).isEqualTo(areLate);
+  }
+
+  @Test
+  void aHigherPromiseStopsCountingOnceALaterPromisePutsItBehindTheValue() throws Exception {
+    Timeline other = Timeline.create("other");
+    upload.waitFor(other.at(1));
+    upload.signal(frames, 2);
+    assertThat(cancelledWaitFor(frames.at(1)).settled().isComplete()).isFalse();
+
+    compute.waitFor(frames.at(1));
+    compute.signal(other, 1);
+
+    assertThat(cancelledWaitFor(frames.at(1)).settled().isComplete()).isTrue();
   }
 
   @Test

@@ -104,10 +104,14 @@ public final class LastAdds {
   /** Looks at two older holders for each new one, so their number follows that of live threads. */
   private Last register() {
     for (int i = 0; i < 2; i++) {
-      EpochHolder first = holders.poll();
-      if (first != null && first.isInUse()) {
-        holders.add(first);
+      EpochHolder first = holders.peek();
+      if (first == null) {
+        break;
       }
+      if (first.isInUse()) {
+        holders.add(first); // Before it is removed, since this may run out of memory.
+      }
+      holders.remove(first);
     }
     Last last = new Last();
     EpochHolder holder = new EpochHolder(last);

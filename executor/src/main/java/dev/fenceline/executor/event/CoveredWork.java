@@ -42,8 +42,8 @@ public final class CoveredWork implements Comparable<CoveredWork> {
   /** The unsettled leaf that the last search from here found. Any thread writes it, as a hint. */
   private volatile @Nullable Leaf lastFound;
 
-  /** For a signal: see {@link SignalSearch}. Any thread writes it, and any one's list will do. */
-  volatile @Nullable List<Dependency> inputs;
+  /** For a signal: see {@link SignalSearch}. Any thread writes it, and any one's will do. */
+  volatile SignalSearch.@Nullable Summary summary;
 
   private CoveredWork(long key, long serial, @Nullable Leaf end) {
     this.key = key;
@@ -129,7 +129,7 @@ public final class CoveredWork implements Comparable<CoveredWork> {
   private void markOver() {
     end = null;
     lastFound = null;
-    inputs = null;
+    summary = null;
   }
 
   @Override

@@ -50,6 +50,15 @@ public final class Line {
   private final ConcurrentSkipListSet<CoveredWork> promises = new ConcurrentSkipListSet<>();
 
   /**
+   * The serial of the latest promise, or its negative once that is withdrawn. Any thread stores it
+   * after it has changed the promises, which pairs with the load in {@link #version}.
+   */
+  private volatile long lastChange;
+
+  /** Any thread writes it, so that the next dropped wait need not pass the same promises. */
+  private volatile LatePromises latePromises = LatePromises.NONE;
+
+  /**
    * The point of the future of ours that this stage follows, if any. The thread that makes the line
    * sets it, and the one that ends the line clears it.
    */
@@ -131,6 +140,7 @@ public final class Line {
   public CoveredWork promise(long value, Leaf signaller) {
     CoveredWork promise = CoveredWork.upTo(signaller, value);
     promises.add(promise);
+    lastChange = promise.serial;
     return promise;
   }
 
@@ -142,6 +152,7 @@ public final class Line {
   public void withdraw(CoveredWork promise) {
     if (verdict.get() >= 0) {
       promises.remove(promise);
+      lastChange = -promise.serial;
     } else if (promise.findUnsettled() == null) {
       for (CoveredWork lower = promises.lower(promise);
           lower != null && lower.findUnsettled() == null;
@@ -163,12 +174,25 @@ public final class Line {
   /** Among the promises up to a serial, those of the lowest value that reaches the given one. */
   Stream<CoveredWork> firstPromisesOf(long value, long serial) {
     CoveredWork first = promises.ceiling(CoveredWork.firstAt(value));
-    while (first != null && first.serial > serial) {
-      first = promises.higher(first);
+    if (first != null && first.serial > serial) {
+      LatePromises known = latePromises;
+      while (first != null && first.serial > serial) {
+        boolean isKnown =
+            known.serial >= serial && known.start <= first.key && first.key < known.end;
+        first = isKnown ? promises.ceiling(CoveredWork.firstAt(known.end)) : promises.higher(first);
+      }
+      long end = first == null ? Long.MAX_VALUE : first.key;
+      boolean extendsKnown = known.serial == serial && known.end == end;
+      latePromises =
+          new LatePromises(serial, extendsKnown ? Math.min(known.start, value) : value, end);
     }
     long key = first == null ? -1 : first.key;
     return Stream.iterate(
         first, next -> next != null && next.key == key && next.serial <= serial, promises::higher);
+  }
+
+  Version version() {
+    return new Version(decided(), lastChange);
   }
 
   long shown() {
@@ -205,5 +229,13 @@ public final class Line {
           "timeline %s is at %d, and cannot go back to %d: signal %2$d or more"
               .formatted(Text.quote(name), current, value));
     }
+  }
+
+  /** Differs once the line has moved or failed, or its promises have changed. */
+  record Version(long decided, long lastChange) {}
+
+  /** All promises of the values from the start up to the end were made after the serial. */
+  private record LatePromises(long serial, long start, long end) {
+    static final LatePromises NONE = new LatePromises(0, 0, 0);
   }
 }

@@ -11,11 +11,6 @@ import dev.fenceline.queues.Text;
  * @param value what it must reach
  */
 public record Mark(Object counter, String kind, String name, long value) {
-  /** Whether this is the same point as the other, or a later one on the same counter. */
-  public boolean covers(Mark other) {
-    return counter == other.counter && value >= other.value;
-  }
-
   @Override
   public String toString() {
     return kind.isEmpty() ? name : kind + " " + Text.quote(name) + " at " + value;

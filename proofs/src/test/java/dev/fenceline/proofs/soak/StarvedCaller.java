@@ -66,6 +66,7 @@ final class StarvedCaller {
     final CountDownLatch waiting = new CountDownLatch(6);
 
     Scene(Operation operation) {
+      shared.record(); // A new thread's first call then finds this one's entry.
       held.waitFor(Timeline.create("never").at(1));
       Event source =
           switch (operation) {
@@ -120,6 +121,8 @@ final class StarvedCaller {
         Thread caller = new Thread(() -> callWith(spare, operation, scene));
         caller.start();
         caller.join();
+        System.gc();
+        scene.shared.record(); // Another thread's error must not have harmed this one's use.
         boolean mustGoOn = spare == PLENTY || operation.hasEffect.test(scene);
         if (mustGoOn && !scene.waiting.await(5, TimeUnit.SECONDS) && scene.executor.isHealthy()) {
           stuck.add(operation + " with room for " + spare + " bytes");
