@@ -158,14 +158,17 @@ class MemoryTest {
   }
 
   @Test
-  @Tag(Rig.HOST_ONLY)
   void aThreadKeepsNoSharedQueueThroughTheCauseOfItsFailure() {
     Rig.untilCollected(
         dropAfter(
             executor.queue("shared").shared().open(),
             queue -> {
-              queue.enqueue(Rig.throwing(new FailedRequest(queue)));
-              Call other = Call.start("other", () -> Rig.until(() -> queue.reset().isPresent()));
+              // It is not thrown, since C1's code can leave a thread holding what it last caught.
+              Timeline failed = Timeline.create("failed");
+              failed.fail(new FailedRequest(queue));
+              queue.waitFor(failed.at(1));
+              Uninterruptibly.await(queue.record().settled()::synchronize);
+              Call other = Call.start("other", queue::reset);
               Rig.until(other::isDone);
             }));
   }

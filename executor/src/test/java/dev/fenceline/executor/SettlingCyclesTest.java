@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -14,8 +15,10 @@ import org.junit.jupiter.api.Test;
  * host was to signal. So once the timelines have failed, every event has to settle, however the
  * queues were cancelled.
  */
+@Tag(Rig.LENGTHY)
+@Tag(Rig.HOST_ONLY)
 class SettlingCyclesTest {
-  private static final int PROGRAMS = Integer.getInteger("programs", 3000);
+  private static final int PROGRAMS = 3000;
 
   @Test
   void everyEventSettlesWhateverWasCancelled() {

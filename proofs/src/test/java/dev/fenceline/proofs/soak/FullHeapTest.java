@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,6 +47,7 @@ class FullHeapTest {
   }
 
   @Test
+  @Timeout(180)
   void aCallThatRunsOutOfMemoryLeavesNobodyWaiting(@TempDir Path folder) throws Exception {
     ChildJvm.Result result =
         new ChildJvm(folder).withOptions("-Xmx40m", "-XX:+UseSerialGC").run(StarvedCaller.class);

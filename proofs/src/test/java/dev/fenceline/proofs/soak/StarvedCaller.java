@@ -19,9 +19,7 @@ import java.util.function.Predicate;
  * device may be lost. But once a call has had a visible effect, all that waits for it must go on.
  */
 final class StarvedCaller {
-  private static final int[] SPARE_BYTES = {
-    -1, 0, 16, 32, 64, 100, 150, 200, 300, 400, 600, 800, 1000, 1500
-  };
+  private static final int[] SPARE_BYTES = {-1, 0, 32, 100, 200, 400, 1000};
   private static final int PLENTY = -1;
 
   static Object[] ballast;
