@@ -5,6 +5,7 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.core.Worker;
 import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.Status;
 import dev.fenceline.executor.rig.SteppedExecutor;
@@ -47,6 +48,8 @@ public class TimeoutAgainstCompletion {
 
   @Arbiter
   public void check(LLL_Result result) {
+    // A caller that finds the token marked twice leaves the settling to a worker, and wakes that.
+    rig.engine.workers().stream().filter(Worker::isWoken).forEach(Worker::step);
     result.r2 = ExecutorInternals.waitersOn(queue);
     result.r3 = Status.of(queue.record());
   }
