@@ -143,7 +143,7 @@ final class InFlight<C> {
   }
 
   private boolean concludeWait(DriverBatch<C> batch, Wait wait) {
-    if (!wait.tryPass(queue, batch.epoch(), batch.start)) {
+    if (!wait.tryPass(queue.epochs, batch.epoch(), batch.start)) {
       queue.deviceWait = new Placed(batch.start, wait);
       // The device may be stuck on another queue's command, so its return cannot be relied on.
       WaitWatch.start(watch, queue, wait, batch.epoch(), batch.start);

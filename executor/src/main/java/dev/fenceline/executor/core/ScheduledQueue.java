@@ -228,8 +228,8 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   final void settle(long point) {
     state.epochs.commit(point);
     state.progress.settle(point);
-    // A posted claim keeps its queue reachable. This load pairs with the push in
-    // QueueControl.claim.
+    // A claim that stays posted would keep its queue reachable. The load of the posted claims
+    // pairs with the push in QueueControl.claim.
     scheduler.claims.takeIn();
   }
 
@@ -322,7 +322,7 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   private @Nullable StopReason meetWait(Wait wait, boolean maySubmit) {
     Epoch epoch = link.epoch;
-    if (wait.tryPass(state, epoch, position)) {
+    if (wait.tryPass(state.epochs, epoch, position)) {
       state.faults.adopt(epoch, position);
       passDirective();
       return null;

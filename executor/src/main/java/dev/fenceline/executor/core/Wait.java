@@ -15,14 +15,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds a queue until its source has settled. */
 public record Wait(Point source) implements Directive {
+  /**
+   * Even a skipped wait holds, since a later event covers its source, which may still be running.
+   * Only a timeline is then let go.
+   */
   @Override
   public @Nullable Leaf obstacle(Epoch epoch, long position, Predicate<Leaf> test) {
-    return source.firstUnsettled(holding(epoch, position).and(test));
+    if (epoch.dropsWaitAt(position)) {
+      return null;
+    }
+    return source.firstUnsettled(
+        epoch.skips(position) ? leaf -> leaf.coversWork() && test.test(leaf) : test);
   }
 
   /** An obstacle that has not failed early. */
   @Nullable Leaf incompleteObstacle(Epoch epoch, long position) {
-    return source.firstIncomplete(holding(epoch, position));
+    if (epoch.dropsWaitAt(position)) {
+      return null;
+    }
+    return epoch.skips(position)
+        ? source.firstIncomplete(Leaf::coversWork)
+        : source.firstIncomplete();
   }
 
   /** What a point behind this wait depends on through it, if the point is of the given epoch. */
@@ -31,47 +44,30 @@ public record Wait(Point source) implements Directive {
     if (isDropped && epochOfPoint > requireNonNull(epoch.latestAtCancel()).number) {
       return Stream.empty();
     }
+    boolean isSkipped = epoch.skips(position);
     return source.leaves().stream()
-        .map(
-            leaf -> {
-              if (!isDropped && !leaf.mayFail()) {
-                return new Dependency(leaf, Kind.AWAITS_SETTLED);
-              }
-              boolean holds = holding(epoch, position).test(leaf);
-              return new Dependency(leaf, holds ? Kind.AWAITS : Kind.COVERS);
-            });
+        .map(leaf -> new Dependency(leaf, isDropped ? Kind.COVERS : kindOf(leaf, isSkipped)));
   }
 
   /**
    * The token's holder only. If the wait is dropped or met, gives the epoch its outcome and returns
    * true. Whatever of the source can still run then stays covered by the queue's events.
    */
-  boolean tryPass(QueueState<?> queue, Epoch epoch, long position) {
+  boolean tryPass(Epochs epochs, Epoch epoch, long position) {
     if (obstacle(epoch, position, leaf -> true) != null) {
       return false;
     }
     // Read before the failure below can be seen, so that a reset in answer to it starts afresh.
-    Epoch latest = requireNonNullElse(epoch.latestAtCancel(), queue.epochs.latest().epoch);
+    Epoch latest = requireNonNullElse(epoch.latestAtCancel(), epochs.latest().epoch);
     if (!epoch.skips(position)) {
       epoch.inherit(source.failure(), position);
     }
     if (!source.isOver()) {
       for (CoveredWork work : CoveredWork.of(source, position, epoch.lastPromise())) {
-        queue.epochs.listSourceOfWait(work, latest);
+        epochs.listSourceOfWait(work, latest);
       }
     }
     return true;
-  }
-
-  /**
-   * Which leaves can hold the queue. Even a skipped wait holds, since a later event covers its
-   * source, which may still be running. Only a timeline is then let go.
-   */
-  private static Predicate<Leaf> holding(Epoch epoch, long position) {
-    if (epoch.dropsWaitAt(position)) {
-      return leaf -> false;
-    }
-    return epoch.skips(position) ? Leaf::coversWork : leaf -> true;
   }
 
   @Override
@@ -85,5 +81,12 @@ public record Wait(Point source) implements Directive {
   @Override
   public String toString() {
     return "a wait for " + source;
+  }
+
+  private static Kind kindOf(Leaf leaf, boolean isSkipped) {
+    if (!leaf.mayFail()) {
+      return Kind.AWAITS_SETTLED;
+    }
+    return isSkipped && !leaf.coversWork() ? Kind.COVERS : Kind.AWAITS;
   }
 }

@@ -42,7 +42,7 @@ public final class CoveredWork implements Comparable<CoveredWork> {
   /** The unsettled leaf that the last search from here found. Any thread writes it, as a hint. */
   private volatile @Nullable Leaf lastFound;
 
-  /** For a signal: see {@link SignalSearch}. Any thread writes it, and any one's will do. */
+  /** For a signal: see {@link SignalSearch}. Any thread writes it, as a cache. */
   volatile SignalSearch.@Nullable Summary summary;
 
   private CoveredWork(long key, long serial, @Nullable Leaf end) {
@@ -60,7 +60,7 @@ public final class CoveredWork implements Comparable<CoveredWork> {
     return new CoveredWork(key, 0, null);
   }
 
-  /** Tells the promises that have been made so far from later ones. */
+  /** Every promise that is made after this call has a higher serial. */
   public static long lastSerial() {
     return SERIALS.get();
   }

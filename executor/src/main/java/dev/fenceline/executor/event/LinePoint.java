@@ -149,7 +149,7 @@ public record LinePoint(Line line, long value, boolean mayFail) implements Leaf 
         : "timeline %s, value %d (now %d)".formatted(Text.quote(line.name), value, line.value());
   }
 
-  boolean isReachedOnATimeline() {
+  private boolean isReachedOnATimeline() {
     return !coversWork() && line.value() >= value;
   }
 }
