@@ -16,13 +16,16 @@ import org.jspecify.annotations.Nullable;
 public final class SlotAllocator {
   private static final int ARRAY_LENGTH = 512;
 
+  /** Unused slots at each end keep the array's header and its neighbours off its busy lines. */
+  private static final int PADDING = 16;
+
   private @Nullable Object[] array = {};
   private int used;
 
   SlotRing.Segment newSegment(int size, long start) {
-    if (used + size > array.length) {
-      array = new Object[ARRAY_LENGTH];
-      used = 0;
+    if (used + size > array.length - PADDING) {
+      array = new Object[ARRAY_LENGTH + 2 * PADDING];
+      used = PADDING;
     }
     used += size;
     return new SlotRing.Segment(array, used - size, size, start, null);

@@ -30,7 +30,7 @@ public interface Spin {
       if (waitedNanos >= limitNanos) {
         return false;
       }
-      CoreSharing.pause(waitedNanos < spinning);
+      CoreSharing.OF_THIS_MACHINE.pause(waitedNanos < spinning);
       return true;
     };
   }

@@ -16,6 +16,9 @@ public enum SystemParker implements Parker {
     long start = System.nanoTime();
     while (!condition.getAsBoolean()) {
       long waited = System.nanoTime() - start;
+      if (condition.getAsBoolean()) {
+        break; // Reading the clock takes as long as a pause, so a look follows each of the two.
+      }
       if (waited >= timeoutNanos || !spin.pause(waited)) {
         return false;
       }

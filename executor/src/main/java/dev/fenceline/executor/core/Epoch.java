@@ -12,7 +12,6 @@ import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.PaddedLong;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +37,8 @@ public final class Epoch implements BooleanSupplier {
   private static final long OVERRULED = -1;
   private static final VarHandle CONFIRMED =
       Handles.of(MethodHandles.lookup(), "confirmed", long.class);
+  private static final VarHandle FAILURE =
+      Handles.of(MethodHandles.lookup(), "failure", Failure.class);
   private static final VarHandle LAST_PROMISE =
       Handles.of(MethodHandles.lookup(), "lastPromise", long.class);
   private static final VarHandle STOP = Handles.of(MethodHandles.lookup(), "stop", Fault.class);
@@ -55,7 +56,7 @@ public final class Epoch implements BooleanSupplier {
   private final PaddedLong cursor;
 
   /** Any thread, only ever to an earlier position. */
-  private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
+  private volatile @Nullable Failure failure;
 
   /**
    * The last promise before the first failure. The first failing thread sets it, before it
@@ -104,7 +105,7 @@ public final class Epoch implements BooleanSupplier {
   }
 
   public @Nullable Failure failure() {
-    return failure.get();
+    return failure;
   }
 
   /**
@@ -122,12 +123,12 @@ public final class Epoch implements BooleanSupplier {
   }
 
   boolean hasFailed() {
-    return failure.get() != null;
+    return failure != null;
   }
 
   /** Whether the slot at this position is at or after the failure. */
   public boolean skips(long position) {
-    Failure first = failure.get();
+    Failure first = failure;
     return first != null && first.position() <= position;
   }
 
@@ -136,9 +137,9 @@ public final class Epoch implements BooleanSupplier {
     LAST_PROMISE.compareAndSet(this, Long.MAX_VALUE, CoveredWork.lastSerial());
     Failure first;
     do {
-      first = failure.get();
+      first = failure;
     } while ((first == null || candidate.position() < first.position())
-        && !failure.compareAndSet(first, candidate));
+        && !FAILURE.compareAndSet(this, first, candidate));
     owner.wake();
   }
 
@@ -175,7 +176,7 @@ public final class Epoch implements BooleanSupplier {
    * later stop can then no longer fail a wait among them.
    */
   void commit(long point) {
-    Failure first = failure.get();
+    Failure first = failure;
     if (first != null) {
       owner.wake(); // The failing thread may not have got that far, and an event is about to tell.
     }
@@ -262,7 +263,7 @@ public final class Epoch implements BooleanSupplier {
 
   /** The failure that an event at this point covers, so far. */
   @Nullable Failure failureBefore(long point) {
-    Failure first = failure.get();
+    Failure first = failure;
     return first != null && first.position() < point && start < point ? first : null;
   }
 
