@@ -117,6 +117,19 @@ class TimeSlicingTest {
         .containsOnly(20);
   }
 
+  /** The scheduler had read the tail when there was little, and the backlog has grown since. */
+  @Test
+  void aBacklogCountsAsLongOnceItHasGrown() {
+    nanosEach = 5_000;
+    stepped.advance(SLOW_NANOS);
+    SteppedExecutor.fill(other, 40);
+    other.handOver();
+    inThirdCommand = () -> SteppedExecutor.fill(other, 1000);
+    runDry();
+
+    assertThat(ran).containsSequence(numbers.subList(4, 24));
+  }
+
   @Test
   void aPausedSliceHasSettledWhatItRan() {
     pauseBehindAStuckCommand();

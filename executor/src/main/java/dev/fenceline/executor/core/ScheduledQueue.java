@@ -106,9 +106,13 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
     return claimCount;
   }
 
-  /** How many slots it knows of that may still be overtaken. */
-  final long backlog() {
-    return horizon - committed();
+  /**
+   * Whether it has at least this many slots that may still be overtaken. The tail is in its
+   * producer's cache, so this reads it only if the horizon does not tell.
+   */
+  final boolean hasBacklogOf(int slots) {
+    long end = committed() + slots;
+    return horizon >= end || state.acceptedTail() >= end;
   }
 
   /** Why its last turn ended. */

@@ -114,7 +114,7 @@ final class Scheduler<C> extends Padded {
 
   void enlist(ScheduledQueue<C> queue) {
     runQueueOf(queue).enlist(queue);
-    setUrgent(queue, !queue.hasHadATurn || queue.backlog() < LONG_BACKLOG);
+    setUrgent(queue, !queue.hasHadATurn || !queue.hasBacklogOf(LONG_BACKLOG));
   }
 
   /** For a queue that a visit has left idle. */
