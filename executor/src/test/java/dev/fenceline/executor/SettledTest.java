@@ -379,6 +379,31 @@ class SettledTest {
     assertThat(rig.ran).containsExactly("cleaned up");
   }
 
+  /** The signaller waits for an event that covers its own work, so G11 forbids letting it go. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCycleThroughAnExactPromiseEndsWithACancelOrACloseOfTheSignaller(boolean closes)
+      throws Exception {
+    upload.waitFor(frames.at(1));
+    Event settled = upload.record().settled();
+    compute.waitFor(settled);
+    compute.enqueue(rig.step("covered"));
+    compute.signal(frames, 1);
+    upload.cancel();
+    Rig.failureOf(upload::synchronize);
+    assertThat(settled.isComplete()).isFalse();
+    assertThat(executor.dump()).contains("cycle");
+
+    if (closes) {
+      Rig.failureOf(compute::close);
+    } else {
+      compute.cancel();
+    }
+
+    settled.synchronize();
+    assertThat(rig.ran).isEmpty();
+  }
+
   @Test
   void cancelledQueuesThatWaitedForEachOthersSignalsSettle() throws Exception {
     Timeline back = Timeline.create("back");

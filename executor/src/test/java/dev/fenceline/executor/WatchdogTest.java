@@ -277,6 +277,24 @@ class WatchdogTest {
   }
 
   @Test
+  void aQueueThatWaitsForItsOwnWorkToSettleDoesSoOnceItIsFailed() {
+    start(Watchdog.failAfter(DEADLINE));
+    SoftwareQueue<String> other = stepped.executor.newQueue("other");
+    other.waitFor(timeline.at(1));
+    Event settled = other.record().settled();
+    queue.waitFor(settled);
+    queue.signal(timeline, 1);
+    other.cancel();
+
+    passDeadline();
+    stepped.runDry();
+
+    onlyStall(StallException.Kind.WAIT_CYCLE);
+    assertThat(settled.isComplete()).isTrue();
+    assertThat(queue.record().settled().isComplete()).isTrue();
+  }
+
+  @Test
   void failingAQueueOfACycleReleasesThemAll() {
     start(Watchdog.failAfter(DEADLINE));
     SoftwareQueue<String> other = stepped.executor.newQueue("other");
