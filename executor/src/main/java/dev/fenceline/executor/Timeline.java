@@ -7,6 +7,7 @@ import dev.fenceline.executor.event.StackSpace;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.queues.MemoryReserve;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Text;
 
@@ -32,6 +33,7 @@ public final class Timeline {
    * @return the timeline
    */
   public static Timeline create(String name) {
+    MemoryReserve.refill();
     return new Timeline(Line.timeline(requireNonNull(name, "name is null"), SystemParker.INSTANCE));
   }
 

@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.event.StackSpace;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
@@ -84,13 +85,12 @@ class FullStackTest {
     }
   }
 
-  /**
-   * At the very end of the stack the JDK may drop a continuation, so the event may stay pending.
-   */
+  /** If {@code complete} itself overflows, the JDK may have dropped any continuation. */
   @Test
-  void aStageThatIsCompletedNearTheEndOfTheStackHarmsNoOtherQueue() throws Exception {
+  void aStageWhoseCompletionReturnsAtTheEndOfTheStackReleasesItsQueue() throws Exception {
     WorkExecutor<Runnable> executor = rig.start(1);
     SoftwareQueue<Runnable> neighbour = executor.newQueue("neighbour");
+    int returned = 0;
     for (int frames = 200; frames >= 0; frames--) {
       CompletableFuture<String> stage = new CompletableFuture<>();
       SoftwareQueue<Runnable> waiting = executor.newQueue("waiting");
@@ -98,13 +98,20 @@ class FullStackTest {
       waiting.enqueue(Rig.NO_OP);
       rig.awaitParked();
       int spare = frames;
-      Thread caller = new Thread(null, () -> completeAbove(spare, stage), "caller", 256 << 10);
+      boolean[] hasReturned = {false};
+      Thread caller =
+          new Thread(null, () -> completeAbove(spare, stage, hasReturned), "caller", 256 << 10);
       caller.start();
       caller.join();
 
+      if (hasReturned[0]) {
+        returned++;
+        assertThat(waiting.synchronize(Duration.ofSeconds(10))).as("%d frames", frames).isTrue();
+      }
       neighbour.enqueue(Rig.NO_OP);
       neighbour.synchronize();
     }
+    assertThat(returned).isPositive();
     assertThat(executor.isHealthy()).isTrue();
   }
 
@@ -132,11 +139,12 @@ class FullStackTest {
 
   /** Returns how many frames it is from the end of the stack. */
   @SuppressWarnings("InfiniteRecursion")
-  private static int completeAbove(int frames, CompletableFuture<String> stage) {
+  private static int completeAbove(
+      int frames, CompletableFuture<String> stage, boolean[] hasReturned) {
     try {
-      int below = completeAbove(frames, stage);
+      int below = completeAbove(frames, stage, hasReturned);
       if (below == frames) {
-        stage.complete("done");
+        hasReturned[0] = stage.complete("done");
       }
       return below + 1;
     } catch (StackOverflowError end) {

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
  * Two blocks of heap that are given up when the heap is full, so that there is room to report that.
  * One is for a command that has failed or a wake-up that is due, and the other for a lost device. A
  * command that is still filling the heap takes whatever a loss gives up, and its own block then
- * lets that loss finish. All executors share the two. Any thread may call any method.
+ * lets that loss finish. The {@link RecoveryThread} takes them back. All executors share the two.
+ * Any thread may call any method.
  */
 public enum MemoryReserve {
   FOR_CARRYING_ON,
@@ -25,6 +26,7 @@ public enum MemoryReserve {
   static {
     // A method's first call resolves the classes that it names, and that allocates.
     FOR_CARRYING_ON.releaseFor(new OutOfMemoryError());
+    RecoveryThread.prepare();
   }
 
   /** Written by any thread. A race at worst allocates it twice. */
@@ -33,15 +35,28 @@ public enum MemoryReserve {
 
   /** Call this before anything else is done about a throwable. It allocates nothing. */
   public void releaseFor(Throwable thrown) {
-    if (thrown instanceof OutOfMemoryError) {
+    if (thrown instanceof OutOfMemoryError && block != null) {
       block = null;
+      try {
+        RecoveryThread.start();
+      } catch (OutOfMemoryError noThread) {
+        // The first action that is deferred tries again.
+      }
     }
   }
 
-  /** Takes each block, unless it has it already or memory is still short. */
-  public static void refill() {
+  /**
+   * Takes each block, unless it has it already or memory is still short. Returns whether it has
+   * both.
+   */
+  public static boolean refill() {
     FOR_CARRYING_ON.take();
     FOR_A_LOSS.take();
+    return isHeld();
+  }
+
+  static boolean isHeld() {
+    return FOR_CARRYING_ON.block != null && FOR_A_LOSS.block != null;
   }
 
   private void take() {

@@ -6,7 +6,7 @@ import java.util.function.BooleanSupplier;
  * An action that is registered to run once, when a counter reaches a point. If the heap is full, it
  * may be begun a second time.
  */
-public final class Waiter implements Comparable<Waiter> {
+public final class Waiter extends DeferrableAction implements Comparable<Waiter> {
   private final Waiters list;
   private final long point;
   private final long serial;
@@ -37,8 +37,7 @@ public final class Waiter implements Comparable<Waiter> {
   /** Stays listed until the action has run, so that another thread can run it too. */
   void fireBeforeLeaving() {
     try {
-      action.run();
-      list.remove(this);
+      finish();
     } catch (OutOfMemoryError full) {
       fireOnTheReserve(full);
     }
@@ -54,11 +53,21 @@ public final class Waiter implements Comparable<Waiter> {
     }
   }
 
-  /** The value has risen already, so nobody would come back for this waiter or those behind it. */
-  private void fireOnTheReserve(OutOfMemoryError full) {
-    MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
+  @Override
+  protected void finish() {
     action.run();
     list.remove(this);
+  }
+
+  /** The value has risen already, so nobody would come back for this waiter. */
+  private void fireOnTheReserve(OutOfMemoryError full) {
+    MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
+    try {
+      finish();
+    } catch (OutOfMemoryError stillFull) {
+      defer(stillFull);
+      throw stillFull;
+    }
   }
 
   @Override

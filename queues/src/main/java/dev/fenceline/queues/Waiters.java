@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  * has reached. Lock-free, and any thread may call any method.
  *
  * <p>No wake-up is lost: {@link #add} inserts, fences and then reads the value, while the value's
- * writer makes a volatile store and then looks here. One of them sees the other.
+ * writer makes a volatile store and then looks here. One of them sees the other. If the heap is too
+ * full to wake them all, the {@link RecoveryThread} wakes the rest.
  */
-public final class Waiters {
+public final class Waiters extends DeferrableAction {
   private static final VarHandle LONE = Handles.of(MethodHandles.lookup(), "lone", Waiter.class);
   private static final VarHandle CROWD =
       Handles.of(MethodHandles.lookup(), "crowd", SortedWaiters.class);
@@ -59,14 +60,19 @@ public final class Waiters {
 
   /** Call this after the volatile store that raised the value. */
   public void release(long reached) {
-    for (Waiter due = firstUpTo(reached); due != null; due = firstUpTo(reached)) {
-      due.fire();
+    try {
+      for (Waiter due = firstUpTo(reached); due != null; due = firstUpTo(reached)) {
+        due.fire();
+      }
+    } catch (OutOfMemoryError full) {
+      defer(full);
     }
   }
 
   /**
    * Like {@link #release}, but every action that is due has run when this returns, whatever other
-   * releasing threads are doing. An action may therefore run more than once.
+   * releasing threads are doing. An action may therefore run more than once. If this runs out of
+   * memory, the caller must have it repeated.
    */
   public void releaseAndHelp(long reached) {
     for (Waiter due = firstUpTo(reached); due != null; due = firstUpTo(reached)) {
@@ -78,11 +84,21 @@ public final class Waiters {
    * Call this after a volatile store that may have made conditions true. It visits every waiter.
    */
   public void review() {
-    fireIfDueEarly(lone);
-    SortedWaiters others = crowd;
-    if (others != null) {
-      others.all.forEach(Waiters::fireIfDueEarly);
+    try {
+      fireIfDueEarly(lone);
+      SortedWaiters others = crowd;
+      if (others != null) {
+        others.all.forEach(Waiters::fireIfDueEarly);
+      }
+    } catch (OutOfMemoryError full) {
+      defer(full);
     }
+  }
+
+  @Override
+  protected void finish() {
+    release(value.getAsLong());
+    review();
   }
 
   public int size() {

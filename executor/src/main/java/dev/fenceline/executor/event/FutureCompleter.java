@@ -2,6 +2,7 @@ package dev.fenceline.executor.event;
 
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.HelperThreadFactory;
 import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.MpscStack;
 import dev.fenceline.queues.SystemParker;

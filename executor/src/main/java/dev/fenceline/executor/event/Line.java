@@ -1,6 +1,7 @@
 package dev.fenceline.executor.event;
 
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.queues.DeferrableAction;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Waiters;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * waiters. A failure shows as infinity, so that every point completes. Each caller does those three
  * steps for whatever verdict it finds, so nobody waits for a thread that has stopped halfway.
  */
-public final class Line {
+public final class Line extends DeferrableAction {
   public final String name;
 
   /** Stands for this line where keeping the line itself would keep its failure. */
@@ -213,6 +214,16 @@ public final class Line {
   }
 
   private void publish() {
+    try {
+      finish();
+    } catch (OutOfMemoryError full) {
+      defer(full);
+      throw full;
+    }
+  }
+
+  @Override
+  protected void finish() {
     long reached = decided();
     settling.releaseAndHelp(reached);
     shown.accumulateAndGet(reached, Math::max);

@@ -3,6 +3,7 @@ package dev.fenceline.executor.event;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.queues.DeferrableAction;
 import dev.fenceline.queues.MemoryReserve;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Text;
@@ -13,14 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The continuation that ends a stage's {@link Line}. It runs on whichever thread completes the
- * stage. If that thread is short of stack, it cannot be refused as a caller is, since the stage
- * would swallow the error. A new thread then ends the line, which takes far less stack to arrange.
+ * stage. If that thread is short of stack or heap, it cannot be refused as a caller is, since the
+ * stage would swallow the error. Another thread then ends the line.
  */
-public final class StageEnd implements BiConsumer<@Nullable Object, @Nullable Throwable>, Runnable {
+public final class StageEnd extends DeferrableAction
+    implements BiConsumer<@Nullable Object, @Nullable Throwable> {
   private final String name;
   private final Line line;
 
-  /** Written by the completing thread, before it runs this or starts a thread for it. */
+  /** Written by the completing thread, before it finishes or defers this. */
   private @Nullable Throwable thrown;
 
   private StageEnd(CompletionStage<?> stage) {
@@ -32,6 +34,7 @@ public final class StageEnd implements BiConsumer<@Nullable Object, @Nullable Th
 
   /** The point that completes with the stage. */
   public static Point of(CompletionStage<?> stage) {
+    MemoryReserve.refill();
     StageEnd end = new StageEnd(stage);
     EventFuture.attachFirst(stage, () -> stage.whenComplete(end));
     return end.line.at(1);
@@ -42,24 +45,14 @@ public final class StageEnd implements BiConsumer<@Nullable Object, @Nullable Th
     thrown = failure;
     try {
       StackSpace.require();
-    } catch (StackOverflowError full) {
-      new Thread(null, this, "fenceline-helper", 0, /* inheritThreadLocals= */ false).start();
-      return;
+      finish();
+    } catch (StackOverflowError | OutOfMemoryError full) {
+      defer(full);
     }
-    run();
   }
 
   @Override
-  public void run() {
-    try {
-      endLine();
-    } catch (OutOfMemoryError full) { // The stage would swallow this error too.
-      MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
-      endLine();
-    }
-  }
-
-  private void endLine() {
+  protected void finish() {
     Throwable failure = thrown;
     if (failure == null) {
       line.signal(1);

@@ -46,11 +46,15 @@ class FullHeapTest {
         .containsSubsequence("failed of OutOfMemoryError", "the neighbour ran", "healthy: true");
   }
 
-  @Test
+  @ParameterizedTest
+  @ValueSource(strings = {"-Dtwice=false", "-Dtwice=true"})
   @Timeout(180)
-  void aCallThatRunsOutOfMemoryLeavesNobodyWaiting(@TempDir Path folder) throws Exception {
+  void aCallThatRunsOutOfMemoryLeavesNobodyWaiting(String howOften, @TempDir Path folder)
+      throws Exception {
     ChildJvm.Result result =
-        new ChildJvm(folder).withOptions("-Xmx40m", "-XX:+UseSerialGC").run(StarvedCaller.class);
+        new ChildJvm(folder)
+            .withOptions("-Xmx40m", "-XX:+UseSerialGC", howOften)
+            .run(StarvedCaller.class);
 
     assertThat(result.passed()).as(result.output()).isTrue();
   }

@@ -6,6 +6,7 @@ import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
 import dev.fenceline.executor.WorkExecutor;
+import dev.fenceline.queues.MemoryReserve;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -17,10 +18,12 @@ import java.util.function.Predicate;
 /**
  * Makes each kind of call on a new thread, with less and less heap left. A call may throw, and the
  * device may be lost. But once a call has had a visible effect, all that waits for it must go on.
+ * That holds also if the heap is full for a second time, with the reserve used up.
  */
 final class StarvedCaller {
   private static final int[] SPARE_BYTES = {-1, 0, 32, 100, 200, 400, 1000};
   private static final int PLENTY = -1;
+  private static final boolean IS_FULL_TWICE = Boolean.getBoolean("twice");
 
   static Object[] ballast;
 
@@ -84,6 +87,21 @@ final class StarvedCaller {
       }
     }
 
+    /** A lost device may never run the command that was to signal, so this then does that. */
+    boolean awaitWaiters(Operation operation) throws InterruptedException {
+      boolean needsACommand =
+          operation == Operation.CALLBACK || operation == Operation.SHARED_ENQUEUE;
+      for (int look = 0; look < 100; look++) {
+        if (waiting.await(100, TimeUnit.MILLISECONDS)) {
+          return true;
+        }
+        if (needsACommand && !executor.isHealthy()) {
+          signalling.run();
+        }
+      }
+      return false;
+    }
+
     boolean hasTimelineEnded() {
       return timeline.at(1).isComplete();
     }
@@ -122,7 +140,7 @@ final class StarvedCaller {
         System.gc();
         scene.shared.record(); // Another thread's error must not have harmed this one's use.
         boolean mustGoOn = spare == PLENTY || operation.hasEffect.test(scene);
-        if (mustGoOn && !scene.waiting.await(5, TimeUnit.SECONDS) && scene.executor.isHealthy()) {
+        if (mustGoOn && !scene.awaitWaiters(operation)) {
           stuck.add(operation + " with room for " + spare + " bytes");
         }
         scene.executor.abort();
@@ -138,8 +156,14 @@ final class StarvedCaller {
 
   private static void callWith(int spare, Operation operation, Scene scene) {
     if (spare != PLENTY) {
+      OutOfMemoryError full = new OutOfMemoryError();
       room = new byte[spare];
       fillTheHeap();
+      if (IS_FULL_TWICE) {
+        MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
+        MemoryReserve.FOR_A_LOSS.releaseFor(full);
+        fillTheHeap();
+      }
       room = null;
     }
     try {

@@ -1,4 +1,4 @@
-package dev.fenceline.executor.event;
+package dev.fenceline.queues;
 
 import java.lang.ref.WeakReference;
 import java.security.AccessController;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Makes daemon threads that inherit nothing from the thread that happens to need them first. They
  * belong to the root thread group, so that no application's group keeps or interrupts them.
  */
-final class HelperThreadFactory implements ThreadFactory {
+public final class HelperThreadFactory implements ThreadFactory {
   /** Until this JDK, a new thread keeps the class loaders of the code on its maker's stack. */
   private static final int FIRST_JDK_WITHOUT_ACCESS_CONTROL = 24;
 
@@ -18,7 +18,7 @@ final class HelperThreadFactory implements ThreadFactory {
   private final WeakReference<@Nullable ClassLoader> loader;
 
   /** With no loader, the threads get the library's own as their context class loader. */
-  HelperThreadFactory(@Nullable ClassLoader loader) {
+  public HelperThreadFactory(@Nullable ClassLoader loader) {
     this.loader = new WeakReference<>(loader);
   }
 
