@@ -1,7 +1,6 @@
 package dev.fenceline.executor;
 
 import dev.fenceline.executor.core.FailureRequest;
-import dev.fenceline.executor.core.FailureRequest.Reach;
 import dev.fenceline.executor.core.Producer;
 import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.core.QueueState;
@@ -50,7 +49,7 @@ public final class ExecutorInternals {
   /** What a watchdog does once it has found a queue stalled at its first unsettled position. */
   public static void failAsStalled(SoftwareQueue<?> queue, long position, Throwable stall) {
     Failure failure = Failure.at(queue.name(), position, Fault.of(FaultKind.STALLED, stall));
-    queue.control().requestFailure(new FailureRequest(failure, position, Reach.ABANDON));
+    queue.control().requestFailure(new FailureRequest(failure, position, true));
   }
 
   /** A view that sweeps on whichever thread calls for that. */

@@ -6,6 +6,7 @@ import dev.fenceline.executor.core.CoreInternals;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.Uninterruptibly;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -384,20 +385,23 @@ class SettledTest {
   @ValueSource(booleans = {false, true})
   void aCycleThroughAnExactPromiseEndsWithACancelOrACloseOfTheSignaller(boolean closes)
       throws Exception {
+    WorkExecutor<Runnable> prompt =
+        rig.build(rig.builder(rig.newDevice(1)).closeGracePeriod(Duration.ZERO));
+    SoftwareQueue<Runnable> signaller = prompt.newQueue("signaller");
     upload.waitFor(frames.at(1));
     Event settled = upload.record().settled();
-    compute.waitFor(settled);
-    compute.enqueue(rig.step("covered"));
-    compute.signal(frames, 1);
+    signaller.waitFor(settled);
+    signaller.enqueue(rig.step("covered"));
+    signaller.signal(frames, 1);
     upload.cancel();
     Rig.failureOf(upload::synchronize);
     assertThat(settled.isComplete()).isFalse();
-    assertThat(executor.dump()).contains("cycle");
+    assertThat(prompt.dump()).contains("cycle");
 
     if (closes) {
-      Rig.failureOf(compute::close);
+      Rig.failureOf(signaller::close);
     } else {
-      compute.cancel();
+      signaller.cancel();
     }
 
     settled.synchronize();

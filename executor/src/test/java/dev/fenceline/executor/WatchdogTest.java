@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Trait;
 import dev.fenceline.executor.core.CoreInternals;
+import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
@@ -276,12 +277,16 @@ class WatchdogTest {
     assertThat(dependant.record().settled().isComplete()).isTrue();
   }
 
-  @Test
-  void aQueueThatWaitsForItsOwnWorkToSettleDoesSoOnceItIsFailed() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aQueueThatWaitsForItsOwnWorkToSettleDoesSoOnceItIsFailed(boolean stallsBeforeThat) {
     start(Watchdog.failAfter(DEADLINE));
     SoftwareQueue<String> other = stepped.executor.newQueue("other");
     other.waitFor(timeline.at(1));
     Event settled = other.record().settled();
+    if (stallsBeforeThat) {
+      queue.waitFor(Timeline.create("never").at(1));
+    }
     queue.waitFor(settled);
     queue.signal(timeline, 1);
     other.cancel();
@@ -289,9 +294,23 @@ class WatchdogTest {
     passDeadline();
     stepped.runDry();
 
-    onlyStall(StallException.Kind.WAIT_CYCLE);
+    assertThat(stalls).hasSize(1);
     assertThat(settled.isComplete()).isTrue();
     assertThat(queue.record().settled().isComplete()).isTrue();
+  }
+
+  @Test
+  void aResetThatAnswersTheFailureAtOnceIsSpared() {
+    start(Watchdog.failAfter(DEADLINE));
+    queue.waitFor(timeline.at(1));
+    queue.signal(timeline, 1);
+    ((Leaf) queue.record().point()).whenComplete(queue::reset);
+
+    passDeadline();
+    queue.enqueue("new");
+    stepped.runDry();
+
+    assertThat(queue.record().toString()).contains("succeeded");
   }
 
   @Test

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * as the heap is full. All executors share it.
  *
  * <p>Starting a thread can need a little heap. So this one starts as the {@link MemoryReserve} is
- * given up, and runs until it has taken that back: a full heap finds either the reserve or the
- * thread. It is made ahead of time, so that starting it takes hardly any stack.
+ * given up, while there is room, and runs until it has taken that back. It is made ahead of time,
+ * so that starting it takes hardly any stack.
  *
  * <p>Nobody calls this before an error. It uses a monitor, which needs neither heap nor stack.
  */
@@ -81,10 +81,18 @@ final class RecoveryThread implements Runnable {
         action.finish();
       } catch (OutOfMemoryError stillFull) {
         action.defer(stillFull);
-      } catch (Throwable bug) { // It must not cost the other actions their turn.
-        Thread self = Thread.currentThread();
-        self.getUncaughtExceptionHandler().uncaughtException(self, bug);
+      } catch (Throwable bug) {
+        report(bug);
       }
+    }
+  }
+
+  private static void report(Throwable bug) {
+    try {
+      Thread self = Thread.currentThread();
+      self.getUncaughtExceptionHandler().uncaughtException(self, bug);
+    } catch (Throwable ignored) {
+      // Neither an action nor the handler may cost the other actions their turn.
     }
   }
 

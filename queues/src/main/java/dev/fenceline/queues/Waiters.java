@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>No wake-up is lost: {@link #add} inserts, fences and then reads the value, while the value's
  * writer makes a volatile store and then looks here. One of them sees the other. If the heap is too
- * full to wake them all, the {@link RecoveryThread} wakes the rest.
+ * full to wake them all, the {@link RecoveryThread} wakes the rest, and the caller gets the error.
  */
 public final class Waiters extends DeferrableAction {
   private static final VarHandle LONE = Handles.of(MethodHandles.lookup(), "lone", Waiter.class);
@@ -66,6 +66,7 @@ public final class Waiters extends DeferrableAction {
       }
     } catch (OutOfMemoryError full) {
       defer(full);
+      throw full;
     }
   }
 
@@ -92,6 +93,7 @@ public final class Waiters extends DeferrableAction {
       }
     } catch (OutOfMemoryError full) {
       defer(full);
+      throw full;
     }
   }
 

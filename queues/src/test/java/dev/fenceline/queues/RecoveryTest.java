@@ -1,6 +1,7 @@
 package dev.fenceline.queues;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.util.List;
@@ -28,10 +29,45 @@ class RecoveryTest {
           });
     }
 
-    counter.advanceTo(3);
+    assertThatThrownBy(() -> counter.advanceTo(3)).isInstanceOf(OutOfMemoryError.class);
 
     await().untilAsserted(() -> assertThat(woken).containsExactlyInAnyOrder(1L, 2L, 3L));
     assertThat(counter.waiterCount()).isZero();
+  }
+
+  @Test
+  void anActionAndAHandlerThatBothThrowCostNoOtherItsTurn() {
+    Thread.UncaughtExceptionHandler before = Thread.getDefaultUncaughtExceptionHandler();
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, thrown) -> {
+          throw new IllegalStateException("on purpose");
+        });
+    try {
+      defer(
+          () -> {
+            defer(() -> woken.add(1L));
+            defer(
+                () -> {
+                  throw new NoClassDefFoundError("on purpose");
+                });
+          });
+
+      await()
+          .dontCatchUncaughtExceptions()
+          .untilAsserted(() -> assertThat(woken).containsExactly(1L));
+    } finally {
+      Thread.setDefaultUncaughtExceptionHandler(before);
+    }
+  }
+
+  private static void defer(Runnable action) {
+    RecoveryThread.add(
+        new DeferrableAction() {
+          @Override
+          protected void finish() {
+            action.run();
+          }
+        });
   }
 
   @Test

@@ -82,7 +82,11 @@ public final class Epochs {
 
   /** Any thread. No command that has not been granted yet will run. */
   void stop(Fault fault, boolean dropWaits) {
-    EpochLink last = latest();
+    stopUpTo(latest(), fault, dropWaits);
+  }
+
+  /** Like {@link #stop}, but spares the epochs after the given one. */
+  void stopUpTo(EpochLink last, Fault fault, boolean dropWaits) {
     // Latest first: what it holds must not start once an older epoch's waits are dropped.
     stop(last.epoch, fault, dropWaits, last.epoch);
     for (EpochLink link = oldest; link != null && link != last; link = link.next) {

@@ -8,21 +8,10 @@ import dev.fenceline.executor.failure.Failure;
  *
  * @param failure at a slot of the first range that has not settled
  * @param settled where the queue stood; if it has moved since, the order lapses
- * @param reach how much more than that failure it does
+ * @param abandons whether its events are to complete at once, since that slot may never end. Its
+ *     waits are then dropped as at a cancel, or one that is in a cycle would never let it settle.
  */
-public record FailureRequest(Failure failure, long settled, Reach reach) {
-  /** Each does what the one before it does, and more. */
-  public enum Reach {
-    /** The queue skips the rest of its work. */
-    FAIL,
-
-    /** Its events complete at once, since that slot may never end. */
-    ABANDON,
-
-    /** Its waits are dropped, as by a cancel. A queue in a cycle would otherwise never settle. */
-    DROP_WAITS
-  }
-
+public record FailureRequest(Failure failure, long settled, boolean abandons) {
   void applyTo(QueueState<?> queue) {
     if (queue.progress.settled.get() != settled
         || queue.fetchTail() <= settled
@@ -30,13 +19,12 @@ public record FailureRequest(Failure failure, long settled, Reach reach) {
       return;
     }
     Epoch epoch = queue.epochs.oldest().at(settled).epoch;
-    if (reach != Reach.FAIL && epoch.tryOverrule(failure)) {
+    EpochLink latest = queue.epochs.latest(); // A reset in answer to this failure is spared.
+    if (abandons && epoch.tryOverrule(failure)) {
       queue.faults.file(failure);
+      queue.epochs.stopUpTo(latest, failure.fault(), /* dropWaits= */ true);
       queue.abandon(failure);
-      if (reach == Reach.DROP_WAITS) {
-        queue.epochs.stop(failure.fault(), /* dropWaits= */ true);
-      }
-    } else if (reach == Reach.FAIL && !epoch.skips(settled)) {
+    } else if (!abandons && !epoch.skips(settled)) {
       epoch.fail(failure);
       queue.faults.file(failure);
     }

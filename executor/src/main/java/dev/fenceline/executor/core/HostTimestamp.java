@@ -19,8 +19,8 @@ final class HostTimestamp {
     queue.progress.settling.whenReached(
         position,
         () -> {
-          queue.unreadStamps--;
           read(stamp, track, position, context);
+          queue.unreadStamps--; // Last, since a full heap makes this action begin again.
         });
   }
 

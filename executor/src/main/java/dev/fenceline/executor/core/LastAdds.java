@@ -129,10 +129,6 @@ public final class LastAdds {
     private final Thread thread = Thread.currentThread();
     private @Nullable WeakReference<EpochHolder> holder;
 
-    boolean isOfCurrentThread() {
-      return thread == Thread.currentThread();
-    }
-
     /** Whether the last slot went to this epoch. False also once that has been forgotten. */
     public boolean isIn(Epoch epoch) {
       return epochNumber == epoch.number;

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * else is stored as a {@link Packed} entry, which the token's holder unpacks in place. So the lists
  * of epochs and directives, the sites and the latencies still have one writer, in position order.
  */
-public final class MultiProducerRing<C> extends MultiProducerRingFields<C> {
+public final class MultiProducerRing<C> extends CommandRing<C> {
   long after1, after2, after3, after4, after5, after6, after7;
 
   public final LastAdds lastAdds;
@@ -70,16 +70,6 @@ public final class MultiProducerRing<C> extends MultiProducerRingFields<C> {
     this.ring = (SlotRing<Object>) slots;
     this.filled = new PaddedLong(queue.firstPosition);
     this.lastAdds = new LastAdds(queue.progress.settled);
-  }
-
-  /** Finding a thread-local takes a chain of loads, which would be a third of an enqueue. */
-  LastAdds.Last lastOfCurrentThread() {
-    LastAdds.Last last = recent;
-    if (last == null || !last.isOfCurrentThread()) {
-      last = lastAdds.ofCurrentThread();
-      recent = last;
-    }
-    return last;
   }
 
   /** The end of the claimed slots. */
@@ -244,18 +234,5 @@ public final class MultiProducerRing<C> extends MultiProducerRingFields<C> {
     }
     ring.put(start, commands.isEmpty() ? null : commands.get(0));
     return start + entry.slots();
-  }
-}
-
-/** These fields come before the padding of the subclass, in the cache line of the tail. */
-abstract class MultiProducerRingFields<C> extends CommandRing<C> {
-  /**
-   * That of a thread which has added lately. Any producer writes it, with no ordering: a thread
-   * uses it only if its final field shows it to be that thread's own.
-   */
-  LastAdds.@Nullable Last recent;
-
-  MultiProducerRingFields(SlotRing<C> slots, long firstPosition) {
-    super(slots, firstPosition);
   }
 }

@@ -111,7 +111,7 @@ final class SharedProducer<C> extends Producer<C> {
    */
   private boolean tryAddPlain(long spare, C command) {
     requireNonNull(command, "command is null");
-    LastAdds.Last own = ring.lastOfCurrentThread();
+    LastAdds.Last own = ring.lastAdds.ofCurrentThread();
     while (true) {
       long start = ring.tail();
       EpochLink link = queue.epochs.latest();

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.core.Callback;
 import dev.fenceline.executor.core.FailureRequest;
-import dev.fenceline.executor.core.FailureRequest.Reach;
 import dev.fenceline.executor.core.FastForward;
 import dev.fenceline.executor.core.Placement;
 import dev.fenceline.executor.core.QueueControl;
@@ -19,7 +18,6 @@ import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -220,8 +218,8 @@ public final class Drain<C> {
 
   /**
    * Fails the waits on timelines first, which lets all behind them drain. What is held even then
-   * waits for a queue that is not closing, and can only be abandoned, or is in a cycle. A queue
-   * that depends on a stage is left to end with that stage.
+   * waits for a queue that is not closing, and can only be abandoned. A queue that depends on a
+   * stage is left to end with that stage.
    */
   private void giveUp(List<QueueControl<C>> unfinished, WaitGraph graph) {
     Map<QueueControl<C>, Hold> holds = new LinkedHashMap<>();
@@ -232,18 +230,10 @@ public final class Drain<C> {
       }
     }
     boolean abandons = holds.values().stream().noneMatch(Hold::isWaitOnATimeline);
-    Set<QueueState<?>> inACycle = new HashSet<>();
-    graph
-        .cyclesFrom(statesOf(unfinished))
-        .forEach(cycle -> cycle.forEach(hold -> inACycle.add(hold.queue())));
     holds.forEach(
         (queue, hold) -> {
           if (abandons || hold.isWaitOnATimeline()) {
-            Reach reach =
-                !abandons
-                    ? Reach.FAIL
-                    : inACycle.contains(hold.queue()) ? Reach.DROP_WAITS : Reach.ABANDON;
-            queue.requestFailure(new FailureRequest(stranded(hold), hold.position(), reach));
+            queue.requestFailure(new FailureRequest(stranded(hold), hold.position(), abandons));
           }
         });
     ticket = NO_TICKET;

@@ -3,7 +3,6 @@ package dev.fenceline.executor.monitor;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.core.FailureRequest;
-import dev.fenceline.executor.core.FailureRequest.Reach;
 import dev.fenceline.executor.core.PendingBatches;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueState;
@@ -120,12 +119,11 @@ public final class StallWatch<C> {
     X report = stall.toException(queue, Duration.ofNanos(ageNanos), settings.exceptions);
     if (settings.fails) {
       Fault fault = Fault.of(FaultKind.STALLED, report, queue.sites.at(stall.position()));
-      Reach reach = stall.kind() == Stall.Kind.WAIT_CYCLE ? Reach.DROP_WAITS : Reach.ABANDON;
       suspect
           .queue()
           .requestFailure(
               new FailureRequest(
-                  Failure.at(queue.name, stall.position(), fault), suspect.settled(), reach));
+                  Failure.at(queue.name, stall.position(), fault), suspect.settled(), true));
     }
     try {
       settings.listener.accept(report);

@@ -23,8 +23,12 @@ import org.junit.jupiter.api.Test;
 class LockFreedomTest {
   private static final JavaClasses CLASSES = Shipped.WITHOUT_DRIVERS;
 
-  /** A synchronous queue waits by design, and a listener is the user's own code. */
-  private static final Set<String> EXEMPT = Set.of("DebugProducer", "SedListener");
+  /**
+   * A synchronous queue waits by design, and a listener is the user's own code. The recovery
+   * thread's lock is taken only once the heap or the stack has run out.
+   */
+  private static final Set<String> EXEMPT =
+      Set.of("DebugProducer", "SedListener", "RecoveryThread");
 
   /** The graph takes a lambda for a call, but these are only ever sent to a helper thread. */
   private static final Set<String> ON_A_HELPER = Set.of("Callback.run", "Callback.handOver");
@@ -70,6 +74,11 @@ class LockFreedomTest {
             "Termination.abort",
             "Termination.takeUnstarted",
             "QuiescenceDetector.hasCome",
+            "RecoveryThread.add",
+            "RecoveryThread.start",
+            "RecoveryThread.finishAll",
+            "RecoveryThread.tryStop",
+            "RecoveryThread.pause",
             "Relay.start",
             "Relay.tryStop",
             "SharedProducer.enterTurnstile",
