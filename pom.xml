@@ -14,6 +14,7 @@
     <module>device-kit</module>
     <module>executor</module>
     <module>device-opencl</module>
+    <module>micrometer</module>
     <module>examples</module>
     <module>jmh</module>
     <module>docs</module>

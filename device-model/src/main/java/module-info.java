@@ -2,7 +2,7 @@
 @SuppressWarnings("requires-automatic") // HdrHistogram has no module descriptor.
 module dev.fenceline.device {
   requires static org.jspecify;
-  requires HdrHistogram;
+  requires static HdrHistogram;
   requires dev.fenceline.queues;
 
   exports dev.fenceline.device;

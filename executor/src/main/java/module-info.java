@@ -4,7 +4,7 @@ module dev.fenceline.executor {
   requires static org.jspecify;
   requires transitive dev.fenceline.device;
   requires static jdk.jfr;
-  requires HdrHistogram;
+  requires static HdrHistogram;
   requires com.lmax.disruptor;
   requires dev.fenceline.queues;
 

@@ -6,7 +6,10 @@ import dev.fenceline.device.Device;
 import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.device.Trait;
 import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.lifecycle.DeviceRules;
 import dev.fenceline.executor.lifecycle.Engine;
 import dev.fenceline.executor.lifecycle.MonitorSettings;
@@ -19,6 +22,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +46,7 @@ public final class ExecutorBuilder<C> {
   private int rescueAttempts;
   private @Nullable Recorder recorder;
   private @Nullable Executor completionExecutor;
+  private @Nullable Consumer<Failure> failureListener;
   private Duration closeGracePeriod = Duration.ofSeconds(5);
 
   ExecutorBuilder(Device<C> device) {
@@ -152,6 +157,21 @@ public final class ExecutorBuilder<C> {
   }
 
   /**
+   * Tells a listener of each failure that {@link Totals#failed} counts, under every error policy,
+   * and of a lost device. It only observes: the failure is still thrown, or logged, as it would be.
+   * It runs on the thread that found the failure, so it must not block, and several may run at
+   * once. What it throws is logged.
+   *
+   * @param listener takes each failure
+   * @return this builder
+   */
+  public ExecutorBuilder<C> failureListener(Consumer<? super CommandFailedException> listener) {
+    requireNonNull(listener, "listener is null");
+    failureListener = failure -> tell(listener, failure);
+    return this;
+  }
+
+  /**
    * Records the executor's enqueues, dispatches, commands, waits and faults. Several executors may
    * share a trace.
    *
@@ -221,10 +241,22 @@ public final class ExecutorBuilder<C> {
                     failure -> hook.attempt(requireNonNull(executor.get()), failure)),
             recorder,
             completionExecutor,
+            failureListener,
             TimeUnit.NANOSECONDS.convert(closeGracePeriod),
             CommandFailedException.FACTORY);
     executor.set(
         new WorkExecutor<>(Engine.assemble(device, settings, monitorSettings), modes.clone()));
     return requireNonNull(executor.get());
+  }
+
+  private static void tell(Consumer<? super CommandFailedException> listener, Failure failure) {
+    try {
+      Role.runAsService(
+          () ->
+              listener.accept(
+                  failure.toException(failure.origin(), CommandFailedException.FACTORY)));
+    } catch (Throwable thrown) {
+      Log.warn("the failure listener threw on: " + failure.describe(failure.origin()), thrown);
+    }
   }
 }

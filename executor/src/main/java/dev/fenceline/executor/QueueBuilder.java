@@ -7,6 +7,7 @@ import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.StackSpace;
 import dev.fenceline.executor.lifecycle.Engine;
 import dev.fenceline.executor.trace.LatencyHistogram;
+import dev.fenceline.queues.Histograms;
 import dev.fenceline.queues.Text;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -155,8 +156,7 @@ public final class QueueBuilder<C> {
    * @return this builder
    */
   public QueueBuilder<C> recordLatencies() {
-    intervalNanos = 0;
-    return with(Mode.RECORDS_LATENCIES);
+    return recordLatencies(0);
   }
 
   /**
@@ -175,8 +175,7 @@ public final class QueueBuilder<C> {
           "queue %s cannot have the interval %s: use a nanosecond to a day"
               .formatted(Text.quote(name), interval));
     }
-    intervalNanos = nanos;
-    return with(Mode.RECORDS_LATENCIES);
+    return recordLatencies(nanos);
   }
 
   /**
@@ -213,5 +212,11 @@ public final class QueueBuilder<C> {
               .formatted(Text.quote(name), option, value, least, most));
     }
     return value;
+  }
+
+  private QueueBuilder<C> recordLatencies(long nanos) {
+    Histograms.require(QueueBuilder.class, "recordLatencies()");
+    intervalNanos = nanos;
+    return with(Mode.RECORDS_LATENCIES);
   }
 }

@@ -74,7 +74,7 @@ public final class QueueStats {
 
   /**
    * {@return its own commands, signals and callbacks that have failed, also those that a handler
-   * took}
+   * took, and the failed tasks of its {@code ExecutorService} view}
    */
   public long failed() {
     return failed;

@@ -23,6 +23,7 @@ import dev.fenceline.queues.Text;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -40,7 +41,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Under the default {@link ErrorPolicy}, a command that throws fails the queue: its later
  * commands are skipped, and adding to it throws, until {@link #reset}.
  *
- * <p>The calls that add block while the queue is full. Any other blocks only if it says so.
+ * <p>The calls that add block while the queue is full, and each has a {@code try} form that does
+ * not. Any other blocks only if it says so.
  *
  * @param <C> the device's command type
  */
@@ -144,6 +146,45 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   }
 
   /**
+   * Like {@link #enqueueAll}, but returns false at once, having added none, unless they all fit.
+   *
+   * @param commands what to run, in order
+   * @return whether they were added
+   */
+  public boolean tryEnqueueAll(Collection<? extends C> commands) {
+    StackSpace.require();
+    return producer.tryEnqueueAll(requireNonNull(commands, "commands is null"));
+  }
+
+  /**
+   * Returns a future that completes once the work so far has left this many slots free. It reserves
+   * nothing, so follow it with a {@code try} call. If the queue refuses work by then, it fails at
+   * once with what {@link #enqueue} would throw. It keeps the rules of {@link
+   * Event#toCompletableFuture}, so a continuation that adds needs a queue that is shared or handed
+   * over. Never blocks.
+   *
+   * @param slots from 1 to the capacity
+   * @return the future
+   * @throws IllegalArgumentException if the number is out of range
+   */
+  public CompletableFuture<@Nullable Void> whenRoom(int slots) {
+    StackSpace.require();
+    return control.state.roomFutures().whenRoom(slots);
+  }
+
+  /**
+   * Returns a new subscriber that adds one stream's items to this queue, and never blocks. An owned
+   * queue is handed over, and no other thread may add to it until that stream has ended.
+   *
+   * @return the subscriber
+   * @throws IllegalStateException if another thread owns the queue
+   */
+  public QueueSubscriber<C> asSubscriber() {
+    handOver();
+    return new QueueSubscriber<>(this);
+  }
+
+  /**
    * Holds this queue's later commands until the event has completed and settled, and fails the
    * queue if the event fails. The event may be of any executor. The queue waits, not the thread,
    * and other queues go on. The wait takes a slot, so this blocks and throws as {@link #enqueue}
@@ -153,7 +194,18 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    */
   public void waitFor(Event event) {
     StackSpace.require();
-    producer.add(Entry.ofDirective(new Wait(requireNonNull(event, "event is null").point())));
+    producer.add(newWait(event));
+  }
+
+  /**
+   * Like {@link #waitFor}, but returns false at once if the queue is full.
+   *
+   * @param event what to wait for
+   * @return whether the wait was added
+   */
+  public boolean tryWaitFor(Event event) {
+    StackSpace.require();
+    return producer.offer(newWait(event)) != null;
   }
 
   /**
@@ -168,8 +220,20 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    */
   public void signal(Timeline timeline, long value) {
     StackSpace.require();
-    requireNonNull(timeline, "timeline is null").requireValue(value);
-    producer.add(Entry.ofDirective(new SignalStep(control.record(), timeline.line(), value)));
+    producer.add(newSignal(timeline, value));
+  }
+
+  /**
+   * Like {@link #signal}, but returns false at once if the queue is full. The timeline then has no
+   * promise of the value.
+   *
+   * @param timeline what to raise
+   * @param value a value of the timeline, 0 or more
+   * @return whether the signal was added
+   */
+  public boolean trySignal(Timeline timeline, long value) {
+    StackSpace.require();
+    return producer.offer(newSignal(timeline, value)) != null;
   }
 
   /**
@@ -184,9 +248,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    */
   public void callback(Runnable task, Executor executor) {
     StackSpace.require();
-    requireNonNull(task, "task is null");
-    requireNonNull(executor, "executor is null");
-    producer.add(Entry.ofDirective(new Callback(control.state, task, executor)));
+    producer.add(newCallback(task, executor));
   }
 
   /**
@@ -196,6 +258,28 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    */
   public void callback(Runnable task) {
     callback(task, Runnable::run); // The relay has found it a thread already.
+  }
+
+  /**
+   * Like {@link #callback(Runnable, Executor)}, but returns false at once if the queue is full.
+   *
+   * @param task what to run
+   * @param executor runs the task
+   * @return whether the callback was added
+   */
+  public boolean tryCallback(Runnable task, Executor executor) {
+    StackSpace.require();
+    return producer.offer(newCallback(task, executor)) != null;
+  }
+
+  /**
+   * Like {@link #callback(Runnable)}, but returns false at once if the queue is full.
+   *
+   * @param task what to run
+   * @return whether the callback was added
+   */
+  public boolean tryCallback(Runnable task) {
+    return tryCallback(task, Runnable::run);
   }
 
   /**
@@ -221,15 +305,23 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    */
   public TimedEvent recordTimed() {
     StackSpace.require();
-    ClockDomain clock = engine.requireClock(control.state);
-    if (control.state.unreadStamps >= Math.max(TimestampSlot.MOST_UNREAD, control.state.capacity)) {
-      throw new IllegalStateException(
-          "%s has %d timed events behind work that has not ended: wait for one, or raise its capacity"
-              .formatted(control.state, control.state.unreadStamps));
-    }
+    ClockDomain clock = requireClockForAnEvent();
     TimestampSlot stamp = new TimestampSlot(/* isTraced= */ true);
     return new TimedEvent(
         control, control.pointOf(producer.add(Entry.ofDirective(stamp))), stamp, clock);
+  }
+
+  /**
+   * Like {@link #recordTimed}, but returns nothing at once if the queue is full.
+   *
+   * @return the event, if it was added
+   */
+  public Optional<TimedEvent> tryRecordTimed() {
+    StackSpace.require();
+    ClockDomain clock = requireClockForAnEvent();
+    TimestampSlot stamp = new TimestampSlot(/* isTraced= */ true);
+    return Optional.ofNullable(producer.offer(Entry.ofDirective(stamp)))
+        .map(receipt -> new TimedEvent(control, control.pointOf(receipt), stamp, clock));
   }
 
   /**
@@ -424,7 +516,8 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   }
 
   /**
-   * {@return a snapshot of one of its latencies, since it was opened} Never blocks.
+   * {@return a snapshot of one of its latencies, since it was opened} It stops no other thread, and
+   * waits only for a sample that is being recorded.
    *
    * @param kind which latency
    * @throws IllegalStateException unless it was opened with {@link QueueBuilder#recordLatencies()}
@@ -468,5 +561,30 @@ public final class SoftwareQueue<C> implements AutoCloseable {
 
   QueueControl<C> control() {
     return control;
+  }
+
+  private Entry<C> newWait(Event event) {
+    return Entry.ofDirective(new Wait(requireNonNull(event, "event is null").point()));
+  }
+
+  private Entry<C> newSignal(Timeline timeline, long value) {
+    requireNonNull(timeline, "timeline is null").requireValue(value);
+    return Entry.ofDirective(new SignalStep(control.record(), timeline.line(), value));
+  }
+
+  private Entry<C> newCallback(Runnable task, Executor executor) {
+    requireNonNull(task, "task is null");
+    requireNonNull(executor, "executor is null");
+    return Entry.ofDirective(new Callback(control.state, task, executor));
+  }
+
+  private ClockDomain requireClockForAnEvent() {
+    ClockDomain clock = engine.requireClock(control.state);
+    if (control.state.unreadStamps >= Math.max(TimestampSlot.MOST_UNREAD, control.state.capacity)) {
+      throw new IllegalStateException(
+          "%s has %d timed events behind work that has not ended: wait for one, or raise its capacity"
+              .formatted(control.state, control.state.unreadStamps));
+    }
+    return clock;
   }
 }

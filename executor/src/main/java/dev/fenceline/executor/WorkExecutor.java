@@ -167,6 +167,14 @@ public final class WorkExecutor<C> implements AutoCloseable {
   }
 
   /**
+   * {@return the totals of all its queues, closed ones included, which only rise} Never blocks, and
+   * takes time in step with the open queues.
+   */
+  public Totals totals() {
+    return new Totals(engine.sums());
+  }
+
+  /**
    * {@return whether the executor takes work: it is not closed, not aborted, and still has its
    * device}
    */

@@ -1,5 +1,6 @@
 package dev.fenceline.device.sed;
 
+import dev.fenceline.queues.Histograms;
 import java.util.Map;
 import java.util.TreeMap;
 import org.HdrHistogram.Histogram;
@@ -13,17 +14,20 @@ final class SlackMeter {
   private final long threshold;
 
   /** It has its full range from the start, so that a placement never makes it grow. */
-  private final Histogram inTime = new Histogram(2 * Time.CLOCK_LIMIT, DIGITS);
+  private final Histogram inTime;
 
   /** By how much each underflow was late. */
-  private final Histogram late = new Histogram(DIGITS);
+  private final Histogram late;
 
   private long minimum = Long.MAX_VALUE;
   private @Nullable Output tightest;
   private long warnings;
 
   SlackMeter(long threshold) {
+    Histograms.require(SlackMeter.class, "the timed-output model");
     this.threshold = threshold;
+    this.inTime = new Histogram(2 * Time.CLOCK_LIMIT, DIGITS);
+    this.late = new Histogram(DIGITS);
   }
 
   /** Returns whether the slack calls for a warning. */

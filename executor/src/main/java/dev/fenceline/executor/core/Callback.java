@@ -105,6 +105,11 @@ public final class Callback implements HostStep, Comparable<Callback> {
   }
 
   @Override
+  public void onNoRoom() {
+    reservation.giveUp();
+  }
+
+  @Override
   public Note note() {
     return new Note("callback", List.of(), null);
   }

@@ -18,4 +18,7 @@ public interface Directive {
 
   /** The call that was adding this slot is throwing instead. */
   default void onRefused(RuntimeException refusal) {}
+
+  /** The call that was adding this slot has found the queue full, and gives up. */
+  default void onNoRoom() {}
 }

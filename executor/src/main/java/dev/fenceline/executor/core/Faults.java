@@ -40,7 +40,7 @@ final class Faults {
   void report(Epoch epoch, long position, FaultKind kind, Throwable cause) {
     Failure failure =
         Failure.at(queue.name, position, Fault.of(kind, cause, queue.sites.at(position)));
-    queue.meter.failed.incrementAndGet();
+    queue.meter.countFailure();
     queue.meter.onFault(failure);
     if (queue.settings.policy().countsFailures()) {
       while (!requireNonNull(openFailureCount()).tryAdd(failure, own -> file.accept(queue, own))) {}
@@ -51,6 +51,7 @@ final class Faults {
         epoch.failureMerger().add(failure);
       }
     }
+    queue.meter.tellListener(failure); // Last, so that it finds the queue failed.
   }
 
   /** Leaves a failure for {@code close} to report unless it is collected, and calls any rescue. */

@@ -1,7 +1,12 @@
 package dev.fenceline.executor.core;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.Ownership;
 import dev.fenceline.queues.Parker;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * counts as none.
  */
 public final class Owner {
+  private static final VarHandle ROOM_FUTURES =
+      Handles.of(MethodHandles.lookup(), "roomFutures", RoomFutures.class);
+
   private final CommandRing<?> ring;
   private final Parker parker;
 
@@ -16,6 +24,9 @@ public final class Owner {
 
   /** Written by one producer at a time, around a wait for room. Pairs with the load in wake. */
   private volatile @Nullable Thread blocked;
+
+  /** Made by the first thread that needs it. That pairs with the load in wake. */
+  private volatile @Nullable RoomFutures roomFutures;
 
   Owner(CommandRing<?> ring, Parker parker) {
     this.ring = ring;
@@ -45,6 +56,13 @@ public final class Owner {
     ownership.vacate();
   }
 
+  RoomFutures roomFuturesOf(QueueState<?> queue) {
+    if (roomFutures == null) {
+      ROOM_FUTURES.compareAndSet(this, (RoomFutures) null, new RoomFutures(queue));
+    }
+    return requireNonNull(roomFutures);
+  }
+
   /** A producer, before it checks for the last time whether to park. */
   void setBlocked(boolean value) {
     blocked = value ? Thread.currentThread() : null;
@@ -58,6 +76,10 @@ public final class Owner {
     Thread sleeper = blocked;
     if (sleeper != null) {
       parker.unpark(sleeper);
+    }
+    RoomFutures futures = roomFutures;
+    if (futures != null) {
+      futures.onDisturbed();
     }
   }
 }

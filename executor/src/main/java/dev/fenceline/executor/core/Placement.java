@@ -1,6 +1,7 @@
 package dev.fenceline.executor.core;
 
 import dev.fenceline.device.Device;
+import dev.fenceline.executor.trace.HardwareQueueMeter;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param device compared by identity, to tell executors apart
  * @param hardwareQueue the index on that device
  * @param steppedTime null unless the device's time is stepped by hand
+ * @param meter the totals of that hardware queue
  */
-public record Placement(Device<?> device, int hardwareQueue, @Nullable SteppedTime steppedTime) {
+public record Placement(
+    Device<?> device,
+    int hardwareQueue,
+    @Nullable SteppedTime steppedTime,
+    HardwareQueueMeter meter) {
   /** How a closing thread moves a stepped device's time. */
   public interface SteppedTime {
     /** The condition is tested before each cycle. Returns whether time moved. */

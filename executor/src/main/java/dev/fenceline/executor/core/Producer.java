@@ -3,7 +3,6 @@ package dev.fenceline.executor.core;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.core.QueueSettings.Mode;
-import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.queues.Deadline;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -40,11 +39,7 @@ public abstract class Producer<C> {
 
   /** Returns false if the queue is full. */
   public boolean tryEnqueue(C command) {
-    Receipt receipt = tryAdd(Entry.ofCommand(command));
-    if (receipt != null) {
-      afterAdding(receipt);
-    }
-    return receipt != null;
+    return offer(Entry.ofCommand(command)) != null;
   }
 
   public void enqueue(C command) {
@@ -52,16 +47,36 @@ public abstract class Producer<C> {
   }
 
   public void enqueueAll(Collection<? extends C> commands) {
-    List<C> copy = new ArrayList<>(commands);
-    copy.forEach(command -> requireNonNull(command, "commands contains null"));
-    if (copy.size() > queue.capacity) {
-      throw new IllegalArgumentException(
-          "%s holds %d commands, and cannot take %d at once: split them, or raise its capacity"
-              .formatted(queue, queue.capacity, copy.size()));
-    }
+    List<C> copy = copyOf(commands);
     if (!copy.isEmpty()) {
       add(Entry.ofCommands(copy));
     }
+  }
+
+  /** Returns false if they do not all fit. */
+  public final boolean tryEnqueueAll(Collection<? extends C> commands) {
+    List<C> copy = copyOf(commands);
+    return copy.isEmpty() || offer(Entry.ofCommands(copy)) != null;
+  }
+
+  /** Returns null at once if the queue is full. */
+  public final @Nullable Receipt offer(Entry<C> entry) {
+    Directive directive = entry.directive();
+    Receipt receipt;
+    try {
+      receipt = tryAdd(entry);
+    } catch (RuntimeException refusal) {
+      if (directive != null) {
+        directive.onRefused(refusal);
+      }
+      throw refusal;
+    }
+    if (receipt != null) {
+      afterAdding(receipt);
+    } else if (directive != null) {
+      directive.onNoRoom();
+    }
+    return receipt;
   }
 
   /** Returns false if the queue is still full at the deadline. */
@@ -106,14 +121,20 @@ public abstract class Producer<C> {
   void afterAdding(Receipt receipt) {}
 
   final void requireOpen() {
-    if (queue.closing.isOpen()) {
-      return;
+    if (!queue.closing.isOpen()) {
+      throw requireNonNull(queue.refusal());
     }
-    Failure termination = queue.termination();
-    if (termination != null && termination.fault().isLoss()) {
-      throw termination.collect(queue.name, queue.exceptions);
+  }
+
+  private List<C> copyOf(Collection<? extends C> commands) {
+    List<C> copy = new ArrayList<>(commands);
+    copy.forEach(command -> requireNonNull(command, "commands contains null"));
+    if (copy.size() > queue.capacity) {
+      throw new IllegalArgumentException(
+          "%s holds %d commands, and cannot take %d at once: split them, or raise its capacity"
+              .formatted(queue, queue.capacity, copy.size()));
     }
-    throw new IllegalStateException(queue + " is closed: open another queue for more work");
+    return copy;
   }
 
   private Receipt addOrCancel(Entry<C> entry) {

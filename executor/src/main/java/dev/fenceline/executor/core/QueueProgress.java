@@ -1,6 +1,7 @@
 package dev.fenceline.executor.core;
 
 import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.trace.HardwareQueueMeter;
 import dev.fenceline.executor.trace.LatencyLog;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Seal;
@@ -37,7 +38,14 @@ public final class QueueProgress {
 
   private final @Nullable LatencyLog latencies;
 
-  QueueProgress(long firstPosition, boolean timed, @Nullable LatencyLog latencies) {
+  private final HardwareQueueMeter totals;
+
+  QueueProgress(
+      long firstPosition,
+      boolean timed,
+      @Nullable LatencyLog latencies,
+      HardwareQueueMeter totals) {
+    this.totals = totals;
     this.latencies = latencies;
     settled = new Counter(firstPosition);
     settling = new Counter(firstPosition);
@@ -49,6 +57,7 @@ public final class QueueProgress {
   void settle(long position) {
     consume(position);
     settling.advanceTo(position);
+    totals.finished.setRelease(totals.finished.getPlain() + position - settled.get());
     settled.advanceTo(position);
   }
 
@@ -105,11 +114,13 @@ public final class QueueProgress {
   @SuppressWarnings("NonAtomicVolatileUpdate") // One writer at a time.
   void countSkipped(long count) {
     skipped += count;
+    totals.skipped.addAndGet(count);
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // One writer at a time.
   void countInDoubt(long count) {
     inDoubt += count;
+    totals.inDoubt.addAndGet(count);
   }
 
   private boolean isTimed() {

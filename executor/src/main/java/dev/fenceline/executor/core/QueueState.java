@@ -122,11 +122,14 @@ public final class QueueState<C> {
     this.meter =
         new Meter(
             name,
+            placement.meter(),
             traced == null ? null : new Track(traced, name, placement.hardwareQueue(), identity),
             settings.is(Mode.RECORDS_LATENCIES)
                 ? new LatencyLog(capacity, firstPosition, settings.intervalNanos())
                 : null);
-    this.progress = new QueueProgress(firstPosition, settings.is(Mode.TIMED), meter.latencies);
+    this.progress =
+        new QueueProgress(
+            firstPosition, settings.is(Mode.TIMED), meter.latencies, placement.meter());
     this.slots = new SlotRing<>(capacity, firstPosition, allocator);
     this.sharedRing = settings.is(Mode.SHARED) ? new MultiProducerRing<>(this) : null;
     this.ring =
@@ -251,6 +254,45 @@ public final class QueueState<C> {
       progress.review();
       ring.scheduled().reviewWaiters();
     }
+  }
+
+  /** The accepted slots that the totals do not count as finished, or a few less. */
+  public long uncountedSlots() {
+    long tail = acceptedTail();
+    return Math.max(0, tail - progress.settling.get());
+  }
+
+  public Epoch latestEpoch() {
+    return epochs.latest().epoch;
+  }
+
+  public RoomFutures roomFutures() {
+    return owner.roomFuturesOf(this);
+  }
+
+  /** Whether a call that adds would throw. */
+  boolean refusesSlots() {
+    return !closing.isOpen() || refusingFailure() != null;
+  }
+
+  /** What a call that adds would throw, or null. A failure counts as collected. */
+  public @Nullable RuntimeException refusal() {
+    Failure termination = termination();
+    if (termination != null && termination.fault().isLoss()) {
+      return termination.collect(name, exceptions);
+    }
+    if (!closing.isOpen()) {
+      return new IllegalStateException(this + " is closed: open another queue for more work");
+    }
+    Failure failure = refusingFailure();
+    return failure == null ? null : failure.collect(name, exceptions);
+  }
+
+  /** An owner is refused once for a failure that another thread has reset. */
+  private @Nullable Failure refusingFailure() {
+    Epoch current = epochs.current();
+    boolean isOwed = sharedRing == null && current.hasFailed() && !current.isSeenByOwner();
+    return (isOwed ? current : epochs.latest().epoch).failure();
   }
 
   /** Whether the queue is closed, or the epoch that its owner writes to has failed. */

@@ -25,8 +25,9 @@ public final class SignalStep implements HostStep {
   private CoveredWork promise;
 
   /**
-   * From here on the timeline knows of the signal, so enqueue it or call {@link #onRefused}. The
-   * point is the end of the queue's work so far, which the timeline's value then covers.
+   * From here on the timeline knows of the signal, so enqueue it or call {@link #onRefused} or
+   * {@link #onNoRoom}. The point is the end of the queue's work so far, which the timeline's value
+   * then covers.
    */
   public SignalStep(QueuePoint earlierWork, Line timeline, long value) {
     timeline.requireForwards(value);
@@ -69,6 +70,11 @@ public final class SignalStep implements HostStep {
     if (hasQueueFailed || queue.progress.termination() != null) {
       timeline.fail(Failure.of(timeline.name, Fault.known(FaultKind.TIMELINE, refusal)));
     }
+    timeline.withdraw(promise);
+  }
+
+  @Override
+  public void onNoRoom() {
     timeline.withdraw(promise);
   }
 

@@ -21,6 +21,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -128,6 +129,12 @@ public final class FutureCompleter {
     return completion.future;
   }
 
+  /** A future of this executor that completes, or fails as is supplied, once a line reaches 1. */
+  public CompletableFuture<@Nullable Void> futureOf(
+      Line line, Supplier<@Nullable RuntimeException> failure) {
+    return futureOf(line.at(1), leaf -> this, point -> failure.get());
+  }
+
   /**
    * Runs a task as a continuation of one of this executor's futures, so that it may block, and a
    * close waits for it. It takes no lock while some reservation of the relay is held.
@@ -135,7 +142,7 @@ public final class FutureCompleter {
   public void runAsContinuation(Runnable task) {
     Line due = Line.timeline("a helper's task", SystemParker.INSTANCE);
     CompletableFuture<?> unused =
-        futureOf(due.at(1), leaf -> this, point -> null)
+        futureOf(due, () -> null)
             .thenRun(task)
             .exceptionally(
                 thrown -> {

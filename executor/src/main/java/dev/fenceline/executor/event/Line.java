@@ -27,6 +27,10 @@ public final class Line extends DeferrableAction {
   final Object identity = new Object();
 
   final boolean coversWork;
+
+  /** Whether only its origin can end it, short of a failure. Set by the thread that makes it. */
+  boolean needsOrigin;
+
   final Parker parker;
 
   /** The value, or its complement once failed. Any thread updates it. */
@@ -87,6 +91,13 @@ public final class Line extends DeferrableAction {
   public static Line ofStage(String description, @Nullable Point origin, Parker parker) {
     Line line = ofWork(description, parker);
     line.origin = origin;
+    return line;
+  }
+
+  /** Like {@link #ofStage}, for a line of the library's own that waits for the origin. */
+  public static Line behind(String description, Point origin, Parker parker) {
+    Line line = ofStage(description, origin, parker);
+    line.needsOrigin = true;
     return line;
   }
 

@@ -52,7 +52,11 @@ public final class Role {
   /** Whether the current thread is in a callback that the point covers. */
   public static boolean holdsUp(Point point) {
     Role role = CURRENT.get();
-    return role != null && point.leaves().stream().anyMatch(role.holdsUp);
+    return role != null && point.leaves().stream().map(Role::neededBy).anyMatch(role.holdsUp);
+  }
+
+  private static Leaf neededBy(Leaf leaf) {
+    return leaf instanceof LinePoint point && point.line().needsOrigin ? leaf.origin() : leaf;
   }
 
   /** A service thread stays one, even if it is the executor that a callback was given. */

@@ -11,6 +11,7 @@ public enum FaultKind {
   STALLED("was failed by the watchdog"),
   STRANDED("was closed while held by a wait"),
   UNRESCUED("gave up its rescue"),
+  TASK("queue", "had a task fail"),
   TIMELINE("timeline", "has failed"),
   STAGE("stage", "completed exceptionally"),
   CHECKPOINT("checkpoint", "was not renewed in time");

@@ -84,7 +84,15 @@ public final class Engine<C> {
                 traits.contains(Trait.IN_ORDER));
     this.exceptions = monitorSettings.exceptions();
     this.futures = FutureCompleter.forExecutor(monitorSettings.completionExecutor());
-    this.registry = new Registry<>(device, settings, exceptions, futures, traced, this::file);
+    this.registry =
+        new Registry<>(
+            device,
+            settings,
+            exceptions,
+            futures,
+            traced,
+            this::file,
+            monitorSettings.failureListener());
     this.workerPool =
         new WorkerPool(
             workers,
@@ -107,7 +115,14 @@ public final class Engine<C> {
             traits.contains(Trait.IN_ORDER),
             registry::list,
             this::onUnrescued);
-    this.termination = new Termination<>(device, host, registry, unreported, this::stopThreads);
+    this.termination =
+        new Termination<>(
+            device,
+            host,
+            registry,
+            unreported,
+            this::stopThreads,
+            monitorSettings.failureListener());
     this.time = new FastForward<>(host::dispatchers, settings.parker());
     this.closing =
         new Closing<>(
@@ -168,6 +183,10 @@ public final class Engine<C> {
           device + " has no clock, so no timed events: time its work on the host");
     }
     return clock;
+  }
+
+  public Sums sums() {
+    return registry.sums();
   }
 
   public List<QueueControl<C>> queues() {

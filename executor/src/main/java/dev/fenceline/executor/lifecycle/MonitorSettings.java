@@ -1,10 +1,12 @@
 package dev.fenceline.executor.lifecycle;
 
 import dev.fenceline.executor.failure.ExceptionFactory;
+import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.monitor.Rescuer;
 import dev.fenceline.executor.monitor.StallWatch;
 import dev.fenceline.executor.trace.Recorder;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param rescue null for none
  * @param trace null for none
  * @param completionExecutor completes the futures, or null for helper threads
+ * @param failureListener never throws; null for none
  * @param closeGraceNanos how long a close waits on work that stands still
  * @param exceptions makes what a failure is thrown and logged as
  */
@@ -22,5 +25,6 @@ public record MonitorSettings(
     Rescuer.@Nullable Settings<?> rescue,
     @Nullable Recorder trace,
     @Nullable Executor completionExecutor,
+    @Nullable Consumer<Failure> failureListener,
     long closeGraceNanos,
     ExceptionFactory<?> exceptions) {}

@@ -12,6 +12,7 @@ import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.trace.HardwareQueueMeter;
 import dev.fenceline.executor.trace.Origin;
 import dev.fenceline.queues.Text;
 import java.lang.ref.Reference;
@@ -22,8 +23,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +51,12 @@ final class Registry<C> {
   /** For each hardware queue that has had a queue. Guarded by the lock. */
   private final @Nullable Placement[] placements;
 
+  /** For each hardware queue. The list never changes. */
+  private final List<HardwareQueueMeter> meters = new ArrayList<>();
+
+  /** Raised by any thread that reads the totals. */
+  private final AtomicLong mostAccepted = new AtomicLong();
+
   private final ConcurrentSkipListSet<Entry> queues = new ConcurrentSkipListSet<>();
   private final ReferenceQueue<QueueControl<C>> dropped = new ReferenceQueue<>();
   private final ReentrantLock lock = new ReentrantLock();
@@ -70,7 +79,8 @@ final class Registry<C> {
       ExceptionFactory<?> exceptions,
       FutureCompleter futures,
       @Nullable Origin traced,
-      BiConsumer<QueueState<?>, Failure> file) {
+      BiConsumer<QueueState<?>, Failure> file,
+      @Nullable Consumer<Failure> failureListener) {
     this.device = device;
     this.custodian = device.custodian().orElse(null);
     this.placements = new Placement[device.queueCount()];
@@ -79,6 +89,9 @@ final class Registry<C> {
     this.futures = futures;
     this.traced = traced;
     this.file = file;
+    for (int i = 0; i < placements.length; i++) {
+      meters.add(new HardwareQueueMeter(failureListener));
+    }
   }
 
   QueueControl<C> open(
@@ -92,7 +105,7 @@ final class Registry<C> {
       int index = place(settings, dispatchers);
       Placement placement = placements[index];
       if (placement == null) {
-        placement = new Placement(device, index, time.isNeeded() ? time : null);
+        placement = new Placement(device, index, time.isNeeded() ? time : null, meters.get(index));
         placements[index] = placement;
       }
       Dispatcher<C> dispatcher = dispatchers.get(index);
@@ -150,6 +163,10 @@ final class Registry<C> {
       }
     }
     return found;
+  }
+
+  Sums sums() {
+    return Sums.of(meters, list(), mostAccepted);
   }
 
   boolean isClosed() {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An abort or a lost device: it fails the queues and stops the threads at once. */
@@ -27,6 +28,7 @@ final class Termination<C> {
   private final Registry<C> registry;
   private final UnreportedFailures unreported;
   private final Runnable stopThreads;
+  private final @Nullable Consumer<Failure> failureListener;
 
   /**
    * The first abort or loss. Set by any thread, which then terminates the queues that it can see.
@@ -50,7 +52,9 @@ final class Termination<C> {
       DeviceHost<C> host,
       Registry<C> registry,
       UnreportedFailures unreported,
-      Runnable stopThreads) {
+      Runnable stopThreads,
+      @Nullable Consumer<Failure> failureListener) {
+    this.failureListener = failureListener;
     this.device = device;
     this.host = host;
     this.registry = registry;
@@ -106,6 +110,9 @@ final class Termination<C> {
     Fault fault = requireNonNull(first.get());
     if (fault.isLoss() && !lossLogged.getAndSet(true)) {
       Log.error(host.name() + " lost its device", fault.cause());
+      if (failureListener != null) {
+        failureListener.accept(Failure.of(host.name(), fault));
+      }
     }
   }
 

@@ -11,6 +11,9 @@ import dev.fenceline.executor.core.Receipt;
 import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.Relay;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.ManagedBlocking;
 import java.util.ArrayDeque;
@@ -205,6 +208,12 @@ public final class QueueService extends AbstractExecutorService {
         new ServiceFuture<>(this, runnable, Executors.callable(runnable, value), future -> {}));
   }
 
+  /** For a task that has thrown, which does not fail the queue. */
+  void countFailure(Throwable thrown) {
+    queue.meter.countFailure();
+    queue.meter.tellListener(Failure.of(queue.name, Fault.of(FaultKind.TASK, thrown)));
+  }
+
   void requireMayWait(String call) {
     String remedy = "submit the rest of the work as another task";
     BlockingRules.requireAllowed(call, remedy);
@@ -217,7 +226,7 @@ public final class QueueService extends AbstractExecutorService {
     UNSUBMITTED_FUTURE.set(null);
     StackSpace.require();
     ServiceTask task =
-        ServiceTask.listedIn(tasks, requireNonNull(command, "command is null"), inner);
+        ServiceTask.listedIn(tasks, requireNonNull(command, "command is null"), inner, this);
     try {
       task.receipt = producer.addBy(Entry.ofCommand(task), deadline);
     } catch (InterruptedException e) {

@@ -54,6 +54,18 @@ final class ServiceFuture<T> extends FutureTask<T> implements Wrapper {
     return super.get(0, unit);
   }
 
+  /** Counted first, so that whoever finds the future failed finds it in the totals. */
+  @Override
+  protected void setException(Throwable thrown) {
+    try {
+      if (!isCancelled()) {
+        service.countFailure(thrown);
+      }
+    } finally {
+      super.setException(thrown);
+    }
+  }
+
   @Override
   protected void done() {
     task = null;

@@ -40,16 +40,21 @@ public final class ServiceTask extends FutureTask<Boolean>
   private final AtomicBoolean handedBack = new AtomicBoolean();
 
   private ServiceTask(
-      Set<ServiceTask> list, Runnable command, @Nullable Future<?> inner, AtomicBoolean claimed) {
-    super(() -> runOnce(command, claimed), true);
+      Set<ServiceTask> list,
+      Runnable command,
+      @Nullable Future<?> inner,
+      AtomicBoolean claimed,
+      QueueService service) {
+    super(() -> runOnce(command, claimed, service), true);
     this.list = list;
     this.command = command;
     this.inner = inner;
     this.claimed = claimed;
   }
 
-  static ServiceTask listedIn(Set<ServiceTask> list, Runnable command, @Nullable Future<?> inner) {
-    ServiceTask task = new ServiceTask(list, command, inner, new AtomicBoolean());
+  static ServiceTask listedIn(
+      Set<ServiceTask> list, Runnable command, @Nullable Future<?> inner, QueueService service) {
+    ServiceTask task = new ServiceTask(list, command, inner, new AtomicBoolean(), service);
     list.add(task);
     return task;
   }
@@ -113,12 +118,13 @@ public final class ServiceTask extends FutureTask<Boolean>
   }
 
   /** What a task throws goes where it would in a thread pool, and the service carries on. */
-  private static void runOnce(Runnable command, AtomicBoolean claimed) {
+  private static void runOnce(Runnable command, AtomicBoolean claimed, QueueService service) {
     try {
       if (!claimed.getAndSet(true)) {
         command.run();
       }
     } catch (Throwable thrown) {
+      service.countFailure(thrown);
       Thread thread = Thread.currentThread();
       thread.getUncaughtExceptionHandler().uncaughtException(thread, thrown);
     }

@@ -1,7 +1,8 @@
 package dev.fenceline.executor.trace;
 
-import org.HdrHistogram.AtomicHistogram;
 import org.HdrHistogram.Histogram;
+import org.HdrHistogram.Recorder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A histogram of nanoseconds, to two digits. Any thread may record, wait-free and with no
@@ -13,10 +14,17 @@ public final class LatencyHistogram {
 
   private static final int DIGITS = 2;
 
-  private final AtomicHistogram counts = new AtomicHistogram(LONGEST, DIGITS);
+  /** It only tells where the buckets begin, and never changes. */
+  private static final Histogram BUCKETS = new Histogram(LONGEST, DIGITS);
+
+  private final Recorder recorder = new Recorder(LONGEST, DIGITS);
+
+  // Both are made by the first snapshot, and guarded by this.
+  private @Nullable Histogram total;
+  private @Nullable Histogram spare;
 
   public void record(long nanos) {
-    counts.recordValue(Math.max(0, Math.min(LONGEST, nanos)));
+    recorder.recordValue(Math.max(0, Math.min(LONGEST, nanos)));
   }
 
   /**
@@ -29,16 +37,20 @@ public final class LatencyHistogram {
     long left = Math.min(LONGEST, Math.min(nanos, heldNanos)) / intervalNanos - 1;
     while (left > 0) {
       long together =
-          Math.min(left, (value - counts.lowestEquivalentValue(value)) / intervalNanos + 1);
-      counts.recordValueWithCount(value, together);
+          Math.min(left, (value - BUCKETS.lowestEquivalentValue(value)) / intervalNanos + 1);
+      recorder.recordValueWithCount(value, together);
       value -= together * intervalNanos;
       left -= together;
     }
   }
 
-  public Histogram snapshot() {
-    Histogram copy = new Histogram(LONGEST, DIGITS);
-    copy.add(counts);
-    return copy;
+  /** Waits for the calls that are recording just now, so that it has each sample whole. */
+  public synchronized Histogram snapshot() {
+    Histogram sum = total != null ? total : new Histogram(LONGEST, DIGITS);
+    total = sum;
+    Histogram latest = recorder.getIntervalHistogram(spare);
+    spare = latest;
+    sum.add(latest);
+    return sum.copy();
   }
 }

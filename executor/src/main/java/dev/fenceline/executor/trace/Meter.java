@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** All that observes one queue. Any thread may use it. */
 public final class Meter {
   public final String name;
-  public final Stopwatch full = new Stopwatch();
-  public final Stopwatch waiting = new Stopwatch();
+  public final Stopwatch full;
+  public final Stopwatch waiting = new Stopwatch(null);
 
   /** Only if the executor has a trace. */
   public final @Nullable Track track;
@@ -21,7 +21,15 @@ public final class Meter {
   /** Raised by whichever thread reports the failure. */
   public final AtomicLong failed = new AtomicLong();
 
-  public Meter(String name, @Nullable Track track, @Nullable LatencyLog latencies) {
+  private final HardwareQueueMeter totals;
+
+  public Meter(
+      String name,
+      HardwareQueueMeter totals,
+      @Nullable Track track,
+      @Nullable LatencyLog latencies) {
+    this.totals = totals;
+    this.full = new Stopwatch(totals.full);
     this.name = name;
     this.track = track;
     this.latencies = latencies;
@@ -41,6 +49,18 @@ public final class Meter {
   public void endSynchronize(long start, Deadline deadline) {
     if (latencies != null && !deadline.isImmediate()) {
       latencies.synchronize.record(System.nanoTime() - start);
+    }
+  }
+
+  /** Counts a command, signal, callback or task that has failed. */
+  public void countFailure() {
+    failed.incrementAndGet();
+    totals.failed.incrementAndGet();
+  }
+
+  public void tellListener(Failure failure) {
+    if (totals.failureListener != null) {
+      totals.failureListener.accept(failure);
     }
   }
 

@@ -33,6 +33,13 @@ public final class Stopwatch {
    */
   private volatile long reported;
 
+  /** The waits that last count there too. */
+  private final @Nullable Stopwatch parent;
+
+  Stopwatch(@Nullable Stopwatch parent) {
+    this.parent = parent;
+  }
+
   public long nanos() {
     Lasting seen = lasting;
     long owners = ofOwner == null ? 0 : ofOwner.get();
@@ -74,5 +81,8 @@ public final class Stopwatch {
       seen = lasting;
     } while (!LASTING.compareAndSet(
         this, seen, new Lasting(seen.base + base, seen.running + running)));
+    if (parent != null) {
+      parent.change(base, running);
+    }
   }
 }

@@ -79,6 +79,7 @@ class LockFreedomTest {
             "RecoveryThread.finishAll",
             "RecoveryThread.tryStop",
             "RecoveryThread.pause",
+            "LatencyHistogram.snapshot",
             "Relay.start",
             "Relay.tryStop",
             "SharedProducer.enterTurnstile",

@@ -1,0 +1,165 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import reactor.adapter.JdkFlowAdapter;
+import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
+
+class SubscriberTest {
+  @RegisterExtension final Rig rig = new Rig();
+  private final WorkExecutor<Runnable> executor = rig.start(1);
+  private final Demand demand = new Demand();
+  private final Timeline go = Timeline.create("go");
+
+  private static final class Demand implements Flow.Subscription {
+    final AtomicLong requested = new AtomicLong();
+    volatile boolean isCancelled;
+
+    @Override
+    public void request(long count) {
+      requested.addAndGet(count);
+    }
+
+    @Override
+    public void cancel() {
+      isCancelled = true;
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, 1", "false, 64", "true, 1", "true, 64"})
+  @Tag(Rig.LENGTHY)
+  void aReactorPipelineThatHopsThreadsArrivesInOrder(boolean shared, int capacity) {
+    int count = 3000;
+    List<Integer> ran = new ArrayList<>();
+    Scheduler pool = Schedulers.newParallel("loop", 3);
+    Flux<Runnable> commands =
+        Flux.range(0, count)
+            .flatMapSequential(number -> Flux.just(number).publishOn(pool))
+            .map(number -> () -> ran.add(number));
+    QueueSubscriber<Runnable> subscriber = open(shared, capacity).asSubscriber();
+
+    JdkFlowAdapter.publisherToFlowPublisher(commands).subscribe(subscriber);
+    subscriber.completion().join();
+
+    pool.dispose();
+    assertThat(ran).isEqualTo(IntStream.range(0, count).boxed().toList());
+    assertThat(executor.totals().timeFull()).isZero();
+  }
+
+  @Test
+  void itAsksForNoMoreThanFits() {
+    SoftwareQueue<Runnable> queue = open(false, 3);
+    queue.waitFor(go.at(1));
+    QueueSubscriber<Runnable> subscriber = subscribe(queue);
+    subscriber.onNext(rig.step("a"));
+    subscriber.onNext(rig.step("b"));
+    assertThat(demand.requested).hasValue(2);
+
+    go.signal(1);
+
+    Rig.until(() -> demand.requested.get() > 2);
+    assertThat(demand.requested).hasValueBetween(3, 5);
+  }
+
+  @Test
+  void itemsWhoseRoomAnotherProducerTookFollowInOrder() {
+    SoftwareQueue<Runnable> queue = open(true, 2);
+    QueueSubscriber<Runnable> subscriber = subscribe(queue);
+    queue.waitFor(go.at(1));
+    queue.enqueue(rig.step("other"));
+
+    subscriber.onNext(rig.step("a"));
+    subscriber.onNext(rig.step("b"));
+    subscriber.onComplete();
+    CompletableFuture<?> completion = subscriber.completion();
+    assertThat(completion).isNotDone();
+    go.signal(1);
+
+    completion.join();
+    assertThat(rig.ran).containsExactly("other", "a", "b");
+    assertThat(demand.requested).hasValue(2);
+    assertThat(demand.isCancelled).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"fail", "cancel", "close", "abort"})
+  void aQueueThatRefusesWorkCancelsAnIdlePublisher(String how) {
+    SoftwareQueue<Runnable> queue = open(false, 4);
+    QueueSubscriber<Runnable> subscriber = subscribe(queue);
+    CompletableFuture<?> completion = subscriber.completion();
+
+    switch (how) {
+      case "fail" -> subscriber.onNext(Rig.throwing(new Exception("on purpose")));
+      case "cancel" -> queue.cancel();
+      case "close" -> queue.close();
+      default -> executor.abort();
+    }
+
+    assertThatThrownBy(completion::join)
+        .hasCauseInstanceOf(
+            how.equals("close") ? IllegalStateException.class : RuntimeException.class);
+    Rig.until(() -> demand.isCancelled);
+    subscriber.onNext(rig.step("late"));
+    assertThat(rig.ran).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aResetDoesNotHideThatItemsWereSkipped(boolean shared) {
+    SoftwareQueue<Runnable> queue = open(shared, 4);
+    queue.waitFor(go.at(1));
+    QueueSubscriber<Runnable> subscriber = subscribe(queue);
+    CompletableFuture<?> completion = subscriber.completion();
+    subscriber.onNext(rig.step("skipped"));
+
+    queue.cancel();
+    queue.reset();
+    subscriber.onNext(rig.step("behind a gap"));
+    subscriber.onComplete();
+
+    assertThatThrownBy(completion::join).hasCauseInstanceOf(CommandFailedException.class);
+    assertThat(rig.ran).isEmpty();
+  }
+
+  @Test
+  void aPublishersErrorComesAfterItsItemsAndIsLoggedIfNobodyAsked() {
+    Exception error = new Exception("on purpose");
+    SoftwareQueue<Runnable> queue = open(false, 4);
+    QueueSubscriber<Runnable> subscriber = subscribe(queue);
+
+    subscriber.onNext(rig.step("a"));
+    subscriber.onError(error);
+
+    assertThat(rig.log).singleElement().matches(record -> record.getThrown().equals(error));
+    assertThatThrownBy(subscriber.completion()::join).hasCause(error);
+    assertThat(rig.ran).containsExactly("a");
+    assertThat(queue.tryEnqueue(Rig.NO_OP)).isTrue();
+  }
+
+  private QueueSubscriber<Runnable> subscribe(SoftwareQueue<Runnable> queue) {
+    QueueSubscriber<Runnable> subscriber = queue.asSubscriber();
+    subscriber.onSubscribe(demand);
+    return subscriber;
+  }
+
+  private SoftwareQueue<Runnable> open(boolean shared, int capacity) {
+    QueueBuilder<Runnable> options = executor.queue("q").capacity(capacity);
+    return (shared ? options.shared() : options).open();
+  }
+}
