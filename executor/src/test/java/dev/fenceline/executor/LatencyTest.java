@@ -1,5 +1,8 @@
 package dev.fenceline.executor;
 
+import dev.fenceline.executor.trace.LatencyHistogram;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -170,5 +173,24 @@ class LatencyTest {
     for (Latency.Kind kind : Latency.Kind.values()) {
       assertThat(queue.latency(kind).max().toNanos()).isLessThanOrEqualTo(most);
     }
+  }
+
+  /** The samples count up from zero, so a consistent copy has exactly the first so many. */
+  @Test
+  @Tag(Rig.LENGTHY)
+  void aSnapshotDuringRecordingIsConsistent() {
+    LatencyHistogram histogram = new LatencyHistogram();
+    Thread writer = new Thread(() -> LongStream.range(0, 3_000_000).forEach(histogram::record));
+    writer.start();
+
+    for (boolean isLast = false; !isLast; ) {
+      isLast = !writer.isAlive();
+      Histogram copy = histogram.snapshot();
+      long count = copy.getTotalCount();
+      assertThat(copy.getCountBetweenValues(0, LatencyHistogram.LONGEST)).isEqualTo(count);
+      assertThat(copy.getMaxValue()).isEqualTo(count < 2 ? 0 : copy.highestEquivalentValue(count - 1));
+    }
+
+    assertThat(histogram.snapshot().getTotalCount()).isEqualTo(3_000_000);
   }
 }

@@ -44,7 +44,16 @@ public final class RoomFutures {
 
   /** The same, at a refusal alone. Signalling either line ends that wait early. */
   public Line runAtRefusal(Runnable task) {
-    return runAt(Line.ofWork("the end of " + queue, queue.parker), task);
+    return runAt(endingAtRefusal(Line.ofWork("the end of " + queue, queue.parker)), task);
+  }
+
+  /** Reaches 1 at room or a refusal. It leads to a point in the queue, so that a callback which holds that up cannot wait. */
+  public Line lineForRoom(int slots) {
+    long freed = queue.acceptedTail() - queue.capacity + slots;
+    Line line =
+        Line.behind("room in " + queue, new QueuePoint(queue, freed, null, null), queue.parker);
+    endWith(line, queue.progress.consumed.whenReached(freed, () -> line.signal(1)));
+    return endingAtRefusal(line);
   }
 
   /** How many slots are free now. */
@@ -68,23 +77,17 @@ public final class RoomFutures {
     return line;
   }
 
-  /** It leads to a point in the queue, so that a callback which holds that up cannot wait. */
-  private Line lineForRoom(int slots) {
-    long freed = queue.acceptedTail() - queue.capacity + slots;
-    Line line =
-        Line.behind("room in " + queue, new QueuePoint(queue, freed, null, null), queue.parker);
-    endWith(line, queue.progress.consumed.whenReached(freed, () -> line.signal(1)));
-    return line;
-  }
-
   /** A future that its user completes, as by a timeout, leaves no waiter behind either. */
   private CompletableFuture<@Nullable Void> futureOf(
       Line line, Supplier<@Nullable RuntimeException> failure) {
-    Runnable end = () -> line.signal(1);
-    endWith(line, onRefusal.add(1, end));
     CompletableFuture<@Nullable Void> future = queue.futures.futureOf(line, failure);
-    CompletableFuture<?> unused = future.whenComplete((value, thrown) -> end.run());
+    CompletableFuture<?> unused = future.whenComplete((value, thrown) -> line.signal(1));
     return future;
+  }
+
+  private Line endingAtRefusal(Line line) {
+    endWith(line, onRefusal.add(1, () -> line.signal(1)));
+    return line;
   }
 
   private static void endWith(Line line, Waiter waiter) {
