@@ -1,18 +1,18 @@
 package dev.fenceline.executor;
 
-import dev.fenceline.executor.trace.LatencyHistogram;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.fenceline.device.sed.Output;
+import dev.fenceline.executor.trace.LatencyHistogram;
 import dev.fenceline.executor.trace.LatencyLog;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.HdrHistogram.Histogram;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -188,7 +188,8 @@ class LatencyTest {
       Histogram copy = histogram.snapshot();
       long count = copy.getTotalCount();
       assertThat(copy.getCountBetweenValues(0, LatencyHistogram.LONGEST)).isEqualTo(count);
-      assertThat(copy.getMaxValue()).isEqualTo(count < 2 ? 0 : copy.highestEquivalentValue(count - 1));
+      assertThat(copy.getMaxValue())
+          .isEqualTo(count < 2 ? 0 : copy.highestEquivalentValue(count - 1));
     }
 
     assertThat(histogram.snapshot().getTotalCount()).isEqualTo(3_000_000);

@@ -106,7 +106,25 @@ public final class Twins {
       new Twin(
           "a source is seen to settle before resting claims wake",
           Edit.swap(
-              "QueueProgress", "settling.advanceTo($position);", "settled.advanceTo($position);"));
+              "QueueProgress",
+              "settling.advanceTo($position);",
+              "countFinished($position); settled.advanceTo($position);"));
+
+  public static final Twin COUNTED_BEFORE_SETTLING =
+      new Twin(
+          "a slot counts as finished while it still counts as left",
+          Edit.swap(
+              "QueueProgress", "settling.advanceTo($position);", "countFinished($position);"));
+
+  public static final Twin ROOM_WAITS_READ_BEFORE_THE_SEAL =
+      new Twin(
+          "a close looks for the waits for room before it seals the queue",
+          new Edit(
+              "QueueControl",
+              "closeAsync() { state.closing.close();",
+              "closeAsync() { boolean isWaiting = state.progress.waiterCount() > 0; state.closing.close();"),
+          new Edit(
+              "QueueControl", "state.owner.wake();", "if (isWaiting) { state.owner.wake(); }"));
 
   public static final Twin HORIZON_BEFORE_MARK =
       new Twin(

@@ -57,8 +57,13 @@ public final class QueueProgress {
   void settle(long position) {
     consume(position);
     settling.advanceTo(position);
-    totals.finished.setRelease(totals.finished.getPlain() + position - settled.get());
+    countFinished(position);
     settled.advanceTo(position);
+  }
+
+  /** After {@link #settling} has risen, from which a reader of the totals counts what is left. */
+  private void countFinished(long end) {
+    totals.finished.setRelease(totals.finished.getPlain() + end - settled.get());
   }
 
   /** The token's holder only. It frees the slots only if the device is timed. */

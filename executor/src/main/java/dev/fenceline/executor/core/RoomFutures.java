@@ -47,7 +47,10 @@ public final class RoomFutures {
     return runAt(endingAtRefusal(Line.ofWork("the end of " + queue, queue.parker)), task);
   }
 
-  /** Reaches 1 at room or a refusal. It leads to a point in the queue, so that a callback which holds that up cannot wait. */
+  /**
+   * Reaches 1 at room or a refusal. It leads to a point in the queue, so that a callback which
+   * holds that up cannot wait.
+   */
   public Line lineForRoom(int slots) {
     long freed = queue.acceptedTail() - queue.capacity + slots;
     Line line =

@@ -47,6 +47,9 @@ class InterleavingControlsTest {
         arguments(Twins.HORIZON_BEFORE_MARK, RecordAgainstEnqueueAndDispatch.class, WRONG_RESULT),
         arguments(Twins.SETTLE_BEFORE_COMMIT, CancelAgainstTheDevice.class, WRONG_RESULT),
         arguments(Twins.SIGNAL_IN_TWO_STEPS, SignalAgainstFailure.class, WRONG_RESULT),
+        arguments(Twins.COUNTED_BEFORE_SETTLING, TotalsAgainstCompletion.class, WRONG_RESULT),
+        arguments(
+            Twins.ROOM_WAITS_READ_BEFORE_THE_SEAL, RoomWaitRace.AgainstClose.class, WRONG_RESULT),
         arguments(Twins.SOURCES_READ_BEFORE_THE_POSITION, SettledAgainstCancel.class, WRONG_RESULT),
         arguments(Twins.WAIT_BEFORE_ITS_SIGNAL, DeviceWaitOnABlockingDriver.class, WRONG_RESULT),
         arguments(Twins.WOKEN_BEFORE_THE_FLIP, ClusterFallsAsleep.class, HANG),

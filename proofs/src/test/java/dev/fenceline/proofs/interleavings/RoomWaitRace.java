@@ -1,17 +1,16 @@
 package dev.fenceline.proofs.interleavings;
 
-import dev.fenceline.executor.ExecutorInternals;
-import dev.fenceline.executor.event.Line;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Batch;
-import dev.fenceline.executor.Event;
+import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.Race;
-import dev.fenceline.executor.rig.Status;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
+
 /** G12: a wait for room that begins as the queue closes, or as its slot is freed, still ends. */
 abstract class RoomWaitRace extends Race {
   final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
@@ -25,12 +24,13 @@ abstract class RoomWaitRace extends Race {
     running = rig.hardware(0).begin();
   }
 
-  abstract void end();
+  abstract void endTheWait();
 
   @Override
   public List<Act> actors() {
     return List.of(
-        () -> room = ExecutorInternals.stateOf(queue).roomFutures().lineForRoom(1), this::end);
+        () -> room = ExecutorInternals.stateOf(queue).roomFutures().lineForRoom(1),
+        this::endTheWait);
   }
 
   @Override
@@ -41,14 +41,14 @@ abstract class RoomWaitRace extends Race {
 
   static final class AgainstClose extends RoomWaitRace {
     @Override
-    void end() {
+    void endTheWait() {
       queue.closeAsync();
     }
   }
 
   static final class AgainstCompletion extends RoomWaitRace {
     @Override
-    void end() {
+    void endTheWait() {
       running.completed();
     }
   }

@@ -3,13 +3,12 @@ package dev.fenceline.proofs.interleavings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Batch;
-import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.Race;
-import dev.fenceline.executor.rig.Status;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
+
 /** A command that finishes while the totals are read is never counted twice. */
 final class TotalsAgainstCompletion extends Race {
   private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
