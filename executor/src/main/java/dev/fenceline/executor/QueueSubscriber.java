@@ -1,5 +1,8 @@
 package dev.fenceline.executor;
 
+import java.util.concurrent.atomic.AtomicReference;
+import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.core.LastAdds;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.core.Epoch;
@@ -23,11 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Adds the items of one stream to a queue, in order, from {@link SoftwareQueue#asSubscriber}. It
- * asks for no more than fits, and never blocks. The publisher may change threads.
+ * asks for no more than fits, and never blocks unless the queue is {@link
+ * QueueBuilder#synchronous}. The publisher may change threads.
  *
  * <p>The end of the stream leaves the queue open. If the queue fails or is closed, or the device
  * refuses an item, the subscription is cancelled and later items are dropped. {@link #completion}
- * tells of all that. If nobody has asked for it by then, an error is logged.
+ * tells of all that, and an error that reaches no such future is logged.
  *
  * @param <C> the device's command type
  */
@@ -59,32 +63,35 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   /** Any thread raises it, and the one that finds zero steps until it has brought it back. */
   private final AtomicInteger stepsWanted = new AtomicInteger();
 
-  private final AtomicBoolean subscribed = new AtomicBoolean();
+  /** The futures of {@link #completion} that are not done. Whoever changes it asks for a step. */
+  private final AtomicInteger observers = new AtomicInteger();
 
   // The publisher writes these, before it asks for a step.
-  private volatile Flow.@Nullable Subscription subscription;
+  private final AtomicReference<Flow.@Nullable Subscription> subscription = new AtomicReference<>();
   private volatile @Nullable Throwable publishersError;
   private volatile boolean hasStreamEnded;
 
   /** Written by the thread that is refused, before it asks for a step. */
   private volatile @Nullable RuntimeException refusal;
 
-  /** Set by any thread that calls {@link #completion}. */
-  private volatile boolean isObserved;
+  /** Set by the thread that gives the error to a future or to the log. */
+  private volatile boolean isErrorKnown;
 
-  // The stepping thread writes these. The signal of the end publishes the last two.
+  // The stepping thread writes these. The signal of the end publishes the last three.
   private @Nullable Line awaitedRoom;
   private @Nullable Line awaitedRefusal;
+  private boolean isCancelled;
   private volatile boolean isFinished;
   private @Nullable QueuePoint lastWork;
   private @Nullable Throwable error;
+  private boolean hadEpochFailed;
 
   QueueSubscriber(SoftwareQueue<C> queue) {
     this.queue = queue;
     this.state = queue.control().state;
     this.epoch = state.latestEpoch();
     this.room = state.roomFutures();
-    this.end = Line.ofWork("a stream into " + state, state.parker);
+    this.end = Line.behind("a stream into " + state, state.endlessPoint(), state.parker);
   }
 
   /**
@@ -95,19 +102,26 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
    * @return a new future
    */
   public CompletableFuture<@Nullable Void> completion() {
-    isObserved = true;
-    return state.futures.futureOf(end, this::outcome);
+    StackSpace.require();
+    CompletableFuture<@Nullable Void> future = state.futures.futureOf(end, this::outcome);
+    observers.incrementAndGet();
+    CompletableFuture<?> unused =
+        future.whenComplete(
+            (value, thrown) -> {
+              observers.decrementAndGet();
+              requestStep();
+            });
+    requestStep();
+    return future;
   }
 
   @Override
   public void onSubscribe(Flow.Subscription offered) {
-    requireNonNull(offered, "subscription is null");
-    if (subscribed.getAndSet(true)) {
+    if (subscription.compareAndSet(null, requireNonNull(offered, "subscription is null"))) {
+      requestStep();
+    } else {
       offered.cancel();
-      return;
     }
-    subscription = offered;
-    requestStep();
   }
 
   @Override
@@ -141,18 +155,23 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     return "QueueSubscriber[" + state + "]";
   }
 
+  /** The item is the stream's, so this thread neither keeps the queue nor is owed its failure. */
   private boolean tryAdd(C item) {
+    LastAdds lastAdds = state.sharedRing == null ? null : state.sharedRing.lastAdds;
+    boolean hasOwnWork = lastAdds != null && lastAdds.ofCurrentThread().isIn(epoch);
     try {
-      try {
-        return epoch.failure() == null && queue.tryEnqueue(item);
-      } finally {
-        if (state.owner.isCurrentThread()) {
-          queue.handOver();
-        }
+      boolean isAdded = epoch.failure() == null && queue.tryEnqueue(item);
+      if (isAdded && lastAdds != null && !hasOwnWork) {
+        lastAdds.forget();
       }
+      return isAdded;
     } catch (RuntimeException refused) {
       refusal = refused;
       return false;
+    } finally {
+      if (state.owner.isCurrentThread()) {
+        queue.handOver();
+      }
     }
   }
 
@@ -162,48 +181,46 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     }
     for (int wanted = 1; wanted != 0; wanted = stepsWanted.addAndGet(-wanted)) {
       try {
-        step();
+        if (!isFinished) {
+          step();
+        }
       } catch (RuntimeException | Error thrown) { // The subscription's, or no thread could start.
         finish(thrown);
+      }
+      if (isFinished) {
+        cleanUp();
       }
     }
   }
 
   private void step() {
-    if (isFinished) {
-      backlog.clear();
-      return;
-    }
     boolean isLast = hasStreamEnded; // Before the backlog, which then has all the items.
     while (refusal == null && !backlog.isEmpty() && tryAdd(backlog.element())) {
       backlog.remove();
       pending.decrementAndGet();
     }
-    if (isLast && refusal == null && backlog.isEmpty()) {
-      finish(publishersError);
-      return;
-    }
-    if (refusal == null) {
-      refusal = epoch.failure() != null ? failureOfEpoch() : state.refusal();
-    }
-    if (refusal != null) {
-      finish(refusal);
+    if (epoch.failure() != null || (isLast && backlog.isEmpty())) {
+      finish(publishersError != null ? publishersError : refusal);
+    } else if (refusal != null || !state.closing.isOpen()) {
+      finish(refusal != null ? refusal : state.refusalIfClosed());
     } else {
+      // Only a future needs to learn of a refusal before the next item. The wait keeps the queue.
+      if (observers.get() > 0 && !isPending(awaitedRefusal)) {
+        awaitedRefusal = room.runAtRefusal(this::requestStep);
+      }
       askForMore();
     }
   }
 
   private void askForMore() {
-    if (!isPending(awaitedRefusal)) {
-      awaitedRefusal = room.runAtRefusal(this::requestStep);
-    }
-    if (backlog.isEmpty() && pending.get() > 0) {
+    Flow.Subscription upstream = subscription.get();
+    if (upstream == null || (backlog.isEmpty() && pending.get() > 0)) {
       return;
     }
     int free = room.freeSlots();
     if (free > 0 && backlog.isEmpty()) {
       pending.addAndGet(free);
-      requireNonNull(subscription).request(free);
+      upstream.request(free);
     } else if (!isPending(awaitedRoom)) {
       awaitedRoom = room.runAtRoom(this::requestStep);
     }
@@ -217,37 +234,47 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     if (isFinished) {
       return;
     }
-    isFinished = true;
-    backlog.clear();
-    Stream.of(awaitedRoom, awaitedRefusal).filter(Objects::nonNull).forEach(line -> line.signal(1));
     QueuePoint last = queue.control().record();
     lastWork = last;
-    error =
-        cause != null ? cause : failureOfEpoch(); // After the record, which a reset may precede.
+    error = cause;
+    hadEpochFailed = epoch.failure() != null; // After the record, which a reset may precede.
+    isFinished = true;
+    end.moveBehind(last);
     last.whenComplete(() -> end.signal(1));
-    if (error != null && !isObserved) {
+    Stream.of(awaitedRoom, awaitedRefusal).filter(Objects::nonNull).forEach(line -> line.signal(1));
+  }
+
+  /** Follows each step once the stream is finished. A command's failure has its executor's log. */
+  private void cleanUp() {
+    backlog.clear();
+    if (error != null && observers.get() == 0 && !isErrorKnown) {
+      isErrorKnown = true;
       Log.warn("the stream into " + state + " has ended with an error", error);
     }
-    if (!hasStreamEnded) {
-      cancelSubscription();
+    Flow.Subscription upstream = subscription.get();
+    if (upstream != null && !hasStreamEnded && !isCancelled) {
+      isCancelled = true;
+      try {
+        upstream.cancel();
+      } catch (RuntimeException | Error thrown) {
+        Log.warn("the publisher for " + state + " threw as it was cancelled", thrown);
+      }
     }
   }
 
-  private @Nullable RuntimeException failureOfEpoch() {
-    Failure failure = epoch.failure();
-    return failure == null ? null : failure.collect(state.name, state.exceptions);
-  }
-
-  private void cancelSubscription() {
-    try {
-      requireNonNull(subscription).cancel();
-    } catch (RuntimeException | Error thrown) {
-      Log.warn("the publisher for " + state + " threw as it was cancelled", thrown);
-    }
-  }
-
+  /** For a future that is about to complete. */
   private @Nullable RuntimeException outcome() {
+    isErrorKnown = true;
     RuntimeException failure = Event.failureOf(requireNonNull(lastWork));
-    return failure != null || error == null ? failure : new CompletionException(error);
+    if (failure == null && hadEpochFailed) {
+      failure = state.collectFailureOf(epoch);
+    }
+    if (failure == null) {
+      return error == null ? null : new CompletionException(error);
+    }
+    if (error != null) {
+      failure.addSuppressed(error);
+    }
+    return failure;
   }
 }

@@ -173,7 +173,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   }
 
   /**
-   * Returns a new subscriber that adds one stream's items to this queue, and never blocks. An owned
+   * Returns a new subscriber that adds one stream's items to this queue as they fit. An owned
    * queue is handed over, and no other thread may add to it until that stream has ended.
    *
    * @return the subscriber

@@ -144,6 +144,31 @@ class BackPressureTest {
   }
 
   @Test
+  void aResetNeitherHidesAFailureFromAnEarlierFutureNorFailsALaterOne() throws Exception {
+    SoftwareQueue<Runnable> queue = open(false, 1);
+    Gate gate = rig.hold(queue);
+    CompletableFuture<?> earlier = queue.whenRoom(1);
+
+    CompletableFuture.runAsync(queue::cancel).thenRunAsync(queue::reset).join();
+    CompletableFuture<?> later = queue.whenRoom(1);
+
+    assertThatThrownBy(earlier::join).hasCauseInstanceOf(CommandFailedException.class);
+    gate.open();
+    later.join();
+  }
+
+  @Test
+  void aSignalThatDidNotFitLeavesNothingWithAFailedTimeline() throws Exception {
+    SoftwareQueue<Runnable> queue = open(false, 1);
+    rig.hold(queue);
+    timeline.fail(new Exception("on purpose"));
+
+    assertThat(queue.trySignal(timeline, 1)).isFalse();
+
+    assertThat(timeline.line().promises()).isEmpty();
+  }
+
+  @Test
   void aFutureThatIsGivenUpLeavesNoWaiter() {
     SoftwareQueue<Runnable> queue = open(false, 1);
     queue.waitFor(timeline.at(1));

@@ -1,5 +1,7 @@
 package dev.fenceline.executor;
 
+import java.util.concurrent.Semaphore;
+import java.lang.ref.WeakReference;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +22,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
+@Tag(Rig.HOST_ONLY)
 class SubscriberTest {
   @RegisterExtension final Rig rig = new Rig();
   private final WorkExecutor<Runnable> executor = rig.start(1);
@@ -150,6 +153,104 @@ class SubscriberTest {
     assertThatThrownBy(subscriber.completion()::join).hasCause(error);
     assertThat(rig.ran).containsExactly("a");
     assertThat(queue.tryEnqueue(Rig.NO_OP)).isTrue();
+  }
+
+  @Test
+  void aFutureThatWasGivenUpHidesNoFailure() {
+    Exception error = new Exception("the publisher's");
+    Exception cause = new Exception("the command's");
+    QueueSubscriber<Runnable> unobserved = subscribe(open(false, 4));
+    unobserved.completion().cancel(false);
+
+    unobserved.onNext(Rig.throwing(cause));
+    unobserved.onError(error);
+
+    assertThat(Rig.failureOf(executor::close)).hasCause(cause);
+    assertThat(rig.log).anyMatch(record -> error.equals(record.getThrown()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aNewStreamAfterAResetIsFreeOfTheOldFailure(boolean shared) {
+    SoftwareQueue<Runnable> queue = open(shared, 4);
+    QueueSubscriber<Runnable> first = subscribe(queue);
+    first.onNext(Rig.throwing(new Exception("on purpose")));
+    assertThatThrownBy(first.completion()::join).hasCauseInstanceOf(CommandFailedException.class);
+    CompletableFuture.runAsync(queue::reset).join();
+
+    QueueSubscriber<Runnable> second = subscribe(queue);
+    second.onNext(rig.step("a"));
+    second.onComplete();
+
+    second.completion().join();
+    assertThat(rig.ran).containsExactly("a");
+  }
+
+  @Test
+  void itsCompletionCoversACommandThatOutlastsAnAbort() throws Exception {
+    QueueSubscriber<Runnable> subscriber = subscribe(open(false, 4));
+    Semaphore writing = new Semaphore(0);
+    subscriber.onNext(writing::acquireUninterruptibly);
+    Rig.until(writing::hasQueuedThreads);
+    Event end = Event.from(subscriber.completion());
+
+    executor.abort();
+    Rig.failureOf(end::synchronize);
+    boolean wasSettled = end.settled().isComplete();
+    writing.release();
+
+    assertThat(wasSettled).isFalse();
+    end.settled().synchronize();
+  }
+
+  @Test
+  void aCallbackCannotWaitForTheStreamThatItHoldsUp() {
+    SoftwareQueue<Runnable> queue = open(true, 4);
+    CompletableFuture<?> completion = subscribe(queue).completion();
+
+    queue.callback(completion::join);
+
+    assertThat(Rig.failureOf(queue::synchronize).getCause())
+        .hasMessageContaining("held by the very callback");
+  }
+
+  @Test
+  void aCloseEndsAStreamThatNeverBeganAndCancelsALateSubscription() {
+    QueueSubscriber<Runnable> subscriber = open(false, 4).asSubscriber();
+    CompletableFuture<?> completion = subscriber.completion();
+
+    executor.close();
+    assertThat(completion).isCompletedExceptionally();
+    subscriber.onSubscribe(demand);
+
+    assertThat(demand.isCancelled).isTrue();
+    assertThat(demand.requested).hasValue(0);
+  }
+
+  @Test
+  void aStreamThatIsDroppedKeepsNoQueue() {
+    Rig.untilCollected(subscribeAndDrop());
+  }
+
+  private WeakReference<?> subscribeAndDrop() {
+    SoftwareQueue<Runnable> queue = open(false, 4);
+    subscribe(queue);
+    return new WeakReference<>(queue.control());
+  }
+
+  @Test
+  void aPublishersErrorIsSuppressedBehindACommandsFailure() {
+    Exception error = new Exception("the publisher's");
+    SoftwareQueue<Runnable> queue = executor.queue("q").errorPolicy(ErrorPolicy.failAtBarrier()).open();
+    queue.waitFor(go.at(1));
+    QueueSubscriber<Runnable> subscriber = subscribe(queue);
+    CompletableFuture<?> completion = subscriber.completion();
+
+    subscriber.onNext(Rig.throwing(new Exception("the command's")));
+    subscriber.onError(error);
+    go.signal(1);
+
+    assertThatThrownBy(completion::join).cause().hasSuppressedException(error);
   }
 
   private QueueSubscriber<Runnable> subscribe(SoftwareQueue<Runnable> queue) {

@@ -122,7 +122,7 @@ public abstract class Producer<C> {
 
   final void requireOpen() {
     if (!queue.closing.isOpen()) {
-      throw requireNonNull(queue.refusal());
+      throw requireNonNull(queue.refusalIfClosed());
     }
   }
 

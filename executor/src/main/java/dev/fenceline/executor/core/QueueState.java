@@ -270,29 +270,26 @@ public final class QueueState<C> {
     return owner.roomFuturesOf(this);
   }
 
-  /** Whether a call that adds would throw. */
-  boolean refusesSlots() {
-    return !closing.isOpen() || refusingFailure() != null;
+  /** What a call that adds throws because the queue is closed, or null if it is open. */
+  public @Nullable RuntimeException refusalIfClosed() {
+    if (closing.isOpen()) {
+      return null;
+    }
+    Failure termination = termination();
+    return termination != null && termination.fault().isLoss()
+        ? termination.collect(name, exceptions)
+        : new IllegalStateException(this + " is closed: open another queue for more work");
   }
 
-  /** What a call that adds would throw, or null. A failure counts as collected. */
-  public @Nullable RuntimeException refusal() {
-    Failure termination = termination();
-    if (termination != null && termination.fault().isLoss()) {
-      return termination.collect(name, exceptions);
-    }
-    if (!closing.isOpen()) {
-      return new IllegalStateException(this + " is closed: open another queue for more work");
-    }
-    Failure failure = refusingFailure();
+  /** An epoch's failure as an exception, which collects it, or null. */
+  public @Nullable RuntimeException collectFailureOf(Epoch epoch) {
+    Failure failure = epoch.failure();
     return failure == null ? null : failure.collect(name, exceptions);
   }
 
-  /** An owner is refused once for a failure that another thread has reset. */
-  private @Nullable Failure refusingFailure() {
-    Epoch current = epochs.current();
-    boolean isOwed = sharedRing == null && current.hasFailed() && !current.isSeenByOwner();
-    return (isOwed ? current : epochs.latest().epoch).failure();
+  /** A point that is never reached, which every callback of this queue holds up. */
+  public QueuePoint endlessPoint() {
+    return new QueuePoint(this, Long.MAX_VALUE, null, null);
   }
 
   /** Whether the queue is closed, or the epoch that its owner writes to has failed. */

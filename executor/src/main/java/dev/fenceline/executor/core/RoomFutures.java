@@ -34,7 +34,8 @@ public final class RoomFutures {
           "%s cannot have room for %d slots: ask for 1 to %d, or raise its capacity"
               .formatted(queue, slots, queue.capacity));
     }
-    return futureOf(lineForRoom(slots), queue::refusal);
+    Epoch epoch = queue.latestEpoch(); // A reset must not turn its failure into a success.
+    return futureOf(lineForRoom(slots), () -> queue.closing.isOpen() ? queue.collectFailureOf(epoch) : queue.refusalIfClosed());
   }
 
   /** Runs a task on a helper thread at room or a refusal, or here if that has come already. */
@@ -72,7 +73,7 @@ public final class RoomFutures {
   }
 
   private long refusalValue() {
-    return queue.refusesSlots() ? 1 : 0;
+    return !queue.closing.isOpen() || queue.latestEpoch().hasFailed() ? 1 : 0;
   }
 
   private Line runAt(Line line, Runnable task) {

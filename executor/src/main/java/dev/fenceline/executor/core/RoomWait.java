@@ -65,6 +65,13 @@ final class RoomWait {
   }
 
   private BooleanSupplier reached(long freed) {
-    return () -> queue.progress.consumed.get() >= freed || queue.refusesSlots();
+    return () -> queue.progress.consumed.get() >= freed || refusesSlots();
+  }
+
+  private boolean refusesSlots() {
+    Epoch current = queue.epochs.current();
+    return !queue.closing.isOpen()
+        || queue.epochs.latest().epoch.hasFailed()
+        || (queue.sharedRing == null && current.hasFailed() && !current.isSeenByOwner());
   }
 }

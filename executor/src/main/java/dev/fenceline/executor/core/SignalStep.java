@@ -75,7 +75,7 @@ public final class SignalStep implements HostStep {
 
   @Override
   public void onNoRoom() {
-    timeline.withdraw(promise);
+    timeline.retract(promise);
   }
 
   /** It waits only for its own queue's earlier slots. */

@@ -101,6 +101,12 @@ public final class Line extends DeferrableAction {
     return line;
   }
 
+  /** For the one thread that is going to end the line, once it knows the origin better. */
+  public void moveBehind(Point exact) {
+    origin = exact;
+    StageChain.leave(this);
+  }
+
   public LinePoint at(long value) {
     return new LinePoint(this, value, true);
   }
@@ -163,8 +169,7 @@ public final class Line extends DeferrableAction {
    */
   public void withdraw(CoveredWork promise) {
     if (verdict.get() >= 0) {
-      promises.remove(promise);
-      lastChange = -promise.serial;
+      retract(promise);
     } else if (promise.findUnsettled() == null) {
       for (CoveredWork lower = promises.lower(promise);
           lower != null && lower.findUnsettled() == null;
@@ -172,6 +177,12 @@ public final class Line extends DeferrableAction {
         promises.remove(lower);
       }
     }
+  }
+
+  /** Forgets a promise outright, which is safe for a signal that no queue has accepted. */
+  public void retract(CoveredWork promise) {
+    promises.remove(promise);
+    lastChange = -promise.serial;
   }
 
   /** The queued signals, lowest first. */
