@@ -15,6 +15,7 @@
     <module>executor</module>
     <module>device-opencl</module>
     <module>micrometer</module>
+    <module>agrona</module>
     <module>examples</module>
     <module>jmh</module>
     <module>docs</module>

@@ -9,4 +9,5 @@ module dev.fenceline.executor {
   requires dev.fenceline.queues;
 
   exports dev.fenceline.executor;
+  exports dev.fenceline.executor.scope;
 }

@@ -5,7 +5,7 @@ import java.util.function.BooleanSupplier;
 /**
  * The executor, as a device sees it. Any thread may call it, even a driver's callback.
  *
- * <p>Only {@link #step} blocks.
+ * <p>Only {@link #step} blocks, and {@link #runTurn} for as long as its commands run.
  */
 public interface Host {
   /**
@@ -40,6 +40,29 @@ public interface Host {
    * @throws IllegalStateException on a worker or device thread, or inside a move
    */
   boolean step(int hardwareQueue, BooleanSupplier move);
+
+  /**
+   * For a device that {@link Trait#BRINGS_THREADS}: gives one software queue a turn on the calling
+   * thread, which one thread at a time may do for each hardware queue. The turn's batch is offered
+   * inside this call.
+   *
+   * @param hardwareQueue the hardware queue's index, from 0
+   * @return false if there was nothing to do, or the executor no longer needs this thread
+   * @throws IllegalStateException if another such call is in progress
+   */
+  default boolean runTurn(int hardwareQueue) {
+    throw new UnsupportedOperationException("this host takes no device that brings its threads");
+  }
+
+  /**
+   * For such a device, whose thread will run no more turns. The executor starts one in its place,
+   * unless it has ended.
+   *
+   * @param hardwareQueue the hardware queue's index, from 0
+   */
+  default void handBack(int hardwareQueue) {
+    throw new UnsupportedOperationException("this host takes no device that brings its threads");
+  }
 
   /**
    * Fails every queue for good. The executor then aborts and closes the device.

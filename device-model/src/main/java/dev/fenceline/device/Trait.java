@@ -53,5 +53,18 @@ public enum Trait {
    * Its time moves only inside {@link Host#step}, so a close calls {@link HardwareQueue#skipAhead}.
    * Needs TIMED.
    */
-  STEPPED
+  STEPPED,
+
+  /**
+   * Its command type is {@link Runnable}, and it runs any. The executor's task decorator then wraps
+   * its commands too.
+   */
+  TAKES_RUNNABLES,
+
+  /**
+   * It has threads of its own for its hardware queues, and the executor starts none for them. Each
+   * must call {@link Host#runTurn} again and again, until it calls {@link Host#handBack} or the
+   * device is closed. Needs RUNS_INLINE.
+   */
+  BRINGS_THREADS
 }

@@ -23,6 +23,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +47,7 @@ public final class ExecutorBuilder<C> {
   private int rescueAttempts;
   private @Nullable Recorder recorder;
   private @Nullable Executor completionExecutor;
+  private @Nullable UnaryOperator<Runnable> taskDecorator;
   private @Nullable Consumer<Failure> failureListener;
   private Duration closeGracePeriod = Duration.ofSeconds(5);
 
@@ -103,6 +105,24 @@ public final class ExecutorBuilder<C> {
    */
   public ExecutorBuilder<C> completionExecutor(Executor executor) {
     completionExecutor = requireNonNull(executor, "executor is null");
+    return this;
+  }
+
+  /**
+   * Wraps each task on the thread that adds it, so that it can carry that thread's context. Tasks
+   * are callbacks, the continuations of this executor's futures, and the commands of a device that
+   * {@link Trait#TAKES_RUNNABLES}, as a host device does. The wrapper must run its task once, on
+   * its own thread, and pass on what that throws. If the decorator throws, nothing is added.
+   *
+   * @param decorator makes the wrapper of a task; several threads may call it at once
+   * @return this builder
+   */
+  public ExecutorBuilder<C> taskDecorator(UnaryOperator<Runnable> decorator) {
+    requireNonNull(decorator, "decorator is null");
+    taskDecorator =
+        task ->
+            requireNonNull(
+                decorator.apply(task), "the task decorator returned null: return the task itself");
     return this;
   }
 
@@ -241,6 +261,7 @@ public final class ExecutorBuilder<C> {
                     failure -> hook.attempt(requireNonNull(executor.get()), failure)),
             recorder,
             completionExecutor,
+            taskDecorator,
             failureListener,
             TimeUnit.NANOSECONDS.convert(closeGracePeriod),
             CommandFailedException.FACTORY);

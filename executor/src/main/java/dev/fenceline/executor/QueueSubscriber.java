@@ -1,16 +1,15 @@
 package dev.fenceline.executor;
 
-import java.util.concurrent.atomic.AtomicReference;
-import dev.fenceline.executor.event.StackSpace;
-import dev.fenceline.executor.core.LastAdds;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.core.Epoch;
+import dev.fenceline.executor.core.LastAdds;
 import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.RoomFutures;
+import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Line;
-import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.event.StackSpace;
 import dev.fenceline.executor.failure.Log;
 import java.util.Objects;
 import java.util.Queue;
@@ -18,9 +17,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Flow;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -105,12 +104,12 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     StackSpace.require();
     CompletableFuture<@Nullable Void> future = state.futures.futureOf(end, this::outcome);
     observers.incrementAndGet();
-    CompletableFuture<?> unused =
-        future.whenComplete(
-            (value, thrown) -> {
-              observers.decrementAndGet();
-              requestStep();
-            });
+    FutureCompleter.runAfter(
+        future,
+        () -> {
+          observers.decrementAndGet();
+          requestStep();
+        });
     requestStep();
     return future;
   }

@@ -23,10 +23,12 @@ import dev.fenceline.queues.Text;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +82,37 @@ public final class SoftwareQueue<C> implements AutoCloseable {
       }
       return queue.service;
     }
+  }
+
+  /**
+   * Like {@link #submit}, for a command that gives a value. What the callable throws, checked or
+   * not, is that command's failure.
+   *
+   * @param <T> the type of the value
+   * @param queue where to run it
+   * @param callable what to run
+   * @return the future of its value
+   */
+  public static <T extends @Nullable Object> CompletableFuture<T> supplyAsync(
+      SoftwareQueue<Runnable> queue, Callable<T> callable) {
+    CallableCommand<T> command = new CallableCommand<>(callable);
+    return requireNonNull(
+        requireNonNull(queue, "queue is null").submit(command, command, /* mayBlock= */ true));
+  }
+
+  /**
+   * Like {@link #supplyAsync}, but returns nothing at once if the queue is full.
+   *
+   * @param <T> the type of the value
+   * @param queue where to run it
+   * @param callable what to run
+   * @return the future of its value, if it was added or the queue has failed
+   */
+  public static <T extends @Nullable Object> Optional<CompletableFuture<T>> trySupplyAsync(
+      SoftwareQueue<Runnable> queue, Callable<T> callable) {
+    CallableCommand<T> command = new CallableCommand<>(callable);
+    return Optional.ofNullable(
+        requireNonNull(queue, "queue is null").submit(command, command, /* mayBlock= */ false));
   }
 
   /** {@return the name given when the queue was opened} */
@@ -157,6 +190,39 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   }
 
   /**
+   * Adds a command as {@link #enqueue} does, and returns a future that always completes, whatever
+   * later commands do. It keeps the rules of {@link Event#toCompletableFuture}.
+   *
+   * <ul>
+   *   <li>If the command throws, the future fails with that, under every {@link ErrorPolicy}.
+   *   <li>If the queue is cancelled first, the future is cancelled.
+   *   <li>If the command is skipped for any other reason, the future fails with a {@link
+   *       CommandFailedException}. So it does if the queue has failed already, where {@code
+   *       enqueue} would throw.
+   * </ul>
+   *
+   * <p>Cancelling or completing the future before the command has begun skips that command alone.
+   *
+   * @param command what to run
+   * @return the future
+   * @throws IllegalStateException where {@link #enqueue} does
+   */
+  public CompletableFuture<@Nullable Void> submit(C command) {
+    return requireNonNull(this.<@Nullable Void>submit(command, () -> null, /* mayBlock= */ true));
+  }
+
+  /**
+   * Like {@link #submit}, but returns nothing at once if the queue is full.
+   *
+   * @param command what to run
+   * @return the future, if the command was added or the queue has failed
+   */
+  public Optional<CompletableFuture<@Nullable Void>> trySubmit(C command) {
+    return Optional.ofNullable(
+        this.<@Nullable Void>submit(command, () -> null, /* mayBlock= */ false));
+  }
+
+  /**
    * Returns a future that completes once the work so far has left this many slots free. It reserves
    * nothing, so follow it with a {@code try} call. If the queue refuses work by then, it fails at
    * once with what {@link #enqueue} would throw. It keeps the rules of {@link
@@ -173,8 +239,8 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   }
 
   /**
-   * Returns a new subscriber that adds one stream's items to this queue as they fit. An owned
-   * queue is handed over, and no other thread may add to it until that stream has ended.
+   * Returns a new subscriber that adds one stream's items to this queue as they fit. An owned queue
+   * is handed over, and no other thread may add to it until that stream has ended.
    *
    * @return the subscriber
    * @throws IllegalStateException if another thread owns the queue
@@ -527,6 +593,19 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   }
 
   /**
+   * Returns a future that fails as soon as this queue fails or is cancelled, even while some of its
+   * work still runs. Otherwise it completes once the queue has been closed and its work has ended.
+   * It keeps the rules of {@link Event#toCompletableFuture}, but has no place in the queue's order.
+   * Never blocks.
+   *
+   * @return a new future
+   */
+  public CompletableFuture<@Nullable Void> completion() {
+    StackSpace.require();
+    return control.state.roomFutures().completion(Event::failureOf);
+  }
+
+  /**
    * Refuses further work, and returns an event for all that was accepted. Never blocks.
    *
    * @return the event
@@ -561,6 +640,12 @@ public final class SoftwareQueue<C> implements AutoCloseable {
 
   QueueControl<C> control() {
     return control;
+  }
+
+  private <T extends @Nullable Object> @Nullable CompletableFuture<T> submit(
+      C command, Supplier<T> value, boolean mayBlock) {
+    StackSpace.require();
+    return producer.submit(command, value, mayBlock, CommandFailedException.class);
   }
 
   private Entry<C> newWait(Event event) {

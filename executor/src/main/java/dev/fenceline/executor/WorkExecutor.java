@@ -28,8 +28,8 @@ import java.util.Optional;
  * }
  * }</pre>
  *
- * <p>Only {@code synchronize} and {@code close} wait for work. Opening a queue and aborting take a
- * lock briefly.
+ * <p>Only {@code synchronize}, {@code drain} and {@code close} wait for work. Opening a queue and
+ * aborting take a lock briefly.
  *
  * @param <C> the device's command type
  */
@@ -175,8 +175,8 @@ public final class WorkExecutor<C> implements AutoCloseable {
   }
 
   /**
-   * {@return whether the executor takes work: it is not closed, not aborted, and still has its
-   * device}
+   * {@return whether the executor takes work: it is not closed, draining or aborted, and still has
+   * its device}
    */
   public boolean isHealthy() {
     return engine.isHealthy();
@@ -232,6 +232,22 @@ public final class WorkExecutor<C> implements AutoCloseable {
   public boolean close(Duration timeout) {
     StackSpace.require();
     return engine.close(Deadline.after(timeout));
+  }
+
+  /**
+   * Lets a pipeline run dry, and then closes. From now on a call that adds work or opens a queue is
+   * refused with an {@link IllegalStateException}, unless it comes from this executor's commands,
+   * its callbacks, or the continuations of its futures. Once all of those have ended, or the time
+   * has run out, this does as {@link #close(Duration)} does with the time that is left.
+   *
+   * @param timeout the longest to wait in all
+   * @return false if the time ran out
+   * @throws CommandFailedException as {@link #close()} does
+   * @throws IllegalStateException as {@link #close()} does
+   */
+  public boolean drain(Duration timeout) {
+    StackSpace.require();
+    return engine.drain(Deadline.after(timeout));
   }
 
   @Override

@@ -1,14 +1,14 @@
 package dev.fenceline.executor;
 
-import java.util.concurrent.Semaphore;
-import java.lang.ref.WeakReference;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -241,7 +241,8 @@ class SubscriberTest {
   @Test
   void aPublishersErrorIsSuppressedBehindACommandsFailure() {
     Exception error = new Exception("the publisher's");
-    SoftwareQueue<Runnable> queue = executor.queue("q").errorPolicy(ErrorPolicy.failAtBarrier()).open();
+    SoftwareQueue<Runnable> queue =
+        executor.queue("q").errorPolicy(ErrorPolicy.failAtBarrier()).open();
     queue.waitFor(go.at(1));
     QueueSubscriber<Runnable> subscriber = subscribe(queue);
     CompletableFuture<?> completion = subscriber.completion();

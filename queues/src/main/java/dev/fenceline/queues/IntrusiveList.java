@@ -2,6 +2,7 @@ package dev.fenceline.queues;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /** A list of {@link Link}s for one thread at a time, from which any node leaves in one step. */
@@ -31,6 +32,15 @@ public final class IntrusiveList<N extends Link> {
 
   public void addLast(N node) {
     insert(node, last());
+  }
+
+  /** Inserts behind the last node that is not greater, which it looks for from the end. */
+  public void addInOrder(N node, Comparator<? super N> order) {
+    Link after = last();
+    while (after != ends && order.compare(requireNonNull(nodeOf(after)), node) > 0) {
+      after = requireNonNull(after.previous);
+    }
+    insert(node, after);
   }
 
   Link last() {

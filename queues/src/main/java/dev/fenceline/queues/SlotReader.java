@@ -63,6 +63,10 @@ public final class SlotReader<E> extends SlotReaderFields<E> {
     }
   }
 
+  public @Nullable E peek() {
+    return requireNonNull(ring).peek(position);
+  }
+
   public @Nullable E next() {
     return requireNonNull(ring).take(position++);
   }

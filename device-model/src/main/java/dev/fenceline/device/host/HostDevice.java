@@ -76,7 +76,7 @@ public final class HostDevice implements Device<Runnable> {
 
   @Override
   public Set<Trait> traits() {
-    return Set.of(Trait.IN_ORDER, Trait.CAN_SKIP, Trait.RUNS_INLINE);
+    return Set.of(Trait.IN_ORDER, Trait.CAN_SKIP, Trait.RUNS_INLINE, Trait.TAKES_RUNNABLES);
   }
 
   @Override

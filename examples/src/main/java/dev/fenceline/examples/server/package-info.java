@@ -1,4 +1,4 @@
-/** A server with a queue for each request. */
+/** A server with a scope for each request. */
 @NullMarked
 package dev.fenceline.examples.server;
 

@@ -1,7 +1,7 @@
 package dev.fenceline.examples.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -17,27 +18,28 @@ import org.junit.jupiter.api.Test;
 class ServerTest {
   private static final Duration AMPLE = Duration.ofSeconds(30);
 
-  private final BufferPool buffers = new BufferPool(3, 8);
+  private final BufferPool buffers = new BufferPool(100, 8);
 
   @Test
   void oneTenantFailsAloneAndEveryBufferComesBack() throws Exception {
     Consumer<int[]> addOne = buffer -> Arrays.setAll(buffer, i -> buffer[i] + 1);
     Consumer<int[]> overrun = buffer -> buffer[buffer.length] = 1;
     try (Server server = new Server(buffers)) {
-      List<Future<Reply>> sound = new ArrayList<>();
-      List<Future<Reply>> buggy = new ArrayList<>();
+      List<Future<Long>> sound = new ArrayList<>();
+      List<Future<Long>> buggy = new ArrayList<>();
       for (int i = 0; i < 50; i++) {
         sound.add(server.submit("sound", List.of(addOne, addOne), AMPLE));
         buggy.add(server.submit("buggy", List.of(addOne, overrun), AMPLE));
       }
 
       for (int i = 0; i < 50; i++) {
-        assertThat(sound.get(i).get()).isEqualTo(new Reply(Reply.Outcome.DONE, "16"));
-        assertThat(buggy.get(i).get().outcome()).isEqualTo(Reply.Outcome.FAILED);
-        assertThat(buggy.get(i).get().detail()).startsWith("kernel 2 threw java.lang.ArrayIndex");
+        assertThat(sound.get(i).get()).isEqualTo(16);
+        assertThatThrownBy(buggy.get(i)::get)
+            .hasMessageContaining("position 1")
+            .hasRootCauseInstanceOf(ArrayIndexOutOfBoundsException.class);
       }
     }
-    await().until(() -> buffers.available() == 3);
+    assertThat(buffers.available()).isEqualTo(100);
   }
 
   @Test
@@ -53,17 +55,16 @@ class ServerTest {
     try (Server server = new Server(buffers)) {
       // On a slow machine a deadline can pass before the command has begun, so ask until it has.
       while (begun.getCount() > 0) {
-        Reply reply =
-            server
-                .submit("slow", List.of(stuck, buffer -> ranLater.set(true)), Duration.ofMillis(50))
-                .get();
-        assertThat(reply.outcome()).isEqualTo(Reply.Outcome.TIMED_OUT);
+        Future<Long> reply =
+            server.submit(
+                "slow", List.of(stuck, buffer -> ranLater.set(true)), Duration.ofMillis(50));
+        assertThatThrownBy(reply::get).hasCauseInstanceOf(TimeoutException.class);
       }
 
-      assertThat(buffers.available()).isLessThan(3);
+      assertThat(buffers.available()).isLessThan(100);
       released.complete(true);
     }
-    await().until(() -> buffers.available() == 3);
+    assertThat(buffers.available()).isEqualTo(100);
     assertThat(ranLater).isFalse();
   }
 }

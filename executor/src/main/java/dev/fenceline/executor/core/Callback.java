@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +44,8 @@ public final class Callback implements HostStep, Comparable<Callback> {
 
   public Callback(QueueState<?> queue, Runnable task, Executor executor) {
     this.queue = queue;
-    this.task = task;
+    UnaryOperator<Runnable> decorator = queue.futures.decorator;
+    this.task = decorator == null ? task : new DecoratedTask(task, decorator);
     this.executor = executor;
     this.end = Line.ofWork("a callback", queue.parker);
     this.reservation = queue.futures.relay.reserve();
@@ -144,7 +146,7 @@ public final class Callback implements HostStep, Comparable<Callback> {
     toBegin = Deadline.NEVER;
     Throwable failure = null;
     try {
-      role.run(task);
+      queue.futures.runInside(() -> role.run(task));
     } catch (Throwable thrown) {
       failure = thrown;
     }

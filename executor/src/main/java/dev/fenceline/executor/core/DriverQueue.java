@@ -60,6 +60,11 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
   }
 
   @Override
+  boolean settlesInsideRanges() {
+    return false;
+  }
+
+  @Override
   void reviewWaiters() {
     awaitingSubmission.review();
   }

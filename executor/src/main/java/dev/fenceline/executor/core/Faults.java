@@ -37,7 +37,7 @@ final class Faults {
   }
 
   /** Call this before the slot that failed is settled. */
-  void report(Epoch epoch, long position, FaultKind kind, Throwable cause) {
+  Failure report(Epoch epoch, long position, FaultKind kind, Throwable cause) {
     Failure failure =
         Failure.at(queue.name, position, Fault.of(kind, cause, queue.sites.at(position)));
     queue.meter.countFailure();
@@ -52,6 +52,7 @@ final class Faults {
       }
     }
     queue.meter.tellListener(failure); // Last, so that it finds the queue failed.
+    return failure;
   }
 
   /** Leaves a failure for {@code close} to report unless it is collected, and calls any rescue. */

@@ -7,6 +7,8 @@ import dev.fenceline.executor.event.Point;
 import dev.fenceline.queues.MemoryReserve;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Spin;
+import dev.fenceline.queues.Text;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -60,8 +62,14 @@ public final class HostRunner<C> extends Dispatcher<C> {
    */
   private volatile boolean isSliceReturned;
 
-  /** Written by the device's thread. Only speed depends on it. */
+  /** The same for a slice that goes on: how far it has run, or zero. */
+  private final AtomicLong reportedProgress = new AtomicLong();
+
+  /** Written by the device's thread. Other threads load it only for speed. */
   private volatile boolean idle = true;
+
+  /** Written by a thread that the device has brought, and by whoever takes its place away. */
+  private volatile @Nullable Thread borrowedThread;
 
   // The device's thread's own: how long to pause before the next step, and what to spin on.
   private long pauseNanos;
@@ -87,11 +95,7 @@ public final class HostRunner<C> extends Dispatcher<C> {
   public long serve() {
     idle = false;
     while (!dispatching.isStopping() && step()) {
-      if (!slice.isCompleted() && !device.isDetached()) {
-        device.lose(
-            new IllegalStateException(
-                "the device declares RUNS_INLINE, and its offer() returned before completed()"));
-      }
+      requireSliceCompleted();
       if (pauseNanos > 0 && !takeWakeUp()) {
         parker.spinUntil(news, PAUSE, pauseNanos);
       }
@@ -100,6 +104,33 @@ public final class HostRunner<C> extends Dispatcher<C> {
     MemoryReserve.refill();
     idle = true;
     return NEVER;
+  }
+
+  /** For a thread that the device has brought: whether {@link #serveOnce} has anything to do. */
+  public boolean isTurnDue() {
+    return !isStopping() && (takeWakeUp() || !idle);
+  }
+
+  /** For such a thread, in place of {@link #serve}. It never lingers. */
+  public void serveOnce() {
+    idle = false;
+    if (step()) {
+      requireSliceCompleted();
+    } else {
+      MemoryReserve.refill();
+      idle = true;
+    }
+  }
+
+  /** Notes the thread that the device has brought, or that there is none any more. */
+  public void setBorrowedThread(@Nullable Thread thread) {
+    if (borrowedThread != thread) {
+      borrowedThread = thread;
+    }
+  }
+
+  public boolean isStopping() {
+    return dispatching.isStopping();
   }
 
   /**
@@ -162,6 +193,11 @@ public final class HostRunner<C> extends Dispatcher<C> {
 
   @Override
   void dispatchSoon(ScheduledQueue<C> queue) {
+    if (borrowedThread == Thread.currentThread()) {
+      throw new IllegalStateException(
+          "%s cannot wait for %s, since it is the thread that runs it: use a future, or another thread"
+              .formatted(Text.of(Thread.currentThread()), queue.state));
+    }
     dispatching.wake();
   }
 
@@ -177,6 +213,12 @@ public final class HostRunner<C> extends Dispatcher<C> {
 
   @Override
   boolean takeInPosts() {
+    if (reportedProgress.get() != 0) {
+      long end = reportedProgress.getAndSet(0);
+      if (running != null) {
+        running.onProgress(end);
+      }
+    }
     if (isSliceReturned) {
       isSliceReturned = false;
       settleSlice();
@@ -202,6 +244,22 @@ public final class HostRunner<C> extends Dispatcher<C> {
     running = queue;
     slice.sequence = ++slicesTaken;
     return slice;
+  }
+
+  /** For the device's thread, between two commands: settles the slice up to a position. */
+  void onSliceProgress(long end) {
+    if (!token.takeOrMark()) {
+      reportedProgress.set(end);
+      tidy();
+      return;
+    }
+    try {
+      requireNonNull(running).onProgress(end);
+    } catch (Throwable bug) {
+      context.host().lost(bug);
+    } finally {
+      release(false);
+    }
   }
 
   /** For the device's thread. A step always follows, so this need not ask for one. */
@@ -245,6 +303,14 @@ public final class HostRunner<C> extends Dispatcher<C> {
     return running != null || scheduler.hasReadyQueue();
   }
 
+  private void requireSliceCompleted() {
+    if (!slice.isCompleted() && !device.isDetached()) {
+      device.lose(
+          new IllegalStateException(
+              "the device declares RUNS_INLINE, and its offer() returned before completed()"));
+    }
+  }
+
   private void settleSlice() {
     SlicedQueue<C> queue = requireNonNull(running);
     running = null;
@@ -263,7 +329,7 @@ public final class HostRunner<C> extends Dispatcher<C> {
 
   private void planLinger() {
     SlicedQueue<C> queue = caughtUp;
-    follow(queue != null && queue.lastFetched() == 1 ? queue : null);
+    follow(queue != null && queue.lastFetched() == 1 && borrowedThread == null ? queue : null);
     if (queue != null) {
       followedTail = queue.position;
       long wanted =

@@ -35,7 +35,7 @@ public final class LastAdds {
     this.settled = settled;
   }
 
-  Last ofCurrentThread() {
+  public Last ofCurrentThread() {
     return ofThread.get();
   }
 

@@ -84,7 +84,7 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
 
   /** Adds a command to the epoch of the slot before it. False if the tail has moved on. */
   public boolean tryAddAt(long start, C command) {
-    return tryClaim(start, start + 1, requireNonNull(command));
+    return tryClaim(start, start + 1, requireNonNull(command), null);
   }
 
   /** Returns false if the tail has moved on. Read the link after the tail, so that epochs rise. */
@@ -92,7 +92,11 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
     if (entry.directive() != null) {
       entry.directive().beforePlacingAt(start, link.epoch);
     }
-    if (!tryClaim(start, start + entry.slots(), new Packed<>(entry, link))) {
+    Submission<?> submission = entry.submission();
+    if (submission != null) {
+      submission.placeAt(start, link.epoch, entry.commands().get(0));
+    }
+    if (!tryClaim(start, start + entry.slots(), new Packed<>(entry, link), submission)) {
       return false;
     }
     if (entry.directive() != null) {
@@ -139,7 +143,7 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
   }
 
   /**
-   * For an abort: waits until an accepted slot has been filled, and returns its commands. That is
+   * For an abort: waits until an accepted slot has been filled, and returns its elements. That is
    * none for a directive or a slot that has been emptied, and several for a packed entry.
    */
   @SuppressWarnings("unchecked")
@@ -149,7 +153,7 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
       Object element = ring.peek(position);
       if (element != null) {
         return element instanceof Packed<?> packed
-            ? (List<C>) packed.entry.commands()
+            ? (List<C>) packed.entry.elements()
             : List.of((C) element);
       }
       if (wasFilled) {
@@ -206,12 +210,16 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
   }
 
   /** Returns false if another producer was first. */
-  private boolean tryClaim(long start, long end, Object element) {
+  private boolean tryClaim(
+      long start, long end, Object element, @Nullable Submission<?> submission) {
     SlotRing.Segment segment = ring.segmentAt(start);
     if (!TAIL.compareAndSet((CommandRing<?>) this, start, end)) {
       return false;
     }
     try {
+      if (submission != null) {
+        queue.commandFutures().add(submission); // No later slot can settle before this is filled.
+      }
       segment.setVolatile(start, element);
     } catch (VirtualMachineError exhausted) {
       segment.set(start, element); // A claimed slot that stayed empty would stop the ring.
@@ -228,7 +236,7 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
       queue.epochs.start(packed.link, start);
     }
     queue.describe(start, entry);
-    List<?> commands = entry.commands();
+    List<?> commands = entry.elements();
     for (int i = commands.size() - 1; i > 0; i--) {
       ring.put(start + i, commands.get(i));
     }

@@ -3,11 +3,14 @@ package dev.fenceline.executor.core;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.executor.event.CommandFutures;
 import dev.fenceline.queues.Deadline;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,9 @@ public abstract class Producer<C> {
     }
     if (queue.meter.watchesEnqueues()) {
       producer = new MeteredProducer<>(producer);
+    }
+    if (queue.settings.is(Mode.DECORATES_COMMANDS)) {
+      producer = new DecoratingProducer<>(producer);
     }
     return queue.settings.is(Mode.SYNCHRONOUS) || queue.settings.is(Mode.RECORDS_SITES)
         ? new DebugProducer<>(producer, control)
@@ -57,6 +63,40 @@ public abstract class Producer<C> {
   public final boolean tryEnqueueAll(Collection<? extends C> commands) {
     List<C> copy = copyOf(commands);
     return copy.isEmpty() || offer(Entry.ofCommands(copy)) != null;
+  }
+
+  /**
+   * Adds a command that has a future. Returns null if the queue is full and it may not block.
+   *
+   * @param value gives the future's value, once the command has run
+   * @param failureType that of a failed queue's refusal, which goes to the future
+   */
+  public final <T extends @Nullable Object> @Nullable CompletableFuture<T> submit(
+      C command, Supplier<T> value, boolean mayBlock, Class<?> failureType) {
+    CommandFutures futures = queue.commandFutures();
+    Submission<T> submission = new Submission<>(queue, value);
+    Entry<C> entry = Entry.ofSubmission(requireNonNull(command, "command is null"), submission);
+    Receipt receipt;
+    try {
+      receipt = mayBlock ? addOrCancel(entry) : tryAdd(entry);
+    } catch (RuntimeException refusal) {
+      if (!failureType.isInstance(refusal)) {
+        throw refusal;
+      }
+      submission.onRefused(refusal);
+      return submission.future;
+    }
+    if (receipt == null) {
+      return null;
+    }
+    try {
+      futures.watch(submission);
+    } catch (OutOfMemoryError noHeapOrThread) {
+      submission.withdraw();
+      throw noHeapOrThread;
+    }
+    afterAdding(receipt);
+    return submission.future;
   }
 
   /** Returns null at once if the queue is full. */
@@ -123,6 +163,11 @@ public abstract class Producer<C> {
   final void requireOpen() {
     if (!queue.closing.isOpen()) {
       throw requireNonNull(queue.refusalIfClosed());
+    }
+    if (queue.isDraining && !queue.futures.isCalledFromInside()) {
+      throw new IllegalStateException(
+          queue
+              + " is draining, and takes work only from its executor's own: use another executor");
     }
   }
 

@@ -33,6 +33,8 @@ public record QueueSettings(
     SYNCHRONOUS,
     RECORDS_SITES,
     RECORDS_LATENCIES,
+    /** Its executor has a task decorator, and its device takes any {@code Runnable}. */
+    DECORATES_COMMANDS,
     /** Its device takes commands long before they are due. */
     TIMED,
     /** Opened by the rescue hook, so a close leaves it open until that has ended. */

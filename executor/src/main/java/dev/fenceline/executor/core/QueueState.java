@@ -1,9 +1,12 @@
 package dev.fenceline.executor.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.device.Custodian;
 import dev.fenceline.executor.core.Directives.Placed;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.Awaiter;
+import dev.fenceline.executor.event.CommandFutures;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.failure.ExceptionFactory;
@@ -69,6 +72,9 @@ public final class QueueState<C> {
   /** Set once, by the first thread that makes a future of this queue. */
   final AtomicReference<@Nullable Object> futureOrder = new AtomicReference<>();
 
+  /** Null until the first submit. Its thread stores this before it publishes that slot. */
+  private volatile @Nullable CommandFutures commandFutures;
+
   public final Seal closing;
   public final Owner owner;
   public final Directives directives = new Directives();
@@ -90,6 +96,12 @@ public final class QueueState<C> {
 
   /** Failed events up to here need not settle to complete. The token's holder raises it. */
   volatile long abandonedThrough;
+
+  /**
+   * Whether only the executor's own work may add. The draining thread sets it and then revokes the
+   * owner's permit. That pairs with an owner, which grants its permit and then loads this.
+   */
+  volatile boolean isDraining;
 
   /** Set by the aborting thread, before it stops any epoch. See {@link UnstartedCommands}. */
   private volatile boolean isCollecting;
@@ -157,6 +169,21 @@ public final class QueueState<C> {
     if (entry.directive() != null) {
       directives.add(start, entry.directive());
     }
+    if (entry.submission() != null && !ring.scheduled().settlesInsideRanges()) {
+      marks.mark(start);
+    }
+  }
+
+  CommandFutures commandFutures() {
+    if (commandFutures == null) {
+      commandFutures = CommandFutures.of(endlessPoint(), futures);
+    }
+    return requireNonNull(commandFutures);
+  }
+
+  /** Whether a slot that has been published may hold a {@link Submission}. */
+  boolean hasSubmissions() {
+    return commandFutures != null;
   }
 
   /**
@@ -264,6 +291,11 @@ public final class QueueState<C> {
 
   public Epoch latestEpoch() {
     return epochs.latest().epoch;
+  }
+
+  public void beginDraining() {
+    isDraining = true;
+    ring.revokePermit();
   }
 
   public RoomFutures roomFutures() {
@@ -379,9 +411,14 @@ public final class QueueState<C> {
     isCollecting = true;
   }
 
+  @SuppressWarnings("unchecked") // A submission has a command of the ring's type.
   private void empty(long start, long end) {
     for (long position = start; position < end; position++) {
       C command = slots.take(position);
+      if (command instanceof Submission<?> submission) {
+        submission.onSkipped();
+        command = (C) submission.takeCommand();
+      }
       if (custodian != null && command != null) {
         custodian.drop(command);
       }

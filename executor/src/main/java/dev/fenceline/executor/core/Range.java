@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The token's holder fills a range. From the offer on, the device alone writes its progress,
  * until {@link #completed} hands that back. The range is then reused.
+ *
+ * <p>The device's index of a command is its offset in the range, so no slot can be left out. A
+ * range therefore ends at a {@link Submission} that has been withdrawn, and the queue discards it.
  */
 abstract class Range<C> extends Padded implements Batch<C> {
   // Written by the token's holder before the offer.
@@ -35,11 +38,14 @@ abstract class Range<C> extends Padded implements Batch<C> {
   private PendingBatches.@Nullable Item item;
   private @Nullable Track track;
   private long dispatchedAt;
+  private boolean mayHaveSubmissions;
 
   // Written by the device. The reader's limit is the end of the commands granted so far.
   final SlotReader<C> reader = new SlotReader<>();
   int grantSize;
   private boolean completed = true;
+  private @Nullable Submission<?> lastSubmission;
+  private boolean hasMetWithdrawn;
 
   /** While this word is not zero, {@link #tryPause} is asked before each command. */
   final PaddedLong urgent;
@@ -53,6 +59,15 @@ abstract class Range<C> extends Padded implements Batch<C> {
 
   /** For the device: whether to end the range here, and leave the rest for a later turn. */
   abstract boolean tryPause();
+
+  /**
+   * For the device: ends the range at a position before its end, unless it has been stopped. This
+   * and the next are for a range that can have slots behind a submission.
+   */
+  void pauseAt(long position) {}
+
+  /** For the device: the commands before a position, which is before the end, have returned. */
+  void onProgress(long position) {}
 
   /** For the device: checks what it has done, before the range counts as completed. */
   abstract void beforeCompletion();
@@ -78,6 +93,8 @@ abstract class Range<C> extends Padded implements Batch<C> {
     dispatchedAt = track == null ? 0 : System.nanoTime();
     item = pendingBatches == null ? null : pendingBatches.new Item(queue, epoch, start, source);
     reader.open(queue.slots, start);
+    mayHaveSubmissions = queue.hasSubmissions();
+    hasMetWithdrawn = false;
     completed = false;
   }
 
@@ -97,6 +114,7 @@ abstract class Range<C> extends Padded implements Batch<C> {
     epoch = null;
     stamp = null;
     item = null;
+    lastSubmission = null;
     track = null;
     reader.close();
   }
@@ -118,9 +136,12 @@ abstract class Range<C> extends Padded implements Batch<C> {
 
   @Override
   public final @Nullable C next() {
-    C command = hasNext() ? reader.next() : null;
+    C command = hasNext() ? take() : null;
     if (item != null && command != null) {
       item.onTaken(command, null);
+    }
+    if (command != null && isBehindASubmission()) {
+      pauseAt(takenEnd()); // Only the completion will tell that this command has ended.
     }
     return command;
   }
@@ -130,13 +151,20 @@ abstract class Range<C> extends Padded implements Batch<C> {
     Consumer<? super C> each = item == null ? runner : noting(item, runner);
     while (hasNext()) {
       try {
-        if (size == 1 || urgent.get() != 0) {
-          each.accept(requireNonNull(reader.next()));
+        if (size == 1 || mayHaveSubmissions || urgent.get() != 0) {
+          C command = take();
+          if (command == null) {
+            return;
+          }
+          each.accept(command);
         } else {
           reader.drain(each, epoch(), urgent);
         }
       } catch (Throwable thrown) {
         failed(taken() - 1, thrown);
+      }
+      if (isBehindASubmission()) {
+        onProgress(takenEnd());
       }
     }
   }
@@ -177,7 +205,10 @@ abstract class Range<C> extends Padded implements Batch<C> {
       return;
     }
     long position = start + Objects.checkIndex(index, taken());
-    queue().faults.report(epoch(), position, FaultKind.COMMAND, cause);
+    Failure failure = queue().faults.report(epoch(), position, FaultKind.COMMAND, cause);
+    if (lastSubmission != null && lastSubmission.end == position + 1) {
+      lastSubmission.onFailed(failure);
+    }
     if (epoch().skips(position)) {
       reader.setLimit(start);
     }
@@ -224,7 +255,8 @@ abstract class Range<C> extends Padded implements Batch<C> {
   }
 
   final void requireEmptied(String verb) {
-    if (taken() < size && !giveUpIfStopped() && !epoch().skips(takenEnd())) {
+    int dealtWith = hasMetWithdrawn ? taken() + 1 : taken();
+    if (dealtWith < size && !giveUpIfStopped() && !epoch().skips(takenEnd())) {
       throw new IllegalStateException(
           "the device %s a batch after taking %d of its %d commands: call next() until null"
               .formatted(verb, taken(), size));
@@ -239,6 +271,11 @@ abstract class Range<C> extends Padded implements Batch<C> {
 
   final Epoch epoch() {
     return requireNonNull(epoch);
+  }
+
+  /** Whether the slot at {@link #takenEnd} was left because its future had been cancelled. */
+  final boolean hasMetWithdrawn() {
+    return hasMetWithdrawn;
   }
 
   final int taken() {
@@ -261,9 +298,32 @@ abstract class Range<C> extends Padded implements Batch<C> {
     };
   }
 
+  /** Returns null, and takes nothing, if the next command has been withdrawn. */
+  @SuppressWarnings("unchecked") // A submission has a command of the ring's type.
+  private @Nullable C take() {
+    if (!mayHaveSubmissions || !(reader.peek() instanceof Submission<?> submission)) {
+      return reader.next();
+    }
+    if (submission.isWithdrawn()) {
+      hasMetWithdrawn = true;
+      if (submission.end < end) {
+        pauseAt(submission.end);
+      }
+      return null;
+    }
+    reader.next();
+    lastSubmission = submission;
+    return (C) submission.takeCommand();
+  }
+
+  /** Whether the command that was taken last has a future, and others follow it in this range. */
+  private boolean isBehindASubmission() {
+    return lastSubmission != null && lastSubmission.end == takenEnd() && taken() < size;
+  }
+
   /** A cancel ends a grant early. An abort does not, since it cannot return granted commands. */
   private boolean hasNext() {
-    if (taken() == size) {
+    if (taken() == size || hasMetWithdrawn) {
       return false;
     }
     if (epoch().isInterrupted()) {

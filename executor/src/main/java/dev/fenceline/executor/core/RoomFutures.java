@@ -1,25 +1,31 @@
 package dev.fenceline.executor.core;
 
+import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Line;
+import dev.fenceline.executor.event.Point;
 import dev.fenceline.queues.Waiter;
 import dev.fenceline.queues.Waiters;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The futures that wait for room in one queue. Each stands on a line of its own, and ends at the
- * first of two events: enough slots are consumed, or the queue begins to refuse work. Any thread
- * may call any method.
+ * The futures that wait for room in one queue, or for its end. Each stands on a line of its own,
+ * and ends at the first of two events: enough slots are consumed, or the queue begins to refuse
+ * work. Any thread may call any method.
  *
  * <p>A thread makes the queue's instance, registers, and then looks whether the queue refuses. A
  * failing or closing thread stores that change, and then looks for the instance and its waiters. So
  * one of them sees the other.
  */
 public final class RoomFutures {
+  private static final long CLOSED = 1;
+  private static final long FAILED = 2;
+
   private final QueueState<?> queue;
 
-  /** Their value is 1 while the queue refuses work. */
+  /** Their value is {@link #CLOSED} or {@link #FAILED} while the queue refuses work. */
   private final Waiters onRefusal;
 
   RoomFutures(QueueState<?> queue) {
@@ -35,17 +41,57 @@ public final class RoomFutures {
               .formatted(queue, slots, queue.capacity));
     }
     Epoch epoch = queue.latestEpoch(); // A reset must not turn its failure into a success.
-    return futureOf(lineForRoom(slots), () -> queue.closing.isOpen() ? queue.collectFailureOf(epoch) : queue.refusalIfClosed());
+    Line line = lineForRoom(slots);
+    CompletableFuture<@Nullable Void> future =
+        queue.futures.futureOfRoom(
+            line,
+            () -> queue.closing.isOpen() ? queue.collectFailureOf(epoch) : queue.refusalIfClosed());
+    return endingWith(future, line);
+  }
+
+  /** The future fails as soon as the queue does, and otherwise ends with its last work. */
+  public CompletableFuture<@Nullable Void> completion(
+      Function<Point, @Nullable RuntimeException> failureOf) {
+    Epoch epoch = queue.latestEpoch();
+    Line line = Line.behind("the end of " + queue, queue.endlessPoint(), queue.parker);
+    Runnable end = () -> line.signal(1);
+    AtomicReference<@Nullable QueuePoint> last = new AtomicReference<>();
+    Runnable followLastWork =
+        () -> {
+          QueuePoint point = queue.control().record();
+          line.moveBehind(point);
+          if (queue.closing.isOpen()) {
+            end.run(); // It has failed, whether or not it has been reset since.
+            return;
+          }
+          last.set(point);
+          endWith(line, point.whenSettling(end));
+          endWith(line, onRefusal.add(FAILED, epoch::hasFailed, end));
+        };
+    endWith(line, onRefusal.add(CLOSED, epoch::hasFailed, followLastWork));
+    return endingWith(
+        queue.futures.futureOf(
+            line,
+            () -> {
+              QueuePoint point = last.get();
+              RuntimeException failure = point == null ? null : failureOf.apply(point);
+              return failure != null ? failure : queue.collectFailureOf(epoch);
+            }),
+        line);
   }
 
   /** Runs a task on a helper thread at room or a refusal, or here if that has come already. */
   public Line runAtRoom(Runnable task) {
-    return runAt(lineForRoom(1), task);
+    Line line = lineForRoom(1);
+    FutureCompleter.runAfter(queue.futures.futureOfRoom(line, () -> null), task);
+    return line;
   }
 
   /** The same, at a refusal alone. Signalling either line ends that wait early. */
   public Line runAtRefusal(Runnable task) {
-    return runAt(endingAtRefusal(Line.ofWork("the end of " + queue, queue.parker)), task);
+    Line line = endingAtRefusal(Line.ofWork("the end of " + queue, queue.parker));
+    FutureCompleter.runAfter(queue.futures.futureForOutside(line), task);
+    return line;
   }
 
   /**
@@ -73,24 +119,21 @@ public final class RoomFutures {
   }
 
   private long refusalValue() {
-    return !queue.closing.isOpen() || queue.latestEpoch().hasFailed() ? 1 : 0;
-  }
-
-  private Line runAt(Line line, Runnable task) {
-    CompletableFuture<?> unused = futureOf(line, () -> null).thenRun(task);
-    return line;
+    if (queue.latestEpoch().hasFailed()) {
+      return FAILED;
+    }
+    return queue.closing.isOpen() ? 0 : CLOSED;
   }
 
   /** A future that its user completes, as by a timeout, leaves no waiter behind either. */
-  private CompletableFuture<@Nullable Void> futureOf(
-      Line line, Supplier<@Nullable RuntimeException> failure) {
-    CompletableFuture<@Nullable Void> future = queue.futures.futureOf(line, failure);
-    CompletableFuture<?> unused = future.whenComplete((value, thrown) -> line.signal(1));
+  private static CompletableFuture<@Nullable Void> endingWith(
+      CompletableFuture<@Nullable Void> future, Line line) {
+    FutureCompleter.runAfter(future, () -> line.signal(1));
     return future;
   }
 
   private Line endingAtRefusal(Line line) {
-    endWith(line, onRefusal.add(1, () -> line.signal(1)));
+    endWith(line, onRefusal.add(CLOSED, () -> line.signal(1)));
     return line;
   }
 

@@ -81,6 +81,9 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   /** Any thread, after a change that may complete events which have not settled. */
   void reviewWaiters() {}
 
+  /** Any thread: whether a range can settle in part, as its commands end. */
+  abstract boolean settlesInsideRanges();
+
   /** Takes one turn. One that may not submit never calls the device. */
   abstract StopReason takeTurn(boolean maySubmit);
 

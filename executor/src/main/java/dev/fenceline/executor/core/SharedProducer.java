@@ -118,6 +118,7 @@ final class SharedProducer<C> extends Producer<C> {
       // Room comes before the seal, so that no slot is claimed which an abort has left full.
       if (!own.isIn(link.epoch)
           || link.epoch.hasFailed()
+          || queue.isDraining
           || !ring.tryReserve(start + 1 + spare)
           || !queue.closing.isOpen()) {
         return false;

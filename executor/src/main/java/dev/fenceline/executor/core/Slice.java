@@ -85,13 +85,23 @@ final class Slice<C> extends Range<C> {
       if (taken() == 0) {
         begunAt = now;
       } else if (now - begunAt >= (isUrgent ? URGENT_NANOS : RELAXED_NANOS)) {
-        paused = epoch().tryReturnGrant(takenEnd(), reader.limit());
+        pauseAt(takenEnd());
       } else if (isGrantUsedUp) {
         grantSize = nextGrant(now - grantedAt);
       }
       grantedAt = isGrantUsedUp ? now : grantedAt;
     }
     return paused;
+  }
+
+  @Override
+  void pauseAt(long position) {
+    paused = epoch().tryReturnGrant(position, reader.limit());
+  }
+
+  @Override
+  void onProgress(long position) {
+    runner.onSliceProgress(position);
   }
 
   @Override

@@ -55,6 +55,11 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
   }
 
   @Override
+  boolean settlesInsideRanges() {
+    return true;
+  }
+
+  @Override
   long committed() {
     return hasSlice() ? sliceStart : position;
   }
@@ -137,6 +142,14 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
     SUBMITTED.setRelease(this, end);
   }
 
+  /** The device has run its slice up to a position before the end, and goes on. */
+  void onProgress(long end) {
+    if (sliceStart < end && end < sliceEnd) {
+      sliceStart = end;
+      settle(end);
+    }
+  }
+
   /** The device has completed or paused the slice. */
   void onReturned(Slice<C> slice) {
     if (!hasSlice()) {
@@ -145,6 +158,9 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
     slice.countInDoubt(0);
     if (slice.isPaused()) {
       sliceStart = slice.takenEnd();
+      if (slice.hasMetWithdrawn()) {
+        state.discard(sliceStart, ++sliceStart);
+      }
       settle(sliceStart);
       retire();
     } else {
@@ -158,7 +174,7 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
     boolean isTimestamp = running != null && running.isTimestamp();
     if (running != null && runner.device.isDeviceClosed()) {
       if (hasSlice()) {
-        state.progress.countInDoubt(running.taken());
+        state.progress.countInDoubt(running.takenEnd() - sliceStart);
         endSlice(isTimestamp ? sliceEnd : running.takenEnd());
       }
       runner.dropSlice();

@@ -9,6 +9,7 @@ import dev.fenceline.executor.trace.Pause;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Text;
 import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,9 +73,14 @@ final class SoleProducer<C> extends Producer<C> {
     }
     FailureCount failureCount = queue.faults.openFailureCount();
     queue.describe(ring.tail, entry);
+    Submission<?> submission = entry.submission();
+    List<C> elements = entry.elements();
+    if (submission != null) {
+      submission.placeAt(ring.tail, queue.epochs.current(), entry.commands().get(0));
+      queue.commandFutures().add(submission);
+    }
     afterAppending(
-        entry.directive() == null ? ring.appendAll(entry.commands()) : ring.append(null),
-        entry.slots());
+        entry.directive() == null ? ring.appendAll(elements) : ring.append(null), entry.slots());
     if (entry.directive() instanceof HostStep) {
       control.alert(); // It needs no device, and must not wait for a turn on one.
     }
@@ -122,7 +128,7 @@ final class SoleProducer<C> extends Producer<C> {
 
   /** Throws if the queue refuses slots from this thread, and returns false if they do not fit. */
   private boolean admit(int slots) {
-    if (!queue.owner.isCurrentThread()) {
+    if (!queue.owner.isCurrentThread() || queue.isDraining) {
       requireOpen();
       claimOwnership();
     }
@@ -157,6 +163,8 @@ final class SoleProducer<C> extends Producer<C> {
     if (queue.isDisturbed()) {
       ring.revokePermit();
       control.alert(); // If the slot is to be skipped, that must not wait for the device.
+    } else if (queue.isDraining) {
+      ring.revokePermit();
     }
   }
 

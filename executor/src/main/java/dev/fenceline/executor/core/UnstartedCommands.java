@@ -30,7 +30,12 @@ public final class UnstartedCommands<C> {
     for (long position = start; position < end; ) {
       link = link.at(position);
       List<C> found = position >= link.epoch.freeze() ? commandsAt(position) : List.of();
-      commands.addAll(found);
+      for (C element : found) {
+        C command = Submission.unlessWithdrawn(element);
+        if (command != null) {
+          commands.add(DecoratedTask.unwrap(command));
+        }
+      }
       position += Math.max(1, found.size());
     }
     queue.endCollecting();

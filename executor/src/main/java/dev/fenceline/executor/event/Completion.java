@@ -1,8 +1,9 @@
 package dev.fenceline.executor.event;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.queues.Deadline;
-import dev.fenceline.queues.Link;
 import dev.fenceline.queues.ManagedBlocking;
 import dev.fenceline.queues.Uninterruptibly;
 import dev.fenceline.queues.Waiter;
@@ -23,15 +24,23 @@ import org.jspecify.annotations.Nullable;
  * Ties one future to its point, from when the future is made until its continuations have returned.
  * {@link FutureCompleter} describes the states. Completions sort by position.
  */
-final class Completion extends Link implements Comparable<Completion> {
+final class Completion extends FutureSource implements Comparable<Completion> {
   private static final long LOOK_NANOS = 100_000_000;
   private static final AtomicLong SERIALS = new AtomicLong();
   private static final ThreadLocal<@Nullable Completion> CURRENT = new ThreadLocal<>();
 
-  /** The one whose threads complete the future. */
-  final FutureCompleter completer;
+  /** Whom its continuations count as, for an executor that drains. */
+  enum Kind {
+    /** They follow the executor's work, and may add more. */
+    AFTER_WORK,
+    /** They go on for a command or a callback that had found a queue full. */
+    ROOM_FOR_INSIDE,
+    /** They go on for a producer outside the executor. */
+    FOR_OUTSIDE
+  }
 
-  final EventFuture<@Nullable Void> future = new EventFuture<>(this);
+  final Kind kind;
+  final EventFuture<@Nullable Void> future;
   final boolean isOfSettledEvent;
 
   /** Null for a future of several events, which has no place in any order. */
@@ -54,6 +63,12 @@ final class Completion extends Link implements Comparable<Completion> {
   /** The threads that are completing the future. The last to leave finishes this. */
   private final Queue<Thread> completing = new ConcurrentLinkedQueue<>();
 
+  /** Each runner lists its own while it completes the futures of commands for this. */
+  private final Queue<CommandCursor> cursors = new ConcurrentLinkedQueue<>();
+
+  /** Only for a trigger of {@link CommandFutures}. Its maker sets it before the start. */
+  private @Nullable Runnable trigger;
+
   private final CountDownLatch finished = new CountDownLatch(1);
 
   /** Cleared by the finishing thread if its work is over, so that a future keeps no queue. */
@@ -74,16 +89,27 @@ final class Completion extends Link implements Comparable<Completion> {
   Completion(
       Point point,
       FutureCompleter completer,
+      Kind kind,
       Function<Leaf, @Nullable FutureCompleter> completerOf,
       Function<Point, @Nullable RuntimeException> failureOf) {
+    super(completer);
     List<Leaf> leaves = point.leaves();
     this.point = point;
-    this.completer = completer;
+    this.kind = kind;
+    this.future = completer.newFuture(this);
     this.completerOf = completerOf;
     this.failureOf = failureOf;
     this.isOfSettledEvent = point.parts().stream().anyMatch(part -> !(part instanceof Leaf));
     this.order = leaves.size() == 1 ? FutureOrder.of(leaves.get(0)) : null;
     this.position = leaves.size() == 1 ? leaves.get(0).mark().value() : 0;
+  }
+
+  /** The action runs on a helper once the futures of the commands up to the leaf are done. */
+  static void startTrigger(Leaf leaf, FutureCompleter completer, Runnable action) {
+    Completion completion =
+        new Completion(leaf, completer, Kind.AFTER_WORK, any -> completer, any -> null);
+    completion.trigger = action;
+    completion.start(leaf);
   }
 
   /** The one whose continuations this thread is running, if any. */
@@ -93,7 +119,11 @@ final class Completion extends Link implements Comparable<Completion> {
 
   /** Completes the future here and now if that keeps the order, and otherwise starts to wait. */
   void start(Point own) {
-    if (own.isComplete() && dueBefore() == null) {
+    CommandFutures commands = commands();
+    if (trigger == null
+        && own.isComplete()
+        && dueBefore() == null
+        && (commands == null || !commands.mayHaveAnyUpTo(position))) {
       complete();
       return;
     }
@@ -110,14 +140,14 @@ final class Completion extends Link implements Comparable<Completion> {
     return order == null || future.isDone() ? null : order.dueBefore(this);
   }
 
-  /** Null once the future is done and the point's work is over. */
-  @Nullable Point point() {
+  @Override
+  protected @Nullable Point point() {
     return point;
   }
 
-  boolean isEventComplete() {
-    Point own = point;
-    return own == null || own.isComplete();
+  @Override
+  EventFuture<?> ownFuture() {
+    return future;
   }
 
   /** Whether it has yet to finish, and needs no more work from any queue for that. */
@@ -128,14 +158,62 @@ final class Completion extends Link implements Comparable<Completion> {
   boolean haveAllContinuationsBegun() {
     return future.isDone()
         && future.getNumberOfDependents() == 0
-        && (!completing.isEmpty() || isFinished());
+        && (!completing.isEmpty() || isFinished())
+        && cursors.stream().allMatch(cursor -> cursor.withWaitingContinuations() == null);
   }
 
-  /** The action runs just before the future completes with its event, unless that has begun. */
+  @Override
   void beforeCompleting(Runnable action) {
     if (!future.isDone()) {
       lastActions.add(action);
     }
+  }
+
+  /**
+   * For a runner, before {@link #complete}: completes the futures of the commands that the event
+   * covers. Returns false if the runner has been replaced, or an earlier future has come up.
+   */
+  boolean completeCommands(CommandCursor cursor) {
+    CommandFutures commands = commands();
+    if (commands == null) {
+      return true;
+    }
+    cursors.add(cursor);
+    try {
+      return runContinuations(() -> completeCommands(commands, cursor));
+    } finally {
+      cursor.clear();
+      cursors.remove(cursor);
+    }
+  }
+
+  private boolean completeCommands(CommandFutures commands, CommandCursor cursor) {
+    for (CommandCursor other : cursors) {
+      CommandCompletion<?> stuckIn = other.withWaitingContinuations();
+      if (stuckIn != null) {
+        cursor.complete(stuckIn);
+      }
+    }
+    Point own = point;
+    if (own == null || future.isDone()) {
+      return true;
+    }
+    FutureOrder events = requireNonNull(order);
+    long additions = events.additions();
+    boolean isThrough =
+        dueBefore() == null
+            && commands.completeUpTo(
+                own.leaves().get(0),
+                cursor,
+                () -> cursor.isReplaced.getAsBoolean() || events.additions() != additions);
+    if (isThrough && trigger != null) {
+      trigger.run();
+    }
+    return isThrough;
+  }
+
+  private @Nullable CommandFutures commands() {
+    return order == null ? null : order.commands.get();
   }
 
   /** Gives the future its event's outcome, and runs the continuations that have not begun. */
@@ -145,10 +223,11 @@ final class Completion extends Link implements Comparable<Completion> {
     }
     Point own = point;
     RuntimeException failure = own == null || future.isDone() ? null : failureOf.apply(own);
-    runContinuations(() -> future.completeWith(failure));
+    runContinuations(() -> future.completeWith(null, failure));
   }
 
-  /** Makes a call that completes the future, so that a close waits for what that call runs. */
+  /** A close waits for what that call runs. */
+  @Override
   boolean runContinuations(BooleanSupplier completion) {
     Completion outer = CURRENT.get();
     completing.add(Thread.currentThread());
@@ -225,7 +304,7 @@ final class Completion extends Link implements Comparable<Completion> {
   private void post() {
     Point own = point;
     try {
-      if (own != null && !future.isDone()) {
+      if (own != null && trigger == null && !future.isDone()) {
         own.leaves().forEach(this::prepare);
       }
     } finally {

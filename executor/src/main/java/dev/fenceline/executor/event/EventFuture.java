@@ -3,46 +3,85 @@ package dev.fenceline.executor.event;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.Spin;
 import dev.fenceline.queues.SystemParker;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event's future, or one that is derived from it. It keeps the rules for blocking that {@code
- * synchronize} has, and keeps continuations off worker and device threads.
+ * The future of an event or a command, or one that is derived from it. It keeps the rules for
+ * blocking that {@code synchronize} has, and keeps continuations off worker and device threads.
  *
  * <p>A {@link CompletableFuture} runs continuations on the thread that completes it, and also on
  * any that was waiting for it. So a thread waits for a stand-in, and a device thread has a helper
  * make its call to complete one.
  */
-public final class EventFuture<T extends @Nullable Object> extends CompletableFuture<T> {
+public sealed class EventFuture<T extends @Nullable Object> extends CompletableFuture<T>
+    permits DecoratingFuture {
+  private static final VarHandle CLAIMED =
+      Handles.of(MethodHandles.lookup(), "claimed", boolean.class);
+  private static final VarHandle DONE =
+      Handles.of(MethodHandles.lookup(), "done", CompletableFuture.class);
   private static final String REMEDY = "use waitFor, a callback, or a continuation such as thenRun";
   private static final Spin YIELD = Spin.thenYield(0, 200_000);
 
-  private final Completion completion;
+  final FutureSource source;
 
   /** Set by the first service thread that tries to complete this. */
-  private final AtomicBoolean claimed = new AtomicBoolean();
+  @SuppressWarnings("unused")
+  private volatile boolean claimed;
 
   /** Set by the first thread that blocks on this. */
-  private final AtomicReference<@Nullable CompletableFuture<Boolean>> done =
-      new AtomicReference<>();
+  private volatile @Nullable CompletableFuture<Boolean> done;
 
-  EventFuture(Completion completion) {
-    this.completion = completion;
+  /** Set by the thread that makes this future, before it shows it to any other. */
+  private @Nullable Runnable beforeUserCompletes;
+
+  EventFuture(FutureSource source) {
+    this.source = source;
+  }
+
+  /**
+   * A future that keeps the rules of one of ours, and is completed by hand. The action runs before
+   * each call that is about to cancel or complete it.
+   */
+  public static <U extends @Nullable Object> CompletableFuture<U> newLike(
+      CompletableFuture<?> ours, Runnable beforeCompleting) {
+    FutureSource source = ((EventFuture<?>) ours).source;
+    EventFuture<U> future = source.completer.newFuture(source);
+    future.beforeUserCompletes = beforeCompleting;
+    return future;
+  }
+
+  /** Wraps a task as a continuation of one of our futures would be. */
+  public static Runnable decorateLike(CompletableFuture<?> ours, Runnable task) {
+    UnaryOperator<Runnable> decorator = ((EventFuture<?>) ours).source.completer.decorator;
+    return decorator == null ? task : new DecoratedCall(decorator).runnable(task);
+  }
+
+  /** Attaches a continuation of the library's own, which no user's decorator can hinder. */
+  public static void whenDone(
+      CompletionStage<?> stage, BiConsumer<@Nullable Object, @Nullable Throwable> action) {
+    if (stage instanceof EventFuture<?> future) {
+      future.whenDoneUndecorated(action);
+    } else {
+      stage.whenComplete(action);
+    }
   }
 
   /** The point of the event that a stage follows, or null if it is not ours or that is over. */
   public static @Nullable Point originOf(CompletionStage<?> stage) {
-    return stage instanceof EventFuture<?> future ? future.completion.point() : null;
+    return stage instanceof EventFuture<?> future ? future.source.point() : null;
   }
 
   /**
@@ -52,13 +91,13 @@ public final class EventFuture<T extends @Nullable Object> extends CompletableFu
   public static void attachFirst(CompletionStage<?> stage, Runnable attach) {
     attach.run();
     if (stage instanceof EventFuture<?> future && future.isEventsOwn()) {
-      future.completion.beforeCompleting(attach);
+      future.source.beforeCompleting(attach);
     }
   }
 
   @Override
   public <U> CompletableFuture<U> newIncompleteFuture() {
-    return new EventFuture<>(completion);
+    return source.completer.newFuture(source);
   }
 
   @Override
@@ -133,14 +172,19 @@ public final class EventFuture<T extends @Nullable Object> extends CompletableFu
     super.obtrudeException(thrown);
   }
 
-  /** The library's own completion of an event's future. */
-  @SuppressWarnings("NullAway") // The value of a future of Void is null.
-  boolean completeWith(@Nullable Throwable failure) {
-    return failure == null ? super.complete(null) : super.completeExceptionally(failure);
+  /** The library's own completion of a source's future. */
+  @SuppressWarnings("NullAway") // Only a future of a nullable type is given null.
+  boolean completeWith(@Nullable T value, @Nullable Throwable failure) {
+    return failure == null ? super.complete(value) : super.completeExceptionally(failure);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The library's continuations do not throw.
+  private void whenDoneUndecorated(BiConsumer<@Nullable Object, @Nullable Throwable> action) {
+    super.whenComplete(action);
   }
 
   private boolean isEventsOwn() {
-    return completion.future == this;
+    return source.ownFuture() == this;
   }
 
   /**
@@ -150,18 +194,23 @@ public final class EventFuture<T extends @Nullable Object> extends CompletableFu
    */
   private boolean completeBy(BooleanSupplier call, BooleanSupplier hasItsOutcome) {
     StackSpace.require();
-    BooleanSupplier tracked = isEventsOwn() ? () -> completion.runContinuations(call) : call;
+    if (!isDone() && isEventsOwn()) {
+      source.beforeUserCompletes();
+    } else if (!isDone() && beforeUserCompletes != null) {
+      beforeUserCompletes.run();
+    }
+    BooleanSupplier tracked = isEventsOwn() ? () -> source.runContinuations(call) : call;
     if (!Role.isService()) {
       return tracked.getAsBoolean();
     }
     if (isDone()) {
       return false;
     }
-    completion.completer.relay.execute(
+    source.completer.relay.execute(
         () -> {
           boolean unused = tracked.getAsBoolean();
         });
-    boolean isFirst = !claimed.getAndSet(true);
+    boolean isFirst = !(boolean) CLAIMED.getAndSet((EventFuture<?>) this, true);
     pollUntilDone(Deadline.NEVER);
     return isFirst && hasItsOutcome.getAsBoolean();
   }
@@ -174,8 +223,8 @@ public final class EventFuture<T extends @Nullable Object> extends CompletableFu
     if (isDone()) {
       return false;
     }
-    Point point = completion.point();
-    if (Role.isService() && isEventsOwn() && completion.isEventComplete()) {
+    Point point = source.point();
+    if (Role.isService() && isEventsOwn() && source.isEventComplete()) {
       pollUntilDone(deadline);
       return false;
     }
@@ -191,16 +240,17 @@ public final class EventFuture<T extends @Nullable Object> extends CompletableFu
   }
 
   /** A plain future that completes with this one, and has no user's continuation. */
-  @SuppressWarnings("FutureReturnValueIgnored") // That continuation cannot fail.
   private CompletableFuture<Boolean> doneSignal() {
     CompletableFuture<Boolean> made = new CompletableFuture<>();
-    CompletableFuture<Boolean> earlier = done.compareAndExchange(null, made);
-    if (earlier != null) {
-      return earlier;
+    if (!DONE.compareAndSet((EventFuture<?>) this, (CompletableFuture<?>) null, made)) {
+      return requireNonNull(done);
     }
     // Attaching can run other continuations, if the future completes just then.
-    completion.runContinuations(
-        () -> whenComplete((value, thrown) -> made.complete(true)).isDone());
+    source.runContinuations(
+        () -> {
+          whenDoneUndecorated((value, thrown) -> made.complete(true));
+          return true;
+        });
     return made;
   }
 

@@ -22,6 +22,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,10 @@ import org.jspecify.annotations.Nullable;
 public final class FutureCompleter {
   /** For the futures of timelines and stages, which belong to no executor. */
   private static final FutureCompleter COMMON =
-      new FutureCompleter(new HelperThreadFactory(null), null);
+      new FutureCompleter(new HelperThreadFactory(null), null, null);
+
+  /** The completer of the executor whose command or callback this thread is running. */
+  private static final ThreadLocal<@Nullable FutureCompleter> WORKING_FOR = new ThreadLocal<>();
 
   /** How long a runner may be parked in one future's continuations. */
   private static final long PARKED_NANOS = 1_000_000;
@@ -66,6 +70,9 @@ public final class FutureCompleter {
   private static final int BATCH = 1024;
 
   public final Relay relay;
+
+  /** Wraps each callback and continuation, if the executor has one. It never returns null. */
+  public final @Nullable UnaryOperator<Runnable> decorator;
 
   /** The futures that this executor's close waits for once they are due. Any thread changes it. */
   final ConcurrentSkipListSet<Completion> unfinished = new ConcurrentSkipListSet<>();
@@ -98,15 +105,20 @@ public final class FutureCompleter {
   /** The relay's thread's own: a runner that the user's executor has left unstarted. */
   private @Nullable Runner neglected;
 
-  private FutureCompleter(ThreadFactory threads, @Nullable Executor usersExecutor) {
+  private FutureCompleter(
+      ThreadFactory threads,
+      @Nullable Executor usersExecutor,
+      @Nullable UnaryOperator<Runnable> decorator) {
+    this.decorator = decorator;
     this.relay = new Relay(threads, this::keepARunnerAtWork);
     this.usersExecutor = usersExecutor;
   }
 
   /** Its threads get the current thread's context class loader. It starts none yet. */
-  public static FutureCompleter forExecutor(@Nullable Executor usersExecutor) {
+  public static FutureCompleter forExecutor(
+      @Nullable Executor usersExecutor, @Nullable UnaryOperator<Runnable> decorator) {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    return new FutureCompleter(new HelperThreadFactory(loader), usersExecutor);
+    return new FutureCompleter(new HelperThreadFactory(loader), usersExecutor, decorator);
   }
 
   /**
@@ -124,7 +136,8 @@ public final class FutureCompleter {
             .flatMap(leaf -> Stream.ofNullable(completerOf.apply(leaf)))
             .findFirst()
             .orElse(COMMON);
-    Completion completion = new Completion(point, first, completerOf, failureOf);
+    Completion completion =
+        new Completion(point, first, Completion.Kind.AFTER_WORK, completerOf, failureOf);
     completion.start(point);
     return completion.future;
   }
@@ -132,7 +145,21 @@ public final class FutureCompleter {
   /** A future of this executor that completes, or fails as is supplied, once a line reaches 1. */
   public CompletableFuture<@Nullable Void> futureOf(
       Line line, Supplier<@Nullable RuntimeException> failure) {
-    return futureOf(line.at(1), leaf -> this, point -> failure.get());
+    return start(line, Completion.Kind.AFTER_WORK, failure);
+  }
+
+  /** The same for a line that stands for room. Its continuations go on for whoever calls this. */
+  public CompletableFuture<@Nullable Void> futureOfRoom(
+      Line line, Supplier<@Nullable RuntimeException> failure) {
+    return start(
+        line,
+        isCalledFromInside() ? Completion.Kind.ROOM_FOR_INSIDE : Completion.Kind.FOR_OUTSIDE,
+        failure);
+  }
+
+  /** The same for a producer outside the executor, whoever calls this. */
+  public CompletableFuture<@Nullable Void> futureForOutside(Line line) {
+    return start(line, Completion.Kind.FOR_OUTSIDE, () -> null);
   }
 
   /**
@@ -141,15 +168,53 @@ public final class FutureCompleter {
    */
   public void runAsContinuation(Runnable task) {
     Line due = Line.timeline("a helper's task", SystemParker.INSTANCE);
-    CompletableFuture<?> unused =
-        futureOf(due, () -> null)
-            .thenRun(task)
-            .exceptionally(
-                thrown -> {
-                  Log.error("a helper could not finish its task", thrown);
-                  return null;
-                });
+    runAfter(futureOf(due, () -> null), task);
     due.signal(1);
+  }
+
+  /** Like {@link #runAsContinuation}, for a task that belongs to no executor. */
+  public static void runOnACommonHelper(Runnable task) {
+    COMMON.runAsContinuation(task);
+  }
+
+  /** Runs a task of the library's once a future is done in any way, and logs what it throws. */
+  public static void runAfter(CompletableFuture<?> future, Runnable task) {
+    EventFuture.whenDone(
+        future,
+        (value, failure) -> {
+          try {
+            task.run();
+          } catch (RuntimeException | Error thrown) {
+            Log.error("a helper could not finish its task", thrown);
+          }
+        });
+  }
+
+  /** Runs a task that is this executor's own work: a thread of its device, or a callback. */
+  public void runInside(Runnable task) {
+    FutureCompleter outer = WORKING_FOR.get();
+    WORKING_FOR.set(this);
+    try {
+      task.run();
+    } finally {
+      WORKING_FOR.set(outer);
+    }
+  }
+
+  /** Whether this thread is in such a task, or in a continuation that follows such work. */
+  public boolean isCalledFromInside() {
+    Completion current = Completion.current();
+    return WORKING_FOR.get() == this
+        || (current != null
+            && current.kind != Completion.Kind.FOR_OUTSIDE
+            && unfinished.contains(current));
+  }
+
+  /** Whether some of the executor's own work is waiting for room, and will then add more. */
+  public boolean isRoomAwaitedFromInside() {
+    Completion caller = Completion.current();
+    return unfinished.stream()
+        .anyMatch(each -> each.kind == Completion.Kind.ROOM_FOR_INSIDE && each != caller);
   }
 
   /**
@@ -183,10 +248,24 @@ public final class FutureCompleter {
     return unfinished.isEmpty() || unfinished.stream().allMatch(Completion::isFinished);
   }
 
+  <T extends @Nullable Object> EventFuture<T> newFuture(FutureSource source) {
+    return decorator == null
+        ? new EventFuture<>(source)
+        : new DecoratingFuture<>(source, decorator);
+  }
+
   /** Any thread, once for each completion. Lock-free, and allocates nothing. */
   void post(Completion completion) {
     posted.push(completion);
     relay.wake();
+  }
+
+  private CompletableFuture<@Nullable Void> start(
+      Line line, Completion.Kind kind, Supplier<@Nullable RuntimeException> failure) {
+    Leaf end = line.at(1);
+    Completion completion = new Completion(end, this, kind, leaf -> this, point -> failure.get());
+    completion.start(end);
+    return completion.future;
   }
 
   /** For the relay's thread, and safe to repeat. Returns nanoseconds until it should look again. */
@@ -268,13 +347,23 @@ public final class FutureCompleter {
     /** What it is at, or is to begin with. Its thread writes it, for the runner after it. */
     volatile @Nullable Completion completing;
 
-    /** When it was made, or began its present future. Its thread writes it, for the relay. */
+    /**
+     * When it was made, or began its present future. Its thread writes it, for the relay. Among the
+     * futures of commands it reads no clock, and the relay writes this when it sees the cursor
+     * move.
+     */
     private volatile long since = System.nanoTime();
 
     /** Set by its thread, which then loads the posts. The relay adds a post, then loads this. */
     volatile boolean ended;
 
+    private final CommandCursor cursor;
+
+    /** The relay's thread's own: where it last saw the cursor. */
+    private @Nullable CommandCompletion<?> lastSeenAt;
+
     Runner(@Nullable Executor executor, @Nullable Completion first) {
+      this.cursor = new CommandCursor(() -> runner != this, executor == null);
       this.executor = executor;
       this.completing = first;
     }
@@ -300,8 +389,13 @@ public final class FutureCompleter {
         long age = System.nanoTime() - since;
         return executor != null && age >= UNSTARTED_NANOS ? 0 : Math.max(PARKED_NANOS, age / 8);
       }
-      Completion current = completing;
-      if (current != null && !current.future.isDone()) {
+      CommandCompletion<?> command = cursor.current();
+      if (command != lastSeenAt) {
+        lastSeenAt = command;
+        since = lastReturn = System.nanoTime();
+      }
+      FutureSource current = command != null ? command : completing;
+      if (current != null && !current.ownFuture().isDone()) {
         return PARKED_NANOS; // It is working out the outcome, which another would only repeat.
       }
       boolean isBusy = running.getState() == Thread.State.RUNNABLE;
@@ -348,19 +442,23 @@ public final class FutureCompleter {
           return;
         }
         Completion earlier = next.dueBefore();
-        if (earlier == null) {
-          complete(next);
+        if (earlier != null) {
+          stack.push(next);
+          stack.push(earlier);
+        } else if (tryComplete(next)) {
           done++;
         } else {
           stack.push(next);
-          stack.push(earlier);
         }
       }
     }
 
-    private void complete(Completion completion) {
+    private boolean tryComplete(Completion completion) {
       since = System.nanoTime();
       completing = completion;
+      if (!completion.completeCommands(cursor)) {
+        return false;
+      }
       completion.complete();
       lastReturn = System.nanoTime();
       if (posts.peek() == completion) {
@@ -369,6 +467,7 @@ public final class FutureCompleter {
       if (executor == null) {
         Thread.interrupted(); // A continuation's interrupt must not reach the next one.
       }
+      return true;
     }
   }
 }

@@ -3,6 +3,8 @@ package dev.fenceline.executor.event;
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,12 @@ final class FutureOrder {
   private final ConcurrentSkipListSet<Completion> ofEvents = new ConcurrentSkipListSet<>();
   private final ConcurrentSkipListSet<Completion> ofSettledEvents = new ConcurrentSkipListSet<>();
 
+  /** Set once, by the first thread that submits a command to the queue. */
+  final AtomicReference<@Nullable CommandFutures> commands = new AtomicReference<>();
+
+  /** Any thread raises it after it has added a future, for a runner that is in a long batch. */
+  private final AtomicLong additions = new AtomicLong();
+
   static FutureOrder of(Leaf leaf) {
     return (FutureOrder)
         requireNonNull(
@@ -27,6 +35,11 @@ final class FutureOrder {
 
   void add(Completion completion) {
     setOf(completion).add(completion);
+    additions.incrementAndGet();
+  }
+
+  long additions() {
+    return additions.get();
   }
 
   void remove(Completion completion) {

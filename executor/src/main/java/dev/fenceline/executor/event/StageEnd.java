@@ -36,7 +36,7 @@ public final class StageEnd extends DeferrableAction
   public static Point of(CompletionStage<?> stage) {
     MemoryReserve.refill();
     StageEnd end = new StageEnd(stage);
-    EventFuture.attachFirst(stage, () -> stage.whenComplete(end));
+    EventFuture.attachFirst(stage, () -> EventFuture.whenDone(stage, end));
     return end.line.at(1);
   }
 

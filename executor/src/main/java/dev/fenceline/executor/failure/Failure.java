@@ -32,6 +32,11 @@ public record Failure(
     return new Failure(fault.forDependant(), origin, originPosition, position, inherited);
   }
 
+  /** Whether this very queue was cancelled, and not one that it waits for. */
+  public boolean isOwnCancel() {
+    return fault.kind == FaultKind.CANCELLED && !inherited;
+  }
+
   /** The same fault and origin, reached through no wait. */
   public Failure movedTo(long otherPosition) {
     return new Failure(fault, origin, originPosition, otherPosition, false);

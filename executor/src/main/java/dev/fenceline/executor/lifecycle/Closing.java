@@ -2,15 +2,19 @@ package dev.fenceline.executor.lifecycle;
 
 import dev.fenceline.executor.core.FastForward;
 import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.BlockingRules;
+import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.LinePoint;
 import dev.fenceline.executor.monitor.Drain;
 import dev.fenceline.executor.monitor.QuiescenceDetector;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** The waiting that a close does, for one queue or for a whole executor. */
@@ -47,12 +51,51 @@ final class Closing<C> {
   }
 
   boolean drain(List<QueueControl<C>> queues, Deadline deadline) {
-    return new Drain<>(queues, quiescence, time, grace).await(deadline);
+    return new Drain<>(closeAll(queues), quiescence, time, grace).await(deadline);
+  }
+
+  /**
+   * For a draining executor: waits until all its work has ended without adding any. Each pass notes
+   * the tails, waits for that work and for its continuations, and then looks whether a tail has
+   * moved. Only such work can add, so after a pass in which nothing moved there is none left.
+   * Returns false at the deadline.
+   */
+  boolean awaitQuiet(FutureCompleter futures, Deadline deadline) {
+    while (true) {
+      long opened = registry.opened();
+      Map<QueueControl<C>, QueuePoint> tails = new LinkedHashMap<>();
+      registry.list().forEach(queue -> tails.put(queue, queue.state.tailPoint()));
+      if (!new Drain<>(tails, quiescence, time, grace).await(deadline)
+          || !futures.awaitContinuations(deadline)) {
+        return false;
+      }
+      // Room is looked at first, since a wait for it ends only after its continuations have added.
+      if (!futures.isRoomAwaitedFromInside()
+          && registry.opened() == opened
+          && tails.values().stream().allMatch(tail -> tail.queue.acceptedTail() == tail.position)) {
+        return true;
+      }
+      if (deadline.hasPassed()) {
+        return false;
+      }
+    }
+  }
+
+  private Map<QueueControl<C>, QueuePoint> closeAll(List<QueueControl<C>> queues) {
+    for (QueueControl<C> queue : queues) {
+      queue.closeAsync();
+    }
+    Map<QueueControl<C>, QueuePoint> ends = new LinkedHashMap<>();
+    for (QueueControl<C> queue : queues) {
+      ends.put(queue, queue.state.endPoint());
+    }
+    return ends;
   }
 
   /** Stepped time stands while the hook works, so that it acts in the cycle of its failure. */
   private boolean drainBesideRescues(List<QueueControl<C>> queues, Deadline deadline) {
-    return new Drain<>(queues, quiescence, time.standingWhile(monitors::isRescueAtWork), grace)
+    return new Drain<>(
+            closeAll(queues), quiescence, time.standingWhile(monitors::isRescueAtWork), grace)
         .await(deadline);
   }
 

@@ -7,9 +7,12 @@ import dev.fenceline.device.IdlePolicy;
 import dev.fenceline.executor.core.Dispatcher;
 import dev.fenceline.executor.core.DriverFeeder;
 import dev.fenceline.executor.event.BlockingRules;
+import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.event.StackSpace;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
@@ -21,12 +24,20 @@ final class DeviceHost<C> implements Host {
 
   private final String name = "fenceline-" + SERIALS.incrementAndGet();
   private final Settings settings;
+  private final FutureCompleter futures;
   private final Consumer<Throwable> onLoss;
 
   /** Written once, after the device has started. Until then there is no work to ask for. */
   private volatile List<Dispatcher<C>> dispatchers = List.of();
 
-  DeviceHost(Settings settings, Consumer<Throwable> onLoss) {
+  /** Written once, by the thread that builds the executor, when the workers have started. */
+  private volatile List<BorrowedThread> borrowed = List.of();
+
+  /** The hardware queues that were handed back before that. Any thread adds, and then loads it. */
+  private final Queue<Integer> handedBackEarly = new ConcurrentLinkedQueue<>();
+
+  DeviceHost(Settings settings, FutureCompleter futures, Consumer<Throwable> onLoss) {
+    this.futures = futures;
     this.settings = settings;
     this.onLoss = onLoss;
   }
@@ -58,14 +69,15 @@ final class DeviceHost<C> implements Host {
 
   /** A thread that no queue depends on, which may therefore block. */
   Thread newBlockingThread(String role, Runnable task) {
+    Runnable inside = () -> futures.runInside(task);
     ThreadFactory factory = settings.threadFactory();
     if (factory == null) {
-      Thread thread = new Thread(task, name + "-" + role);
+      Thread thread = new Thread(inside, name + "-" + role);
       thread.setDaemon(false); // Accepted work must not vanish because main has returned.
       return thread;
     }
     return requireNonNull(
-        factory.newThread(task), () -> "the thread factory returned null for " + role);
+        factory.newThread(inside), () -> "the thread factory returned null for " + role);
   }
 
   @Override
@@ -88,6 +100,30 @@ final class DeviceHost<C> implements Host {
     return !dispatchers.isEmpty()
         && dispatchers.get(hardwareQueue) instanceof DriverFeeder<C> feeder
         && feeder.step(() -> true, move, settings.parker());
+  }
+
+  @Override
+  public boolean runTurn(int hardwareQueue) {
+    return !borrowed.isEmpty() && borrowed.get(hardwareQueue).runTurn();
+  }
+
+  @Override
+  public void handBack(int hardwareQueue) {
+    handedBackEarly.add(hardwareQueue);
+    passOnHandBacks();
+  }
+
+  void setBorrowed(List<BorrowedThread> threads) {
+    borrowed = threads;
+    passOnHandBacks();
+  }
+
+  private void passOnHandBacks() {
+    if (!borrowed.isEmpty()) {
+      for (Integer next = handedBackEarly.poll(); next != null; next = handedBackEarly.poll()) {
+        borrowed.get(next).handBack();
+      }
+    }
   }
 
   @Override

@@ -15,6 +15,7 @@ public final class DeviceRules {
     require(traits, Trait.DEVICE_WAITS, Trait.IN_ORDER);
     require(traits, Trait.CAN_SKIP, Trait.IN_ORDER);
     require(traits, Trait.RUNS_INLINE, Trait.IN_ORDER);
+    require(traits, Trait.BRINGS_THREADS, Trait.RUNS_INLINE);
     require(traits, Trait.STEPPED, Trait.TIMED);
     exclude(traits, Trait.SUBMIT_MAY_BLOCK, Trait.CALLER_DISPATCH);
     exclude(traits, Trait.RUNS_INLINE, Trait.CALLER_DISPATCH);

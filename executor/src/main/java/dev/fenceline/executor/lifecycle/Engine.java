@@ -73,7 +73,10 @@ public final class Engine<C> {
     this.hardwareQueues = device.queueCount();
     int workers = Math.max(settings.workers(), DeviceRules.fewestWorkers(device));
     this.clock = device.clock().orElse(null);
-    this.host = new DeviceHost<>(settings, this::lose);
+    this.futures =
+        FutureCompleter.forExecutor(
+            monitorSettings.completionExecutor(), monitorSettings.taskDecorator());
+    this.host = new DeviceHost<>(settings, futures, this::lose);
     Origin traced =
         monitorSettings.trace() == null
             ? null
@@ -83,7 +86,6 @@ public final class Engine<C> {
                 clock,
                 traits.contains(Trait.IN_ORDER));
     this.exceptions = monitorSettings.exceptions();
-    this.futures = FutureCompleter.forExecutor(monitorSettings.completionExecutor());
     this.registry =
         new Registry<>(
             device,
@@ -144,6 +146,7 @@ public final class Engine<C> {
 
   public void startWorkers() {
     workerPool.start();
+    host.setBorrowed(workerPool.borrowed);
     try {
       monitors.start(host);
     } catch (RuntimeException | Error e) {
@@ -197,6 +200,9 @@ public final class Engine<C> {
     MemoryReserve.refill();
     requireDevice();
     QueueSettings own = traits.contains(Trait.TIMED) ? settings.with(Mode.TIMED) : settings;
+    if (futures.decorator != null && traits.contains(Trait.TAKES_RUNNABLES)) {
+      own = own.with(Mode.DECORATES_COMMANDS);
+    }
     QueueControl<C> queue =
         registry.open(
             monitors.isRescueThread() ? own.with(Mode.RESCUE) : own, host.dispatchers(), time);
@@ -245,6 +251,15 @@ public final class Engine<C> {
     return inTime;
   }
 
+  /** Returns false if the deadline passed first. */
+  public boolean drain(Deadline deadline) {
+    Closing.requireMayWaitFor(
+        registry.list(), "drain the executor from another thread, or use abort()");
+    registry.beginDraining();
+    boolean isQuiet = closing.awaitQuiet(futures, deadline);
+    return close(deadline) && isQuiet;
+  }
+
   public List<C> abort() {
     termination.abort("abort() was called");
     return termination.takeUnstarted();
@@ -267,7 +282,7 @@ public final class Engine<C> {
   }
 
   public boolean isHealthy() {
-    return termination.fault() == null && !termination.isLossUnfinished() && !registry.isClosed();
+    return termination.fault() == null && !termination.isLossUnfinished() && registry.takesWork();
   }
 
   /** Whoever is given the cause has collected it. */
@@ -306,7 +321,11 @@ public final class Engine<C> {
     List<Dispatcher<C>> runners = new ArrayList<>();
     for (int i = 0; i < hardwareQueues; i++) {
       Worker own = workerPool.deviceThreadFor(i);
-      runners.add(new HostRunner<>(hardware.get(i), own, workerFor(i), context, parker));
+      HostRunner<C> runner = new HostRunner<>(hardware.get(i), own, workerFor(i), context, parker);
+      runners.add(runner);
+      if (traits.contains(Trait.BRINGS_THREADS)) {
+        workerPool.borrowThreadFor(runner, futures);
+      }
     }
     return runners;
   }

@@ -7,6 +7,7 @@ import dev.fenceline.executor.monitor.StallWatch;
 import dev.fenceline.executor.trace.Recorder;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param rescue null for none
  * @param trace null for none
  * @param completionExecutor completes the futures, or null for helper threads
+ * @param taskDecorator never returns null; null for none
  * @param failureListener never throws; null for none
  * @param closeGraceNanos how long a close waits on work that stands still
  * @param exceptions makes what a failure is thrown and logged as
@@ -25,6 +27,7 @@ public record MonitorSettings(
     Rescuer.@Nullable Settings<?> rescue,
     @Nullable Recorder trace,
     @Nullable Executor completionExecutor,
+    @Nullable UnaryOperator<Runnable> taskDecorator,
     @Nullable Consumer<Failure> failureListener,
     long closeGraceNanos,
     ExceptionFactory<?> exceptions) {}

@@ -61,8 +61,9 @@ final class Registry<C> {
   private final ReferenceQueue<QueueControl<C>> dropped = new ReferenceQueue<>();
   private final ReentrantLock lock = new ReentrantLock();
 
-  /** Guarded by the lock. */
-  private long serial;
+  // Both are written under the lock.
+  private volatile long serial;
+  private volatile boolean draining;
 
   /** Written under the lock. */
   private volatile boolean closed;
@@ -101,6 +102,10 @@ final class Registry<C> {
       if (sealed || (closed && !settings.is(Mode.RESCUE))) {
         throw new IllegalStateException("the executor is closed: make a new one for more work");
       }
+      if (draining && !futures.isCalledFromInside()) {
+        throw new IllegalStateException(
+            "the executor is draining, and opens queues only for its own work: use another");
+      }
       forgetDropped();
       int index = place(settings, dispatchers);
       Placement placement = placements[index];
@@ -122,11 +127,15 @@ final class Registry<C> {
               traced,
               file);
       QueueControl<C> queue = new QueueControl<>(state, dispatcher);
-      Entry entry = new Entry(queue, serial++, dispatcher);
+      Entry entry = new Entry(queue, serial, dispatcher);
       queue.whenFinished(entry);
       dispatcher.onQueueOpened();
 
+      if (draining) {
+        state.beginDraining();
+      }
       queues.add(entry);
+      serial = entry.key + 1;
       if (settings.exclusive()) {
         exclusive.put(entry.hardwareQueue, entry);
         hadExclusive = true;
@@ -146,6 +155,22 @@ final class Registry<C> {
     } finally {
       lock.unlock();
     }
+  }
+
+  /** From now on only the executor's own work may open a queue, or add to one. */
+  void beginDraining() {
+    lock.lock();
+    try {
+      draining = true;
+      list().forEach(queue -> queue.state.beginDraining());
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** How many queues have been opened. Each is listed before it counts. */
+  long opened() {
+    return serial;
   }
 
   /** Refuses the rescue's queues too. */
@@ -169,8 +194,8 @@ final class Registry<C> {
     return Sums.of(meters, list(), mostAccepted);
   }
 
-  boolean isClosed() {
-    return closed;
+  boolean takesWork() {
+    return !closed && !draining;
   }
 
   boolean hadExclusive() {

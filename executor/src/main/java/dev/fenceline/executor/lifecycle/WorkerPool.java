@@ -1,13 +1,17 @@
 package dev.fenceline.executor.lifecycle;
 
 import dev.fenceline.device.Host;
+import dev.fenceline.executor.core.HostRunner;
 import dev.fenceline.executor.core.Worker;
+import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
 import dev.fenceline.queues.Uninterruptibly;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +34,13 @@ final class WorkerPool {
   private final AtomicInteger workersLeft;
   private final AtomicInteger allLeft;
 
-  /** Written by the starting thread. */
+  /** Filled before the start, if the device brings the threads for its hardware queues. */
+  final List<BorrowedThread> borrowed = new ArrayList<>();
+
+  /** Counted down by the last thread to leave, once it has closed the device. */
+  private final CountDownLatch allEnded = new CountDownLatch(1);
+
+  /** Written by the starting thread, and by one that hands a hardware queue back. */
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
   WorkerPool(
@@ -74,19 +84,35 @@ final class WorkerPool {
     return both;
   }
 
+  /** Call this for each hardware queue in turn, before the start, so that it gets no thread. */
+  void borrowThreadFor(HostRunner<?> runner, FutureCompleter futures) {
+    int index = borrowed.size();
+    Worker worker = deviceThreads.get(index);
+    Runnable startOwnThread =
+        () -> {
+          try {
+            start(worker, "device-" + index, host.idlePolicy()::pause);
+          } catch (RuntimeException | Error noThread) {
+            host.lost(noThread);
+            leave(worker);
+          }
+        };
+    borrowed.add(new BorrowedThread(runner, futures, () -> leave(worker), startOwnThread));
+  }
+
   /** If a thread cannot be started, this ends the others, closes the device and throws. */
   void start() {
     Spin idle = host.idlePolicy()::pause;
+    List<Worker> unstarted = new ArrayList<>(borrowed.isEmpty() ? deviceThreads : List.of());
+    unstarted.addAll(workersAndPollers());
     try {
-      start(deviceThreads, "device-", idle);
+      start(borrowed.isEmpty() ? deviceThreads : List.of(), "device-", idle, unstarted);
       // Beside device threads, a spinning worker would only take their core.
-      start(workers, "worker-", deviceThreads.isEmpty() ? idle : Spin.NONE);
-      start(pollers, "poller-", idle);
+      start(workers, "worker-", deviceThreads.isEmpty() ? idle : Spin.NONE, unstarted);
+      start(pollers, "poller-", idle, unstarted);
     } catch (RuntimeException | Error e) {
       stop();
-      List<Worker> all = new ArrayList<>(deviceThreads);
-      all.addAll(workersAndPollers());
-      all.subList(threads.size(), all.size()).forEach(this::leave);
+      unstarted.forEach(this::leave);
       throw e;
     }
   }
@@ -104,6 +130,12 @@ final class WorkerPool {
   }
 
   void join(Deadline deadline) {
+    if (!borrowed.isEmpty()) {
+      Uninterruptibly.await(
+          () -> {
+            boolean unused = allEnded.await(deadline.remainingNanos(), TimeUnit.NANOSECONDS);
+          });
+    }
     for (Thread thread : threads) {
       Uninterruptibly.join(thread, deadline);
     }
@@ -117,13 +149,17 @@ final class WorkerPool {
     return made;
   }
 
-  private void start(List<Worker> group, String role, Spin idle) {
+  private void start(List<Worker> group, String role, Spin idle, List<Worker> unstarted) {
     for (int i = 0; i < group.size(); i++) {
-      Worker worker = group.get(i);
-      Thread thread = host.newThread(role + i, () -> work(worker, idle));
-      thread.start();
-      threads.add(thread);
+      start(group.get(i), role + i, idle);
+      unstarted.remove(0);
     }
+  }
+
+  private void start(Worker worker, String role, Spin idle) {
+    Thread thread = host.newThread(role, () -> work(worker, idle));
+    thread.start();
+    threads.add(thread);
   }
 
   private void work(Worker worker, Spin idle) {
@@ -141,9 +177,16 @@ final class WorkerPool {
     worker.detach();
     if (workers.contains(worker) && workersLeft.decrementAndGet() == 0) {
       stop(pollers);
+      for (int i = 0; i < borrowed.size(); i++) {
+        borrowed.get(i).endIfUnneeded();
+      }
     }
     if (allLeft.decrementAndGet() == 0) {
-      closeDevice.run();
+      try {
+        closeDevice.run();
+      } finally {
+        allEnded.countDown();
+      }
     }
   }
 }

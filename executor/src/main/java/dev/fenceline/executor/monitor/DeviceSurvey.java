@@ -24,8 +24,8 @@ final class DeviceSurvey {
   @Nullable Suspect suspect(QueueControl<?> queue, long settled) {
     for (PendingBatches.Item item : active) {
       PendingBatches.Taken taken =
-          item.queue == queue.state && item.start == settled ? item.taken() : null;
-      if (taken != null) {
+          item.queue == queue.state && item.start <= settled ? item.taken() : null;
+      if (taken != null && taken.position >= settled) { // A slice can settle in part.
         return new Suspect(queue, settled, taken, () -> longCommand(item, taken));
       }
     }

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Closes some queues and waits for them, for one closing thread.
+ * Waits for some queues to reach their ends, for one thread that closes or drains them.
  *
  * <p>With no deadline, it gives up on waits that only another thread could still end. No event says
  * when it has come to that, so the wait for a queue with a directive looks now and then. It gives
@@ -44,7 +44,7 @@ public final class Drain<C> {
   private static final long LONGEST_PAUSE_NANOS = 32_000_000;
   private static final long NO_TICKET = 0;
 
-  private final Map<QueueControl<C>, QueuePoint> ends = new LinkedHashMap<>();
+  private final Map<QueueControl<C>, QueuePoint> ends;
   private final QuiescenceDetector quiescence;
   private final FastForward<C> time;
   private final GracePeriod grace;
@@ -69,19 +69,14 @@ public final class Drain<C> {
   public record GracePeriod(long nanos, LongSupplier clock) {}
 
   public Drain(
-      List<QueueControl<C>> queues,
+      Map<QueueControl<C>, QueuePoint> ends,
       QuiescenceDetector quiescence,
       FastForward<C> time,
       GracePeriod grace) {
     this.time = time;
     this.quiescence = quiescence;
     this.grace = grace;
-    for (QueueControl<C> queue : queues) {
-      queue.closeAsync();
-    }
-    for (QueueControl<C> queue : queues) {
-      ends.put(queue, queue.state.endPoint());
-    }
+    this.ends = ends;
   }
 
   /** Waits through interrupts, and returns false at the deadline. */

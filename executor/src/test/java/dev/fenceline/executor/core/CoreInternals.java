@@ -39,4 +39,8 @@ public final class CoreInternals {
       shared.alert();
     };
   }
+
+  public static void lose(QueueControl<?> queue, Throwable cause) {
+    queue.dispatcher.context.host().lost(cause);
+  }
 }

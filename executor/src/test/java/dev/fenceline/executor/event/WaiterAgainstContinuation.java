@@ -14,7 +14,8 @@ public final class WaiterAgainstContinuation extends Race {
   private final Completion completion =
       new Completion(
           Line.timeline("timeline", SystemParker.INSTANCE).at(1),
-          FutureCompleter.forExecutor(null),
+          FutureCompleter.forExecutor(null, null),
+          Completion.Kind.AFTER_WORK,
           leaf -> null,
           point -> null);
   private boolean wasFinishedTooSoon;
@@ -27,7 +28,7 @@ public final class WaiterAgainstContinuation extends Race {
   }
 
   private boolean completeAndContinue() {
-    completion.future.completeWith(null);
+    completion.future.completeWith(null, null);
     wasFinishedTooSoon = completion.isFinished();
     return true;
   }

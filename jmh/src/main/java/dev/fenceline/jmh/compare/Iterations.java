@@ -7,6 +7,7 @@ import dev.fenceline.jmh.scenarios.Composition;
 import dev.fenceline.jmh.scenarios.Crowd;
 import dev.fenceline.jmh.scenarios.NewJvm;
 import dev.fenceline.jmh.scenarios.Outranking;
+import dev.fenceline.jmh.scenarios.Values;
 import java.util.Map;
 
 /**
@@ -46,7 +47,9 @@ final class Iterations {
         || parameters.getOrDefault("work", "").contains("MICROSECOND")) {
       return SLOW_COMMANDS;
     }
-    if (entrant.scenario() == Composition.class || entrant.scenario() == Crowd.class) {
+    if (entrant.scenario() == Composition.class
+        || entrant.scenario() == Values.class
+        || entrant.scenario() == Crowd.class) {
       return entrant.method().endsWith("Futures") ? PEER : COMPOSED;
     }
     int usual = entrant.isOnAPeer() ? PEER : FENCELINE;

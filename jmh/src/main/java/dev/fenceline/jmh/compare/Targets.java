@@ -33,6 +33,7 @@ import dev.fenceline.jmh.scenarios.ManyQueues;
 import dev.fenceline.jmh.scenarios.NewJvm;
 import dev.fenceline.jmh.scenarios.Outranking;
 import dev.fenceline.jmh.scenarios.Saturation;
+import dev.fenceline.jmh.scenarios.Values;
 import dev.fenceline.jmh.scenarios.Work;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +69,7 @@ final class Targets {
     targets.flood();
     targets.bystanders();
     targets.composition();
+    targets.values();
     targets.idleness();
     return List.copyOf(targets.rows);
   }
@@ -285,6 +287,22 @@ final class Targets {
         Entrant.of(Composition.class, "shortQueue"),
         List.of(Entrant.of(Composition.class, "shortFutures")),
         1);
+  }
+
+  private void values() {
+    values("a future for each command", "burst", false, 1);
+    values("a future and a continuation for each command", "burst", true, 1);
+    values("submit and join", "one", false, Row.SHOWN);
+  }
+
+  private void values(String title, String method, boolean continued, double target) {
+    add(
+        "values",
+        title,
+        Figure.MEAN,
+        Entrant.of(Values.class, method).with("continued", continued),
+        List.of(Entrant.of(Values.class, method + "OfFutures").with("continued", continued)),
+        target);
   }
 
   private void idleness() {

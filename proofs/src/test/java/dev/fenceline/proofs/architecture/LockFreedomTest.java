@@ -71,6 +71,9 @@ class LockFreedomTest {
         .containsExactlyInAnyOrder(
             "Registry.open",
             "Registry.close",
+            "Registry.beginDraining",
+            "CommandFutures.firstOfAll",
+            "CommandFutures.firstAfter",
             "Termination.abort",
             "Termination.takeUnstarted",
             "QuiescenceDetector.hasCome",
@@ -112,7 +115,7 @@ class LockFreedomTest {
 
   private static Stream<String> executorMethodsWhere(Predicate<JavaCodeUnit> test) {
     return CLASSES.stream()
-        .filter(type -> !type.getPackageName().matches(".*\\.(clock|cluster|sed)"))
+        .filter(type -> !type.getPackageName().matches(".*\\.(clock|cluster|sed|scope)"))
         .flatMap(type -> type.getCodeUnits().stream())
         .filter(test)
         .map(CallGraph::nameOf);

@@ -1,0 +1,206 @@
+package dev.fenceline.agrona;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.Event;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.Trace;
+import dev.fenceline.executor.WorkExecutor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.agrona.concurrent.Agent;
+import org.agrona.concurrent.AgentRunner;
+import org.agrona.concurrent.CompositeAgent;
+import org.agrona.concurrent.IdleStrategy;
+import org.agrona.concurrent.YieldingIdleStrategy;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AgentDeviceTest {
+  private final AgentDevice device = AgentDevice.withQueues(2);
+  private final List<Throwable> errors = new CopyOnWriteArrayList<>();
+
+  @Test
+  void aCompositeAgentRunsBothHardwareQueuesOnTheHostsThread() throws Exception {
+    List<String> roles = new CopyOnWriteArrayList<>();
+    try (AgentRunner runner = start(new CompositeAgent(device.agent(0), device.agent(1)));
+        WorkExecutor<Runnable> executor =
+            WorkExecutor.builder(device)
+                .threadFactory(
+                    task -> {
+                      roles.add("made");
+                      return new Thread(task);
+                    })
+                .trace(Trace.withCapacity(1000))
+                .build()) {
+      SoftwareQueue<Runnable> first = executor.newQueue("first", 0);
+      SoftwareQueue<Runnable> second = executor.newQueue("second", 1);
+      int[] count = {0};
+      for (int i = 0; i < 10_000; i++) {
+        first.enqueue(() -> count[0]++);
+      }
+      second.waitFor(first.record());
+
+      assertThat(SoftwareQueue.supplyAsync(second, () -> count[0]).join()).isEqualTo(10_000);
+      assertThat(SoftwareQueue.supplyAsync(first, Thread::currentThread).join())
+          .isSameAs(runner.thread());
+      second.recordTimed().synchronize();
+    }
+
+    assertThat(roles).as("the one worker").hasSize(1);
+    assertThat(errors).isEmpty();
+  }
+
+  @Test
+  void aDutyCycleIsOneTurnAndCountsNoWorkWhenIdle() throws Exception {
+    try (WorkExecutor<Runnable> executor = WorkExecutor.create(device)) {
+      List<String> ran = new ArrayList<>();
+      runDry(device.agent(0));
+      executor.newQueue("a", 0).enqueue(() -> ran.add("a"));
+      executor.newQueue("b", 0).enqueue(() -> ran.add("b"));
+
+      assertThat(device.agent(0).doWork()).isOne();
+      assertThat(ran).containsExactly("a");
+      runDry(device.agent(0));
+      assertThat(ran).containsExactly("a", "b");
+    }
+    assertThat(device.agent(0).doWork()).isZero();
+  }
+
+  @Test
+  void theAgentsOwnThreadIsRefusedAWaitThatCouldNeverEnd() throws Exception {
+    try (WorkExecutor<Runnable> executor = WorkExecutor.create(device)) {
+      SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
+      queue.enqueue(() -> {});
+      device.agent(0).doWork();
+      queue.enqueue(() -> {});
+
+      assertThatIllegalStateException()
+          .isThrownBy(queue::synchronize)
+          .withMessageContaining("the thread that runs it");
+
+      runDry(device.agent(0));
+      queue.synchronize();
+    }
+  }
+
+  @Test
+  void aFailureStaysInItsQueueAndABlockingCallInACommandIsRefused() throws Exception {
+    try (AgentRunner runner = start(device.agent(0));
+        WorkExecutor<Runnable> executor = WorkExecutor.create(device)) {
+      CompletableFuture<Void> refused = executor.newQueue("q", 0).submit(executor::close);
+
+      assertThatThrownBy(refused::join).hasCauseInstanceOf(IllegalStateException.class);
+      executor.newQueue("next", 0).submit(() -> {}).join();
+      assertThat(runner.isClosed()).isFalse();
+    }
+    assertThat(errors).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theWorkOfAnAgentThatHasClosedIsNotLost(boolean beforeTheStart) throws Exception {
+    AtomicInteger ran = new AtomicInteger();
+    if (beforeTheStart) {
+      device.agent(0).onClose();
+    }
+    try (WorkExecutor<Runnable> executor = WorkExecutor.create(device)) {
+      SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
+      queue.enqueue(ran::incrementAndGet);
+      device.agent(0).doWork();
+      queue.enqueue(ran::incrementAndGet);
+      device.agent(0).onClose();
+      queue.enqueue(ran::incrementAndGet);
+    }
+
+    assertThat(ran).hasValue(3);
+  }
+
+  @Test
+  void anAbortLeavesTheHostsThreadAloneAndSettlesAfterTheRunningCommand() throws Exception {
+    try (AgentRunner runner = start(device.agent(0))) {
+      WorkExecutor<Runnable> executor = WorkExecutor.create(device);
+      SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
+      CountDownLatch begun = new CountDownLatch(1);
+      CompletableFuture<Boolean> released = new CompletableFuture<>();
+      queue.enqueue(
+          () -> {
+            begun.countDown();
+            released.join();
+          });
+      Event settled = queue.record().settled();
+      begun.await();
+
+      executor.abort();
+      assertThat(settled.isComplete()).isFalse();
+      released.complete(true);
+      settled.synchronize();
+      executor.close();
+
+      assertThat(runner.thread().isInterrupted()).isFalse();
+      assertThat(runner.isClosed()).isFalse();
+    }
+  }
+
+  @Test
+  void badInputIsRefused() {
+    assertThatIllegalArgumentException().isThrownBy(() -> AgentDevice.withQueues(0));
+    assertThatIllegalArgumentException().isThrownBy(() -> device.agent(2));
+    WorkExecutor.create(device).close();
+    assertThatIllegalStateException().isThrownBy(() -> WorkExecutor.create(device));
+  }
+
+  @Test
+  void anIdleStrategyIdlesADevicesThreadAndIsResetByWork() throws Exception {
+    AtomicInteger idled = new AtomicInteger();
+    AtomicInteger resets = new AtomicInteger();
+    IdleStrategy counting =
+        new IdleStrategy() {
+          @Override
+          public void idle(int workCount) {
+            throw new AssertionError();
+          }
+
+          @Override
+          public void idle() {
+            idled.incrementAndGet();
+          }
+
+          @Override
+          public void reset() {
+            resets.incrementAndGet();
+          }
+        };
+    try (WorkExecutor<Runnable> executor =
+        WorkExecutor.builder(HostDevice.withQueues(1))
+            .idlePolicy(IdlePolicies.from(() -> counting))
+            .build()) {
+      await().until(() -> idled.get() > 100_000);
+      assertThat(resets).hasValue(0);
+
+      executor.newQueue("q").submit(() -> {}).join();
+
+      await().until(() -> resets.get() > 0);
+    }
+  }
+
+  private AgentRunner start(Agent agent) {
+    AgentRunner runner = new AgentRunner(YieldingIdleStrategy.INSTANCE, errors::add, null, agent);
+    AgentRunner.startOnThread(runner);
+    return runner;
+  }
+
+  private static void runDry(Agent agent) throws Exception {
+    while (agent.doWork() > 0) {}
+  }
+}

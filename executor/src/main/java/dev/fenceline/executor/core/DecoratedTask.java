@@ -1,0 +1,37 @@
+package dev.fenceline.executor.core;
+
+import dev.fenceline.executor.trace.Wrapper;
+import java.util.function.UnaryOperator;
+
+/**
+ * A command or callback inside a decorator's wrapper. Messages and an abort still give the task.
+ */
+final class DecoratedTask implements Runnable, Wrapper {
+  private final Runnable task;
+  private final Runnable wrapper;
+
+  DecoratedTask(Runnable task, UnaryOperator<Runnable> decorator) {
+    this.task = task;
+    this.wrapper = decorator.apply(task);
+  }
+
+  @SuppressWarnings("unchecked") // Only a queue of Runnables has such commands.
+  static <C> C unwrap(C command) {
+    return command instanceof DecoratedTask decorated ? (C) decorated.task : command;
+  }
+
+  @Override
+  public void run() {
+    wrapper.run();
+  }
+
+  @Override
+  public Object wrapped() {
+    return task;
+  }
+
+  @Override
+  public String toString() {
+    return task.toString();
+  }
+}

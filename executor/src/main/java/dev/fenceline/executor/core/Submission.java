@@ -1,0 +1,165 @@
+package dev.fenceline.executor.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.event.CommandCompletion;
+import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.executor.failure.Causes;
+import dev.fenceline.executor.failure.Failure;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A command that has a future. It stands in the ring in the command's place, so that the device
+ * finds out as late as possible whether the future has been cancelled.
+ *
+ * <p>The future completes with the point after the command, which must therefore settle whatever
+ * the next command does. A {@link Slice} settles as it goes. A driver reports only whole batches,
+ * so there the command ends its batch.
+ */
+final class Submission<T extends @Nullable Object> extends CommandCompletion<T> {
+  // The producer writes these before it publishes the slot. A helper clears them once the future is
+  // done and the work is over, and another helper that sees that has nothing left to decide.
+  private @Nullable QueueState<?> queue;
+  private @Nullable Epoch epoch;
+  private @Nullable Supplier<T> value;
+
+  /** The producer writes it too, and whoever empties the slot clears it. */
+  private @Nullable Object command;
+
+  /** Written by the device, before the slot settles. */
+  private volatile @Nullable Throwable thrown;
+
+  Submission(QueueState<?> queue, Supplier<T> value) {
+    super(queue.futures);
+    this.queue = queue;
+    this.value = value;
+  }
+
+  /** The command that a slot's element is, or stands for. Null if there is none to run. */
+  @SuppressWarnings("unchecked") // It has a command of the ring's type.
+  static <C> @Nullable C unlessWithdrawn(C element) {
+    if (element instanceof Submission<?> submission) {
+      return submission.isWithdrawn() ? null : (C) submission.command;
+    }
+    return element;
+  }
+
+  /** The producer is about to try to add this at a position, and may try again. */
+  void placeAt(long position, Epoch ofSlot, Object ofEntry) {
+    end = position + 1;
+    epoch = ofSlot;
+    command = ofEntry;
+  }
+
+  /** For whoever empties the slot. */
+  Object takeCommand() {
+    Object taken = requireNonNull(command);
+    command = null;
+    return taken;
+  }
+
+  /** For the device. The failure is collected now, or a close could report it as well. */
+  void onFailed(Failure own) {
+    thrown = own.fault().cause();
+    collect(own);
+  }
+
+  /** For the token's holder, before the slot settles. */
+  void onSkipped() {
+    collect(requireNonNull(epoch).failure());
+  }
+
+  /** For the producer, if the queue has failed already. */
+  void onRefused(RuntimeException refusal) {
+    Epochs epochs = requireNonNull(queue).epochs;
+    Failure cancel =
+        Stream.of(epochs.latest().epoch, epochs.current())
+            .flatMap(each -> Stream.ofNullable(each.failure()))
+            .filter(each -> each.isOwnCancel() && each.fault().cause() == refusal.getCause())
+            .findAny()
+            .orElse(null);
+    completeWith(null, cancel == null ? refusal : cancellation(cancel));
+    release();
+  }
+
+  @Override
+  protected @Nullable QueuePoint point() {
+    QueueState<?> own = queue;
+    Epoch ofSlot = epoch;
+    return own == null || ofSlot == null ? null : new QueuePoint(own, end, ofSlot, null);
+  }
+
+  @Override
+  protected @Nullable Leaf nextTrigger() {
+    QueuePoint own = point();
+    if (own == null) {
+      return null;
+    }
+    QueuePoint tail = own.queue.tailPoint();
+    if (tail.position < end) {
+      return null;
+    }
+    if (!own.isComplete()) {
+      return own;
+    }
+    long settled = own.queue.progress.settled.get();
+    if (tail.isComplete()) {
+      return tail;
+    }
+    return settled < end ? own : new QueuePoint(own.queue, settled, null, null);
+  }
+
+  @Override
+  protected void complete() {
+    QueuePoint own = point();
+    Supplier<T> result = value;
+    if (own == null || result == null) {
+      completeWith(null, null); // It is done, so this only runs continuations.
+      return;
+    }
+    Failure failure = own.failure();
+    Throwable ofCommand = thrown;
+    if (future.isDone()) {
+      completeWith(null, null);
+    } else if (ofCommand != null) {
+      completeWith(null, wrap(ofCommand));
+    } else if (failure == null) {
+      completeWith(result.get(), null);
+    } else if (failure.isOwnCancel()) {
+      completeWith(null, cancellation(failure));
+    } else {
+      completeWith(null, failure.collect(own.queue.name, own.queue.exceptions));
+    }
+    if (failure == null || own.isOver()) {
+      release();
+    }
+  }
+
+  private void collect(@Nullable Failure failure) {
+    if (failure != null && !isWithdrawn()) {
+      failure.fault().collect();
+    }
+  }
+
+  /** A future that its user keeps must not keep the queue. */
+  private void release() {
+    queue = null;
+    epoch = null;
+    value = null;
+  }
+
+  /** As {@code supplyAsync} has it, except that no {@code toString} can throw. */
+  private static CompletionException wrap(Throwable cause) {
+    return cause instanceof CompletionException wrapped
+        ? wrapped
+        : new CompletionException(Causes.describe(cause), cause);
+  }
+
+  private static CancellationException cancellation(Failure cancel) {
+    return new CancellationException(cancel.describe(cancel.origin()));
+  }
+}

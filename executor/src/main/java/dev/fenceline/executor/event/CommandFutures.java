@@ -1,0 +1,155 @@
+package dev.fenceline.executor.event;
+
+import dev.fenceline.queues.IntrusiveList;
+import dev.fenceline.queues.MpscStack;
+import java.util.Comparator;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The futures of one queue's commands, which are completed in batches (G12).
+ *
+ * <p>Such a future registers no waiter. Its producer lists it before publishing the slot, so it is
+ * listed before that slot or any later one can settle. The {@link Completion} of each event in the
+ * queue first completes the listed futures that the event covers, which keeps all in queue order.
+ *
+ * <p>A <em>trigger</em> is such a completion with no user. One is kept waiting at or before the
+ * first listed future. Having done its part, it starts the next as far on as the queue has settled,
+ * so that the busier the helper is, the larger its batches become.
+ *
+ * <p>A producer publishes its slot and then looks for a trigger that is not spent. A trigger marks
+ * itself spent and then looks for accepted futures. So one of the two starts the next trigger.
+ */
+public final class CommandFutures {
+  private static final Comparator<CommandCompletion<?>> BY_END =
+      (one, other) -> Long.compare(one.end, other.end);
+
+  private final FutureCompleter completer;
+
+  /** Pushed to by producers, and emptied under the lock. */
+  private final MpscStack<CommandCompletion<?>> added = new MpscStack<>();
+
+  /** Only helpers take it, and never around a continuation. */
+  private final ReentrantLock lock = new ReentrantLock();
+
+  // Guarded by the lock. A future stays in the sorted list until it is done.
+  private final IntrusiveList<CommandCompletion<?>> unsorted = new IntrusiveList<>();
+  private final IntrusiveList<CommandCompletion<?>> sorted = new IntrusiveList<>();
+
+  /**
+   * No sorted future ends before this. It is written under the lock, and is zero from before the
+   * stack is emptied. That pairs with {@link #mayHaveAnyUpTo}, which loads the stack first.
+   */
+  private final AtomicLong firstEnd = new AtomicLong(Long.MAX_VALUE);
+
+  /** Any thread stores a trigger once it has started it, so whoever finds one can rely on it. */
+  private volatile @Nullable Trigger latest;
+
+  private CommandFutures(FutureCompleter completer) {
+    this.completer = completer;
+  }
+
+  /** Those of the queue that a leaf lies in. */
+  public static CommandFutures of(Leaf leaf, FutureCompleter completer) {
+    FutureOrder order = FutureOrder.of(leaf);
+    CommandFutures made = new CommandFutures(completer);
+    CommandFutures earlier = order.commands.compareAndExchange(null, made);
+    return earlier != null ? earlier : made;
+  }
+
+  /** A producer, before it publishes the slot. Lock-free, and allocates nothing. */
+  public void add(CommandCompletion<?> command) {
+    added.push(command);
+  }
+
+  /** Makes sure that a trigger will come to a listed command, if the queue has accepted it. */
+  public void watch(CommandCompletion<?> command) {
+    Trigger seen = latest;
+    if (seen != null && seen.position <= command.end && !seen.isSpent) {
+      return;
+    }
+    Leaf leaf = command.nextTrigger();
+    if (leaf != null) {
+      Trigger trigger = new Trigger(leaf.mark().value());
+      Completion.startTrigger(leaf, completer, trigger);
+      latest = trigger;
+    }
+  }
+
+  /** Any thread. Lock-free. False only if every future up to the position is done. */
+  boolean mayHaveAnyUpTo(long position) {
+    return !added.isEmpty() || firstEnd.get() <= position;
+  }
+
+  /**
+   * For a helper: completes the futures that a complete leaf covers. Returns false if it had to
+   * stop first.
+   */
+  boolean completeUpTo(Leaf leaf, CommandCursor cursor, BooleanSupplier mustStop) {
+    long position = leaf.mark().value();
+    boolean isSettled = leaf.isSettled();
+    for (CommandCompletion<?> next = firstOfAll();
+        next != null && next.end <= position && (isSettled || next.isEventComplete());
+        next = firstAfter(next)) {
+      if (mustStop.getAsBoolean()) {
+        return false;
+      }
+      cursor.complete(next);
+    }
+    return true;
+  }
+
+  /** Only a shared queue's producers push out of order, and as a rule by a few places. */
+  private @Nullable CommandCompletion<?> firstOfAll() {
+    lock.lock();
+    try {
+      firstEnd.set(0);
+      added.drainTo(unsorted);
+      for (CommandCompletion<?> next = unsorted.poll(); next != null; next = unsorted.poll()) {
+        sorted.addInOrder(next, BY_END);
+      }
+      return publishFirst();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private @Nullable CommandCompletion<?> firstAfter(CommandCompletion<?> done) {
+    lock.lock();
+    try {
+      done.unlink();
+      return publishFirst();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private @Nullable CommandCompletion<?> publishFirst() {
+    CommandCompletion<?> first = sorted.first();
+    firstEnd.setRelease(first == null ? Long.MAX_VALUE : first.end);
+    return first;
+  }
+
+  /** Its completion runs it, perhaps more than once, after the futures up to its position. */
+  private final class Trigger implements Runnable {
+    final long position;
+
+    /** Set by the helper that runs it, before that empties the stack. */
+    volatile boolean isSpent;
+
+    Trigger(long position) {
+      this.position = position;
+    }
+
+    @Override
+    public void run() {
+      isSpent = true;
+      CommandCompletion<?> first = firstOfAll();
+      if (first != null) {
+        watch(first);
+      }
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package dev.fenceline.executor.event;
+
+import dev.fenceline.queues.Link;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** What an {@link EventFuture} stands for, and so does each future that is derived from it. */
+public abstract class FutureSource extends Link {
+  /** The one whose threads complete the future. */
+  final FutureCompleter completer;
+
+  FutureSource(FutureCompleter completer) {
+    this.completer = completer;
+  }
+
+  /** Null once the future is done and the point's work is over. */
+  protected abstract @Nullable Point point();
+
+  /** The future that the library completes. */
+  abstract EventFuture<?> ownFuture();
+
+  /** Runs just before a user cancels or completes that future. */
+  void beforeUserCompletes() {}
+
+  /** Makes a call that completes the future, and so may run its continuations. */
+  boolean runContinuations(BooleanSupplier completion) {
+    return completion.getAsBoolean();
+  }
+
+  /** The action may be run just before the future completes with its event. */
+  void beforeCompleting(Runnable action) {}
+
+  final boolean isEventComplete() {
+    Point own = point();
+    return own == null || own.isComplete();
+  }
+}

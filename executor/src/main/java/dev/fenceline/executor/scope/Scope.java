@@ -1,0 +1,505 @@
+package dev.fenceline.executor.scope;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.Event;
+import dev.fenceline.executor.QueueBuilder;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.WorkExecutor;
+import dev.fenceline.executor.event.EventFuture;
+import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.Role;
+import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.failure.Causes;
+import dev.fenceline.executor.failure.Log;
+import dev.fenceline.queues.Text;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request: its queues, its deadline, and what it owns.
+ *
+ * <pre>{@code
+ * try (Scope<Runnable> scope = Scope.open(executor, "request")) {
+ *   Buffer buffer = scope.own(pool.borrow());
+ *   scope.newQueue(0).enqueue(() -> compute(buffer));
+ *   scope.cancelAfter(Duration.ofMillis(50));
+ *   return scope.finish(buffer::read);
+ * }
+ * }</pre>
+ *
+ * <p>A scope <em>stops</em> when one of its queues fails, its deadline passes, {@link #cancel} is
+ * called, or its future is cancelled or completed from outside. All its queues are then cancelled,
+ * and its future fails at once.
+ *
+ * <p>What it owns is closed exactly once, latest first. That waits for {@link #finish} or {@link
+ * #close}, since the caller may be using it until then, and for all the scope's work to settle.
+ *
+ * <p>Any thread may call any method. None waits for work, and each takes a lock briefly.
+ *
+ * @param <C> the device's command type
+ */
+public final class Scope<C> implements AutoCloseable {
+  /*
+   *   open --(finish or close)--> sealed --(all has settled)--> concluding --> over
+   *
+   * A stop can come at any time before "over", and only the first reason counts. It cancels the
+   * queues, which fails their completion futures. So whichever thread stops the scope, a helper of
+   * the executor comes to fail its future, and the timer's thread runs no user's code.
+   */
+
+  private final WorkExecutor<C> executor;
+  private final String name;
+  private final OwnedResources owned = new OwnedResources();
+
+  /** Never held while a queue, a future or a user's code is called. */
+  private final Object lock = new Object();
+
+  // Guarded by the lock.
+  private final List<Member> members = new ArrayList<>();
+  private final List<CompletableFuture<Boolean>> timers = new ArrayList<>();
+  private Phase phase = Phase.OPEN;
+  private boolean isFinishCalled;
+  private @Nullable CompletableFuture<?> future;
+  private @Nullable Throwable reason;
+
+  /** Whether the scope stopped because its user was completing the future. */
+  private boolean isCompletedByUser;
+
+  /** The thread that opened the scope, or last gave it a queue or a resource, writes itself here. */
+  private volatile Thread preparer = Thread.currentThread();
+
+  /** Set by a stopping thread once it has cancelled the queues, so that later ones need not. */
+  private volatile boolean areQueuesCancelled;
+
+  private enum Phase {
+    OPEN,
+    SEALED,
+    CONCLUDING,
+    OVER
+  }
+
+  private record Member(SoftwareQueue<?> queue, CompletableFuture<?> completion) {}
+
+  private Scope(WorkExecutor<C> executor, String name) {
+    this.executor = requireNonNull(executor, "executor is null");
+    this.name = requireNonNull(name, "name is null");
+  }
+
+  /**
+   * Opens a scope, which must be finished or closed. It needs no thread.
+   *
+   * @param <C> the device's command type
+   * @param executor runs its queues
+   * @param name what messages call it and its queues
+   * @return the open scope
+   */
+  public static <C> Scope<C> open(WorkExecutor<C> executor, String name) {
+    return new Scope<>(executor, name);
+  }
+
+  /**
+   * Opens a queue on the hardware queue that has the fewest. See {@link #newQueue(Consumer)}.
+   *
+   * @return the queue
+   */
+  public SoftwareQueue<C> newQueue() {
+    return newQueue(options -> {});
+  }
+
+  /**
+   * Opens a queue on the given hardware queue. See {@link #newQueue(Consumer)}.
+   *
+   * @param hardwareQueue the hardware queue's index, from 0
+   * @return the queue
+   * @throws IllegalArgumentException if there is no such hardware queue
+   */
+  public SoftwareQueue<C> newQueue(int hardwareQueue) {
+    return newQueue(options -> options.hardwareQueue(hardwareQueue));
+  }
+
+  /**
+   * Opens a queue that belongs to this scope. If the scope has stopped, the queue is cancelled.
+   *
+   * @param options sets the queue's options, and must not open it
+   * @return the queue
+   * @throws IllegalStateException if the scope is finished or closed, or as {@link
+   *     QueueBuilder#open} does
+   */
+  public SoftwareQueue<C> newQueue(Consumer<? super QueueBuilder<C>> options) {
+    preparer = Thread.currentThread();
+    QueueBuilder<C> builder = executor.queue(name);
+    requireNonNull(options, "options is null").accept(builder);
+    SoftwareQueue<C> queue = builder.open();
+    Member member = new Member(queue, queue.completion());
+    boolean isOpen;
+    boolean hasStopped;
+    synchronized (lock) {
+      isOpen = phase == Phase.OPEN;
+      hasStopped = reason != null;
+      if (isOpen) {
+        members.add(member);
+      }
+    }
+    if (!isOpen) {
+      queue.closeAsync();
+      throw refusal("queue");
+    }
+    if (hasStopped) {
+      queue.cancel();
+    }
+    EventFuture.whenDone(
+        member.completion,
+        (value, failure) -> {
+          stopIfFailed(failure);
+          failFutureIfStopped();
+        });
+    return queue;
+  }
+
+  /**
+   * Takes something to close once this scope is over. If that close throws, the others still
+   * follow, and the future fails with it unless it has failed already.
+   *
+   * @param <R> its type
+   * @param resource what to close
+   * @return the same resource
+   * @throws IllegalStateException if the scope is finished or closed; it still closes the resource
+   */
+  public <R extends AutoCloseable> R own(R resource) {
+    requireNonNull(resource, "resource is null");
+    preparer = Thread.currentThread();
+    boolean isOpen;
+    boolean isTaken;
+    synchronized (lock) {
+      isOpen = phase == Phase.OPEN;
+      isTaken = owned.tryAdd(resource);
+    }
+    if (isOpen) {
+      return resource;
+    }
+    IllegalStateException refusal = refusal("resource");
+    if (!isTaken) {
+      OwnedResources.close(resource, refusal::addSuppressed);
+    }
+    throw refusal;
+  }
+
+  /**
+   * Stops the scope with a {@link TimeoutException}, unless it is over by then. Of several
+   * deadlines the earliest counts. All scopes share the one timer thread of {@link
+   * CompletableFuture}.
+   *
+   * @param timeout from now; one of zero or less has passed
+   */
+  public void cancelAfter(Duration timeout) {
+    StackSpace.require();
+    long nanos = TimeUnit.NANOSECONDS.convert(requireNonNull(timeout, "timeout is null"));
+    if (nanos <= 0) {
+      stop(timedOut(timeout));
+      failFutureIfStopped();
+      return;
+    }
+    CompletableFuture<Boolean> timer = new CompletableFuture<>();
+    synchronized (lock) {
+      if (phase == Phase.OVER || reason != null) {
+        return;
+      }
+      timers.add(timer);
+    }
+    EventFuture.whenDone(
+        timer,
+        (value, expiry) -> {
+          if (expiry != null) {
+            onDeadline(timeout);
+          }
+        });
+    CompletableFuture<?> unused = timer.orTimeout(nanos, TimeUnit.NANOSECONDS);
+  }
+
+  /**
+   * Stops the scope, and cancels its future. On the thread that last gave the scope a queue or a resource, it also does as {@link #close} does. Once the scope is over, it does nothing.
+   */
+  public void cancel() {
+    StackSpace.require();
+    stop(new CancellationException(this + " was cancelled"));
+    if (Thread.currentThread() == preparer) {
+      close();
+    }
+    failFutureIfStopped();
+  }
+
+  /**
+   * Closes the scope's queues, and gives their work precedence over what is enqueued afterwards, as
+   * {@link SoftwareQueue#fence} does. Once all of it has succeeded, this computes the result,
+   * closes what the scope owns, and completes the future, in that order.
+   *
+   * <p>The future fails with a {@link CommandFailedException}, a {@link TimeoutException}, or what
+   * the result throws. It keeps the rules of {@link Event#toCompletableFuture}. The result runs as
+   * a continuation does: on a helper thread, or here if the work has ended already.
+   *
+   * @param <T> the type of the result
+   * @param result reads the result from what the work has left
+   * @return the scope's future
+   * @throws IllegalStateException if this has been called before
+   */
+  public <T extends @Nullable Object> CompletableFuture<T> finish(Callable<T> result) {
+    requireNonNull(result, "result is null");
+    StackSpace.require();
+    synchronized (lock) {
+      if (isFinishCalled) {
+        throw refusal("result");
+      }
+      isFinishCalled = true;
+      if (phase != Phase.OPEN) {
+        return CompletableFuture.failedFuture(requireNonNull(reason));
+      }
+      phase = Phase.SEALED;
+    }
+    Ends ends = closeQueues();
+    CompletableFuture<T> made = EventFuture.newLike(ends.settled, this::beforeFutureCompletes);
+    synchronized (lock) {
+      future = made;
+    }
+    AtomicReference<T> value = new AtomicReference<>();
+    Runnable compute = decorate(ends, () -> call(result, value));
+    ends.whenOver(() -> conclude(ends, compute, () -> made.complete(value.get())));
+    failFutureIfStopped();
+    return made;
+  }
+
+  /**
+   * Stops a scope that has not been finished, and has what it owns closed once its work has
+   * settled. It does not wait for that. After {@link #finish} it does nothing.
+   */
+  @Override
+  public void close() {
+    StackSpace.require();
+    synchronized (lock) {
+      if (phase != Phase.OPEN) {
+        return;
+      }
+      phase = Phase.SEALED;
+      if (reason == null) {
+        reason = new CancellationException(this + " was closed before it was finished");
+      }
+    }
+    cancelQueues();
+    Ends ends = closeQueues();
+    ends.whenOver(() -> conclude(ends, () -> {}, () -> {}));
+  }
+
+  @Override
+  public String toString() {
+    return "scope " + Text.quote(name);
+  }
+
+  private Ends closeQueues() {
+    List<Member> all = members();
+    List<Event> events = new ArrayList<>();
+    for (Member member : all) {
+      member.queue.fence();
+      events.add(member.queue.closeAsync());
+    }
+    return new Ends(all, events, Event.allOf(events).settled().toCompletableFuture());
+  }
+
+  /**
+   * What is owned is closed before the future fails, since a continuation may be waiting for it.
+   */
+  private void conclude(Ends ends, Runnable compute, Runnable succeed) {
+    for (Member member : ends.members) {
+      EventFuture.whenDone(member.completion, (value, failure) -> stopIfFailed(failure));
+    }
+    boolean hasStopped;
+    synchronized (lock) {
+      phase = Phase.CONCLUDING;
+      hasStopped = reason != null;
+    }
+    if (!hasStopped) {
+      try {
+        compute.run();
+      } catch (RuntimeException | Error thrown) {
+        stopOrLog(thrown);
+      }
+    }
+    List<AutoCloseable> resources;
+    synchronized (lock) {
+      resources = owned.takeAll();
+    }
+    resources.forEach(resource -> OwnedResources.close(resource, this::stopOrLog));
+    synchronized (lock) {
+      phase = Phase.OVER;
+      hasStopped = reason != null;
+      members.clear();
+    }
+    cancelTimers();
+    if (hasStopped) {
+      ends.events.forEach(event -> event.failure().ifPresent(this::logUnlessReported));
+      failFutureIfStopped();
+    } else {
+      succeed.run();
+    }
+  }
+
+  /** Returns whether this is the scope's first reason to stop. */
+  private boolean stop(Throwable cause) {
+    boolean isFirst;
+    synchronized (lock) {
+      if (phase == Phase.OVER) {
+        return false;
+      }
+      isFirst = reason == null;
+      if (isFirst) {
+        reason = cause;
+      }
+    }
+    cancelQueues();
+    return isFirst;
+  }
+
+  private void stopIfFailed(@Nullable Throwable failure) {
+    if (failure != null) {
+      stop(failure);
+    }
+  }
+
+  private void stopOrLog(Throwable thrown) {
+    Throwable failure =
+        thrown instanceof CompletionException
+            ? thrown
+            : new CompletionException(Causes.describe(thrown), thrown);
+    if (!stop(failure)) {
+      Log.warn(this + " had stopped already when this was thrown", thrown);
+    }
+  }
+
+  /** The queues stop first, so that whoever finds the future done can rely on that. */
+  private void beforeFutureCompletes() {
+    synchronized (lock) {
+      if (phase == Phase.OVER) {
+        return;
+      }
+      if (reason == null) {
+        reason = new CancellationException("the future of " + this + " was completed");
+        isCompletedByUser = true;
+      }
+    }
+    cancelQueues();
+  }
+
+  private void onDeadline(Duration timeout) {
+    stop(timedOut(timeout));
+    synchronized (lock) {
+      if (phase != Phase.CONCLUDING) {
+        return;
+      }
+    }
+    FutureCompleter.runOnACommonHelper(this::failFutureIfStopped); // No queue is left to fail.
+  }
+
+  private void failFutureIfStopped() {
+    CompletableFuture<?> own;
+    Throwable cause;
+    synchronized (lock) {
+      own = isCompletedByUser ? null : future;
+      cause = reason;
+    }
+    if (own != null && cause != null && !own.isDone()) {
+      own.completeExceptionally(cause);
+    }
+  }
+
+  private void cancelQueues() {
+    if (!areQueuesCancelled) {
+      members().forEach(member -> member.queue.cancel());
+      areQueuesCancelled = true;
+      cancelTimers();
+    }
+  }
+
+  private void cancelTimers() {
+    List<CompletableFuture<Boolean>> all;
+    synchronized (lock) {
+      all = List.copyOf(timers);
+      timers.clear();
+    }
+    all.forEach(timer -> timer.complete(true));
+  }
+
+  /** The scope has collected its queues' failures, so their executor will not log them. */
+  @SuppressWarnings("ReferenceEquality")
+  private void logUnlessReported(CommandFailedException failure) {
+    synchronized (lock) {
+      if (failure.getCause() instanceof CancellationException
+          || (isFinishCalled && requireNonNull(reason).getCause() == failure.getCause())) {
+        return;
+      }
+    }
+    Log.warn(this + " had a failure that its future does not report", failure);
+  }
+
+  private List<Member> members() {
+    synchronized (lock) {
+      return List.copyOf(members);
+    }
+  }
+
+  private Runnable decorate(Ends ends, Runnable task) {
+    try {
+      return EventFuture.decorateLike(ends.settled, task);
+    } catch (RuntimeException | Error thrown) {
+      stopOrLog(thrown);
+      return task;
+    }
+  }
+
+  private <T extends @Nullable Object> void call(Callable<T> result, AtomicReference<T> value) {
+    try {
+      value.set(result.call());
+    } catch (Exception thrown) {
+      stopOrLog(thrown);
+    }
+  }
+
+  private TimeoutException timedOut(Duration timeout) {
+    return new TimeoutException("%s did not finish within %s".formatted(this, timeout));
+  }
+
+  private IllegalStateException refusal(String what) {
+    return new IllegalStateException(
+        "%s is finished or closed, and takes no further %s: open another".formatted(this, what));
+  }
+
+  /** The closed queues, their final events, and the future of all those having settled. */
+  private record Ends(List<Member> members, List<Event> events, CompletableFuture<?> settled) {
+    /** The completions count too, since a reset could hide a failure from a final event. */
+    void whenOver(Runnable action) {
+      CompletableFuture<?>[] all = new CompletableFuture<?>[members.size() + 1];
+      for (int i = 0; i < members.size(); i++) {
+        all[i] = members.get(i).completion;
+      }
+      all[members.size()] = settled;
+      FutureCompleter.runAfter(
+          CompletableFuture.allOf(all),
+          () -> {
+            if (Role.isService()) {
+              FutureCompleter.runOnACommonHelper(action);
+            } else {
+              action.run();
+            }
+          });
+    }
+  }
+}

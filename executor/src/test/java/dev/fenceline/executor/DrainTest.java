@@ -1,0 +1,138 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An executor that lets its pipeline run dry. */
+@Tag(Rig.HOST_ONLY)
+class DrainTest {
+  private static final Duration AMPLE = Duration.ofHours(1);
+
+  @RegisterExtension final Rig rig = new Rig();
+  private final WorkExecutor<Runnable> executor = rig.start(2);
+  private final AtomicInteger arrived = new AtomicInteger();
+
+  @Test
+  void itemsPassThroughCommandsCallbacksContinuationsAndNewQueues() throws Exception {
+    SoftwareQueue<Runnable> first = executor.newQueue("first", 0);
+    SoftwareQueue<Runnable> second = executor.queue("second").hardwareQueue(1).shared().open();
+    SoftwareQueue<Runnable> third = executor.queue("third").shared().open();
+    Runnable toANewQueue = () -> executor.newQueue("last").enqueue(arrived::incrementAndGet);
+    Runnable toThird =
+        () -> {
+          CompletableFuture<?> unused = third.submit(Rig.NO_OP).thenRun(toANewQueue);
+        };
+    Gate gate = rig.hold(first);
+    first.enqueueAll(Collections.nCopies(100, () -> second.callback(toThird)));
+
+    Call drain = startDraining();
+    gate.open();
+    drain.join();
+
+    assertThat(arrived).hasValue(100);
+    assertThat(rig.threads).noneMatch(Thread::isAlive);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void workFromOutsideIsRefused(boolean shared) throws Exception {
+    QueueBuilder<Runnable> builder = executor.queue("q");
+    SoftwareQueue<Runnable> queue = (shared ? builder.shared() : builder).open();
+    SoftwareQueue<Runnable> fedByOthers = executor.queue("fed").shared().open();
+    Gate gate = rig.hold(queue);
+    queue.enqueue(Rig.NO_OP);
+    Call drain = startDraining();
+
+    assertThatIllegalStateException()
+        .isThrownBy(() -> queue.enqueue(Rig.NO_OP))
+        .withMessageContaining("draining");
+    assertThatIllegalStateException().isThrownBy(() -> queue.enqueueAll(List.of(Rig.NO_OP)));
+    assertThatIllegalStateException().isThrownBy(() -> queue.callback(Rig.NO_OP));
+    assertThatIllegalStateException().isThrownBy(() -> executor.newQueue("new"));
+    CompletableFuture<Void> ofAnother =
+        rig.start(1).newQueue("foreign").submit(() -> fedByOthers.enqueue(Rig.NO_OP));
+    assertThatThrownBy(ofAnother::join).hasCauseInstanceOf(IllegalStateException.class);
+    gate.open();
+    drain.join();
+  }
+
+  @Test
+  void aCommandThatFindsTheNextStageFullMayWaitForRoom() throws Exception {
+    SoftwareQueue<Runnable> first = executor.newQueue("first", 0);
+    SoftwareQueue<Runnable> narrow =
+        executor.queue("narrow").hardwareQueue(1).capacity(1).shared().open();
+    Gate gate = rig.hold(first);
+    first.enqueueAll(Collections.nCopies(50, () -> feed(narrow)));
+
+    Call drain = startDraining();
+    gate.open();
+    drain.join();
+
+    assertThat(arrived).hasValue(50);
+  }
+
+  @Test
+  void anOutsideProducerThatWaitsForRoomStaysOutside() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").capacity(1).shared().open();
+    Gate gate = rig.hold(queue);
+    CompletableFuture<Void> fed = queue.whenRoom(1).thenRun(() -> queue.enqueue(Rig.NO_OP));
+
+    Call drain = startDraining();
+    gate.open();
+    drain.join();
+
+    assertThatThrownBy(fed::join).hasCauseInstanceOf(IllegalStateException.class);
+  }
+
+  @Test
+  void workThatNeverEndsIsAbortedAtTheTimeout() {
+    SoftwareQueue<Runnable> queue = executor.queue("q").shared().open();
+    queue.enqueue(
+        new Runnable() {
+          @Override
+          public void run() {
+            Throwable unusedAtTheAbort = catchThrowable(() -> queue.enqueue(this));
+          }
+        });
+
+    assertThat(executor.drain(Duration.ofMillis(20))).isFalse();
+    assertThatIllegalStateException().isThrownBy(() -> executor.newQueue("new"));
+  }
+
+  @Test
+  void itIsRefusedInACommandAndThrowsWhatNobodyHasCollected() {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    queue.enqueue(() -> executor.drain(AMPLE));
+    Rig.until(() -> queue.stats().finished() == 1);
+    assertThat(executor.isHealthy()).isTrue();
+
+    assertThat(Rig.failureOf(() -> executor.drain(AMPLE)))
+        .hasCauseInstanceOf(IllegalStateException.class);
+  }
+
+  private void feed(SoftwareQueue<Runnable> queue) {
+    if (!queue.tryEnqueue(arrived::incrementAndGet)) {
+      CompletableFuture<?> unused = queue.whenRoom(1).thenRun(() -> feed(queue));
+    }
+  }
+
+  private Call startDraining() {
+    Call drain = Call.start("drain", () -> assertThat(executor.drain(AMPLE)).isTrue());
+    Rig.until(() -> drain.isIn("awaitQuiet"));
+    assertThat(executor.isHealthy()).isFalse();
+    return drain;
+  }
+}
