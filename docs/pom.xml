@@ -29,6 +29,18 @@
     </dependency>
     <dependency>
       <groupId>dev.fenceline</groupId>
+      <artifactId>fenceline-agrona</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>context-propagation</artifactId>
+      <version>1.1.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fenceline</groupId>
       <artifactId>fenceline-device-kit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -31,11 +31,5 @@
       <version>${micrometer.version}</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>context-propagation</artifactId>
-      <version>1.1.3</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

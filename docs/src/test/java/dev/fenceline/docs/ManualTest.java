@@ -39,6 +39,7 @@ class ManualTest {
 
   private static final String IMPORTS =
       """
+      import dev.fenceline.agrona.*;
       import dev.fenceline.device.*;
       import dev.fenceline.device.clock.*;
       import dev.fenceline.device.cluster.*;
@@ -47,6 +48,8 @@ class ManualTest {
       import dev.fenceline.device.opencl.*;
       import dev.fenceline.device.sed.*;
       import dev.fenceline.executor.*;
+      import dev.fenceline.executor.scope.*;
+      import io.micrometer.context.*;
       import java.nio.*;
       import java.nio.file.*;
       import java.time.*;
@@ -54,6 +57,8 @@ class ManualTest {
       import java.util.concurrent.*;
       import java.util.concurrent.atomic.*;
       import java.util.stream.*;
+      import org.agrona.concurrent.AgentRunner;
+      import org.agrona.concurrent.BackoffIdleStrategy;
       import org.lwjgl.*;
       import org.lwjgl.opencl.*;
       """;

@@ -42,7 +42,7 @@ public final class ExecutorInternals {
     return ((QueuePoint) event.point()).position;
   }
 
-  public static QueueState<?> stateOf(SoftwareQueue<?> queue) {
+  public static <C> QueueState<C> stateOf(SoftwareQueue<C> queue) {
     return queue.control().state;
   }
 

@@ -110,6 +110,31 @@ public final class Twins {
               "settling.advanceTo($position);",
               "countFinished($position); settled.advanceTo($position);"));
 
+  public static final Twin TRIGGER_LOOKS_BEFORE_IT_IS_SPENT =
+      new Twin(
+          "a trigger looks for further futures before it marks itself spent",
+          Edit.swap(
+              "CommandFutures", "isSpent = true;", "CommandCompletion<?> $first = firstOfAll();"));
+
+  public static final Twin TIDIED_BEFORE_THE_PROGRESS =
+      new Twin(
+          "a slice has the token's holder look before it has reported its progress",
+          Edit.swap("HostRunner", "reportedProgress.set($end);", "tidy();"));
+
+  public static final Twin PERMIT_REVOKED_BEFORE_THE_DRAIN =
+      new Twin(
+          "a drain revokes the owner's permit before it has said why",
+          Edit.swap("QueueState", "isDraining = true;", "ring.revokePermit();"));
+
+  public static final Twin STOP_READ_INSIDE_THE_TURN =
+      new Twin(
+          "a borrowed thread looks for a stop before it has ended its turn",
+          new Edit(
+              "BorrowedThread",
+              "state.set(State.BETWEEN_TURNS); endIfUnneeded();",
+              "boolean stops = runner.isStopping(); state.set(State.BETWEEN_TURNS);"
+                  + " if (stops) { endIfUnneeded(); }"));
+
   public static final Twin COUNTED_BEFORE_SETTLING =
       new Twin(
           "a slot counts as finished while it still counts as left",

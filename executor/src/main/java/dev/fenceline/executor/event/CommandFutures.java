@@ -5,6 +5,7 @@ import dev.fenceline.queues.MpscStack;
 import java.util.Comparator;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,8 @@ public final class CommandFutures {
   private static final Comparator<CommandCompletion<?>> BY_END =
       (one, other) -> Long.compare(one.end, other.end);
 
-  private final FutureCompleter completer;
+  /** Has an action run on a helper, after the futures up to a leaf. */
+  private final BiConsumer<Leaf, Runnable> startTrigger;
 
   /** Pushed to by producers, and emptied under the lock. */
   private final MpscStack<CommandCompletion<?>> added = new MpscStack<>();
@@ -47,14 +49,15 @@ public final class CommandFutures {
   /** Any thread stores a trigger once it has started it, so whoever finds one can rely on it. */
   private volatile @Nullable Trigger latest;
 
-  private CommandFutures(FutureCompleter completer) {
-    this.completer = completer;
+  CommandFutures(BiConsumer<Leaf, Runnable> startTrigger) {
+    this.startTrigger = startTrigger;
   }
 
   /** Those of the queue that a leaf lies in. */
   public static CommandFutures of(Leaf leaf, FutureCompleter completer) {
     FutureOrder order = FutureOrder.of(leaf);
-    CommandFutures made = new CommandFutures(completer);
+    CommandFutures made =
+        new CommandFutures((at, action) -> Completion.startTrigger(at, completer, action));
     CommandFutures earlier = order.commands.compareAndExchange(null, made);
     return earlier != null ? earlier : made;
   }
@@ -73,7 +76,7 @@ public final class CommandFutures {
     Leaf leaf = command.nextTrigger();
     if (leaf != null) {
       Trigger trigger = new Trigger(leaf.mark().value());
-      Completion.startTrigger(leaf, completer, trigger);
+      startTrigger.accept(leaf, trigger);
       latest = trigger;
     }
   }

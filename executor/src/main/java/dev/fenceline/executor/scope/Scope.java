@@ -77,7 +77,9 @@ public final class Scope<C> implements AutoCloseable {
   /** Whether the scope stopped because its user was completing the future. */
   private boolean isCompletedByUser;
 
-  /** The thread that opened the scope, or last gave it a queue or a resource, writes itself here. */
+  /**
+   * The thread that opened the scope, or last gave it a queue or a resource, writes itself here.
+   */
   private volatile Thread preparer = Thread.currentThread();
 
   /** Set by a stopping thread once it has cancelled the queues, so that later ones need not. */
@@ -229,7 +231,8 @@ public final class Scope<C> implements AutoCloseable {
   }
 
   /**
-   * Stops the scope, and cancels its future. On the thread that last gave the scope a queue or a resource, it also does as {@link #close} does. Once the scope is over, it does nothing.
+   * Stops the scope, and cancels its future. On the thread that last gave the scope a queue or a
+   * resource, it also does as {@link #close} does. Once the scope is over, it does nothing.
    */
   public void cancel() {
     StackSpace.require();

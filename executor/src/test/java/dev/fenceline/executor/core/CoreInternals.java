@@ -43,4 +43,11 @@ public final class CoreInternals {
   public static void lose(QueueControl<?> queue, Throwable cause) {
     queue.dispatcher.context.host().lost(cause);
   }
+
+  /** Submits a command whose future no helper will complete. The action withdraws it. */
+  public static Runnable submitWithNoThread(QueueState<Runnable> queue, Runnable command) {
+    Submission<Void> submission = new Submission<>(queue, () -> null);
+    Producer.of(queue.control()).add(Entry.ofSubmission(command, submission));
+    return submission::withdraw;
+  }
 }

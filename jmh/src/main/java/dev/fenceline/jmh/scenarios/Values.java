@@ -17,7 +17,6 @@ import org.openjdk.jmh.annotations.Param;
 @BenchmarkMode(Mode.AverageTime)
 public class Values extends Scenario {
   private static final int BURST = 20_000;
-  private static final Runnable NOTHING = () -> {};
 
   /** Whether each future has a continuation. */
   @Param({"false"})
@@ -73,6 +72,6 @@ public class Values extends Scenario {
 
   private CompletableFuture<?> sendOne(Function<Runnable, CompletableFuture<?>> submit) {
     CompletableFuture<?> future = submit.apply(Work.FRESH.command(sent++));
-    return continued ? future.thenRun(NOTHING) : future;
+    return continued ? future.thenRun(() -> {}) : future;
   }
 }

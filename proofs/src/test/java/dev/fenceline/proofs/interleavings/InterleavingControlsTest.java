@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.fenceline.executor.core.GrantAgainstFreeze;
+import dev.fenceline.executor.event.SubmitAgainstTrigger;
 import dev.fenceline.executor.event.WaiterAgainstContinuation;
+import dev.fenceline.executor.lifecycle.TurnAgainstStop;
 import dev.fenceline.proofs.ChildJvm;
 import dev.fenceline.proofs.Twin;
 import dev.fenceline.proofs.Twins;
@@ -47,6 +49,10 @@ class InterleavingControlsTest {
         arguments(Twins.HORIZON_BEFORE_MARK, RecordAgainstEnqueueAndDispatch.class, WRONG_RESULT),
         arguments(Twins.SETTLE_BEFORE_COMMIT, CancelAgainstTheDevice.class, WRONG_RESULT),
         arguments(Twins.SIGNAL_IN_TWO_STEPS, SignalAgainstFailure.class, WRONG_RESULT),
+        arguments(Twins.TRIGGER_LOOKS_BEFORE_IT_IS_SPENT, SubmitAgainstTrigger.class, WRONG_RESULT),
+        arguments(Twins.TIDIED_BEFORE_THE_PROGRESS, ProgressAgainstTidying.class, WRONG_RESULT),
+        arguments(Twins.PERMIT_REVOKED_BEFORE_THE_DRAIN, DrainAgainstTheOwner.class, WRONG_RESULT),
+        arguments(Twins.STOP_READ_INSIDE_THE_TURN, TurnAgainstStop.class, WRONG_RESULT),
         arguments(Twins.COUNTED_BEFORE_SETTLING, TotalsAgainstCompletion.class, WRONG_RESULT),
         arguments(
             Twins.ROOM_WAITS_READ_BEFORE_THE_SEAL, RoomWaitRace.AgainstClose.class, WRONG_RESULT),

@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.fenceline.executor.core.AppendAgainstSeal;
 import dev.fenceline.executor.core.GrantAgainstFreeze;
+import dev.fenceline.executor.event.SubmitAgainstTrigger;
 import dev.fenceline.executor.event.WaiterAgainstContinuation;
+import dev.fenceline.executor.lifecycle.TurnAgainstStop;
 import dev.fenceline.executor.rig.Race;
 import java.util.List;
 import java.util.Map;
@@ -89,6 +91,17 @@ class InterleavingsTest {
             FailureAgainstTheLogTimer.class,
             WaitersAgainstEachOther.class,
             WaiterAgainstContinuation.class));
+  }
+
+  @Test
+  void racesOfSubmitsDrainsAndBorrowedThreads() throws Exception {
+    explore(
+        List.of(
+            SubmitAgainstTrigger.class,
+            ProgressAgainstTidying.class,
+            WithdrawalAgainstTheDevice.class,
+            DrainAgainstTheOwner.class,
+            TurnAgainstStop.class));
   }
 
   @Test
