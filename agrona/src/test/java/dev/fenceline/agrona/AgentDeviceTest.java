@@ -87,7 +87,11 @@ class AgentDeviceTest {
 
       assertThatIllegalStateException()
           .isThrownBy(queue::synchronize)
-          .withMessageContaining("the thread that runs it");
+          .withMessageContaining("that very thread");
+      assertThatIllegalStateException().isThrownBy(queue.submit(() -> {})::join);
+      assertThatIllegalStateException().isThrownBy(Event.allOf(queue.record())::synchronize);
+      assertThatIllegalStateException().isThrownBy(executor::close);
+      assertThat(executor.isHealthy()).isTrue();
 
       runDry(device.agent(0));
       queue.synchronize();

@@ -10,6 +10,7 @@ import dev.fenceline.executor.core.RoomFutures;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.failure.Causes;
 import dev.fenceline.executor.failure.Log;
 import java.util.Objects;
 import java.util.Queue;
@@ -201,7 +202,9 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     if (epoch.failure() != null || (isLast && backlog.isEmpty())) {
       finish(publishersError != null ? publishersError : refusal);
     } else if (refusal != null || !state.closing.isOpen()) {
-      finish(refusal != null ? refusal : state.refusalIfClosed());
+      Throwable cause = requireNonNull(refusal != null ? refusal : state.refusalIfClosed());
+      Stream.ofNullable(publishersError).forEach(cause::addSuppressed);
+      finish(cause);
     } else {
       // Only a future needs to learn of a refusal before the next item. The wait keeps the queue.
       if (observers.get() > 0 && !isPending(awaitedRefusal)) {
@@ -269,7 +272,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       failure = state.collectFailureOf(epoch);
     }
     if (failure == null) {
-      return error == null ? null : new CompletionException(error);
+      return error == null ? null : new CompletionException(Causes.describe(error), error);
     }
     if (error != null) {
       failure.addSuppressed(error);

@@ -243,7 +243,7 @@ public final class WorkExecutor<C> implements AutoCloseable {
    * @param timeout the longest to wait in all
    * @return false if the time ran out
    * @throws CommandFailedException as {@link #close()} does
-   * @throws IllegalStateException as {@link #close()} does
+   * @throws IllegalStateException as {@link #close()} does, and in a continuation of its futures
    */
   public boolean drain(Duration timeout) {
     StackSpace.require();

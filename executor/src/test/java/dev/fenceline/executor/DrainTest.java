@@ -123,6 +123,19 @@ class DrainTest {
         .hasCauseInstanceOf(IllegalStateException.class);
   }
 
+  @Test
+  void itIsRefusedInAContinuationWhoseSiblingsItWouldHaveToWaitFor() {
+    Timeline start = Timeline.create("start");
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    queue.waitFor(start.at(1));
+    CompletableFuture<Boolean> drained =
+        queue.submit(Rig.NO_OP).thenApply(nothing -> executor.drain(AMPLE));
+    start.signal(1);
+
+    assertThatThrownBy(drained::join).hasCauseInstanceOf(IllegalStateException.class);
+    assertThat(executor.isHealthy()).isTrue();
+  }
+
   private void feed(SoftwareQueue<Runnable> queue) {
     if (!queue.tryEnqueue(arrived::incrementAndGet)) {
       CompletableFuture<?> unused = queue.whenRoom(1).thenRun(() -> feed(queue));

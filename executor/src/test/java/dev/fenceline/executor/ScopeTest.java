@@ -251,6 +251,18 @@ class ScopeTest {
   }
 
   @Test
+  void aContinuationThatBlocksHoldsUpNoOther() {
+    Timeline start = Timeline.create("start");
+    scope.newQueue().waitFor(start.at(1));
+    CompletableFuture<Integer> future = scope.finish(() -> 1);
+    CompletableFuture<Integer> earlier = future.thenApply(one -> one + 1);
+    CompletableFuture<Integer> blocking = future.thenApply(one -> one + earlier.join());
+    start.signal(1);
+
+    assertThat(blocking.join()).isEqualTo(3);
+  }
+
+  @Test
   void badInputIsRefusedAndLeaksNothing() throws Exception {
     scope.own(resource("owned"));
     assertThatIllegalArgumentException().isThrownBy(() -> scope.newQueue(2));

@@ -18,11 +18,15 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -467,6 +471,82 @@ class SubmitTest {
 
     ofSound.join();
     assertThatThrownBy(ofHeld::join).hasRootCauseInstanceOf(CancellationException.class);
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void aFutureThatACommandCancelsHasItsValueOnlyIfItRan() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
+    SoftwareQueue<Runnable> other = executor.newQueue("other", 1);
+    for (int round = 1; round <= 500; round++) {
+      queue.waitFor(timeline.at(round));
+      CompletableFuture<Integer> future = SoftwareQueue.supplyAsync(queue, () -> 1);
+      other.waitFor(timeline.at(round));
+      other.enqueue(() -> future.completeExceptionally(new TimeoutException()));
+      timeline.signal(round);
+
+      assertThat(future.exceptionally(thrown -> thrown instanceof TimeoutException ? 2 : 3).join())
+          .isIn(1, 2);
+    }
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void behindACancelledFutureAnAbortReturnsEachCommandThatDoesNotRun() throws Exception {
+    SoftwareQueue<Runnable> queue = open(false);
+    Gate gate = rig.gate();
+    queue.waitFor(timeline.at(1));
+    queue.enqueueAll(Collections.nCopies(300, Rig.NO_OP));
+    queue.enqueue(gate);
+    queue.submit(Rig.NO_OP).cancel(false);
+    queue.enqueueAll(Collections.nCopies(100, rig.step("behind")));
+    Event end = queue.record();
+    timeline.signal(1);
+    gate.awaitEntered();
+
+    int returned = executor.abort().size();
+    gate.open();
+    end.settled().synchronize();
+
+    assertThat(returned + rig.ran.size()).isEqualTo(100);
+  }
+
+  @Test
+  void aFailureIsLoggedIfItsFutureIsCancelledJustAfterIt() {
+    Queue<Runnable> batches = new ConcurrentLinkedQueue<>();
+    WorkExecutor<Runnable> slow =
+        rig.build(rig.builder(HostDevice.withQueues(1)).completionExecutor(batches::add));
+    SoftwareQueue<Runnable> queue = slow.newQueue("q");
+    CompletableFuture<Void> future = queue.submit(Rig.throwing(new IOException()));
+    Rig.until(() -> !batches.isEmpty());
+
+    future.cancel(false);
+    batches.remove().run();
+
+    assertThat(rig.log)
+        .singleElement()
+        .satisfies(record -> assertThat(record.getThrown()).hasCauseInstanceOf(IOException.class));
+  }
+
+  @Test
+  void aTimeoutSkipsTheCommandAndRunsNoContinuationOnTheSharedTimer() throws Exception {
+    SoftwareQueue<Runnable> queue = open(false);
+    queue.waitFor(timeline.at(1));
+    CompletableFuture<Void> future = queue.submit(rig.step("late"));
+    CompletableFuture<String> thread =
+        future.handle((value, thrown) -> Thread.currentThread().getName());
+
+    assertThat(future.orTimeout(1, TimeUnit.MILLISECONDS)).isSameAs(future);
+
+    assertThat(thread.join()).isEqualTo("fenceline-helper");
+    assertThat(
+            SoftwareQueue.supplyAsync(queue, () -> 1)
+                .completeOnTimeout(2, 1, TimeUnit.MILLISECONDS)
+                .join())
+        .isEqualTo(2);
+    timeline.signal(1);
+    queue.synchronize();
+    assertThat(rig.ran).isEmpty();
   }
 
   private SoftwareQueue<Runnable> open(boolean shared) {

@@ -44,6 +44,44 @@ class SubscriberTest {
     }
   }
 
+  @Test
+  void anErrorThatCannotBePrintedStillReachesTheFuture() {
+    QueueSubscriber<Runnable> subscriber = open(false, 1).asSubscriber();
+    CompletableFuture<Throwable> reported =
+        subscriber.completion().handle((value, thrown) -> thrown.getCause());
+    Throwable unprintable =
+        new IllegalStateException() {
+          @Override
+          public String getMessage() {
+            throw new UnsupportedOperationException();
+          }
+        };
+    subscriber.onSubscribe(new Demand());
+
+    subscriber.onError(unprintable);
+
+    assertThat(reported.join() == unprintable).isTrue();
+  }
+
+  @Test
+  void anErrorBehindABacklogOutlastsTheQueuesClose() {
+    SoftwareQueue<Runnable> queue = open(true, 1);
+    QueueSubscriber<Runnable> subscriber = queue.asSubscriber();
+    CompletableFuture<Throwable> reported =
+        subscriber.completion().handle((value, thrown) -> thrown.getCause());
+    Timeline start = Timeline.create("start");
+    Throwable error = new IllegalArgumentException();
+    subscriber.onSubscribe(new Demand());
+    queue.waitFor(start.at(1));
+    subscriber.onNext(Rig.NO_OP);
+    subscriber.onError(error);
+
+    queue.closeAsync();
+    start.signal(1);
+
+    assertThat(reported.join()).hasSuppressedException(error);
+  }
+
   @ParameterizedTest
   @CsvSource({"false, 1", "false, 64", "true, 1", "true, 64"})
   @Tag(Rig.LENGTHY)

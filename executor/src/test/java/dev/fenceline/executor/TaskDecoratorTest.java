@@ -77,6 +77,18 @@ class TaskDecoratorTest {
             IntStream.range(0, calls.size()).mapToObj(i -> "call " + i).toList());
   }
 
+  @Test
+  void soHasTheResultOfAScopeWhoseWorkHasEndedAlready() throws Exception {
+    CONTEXT.set("request");
+    for (int i = 0; i < 100; i++) {
+      Scope<Runnable> scope = Scope.open(executor, "request");
+      scope.newQueue().synchronize();
+
+      assertThat(scope.finish(CONTEXT::get).thenApply(first -> first + CONTEXT.get()).join())
+          .isEqualTo("requestrequest");
+    }
+  }
+
   static Stream<Method> continuations() {
     return Stream.of(CompletionStage.class.getMethods())
         .filter(method -> method.getParameterCount() > 0);
@@ -134,10 +146,12 @@ class TaskDecoratorTest {
   }
 
   @Test
-  void aWrapperThatSkipsItsTaskFailsTheContinuation() {
+  void aWrapperThatSkipsItsTaskFailsThatTask() {
     SoftwareQueue<Runnable> other = start(task -> Rig.NO_OP).newQueue("other");
 
     assertThatThrownBy(other.record().toCompletableFuture().thenRun(note)::join)
+        .hasMessageContaining("without running its task");
+    assertThatThrownBy(SoftwareQueue.supplyAsync(other, () -> 42)::join)
         .hasMessageContaining("without running its task");
   }
 

@@ -1,5 +1,6 @@
 package dev.fenceline.executor.core;
 
+import dev.fenceline.executor.event.DecoratedCall;
 import dev.fenceline.executor.trace.Wrapper;
 import java.util.function.UnaryOperator;
 
@@ -12,7 +13,7 @@ final class DecoratedTask implements Runnable, Wrapper {
 
   DecoratedTask(Runnable task, UnaryOperator<Runnable> decorator) {
     this.task = task;
-    this.wrapper = decorator.apply(task);
+    this.wrapper = new DecoratedCall(decorator).runnable(task);
   }
 
   @SuppressWarnings("unchecked") // Only a queue of Runnables has such commands.

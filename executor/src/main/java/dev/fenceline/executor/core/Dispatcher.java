@@ -113,6 +113,11 @@ public abstract class Dispatcher<C> implements Duty {
   /** For a caller that is about to block: gets its queue's commands moving by the shortest way. */
   abstract void dispatchSoon(ScheduledQueue<C> queue);
 
+  /** Whether the device has brought this thread, so that nothing runs here while it waits. */
+  boolean hasBorrowedCurrentThread() {
+    return false;
+  }
+
   /** Any thread: whether the device's thread is idle, and so may be asleep. */
   boolean isDeviceThreadIdle() {
     return false;

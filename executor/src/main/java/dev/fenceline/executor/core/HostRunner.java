@@ -7,7 +7,6 @@ import dev.fenceline.executor.event.Point;
 import dev.fenceline.queues.MemoryReserve;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Spin;
-import dev.fenceline.queues.Text;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -193,12 +192,12 @@ public final class HostRunner<C> extends Dispatcher<C> {
 
   @Override
   void dispatchSoon(ScheduledQueue<C> queue) {
-    if (borrowedThread == Thread.currentThread()) {
-      throw new IllegalStateException(
-          "%s cannot wait for %s, since it is the thread that runs it: use a future, or another thread"
-              .formatted(Text.of(Thread.currentThread()), queue.state));
-    }
     dispatching.wake();
+  }
+
+  @Override
+  boolean hasBorrowedCurrentThread() {
+    return borrowedThread == Thread.currentThread();
   }
 
   @Override

@@ -63,6 +63,11 @@ public final class QueuePoint implements Leaf {
   }
 
   @Override
+  public boolean isRunByCurrentThread() {
+    return queue.ring.scheduled().dispatcher.hasBorrowedCurrentThread();
+  }
+
+  @Override
   public QueuePoint ignoringFailure() {
     return new QueuePoint(queue, position, null, null, sources);
   }

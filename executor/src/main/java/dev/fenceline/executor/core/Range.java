@@ -38,7 +38,7 @@ abstract class Range<C> extends Padded implements Batch<C> {
   private PendingBatches.@Nullable Item item;
   private @Nullable Track track;
   private long dispatchedAt;
-  private boolean mayHaveSubmissions;
+  boolean mayHaveSubmissions;
 
   // Written by the device. The reader's limit is the end of the commands granted so far.
   final SlotReader<C> reader = new SlotReader<>();

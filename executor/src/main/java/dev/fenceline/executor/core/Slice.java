@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Reading the clock costs as much as a short command. So a slice reads it after each command
  * only while an urgent queue waits, and otherwise once for each grant. Its first grant is of one
  * command, and its grants grow only while they are quick.
+ *
+ * <p>A queue that has submissions gets its grants one command at a time, and the clock is read as
+ * seldom as before. A withdrawn command ends the slice, and must leave none behind it that an abort
+ * counts as begun.
  */
 final class Slice<C> extends Range<C> {
   /** With the command that overruns it, this stays within two commands or 20 µs. */
@@ -33,6 +37,11 @@ final class Slice<C> extends Range<C> {
   private long begunAt;
   private long grantedAt;
 
+  /** How many commands run between two readings of the clock, and where the next is due. */
+  private int stride;
+
+  private long strideEnd;
+
   Slice(HostRunner<C> runner) {
     super(runner.arrivals.urgent, runner.pendingBatches);
     this.runner = runner;
@@ -50,6 +59,8 @@ final class Slice<C> extends Range<C> {
     fill(queue, epoch, start, end, stamp, null);
     largestGrant = Math.max(1, Math.min(LARGEST_GRANT, maxInFlight / Window.GRANTS_PER_WINDOW));
     grantSize = 1;
+    stride = 1;
+    strideEnd = start;
     paused = false;
     onDispatched();
   }
@@ -78,7 +89,7 @@ final class Slice<C> extends Range<C> {
     if (paused || !mayPause()) {
       return paused;
     }
-    boolean isGrantUsedUp = !reader.hasNext();
+    boolean isGrantUsedUp = !reader.hasNext() && (!mayHaveSubmissions || takenEnd() >= strideEnd);
     boolean isUrgent = urgent.get() != 0;
     if (isGrantUsedUp || isUrgent) {
       long now = clock.getAsLong();
@@ -87,9 +98,13 @@ final class Slice<C> extends Range<C> {
       } else if (now - begunAt >= (isUrgent ? URGENT_NANOS : RELAXED_NANOS)) {
         pauseAt(takenEnd());
       } else if (isGrantUsedUp) {
-        grantSize = nextGrant(now - grantedAt);
+        stride = nextStride(now - grantedAt);
+        grantSize = mayHaveSubmissions ? 1 : stride;
       }
-      grantedAt = isGrantUsedUp ? now : grantedAt;
+      if (isGrantUsedUp) {
+        grantedAt = now;
+        strideEnd = takenEnd() + stride;
+      }
     }
     return paused;
   }
@@ -116,10 +131,10 @@ final class Slice<C> extends Range<C> {
     runner.onSliceCompleted();
   }
 
-  private int nextGrant(long nanosOfLast) {
+  private int nextStride(long nanosOfLast) {
     if (nanosOfLast < QUICK_GRANT_NANOS) {
-      return Math.min(largestGrant, GRANT_GROWTH * grantSize);
+      return Math.min(largestGrant, GRANT_GROWTH * stride);
     }
-    return nanosOfLast < URGENT_NANOS ? grantSize : 1;
+    return nanosOfLast < URGENT_NANOS ? stride : 1;
   }
 }

@@ -6,6 +6,7 @@ import dev.fenceline.executor.event.CommandCompletion;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.failure.Causes;
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Log;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
@@ -32,6 +33,12 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
 
   /** Written by the device, before the slot settles. */
   private volatile @Nullable Throwable thrown;
+
+  /**
+   * A failure that was collected for this future before it was done. Whoever collects it writes
+   * this before the slot settles, and a helper clears it.
+   */
+  private volatile @Nullable Failure collected;
 
   Submission(QueueState<?> queue, Supplier<T> value) {
     super(queue.futures);
@@ -123,16 +130,22 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
     }
     Failure failure = own.failure();
     Throwable ofCommand = thrown;
-    if (future.isDone()) {
-      completeWith(null, null);
+    Failure owed = collected;
+    Throwable outcome;
+    if (isWithdrawn() || future.isDone()) {
+      outcome = null; // It has, or is about to get, an outcome already.
     } else if (ofCommand != null) {
-      completeWith(null, wrap(ofCommand));
-    } else if (failure == null) {
-      completeWith(result.get(), null);
-    } else if (failure.isOwnCancel()) {
-      completeWith(null, cancellation(failure));
+      outcome = wrap(ofCommand);
+    } else if (failure != null && failure.isOwnCancel()) {
+      outcome = cancellation(failure);
     } else {
-      completeWith(null, failure.collect(own.queue.name, own.queue.exceptions));
+      outcome = failure == null ? null : failure.collect(own.queue.name, own.queue.exceptions);
+    }
+    if (!completeWith(result.get(), outcome) && owed != null && isWithdrawn()) {
+      collected = null;
+      Log.warn(
+          "a future was cancelled or completed before it could report this",
+          owed.toException(own.queue.name, own.queue.exceptions));
     }
     if (failure == null || own.isOver()) {
       release();
@@ -140,7 +153,8 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
   }
 
   private void collect(@Nullable Failure failure) {
-    if (failure != null && !isWithdrawn()) {
+    if (failure != null && !isWithdrawn() && !failure.fault().isCollected()) {
+      collected = failure;
       failure.fault().collect();
     }
   }

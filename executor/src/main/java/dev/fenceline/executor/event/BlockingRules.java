@@ -19,12 +19,20 @@ public final class BlockingRules {
     }
   }
 
-  /** Refuses a wait that could never end, since it is made inside a callback that it covers. */
+  /**
+   * Refuses a wait that could never end, since it is made inside a callback that it covers, or by
+   * the thread that has to run its commands.
+   */
   public static void requireAhead(Point point, String call, String remedy) {
     if (Role.holdsUp(point)) {
       throw new IllegalStateException(
           "%s would wait for %s, which is held by the very callback that is calling: %s"
               .formatted(call, point, remedy));
+    }
+    if (point.firstIncomplete(leaf -> Role.neededBy(leaf).isRunByCurrentThread()) != null) {
+      throw new IllegalStateException(
+          "%s on %s would wait for %s, which that very thread has to run: wait on another thread"
+              .formatted(call, Text.of(Thread.currentThread()), point));
     }
   }
 

@@ -1,16 +1,26 @@
 package dev.fenceline.executor.event;
 
+import dev.fenceline.queues.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Ties the future of one command to its place among its queue's {@link CommandFutures}. */
 public abstract class CommandCompletion<T extends @Nullable Object> extends FutureSource {
+  private static final VarHandle WITHDRAWAL =
+      Handles.of(MethodHandles.lookup(), "withdrawal", BooleanSupplier.class);
+
   public final EventFuture<T> future;
 
   /** The position after the command. Its producer writes it, before it lists this. */
   public long end;
 
-  /** Set by a user's thread before it makes the future done. That pairs with the device's load. */
-  private volatile boolean isWithdrawn;
+  /**
+   * The call with which a user is making the future done. The first such thread sets it beforehand,
+   * which pairs with the device's load.
+   */
+  private volatile @Nullable BooleanSupplier withdrawal;
 
   protected CommandCompletion(FutureCompleter completer) {
     super(completer);
@@ -19,11 +29,12 @@ public abstract class CommandCompletion<T extends @Nullable Object> extends Futu
 
   /** Whether its user has cancelled or completed the future, so that the command must not begin. */
   public final boolean isWithdrawn() {
-    return isWithdrawn;
+    return withdrawal != null;
   }
 
+  /** For a future that no user has been given. */
   public final void withdraw() {
-    isWithdrawn = true;
+    withdrawal = () -> false;
   }
 
   /**
@@ -38,8 +49,16 @@ public abstract class CommandCompletion<T extends @Nullable Object> extends Futu
    */
   protected abstract @Nullable Leaf nextTrigger();
 
-  protected final void completeWith(@Nullable T value, @Nullable Throwable failure) {
-    future.completeWith(value, failure);
+  /**
+   * Returns whether the future got this outcome. A user's call comes first, since the command may
+   * have been left out for it.
+   */
+  protected final boolean completeWith(@Nullable T value, @Nullable Throwable failure) {
+    BooleanSupplier usersCall = withdrawal;
+    if (usersCall != null) {
+      boolean unused = usersCall.getAsBoolean();
+    }
+    return future.completeWith(value, failure);
   }
 
   @Override
@@ -48,7 +67,7 @@ public abstract class CommandCompletion<T extends @Nullable Object> extends Futu
   }
 
   @Override
-  final void beforeUserCompletes() {
-    withdraw();
+  final boolean beforeUserCompletes(BooleanSupplier call) {
+    return WITHDRAWAL.compareAndSet((CommandCompletion<?>) this, (BooleanSupplier) null, call);
   }
 }

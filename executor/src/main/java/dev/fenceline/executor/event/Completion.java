@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +50,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   private final long position;
   private final long serial = SERIALS.incrementAndGet();
   private final Function<Leaf, @Nullable FutureCompleter> completerOf;
-  private final Function<Point, @Nullable RuntimeException> failureOf;
+  private final Function<Point, ? extends @Nullable Throwable> failureOf;
 
   /** Every completer that lists this. Any thread adds, and then loads {@code finished}. */
   private final Queue<FutureCompleter> listedIn = new ConcurrentLinkedQueue<>();
@@ -68,6 +69,13 @@ final class Completion extends FutureSource implements Comparable<Completion> {
 
   /** Only for a trigger of {@link CommandFutures}. Its maker sets it before the start. */
   private @Nullable Runnable trigger;
+
+  /**
+   * Only for a future that has a value. Its maker sets both, and the finishing thread clears them.
+   */
+  private volatile @Nullable Supplier<?> value;
+
+  private volatile @Nullable Runnable beforeUserCompletes;
 
   private final CountDownLatch finished = new CountDownLatch(1);
 
@@ -91,7 +99,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
       FutureCompleter completer,
       Kind kind,
       Function<Leaf, @Nullable FutureCompleter> completerOf,
-      Function<Point, @Nullable RuntimeException> failureOf) {
+      Function<Point, ? extends @Nullable Throwable> failureOf) {
     super(completer);
     List<Leaf> leaves = point.leaves();
     this.point = point;
@@ -115,6 +123,21 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   /** The one whose continuations this thread is running, if any. */
   static @Nullable Completion current() {
     return CURRENT.get();
+  }
+
+  /** Call this before the start. */
+  void setValue(Supplier<?> supplier, Runnable actionBeforeUserCompletes) {
+    value = supplier;
+    beforeUserCompletes = actionBeforeUserCompletes;
+  }
+
+  @Override
+  boolean beforeUserCompletes(BooleanSupplier call) {
+    Runnable action = beforeUserCompletes;
+    if (action != null) {
+      action.run();
+    }
+    return false;
   }
 
   /** Completes the future here and now if that keeps the order, and otherwise starts to wait. */
@@ -222,8 +245,12 @@ final class Completion extends FutureSource implements Comparable<Completion> {
       action.run();
     }
     Point own = point;
-    RuntimeException failure = own == null || future.isDone() ? null : failureOf.apply(own);
-    runContinuations(() -> future.completeWith(null, failure));
+    Throwable failure = own == null || future.isDone() ? null : failureOf.apply(own);
+    Supplier<?> supplier = value;
+    Object result = supplier == null ? null : supplier.get();
+    @SuppressWarnings("unchecked") // One that has a value is handed out under the value's type.
+    EventFuture<@Nullable Object> untyped = (EventFuture<@Nullable Object>) (EventFuture<?>) future;
+    runContinuations(() -> untyped.completeWith(result, failure));
   }
 
   /** A close waits for what that call runs. */
@@ -354,6 +381,8 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     }
     cancel(registration);
     lastActions.clear();
+    value = null;
+    beforeUserCompletes = null;
     Point own = point;
     if (own != null && own.isOver()) {
       point = null;

@@ -15,17 +15,17 @@ import org.jspecify.annotations.Nullable;
  * Runs one function inside a decorator's wrapper. That wrapper is made now, around a task that
  * learns the function's arguments only later.
  */
-final class DecoratedCall {
+public final class DecoratedCall {
   private final Runnable wrapper;
 
   /** The thread that makes the call sets it, and clears it as the wrapper runs it. */
   private @Nullable Runnable body;
 
-  DecoratedCall(UnaryOperator<Runnable> decorator) {
+  public DecoratedCall(UnaryOperator<Runnable> decorator) {
     this.wrapper = decorator.apply(this::runBody);
   }
 
-  Runnable runnable(Runnable action) {
+  public Runnable runnable(Runnable action) {
     requireNonNull(action, "action is null");
     return () -> run(action);
   }

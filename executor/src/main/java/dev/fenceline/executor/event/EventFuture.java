@@ -15,7 +15,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,29 +43,13 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
   /** Set by the first thread that blocks on this. */
   private volatile @Nullable CompletableFuture<Boolean> done;
 
-  /** Set by the thread that makes this future, before it shows it to any other. */
-  private @Nullable Runnable beforeUserCompletes;
-
   EventFuture(FutureSource source) {
     this.source = source;
   }
 
-  /**
-   * A future that keeps the rules of one of ours, and is completed by hand. The action runs before
-   * each call that is about to cancel or complete it.
-   */
-  public static <U extends @Nullable Object> CompletableFuture<U> newLike(
-      CompletableFuture<?> ours, Runnable beforeCompleting) {
-    FutureSource source = ((EventFuture<?>) ours).source;
-    EventFuture<U> future = source.completer.newFuture(source);
-    future.beforeUserCompletes = beforeCompleting;
-    return future;
-  }
-
-  /** Wraps a task as a continuation of one of our futures would be. */
-  public static Runnable decorateLike(CompletableFuture<?> ours, Runnable task) {
-    UnaryOperator<Runnable> decorator = ((EventFuture<?>) ours).source.completer.decorator;
-    return decorator == null ? task : new DecoratedCall(decorator).runnable(task);
+  /** The completer of one of our futures. */
+  public static FutureCompleter completerOf(CompletableFuture<?> ours) {
+    return ((EventFuture<?>) ours).source.completer;
   }
 
   /** Attaches a continuation of the library's own, which no user's decorator can hinder. */
@@ -161,6 +144,16 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
   }
 
   @Override
+  public CompletableFuture<T> orTimeout(long timeout, TimeUnit unit) {
+    return unlessDoneWithin(timeout, unit, () -> completeExceptionally(new TimeoutException()));
+  }
+
+  @Override
+  public CompletableFuture<T> completeOnTimeout(T value, long timeout, TimeUnit unit) {
+    return unlessDoneWithin(timeout, unit, () -> complete(value));
+  }
+
+  @Override
   public void obtrudeValue(T value) {
     BlockingRules.requireAllowed("obtrudeValue()", "use complete()");
     super.obtrudeValue(value);
@@ -183,6 +176,18 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
     super.whenComplete(action);
   }
 
+  /** Continuations may block, and so must not run on the one timer thread that the JVM shares. */
+  private CompletableFuture<T> unlessDoneWithin(long timeout, TimeUnit unit, Runnable completion) {
+    requireNonNull(unit, "unit is null");
+    if (!isDone()) {
+      Timeout timer =
+          Timeout.after(
+              unit.toNanos(timeout), () -> FutureCompleter.runOnACommonHelper(completion));
+      whenDoneUndecorated((value, thrown) -> timer.cancel());
+    }
+    return this;
+  }
+
   private boolean isEventsOwn() {
     return source.ownFuture() == this;
   }
@@ -194,17 +199,13 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
    */
   private boolean completeBy(BooleanSupplier call, BooleanSupplier hasItsOutcome) {
     StackSpace.require();
-    if (!isDone() && isEventsOwn()) {
-      source.beforeUserCompletes();
-    } else if (!isDone() && beforeUserCompletes != null) {
-      beforeUserCompletes.run();
-    }
+    boolean mayBeMadeForUs = !isDone() && isEventsOwn() && source.beforeUserCompletes(call);
     BooleanSupplier tracked = isEventsOwn() ? () -> source.runContinuations(call) : call;
     if (!Role.isService()) {
-      return tracked.getAsBoolean();
+      return tracked.getAsBoolean() || (mayBeMadeForUs && hasItsOutcome.getAsBoolean());
     }
     if (isDone()) {
-      return false;
+      return mayBeMadeForUs && hasItsOutcome.getAsBoolean();
     }
     source.completer.relay.execute(
         () -> {

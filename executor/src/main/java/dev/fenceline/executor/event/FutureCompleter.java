@@ -148,7 +148,31 @@ public final class FutureCompleter {
     return start(line, Completion.Kind.AFTER_WORK, failure);
   }
 
-  /** The same for a line that stands for room. Its continuations go on for whoever calls this. */
+  /**
+   * The same with a value, for an outcome that is decided by hand.
+   *
+   * @param beforeUserCompletes runs before each call that is about to cancel or complete the future
+   */
+  @SuppressWarnings("unchecked") // The future gets no value but the supplier's.
+  public <T extends @Nullable Object> CompletableFuture<T> futureOf(
+      Line line,
+      Supplier<T> value,
+      Supplier<@Nullable Throwable> failure,
+      Runnable beforeUserCompletes) {
+    Leaf end = line.at(1);
+    Completion completion =
+        new Completion(end, this, Completion.Kind.AFTER_WORK, leaf -> this, point -> failure.get());
+    completion.setValue(value, beforeUserCompletes);
+    completion.start(end);
+    return (CompletableFuture<T>) completion.future;
+  }
+
+  /** Wraps a task as the continuation of one of its futures would be. */
+  public Runnable decorate(Runnable task) {
+    return decorator == null ? task : new DecoratedCall(decorator).runnable(task);
+  }
+
+  /** A future for a line that stands for room. Its continuations go on for whoever calls this. */
   public CompletableFuture<@Nullable Void> futureOfRoom(
       Line line, Supplier<@Nullable RuntimeException> failure) {
     return start(
@@ -210,11 +234,15 @@ public final class FutureCompleter {
             && unfinished.contains(current));
   }
 
+  /** Whether this thread is running the continuations of one of this executor's futures. */
+  public boolean isInAContinuation() {
+    Completion current = Completion.current();
+    return current != null && unfinished.contains(current);
+  }
+
   /** Whether some of the executor's own work is waiting for room, and will then add more. */
   public boolean isRoomAwaitedFromInside() {
-    Completion caller = Completion.current();
-    return unfinished.stream()
-        .anyMatch(each -> each.kind == Completion.Kind.ROOM_FOR_INSIDE && each != caller);
+    return unfinished.stream().anyMatch(each -> each.kind == Completion.Kind.ROOM_FOR_INSIDE);
   }
 
   /**
@@ -359,8 +387,8 @@ public final class FutureCompleter {
 
     private final CommandCursor cursor;
 
-    /** The relay's thread's own: where it last saw the cursor. */
-    private @Nullable CommandCompletion<?> lastSeenAt;
+    /** The relay's thread's own: the position where it last saw the cursor, or -1. */
+    private long lastSeenAt = -1;
 
     Runner(@Nullable Executor executor, @Nullable Completion first) {
       this.cursor = new CommandCursor(() -> runner != this, executor == null);
@@ -390,8 +418,9 @@ public final class FutureCompleter {
         return executor != null && age >= UNSTARTED_NANOS ? 0 : Math.max(PARKED_NANOS, age / 8);
       }
       CommandCompletion<?> command = cursor.current();
-      if (command != lastSeenAt) {
-        lastSeenAt = command;
+      long position = command == null ? -1 : command.end;
+      if (position != lastSeenAt) {
+        lastSeenAt = position;
         since = lastReturn = System.nanoTime();
       }
       FutureSource current = command != null ? command : completing;

@@ -19,8 +19,11 @@ public abstract class FutureSource extends Link {
   /** The future that the library completes. */
   abstract EventFuture<?> ownFuture();
 
-  /** Runs just before a user cancels or completes that future. */
-  void beforeUserCompletes() {}
+  /**
+   * Runs just before a user's call cancels or completes that future. Returns true if a helper may
+   * make that call first, on the user's behalf.
+   */
+  abstract boolean beforeUserCompletes(BooleanSupplier call);
 
   /** Makes a call that completes the future, and so may run its continuations. */
   boolean runContinuations(BooleanSupplier completion) {

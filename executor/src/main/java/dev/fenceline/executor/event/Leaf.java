@@ -36,6 +36,11 @@ public interface Leaf extends Point, Awaitable {
     return false;
   }
 
+  /** Whether its commands run only on the current thread, in turns that this thread has to give. */
+  default boolean isRunByCurrentThread() {
+    return false;
+  }
+
   /** The same leaf, completing only as it settles, and never in failure. */
   Leaf ignoringFailure();
 

@@ -55,7 +55,7 @@ public final class Role {
     return role != null && point.leaves().stream().map(Role::neededBy).anyMatch(role.holdsUp);
   }
 
-  private static Leaf neededBy(Leaf leaf) {
+  static Leaf neededBy(Leaf leaf) {
     return leaf instanceof LinePoint point && point.line().needsOrigin ? leaf.origin() : leaf;
   }
 

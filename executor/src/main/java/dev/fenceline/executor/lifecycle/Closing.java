@@ -43,10 +43,11 @@ final class Closing<C> {
   }
 
   /** Call this before anything is closed, so that a refusal changes nothing. */
-  static void requireMayWaitFor(List<? extends QueueControl<?>> queues, String remedy) {
-    BlockingRules.requireAllowed("close()", remedy);
+  static void requireMayWaitFor(
+      List<? extends QueueControl<?>> queues, String call, String remedy) {
+    BlockingRules.requireAllowed(call, remedy);
     for (QueueControl<?> queue : queues) {
-      BlockingRules.requireAhead(queue.state.tailPoint(), "close()", remedy);
+      BlockingRules.requireAhead(queue.state.tailPoint(), call, remedy);
     }
   }
 

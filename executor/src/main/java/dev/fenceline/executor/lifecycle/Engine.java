@@ -226,7 +226,7 @@ public final class Engine<C> {
 
   /** Closes one queue. */
   public void close(QueueControl<C> queue) {
-    Closing.requireMayWaitFor(List.of(queue), "use closeAsync()");
+    Closing.requireMayWaitFor(List.of(queue), "close()", "use closeAsync()");
     QueuePoint end = queue.closeAsync();
     closing.drain(List.of(queue), Deadline.NEVER);
     unreported.throwUncollected(queue.state.identity, queue.state.name, end.failure());
@@ -235,7 +235,7 @@ public final class Engine<C> {
   /** Returns false if the deadline passed first. */
   public boolean close(Deadline deadline) {
     Closing.requireMayWaitFor(
-        registry.list(), "close the executor from another thread, or use abort()");
+        registry.list(), "close()", "close the executor from another thread, or use abort()");
     boolean inTime = closing.drainOrAbort(deadline);
     futures.awaitContinuations(deadline); // Meanwhile the device is open, and failures are logged.
     stopThreads();
@@ -254,7 +254,11 @@ public final class Engine<C> {
   /** Returns false if the deadline passed first. */
   public boolean drain(Deadline deadline) {
     Closing.requireMayWaitFor(
-        registry.list(), "drain the executor from another thread, or use abort()");
+        registry.list(), "drain()", "drain the executor from another thread, or use abort()");
+    if (futures.isInAContinuation()) {
+      throw new IllegalStateException(
+          "drain() would wait for the very continuation that is calling: attach that with an Async method");
+    }
     registry.beginDraining();
     boolean isQuiet = closing.awaitQuiet(futures, deadline);
     return close(deadline) && isQuiet;
@@ -267,7 +271,7 @@ public final class Engine<C> {
 
   public Lease openLease(String name, long periodNanos) {
     Lease lease = monitors.openLease(name, periodNanos);
-    if (!isHealthy()) {
+    if (!isHealthy() && !(registry.isDraining() && futures.isCalledFromInside())) {
       lease.close();
       throw new IllegalStateException(
           "the executor takes no more work, and no checkpoint: make a new one");

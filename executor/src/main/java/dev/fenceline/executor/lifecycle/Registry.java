@@ -194,6 +194,10 @@ final class Registry<C> {
     return Sums.of(meters, list(), mostAccepted);
   }
 
+  boolean isDraining() {
+    return draining && !closed;
+  }
+
   boolean takesWork() {
     return !closed && !draining;
   }

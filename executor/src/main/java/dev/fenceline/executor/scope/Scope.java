@@ -9,10 +9,14 @@ import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
 import dev.fenceline.executor.event.EventFuture;
 import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.Line;
+import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.event.Timeout;
 import dev.fenceline.executor.failure.Causes;
 import dev.fenceline.executor.failure.Log;
+import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Text;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,8 +47,9 @@ import org.jspecify.annotations.Nullable;
  * called, or its future is cancelled or completed from outside. All its queues are then cancelled,
  * and its future fails at once.
  *
- * <p>What it owns is closed exactly once, latest first. That waits for {@link #finish} or {@link
- * #close}, since the caller may be using it until then, and for all the scope's work to settle.
+ * <p>What it owns is closed exactly once, latest first. That waits until all the scope's work has
+ * settled, which includes any stage that a queue waited for. It also waits until the caller, who
+ * may be using it, has let go by {@link #finish}, {@link #close} or its own {@link #cancel}.
  *
  * <p>Any thread may call any method. None waits for work, and each takes a lock briefly.
  *
@@ -52,11 +57,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scope<C> implements AutoCloseable {
   /*
-   *   open --(finish or close)--> sealed --(all has settled)--> concluding --> over
+   *   open --(finish or close)--> sealed --(all has settled, and what is owned is closed)--> over
    *
-   * A stop can come at any time before "over", and only the first reason counts. It cancels the
-   * queues, which fails their completion futures. So whichever thread stops the scope, a helper of
-   * the executor comes to fail its future, and the timer's thread runs no user's code.
+   * A stop can come at any time before "over", and only the first reason counts. The future stands on
+   * a line, which is signalled at a stop or at the end. So whichever thread stops the scope, a helper
+   * of the executor completes the future, and the timer's thread runs no user's code.
    */
 
   private final WorkExecutor<C> executor;
@@ -68,9 +73,10 @@ public final class Scope<C> implements AutoCloseable {
 
   // Guarded by the lock.
   private final List<Member> members = new ArrayList<>();
-  private final List<CompletableFuture<Boolean>> timers = new ArrayList<>();
+  private final List<Timeout> timers = new ArrayList<>();
   private Phase phase = Phase.OPEN;
   private boolean isFinishCalled;
+  private @Nullable Line outcome;
   private @Nullable CompletableFuture<?> future;
   private @Nullable Throwable reason;
 
@@ -88,7 +94,6 @@ public final class Scope<C> implements AutoCloseable {
   private enum Phase {
     OPEN,
     SEALED,
-    CONCLUDING,
     OVER
   }
 
@@ -161,12 +166,7 @@ public final class Scope<C> implements AutoCloseable {
     if (hasStopped) {
       queue.cancel();
     }
-    EventFuture.whenDone(
-        member.completion,
-        (value, failure) -> {
-          stopIfFailed(failure);
-          failFutureIfStopped();
-        });
+    watch(member);
     return queue;
   }
 
@@ -210,24 +210,16 @@ public final class Scope<C> implements AutoCloseable {
     long nanos = TimeUnit.NANOSECONDS.convert(requireNonNull(timeout, "timeout is null"));
     if (nanos <= 0) {
       stop(timedOut(timeout));
-      failFutureIfStopped();
       return;
     }
-    CompletableFuture<Boolean> timer = new CompletableFuture<>();
+    Timeout timer = Timeout.after(nanos, () -> stop(timedOut(timeout)));
     synchronized (lock) {
-      if (phase == Phase.OVER || reason != null) {
+      if (phase != Phase.OVER && reason == null) {
+        timers.add(timer);
         return;
       }
-      timers.add(timer);
     }
-    EventFuture.whenDone(
-        timer,
-        (value, expiry) -> {
-          if (expiry != null) {
-            onDeadline(timeout);
-          }
-        });
-    CompletableFuture<?> unused = timer.orTimeout(nanos, TimeUnit.NANOSECONDS);
+    timer.cancel();
   }
 
   /**
@@ -236,11 +228,18 @@ public final class Scope<C> implements AutoCloseable {
    */
   public void cancel() {
     StackSpace.require();
-    stop(new CancellationException(this + " was cancelled"));
+    CancellationException cause = new CancellationException(this + " was cancelled");
+    boolean isFirst = stop(cause);
     if (Thread.currentThread() == preparer) {
       close();
     }
-    failFutureIfStopped();
+    CompletableFuture<?> own;
+    synchronized (lock) {
+      own = future;
+    }
+    if (isFirst && own != null) {
+      own.completeExceptionally(cause); // So that the caller finds it cancelled.
+    }
   }
 
   /**
@@ -271,14 +270,23 @@ public final class Scope<C> implements AutoCloseable {
       phase = Phase.SEALED;
     }
     Ends ends = closeQueues();
-    CompletableFuture<T> made = EventFuture.newLike(ends.settled, this::beforeFutureCompletes);
+    Point work = EventFuture.originOf(ends.settled);
+    Line line =
+        work == null
+            ? Line.ofWork(toString(), SystemParker.INSTANCE)
+            : Line.behind(toString(), work, SystemParker.INSTANCE);
+    synchronized (lock) {
+      outcome = line;
+    }
+    AtomicReference<T> value = new AtomicReference<>();
+    Runnable compute = decorate(ends.completer(), () -> call(result, value));
+    ends.whenOver(() -> conclude(ends, compute));
+    signalIfDecided();
+    CompletableFuture<T> made =
+        ends.completer().futureOf(line, value::get, this::reason, this::beforeUserCompletes);
     synchronized (lock) {
       future = made;
     }
-    AtomicReference<T> value = new AtomicReference<>();
-    Runnable compute = decorate(ends, () -> call(result, value));
-    ends.whenOver(() -> conclude(ends, compute, () -> made.complete(value.get())));
-    failFutureIfStopped();
     return made;
   }
 
@@ -300,7 +308,7 @@ public final class Scope<C> implements AutoCloseable {
     }
     cancelQueues();
     Ends ends = closeQueues();
-    ends.whenOver(() -> conclude(ends, () -> {}, () -> {}));
+    ends.whenOver(() -> conclude(ends, () -> {}));
   }
 
   @Override
@@ -318,19 +326,9 @@ public final class Scope<C> implements AutoCloseable {
     return new Ends(all, events, Event.allOf(events).settled().toCompletableFuture());
   }
 
-  /**
-   * What is owned is closed before the future fails, since a continuation may be waiting for it.
-   */
-  private void conclude(Ends ends, Runnable compute, Runnable succeed) {
-    for (Member member : ends.members) {
-      EventFuture.whenDone(member.completion, (value, failure) -> stopIfFailed(failure));
-    }
-    boolean hasStopped;
-    synchronized (lock) {
-      phase = Phase.CONCLUDING;
-      hasStopped = reason != null;
-    }
-    if (!hasStopped) {
+  private void conclude(Ends ends, Runnable compute) {
+    ends.members.forEach(this::watch); // They are done, so this looks at each here and now.
+    if (reason() == null) {
       try {
         compute.run();
       } catch (RuntimeException | Error thrown) {
@@ -344,15 +342,12 @@ public final class Scope<C> implements AutoCloseable {
     resources.forEach(resource -> OwnedResources.close(resource, this::stopOrLog));
     synchronized (lock) {
       phase = Phase.OVER;
-      hasStopped = reason != null;
       members.clear();
     }
     cancelTimers();
-    if (hasStopped) {
+    signalIfDecided();
+    if (reason() != null) {
       ends.events.forEach(event -> event.failure().ifPresent(this::logUnlessReported));
-      failFutureIfStopped();
-    } else {
-      succeed.run();
     }
   }
 
@@ -369,13 +364,18 @@ public final class Scope<C> implements AutoCloseable {
       }
     }
     cancelQueues();
+    signalIfDecided();
     return isFirst;
   }
 
-  private void stopIfFailed(@Nullable Throwable failure) {
-    if (failure != null) {
-      stop(failure);
-    }
+  private void watch(Member member) {
+    EventFuture.whenDone(
+        member.completion,
+        (value, failure) -> {
+          if (failure != null) {
+            stop(failure);
+          }
+        });
   }
 
   private void stopOrLog(Throwable thrown) {
@@ -389,7 +389,7 @@ public final class Scope<C> implements AutoCloseable {
   }
 
   /** The queues stop first, so that whoever finds the future done can rely on that. */
-  private void beforeFutureCompletes() {
+  private void beforeUserCompletes() {
     synchronized (lock) {
       if (phase == Phase.OVER) {
         return;
@@ -402,25 +402,19 @@ public final class Scope<C> implements AutoCloseable {
     cancelQueues();
   }
 
-  private void onDeadline(Duration timeout) {
-    stop(timedOut(timeout));
+  private void signalIfDecided() {
+    Line line;
     synchronized (lock) {
-      if (phase != Phase.CONCLUDING) {
-        return;
-      }
+      line = !isCompletedByUser && (phase == Phase.OVER || reason != null) ? outcome : null;
     }
-    FutureCompleter.runOnACommonHelper(this::failFutureIfStopped); // No queue is left to fail.
+    if (line != null) {
+      line.signal(1);
+    }
   }
 
-  private void failFutureIfStopped() {
-    CompletableFuture<?> own;
-    Throwable cause;
+  private @Nullable Throwable reason() {
     synchronized (lock) {
-      own = isCompletedByUser ? null : future;
-      cause = reason;
-    }
-    if (own != null && cause != null && !own.isDone()) {
-      own.completeExceptionally(cause);
+      return reason;
     }
   }
 
@@ -433,12 +427,12 @@ public final class Scope<C> implements AutoCloseable {
   }
 
   private void cancelTimers() {
-    List<CompletableFuture<Boolean>> all;
+    List<Timeout> all;
     synchronized (lock) {
       all = List.copyOf(timers);
       timers.clear();
     }
-    all.forEach(timer -> timer.complete(true));
+    all.forEach(Timeout::cancel);
   }
 
   /** The scope has collected its queues' failures, so their executor will not log them. */
@@ -459,9 +453,9 @@ public final class Scope<C> implements AutoCloseable {
     }
   }
 
-  private Runnable decorate(Ends ends, Runnable task) {
+  private Runnable decorate(FutureCompleter completer, Runnable task) {
     try {
-      return EventFuture.decorateLike(ends.settled, task);
+      return completer.decorate(task);
     } catch (RuntimeException | Error thrown) {
       stopOrLog(thrown);
       return task;
@@ -487,6 +481,11 @@ public final class Scope<C> implements AutoCloseable {
 
   /** The closed queues, their final events, and the future of all those having settled. */
   private record Ends(List<Member> members, List<Event> events, CompletableFuture<?> settled) {
+    /** That of the scope's executor. A scope that has no queue ends inside its finish. */
+    FutureCompleter completer() {
+      return EventFuture.completerOf(members.isEmpty() ? settled : members.get(0).completion);
+    }
+
     /** The completions count too, since a reset could hide a failure from a final event. */
     void whenOver(Runnable action) {
       CompletableFuture<?>[] all = new CompletableFuture<?>[members.size() + 1];
