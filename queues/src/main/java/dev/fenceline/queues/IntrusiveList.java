@@ -22,6 +22,11 @@ public final class IntrusiveList<N extends Link> {
     return nodeOf(ends.next);
   }
 
+  /** The node behind one that is in this list, or null. */
+  public @Nullable N after(N node) {
+    return nodeOf(node.next);
+  }
+
   public @Nullable N poll() {
     N first = first();
     if (first != null) {
@@ -34,13 +39,22 @@ public final class IntrusiveList<N extends Link> {
     insert(node, last());
   }
 
-  /** Inserts behind the last node that is not greater, which it looks for from the end. */
-  public void addInOrder(N node, Comparator<? super N> order) {
-    Link after = last();
-    while (after != ends && order.compare(requireNonNull(nodeOf(after)), node) > 0) {
-      after = requireNonNull(after.previous);
+  /**
+   * An insertion sort of the nodes behind a sorted part, which is quick if few are out of place.
+   */
+  void sortAfter(Link lastSorted, Comparator<? super N> order) {
+    for (N node = nodeOf(lastSorted.next); node != null; ) {
+      N next = after(node);
+      Link place = requireNonNull(node.previous);
+      while (place != ends && order.compare(requireNonNull(nodeOf(place)), node) > 0) {
+        place = requireNonNull(place.previous);
+      }
+      if (place != node.previous) {
+        node.unlink();
+        insert(node, place);
+      }
+      node = next;
     }
-    insert(node, after);
   }
 
   Link last() {

@@ -1,5 +1,6 @@
 package dev.fenceline.queues;
 
+import java.util.Comparator;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -38,5 +39,12 @@ public final class MpscStack<N extends Link> {
       IntrusiveList.insert(node, last);
       node = older;
     }
+  }
+
+  /** Like {@link #drainTo}, into a list that is sorted and stays so. */
+  public void drainInOrder(IntrusiveList<N> list, Comparator<? super N> order) {
+    Link last = list.last();
+    drainTo(list);
+    list.sortAfter(last, order);
   }
 }

@@ -1,8 +1,11 @@
 package dev.fenceline.executor.event;
 
 import dev.fenceline.queues.IntrusiveList;
+import dev.fenceline.queues.Link;
 import dev.fenceline.queues.MpscStack;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
@@ -27,6 +30,11 @@ public final class CommandFutures {
   private static final Comparator<CommandCompletion<?>> BY_END =
       (one, other) -> Long.compare(one.end, other.end);
 
+  /** How many futures a helper completes for each time that it takes the lock. */
+  private static final int LONGEST_RUN = 64;
+
+  private static final long NO_POSITION = -1;
+
   /** Has an action run on a helper, after the futures up to a leaf. */
   private final BiConsumer<Leaf, Runnable> startTrigger;
 
@@ -36,8 +44,7 @@ public final class CommandFutures {
   /** Only helpers take it, and never around a continuation. */
   private final ReentrantLock lock = new ReentrantLock();
 
-  // Guarded by the lock. A future stays in the sorted list until it is done.
-  private final IntrusiveList<CommandCompletion<?>> unsorted = new IntrusiveList<>();
+  /** Guarded by the lock. A future stays here until it is done. */
   private final IntrusiveList<CommandCompletion<?>> sorted = new IntrusiveList<>();
 
   /**
@@ -93,15 +100,39 @@ public final class CommandFutures {
   boolean completeUpTo(Leaf leaf, CommandCursor cursor, BooleanSupplier mustStop) {
     long position = leaf.mark().value();
     boolean isSettled = leaf.isSettled();
-    for (CommandCompletion<?> next = firstOfAll();
-        next != null && next.end <= position && (isSettled || next.isEventComplete());
-        next = firstAfter(next)) {
-      if (mustStop.getAsBoolean()) {
-        return false;
+    List<CommandCompletion<?>> run = new ArrayList<>();
+    firstOfAll();
+    while (replaceWithNext(run, position)) {
+      for (int i = 0; i < run.size(); i++) {
+        boolean isDue = isSettled || run.get(i).isEventComplete();
+        if (!isDue || mustStop.getAsBoolean()) {
+          replaceWithNext(run.subList(0, i), NO_POSITION);
+          return !isDue;
+        }
+        cursor.complete(run.get(i));
       }
-      cursor.complete(next);
     }
     return true;
+  }
+
+  /**
+   * Forgets a run of futures that are done, and fills it with the first ones up to a position.
+   * Returns false if there are none.
+   */
+  private boolean replaceWithNext(List<CommandCompletion<?>> run, long position) {
+    lock.lock();
+    try {
+      run.forEach(Link::unlink);
+      run.clear();
+      for (CommandCompletion<?> next = publishFirst();
+          next != null && next.end <= position && run.size() < LONGEST_RUN;
+          next = sorted.after(next)) {
+        run.add(next);
+      }
+      return !run.isEmpty();
+    } finally {
+      lock.unlock();
+    }
   }
 
   /** Only a shared queue's producers push out of order, and as a rule by a few places. */
@@ -109,20 +140,7 @@ public final class CommandFutures {
     lock.lock();
     try {
       firstEnd.set(0);
-      added.drainTo(unsorted);
-      for (CommandCompletion<?> next = unsorted.poll(); next != null; next = unsorted.poll()) {
-        sorted.addInOrder(next, BY_END);
-      }
-      return publishFirst();
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  private @Nullable CommandCompletion<?> firstAfter(CommandCompletion<?> done) {
-    lock.lock();
-    try {
-      done.unlink();
+      added.drainInOrder(sorted, BY_END);
       return publishFirst();
     } finally {
       lock.unlock();
