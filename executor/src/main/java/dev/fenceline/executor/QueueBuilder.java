@@ -150,8 +150,8 @@ public final class QueueBuilder<C> {
   }
 
   /**
-   * Keeps the histograms for {@link SoftwareQueue#latency}. They take 120 KiB, and 8 bytes for each
-   * slot.
+   * Keeps the histograms for {@link SoftwareQueue#latency}. They take 105 KiB, or 355 KiB once all
+   * have been read, and 8 bytes for each slot.
    *
    * @return this builder
    */
