@@ -73,7 +73,7 @@ class LockFreedomTest {
             "Registry.close",
             "Registry.beginDraining",
             "CommandFutures.firstOfAll",
-            "CommandFutures.firstAfter",
+            "CommandFutures.replaceWithNext",
             "Termination.abort",
             "Termination.takeUnstarted",
             "QuiescenceDetector.hasCome",
