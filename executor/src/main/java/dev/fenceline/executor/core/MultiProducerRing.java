@@ -218,7 +218,7 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
     }
     try {
       if (submission != null) {
-        queue.commandFutures().add(submission); // No later slot can settle before this is filled.
+        queue.list(submission); // No later slot can settle before this is filled.
       }
       segment.setVolatile(start, element);
     } catch (VirtualMachineError exhausted) {

@@ -181,6 +181,11 @@ public final class QueueState<C> {
     return requireNonNull(commandFutures);
   }
 
+  /** For its producer, which has called {@link #commandFutures}, before it publishes the slot. */
+  void list(Submission<?> submission) {
+    requireNonNull(commandFutures).add(submission);
+  }
+
   /** Whether a slot that has been published may hold a {@link Submission}. */
   boolean hasSubmissions() {
     return commandFutures != null;

@@ -77,7 +77,7 @@ final class SoleProducer<C> extends Producer<C> {
     List<C> elements = entry.elements();
     if (submission != null) {
       submission.placeAt(ring.tail, queue.epochs.current(), entry.commands().get(0));
-      queue.commandFutures().add(submission);
+      queue.list(submission);
     }
     afterAppending(
         entry.directive() == null ? ring.appendAll(elements) : ring.append(null), entry.slots());

@@ -46,6 +46,7 @@ public final class CoreInternals {
 
   /** Submits a command whose future no helper will complete. The action withdraws it. */
   public static Runnable submitWithNoThread(QueueState<Runnable> queue, Runnable command) {
+    queue.commandFutures();
     Submission<Void> submission = new Submission<>(queue, () -> null);
     Producer.of(queue.control()).add(Entry.ofSubmission(command, submission));
     return submission::withdraw;
