@@ -9,5 +9,6 @@ module dev.fenceline.executor {
   requires dev.fenceline.queues;
 
   exports dev.fenceline.executor;
+  exports dev.fenceline.executor.keyed;
   exports dev.fenceline.executor.scope;
 }

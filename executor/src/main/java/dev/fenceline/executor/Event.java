@@ -2,8 +2,8 @@ package dev.fenceline.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.core.MonitoredPoint;
 import dev.fenceline.executor.core.QueueControl;
-import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.event.AllOf;
 import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.BlockingRules;
@@ -146,7 +146,7 @@ public sealed class Event permits TimedEvent {
     StackSpace.require();
     return FutureCompleter.futureOf(
         point,
-        leaf -> leaf instanceof QueuePoint inQueue ? inQueue.queue.futures : null,
+        leaf -> leaf instanceof MonitoredPoint inQueue ? inQueue.owner().futures() : null,
         Event::failureOf);
   }
 

@@ -27,7 +27,7 @@ public final class QueueBuilder<C> {
 
   private final Engine<C> engine;
   private final String name;
-  private int hardwareQueue = QueueSettings.ANY;
+  private int hardwareQueue = QueueSettings.LEAST_USED;
   private int capacity = 4096;
   private int maxInFlight = 1024;
   private long intervalNanos;
@@ -49,6 +49,22 @@ public final class QueueBuilder<C> {
    */
   public QueueBuilder<C> hardwareQueue(int index) {
     hardwareQueue = inRange("hardwareQueue", index, 0, engine.hardwareQueues() - 1);
+    return this;
+  }
+
+  /**
+   * Lets the queue run on whichever thread of a host device is free, one slice at a time, and by
+   * preference on its last one. Its commands still run in order, and each sees what the one before
+   * did. It is outside all claims to precedence: its {@link SoftwareQueue#fence} only records, and
+   * no other queue's fence holds it back. It keeps off the hardware queue of an exclusive queue.
+   * This replaces an earlier {@link #hardwareQueue}, and the reverse.
+   *
+   * @return this builder
+   * @throws UnsupportedOperationException if the device takes work ahead, as a driver does
+   */
+  public QueueBuilder<C> anyHardwareQueue() {
+    engine.requireHostThreads("queue " + Text.quote(name));
+    hardwareQueue = QueueSettings.MOVING;
     return this;
   }
 
@@ -183,7 +199,8 @@ public final class QueueBuilder<C> {
    *
    * @return the open queue
    * @throws IllegalStateException if the executor is closed or its device is lost, or if the queue
-   *     would share a hardware queue where one of the two is exclusive
+   *     would share a hardware queue where one of the two is exclusive; for work that moves, one
+   *     hardware queue must be left that has no exclusive queue
    */
   public SoftwareQueue<C> open() {
     StackSpace.require();

@@ -47,7 +47,7 @@ public final class QueueStats {
     return name;
   }
 
-  /** {@return the index of its hardware queue} */
+  /** {@return the index of its hardware queue, or -1 if it runs on any} */
   public int hardwareQueue() {
     return hardwareQueue;
   }

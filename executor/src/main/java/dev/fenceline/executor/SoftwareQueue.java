@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.device.clock.ClockDomain;
 import dev.fenceline.device.clock.Correlation;
+import dev.fenceline.executor.core.CallableCommand;
 import dev.fenceline.executor.core.Callback;
 import dev.fenceline.executor.core.ClockSampler;
 import dev.fenceline.executor.core.Entry;
@@ -120,7 +121,10 @@ public final class SoftwareQueue<C> implements AutoCloseable {
     return control.state.name;
   }
 
-  /** {@return the index of the hardware queue that runs this queue's commands} */
+  /**
+   * {@return the index of the hardware queue that runs this queue's commands, or -1 if it was
+   * opened with {@link QueueBuilder#anyHardwareQueue}}
+   */
   public int hardwareQueue() {
     return control.state.placement.hardwareQueue();
   }
@@ -436,7 +440,8 @@ public final class SoftwareQueue<C> implements AutoCloseable {
   /**
    * Like {@link #record}, and also claims precedence: no command enqueued afterwards, on a queue of
    * equal or lower priority, enters the hardware queue ahead of the fenced ones. The claim rests
-   * while this queue is held by a wait or a callback.
+   * while this queue is held by a wait or a callback. Work that runs on {@link
+   * QueueBuilder#anyHardwareQueue} neither claims nor is held back.
    *
    * @return the event
    */
@@ -633,9 +638,11 @@ public final class SoftwareQueue<C> implements AutoCloseable {
 
   @Override
   public String toString() {
-    return "SoftwareQueue[%s on hardware queue %d%s]"
+    return "SoftwareQueue[%s on %s%s]"
         .formatted(
-            Text.quote(name()), hardwareQueue(), control.state.closing.isOpen() ? "" : ", closed");
+            Text.quote(name()),
+            control.state.placement,
+            control.state.closing.isOpen() ? "" : ", closed");
   }
 
   QueueControl<C> control() {

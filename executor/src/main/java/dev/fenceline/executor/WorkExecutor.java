@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.device.Device;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.lifecycle.ApiAccess;
 import dev.fenceline.executor.lifecycle.Engine;
 import dev.fenceline.executor.service.ServiceTask;
 import dev.fenceline.queues.Deadline;
@@ -34,6 +35,10 @@ import java.util.Optional;
  * @param <C> the device's command type
  */
 public final class WorkExecutor<C> implements AutoCloseable {
+  static {
+    ApiAccess.install(new Internals());
+  }
+
   private final Engine<C> engine;
 
   /** Those that every queue gets. Never changed. */

@@ -35,6 +35,10 @@ public final class IntrusiveList<N extends Link> {
     return first;
   }
 
+  public void addFirst(N node) {
+    insert(node, ends);
+  }
+
   public void addLast(N node) {
     insert(node, last());
   }

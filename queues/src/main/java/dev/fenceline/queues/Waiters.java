@@ -103,6 +103,13 @@ public final class Waiters extends DeferrableAction {
     review();
   }
 
+  /**
+   * Call this after the volatile store that raised the value, to learn whether a release is needed.
+   */
+  public boolean isEmpty() {
+    return firstUpTo(Long.MAX_VALUE) == null;
+  }
+
   public int size() {
     SortedWaiters others = crowd;
     return (lone == null ? 0 : 1) + (others == null ? 0 : others.size());

@@ -21,9 +21,9 @@ final class Arrivals<C> extends Padded {
   final PaddedLong urgent = new PaddedLong(0);
 
   private final Inbox<ScheduledQueue<C>> inbox = new Inbox<>();
-  private final Worker.Job dispatching;
+  private final Wakeable dispatching;
 
-  Arrivals(PostsInProgress postsInProgress, Worker.Job dispatching) {
+  Arrivals(PostsInProgress postsInProgress, Wakeable dispatching) {
     this.postsInProgress = postsInProgress;
     this.dispatching = dispatching;
   }
@@ -63,7 +63,8 @@ final class Arrivals<C> extends Padded {
     }
   }
 
-  private void requestYield() {
+  /** Any thread. */
+  void requestYield() {
     if (urgent.get() == 0) {
       urgent.set(1);
     }

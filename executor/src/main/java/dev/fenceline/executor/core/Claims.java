@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * once none of the claims in its count is in force. Later claims do not count, so fences starve
  * nobody; and the earliest claim in force can always be served, so they cannot deadlock.
  *
- * <p>A high queue looks only at the claims of high queues. A normal one looks at all.
+ * <p>A high queue looks only at the claims of high queues. A normal one looks at all. A queue that
+ * has been lent high priority looks as a high one does, but its own claims rank as normal.
  *
  * <p>Any thread pushes to the two stacks, which pairs with {@link #takeIn}. The rest is for the
  * token's holder.
@@ -97,14 +98,14 @@ final class Claims<C> {
 
   void enlist(Claim<C> claim) {
     if (!claim.isListed) {
-      claim.isListed = (claim.scheduled.high ? high : normal).add(claim);
+      claim.isListed = (claim.scheduled.isOpenedHigh ? high : normal).add(claim);
     }
   }
 
   void delist(Claim<C> claim) {
     if (claim.isListed) {
       claim.isListed = false;
-      (claim.scheduled.high ? high : normal).remove(claim);
+      (claim.scheduled.isOpenedHigh ? high : normal).remove(claim);
     }
   }
 

@@ -7,17 +7,17 @@ import java.util.function.UnaryOperator;
 /**
  * A command or callback inside a decorator's wrapper. Messages and an abort still give the task.
  */
-final class DecoratedTask implements Runnable, Wrapper {
+public final class DecoratedTask implements Runnable, Wrapper {
   private final Runnable task;
   private final Runnable wrapper;
 
-  DecoratedTask(Runnable task, UnaryOperator<Runnable> decorator) {
+  public DecoratedTask(Runnable task, UnaryOperator<Runnable> decorator) {
     this.task = task;
     this.wrapper = new DecoratedCall(decorator).runnable(task);
   }
 
   @SuppressWarnings("unchecked") // Only a queue of Runnables has such commands.
-  static <C> C unwrap(C command) {
+  public static <C> C unwrap(C command) {
     return command instanceof DecoratedTask decorated ? (C) decorated.task : command;
   }
 

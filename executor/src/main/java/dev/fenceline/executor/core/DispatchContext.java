@@ -5,6 +5,7 @@ import dev.fenceline.device.Host;
 import dev.fenceline.device.Trait;
 import java.util.Set;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the dispatchers of one executor have in common.
@@ -16,4 +17,8 @@ import java.util.function.LongSupplier;
  * @param host loses the device; any thread may have it do that, and it never blocks
  */
 public record DispatchContext(
-    Set<Trait> traits, LongSupplier clock, Device<?> device, boolean watched, Host host) {}
+    Set<Trait> traits, LongSupplier clock, Device<?> device, boolean watched, Host host) {
+  @Nullable PendingBatches newPendingBatches() {
+    return watched ? new PendingBatches(traits.contains(Trait.TIMED)) : null;
+  }
+}

@@ -8,12 +8,14 @@ import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.SlotAllocator;
 import dev.fenceline.queues.Token;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One hardware queue, and the rule for who may work on it.
+ * The software queues of one hardware queue, and the rule for who may work on them. A queue that
+ * moves between hardware queues has a dispatcher to itself.
  *
  * <p>A token guards the {@link Scheduler} and its queues, which are therefore plain single-threaded
  * code. Other threads reach them only by posting to a lock-free list. The token's holder does one
@@ -23,15 +25,16 @@ import org.jspecify.annotations.Nullable;
  *   <li><b>Tidying</b> settles finished ranges, passes waits that are met, and drops what is
  *       skipped. It never calls the device, so any thread may do it, and does so straight after
  *       posting. That is why an event completes even if the device's next command never ends.
- *   <li><b>Dispatching</b> also chooses commands for the device. A {@link HostRunner} takes one
- *       slice and runs it. A {@link DriverFeeder} offers batches to a device that takes work ahead.
+ *   <li><b>Dispatching</b> also chooses commands for the device. A {@link SliceRunner} takes one
+ *       slice, which a host thread runs. A {@link DriverFeeder} offers batches to a device that
+ *       takes work ahead.
  * </ul>
  *
  * <p>A thread that finds the token taken marks it and leaves. The holder then tidies once more, and
  * makes sure that somebody comes to dispatch. Only an ending worker waits for the token, and a
  * caller that steps the device.
  */
-public abstract class Dispatcher<C> implements Duty {
+public abstract class Dispatcher<C> {
   static final long NEVER = HardwareQueue.NEVER;
 
   /** After this many rounds a passing thread leaves the rest to the worker. */
@@ -53,26 +56,20 @@ public abstract class Dispatcher<C> implements Duty {
   public final SlotAllocator slotAllocator = new SlotAllocator();
 
   final DispatchContext context;
-  final Port<C> device;
   final Arrivals<C> arrivals;
   final Scheduler<C> scheduler;
-  final @Nullable PendingBatches pendingBatches;
   final Token token = new Token();
 
-  /** Wakes the worker that offers batches. */
-  final Worker.Job dispatching;
+  /** Wakes the thread that offers batches. */
+  final Wakeable dispatching;
 
-  /** Binds this to a worker that has not started yet. */
-  Dispatcher(HardwareQueue<C> hardware, Worker worker, DispatchContext context) {
+  Dispatcher(Wakeable dispatching, DispatchContext context) {
     Set<Trait> traits = context.traits();
     this.context = context;
-    this.device = new Port<>(hardware, context.host());
-    this.dispatching = worker.newJob(this);
+    this.dispatching = dispatching;
     this.arrivals =
         new Arrivals<>(new PostsInProgress(traits.contains(Trait.STEPPED)), dispatching);
     this.scheduler = new Scheduler<>(arrivals, traits.contains(Trait.IN_ORDER));
-    this.pendingBatches =
-        context.watched() ? new PendingBatches(traits.contains(Trait.TIMED)) : null;
   }
 
   public final int openQueues() {
@@ -98,14 +95,19 @@ public abstract class Dispatcher<C> implements Duty {
   public void beforeLoss() {}
 
   /** Call this once the device has closed: what it still held is over. */
-  public final void onDeviceClosed() {
-    device.onDeviceClosed();
+  public void onDeviceClosed() {}
+
+  /** Null unless there is a watchdog: the batches of the hardware queue that is fed next. */
+  abstract @Nullable PendingBatches pendingBatches();
+
+  /** Any thread: the same for each hardware queue that it may feed. */
+  List<PendingBatches> allPendingBatches() {
+    PendingBatches own = pendingBatches();
+    return own == null ? List.of() : List.of(own);
   }
 
-  @Override
-  public final void attach() {
-    device.attach();
-  }
+  /** The token's holder only, once a queue has changed its priority. */
+  void onPriorityChanged(ScheduledQueue<C> queue) {}
 
   /** Makes the state that this keeps for a new queue. */
   abstract ScheduledQueue<C> schedule(QueueControl<C> control);
@@ -120,6 +122,11 @@ public abstract class Dispatcher<C> implements Duty {
 
   /** Any thread: whether the device's thread is idle, and so may be asleep. */
   boolean isDeviceThreadIdle() {
+    return false;
+  }
+
+  /** Any thread: whether the device's thread has been woken, and has not yet begun to work. */
+  boolean isDeviceThreadWaking() {
     return false;
   }
 

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * which that queue offers batches. A worker dispatches. So does a caller that is about to block,
  * for its own queue alone, if the device allows that.
  */
-public final class DriverFeeder<C> extends Dispatcher<C> {
+public final class DriverFeeder<C> extends Dispatcher<C> implements Duty {
+  final Port<C> device;
+  final @Nullable PendingBatches pendingBatches;
+
   /** What the token's holder offers to: the device's port, or one in front of the outbox. */
   final Port<C> port;
 
@@ -39,9 +42,22 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
       @Nullable Worker poller,
       DispatchContext context,
       Signals signals) {
-    super(hardware, worker, context);
+    this(index, hardware, worker.newJob(), poller, context, signals);
+  }
+
+  private DriverFeeder(
+      int index,
+      HardwareQueue<C> hardware,
+      Worker.Job job,
+      @Nullable Worker poller,
+      DispatchContext context,
+      Signals signals) {
+    super(job, context);
+    job.assign(this);
+    this.device = new Port<>(hardware, context.host());
+    this.pendingBatches = context.newPendingBatches();
     this.signals = signals;
-    this.pollJob = poller == null ? dispatching : poller.newJob(polling);
+    this.pollJob = poller == null ? job : poller.newJob(polling);
     this.outbox =
         poller == null
             ? null
@@ -79,6 +95,21 @@ public final class DriverFeeder<C> extends Dispatcher<C> {
     } else {
       tidy();
     }
+  }
+
+  @Override
+  public void onDeviceClosed() {
+    device.onDeviceClosed();
+  }
+
+  @Override
+  public void attach() {
+    device.attach();
+  }
+
+  @Override
+  @Nullable PendingBatches pendingBatches() {
+    return pendingBatches;
   }
 
   @Override

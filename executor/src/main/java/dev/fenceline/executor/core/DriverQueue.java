@@ -119,7 +119,7 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
     if (!offer(batch)) {
       return StopReason.DEVICE_FULL;
     }
-    scheduler.quota.onBatch(this);
+    scheduler.quota.onBatch(high);
     return null;
   }
 

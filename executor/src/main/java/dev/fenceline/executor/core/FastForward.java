@@ -50,15 +50,15 @@ public final class FastForward<C> implements Placement.SteppedTime {
   public boolean runWhile(BooleanSupplier wanted) {
     AtomicBoolean moved = new AtomicBoolean();
     for (Dispatcher<C> dispatcher : dispatchers.get()) {
-      ((DriverFeeder<C>) dispatcher)
-          .step(
-              () -> wanted.getAsBoolean() && !stands.getAsBoolean(),
-              () -> {
-                boolean moves = dispatcher.device.skipAhead();
-                moved.compareAndSet(false, moves);
-                return moves;
-              },
-              parker);
+      DriverFeeder<C> feeder = (DriverFeeder<C>) dispatcher;
+      feeder.step(
+          () -> wanted.getAsBoolean() && !stands.getAsBoolean(),
+          () -> {
+            boolean moves = feeder.device.skipAhead();
+            moved.compareAndSet(false, moves);
+            return moves;
+          },
+          parker);
     }
     return moved.get();
   }

@@ -7,62 +7,42 @@ import dev.fenceline.executor.event.Point;
 import dev.fenceline.queues.MemoryReserve;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Spin;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the queues of one hardware queue on its own thread, for a device that has {@link
- * Trait#RUNS_INLINE}. Nothing is committed to such a device ahead of time. The thread repeats three
- * steps:
+ * Runs the queues of one hardware queue on its own thread. Between their slices, that thread also
+ * gives turns to the {@link SharedJobs}, once the executor has any.
  *
- * <ol>
- *   <li>With the token, it takes one {@link Slice} from the next ready queue.
- *   <li>Without the token, it runs that slice straight from the queue's ring.
- *   <li>With the token, it settles what has run. The queue then goes behind the others.
- * </ol>
- *
- * <p>If that queue has caught up and no other is ready, the thread <em>lingers</em> before it looks
- * again, and the queue stays watched. Each look takes cache lines that the producer must then wait
- * for, so the more commands the last look found, the later the next one comes. A queue that had
- * just one is likely to wait for each command, and the thread spins on its tail instead. A thread
- * that begins to wait, or another queue that arrives, ends the lingering.
+ * <p>A queue whose last look found just one command is likely to wait for each. So the thread
+ * lingers by spinning on its tail. A thread that begins to wait, or another queue that arrives,
+ * ends the lingering.
  */
-public final class HostRunner<C> extends Dispatcher<C> {
-  private static final long SHORTEST_LINGER_NANOS = 2_000;
-  private static final long LONGEST_LINGER_NANOS = 16_000;
-  private static final long LINGER_NANOS_A_COMMAND = 125;
-
-  /** At 8 ns a command, a producer fills half of its queue in this time for each slot. */
-  private static final long LINGER_NANOS_A_SLOT = 4;
-
+public final class HostRunner<C> extends SliceRunner<C> implements Duty {
   /** The longest that the thread spins on the source of a deferred wait. */
   private static final long DEFERRAL_NANOS = 10_000;
 
   /** A longer pause is for another device thread, which may need this very core. */
   private static final Spin PAUSE = Spin.thenYield(2_000, Long.MAX_VALUE);
 
-  private final Slice<C> slice;
-  private final Parker parker;
+  final Port<C> device;
+  final Parker parker;
+
+  private final @Nullable PendingBatches pendingBatches;
+  private final Worker.Job job;
   private final Worker.Job tidying;
   private final BooleanSupplier news = this::hasNews;
 
-  /** The queue whose slice the device has. The token's holder's own, as are the next two. */
-  private @Nullable SlicedQueue<C> running;
-
-  /** A queue that has caught up and is still watched. The next step looks at it again. */
-  private @Nullable SlicedQueue<C> caughtUp;
-
-  private long slicesTaken;
+  /** Set once, by the thread that makes the shared jobs, which then wakes this one. */
+  volatile @Nullable HostThread<C> hostThread;
 
   /**
-   * Set by the device's thread if it finds the token taken as its slice ends. That publishes what
-   * the commands did to the holder, which clears it.
+   * Written by a thread that opens an exclusive queue here. True while that queue is unfinished.
    */
-  private volatile boolean isSliceReturned;
+  private volatile @Nullable BooleanSupplier hasExclusiveQueue;
 
-  /** The same for a slice that goes on: how far it has run, or zero. */
-  private final AtomicLong reportedProgress = new AtomicLong();
+  /** Whether the thread's last step went to a shared job. The token's holder's own. */
+  private boolean isRunningAJob;
 
   /** Written by the device's thread. Other threads load it only for speed. */
   private volatile boolean idle = true;
@@ -76,6 +56,11 @@ public final class HostRunner<C> extends Dispatcher<C> {
   private long followedTail;
   private @Nullable Point awaited;
 
+  // The device's thread's own too: how many slices it has offered, and the last, until it is
+  // checked.
+  private long slicesOffered;
+  private @Nullable Slice<C> borrowedSlice;
+
   /** Binds this to the device's thread, and to a worker that tidies. Neither has started yet. */
   public HostRunner(
       HardwareQueue<C> hardware,
@@ -83,9 +68,22 @@ public final class HostRunner<C> extends Dispatcher<C> {
       Worker tidier,
       DispatchContext context,
       Parker parker) {
-    super(hardware, own, context);
+    this(hardware, own.newJob(), tidier, context, parker);
+  }
+
+  private HostRunner(
+      HardwareQueue<C> hardware,
+      Worker.Job job,
+      Worker tidier,
+      DispatchContext context,
+      Parker parker) {
+    super(job, context);
+    job.assign(this);
+    this.job = job;
+    this.device = new Port<>(hardware, context.host());
+    this.pendingBatches = context.newPendingBatches();
     this.parker = parker;
-    this.slice = new Slice<>(this);
+    this.slice.runOn(this);
     this.tidying = tidier.newJob(new Tidying());
   }
 
@@ -93,7 +91,7 @@ public final class HostRunner<C> extends Dispatcher<C> {
   @Override
   public long serve() {
     idle = false;
-    while (!dispatching.isStopping() && step()) {
+    while (!job.isStopping() && step()) {
       requireSliceCompleted();
       if (pauseNanos > 0 && !takeWakeUp()) {
         parker.spinUntil(news, PAUSE, pauseNanos);
@@ -107,7 +105,7 @@ public final class HostRunner<C> extends Dispatcher<C> {
 
   /** For a thread that the device has brought: whether {@link #serveOnce} has anything to do. */
   public boolean isTurnDue() {
-    return !isStopping() && (takeWakeUp() || !idle);
+    return !isStopping() && (takeWakeUp() || !idle || hasJobsWaiting());
   }
 
   /** For such a thread, in place of {@link #serve}. It never lingers. */
@@ -119,6 +117,21 @@ public final class HostRunner<C> extends Dispatcher<C> {
       MemoryReserve.refill();
       idle = true;
     }
+    HostThread<C> thread = hostThread;
+    if (thread != null) {
+      thread.giveBackJob(); // The next turn may be long in coming.
+    }
+  }
+
+  /** Keeps the shared jobs off this thread for as long as a condition holds. */
+  public void reserveWhile(BooleanSupplier condition) {
+    hasExclusiveQueue = condition;
+  }
+
+  /** Any thread. */
+  public boolean isReserved() {
+    BooleanSupplier condition = hasExclusiveQueue;
+    return condition != null && condition.getAsBoolean();
   }
 
   /** Notes the thread that the device has brought, or that there is none any more. */
@@ -129,7 +142,7 @@ public final class HostRunner<C> extends Dispatcher<C> {
   }
 
   public boolean isStopping() {
-    return dispatching.isStopping();
+    return job.isStopping();
   }
 
   /**
@@ -139,14 +152,24 @@ public final class HostRunner<C> extends Dispatcher<C> {
   public boolean step() {
     pauseNanos = 0;
     awaited = null;
+    HostThread<C> thread = hostThread;
+    if (thread != null) {
+      thread.leaveIdle();
+    }
     if (!token.takeOrMark()) {
+      if (thread != null) {
+        thread.giveBackJob();
+        thread.passOnWakeUp();
+      }
       return false;
     }
     long takenBefore = slicesTaken;
+    SharedJob<C> chosen = null;
     boolean more = false;
     boolean hasSlice = false;
     try {
-      more = giveTurn();
+      chosen = thread == null ? null : chooseJob(thread);
+      more = chosen != null || giveTurn();
       hasSlice = slicesTaken != takenBefore;
       if (followed != running) {
         follow(null);
@@ -156,15 +179,20 @@ public final class HostRunner<C> extends Dispatcher<C> {
     } finally {
       release(false);
     }
-    if (hasSlice) {
-      device.offer(slice);
+    if (thread != null) {
+      thread.passOnWakeUp();
     }
-    return more;
+    if (hasSlice) {
+      offer(slice);
+    } else if (chosen != null) {
+      requireNonNull(thread).run(chosen);
+    }
+    return more || (thread != null && !thread.tryGoIdle());
   }
 
   /** For the device's thread: whether it has been woken. It must then take another step. */
   public boolean takeWakeUp() {
-    return dispatching.takeWakeUp();
+    return job.takeWakeUp();
   }
 
   /** For the device's thread: how long it would now pause, unless there is news. */
@@ -176,23 +204,24 @@ public final class HostRunner<C> extends Dispatcher<C> {
   public boolean hasNews() {
     return (followed != null && followed.ring.tail != followedTail)
         || (awaited != null && awaited.isSettled())
-        || dispatching.isWoken();
+        || job.isWoken()
+        || hasJobsWaiting();
+  }
+
+  @Override
+  public void onDeviceClosed() {
+    device.onDeviceClosed();
+  }
+
+  @Override
+  public void attach() {
+    device.attach();
   }
 
   @Override
   public void detach(Parker unused) {
     device.detach();
     tidyForTheLastTime(parker);
-  }
-
-  @Override
-  ScheduledQueue<C> schedule(QueueControl<C> control) {
-    return new SlicedQueue<>(control, this);
-  }
-
-  @Override
-  void dispatchSoon(ScheduledQueue<C> queue) {
-    dispatching.wake();
   }
 
   @Override
@@ -211,131 +240,85 @@ public final class HostRunner<C> extends Dispatcher<C> {
   }
 
   @Override
-  boolean takeInPosts() {
-    if (reportedProgress.get() != 0) {
-      long end = reportedProgress.getAndSet(0);
-      if (running != null) {
-        running.onProgress(end);
-      }
+  boolean isDeviceThreadWaking() {
+    return idle && job.isWoken();
+  }
+
+  @Override
+  boolean isDeviceClosed() {
+    return device.isDeviceClosed();
+  }
+
+  @Override
+  @Nullable PendingBatches pendingBatches() {
+    return pendingBatches;
+  }
+
+  @Override
+  void onDeferred(Point source) {
+    awaited = source;
+    pauseNanos = DEFERRAL_NANOS;
+  }
+
+  boolean isBorrowed() {
+    return borrowedThread != null;
+  }
+
+  /** For the device's thread, in the turn of a shared job. */
+  void lingerFor(long nanos) {
+    pauseNanos = nanos;
+  }
+
+  /** For the device's thread: runs a slice of its own, or of a moving queue. */
+  void offer(Slice<C> taken) {
+    taken.sequence = ++slicesOffered;
+    if (taken != slice) {
+      borrowedSlice = taken;
     }
-    if (isSliceReturned) {
-      isSliceReturned = false;
-      settleSlice();
+    device.offer(taken);
+  }
+
+  /** Returns null if the turn belongs to this hardware queue's own queues. */
+  private @Nullable SharedJob<C> chooseJob(HostThread<C> thread) {
+    isRunningAJob = false;
+    if (!thread.hasJobToChoose()) {
+      return null;
     }
-    scheduler.takeInPosts();
+    takeInPosts();
+    if (caughtUp != null) {
+      scheduler.visit(caughtUp, false);
+      caughtUp = null;
+    }
+    SharedJob<C> chosen = running == null ? thread.choose(scheduler) : null;
+    isRunningAJob = chosen != null;
     publishUrgency();
-    return running == null && (caughtUp != null || scheduler.hasReadyQueue());
+    return chosen;
   }
 
-  /** The token's holder only: the queue's slice if the device has that, and otherwise null. */
-  @Nullable Slice<C> sliceOf(SlicedQueue<C> queue) {
-    return running == queue ? slice : null;
-  }
-
-  /** The token's holder only, once the device has closed without completing the slice. */
-  void dropSlice() {
-    running = null;
-    slice.clear();
-  }
-
-  /** For a queue in its turn, which then fills the slice. */
-  Slice<C> takeSliceFor(SlicedQueue<C> queue) {
-    running = queue;
-    slice.sequence = ++slicesTaken;
-    return slice;
-  }
-
-  /** For the device's thread, between two commands: settles the slice up to a position. */
-  void onSliceProgress(long end) {
-    if (!token.takeOrMark()) {
-      reportedProgress.set(end);
-      tidy();
-      return;
-    }
-    try {
-      requireNonNull(running).onProgress(end);
-    } catch (Throwable bug) {
-      context.host().lost(bug);
-    } finally {
-      release(false);
-    }
-  }
-
-  /** For the device's thread. A step always follows, so this need not ask for one. */
-  void onSliceCompleted() {
-    if (!token.takeOrMark()) {
-      isSliceReturned = true;
-      tidy();
-      return;
-    }
-    try {
-      settleSlice();
-      planLinger();
-    } catch (Throwable bug) {
-      context.host().lost(bug);
-    } finally {
-      release(false);
-    }
-  }
-
-  /** Returns whether another step should follow. */
-  private boolean giveTurn() {
-    if (!takeInPosts()) {
-      return false;
-    }
-    ScheduledQueue<C> queue = caughtUp;
-    caughtUp = null;
-    if (scheduler.hasReadyQueue()) {
-      if (queue != null) {
-        scheduler.visit(queue, false);
-      }
-      queue = scheduler.pollReady();
-    }
-    if (queue != null && scheduler.visit(queue, true) == StopReason.DEFERRED) {
-      awaited = ((Wait) queue.state.directives.first()).source();
-      pauseNanos = DEFERRAL_NANOS;
-    } else if (queue != null && queue.high && queue.isEnlisted && running == null) {
-      scheduler.quota.makeNormalDue(); // A stream of waits that are met must not starve the others.
-    }
-    scheduler.releaseUnblocked();
-    publishUrgency();
-    return running != null || scheduler.hasReadyQueue();
+  private boolean hasJobsWaiting() {
+    HostThread<C> thread = hostThread;
+    return thread != null && thread.hasJobsWaiting();
   }
 
   private void requireSliceCompleted() {
-    if (!slice.isCompleted() && !device.isDetached()) {
+    Slice<C> last = borrowedSlice == null ? slice : borrowedSlice;
+    if (last != slice) {
+      borrowedSlice = null;
+    }
+    if (!last.isCompleted() && !device.isDetached()) {
       device.lose(
           new IllegalStateException(
               "the device declares RUNS_INLINE, and its offer() returned before completed()"));
     }
   }
 
-  private void settleSlice() {
-    SlicedQueue<C> queue = requireNonNull(running);
-    running = null;
-    queue.onReturned(slice);
-    slice.clear();
-    scheduler.takeInPosts(); // The queues that came during the slice go ahead of this one.
-    scheduler.delist(queue);
-    if (scheduler.hasReadyQueue() || !queue.isCaughtUp()) {
-      scheduler.visit(queue, false);
-      scheduler.releaseUnblocked();
-    } else {
-      queue.hasHadATurn = false; // Its next commands will come with no arrival.
-      caughtUp = queue;
-    }
-  }
-
-  private void planLinger() {
+  @Override
+  void planLinger() {
     SlicedQueue<C> queue = caughtUp;
     follow(queue != null && queue.lastFetched() == 1 && borrowedThread == null ? queue : null);
     if (queue != null) {
       followedTail = queue.position;
-      long wanted =
-          Math.min(
-              queue.lastFetched() * LINGER_NANOS_A_COMMAND,
-              queue.state.capacity * LINGER_NANOS_A_SLOT);
-      pauseNanos = Math.max(SHORTEST_LINGER_NANOS, Math.min(LONGEST_LINGER_NANOS, wanted));
+      pauseNanos = lingerNanos(queue.lastFetched(), queue.state.capacity);
     }
   }
 
@@ -353,9 +336,13 @@ public final class HostRunner<C> extends Dispatcher<C> {
   }
 
   /** A slice of one command cannot pause, and is not told. */
-  private void publishUrgency() {
-    if (running != null && slice.mayPause()) {
+  @Override
+  void publishUrgency() {
+    if (running != null ? slice.mayPause() : isRunningAJob) {
       arrivals.publishUrgency(scheduler.hasUrgentQueue());
+      if (hasJobsWaiting()) { // After the flag was cleared, which pairs with SharedJobs.add.
+        arrivals.requestYield();
+      }
     }
   }
 

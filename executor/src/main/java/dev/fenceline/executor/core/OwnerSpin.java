@@ -47,9 +47,7 @@ final class OwnerSpin implements BooleanSupplier, Spin {
     if (!queue.parker.spinUntil(own, own, deadline.remainingNanos())) {
       long start = System.nanoTime();
       queue.parker.spinUntil(
-          () -> !dispatcher.isDeviceThreadIdle() || !dispatcher.dispatching.isWoken(),
-          WAKE_UP,
-          deadline.remainingNanos());
+          () -> !dispatcher.isDeviceThreadWaking(), WAKE_UP, deadline.remainingNanos());
       own.waitedNanos += System.nanoTime() - start;
     }
     queue.meter.waiting.addAsOwner(own.waitedNanos);

@@ -5,11 +5,14 @@ import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The batches that one hardware queue has not completed. It is kept only for a watchdog. */
 public final class PendingBatches {
-  /** Added to by the token's holder, in the order offered. It and the watchdog remove. */
+  /**
+   * Added to in the order begun, as a rule by the token's holder. Adders and the watchdog remove.
+   */
   private final ConcurrentLinkedQueue<Item> items = new ConcurrentLinkedQueue<>();
 
   /** Raised by the device. */
@@ -35,6 +38,14 @@ public final class PendingBatches {
     return completions.get();
   }
 
+  /** Lists a command that is not in any batch, for a thread that has found it running. */
+  public Item addRunning(Monitored owner, Object command, Thread runner) {
+    Item item = new Item(owner, owner::isStuck, owner.settled(), null);
+    item.onTaken(command, runner);
+    add(item);
+    return item;
+  }
+
   /** A device that may take commands ahead shows its progress only by completing batches. */
   int largestBatch() {
     return takesAhead ? 1 : Integer.MAX_VALUE;
@@ -50,8 +61,8 @@ public final class PendingBatches {
 
   /** One batch. The device writes its progress, with stores that pair with the watchdog's loads. */
   public final class Item {
-    public final QueueState<?> queue;
-    public final Epoch epoch;
+    public final Monitored queue;
+    public final BooleanSupplier isGivenUp;
     public final long start;
 
     /** What the batch waits for, if it is a wait. */
@@ -60,8 +71,8 @@ public final class PendingBatches {
     private final AtomicReference<@Nullable Taken> taken = new AtomicReference<>();
     private volatile boolean over;
 
-    Item(QueueState<?> queue, Epoch epoch, long start, @Nullable Point source) {
-      this.epoch = epoch;
+    Item(Monitored queue, BooleanSupplier isGivenUp, long start, @Nullable Point source) {
+      this.isGivenUp = isGivenUp;
       this.queue = queue;
       this.start = start;
       this.source = source;
@@ -81,7 +92,7 @@ public final class PendingBatches {
       }
     }
 
-    void onCompleted() {
+    public void onCompleted() {
       completions.incrementAndGet();
       over = true;
       taken.set(null);

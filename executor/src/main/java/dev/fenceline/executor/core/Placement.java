@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Where a software queue runs. Those on one hardware queue share it.
  *
  * @param device compared by identity, to tell executors apart
- * @param hardwareQueue the index on that device
+ * @param hardwareQueue the index on that device, or {@link QueueSettings#MOVING}
  * @param steppedTime null unless the device's time is stepped by hand
  * @param meter the totals of that hardware queue
  */
@@ -26,6 +26,15 @@ public record Placement(
 
     /** The callbacks that have fallen due and are not yet passed. A token's holder changes it. */
     Set<Callback> dueCallbacks();
+  }
+
+  public boolean isMoving() {
+    return hardwareQueue == QueueSettings.MOVING;
+  }
+
+  @Override
+  public String toString() {
+    return isMoving() ? "any hardware queue" : "hardware queue " + hardwareQueue;
   }
 
   @SuppressWarnings("ReferenceEquality")

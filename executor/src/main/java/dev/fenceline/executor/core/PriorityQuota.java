@@ -37,8 +37,8 @@ final class PriorityQuota {
     return !contended || scheduled.high || isNormalDue();
   }
 
-  void onBatch(ScheduledQueue<?> scheduled) {
-    highBatches = scheduled.high ? Math.min(highBatches + 1, HIGH_BATCHES_PER_NORMAL) : 0;
+  void onBatch(boolean isHigh) {
+    highBatches = isHigh ? Math.min(highBatches + 1, HIGH_BATCHES_PER_NORMAL) : 0;
   }
 
   void afterTurn(ScheduledQueue<?> scheduled, StopReason before, StopReason now) {

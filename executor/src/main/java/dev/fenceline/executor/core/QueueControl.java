@@ -2,32 +2,41 @@ package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.core.Directives.Placed;
 import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.BlockingRules;
+import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.WaitSources;
+import dev.fenceline.executor.failure.EnqueueSite;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.Link;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The calls on a queue that any thread may make. Those that concern the dispatcher post to it: this
  * object is the queue's node in the list of alerts.
  */
-public final class QueueControl<C> extends Link {
+public final class QueueControl<C> extends Link implements Monitored {
   private static final VarHandle ALERTED =
       Handles.of(MethodHandles.lookup(), "alerted", boolean.class);
   private static final VarHandle CLOSED =
       Handles.of(MethodHandles.lookup(), "closed", boolean.class);
   private static final VarHandle FAILURE_REQUEST =
       Handles.of(MethodHandles.lookup(), "failureRequest", FailureRequest.class);
+
+  private static final VarHandle LOANS = Handles.of(MethodHandles.lookup(), "loans", Loans.class);
 
   public final QueueState<C> state;
   final Dispatcher<C> dispatcher;
@@ -55,6 +64,9 @@ public final class QueueControl<C> extends Link {
 
   /** Written by any thread, after it has posted the claim. */
   private volatile @Nullable Claim<C> latestClaim;
+
+  /** Set by the first lender, before its alert. */
+  private volatile @Nullable Loans loans;
 
   /** Set by the opening thread before it publishes the queue, and cleared by the token's holder. */
   private @Nullable Runnable onFinished;
@@ -91,14 +103,10 @@ public final class QueueControl<C> extends Link {
     }
   }
 
+  @Override
   public void requestFailure(FailureRequest request) {
     failureRequest = request;
     alert();
-  }
-
-  /** What is on this queue's hardware queue, if a watchdog has that kept. */
-  public @Nullable PendingBatches pendingBatches() {
-    return dispatcher.pendingBatches;
   }
 
   /** Takes the queue's present point, and makes sure that a range ends there. */
@@ -145,7 +153,7 @@ public final class QueueControl<C> extends Link {
     return new QueuePoint(state, receipt.end(), receipt.epoch(), receipt.failureCount());
   }
 
-  /** Blocks until a point is complete, and returns false at the deadline. */
+  @Override
   public boolean await(Point point, Deadline deadline) throws InterruptedException {
     long start = state.meter.beginSynchronize();
     try {
@@ -263,9 +271,115 @@ public final class QueueControl<C> extends Link {
     alert();
   }
 
+  @Override
+  public String name() {
+    return state.name;
+  }
+
+  @Override
+  public Object identity() {
+    return state.identity;
+  }
+
+  @Override
+  public Placement placement() {
+    return state.placement;
+  }
+
+  @Override
+  public FutureCompleter futures() {
+    return state.futures;
+  }
+
+  @Override
+  public long settled() {
+    return state.progress.settled.get();
+  }
+
+  @Override
+  public long acceptedTail() {
+    return state.acceptedTail();
+  }
+
+  @Override
+  public boolean isComplete() {
+    return state.tailPoint().isComplete();
+  }
+
+  @Override
+  public boolean isFilled() {
+    return state.isFilled();
+  }
+
+  @Override
+  public boolean isStuck() {
+    return state.isStuck();
+  }
+
+  @Override
+  public boolean skips(long position) {
+    return state.epochAt(position).skips(position);
+  }
+
+  @Override
+  public Object newestEpoch() {
+    return state.newestEpoch();
+  }
+
+  @Override
+  public boolean mayHaveDirectives() {
+    return state.sharedRing != null || state.directives.hasPending();
+  }
+
+  @Override
+  public @Nullable Placed firstDirective() {
+    Placed onDevice = state.deviceWait;
+    return onDevice != null ? onDevice : state.directives.pending().findFirst().orElse(null);
+  }
+
+  @Override
+  public List<Leaf> obstaclesTo(Placed placed) {
+    List<Leaf> found = new ArrayList<>();
+    Epoch epoch = state.epochAt(placed.position());
+    placed.directive().obstacle(epoch, placed.position(), leaf -> !found.add(leaf));
+    return found;
+  }
+
+  @Override
+  public @Nullable EnqueueSite siteAt(long position) {
+    return state.sites.at(position);
+  }
+
+  @Override
+  public List<PendingBatches> pendingBatches() {
+    return dispatcher.allPendingBatches();
+  }
+
+  @Override
+  public Failure failureAt(long position, FaultKind kind, Throwable cause) {
+    return Failure.at(state.name, position, Fault.of(kind, cause, siteAt(position)));
+  }
+
+  @Override
+  public @Nullable Loans loans() {
+    if (loans == null && !scheduled.isOpenedHigh) {
+      LOANS.compareAndSet(this, (Loans) null, new Loans(this::alert));
+    }
+    return loans;
+  }
+
+  @Override
+  public String toString() {
+    return state.toString();
+  }
+
   /** The token's holder only, before it visits the queue. */
   void onAlertTaken() {
     alerted = false;
+    Loans lent = loans;
+    if (lent != null) {
+      scheduled.loanEnd = lent.end();
+    }
     if (failureRequest != null) {
       ((FailureRequest) FAILURE_REQUEST.getAndSet(this, (FailureRequest) null)).applyTo(state);
     }

@@ -2,7 +2,6 @@ package dev.fenceline.executor.core;
 
 import dev.fenceline.executor.event.CoveredWork;
 import dev.fenceline.executor.event.Dependency;
-import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.WaitSources;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
@@ -16,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A point in a queue, which covers the slots before it. */
-public final class QueuePoint implements Leaf {
+public final class QueuePoint implements MonitoredPoint {
   public final QueueState<?> queue;
   public final long position;
 
@@ -53,6 +52,16 @@ public final class QueuePoint implements Leaf {
   }
 
   @Override
+  public Monitored owner() {
+    return queue.control();
+  }
+
+  @Override
+  public long position() {
+    return position;
+  }
+
+  @Override
   public boolean mayFail() {
     return epoch != null;
   }
@@ -75,7 +84,7 @@ public final class QueuePoint implements Leaf {
   /** Every wait that is passed asks this, so the usual answer allocates nothing. */
   @Override
   public boolean isOver() {
-    return isSettled() && (sources == null || sources.isEmpty() || Leaf.super.isOver());
+    return isSettled() && (sources == null || sources.isEmpty() || MonitoredPoint.super.isOver());
   }
 
   @Override

@@ -63,7 +63,7 @@ public final class QueueProgress {
 
   /** After {@link #settling} has risen, from which a reader of the totals counts what is left. */
   private void countFinished(long end) {
-    totals.finished.setRelease(totals.finished.getPlain() + end - settled.get());
+    totals.countFinished(end - settled.get());
   }
 
   /** The token's holder only. It frees the slots only if the device is timed. */

@@ -8,7 +8,7 @@ import java.util.Set;
  * The options of a software queue.
  *
  * @param name for messages
- * @param hardwareQueue an index, or {@link #ANY}
+ * @param hardwareQueue an index, {@link #MOVING} or {@link #LEAST_USED}
  * @param capacity slots in its ring
  * @param maxInFlight the largest window
  * @param policy what its own failures do
@@ -23,7 +23,8 @@ public record QueueSettings(
     Policy policy,
     long intervalNanos,
     Set<Mode> modes) {
-  public static final int ANY = -1;
+  public static final int MOVING = -1;
+  public static final int LEAST_USED = -2;
 
   /** An option that is on or off. */
   public enum Mode {

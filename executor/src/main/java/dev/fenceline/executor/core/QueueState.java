@@ -8,7 +8,6 @@ import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.CommandFutures;
 import dev.fenceline.executor.event.FutureCompleter;
-import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureCount;
@@ -22,8 +21,6 @@ import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Seal;
 import dev.fenceline.queues.SlotAllocator;
 import dev.fenceline.queues.SlotRing;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -254,14 +251,6 @@ public final class QueueState<C> {
     if (owner.isCurrentThread() && ofEpoch != null && ofEpoch.fault() == failure.fault()) {
       epoch.markSeenByOwner();
     }
-  }
-
-  /** Any thread: all that a directive is held by. */
-  public List<Leaf> obstaclesTo(Placed placed) {
-    List<Leaf> found = new ArrayList<>();
-    Epoch epoch = epochAt(placed.position());
-    placed.directive().obstacle(epoch, placed.position(), leaf -> !found.add(leaf));
-    return found;
   }
 
   /**

@@ -47,10 +47,13 @@ abstract class Range<C> extends Padded implements Batch<C> {
   private @Nullable Submission<?> lastSubmission;
   private boolean hasMetWithdrawn;
 
-  /** While this word is not zero, {@link #tryPause} is asked before each command. */
-  final PaddedLong urgent;
+  /**
+   * While this word is not zero, {@link #tryPause} is asked before each command. It belongs to the
+   * hardware queue, as does the next field, and the token's holder changes both as a queue moves.
+   */
+  PaddedLong urgent;
 
-  private final @Nullable PendingBatches pendingBatches;
+  @Nullable PendingBatches pendingBatches;
 
   Range(PaddedLong urgent, @Nullable PendingBatches pendingBatches) {
     this.urgent = urgent;
@@ -91,7 +94,10 @@ abstract class Range<C> extends Padded implements Batch<C> {
     size = stamp == null && source == null ? (int) (end - start) : 0;
     track = source == null && (stamp == null || stamp.isTraced) ? queue.meter.track : null;
     dispatchedAt = track == null ? 0 : System.nanoTime();
-    item = pendingBatches == null ? null : pendingBatches.new Item(queue, epoch, start, source);
+    item =
+        pendingBatches == null
+            ? null
+            : pendingBatches.new Item(queue.control(), epoch::isAbandoned, start, source);
     reader.open(queue.slots, start);
     mayHaveSubmissions = queue.hasSubmissions();
     hasMetWithdrawn = false;

@@ -23,8 +23,16 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   final CommandRing<C> ring;
   final Dispatcher<C> dispatcher;
   final Scheduler<C> scheduler;
-  final boolean high;
   final int maxInFlight;
+
+  /** Its own priority, by which its claims rank. */
+  final boolean isOpenedHigh;
+
+  /** The priority that it runs at, which may be lent. Only {@link Scheduler#visit} changes it. */
+  boolean high;
+
+  /** The slots before this have been lent high priority: see {@link PriorityLender}. */
+  long loanEnd = Loans.NONE;
 
   /** The slots before this have gone to the device, or have been passed over. */
   long position;
@@ -52,7 +60,8 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   BlockedQueues.@Nullable Entry<C> blocked;
 
-  // Most queues never need these two, so each is made at its first use.
+  // Most queues never need these three, so each is made at its first use.
+  private @Nullable PriorityLender lender;
   private @Nullable QueueClaims<C> claims;
   private @Nullable Watch watch;
 
@@ -67,7 +76,8 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
     this.ring = state.ring;
     this.dispatcher = dispatcher;
     this.scheduler = dispatcher.scheduler;
-    this.high = state.settings.is(Mode.HIGH_PRIORITY);
+    this.isOpenedHigh = state.settings.is(Mode.HIGH_PRIORITY);
+    this.high = isOpenedHigh;
     this.maxInFlight = state.settings.maxInFlight();
     this.link = state.epochs.oldest();
     this.position = state.firstPosition;
@@ -190,7 +200,15 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
     if (stop == StopReason.CAUGHT_UP && wantsNextHorizon() && readHorizon()) {
       stop = advanceToHorizon(maySubmit);
     }
+    if (high || lender != null) {
+      updateLoans(stop);
+    }
     return stop;
+  }
+
+  /** Whether the first slot that can still be overtaken has high priority. */
+  final boolean deservesHigh() {
+    return isOpenedHigh || (loanEnd != Loans.NONE && committed() < loanEnd);
   }
 
   boolean wantsNextHorizon() {
@@ -222,7 +240,7 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   /** The most commands that one range may have, for the watchdog's sake. */
   final int largestRange() {
-    PendingBatches watched = dispatcher.pendingBatches;
+    PendingBatches watched = dispatcher.pendingBatches();
     return watched == null ? Integer.MAX_VALUE : watched.largestBatch();
   }
 
@@ -238,6 +256,20 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
     // A claim that stays posted would keep its queue reachable. The load of the posted claims
     // pairs with the push in QueueControl.claim.
     scheduler.claims.takeIn();
+  }
+
+  private void updateLoans(StopReason stop) {
+    if (stop == StopReason.HELD
+        && (isOpenedHigh || position < loanEnd)
+        && !link.epoch.skips(position)
+        && state.directives.first() instanceof Wait wait) {
+      if (lender == null) {
+        lender = new PriorityLender(control::alert, Runnable::run);
+      }
+      lender.lendTo(wait.source());
+    } else if (lender != null) {
+      lender.withdraw();
+    }
   }
 
   private boolean readHorizon() {
@@ -270,7 +302,9 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   private @Nullable StopReason meetCommands(long limit, boolean maySubmit) {
     if (!link.epoch.skips(position)) {
-      return maySubmit ? send(limit, null) : StopReason.NEEDS_DEVICE;
+      // What lies behind a loan waits for a turn at its own priority.
+      long end = high && !isOpenedHigh ? Math.min(limit, loanEnd) : limit;
+      return maySubmit && position < end ? send(end, null) : StopReason.NEEDS_DEVICE;
     }
     long end = endOfRange(limit);
     state.discard(position, end);

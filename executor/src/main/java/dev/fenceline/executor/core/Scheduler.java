@@ -90,11 +90,13 @@ final class Scheduler<C> extends Padded {
     long before = queue.position;
     StopReason last = queue.lastStop();
     blocked.remove(queue);
+    updatePriority(queue);
     StopReason stop = queue.takeTurn(maySubmit);
     boolean moved = queue.position != before;
     madeProgress |= moved || (stop == StopReason.HELD && last != StopReason.HELD);
     leftBacklog |= stop.leavesBacklog();
     quota.afterTurn(queue, last, stop);
+    updatePriority(queue);
     queue.updateClaims(moved);
     switch (stop) {
       case OUTRANKED, DEVICE_FULL, NEEDS_DEVICE, DEFERRED -> enlist(queue);
@@ -126,6 +128,17 @@ final class Scheduler<C> extends Padded {
 
   RunQueue<ScheduledQueue<C>> runQueueOf(ScheduledQueue<C> queue) {
     return queue.high ? high : normal;
+  }
+
+  /** The rest of the visit lists the queue again. */
+  private void updatePriority(ScheduledQueue<C> queue) {
+    if (queue.high != queue.deservesHigh()) {
+      runQueueOf(queue).remove(queue);
+      quota.afterTurn(queue, queue.lastStop(), StopReason.CAUGHT_UP);
+      queue.high = !queue.high;
+      quota.afterTurn(queue, StopReason.CAUGHT_UP, queue.lastStop());
+      queue.dispatcher.onPriorityChanged(queue);
+    }
   }
 
   private void visitAlerted() {

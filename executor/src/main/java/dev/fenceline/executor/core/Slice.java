@@ -25,7 +25,7 @@ final class Slice<C> extends Range<C> {
   private static final int LARGEST_GRANT = 64;
   private static final int GRANT_GROWTH = 4;
 
-  private final HostRunner<C> runner;
+  private final SliceRunner<C> runner;
 
   private final LongSupplier clock;
 
@@ -42,11 +42,16 @@ final class Slice<C> extends Range<C> {
 
   private long strideEnd;
 
-  Slice(HostRunner<C> runner) {
-    super(runner.arrivals.urgent, runner.pendingBatches);
+  Slice(SliceRunner<C> runner) {
+    super(runner.arrivals.urgent, null);
     this.runner = runner;
-
     this.clock = runner.context.clock();
+  }
+
+  /** The token's holder only, while the slice is not in use: names the thread that runs it next. */
+  void runOn(HostRunner<C> host) {
+    urgent = host.arrivals.urgent;
+    pendingBatches = host.pendingBatches();
   }
 
   void start(

@@ -40,9 +40,9 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
 
   long after1, after2, after3, after4, after5, after6, after7;
 
-  private final HostRunner<C> runner;
+  private final SliceRunner<C> runner;
 
-  SlicedQueue(QueueControl<C> control, HostRunner<C> runner) {
+  SlicedQueue(QueueControl<C> control, SliceRunner<C> runner) {
     super(control, runner);
     this.runner = runner;
 
@@ -172,7 +172,7 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
   void retire() {
     Slice<C> running = runner.sliceOf(this);
     boolean isTimestamp = running != null && running.isTimestamp();
-    if (running != null && runner.device.isDeviceClosed()) {
+    if (running != null && runner.isDeviceClosed()) {
       if (hasSlice()) {
         state.progress.countInDoubt(running.takenEnd() - sliceStart);
         endSlice(isTimestamp ? sliceEnd : running.takenEnd());
@@ -213,7 +213,7 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
   private void startSlice(Epoch epoch, @Nullable TimestampSlot timestamp) {
     runner.takeSliceFor(this).start(state, epoch, sliceStart, sliceEnd, timestamp, maxInFlight);
     hasHadATurn = true;
-    scheduler.quota.onBatch(this);
+    scheduler.quota.onBatch(high);
   }
 
   private void endSlice(long takenEnd) {

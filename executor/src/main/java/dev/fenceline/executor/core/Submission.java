@@ -4,11 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.event.CommandCompletion;
 import dev.fenceline.executor.event.Leaf;
-import dev.fenceline.executor.failure.Causes;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Log;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -143,9 +139,7 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
     }
     if (!completeWith(result.get(), outcome) && owed != null && isWithdrawn()) {
       collected = null;
-      Log.warn(
-          "a future was cancelled or completed before it could report this",
-          owed.toException(own.queue.name, own.queue.exceptions));
+      logUnreported(owed.toException(own.queue.name, own.queue.exceptions));
     }
     if (failure == null || own.isOver()) {
       release();
@@ -164,16 +158,5 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
     queue = null;
     epoch = null;
     value = null;
-  }
-
-  /** As {@code supplyAsync} has it, except that no {@code toString} can throw. */
-  private static CompletionException wrap(Throwable cause) {
-    return cause instanceof CompletionException wrapped
-        ? wrapped
-        : new CompletionException(Causes.describe(cause), cause);
-  }
-
-  private static CancellationException cancellation(Failure cancel) {
-    return new CancellationException(cancel.describe(cancel.origin()));
   }
 }

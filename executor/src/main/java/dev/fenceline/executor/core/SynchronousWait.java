@@ -56,7 +56,7 @@ final class SynchronousWait {
     if (placed.directive() instanceof Callback callback && !callback.isNeglected()) {
       return false;
     }
-    return !queue.obstaclesTo(placed).isEmpty();
+    return !queue.control().obstaclesTo(placed).isEmpty();
   }
 
   /**

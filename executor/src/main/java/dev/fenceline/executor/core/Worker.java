@@ -1,5 +1,7 @@
 package dev.fenceline.executor.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.ServiceLoop;
@@ -7,6 +9,7 @@ import dev.fenceline.queues.Spin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Does some duties: each when woken for it, and when its device has asked to be polled. */
 public final class Worker {
@@ -28,7 +31,7 @@ public final class Worker {
   /** The body of the worker's thread. Returns once stopped. */
   public void run(Spin idle) {
     for (Job job : jobs) {
-      job.duty.attach();
+      requireNonNull(job.duty).attach();
     }
     loop.run(this::step, idle);
   }
@@ -54,7 +57,7 @@ public final class Worker {
   /** Call this after {@link #stop}, once {@link #run} has ended or if it never will start. */
   public void detach() {
     for (Job job : jobs) {
-      job.duty.detach(parker);
+      requireNonNull(job.duty).detach(parker);
     }
   }
 
@@ -69,14 +72,22 @@ public final class Worker {
   }
 
   Job newJob(Duty duty) {
-    Job job = new Job(duty);
+    Job job = newJob();
+    job.assign(duty);
+    return job;
+  }
+
+  /** The job must be assigned its duty before the worker starts. */
+  Job newJob() {
+    Job job = new Job();
     jobs.add(job);
     return job;
   }
 
   /** One duty of this worker, and whether it is due. */
-  final class Job {
-    private final Duty duty;
+  final class Job implements Wakeable {
+    /** Written before the worker starts. */
+    private @Nullable Duty duty;
 
     /** Set by any thread before it rings, and cleared by the worker before it serves. */
     private volatile boolean woken = true;
@@ -85,15 +96,18 @@ public final class Worker {
     private long servedAt;
     private long pollDelay = NEVER;
 
-    private Job(Duty duty) {
-      this.duty = duty;
+    private Job() {}
+
+    void assign(Duty own) {
+      duty = own;
     }
 
     /**
      * Returns false if the worker is ending, and so may never do the duty again. A stop precedes
      * the last tidy, so either that tidy sees the caller's work or the caller sees the stop.
      */
-    boolean wake() {
+    @Override
+    public boolean wake() {
       if (!woken) {
         woken = true;
       }
@@ -121,7 +135,7 @@ public final class Worker {
     private long serveIfDue() {
       if (woken || untilPoll() <= 0) {
         woken = false;
-        pollDelay = Math.max(0, duty.serve());
+        pollDelay = Math.max(0, requireNonNull(duty).serve());
         servedAt = pollDelay == NEVER ? 0 : clock.getAsLong();
       }
       return untilPoll();

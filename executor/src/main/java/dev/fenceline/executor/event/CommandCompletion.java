@@ -1,8 +1,13 @@
 package dev.fenceline.executor.event;
 
+import dev.fenceline.executor.failure.Causes;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Handles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +64,21 @@ public abstract class CommandCompletion<T extends @Nullable Object> extends Futu
       boolean unused = usersCall.getAsBoolean();
     }
     return future.completeWith(value, failure);
+  }
+
+  /** As {@code supplyAsync} has it, except that no {@code toString} can throw. */
+  protected static CompletionException wrap(Throwable cause) {
+    return cause instanceof CompletionException wrapped
+        ? wrapped
+        : new CompletionException(Causes.describe(cause), cause);
+  }
+
+  protected static CancellationException cancellation(Failure cancel) {
+    return new CancellationException(cancel.describe(cancel.origin()));
+  }
+
+  protected static void logUnreported(Throwable failure) {
+    Log.warn("a future was cancelled or completed before it could report this", failure);
   }
 
   @Override

@@ -48,6 +48,9 @@ public final class Line extends DeferrableAction {
   final Waiters settling = new Waiters(this::decided);
   final Waiters settled = new Waiters(shown::get);
 
+  /** Each waits for the next promise that reaches its value, whatever has been promised before. */
+  final Waiters promised = new Waiters(() -> -1);
+
   /**
    * The queued signals, by value. Enqueuing threads add to it, and a signal leaves as it is given
    * or refused. On a failed line it stays, since the work before it may still be running.
@@ -159,6 +162,7 @@ public final class Line extends DeferrableAction {
     CoveredWork promise = CoveredWork.upTo(signaller, value);
     promises.add(promise);
     lastChange = promise.serial;
+    promised.release(value);
     return promise;
   }
 

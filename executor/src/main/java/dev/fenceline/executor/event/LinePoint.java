@@ -69,8 +69,13 @@ public record LinePoint(Line line, long value, boolean mayFail) implements Leaf 
   }
 
   /** The ends of the work before the queued signals that will reach the value first. */
-  Stream<Leaf> signallers() {
+  public Stream<Leaf> signallers() {
     return CoveredWork.ends(line.firstPromisesOf(value, Long.MAX_VALUE));
+  }
+
+  /** The action runs as a queue is next given a signal that will reach the value. */
+  public Waiter whenPromised(Runnable action) {
+    return line.promised.add(value, action);
   }
 
   @Override

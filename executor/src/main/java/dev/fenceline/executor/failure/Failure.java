@@ -9,12 +9,23 @@ import dev.fenceline.queues.Text;
  * @param origin the name of the queue where it arose, or of whatever else it arose in
  * @param originPosition its position there, or -1 if that is no queue
  * @param position the first position of this queue that did not succeed
- * @param inherited whether it came here through a wait
+ * @param path how it came here
  */
-public record Failure(
-    Fault fault, String origin, long originPosition, long position, boolean inherited) {
+public record Failure(Fault fault, String origin, long originPosition, long position, Path path) {
+  /** How a failure has come to a queue or a key. */
+  public enum Path {
+    DIRECT,
+    WAIT_OF_A_QUEUE,
+    WAIT_OF_A_KEY
+  }
+
+  /** Whether it came here through a wait. */
+  public boolean inherited() {
+    return path != Path.DIRECT;
+  }
+
   public static Failure at(String queue, long position, Fault fault) {
-    return new Failure(fault, queue, position, position, false);
+    return new Failure(fault, queue, position, position, Path.DIRECT);
   }
 
   /** A fault of no queue in particular: of an executor, a timeline, a stage or a checkpoint. */
@@ -24,22 +35,29 @@ public record Failure(
 
   /** The same fault, in a queue whose wait at the given position depends on it. */
   public Failure inheritedAt(long waitPosition) {
-    return new Failure(fault.forDependant(), origin, originPosition, waitPosition, true);
+    return new Failure(
+        fault.forDependant(), origin, originPosition, waitPosition, Path.WAIT_OF_A_QUEUE);
+  }
+
+  /** The same for a key. */
+  public Failure inheritedByAKeyAt(long waitPosition) {
+    return new Failure(
+        fault.forDependant(), origin, originPosition, waitPosition, Path.WAIT_OF_A_KEY);
   }
 
   /** The same failure, for a receiver that is not its queue's barrier. */
   public Failure forDependant() {
-    return new Failure(fault.forDependant(), origin, originPosition, position, inherited);
+    return new Failure(fault.forDependant(), origin, originPosition, position, path);
   }
 
   /** Whether this very queue was cancelled, and not one that it waits for. */
   public boolean isOwnCancel() {
-    return fault.kind == FaultKind.CANCELLED && !inherited;
+    return fault.kind == FaultKind.CANCELLED && !inherited();
   }
 
   /** The same fault and origin, reached through no wait. */
   public Failure movedTo(long otherPosition) {
-    return new Failure(fault, origin, originPosition, otherPosition, false);
+    return new Failure(fault, origin, originPosition, otherPosition, Path.DIRECT);
   }
 
   /** Makes the exception that tells a user of the given queue, and notes that somebody knows. */
@@ -63,13 +81,17 @@ public record Failure(
   public String describe(String queue) {
     String text =
         originPosition < 0
-            ? "%s %s %s".formatted(fault.kind.subject, Text.quote(origin), fault.kind.verb)
+            ? "%s %s %s".formatted(fault.subject, Text.quote(origin), fault.kind.verb)
             : "queue %s %s at position %d"
                 .formatted(Text.quote(origin), fault.kind.verb, originPosition);
     text += EnqueueSite.describe(fault.site);
-    return inherited
-        ? text
-            + ", and queue %s waits for that at position %d".formatted(Text.quote(queue), position)
-        : text;
+    return switch (path) {
+      case DIRECT -> text;
+      case WAIT_OF_A_QUEUE ->
+          text
+              + ", and queue %s waits for that at position %d"
+                  .formatted(Text.quote(queue), position);
+      case WAIT_OF_A_KEY -> text + ", and key %s waits for that".formatted(Text.quote(queue));
+    };
   }
 }

@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 /** One thing that went wrong, shared by all the queues that it reaches. */
 public final class Fault {
   final FaultKind kind;
+
+  /** What it is said of, where it has no position in a queue. */
+  final String subject;
+
   final @Nullable EnqueueSite site;
 
   /** Only for a fault that its queue carried on from. */
@@ -41,7 +45,17 @@ public final class Fault {
       Throwable cause,
       @Nullable EnqueueSite site,
       @Nullable FailureCount failureCount) {
+    this(kind, kind.subject, cause, site, failureCount);
+  }
+
+  private Fault(
+      FaultKind kind,
+      String subject,
+      Throwable cause,
+      @Nullable EnqueueSite site,
+      @Nullable FailureCount failureCount) {
     this.kind = kind;
+    this.subject = subject;
     this.cause = cause;
     this.site = site;
     this.failureCount = failureCount;
@@ -53,6 +67,10 @@ public final class Fault {
 
   public static Fault of(FaultKind kind, Throwable cause, @Nullable EnqueueSite site) {
     return new Fault(kind, cause, site, null);
+  }
+
+  public static Fault ofAKey(FaultKind kind, Throwable cause) {
+    return new Fault(kind, "key", cause, null, null);
   }
 
   /** A fault that starts out collected, since a user asked for it or has been given its cause. */

@@ -147,11 +147,11 @@ public final class UnreportedFailures {
   /** The same for one queue: the failures that began in it, and the one that it ended with. */
   @SuppressWarnings("ReferenceEquality")
   public void throwUncollected(Object queue, String name, @Nullable Failure last) {
-    Stream<Failure> own =
-        entries.values().stream().filter(e -> e.queue == queue).map(Entry::failure);
+    Stream<Entry> own = entries.values().stream().filter(e -> e.queue == queue);
     List<RuntimeException> uncollected =
-        Stream.concat(own, Stream.ofNullable(last))
-            .flatMap(failure -> report(failure, name).stream())
+        Stream.concat(
+                own, Stream.ofNullable(last).map(failure -> new Entry(queue, name, failure, 0)))
+            .flatMap(entry -> report(entry.failure, entry.name).stream())
             .toList();
     if (log.hasOmitted()) {
       startTiming();

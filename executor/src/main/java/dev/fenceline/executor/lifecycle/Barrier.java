@@ -10,6 +10,7 @@ import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.queues.Deadline;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A fence on each of several queues, and the wait for all of them. */
 final class Barrier {
@@ -17,10 +18,16 @@ final class Barrier {
 
   /** Waits for all before it throws the first failure, with those of other faults suppressed. */
   static <C> boolean synchronize(
-      List<QueueControl<C>> queues, Deadline deadline, ExceptionFactory<?> exceptions)
+      List<QueueControl<C>> queues,
+      List<AttachedWork<C>> attached,
+      Deadline deadline,
+      ExceptionFactory<?> exceptions)
       throws InterruptedException {
     List<QueuePoint> points = queues.stream().map(QueueControl::record).toList();
-    Point all = new AllOf(points.stream());
+    Point all =
+        new AllOf(
+            Stream.concat(
+                points.stream(), attached.stream().flatMap(work -> work.record().stream())));
     List<Claim<C>> claims = new ArrayList<>();
     try {
       for (int i = 0; i < queues.size() && !deadline.isImmediate(); i++) {

@@ -1,28 +1,32 @@
 package dev.fenceline.executor.lifecycle;
 
 import dev.fenceline.executor.core.FastForward;
+import dev.fenceline.executor.core.Monitored;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.LinePoint;
 import dev.fenceline.executor.monitor.Drain;
 import dev.fenceline.executor.monitor.QuiescenceDetector;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 
 /** The waiting that a close does, for one queue or for a whole executor. */
 final class Closing<C> {
   private static final long LOOK_NANOS = 1_000_000;
 
   private final Registry<C> registry;
-  private final Monitors<C> monitors;
+  private final Monitors monitors;
   private final Termination<C> termination;
   private final QuiescenceDetector quiescence;
   private final FastForward<C> time;
@@ -30,7 +34,7 @@ final class Closing<C> {
 
   Closing(
       Registry<C> registry,
-      Monitors<C> monitors,
+      Monitors monitors,
       Termination<C> termination,
       FastForward<C> time,
       Drain.GracePeriod grace) {
@@ -39,7 +43,7 @@ final class Closing<C> {
     this.termination = termination;
     this.registry = registry;
     this.monitors = monitors;
-    this.quiescence = new QuiescenceDetector(registry::list);
+    this.quiescence = new QuiescenceDetector(registry::listMonitored);
   }
 
   /** Call this before anything is closed, so that a refusal changes nothing. */
@@ -51,8 +55,17 @@ final class Closing<C> {
     }
   }
 
-  boolean drain(List<QueueControl<C>> queues, Deadline deadline) {
-    return new Drain<>(closeAll(queues), quiescence, time, grace).await(deadline);
+  /** The same for attached work. */
+  static void requireMayWaitForAttached(
+      List<? extends AttachedWork<?>> attached, String call, String remedy) {
+    BlockingRules.requireAllowed(call, remedy);
+    for (AttachedWork<?> work : attached) {
+      work.record().forEach(end -> BlockingRules.requireAhead(end, call, remedy));
+    }
+  }
+
+  boolean drain(List<QueueControl<C>> queues, List<AttachedWork<C>> attached, Deadline deadline) {
+    return new Drain(closeAll(queues, attached), quiescence, time, grace).await(deadline);
   }
 
   /**
@@ -64,16 +77,26 @@ final class Closing<C> {
   boolean awaitQuiet(FutureCompleter futures, Deadline deadline) {
     while (true) {
       long opened = registry.opened();
-      Map<QueueControl<C>, QueuePoint> tails = new LinkedHashMap<>();
-      registry.list().forEach(queue -> tails.put(queue, queue.state.tailPoint()));
-      if (!new Drain<>(tails, quiescence, time, grace).await(deadline)
+      Map<Monitored, Leaf> tails = new LinkedHashMap<>();
+      Map<LongSupplier, Long> accepted = new HashMap<>();
+      for (QueueControl<C> queue : registry.list()) {
+        QueuePoint tail = queue.state.tailPoint();
+        tails.put(queue, tail);
+        accepted.put(queue::acceptedTail, tail.position);
+      }
+      for (AttachedWork<C> work : registry.attachments.list()) {
+        accepted.put(work::accepted, work.accepted());
+        work.record().forEach(tail -> tails.put(tail.owner(), tail));
+      }
+      if (!new Drain(tails, quiescence, time, grace).await(deadline)
           || !futures.awaitContinuations(deadline)) {
         return false;
       }
       // Room is looked at first, since a wait for it ends only after its continuations have added.
       if (!futures.isRoomAwaitedFromInside()
           && registry.opened() == opened
-          && tails.values().stream().allMatch(tail -> tail.queue.acceptedTail() == tail.position)) {
+          && accepted.entrySet().stream()
+              .allMatch(then -> then.getKey().getAsLong() == then.getValue())) {
         return true;
       }
       if (deadline.hasPassed()) {
@@ -82,21 +105,31 @@ final class Closing<C> {
     }
   }
 
-  private Map<QueueControl<C>, QueuePoint> closeAll(List<QueueControl<C>> queues) {
+  private Map<Monitored, Leaf> closeAll(
+      List<QueueControl<C>> queues, List<AttachedWork<C>> attached) {
     for (QueueControl<C> queue : queues) {
       queue.closeAsync();
     }
-    Map<QueueControl<C>, QueuePoint> ends = new LinkedHashMap<>();
+    for (AttachedWork<C> work : attached) {
+      work.closeAsync();
+    }
+    Map<Monitored, Leaf> ends = new LinkedHashMap<>();
     for (QueueControl<C> queue : queues) {
       ends.put(queue, queue.state.endPoint());
+    }
+    for (AttachedWork<C> work : attached) {
+      work.record().forEach(end -> ends.put(end.owner(), end));
     }
     return ends;
   }
 
   /** Stepped time stands while the hook works, so that it acts in the cycle of its failure. */
   private boolean drainBesideRescues(List<QueueControl<C>> queues, Deadline deadline) {
-    return new Drain<>(
-            closeAll(queues), quiescence, time.standingWhile(monitors::isRescueAtWork), grace)
+    return new Drain(
+            closeAll(queues, registry.attachments.list()),
+            quiescence,
+            time.standingWhile(monitors::isRescueAtWork),
+            grace)
         .await(deadline);
   }
 
@@ -120,7 +153,8 @@ final class Closing<C> {
     monitors.closeLeases();
     List<QueueControl<C>> ofUsers = registry.close();
     if (monitors.rescuer == null) {
-      return drain(ofUsers, deadline); // No queue can be opened any more, so one pass is enough.
+      // No queue can be opened any more, so one pass is enough.
+      return drain(ofUsers, registry.attachments.list(), deadline);
     }
     ofUsers.removeIf(queue -> queue.state.settings.is(Mode.RESCUE));
     boolean inTime = drainBesideRescues(ofUsers, deadline);
@@ -142,7 +176,7 @@ final class Closing<C> {
         return true;
       }
     }
-    return false;
+    return registry.hasAttachedPending();
   }
 
   private boolean awaitRescues(Deadline deadline) {

@@ -37,6 +37,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,17 +59,19 @@ public final class Engine<C> {
   private final Registry<C> registry;
   private final DeviceHost<C> host;
   private final WorkerPool workerPool;
-  private final Monitors<C> monitors;
+  private final Monitors monitors;
   private final FastForward<C> time;
   private final Closing<C> closing;
 
   private final Termination<C> termination;
+  private final Settings settings;
 
   /** Set by the last worker if the device's close throws, and taken by {@link #close}. */
   private final AtomicReference<@Nullable Throwable> closeFailure = new AtomicReference<>();
 
   private Engine(Device<C> device, Settings settings, MonitorSettings monitorSettings) {
     this.device = device;
+    this.settings = settings;
     this.traits = DeviceRules.traitsOf(device);
     this.hardwareQueues = device.queueCount();
     int workers = Math.max(settings.workers(), DeviceRules.fewestWorkers(device));
@@ -111,11 +114,12 @@ public final class Engine<C> {
             futures.relay,
             exceptions);
     this.monitors =
-        new Monitors<>(
+        new Monitors(
             monitorSettings,
             settings,
             traits.contains(Trait.IN_ORDER),
             registry::list,
+            registry::listMonitored,
             this::onUnrescued);
     this.termination =
         new Termination<>(
@@ -140,7 +144,7 @@ public final class Engine<C> {
       Device<C> device, Settings settings, MonitorSettings monitorSettings) {
     MemoryReserve.refill();
     Engine<C> engine = new Engine<>(device, settings, monitorSettings);
-    engine.connect(settings);
+    engine.connect();
     return engine;
   }
 
@@ -155,7 +159,7 @@ public final class Engine<C> {
     }
   }
 
-  public Monitors<C> monitors() {
+  public Monitors monitors() {
     return monitors;
   }
 
@@ -177,7 +181,12 @@ public final class Engine<C> {
   }
 
   public ClockDomain requireClock(QueueState<?> queue) {
-    Optional<String> why = device.whyUntimed(queue.placement.hardwareQueue());
+    IntStream places =
+        queue.placement.isMoving()
+            ? IntStream.range(0, hardwareQueues)
+            : IntStream.of(queue.placement.hardwareQueue());
+    Optional<String> why =
+        places.mapToObj(device::whyUntimed).flatMap(Optional::stream).findFirst();
     if (why.isPresent()) {
       throw new UnsupportedOperationException(queue + " has no timed events, since " + why.get());
     }
@@ -214,9 +223,77 @@ public final class Engine<C> {
     return queue;
   }
 
+  /** Refuses work that needs any free thread, unless the device has such threads. */
+  public void requireHostThreads(String work) {
+    if (!traits.contains(Trait.RUNS_INLINE)) {
+      throw new UnsupportedOperationException(
+          ("%s cannot run on any hardware queue, since %s takes work ahead, and what one of its hardware"
+                  + " queues has taken cannot move to another: use a host device, or one hardware queue")
+              .formatted(work, device));
+    }
+  }
+
+  /** For work that runs tasks on the device's threads itself. */
+  public HostContext<C> hostContext(String work) {
+    requireHostThreads(work);
+    if (!traits.contains(Trait.TAKES_RUNNABLES)) {
+      throw new UnsupportedOperationException(
+          "%s runs any Runnable, and %s does not declare TAKES_RUNNABLES: use a host device"
+              .formatted(work, device));
+    }
+    MemoryReserve.refill();
+    requireDevice();
+    return new HostContext<>(
+        host.name(),
+        registry.sharedJobs(host.dispatchers()),
+        registry.anyPlacement,
+        futures,
+        settings,
+        exceptions,
+        host);
+  }
+
+  /** The work keeps its entry, and then calls {@link #attach}. */
+  public Attachments<C>.Entry newAttachment(AttachedWork<C> work) {
+    return registry.attachments.newEntry(work);
+  }
+
+  public void attach(Attachments<C>.Entry entry, AttachedWork<C> work) {
+    registry.attach(entry, work, host.dispatchers());
+    VarHandle.fullFence(); // As in open().
+    Fault fault = termination.fault();
+    if (fault != null) {
+      work.terminate(fault);
+    }
+  }
+
+  /**
+   * Leaves a failure of attached work for a close to report, unless it is collected. One that began
+   * there also calls any rescue.
+   */
+  public void file(AttachedWork<C> work, String name, Failure failure) {
+    unreported.file(work, name, failure);
+    if (termination.fault() == null && !failure.inherited()) {
+      monitors.raise(null, failure);
+    }
+  }
+
+  /** Whether a fault is this executor's own abort. */
+  public boolean isAbortedBy(Fault fault) {
+    return termination.isAbort() && termination.fault() == fault;
+  }
+
+  /** Closes one piece of attached work. */
+  public void close(AttachedWork<C> work) {
+    Closing.requireMayWaitForAttached(List.of(work), "close()", "use closeAsync()");
+    closing.drain(List.of(), List.of(work), Deadline.NEVER);
+    unreported.throwUncollected(work, host.name(), termination.loss());
+  }
+
   public boolean synchronize(Deadline deadline) throws InterruptedException {
     BlockingRules.enterSynchronize(deadline);
-    boolean complete = Barrier.synchronize(registry.list(), deadline, exceptions);
+    boolean complete =
+        Barrier.synchronize(registry.list(), registry.attachments.list(), deadline, exceptions);
     Fault fault = termination.fault();
     if (fault != null) { // Its queues may have left the registry already.
       throw Failure.of(host.name(), fault).collect(host.name(), exceptions);
@@ -228,14 +305,13 @@ public final class Engine<C> {
   public void close(QueueControl<C> queue) {
     Closing.requireMayWaitFor(List.of(queue), "close()", "use closeAsync()");
     QueuePoint end = queue.closeAsync();
-    closing.drain(List.of(queue), Deadline.NEVER);
+    closing.drain(List.of(queue), List.of(), Deadline.NEVER);
     unreported.throwUncollected(queue.state.identity, queue.state.name, end.failure());
   }
 
   /** Returns false if the deadline passed first. */
   public boolean close(Deadline deadline) {
-    Closing.requireMayWaitFor(
-        registry.list(), "close()", "close the executor from another thread, or use abort()");
+    requireMayWaitForAll("close()", "close the executor from another thread, or use abort()");
     boolean inTime = closing.drainOrAbort(deadline);
     futures.awaitContinuations(deadline); // Meanwhile the device is open, and failures are logged.
     stopThreads();
@@ -253,8 +329,7 @@ public final class Engine<C> {
 
   /** Returns false if the deadline passed first. */
   public boolean drain(Deadline deadline) {
-    Closing.requireMayWaitFor(
-        registry.list(), "drain()", "drain the executor from another thread, or use abort()");
+    requireMayWaitForAll("drain()", "drain the executor from another thread, or use abort()");
     if (futures.isInAContinuation()) {
       throw new IllegalStateException(
           "drain() would wait for the very continuation that is calling: attach that with an Async method");
@@ -282,7 +357,14 @@ public final class Engine<C> {
   public String dump() {
     Fault fault = termination.fault();
     String state = fault == null ? "" : (fault.isLoss() ? ", lost" : ", aborted");
-    return Dump.of(this + state, registry.list(), traits.contains(Trait.IN_ORDER));
+    List<String> attached =
+        registry.attachments.list().stream().flatMap(work -> work.describe().stream()).toList();
+    return Dump.of(
+        this + state,
+        registry.list(),
+        attached,
+        registry.listMonitored(),
+        traits.contains(Trait.IN_ORDER));
   }
 
   public boolean isHealthy() {
@@ -304,7 +386,7 @@ public final class Engine<C> {
     return host.name() + " on " + device;
   }
 
-  private void connect(Settings settings) {
+  private void connect() {
     List<HardwareQueue<C>> hardware = device.start(host);
     if (hardware.size() != hardwareQueues) {
       device.close();
@@ -365,6 +447,11 @@ public final class Engine<C> {
         this, host.name(), Failure.of(host.name(), Fault.of(FaultKind.UNRESCUED, last)));
   }
 
+  private void requireMayWaitForAll(String call, String remedy) {
+    Closing.requireMayWaitFor(registry.list(), call, remedy);
+    Closing.requireMayWaitForAttached(registry.attachments.list(), call, remedy);
+  }
+
   private void requireDevice() {
     Failure loss = termination.loss();
     if (loss == null) {
@@ -418,7 +505,7 @@ public final class Engine<C> {
         return false;
       }
     }
-    return true;
+    return !registry.hasAttachedPending();
   }
 
   private void closeDevice() {

@@ -1,5 +1,6 @@
 package dev.fenceline.executor.lifecycle;
 
+import dev.fenceline.executor.core.Monitored;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.event.LinePoint;
@@ -18,8 +19,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An executor's watchdog and its rescue, if it has them, each on a thread of its own. */
-public final class Monitors<C> {
-  public final @Nullable StallWatch<C> watchdog;
+public final class Monitors {
+  public final @Nullable StallWatch watchdog;
   public final @Nullable Rescuer rescuer;
 
   /** By the role that ends each thread's name. */
@@ -32,14 +33,15 @@ public final class Monitors<C> {
       MonitorSettings monitorSettings,
       Settings settings,
       boolean inOrder,
-      Supplier<List<QueueControl<C>>> queues,
+      Supplier<? extends List<? extends QueueControl<?>>> queues,
+      Supplier<List<Monitored>> watched,
       Consumer<Throwable> onUnrescued) {
     this.settings = settings;
     this.graceNanos = monitorSettings.closeGraceNanos();
-    StallWatch<C> watch =
+    StallWatch watch =
         monitorSettings.watchdog() == null
             ? null
-            : new StallWatch<>(monitorSettings.watchdog(), queues, inOrder, settings.clock());
+            : new StallWatch(monitorSettings.watchdog(), watched, inOrder, settings.clock());
     watchdog = watch;
     rescuer =
         monitorSettings.rescue() == null
@@ -63,7 +65,7 @@ public final class Monitors<C> {
     return rescuer.openLease(name, periodNanos, settings.clock());
   }
 
-  void start(DeviceHost<C> host) {
+  void start(DeviceHost<?> host) {
     for (Map.Entry<String, MonitorThread> named : threads.entrySet()) {
       named.getValue().start(task -> host.newBlockingThread(named.getKey(), task));
     }

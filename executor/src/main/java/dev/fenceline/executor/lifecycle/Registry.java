@@ -4,16 +4,20 @@ import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Device;
 import dev.fenceline.executor.core.Dispatcher;
 import dev.fenceline.executor.core.FastForward;
+import dev.fenceline.executor.core.HostRunner;
+import dev.fenceline.executor.core.Monitored;
 import dev.fenceline.executor.core.Placement;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueSettings;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.core.SharedJobs;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.trace.HardwareQueueMeter;
 import dev.fenceline.executor.trace.Origin;
+import dev.fenceline.queues.SlotAllocator;
 import dev.fenceline.queues.Text;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -27,6 +31,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +56,20 @@ final class Registry<C> {
   /** For each hardware queue that has had a queue. Guarded by the lock. */
   private final @Nullable Placement[] placements;
 
-  /** For each hardware queue. The list never changes. */
+  /** That of the work that runs on any hardware queue. */
+  final Placement anyPlacement;
+
+  /**
+   * Made for the first such work. Guarded by the lock, as is the allocator of its queues' rings.
+   */
+  private @Nullable SharedJobs<C> sharedJobs;
+
+  private final SlotAllocator movingSlots = new SlotAllocator();
+
+  /** Added to under the lock. */
+  final Attachments<C> attachments = new Attachments<>();
+
+  /** For each hardware queue, and for the work that moves. The list never changes. */
   private final List<HardwareQueueMeter> meters = new ArrayList<>();
 
   /** Raised by any thread that reads the totals. */
@@ -91,34 +109,36 @@ final class Registry<C> {
     this.traced = traced;
     this.file = file;
     for (int i = 0; i < placements.length; i++) {
-      meters.add(new HardwareQueueMeter(failureListener));
+      meters.add(new HardwareQueueMeter(failureListener, /* isShared= */ false));
     }
+    this.anyPlacement =
+        new Placement(
+            device,
+            QueueSettings.MOVING,
+            null,
+            new HardwareQueueMeter(failureListener, /* isShared= */ true));
+    meters.add(anyPlacement.meter());
   }
 
   QueueControl<C> open(
       QueueSettings settings, List<Dispatcher<C>> dispatchers, FastForward<C> time) {
     lock.lock();
     try {
-      if (sealed || (closed && !settings.is(Mode.RESCUE))) {
-        throw new IllegalStateException("the executor is closed: make a new one for more work");
-      }
-      if (draining && !futures.isCalledFromInside()) {
-        throw new IllegalStateException(
-            "the executor is draining, and opens queues only for its own work: use another");
-      }
-      forgetDropped();
+      requireOpen(settings.is(Mode.RESCUE));
       int index = place(settings, dispatchers);
-      Placement placement = placements[index];
+      boolean isMoving = index == QueueSettings.MOVING;
+      Placement placement = isMoving ? anyPlacement : placements[index];
       if (placement == null) {
         placement = new Placement(device, index, time.isNeeded() ? time : null, meters.get(index));
         placements[index] = placement;
       }
-      Dispatcher<C> dispatcher = dispatchers.get(index);
+      Dispatcher<C> dispatcher =
+          isMoving ? sharedJobs(dispatchers).newMovingRunner() : dispatchers.get(index);
       QueueState<C> state =
           new QueueState<>(
               settings,
               placement,
-              dispatcher.slotAllocator,
+              isMoving ? movingSlots : dispatcher.slotAllocator,
               custodian,
               common.parker(),
               exceptions,
@@ -139,8 +159,43 @@ final class Registry<C> {
       if (settings.exclusive()) {
         exclusive.put(entry.hardwareQueue, entry);
         hadExclusive = true;
+        if (dispatcher instanceof HostRunner<C> runner) {
+          runner.reserveWhile(() -> entry.unfinished() != null);
+          if (sharedJobs != null) {
+            wakeFreeThreads(dispatchers);
+          }
+        }
       }
       return queue;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** The first call has the device's threads begin to look for shared jobs. */
+  SharedJobs<C> sharedJobs(List<Dispatcher<C>> dispatchers) {
+    lock.lock();
+    try {
+      if (sharedJobs == null) {
+        sharedJobs = new SharedJobs<>(dispatchers);
+      }
+      return sharedJobs;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void attach(Attachments<C>.Entry entry, AttachedWork<C> work, List<Dispatcher<C>> dispatchers) {
+    lock.lock();
+    try {
+      requireOpen(/* isForARescue= */ false);
+      requireAThreadFor(work.toString(), dispatchers);
+      if (draining) {
+        work.beginDraining();
+      }
+      attachments.add(entry);
+      long next = serial + 1;
+      serial = next;
     } finally {
       lock.unlock();
     }
@@ -163,12 +218,15 @@ final class Registry<C> {
     try {
       draining = true;
       list().forEach(queue -> queue.state.beginDraining());
+      attachments.list().forEach(AttachedWork::beginDraining);
     } finally {
       lock.unlock();
     }
   }
 
-  /** How many queues have been opened. Each is listed before it counts. */
+  /**
+   * How many queues have been opened, and pieces of work attached. Each is listed before it counts.
+   */
   long opened() {
     return serial;
   }
@@ -190,8 +248,27 @@ final class Registry<C> {
     return found;
   }
 
+  /** The queues, and then the sequences of the attached work. */
+  List<Monitored> listMonitored() {
+    List<Monitored> found = new ArrayList<>(list());
+    for (AttachedWork<C> work : attachments.list()) {
+      found.addAll(work.list());
+    }
+    return found;
+  }
+
+  /** Whether attached work has yet to settle. */
+  boolean hasAttachedPending() {
+    for (AttachedWork<C> work : attachments.list()) {
+      if (work.pending() > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   Sums sums() {
-    return Sums.of(meters, list(), mostAccepted);
+    return Sums.of(meters, list(), attachments.list(), mostAccepted);
   }
 
   boolean isDraining() {
@@ -206,9 +283,72 @@ final class Registry<C> {
     return hadExclusive;
   }
 
+  private void requireOpen(boolean isForARescue) {
+    if (sealed || (closed && !isForARescue)) {
+      throw new IllegalStateException("the executor is closed: make a new one for more work");
+    }
+    if (draining && !futures.isCalledFromInside()) {
+      throw new IllegalStateException(
+          "the executor is draining, and opens queues only for its own work: use another");
+    }
+    forgetDropped();
+  }
+
   private int place(QueueSettings settings, List<Dispatcher<C>> dispatchers) {
+    if (settings.hardwareQueue() == QueueSettings.MOVING) {
+      String queue = "queue " + Text.quote(settings.name());
+      if (settings.exclusive()) {
+        throw new IllegalStateException(
+            queue + " cannot both be exclusive and run on any hardware queue: drop one of the two");
+      }
+      requireAThreadFor(queue, dispatchers);
+      return QueueSettings.MOVING;
+    }
+    int index = pin(settings, dispatchers);
+    if (settings.exclusive()
+        && sharedJobs != null
+        && unreserved(dispatchers).count() == 1
+        && hasMovingWork()) {
+      throw new IllegalStateException(
+          ("queue %s cannot be exclusive, since hardware queue %d is the last one left for moving queues"
+                  + " and keyed executors: close those first, or use a device with more")
+              .formatted(Text.quote(settings.name()), index));
+    }
+    return index;
+  }
+
+  private void requireAThreadFor(String work, List<Dispatcher<C>> dispatchers) {
+    if (hadExclusive && wakeFreeThreads(dispatchers) == 0) {
+      throw new IllegalStateException(
+          "%s has no thread to run on, since each of the %d hardware queues has an exclusive queue: close one, or use a device with more"
+              .formatted(work, dispatchers.size()));
+    }
+  }
+
+  /**
+   * Returns how many there are. One whose exclusive queue has just been collected does not yet know
+   * that it may take shared jobs.
+   */
+  private int wakeFreeThreads(List<Dispatcher<C>> dispatchers) {
+    List<Dispatcher<C>> free = unreserved(dispatchers).toList();
+    free.forEach(Dispatcher::wake);
+    return free.size();
+  }
+
+  private Stream<Dispatcher<C>> unreserved(List<Dispatcher<C>> dispatchers) {
+    return dispatchers.stream().filter(each -> !((HostRunner<C>) each).isReserved());
+  }
+
+  private boolean hasMovingWork() {
+    return queues.stream()
+            .anyMatch(
+                entry -> entry.hardwareQueue == QueueSettings.MOVING && entry.unfinished() != null)
+        || attachments.list().stream().anyMatch(work -> work.isOpen() || work.pending() > 0);
+  }
+
+  private int pin(QueueSettings settings, List<Dispatcher<C>> dispatchers) {
     int index = settings.hardwareQueue();
-    if (index == QueueSettings.ANY) {
+    if (index == QueueSettings.LEAST_USED) {
       return leastUsed(settings, dispatchers);
     }
     QueueState<C> obstacle = obstacleTo(settings, index, dispatchers.get(index).openQueues());
@@ -270,12 +410,14 @@ final class Registry<C> {
     final long key;
     final int hardwareQueue;
     final Dispatcher<C> dispatcher;
+    final boolean isExclusive;
 
     Entry(QueueControl<C> queue, long key, Dispatcher<C> dispatcher) {
       super(queue, dropped);
       this.key = key;
       this.hardwareQueue = queue.state.placement.hardwareQueue();
       this.dispatcher = dispatcher;
+      this.isExclusive = queue.state.settings.exclusive();
     }
 
     /** A finished queue's closer can open another before the completing thread has removed it. */
@@ -294,6 +436,9 @@ final class Registry<C> {
       clear();
       queues.remove(this);
       dispatcher.onQueueRemoved();
+      if (isExclusive) {
+        dispatcher.wake(); // Its thread may take shared jobs again.
+      }
     }
   }
 }

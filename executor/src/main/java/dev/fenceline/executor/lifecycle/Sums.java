@@ -32,9 +32,13 @@ public record Sums(
    * @param mostAccepted the highest result so far, which keeps the total from falling
    */
   static <C> Sums of(
-      List<HardwareQueueMeter> meters, List<QueueControl<C>> queues, AtomicLong mostAccepted) {
-    long finished = sum(meters, meter -> meter.finished.get());
-    long left = sum(queues, queue -> queue.state.uncountedSlots());
+      List<HardwareQueueMeter> meters,
+      List<QueueControl<C>> queues,
+      List<AttachedWork<C>> attached,
+      AtomicLong mostAccepted) {
+    long finished = sum(meters, HardwareQueueMeter::finished);
+    long left =
+        sum(queues, queue -> queue.state.uncountedSlots()) + sum(attached, AttachedWork::pending);
     return new Sums(
         mostAccepted.accumulateAndGet(finished + left, Math::max),
         finished,

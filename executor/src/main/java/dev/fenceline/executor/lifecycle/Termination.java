@@ -123,9 +123,11 @@ final class Termination<C> {
       unstarted = commands;
       List<UnstartedCommands<C>> collectors =
           registry.close().stream().map(queue -> new UnstartedCommands<>(queue.state)).toList();
+      List<AttachedWork<C>> attached = registry.attachments.list();
       first.compareAndSet(null, Fault.ofAbort(reason));
       terminateAll();
       collectors.forEach(collector -> collector.collectInto(commands));
+      attached.forEach(work -> commands.addAll(work.takeUnstarted()));
     }
   }
 
@@ -141,6 +143,7 @@ final class Termination<C> {
     Fault fault = requireNonNull(first.get());
     unreported.seal();
     registry.list().forEach(queue -> queue.terminate(fault));
+    registry.attachments.list().forEach(work -> work.terminate(fault));
     try {
       if (!deviceAborted.getAndSet(true)) {
         device.abort();

@@ -1,41 +1,49 @@
 package dev.fenceline.executor.monitor;
 
+import dev.fenceline.executor.core.Monitored;
 import dev.fenceline.executor.core.PendingBatches;
-import dev.fenceline.executor.core.QueueControl;
-import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.queues.Text;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One look at one hardware queue, for queues whose first unsettled slot is up to the device. */
+/**
+ * One look at the hardware queues that some work can run on, for queues whose first unsettled slot
+ * is up to the device.
+ */
 final class DeviceSurvey {
   private final long completions;
 
-  /** The batches that the device could be working on: if it is in order, only the oldest. */
+  /**
+   * The batches that the device could be working on: if it is in order, only each hardware queue's
+   * oldest.
+   */
   private final List<PendingBatches.Item> active;
 
-  DeviceSurvey(PendingBatches pendingBatches, boolean inOrder) {
-    completions = pendingBatches.completions();
-    active = pendingBatches.open().stream().limit(inOrder ? 1 : Long.MAX_VALUE).toList();
+  DeviceSurvey(List<PendingBatches> hardwareQueues, boolean inOrder) {
+    completions = hardwareQueues.stream().mapToLong(PendingBatches::completions).sum();
+    active =
+        hardwareQueues.stream()
+            .flatMap(each -> each.open().stream().limit(inOrder ? 1 : Long.MAX_VALUE))
+            .toList();
   }
 
   /** Null for a queue that only waits its turn behind another's work, which is then to blame. */
-  @Nullable Suspect suspect(QueueControl<?> queue, long settled) {
+  @Nullable Suspect suspect(Monitored queue, long settled) {
     for (PendingBatches.Item item : active) {
       PendingBatches.Taken taken =
-          item.queue == queue.state && item.start <= settled ? item.taken() : null;
+          item.queue == queue && item.start <= settled ? item.taken() : null;
       if (taken != null && taken.position >= settled) { // A slice can settle in part.
         return new Suspect(queue, settled, taken, () -> longCommand(item, taken));
       }
     }
     return active.stream().anyMatch(DeviceSurvey::isBusy)
         ? null
-        : new Suspect(queue, settled, completions, () -> notConsuming(queue.state, settled));
+        : new Suspect(queue, settled, completions, () -> notConsuming(queue, settled));
   }
 
   /** What the device has of a queue's first unsettled range, in words, or null. */
-  @Nullable String describeRunning(QueueState<?> queue) {
+  @Nullable String describeRunning(Monitored queue) {
     return active.stream()
         .filter(item -> item.queue == queue)
         .flatMap(item -> Stream.ofNullable(item.taken()))
@@ -46,7 +54,7 @@ final class DeviceSurvey {
 
   /** A command that the watchdog has given up excuses nobody any more. */
   private static boolean isBusy(PendingBatches.Item item) {
-    return !item.epoch.isAbandoned()
+    return !item.isGivenUp.getAsBoolean()
         && (item.taken() != null || (item.source != null && !item.source.isSettled()));
   }
 
@@ -60,7 +68,7 @@ final class DeviceSurvey {
     return item.taken() == taken ? stall : null; // Or the stack is another command's.
   }
 
-  private Stall notConsuming(QueueState<?> queue, long settled) {
+  private Stall notConsuming(Monitored queue, long settled) {
     String reason =
         active.stream()
             .filter(item -> item.taken() != null)
@@ -70,12 +78,12 @@ final class DeviceSurvey {
     return new Stall(
         Stall.Kind.DEVICE_NOT_CONSUMING,
         settled,
-        "hardware queue %d %s, and takes no work"
-            .formatted(queue.placement.hardwareQueue(), reason));
+        "%s %s, and takes no work"
+            .formatted(queue.placement().isMoving() ? "the device" : queue.placement(), reason));
   }
 
-  private static String describe(QueueState<?> queue, PendingBatches.Taken taken) {
-    String command = "command " + Labels.of(queue, taken.command);
+  private static String describe(Monitored queue, PendingBatches.Taken taken) {
+    String command = "command " + Labels.of(queue.futures(), taken.command);
     return taken.runner == null
         ? "the device has " + command
         : command + " is running on thread " + Text.of(taken.runner);

@@ -5,15 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.executor.core.Callback;
 import dev.fenceline.executor.core.FailureRequest;
 import dev.fenceline.executor.core.FastForward;
+import dev.fenceline.executor.core.Monitored;
 import dev.fenceline.executor.core.Placement;
 import dev.fenceline.executor.core.QueueControl;
-import dev.fenceline.executor.core.QueuePoint;
-import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Role;
-import dev.fenceline.executor.failure.EnqueueSite;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Uninterruptibly;
@@ -28,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Waits for some queues to reach their ends, for one thread that closes or drains them.
+ * Waits for some queues or keys to reach their ends, for one thread that closes or drains them.
  *
  * <p>With no deadline, it gives up on waits that only another thread could still end. No event says
  * when it has come to that, so the wait for a queue with a directive looks now and then. It gives
@@ -39,14 +36,14 @@ import org.jspecify.annotations.Nullable;
  * <p>It also moves a stepped device's time: that of its own device at once, and that of another
  * executor's once nobody else has moved it for the grace period.
  */
-public final class Drain<C> {
+public final class Drain {
   private static final long FIRST_PAUSE_NANOS = 1_000_000;
   private static final long LONGEST_PAUSE_NANOS = 32_000_000;
   private static final long NO_TICKET = 0;
 
-  private final Map<QueueControl<C>, QueuePoint> ends;
+  private final Map<Monitored, Leaf> ends;
   private final QuiescenceDetector quiescence;
-  private final FastForward<C> time;
+  private final FastForward<?> time;
   private final GracePeriod grace;
 
   private long ticket = NO_TICKET;
@@ -69,9 +66,9 @@ public final class Drain<C> {
   public record GracePeriod(long nanos, LongSupplier clock) {}
 
   public Drain(
-      Map<QueueControl<C>, QueuePoint> ends,
+      Map<Monitored, Leaf> ends,
       QuiescenceDetector quiescence,
-      FastForward<C> time,
+      FastForward<?> time,
       GracePeriod grace) {
     this.time = time;
     this.quiescence = quiescence;
@@ -81,10 +78,10 @@ public final class Drain<C> {
 
   /** Waits through interrupts, and returns false at the deadline. */
   public boolean await(Deadline deadline) {
-    for (Map.Entry<QueueControl<C>, QueuePoint> end : ends.entrySet()) {
+    for (Map.Entry<Monitored, Leaf> end : ends.entrySet()) {
       Uninterruptibly.await(() -> await(end.getKey(), end.getValue(), deadline));
     }
-    for (QueuePoint end : ends.values()) {
+    for (Leaf end : ends.values()) {
       if (!end.isComplete()) {
         return false;
       }
@@ -92,9 +89,8 @@ public final class Drain<C> {
     return true;
   }
 
-  private void await(QueueControl<C> queue, QueuePoint end, Deadline deadline)
-      throws InterruptedException {
-    boolean mayStrand = deadline == Deadline.NEVER && mayHaveDirectives(queue.state);
+  private void await(Monitored queue, Leaf end, Deadline deadline) throws InterruptedException {
+    boolean mayStrand = deadline == Deadline.NEVER && queue.mayHaveDirectives();
     if (!mayStrand && !time.isNeeded()) {
       queue.await(end, deadline);
       return;
@@ -116,7 +112,7 @@ public final class Drain<C> {
   }
 
   /** Time stands while a closing queue's callback runs, or the outputs behind it would be late. */
-  private void runTimeForward(QueuePoint end, Deadline deadline) {
+  private void runTimeForward(Leaf end, Deadline deadline) {
     if (time.isNeeded()
         && time.runWhile(
             () ->
@@ -137,24 +133,19 @@ public final class Drain<C> {
         && !due.isOverdue();
   }
 
-  private static boolean mayHaveDirectives(QueueState<?> queue) {
-    return queue.sharedRing != null || queue.directives.hasPending();
-  }
-
   /** Quiescence is asked for only once it matters, and the queues are read again after it. */
   private void look() {
     boolean wasQuiescent = ticket != NO_TICKET && quiescence.hasCome(ticket);
-    List<QueueControl<C>> unfinished =
+    List<Monitored> unfinished =
         ends.entrySet().stream()
             .filter(end -> !end.getValue().isComplete())
             .map(Map.Entry::getKey)
             .toList();
-    List<QueueState<?>> roots = statesOf(unfinished);
     WaitGraph graph = new WaitGraph();
-    Set<QueueState<?>> reached = graph.reachableFrom(roots);
-    Snapshot seen = new Snapshot(reached.size(), graph.progressFrom(roots), timesOf(reached));
+    Set<Monitored> reached = graph.reachableFrom(unfinished);
+    Snapshot seen = new Snapshot(reached.size(), graph.progressFrom(unfinished), timesOf(reached));
     boolean moved = !seen.equals(snapshot);
-    boolean isAtRest = graph.isAtRest(roots);
+    boolean isAtRest = graph.isAtRest(unfinished);
     long now = grace.clock.getAsLong();
     snapshot = seen;
     if (moved || (isAtRest && !wasQuiescent)) {
@@ -177,14 +168,10 @@ public final class Drain<C> {
     }
   }
 
-  private List<QueueState<?>> statesOf(List<QueueControl<C>> queues) {
-    return queues.stream().<QueueState<?>>map(queue -> queue.state).toList();
-  }
-
   /** A sum that changes whenever somebody steps the device of one of these queues. */
-  private static long timesOf(Set<QueueState<?>> queues) {
+  private static long timesOf(Set<Monitored> queues) {
     return queues.stream()
-        .map(queue -> queue.placement)
+        .map(queue -> queue.placement())
         .filter(where -> where.steppedTime() != null && where.device().clock().isPresent())
         .mapToLong(where -> where.device().readClock())
         .sum();
@@ -194,10 +181,10 @@ public final class Drain<C> {
     for (Leaf obstacle : hold.obstacles()) {
       Leaf awaited = obstacle.origin();
       for (WaitGraph.Enders list = graph.endersOf(awaited); list != null; list = list.rest) {
-        QueueState<?> ender = list.first;
+        Monitored ender = list.first;
         Placement.SteppedTime other = otherTimeOf(ender);
         if (other != null
-            && other.runWhile(() -> !awaited.isComplete() && ender.hasWorkOnDevice())) {
+            && other.runWhile(() -> !awaited.isComplete() && hasWorkOnDevice(ender))) {
           stepsOtherDevices = true;
           pause = FIRST_PAUSE_NANOS;
         }
@@ -205,10 +192,14 @@ public final class Drain<C> {
     }
   }
 
+  private static boolean hasWorkOnDevice(Monitored queue) {
+    return queue instanceof QueueControl<?> control && control.state.hasWorkOnDevice();
+  }
+
   /** Null unless the queue is on another executor's stepped device. */
-  private Placement.@Nullable SteppedTime otherTimeOf(QueueState<?> queue) {
-    Placement own = ends.keySet().iterator().next().state.placement;
-    return queue.placement.sharesDeviceWith(own) ? null : queue.placement.steppedTime();
+  private Placement.@Nullable SteppedTime otherTimeOf(Monitored queue) {
+    Placement own = ends.keySet().iterator().next().placement();
+    return queue.placement().sharesDeviceWith(own) ? null : queue.placement().steppedTime();
   }
 
   /**
@@ -216,12 +207,12 @@ public final class Drain<C> {
    * waits for a queue that is not closing, and can only be abandoned. A queue that depends on a
    * stage is left to end with that stage.
    */
-  private void giveUp(List<QueueControl<C>> unfinished, WaitGraph graph) {
-    Map<QueueControl<C>, Hold> holds = new LinkedHashMap<>();
-    Set<QueueState<?>> onAStage = graph.dependingOn(statesOf(unfinished), graph::awaitsAStage);
-    for (QueueControl<C> queue : unfinished) {
-      if (!onAStage.contains(queue.state)) {
-        holds.put(queue, requireNonNull(graph.holdOf(queue.state)));
+  private void giveUp(List<Monitored> unfinished, WaitGraph graph) {
+    Map<Monitored, Hold> holds = new LinkedHashMap<>();
+    Set<Monitored> onAStage = graph.dependingOn(unfinished, graph::awaitsAStage);
+    for (Monitored queue : unfinished) {
+      if (!onAStage.contains(queue)) {
+        holds.put(queue, requireNonNull(graph.holdOf(queue)));
       }
     }
     boolean abandons = holds.values().stream().noneMatch(Hold::isWaitOnATimeline);
@@ -241,9 +232,7 @@ public final class Drain<C> {
             ("no queue could end %s, and nothing moved for %s: signal the timeline sooner,"
                     + " synchronize first, or raise closeGracePeriod")
                 .formatted(hold.placed().directive(), Duration.ofNanos(grace.nanos)));
-    EnqueueSite site = hold.queue().sites.at(hold.position());
-    return Failure.at(
-        hold.queue().name, hold.position(), Fault.of(FaultKind.STRANDED, cause, site));
+    return hold.queue().failureAt(hold.position(), FaultKind.STRANDED, cause);
   }
 
   /** Sums that change whenever a queue, a timeline or a stepped device's time moves. */

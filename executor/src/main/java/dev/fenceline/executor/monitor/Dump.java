@@ -1,6 +1,7 @@
 package dev.fenceline.executor.monitor;
 
 import dev.fenceline.executor.core.Directives.Placed;
+import dev.fenceline.executor.core.Monitored;
 import dev.fenceline.executor.core.PendingBatches;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueuePoint;
@@ -21,23 +22,31 @@ public final class Dump {
 
   private Dump() {}
 
-  public static String of(String heading, List<? extends QueueControl<?>> queues, boolean inOrder) {
+  /**
+   * Makes the text.
+   *
+   * @param others the lines for work that is in no queue
+   * @param all the queues, and that other work
+   */
+  public static String of(
+      String heading,
+      List<? extends QueueControl<?>> queues,
+      List<String> others,
+      List<Monitored> all,
+      boolean inOrder) {
     List<String> lines = new ArrayList<>();
     lines.add("%s, %d unfinished queues".formatted(heading, queues.size()));
-    Map<PendingBatches, DeviceSurvey> devices = new HashMap<>();
+    Map<List<PendingBatches>, DeviceSurvey> devices = new HashMap<>();
     for (QueueControl<?> queue : queues) {
       lines.add(summary(queue.state));
-      Stream<String> running =
-          Stream.ofNullable(queue.pendingBatches())
-              .map(
-                  pendingBatches ->
-                      devices.computeIfAbsent(
-                          pendingBatches, key -> new DeviceSurvey(key, inOrder)))
-              .flatMap(device -> Stream.ofNullable(device.describeRunning(queue.state)));
-      Stream.concat(running, details(queue.state)).forEach(line -> lines.add("  " + line));
+      DeviceSurvey device =
+          devices.computeIfAbsent(queue.pendingBatches(), key -> new DeviceSurvey(key, inOrder));
+      Stream.concat(Stream.ofNullable(device.describeRunning(queue)), details(queue.state))
+          .forEach(line -> lines.add("  " + line));
     }
+    lines.addAll(others);
     new WaitGraph()
-        .cyclesFrom(queues.stream().<QueueState<?>>map(queue -> queue.state).toList())
+        .cyclesFrom(all)
         .forEach(cycle -> lines.add("cycle: " + HoldSurvey.describe(cycle)));
     return String.join("\n", lines);
   }
@@ -59,8 +68,7 @@ public final class Dump {
             ? "idle at position " + tail
             : "at position %d, with %d on the device and %d queued"
                 .formatted(settled, submitted - settled, tail - submitted);
-    return "%s on hardware queue %d%s: %s"
-        .formatted(queue, queue.placement.hardwareQueue(), traits, progress);
+    return "%s on %s%s: %s".formatted(queue, queue.placement, traits, progress);
   }
 
   private static Stream<String> details(QueueState<?> queue) {

@@ -1,6 +1,6 @@
 package dev.fenceline.executor.monitor;
 
-import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.core.Monitored;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -22,33 +22,35 @@ final class ForeignProgress {
   private long looks;
 
   /** Takes one look at these queues and at all that they wait for. */
-  void update(WaitGraph graph, Collection<QueueState<?>> foreign) {
-    Set<QueueState<?>> reached = graph.reachableFrom(foreign);
+  void update(WaitGraph graph, Collection<Monitored> foreign) {
+    Set<Monitored> reached = graph.reachableFrom(foreign);
     Map<Object, List<?>> before = snapshots;
     Map<Object, List<?>> now =
         reached.stream()
-            .collect(Collectors.toMap(queue -> queue.identity, queue -> snapshotOf(queue, graph)));
-    Set<QueueState<?>> moved =
+            .collect(
+                Collectors.toMap(queue -> queue.identity(), queue -> snapshotOf(queue, graph)));
+    Set<Monitored> moved =
         graph.dependingOn(
-            reached, queue -> !Objects.equals(now.get(queue.identity), before.get(queue.identity)));
+            reached,
+            queue -> !Objects.equals(now.get(queue.identity()), before.get(queue.identity())));
     looks++;
     Map<Object, Long> next = new HashMap<>();
-    for (QueueState<?> queue : reached) {
-      next.put(queue.identity, moved.contains(queue) ? looks : lastMoveOf(queue));
+    for (Monitored queue : reached) {
+      next.put(queue.identity(), moved.contains(queue) ? looks : lastMoveOf(queue));
     }
     snapshots = now;
     lastMoves = next;
   }
 
   /** The number of the last look at which the queue had moved. */
-  long lastMoveOf(QueueState<?> queue) {
-    return lastMoves.getOrDefault(queue.identity, 0L);
+  long lastMoveOf(Monitored queue) {
+    return lastMoves.getOrDefault(queue.identity(), 0L);
   }
 
-  private static List<?> snapshotOf(QueueState<?> queue, WaitGraph graph) {
+  private static List<?> snapshotOf(Monitored queue, WaitGraph graph) {
     Hold hold = graph.holdOf(queue);
     return hold == null
-        ? List.of(queue.progress.settled.get())
+        ? List.of(queue.settled())
         : List.of(hold.position(), hold.obstacles().size(), hold.timelineValues().toList());
   }
 }

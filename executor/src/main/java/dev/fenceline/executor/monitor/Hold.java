@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.core.Callback;
 import dev.fenceline.executor.core.Directives.Placed;
-import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.core.Monitored;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.LinePoint;
 import java.util.List;
@@ -19,13 +19,11 @@ import org.jspecify.annotations.Nullable;
  * @param obstacles what must happen first: for a callback, what its thread is blocked on, or else
  *     its own end
  */
-record Hold(QueueState<?> queue, Placed placed, List<Leaf> obstacles) {
+record Hold(Monitored queue, Placed placed, List<Leaf> obstacles) {
   /** Any thread. Null if the queue is not held, or is moving. */
-  static @Nullable Hold of(QueueState<?> queue) {
-    long settled = queue.progress.settled.get();
-    Placed onDevice = queue.deviceWait;
-    Placed first =
-        onDevice != null ? onDevice : queue.directives.pending().findFirst().orElse(null);
+  static @Nullable Hold of(Monitored queue) {
+    long settled = queue.settled();
+    Placed first = queue.firstDirective();
     if (first == null || first.position() != settled || settled >= queue.acceptedTail()) {
       return null;
     }

@@ -1,8 +1,7 @@
 package dev.fenceline.executor.monitor;
 
 import dev.fenceline.executor.core.Callback;
-import dev.fenceline.executor.core.QueueControl;
-import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.core.Monitored;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.monitor.WaitGraph.Enders;
 import dev.fenceline.queues.Text;
@@ -22,7 +21,7 @@ final class HoldSurvey {
   private static final int NAMED = 4;
 
   private final WaitGraph graph = new WaitGraph();
-  private final List<QueueState<?>> queues;
+  private final List<Monitored> queues;
   private final ForeignProgress foreign;
 
   /** As of the survey, so that one which this very look gives up excuses its dependants still. */
@@ -32,7 +31,7 @@ final class HoldSurvey {
   private @Nullable List<List<Hold>> cycles;
 
   /** The cycle that each queue is in. It is filled as the cycles are worked out. */
-  private final Map<QueueState<?>, List<Hold>> cycleOf = new HashMap<>();
+  private final Map<Monitored, List<Hold>> cycleOf = new HashMap<>();
 
   /**
    * The totals for a list of enders.
@@ -46,8 +45,8 @@ final class HoldSurvey {
   }
 
   /** It brings what is known of other executors up to date. */
-  HoldSurvey(List<? extends QueueControl<?>> queues, ForeignProgress foreign) {
-    this.queues = queues.stream().<QueueState<?>>map(queue -> queue.state).toList();
+  HoldSurvey(List<Monitored> queues, ForeignProgress foreign) {
+    this.queues = queues;
     this.foreign = foreign;
     foreign.update(
         graph, graph.reachableFrom(this.queues).stream().filter(this::isForeign).toList());
@@ -57,8 +56,8 @@ final class HoldSurvey {
    * Null if the queue is not held. A timeline that rises, or another executor that moves, is
    * progress.
    */
-  @Nullable Suspect suspect(QueueControl<?> queue) {
-    Hold hold = graph.holdOf(queue.state);
+  @Nullable Suspect suspect(Monitored queue) {
+    Hold hold = graph.holdOf(queue);
     if (hold == null) {
       return null;
     }
@@ -103,7 +102,7 @@ final class HoldSurvey {
       Thread runner = callback.runner();
       String detail =
           "callback "
-              + Labels.of(hold.queue(), callback.task)
+              + Labels.of(hold.queue().futures(), callback.task)
               + (runner == null
                   ? " has not been run by its executor"
                   : " is running on thread " + Text.of(runner));
@@ -169,7 +168,7 @@ final class HoldSurvey {
         Stall.Kind.WAIT_CYCLE, hold.position(), "it is in a cycle of waits: " + describe(fromHere));
   }
 
-  private boolean isForeign(QueueState<?> queue) {
-    return !queue.placement.sharesDeviceWith(queues.get(0).placement);
+  private boolean isForeign(Monitored queue) {
+    return !queue.placement().sharesDeviceWith(queues.get(0).placement());
   }
 }

@@ -1,7 +1,6 @@
 package dev.fenceline.executor.monitor;
 
-import dev.fenceline.executor.core.QueueControl;
-import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.core.Monitored;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,7 @@ import java.util.function.Supplier;
  * One look serves all who asked before it began, so that a thousand closes do not make a thousand.
  */
 public final class QuiescenceDetector {
-  private final Supplier<? extends List<? extends QueueControl<?>>> queues;
+  private final Supplier<List<Monitored>> queues;
 
   /** Raised by closing threads. */
   private final AtomicLong asked = new AtomicLong();
@@ -29,9 +28,9 @@ public final class QuiescenceDetector {
   private long askedByThen;
 
   /** Each queue's tail at that time. Weak, since the closes that asked may end in other ways. */
-  private final Map<QueueState<?>, Long> accepted = new WeakHashMap<>();
+  private final Map<Monitored, Long> accepted = new WeakHashMap<>();
 
-  public QuiescenceDetector(Supplier<? extends List<? extends QueueControl<?>>> queues) {
+  public QuiescenceDetector(Supplier<List<Monitored>> queues) {
     this.queues = queues;
   }
 
@@ -54,11 +53,11 @@ public final class QuiescenceDetector {
     if (askedByThen == answered) {
       askedByThen = asked.get();
       accepted.clear();
-      queues.get().forEach(queue -> accepted.put(queue.state, queue.state.acceptedTail()));
+      queues.get().forEach(queue -> accepted.put(queue, queue.acceptedTail()));
     }
-    accepted.entrySet().removeIf(work -> work.getKey().progress.settled.get() >= work.getValue());
+    accepted.entrySet().removeIf(work -> work.getKey().settled() >= work.getValue());
     List<Hold> holds = new ArrayList<>();
-    for (QueueState<?> queue : accepted.keySet()) {
+    for (Monitored queue : accepted.keySet()) {
       if (!isOver(queue)) {
         Hold hold = Hold.of(queue);
         if (hold == null) {
@@ -73,11 +72,11 @@ public final class QuiescenceDetector {
     }
   }
 
-  private static boolean isOver(QueueState<?> queue) {
-    return queue.tailPoint().isComplete();
+  private static boolean isOver(Monitored queue) {
+    return queue.isComplete();
   }
 
   private static boolean isSkipped(Hold hold) {
-    return hold.queue().epochs.oldest().at(hold.position()).epoch.skips(hold.position());
+    return hold.queue().skips(hold.position());
   }
 }

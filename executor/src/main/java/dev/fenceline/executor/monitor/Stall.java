@@ -1,6 +1,6 @@
 package dev.fenceline.executor.monitor;
 
-import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.core.Monitored;
 import dev.fenceline.executor.failure.EnqueueSite;
 import java.time.Duration;
 import java.util.List;
@@ -39,7 +39,7 @@ public record Stall(Kind kind, long position, String detail, List<StackTraceElem
   }
 
   <X extends RuntimeException> X toException(
-      QueueState<?> queue, Duration age, ExceptionFactory<X> exceptions) {
+      Monitored queue, Duration age, ExceptionFactory<X> exceptions) {
     String message =
         "%s has stood at position %d for %d ms: %s%s"
             .formatted(
@@ -47,8 +47,8 @@ public record Stall(Kind kind, long position, String detail, List<StackTraceElem
                 position,
                 age.toMillis(),
                 detail,
-                EnqueueSite.describe(queue.sites.at(position)));
-    X exception = exceptions.create(message, kind, queue.name, position, age);
+                EnqueueSite.describe(queue.siteAt(position)));
+    X exception = exceptions.create(message, kind, queue.name(), position, age);
     exception.setStackTrace(stack.toArray(StackTraceElement[]::new));
     return exception;
   }

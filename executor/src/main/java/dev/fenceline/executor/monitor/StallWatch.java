@@ -1,13 +1,9 @@
 package dev.fenceline.executor.monitor;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fenceline.executor.core.FailureRequest;
+import dev.fenceline.executor.core.Monitored;
 import dev.fenceline.executor.core.PendingBatches;
-import dev.fenceline.executor.core.QueueControl;
-import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.failure.Log;
 import java.time.Duration;
@@ -23,13 +19,13 @@ import java.util.function.Supplier;
  * The watchdog's duty. It samples the queues, so they pay nothing for it, and takes one that it
  * finds the same for a whole deadline to have stalled. For one thread at a time.
  */
-public final class StallWatch<C> {
+public final class StallWatch {
   private static final long LOOKS_PER_DEADLINE = 8;
   private static final long SHORTEST_PAUSE_NANOS = 1_000_000;
   private static final long LONGEST_PAUSE_NANOS = 1_000_000_000;
 
   private final Settings<?> settings;
-  private final Supplier<List<QueueControl<C>>> queues;
+  private final Supplier<List<Monitored>> queues;
   private final boolean inOrder;
   private final LongSupplier clock;
   private final ForeignProgress foreign = new ForeignProgress();
@@ -52,10 +48,7 @@ public final class StallWatch<C> {
       Consumer<? super X> listener) {}
 
   public StallWatch(
-      Settings<?> settings,
-      Supplier<List<QueueControl<C>>> queues,
-      boolean inOrder,
-      LongSupplier clock) {
+      Settings<?> settings, Supplier<List<Monitored>> queues, boolean inOrder, LongSupplier clock) {
     this.settings = settings;
     this.queues = queues;
     this.inOrder = inOrder;
@@ -83,19 +76,18 @@ public final class StallWatch<C> {
   }
 
   private List<Suspect> survey() {
-    List<QueueControl<C>> busy =
-        queues.get().stream().filter(queue -> !queue.state.tailPoint().isComplete()).toList();
+    List<Monitored> busy = queues.get().stream().filter(queue -> !queue.isComplete()).toList();
     HoldSurvey holds = new HoldSurvey(busy, foreign);
-    Map<PendingBatches, DeviceSurvey> devices = new HashMap<>();
+    Map<List<PendingBatches>, DeviceSurvey> devices = new HashMap<>();
     List<Suspect> suspects = new ArrayList<>();
-    for (QueueControl<C> queue : busy) {
-      long settled = queue.state.progress.settled.get();
+    for (Monitored queue : busy) {
+      long settled = queue.settled();
       Suspect suspect = holds.suspect(queue);
       if (suspect == null) {
         suspect =
             devices
                 .computeIfAbsent(
-                    requireNonNull(queue.pendingBatches()),
+                    queue.pendingBatches(),
                     pendingBatches -> new DeviceSurvey(pendingBatches, inOrder))
                 .suspect(queue, settled);
       }
@@ -109,8 +101,8 @@ public final class StallWatch<C> {
   private static <X extends RuntimeException> boolean tryReport(
       Settings<X> settings, Suspect suspect, long ageNanos) {
     Stall stall = suspect.diagnosis().get();
-    QueueState<?> queue = suspect.queue().state;
-    if (stall == null || queue.progress.settled.get() != suspect.settled()) {
+    Monitored queue = suspect.queue();
+    if (stall == null || queue.settled() != suspect.settled()) {
       return false;
     }
     if (!queue.isFilled()) {
@@ -118,12 +110,8 @@ public final class StallWatch<C> {
     }
     X report = stall.toException(queue, Duration.ofNanos(ageNanos), settings.exceptions);
     if (settings.fails) {
-      Fault fault = Fault.of(FaultKind.STALLED, report, queue.sites.at(stall.position()));
-      suspect
-          .queue()
-          .requestFailure(
-              new FailureRequest(
-                  Failure.at(queue.name, stall.position(), fault), suspect.settled(), true));
+      Failure failure = queue.failureAt(stall.position(), FaultKind.STALLED, report);
+      queue.requestFailure(new FailureRequest(failure, suspect.settled(), true));
     }
     try {
       settings.listener.accept(report);

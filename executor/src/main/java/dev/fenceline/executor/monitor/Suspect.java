@@ -1,6 +1,6 @@
 package dev.fenceline.executor.monitor;
 
-import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.Monitored;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param diagnosis gives null if the queue is not to blame, or has moved
  */
 record Suspect(
-    QueueControl<?> queue, long settled, Object progress, Supplier<@Nullable Stall> diagnosis) {
+    Monitored queue, long settled, Object progress, Supplier<@Nullable Stall> diagnosis) {
   /** Includes the epoch, so that work added after a reset gets a deadline of its own. */
   Object key() {
-    return List.of(queue, settled, progress, queue.state.newestEpoch());
+    return List.of(queue, settled, progress, queue.newestEpoch());
   }
 }

@@ -3,8 +3,8 @@ package dev.fenceline.executor.monitor;
 import static java.util.Objects.requireNonNull;
 import static java.util.function.Predicate.not;
 
-import dev.fenceline.executor.core.QueuePoint;
-import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.core.Monitored;
+import dev.fenceline.executor.core.MonitoredPoint;
 import dev.fenceline.executor.event.CoveredWork;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Line;
@@ -29,9 +29,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which held queues wait for which, across executors. A queue needs all of its obstacles. An
- * obstacle needs any one of its <em>enders</em>: the queue that it lies in, or those that have
- * enqueued a signal for it.
+ * Which held queues wait for which, across executors. A key counts as a queue here. A queue needs
+ * all of its obstacles. An obstacle needs any one of its <em>enders</em>: the queue that it lies
+ * in, or those that have enqueued a signal for it.
  *
  * <p>The queues are read one after another while they run. So a conclusion stands only if a second
  * reading finds them all as before: nothing here moves back, so they were then all held at once.
@@ -42,30 +42,30 @@ import org.jspecify.annotations.Nullable;
  * queues, even if all of them wait for one timeline and signal it.
  */
 final class WaitGraph {
-  private final Map<QueueState<?>, Optional<Hold>> holds = new LinkedHashMap<>();
-  private final Map<QueueState<?>, Enders> alone = new HashMap<>();
+  private final Map<Monitored, Optional<Hold>> holds = new LinkedHashMap<>();
+  private final Map<Monitored, Enders> alone = new HashMap<>();
   private final Map<Line, NavigableMap<Long, Enders>> promised = new HashMap<>();
 
   /** A list of enders: one queue, and those that have promised at least as much. */
   static final class Enders {
-    final QueueState<?> first;
+    final Monitored first;
     final @Nullable Enders rest;
 
-    private Enders(QueueState<?> first, @Nullable Enders rest) {
+    private Enders(Monitored first, @Nullable Enders rest) {
       this.first = first;
       this.rest = rest;
     }
   }
 
-  @Nullable Hold holdOf(QueueState<?> queue) {
+  @Nullable Hold holdOf(Monitored queue) {
     return holds.computeIfAbsent(queue, key -> Optional.ofNullable(Hold.of(key))).orElse(null);
   }
 
   /** Null for a stage, a callback, and a timeline that only the host could signal. */
   @Nullable Enders endersOf(Leaf obstacle) {
     Leaf leaf = obstacle.origin();
-    if (leaf instanceof QueuePoint point) {
-      return alone.computeIfAbsent(point.queue, queue -> new Enders(queue, null));
+    if (leaf instanceof MonitoredPoint point) {
+      return alone.computeIfAbsent(point.owner(), queue -> new Enders(queue, null));
     }
     LinePoint point = (LinePoint) leaf;
     Map.Entry<Long, Enders> lowest =
@@ -76,7 +76,7 @@ final class WaitGraph {
   }
 
   /** One list for each obstacle of the queue that has enders. */
-  List<Enders> endersOf(QueueState<?> queue) {
+  List<Enders> endersOf(Monitored queue) {
     return Stream.ofNullable(holdOf(queue))
         .flatMap(hold -> hold.obstacles().stream())
         .flatMap(obstacle -> Stream.ofNullable(endersOf(obstacle)))
@@ -86,8 +86,8 @@ final class WaitGraph {
   /**
    * Whether these queues, and all that they wait for, can be moved only by a signal of the host.
    */
-  boolean isAtRest(Collection<QueueState<?>> roots) {
-    Set<QueueState<?>> reached = reachableFrom(roots);
+  boolean isAtRest(Collection<Monitored> roots) {
+    Set<Monitored> reached = reachableFrom(roots);
     return reached.stream().allMatch(this::isHeldWithNoWork) && isUnchanged(reached);
   }
 
@@ -95,13 +95,13 @@ final class WaitGraph {
    * Those, among these queues and all that they wait for, that pass a test or wait for one that
    * does.
    */
-  Set<QueueState<?>> dependingOn(Collection<QueueState<?>> roots, Predicate<QueueState<?>> test) {
+  Set<Monitored> dependingOn(Collection<Monitored> roots, Predicate<Monitored> test) {
     return new Marking(reachableFrom(roots), queue -> test.test(queue) ? 0 : 1).queues;
   }
 
   /** The cycles, among all that these queues wait for, which no queue can break. */
-  List<List<Hold>> cyclesFrom(Collection<QueueState<?>> roots) {
-    Set<QueueState<?>> stuck = reachableFrom(roots);
+  List<List<Hold>> cyclesFrom(Collection<Monitored> roots) {
+    Set<Monitored> stuck = reachableFrom(roots);
     // A queue may yet move if each of its obstacles has an ender that may, or has none.
     Marking mayMove = new Marking(stuck, queue -> endersOf(queue).size());
     stuck.removeAll(mayMove.queues);
@@ -109,10 +109,10 @@ final class WaitGraph {
       return List.of();
     }
     List<List<Hold>> cycles = new ArrayList<>();
-    Set<QueueState<?>> visited = new HashSet<>();
-    for (QueueState<?> start : stuck) {
+    Set<Monitored> visited = new HashSet<>();
+    for (Monitored start : stuck) {
       List<Hold> path = new ArrayList<>();
-      QueueState<?> queue = start;
+      Monitored queue = start;
       while (visited.add(queue)) {
         path.add(requireNonNull(holdOf(queue)));
         queue =
@@ -131,19 +131,19 @@ final class WaitGraph {
   }
 
   /** A sum that changes whenever these queues, or anything that they wait for, get anywhere. */
-  long progressFrom(Collection<QueueState<?>> roots) {
+  long progressFrom(Collection<Monitored> roots) {
     return reachableFrom(roots).stream()
         .flatMap(
             queue ->
                 Stream.concat(
-                    Stream.of(queue.progress.settled.get()),
+                    Stream.of(queue.settled()),
                     Stream.ofNullable(holdOf(queue)).flatMap(Hold::timelineValues)))
         .reduce(0L, Long::sum);
   }
 
-  Set<QueueState<?>> reachableFrom(Collection<QueueState<?>> roots) {
-    Set<QueueState<?>> reached = new LinkedHashSet<>(roots);
-    Deque<QueueState<?>> open = new ArrayDeque<>(reached);
+  Set<Monitored> reachableFrom(Collection<Monitored> roots) {
+    Set<Monitored> reached = new LinkedHashSet<>(roots);
+    Deque<Monitored> open = new ArrayDeque<>(reached);
     Set<Enders> visited = new HashSet<>();
     while (!open.isEmpty()) {
       for (Enders list : endersOf(open.remove())) {
@@ -157,30 +157,30 @@ final class WaitGraph {
     return reached;
   }
 
-  boolean awaitsAStage(QueueState<?> queue) {
+  boolean awaitsAStage(Monitored queue) {
     Hold hold = holdOf(queue);
     return hold != null && hold.awaitsAStage();
   }
 
-  private boolean isHeldWithNoWork(QueueState<?> queue) {
+  private boolean isHeldWithNoWork(Monitored queue) {
     Hold hold = holdOf(queue);
     return hold != null && !hold.mayEndByItself();
   }
 
-  private boolean isUnchanged(Set<QueueState<?>> queues) {
+  private boolean isUnchanged(Set<Monitored> queues) {
     return queues.stream().allMatch(queue -> requireNonNull(holdOf(queue)).stillHolds());
   }
 
   /** Each queue that has a signal on its way counts once, at its highest value. */
   private static NavigableMap<Long, Enders> endersByValue(Line line) {
     NavigableMap<Long, Enders> byValue = new TreeMap<>();
-    Set<QueueState<?>> listed = new HashSet<>();
+    Set<Monitored> listed = new HashSet<>();
     List<CoveredWork> promises = line.promises().toList();
     Enders list = null;
     for (int i = promises.size() - 1; i >= 0; i--) {
       CoveredWork promise = promises.get(i);
-      if (promise.end() instanceof QueuePoint signaller && listed.add(signaller.queue)) {
-        list = new Enders(signaller.queue, list);
+      if (promise.end() instanceof MonitoredPoint signaller && listed.add(signaller.owner())) {
+        list = new Enders(signaller.owner(), list);
         byValue.put(promise.key, list);
       }
     }
@@ -192,18 +192,18 @@ final class WaitGraph {
    * is, and a queue once a given number of its lists are.
    */
   private final class Marking {
-    final Set<QueueState<?>> queues = new HashSet<>();
+    final Set<Monitored> queues = new HashSet<>();
     final Set<Enders> lists = new HashSet<>();
 
-    private final Map<QueueState<?>, Integer> missing = new HashMap<>();
-    private final Map<QueueState<?>, List<Enders>> listsStartingWith = new HashMap<>();
+    private final Map<Monitored, Integer> missing = new HashMap<>();
+    private final Map<Monitored, List<Enders>> listsStartingWith = new HashMap<>();
     private final Map<Enders, Enders> longerList = new HashMap<>();
-    private final Map<Enders, List<QueueState<?>>> waiters = new HashMap<>();
-    private final Deque<QueueState<?>> open = new ArrayDeque<>();
+    private final Map<Enders, List<Monitored>> waiters = new HashMap<>();
+    private final Deque<Monitored> open = new ArrayDeque<>();
 
     /** The queues must include all that they wait for. */
-    Marking(Set<QueueState<?>> all, ToIntFunction<QueueState<?>> listsNeeded) {
-      for (QueueState<?> queue : all) {
+    Marking(Set<Monitored> all, ToIntFunction<Monitored> listsNeeded) {
+      for (Monitored queue : all) {
         endersOf(queue).forEach(list -> addWaiter(list, queue));
         count(queue, listsNeeded.applyAsInt(queue));
       }
@@ -212,7 +212,7 @@ final class WaitGraph {
       }
     }
 
-    private void addWaiter(Enders list, QueueState<?> queue) {
+    private void addWaiter(Enders list, Monitored queue) {
       for (Enders node = list; node != null && !waiters.containsKey(node); node = node.rest) {
         waiters.put(node, new ArrayList<>());
         listsStartingWith.computeIfAbsent(node.first, key -> new ArrayList<>()).add(node);
@@ -229,7 +229,7 @@ final class WaitGraph {
       }
     }
 
-    private void count(QueueState<?> queue, int change) {
+    private void count(Monitored queue, int change) {
       if (missing.merge(queue, change, Integer::sum) == 0) {
         queues.add(queue);
         open.add(queue);

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
+import java.util.concurrent.Future;
 
 /**
  * Cancels the future behind a task of {@code supplyAsync}, {@code thenApplyAsync} and their like.
@@ -25,8 +26,22 @@ import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
  * task that throws {@code CancellationException} is copied through a stream that puts the stage in
  * the place of the task's own future, and the copy is run. No user's object is ever written.
  */
-final class AsyncTasks {
+public final class AsyncTasks {
   private AsyncTasks() {}
+
+  /** Whether a task is a future, or is all that could complete one. */
+  public static boolean hasAFuture(Runnable task) {
+    return task instanceof Future || isOne(task);
+  }
+
+  /** For a task that never will run. This runs the continuations of its future, if it has one. */
+  public static void cancelAnyFutureOf(Runnable task) {
+    if (isOne(task)) {
+      cancelFutureOf(task);
+    } else if (task instanceof Future<?> future) {
+      future.cancel(/* mayInterruptIfRunning= */ false);
+    }
+  }
 
   static boolean isOne(Runnable task) {
     return task instanceof AsynchronousCompletionTask

@@ -9,7 +9,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Draws what one device did, with a lane for each hardware queue. */
@@ -24,9 +23,13 @@ final class DeviceLanes {
     this.lastTime = lastTime;
     this.origin = origin;
     this.alignment = Alignment.of(origin, queues).orElse(null);
-    queues.stream()
-        .collect(Collectors.groupingBy(queue -> queue.track.hardwareQueue))
-        .forEach((index, placed) -> strips.put(index, draw(index, placed)));
+    Map<Integer, List<History>> byIndex = new TreeMap<>();
+    for (History queue : queues) {
+      queue
+          .hardwareQueues()
+          .forEach(index -> byIndex.computeIfAbsent(index, key -> new ArrayList<>()).add(queue));
+    }
+    byIndex.forEach((index, placed) -> strips.put(index, draw(index, placed)));
   }
 
   Collection<Strip> strips() {
@@ -41,15 +44,15 @@ final class DeviceLanes {
     Strip strip = new Strip("hardware queue " + index);
     List<Map.Entry<History, Fact>> untimed = new ArrayList<>();
     for (History queue : placed) {
-      queue.all(Kind.STAMPED).forEach(stamp -> strip.add(stamp(queue, stamp)));
+      queue.on(index, Kind.STAMPED).forEach(stamp -> strip.add(stamp(queue, stamp)));
       if (alignment != null && !queue.all(Kind.RAN).isEmpty()) {
-        queue.all(Kind.RAN).forEach(ran -> strip.add(command(queue, ran)));
+        queue.on(index, Kind.RAN).forEach(ran -> strip.add(command(queue, ran)));
       } else {
-        queue.all(Kind.COMPLETED).forEach(batch -> untimed.add(Map.entry(queue, batch)));
+        queue.on(index, Kind.COMPLETED).forEach(batch -> untimed.add(Map.entry(queue, batch)));
       }
     }
     drawBatches(untimed, strip);
-    drawUnfinished(placed, strip);
+    drawUnfinished(index, placed, strip);
     return strip;
   }
 
@@ -92,12 +95,13 @@ final class DeviceLanes {
    * What the device still has: the first command of a batch that it has not reported. If it is in
    * order, only the oldest has begun.
    */
-  private void drawUnfinished(List<History> placed, Strip strip) {
+  private void drawUnfinished(int index, List<History> placed, Strip strip) {
     long free = origin.inOrder ? strip.lastEnd() : Long.MIN_VALUE;
     placed.stream()
         .flatMap(
             queue ->
-                queue.all(Kind.DISPATCHED).stream()
+                queue
+                    .on(index, Kind.DISPATCHED)
                     .filter(batch -> queue.endOf(batch.position()).isEmpty())
                     .map(batch -> Map.entry(queue, batch)))
         .sorted(Comparator.comparingLong(entry -> entry.getValue().start()))

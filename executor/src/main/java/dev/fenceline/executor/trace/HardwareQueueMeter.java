@@ -11,10 +11,13 @@ import org.jspecify.annotations.Nullable;
  * queue's own, before the slots settle, so a thread that has waited for those finds them counted.
  */
 public final class HardwareQueueMeter {
-  /** The token's holder raises it, with a release that pairs with a reader's load. */
-  public final PaddedLong finished = new PaddedLong(0);
+  /** Raised by the thread that settles the slots, with a store that pairs with a reader's load. */
+  private final PaddedLong finished = new PaddedLong(0);
 
-  // The token's holder raises these two.
+  /** Whether it is that of the work that moves, which is settled under many tokens. */
+  private final boolean isShared;
+
+  // The thread that settles the slots raises these two.
   public final AtomicLong skipped = new AtomicLong();
   public final AtomicLong inDoubt = new AtomicLong();
 
@@ -23,10 +26,29 @@ public final class HardwareQueueMeter {
 
   public final Stopwatch full = new Stopwatch(null);
 
-  final @Nullable Consumer<Failure> failureListener;
+  private final @Nullable Consumer<Failure> failureListener;
 
   /** The listener, if there is one, must not throw. */
-  public HardwareQueueMeter(@Nullable Consumer<Failure> failureListener) {
+  public HardwareQueueMeter(@Nullable Consumer<Failure> failureListener, boolean isShared) {
     this.failureListener = failureListener;
+    this.isShared = isShared;
+  }
+
+  public long finished() {
+    return finished.get();
+  }
+
+  public void countFinished(long slots) {
+    if (isShared) {
+      finished.getAndAdd(slots);
+    } else {
+      finished.setRelease(finished.getPlain() + slots);
+    }
+  }
+
+  public void tellListener(Failure failure) {
+    if (failureListener != null) {
+      failureListener.accept(failure);
+    }
   }
 }

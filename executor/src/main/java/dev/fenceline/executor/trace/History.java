@@ -39,6 +39,9 @@ final class History {
   /** For each of those, when it and all before it were over. */
   private final Map<Long, Long> settledAt = new HashMap<>();
 
+  /** For a queue that moves, the hardware queue of each slice, by its first position. */
+  private final NavigableMap<Long, Integer> places = new TreeMap<>();
+
   History(Track track, List<Fact> facts) {
     this.track = track;
     this.byKind = facts.stream().collect(Collectors.groupingBy(Fact::kind));
@@ -46,6 +49,7 @@ final class History {
     Stream.of(Kind.COMPLETED, Kind.PASSED, Kind.SKIPPED, Kind.STAMPED)
         .forEach(kind -> all(kind).forEach(fact -> ended.put(fact.position(), fact)));
     all(Kind.RAN).forEach(fact -> ran.add(fact.position()));
+    all(Kind.PLACED).forEach(fact -> places.put(fact.position(), fact.count()));
     long latest = Long.MIN_VALUE;
     for (Fact fact : ended.values()) {
       latest = Math.max(latest, fact.end());
@@ -55,6 +59,21 @@ final class History {
 
   List<Fact> all(Kind kind) {
     return byKind.getOrDefault(kind, List.of());
+  }
+
+  /** The hardware queues that it was on. */
+  Set<Integer> hardwareQueues() {
+    return track.hardwareQueue < 0 ? Set.copyOf(places.values()) : Set.of(track.hardwareQueue);
+  }
+
+  /** The records of a kind whose slots went to a hardware queue. */
+  Stream<Fact> on(int hardwareQueue, Kind kind) {
+    return all(kind).stream().filter(fact -> hardwareQueueAt(fact.position()) == hardwareQueue);
+  }
+
+  private int hardwareQueueAt(long position) {
+    Map.Entry<Long, Integer> slice = places.floorEntry(position);
+    return slice == null ? track.hardwareQueue : slice.getValue();
   }
 
   String labelAt(long position) {

@@ -6,6 +6,9 @@ public enum Kind {
   ENQUEUED,
   /** Slots were offered to the device. */
   DISPATCHED,
+  /** A moving queue's slots from here on went to a hardware queue, whose index is the count. */
+  PLACED,
+
   /** The device had slots, from the offer until it completed them. */
   COMPLETED,
   /** A command ran. Both times are the device's. */

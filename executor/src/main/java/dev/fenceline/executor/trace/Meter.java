@@ -59,9 +59,7 @@ public final class Meter {
   }
 
   public void tellListener(Failure failure) {
-    if (totals.failureListener != null) {
-      totals.failureListener.accept(failure);
-    }
+    totals.tellListener(failure);
   }
 
   /** Only text is kept, since an exception may hold on to its command. */

@@ -67,11 +67,11 @@ public final class Stopwatch {
     }
   }
 
-  void start(long since) {
+  public void start(long since) {
     change(-since, 1);
   }
 
-  void stop() {
+  public void stop() {
     change(System.nanoTime(), -1);
   }
 

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 public final class Track {
   public final Origin origin;
   public final String name;
+
+  /** Negative for a queue that moves. */
   public final int hardwareQueue;
 
   /** What {@link Mark}s on this queue have as their counter. */
@@ -35,6 +37,10 @@ public final class Track {
 
   public void dispatched(long time, long position, int slots) {
     write(Kind.DISPATCHED, time, time, position, slots, null);
+  }
+
+  public void placed(long position, int index) {
+    writeNow(Kind.PLACED, position, index, null);
   }
 
   public void completed(long dispatchedAt, long position, int slots) {

@@ -105,7 +105,7 @@ class DispatcherTest {
     Event cancelled = cancelWhileTheTokenIsTaken();
     dispatcher.token.release();
 
-    dispatcher.detach(SystemParker.INSTANCE);
+    ((Duty) dispatcher).detach(SystemParker.INSTANCE);
 
     assertThat(cancelled.isComplete()).isTrue();
   }
@@ -116,7 +116,7 @@ class DispatcherTest {
     start(kind);
     queue.enqueue(() -> {});
 
-    dispatcher.detach(SystemParker.INSTANCE);
+    ((Duty) dispatcher).detach(SystemParker.INSTANCE);
     stepped.dispatch(0);
 
     assertThat(stepped.hardware(0).batches).isEmpty();

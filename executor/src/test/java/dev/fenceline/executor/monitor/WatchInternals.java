@@ -8,6 +8,6 @@ public final class WatchInternals {
   private WatchInternals() {}
 
   public static boolean isAtRest(QueueState<?> queue) {
-    return new WaitGraph().isAtRest(List.of(queue));
+    return new WaitGraph().isAtRest(List.of(queue.control()));
   }
 }

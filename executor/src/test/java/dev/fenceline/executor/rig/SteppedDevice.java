@@ -35,6 +35,9 @@ public final class SteppedDevice<C> implements Device<C> {
   /** Whether it runs a batch with {@code runAll}, as a host does, or takes it with {@code next}. */
   public volatile boolean runsOnHost;
 
+  /** Whether an offer runs its batch before it returns, as a real host device's does. */
+  boolean runsAtOnce;
+
   // Written by the threads that start and close the device.
   public volatile Host host;
   public volatile int closes;
@@ -65,6 +68,20 @@ public final class SteppedDevice<C> implements Device<C> {
         new SteppedDevice<>(kind.traits, queueCount, Runnable::run, List.of());
     device.runsOnHost = true;
     device.queues.forEach(queue -> queue.room = room);
+    return device;
+  }
+
+  /**
+   * A host device whose commands run inside {@code HostRunner.step}, as a keyed executor's tasks
+   * do.
+   */
+  public static SteppedDevice<Runnable> ofHost(int queueCount) {
+    Set<Trait> traits =
+        Set.of(Trait.IN_ORDER, Trait.CAN_SKIP, Trait.RUNS_INLINE, Trait.TAKES_RUNNABLES);
+    SteppedDevice<Runnable> device =
+        new SteppedDevice<>(traits, queueCount, Runnable::run, List.of());
+    device.runsOnHost = true;
+    device.runsAtOnce = true;
     return device;
   }
 

@@ -68,6 +68,15 @@ public final class SteppedExecutor<C> {
         UnaryOperator.identity(), SteppedDevice.ofTasks(kind, hardwareQueues, 16), parker, 0);
   }
 
+  public static SteppedExecutor<Runnable> ofHost(int hardwareQueues) {
+    return ofHost(UnaryOperator.identity(), hardwareQueues);
+  }
+
+  public static SteppedExecutor<Runnable> ofHost(
+      UnaryOperator<ExecutorBuilder<Runnable>> options, int hardwareQueues) {
+    return new SteppedExecutor<>(options, SteppedDevice.ofHost(hardwareQueues));
+  }
+
   /** Enqueues the queue's own name so many times. */
   public static void fill(SoftwareQueue<String> queue, int count) {
     IntStream.range(0, count).forEach(i -> queue.enqueue(queue.name()));

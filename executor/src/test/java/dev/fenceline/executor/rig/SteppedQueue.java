@@ -100,6 +100,11 @@ public final class SteppedQueue<C> implements HardwareQueue<C> {
     }
     onAccepted.accept(batch);
     accepted = batch.sequence();
+    if (device.runsAtOnce) {
+      flush();
+      complete(run(batch));
+      return true;
+    }
     return batches.add(batch);
   }
 

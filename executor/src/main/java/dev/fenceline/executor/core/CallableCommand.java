@@ -1,4 +1,4 @@
-package dev.fenceline.executor;
+package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,13 +8,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A command that keeps the value of a callable. What that throws is the command's failure. */
-final class CallableCommand<T extends @Nullable Object> implements Runnable, Supplier<T>, Wrapper {
+public final class CallableCommand<T extends @Nullable Object>
+    implements Runnable, Supplier<T>, Wrapper {
   private final Callable<T> callable;
 
   /** Written by the device. The settling of its slot publishes it. */
   private @Nullable T value;
 
-  CallableCommand(Callable<T> callable) {
+  public CallableCommand(Callable<T> callable) {
     this.callable = requireNonNull(callable, "callable is null");
   }
 

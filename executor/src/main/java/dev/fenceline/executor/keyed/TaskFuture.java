@@ -1,0 +1,152 @@
+package dev.fenceline.executor.keyed;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.event.CommandCompletion;
+import dev.fenceline.executor.event.CommandFutures;
+import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.executor.event.Line;
+import dev.fenceline.executor.event.Point;
+import dev.fenceline.executor.event.Relay;
+import dev.fenceline.executor.failure.ExceptionFactory;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.queues.SystemParker;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The future of a submitted task. The lock's holder <em>decides</em> its outcome, and gives it the
+ * next value of a line. Helpers then complete the futures in that order and in batches, as they do
+ * those of a queue's commands.
+ */
+final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> {
+  private final Order order;
+
+  /** So that a device's thread never has to start the relay's. */
+  private final Relay.Reservation keepAlive;
+
+  /** The producer writes it, and a helper clears it once the future is done. */
+  private volatile @Nullable Supplier<T> value;
+
+  /** The producer writes these two, and the lock's holder clears them once the task has settled. */
+  private volatile @Nullable KeyScheduler scheduler;
+
+  @Nullable Task task;
+
+  /** Set by the task's thread, before it takes the lock, if it left the task out. */
+  boolean wasSkipped;
+
+  // The lock's holder writes these three. The listing of the future publishes them to the helpers.
+  private boolean isDecided;
+  private @Nullable Throwable thrown;
+  private @Nullable Skip skip;
+
+  /** Set by a helper that logs a failure which the future could not take. */
+  private volatile boolean isLogged;
+
+  TaskFuture(KeyScheduler scheduler, Order order, Supplier<T> value) {
+    super(order.completer);
+    this.scheduler = scheduler;
+    this.order = order;
+    this.value = value;
+    this.keepAlive = order.completer.relay.reserve();
+  }
+
+  /** For the producer, if the task was not added. */
+  void onRefused() {
+    keepAlive.giveUp();
+  }
+
+  /** The lock's holder only. Returns false if the outcome was decided already. */
+  boolean tryFail(Throwable cause) {
+    if (isDecided) {
+      return false;
+    }
+    thrown = cause;
+    decide();
+    return true;
+  }
+
+  /** The lock's holder only. The failure is collected now, or a close could report it as well. */
+  void skip(Failure failure, String key) {
+    if (!isDecided) {
+      if (!isWithdrawn()) {
+        skip = new Skip(failure, key, !failure.fault().isCollected());
+        failure.fault().collect();
+      }
+      decide();
+    }
+  }
+
+  /** The lock's holder only. A future that is not decided yet succeeds. */
+  void onSettled() {
+    if (!isDecided) {
+      decide();
+    }
+    task = null;
+    scheduler = null;
+  }
+
+  @Override
+  protected @Nullable Point point() {
+    KeyScheduler own = scheduler;
+    return own == null ? null : own.pointOf(this);
+  }
+
+  @Override
+  protected @Nullable Leaf nextTrigger() {
+    long reached = order.decided.value();
+    return reached < end ? null : order.decided.at(reached);
+  }
+
+  @Override
+  protected void complete() {
+    Supplier<T> result = value;
+    if (result == null) {
+      completeWith(null, null); // It is done, so this only runs continuations.
+      return;
+    }
+    keepAlive.giveUp();
+    Throwable failure =
+        thrown != null ? wrap(thrown) : skip == null ? null : skip.toException(order.exceptions);
+    boolean isOwed = thrown != null || (skip != null && skip.isNews);
+    if (!completeWith(result.get(), failure) && isOwed && isWithdrawn() && !isLogged) {
+      isLogged = true;
+      logUnreported(thrown != null ? thrown : requireNonNull(failure));
+    }
+    value = null;
+  }
+
+  /**
+   * The future is listed before the line shows it, as a command's is before its slot is published.
+   */
+  private void decide() {
+    isDecided = true;
+    end = order.decided.value() + 1;
+    order.futures.add(this);
+    order.decided.signal(end);
+    order.futures.watch(this);
+  }
+
+  /** Why a task never ran, and whether this future was the first to be given that. */
+  private record Skip(Failure failure, String key, boolean isNews) {
+    RuntimeException toException(ExceptionFactory<?> exceptions) {
+      return failure.isOwnCancel() ? cancellation(failure) : failure.toException(key, exceptions);
+    }
+  }
+
+  /** What the futures of one keyed executor share. */
+  static final class Order {
+    private final FutureCompleter completer;
+    private final ExceptionFactory<?> exceptions;
+    private final Line decided = Line.timeline("the futures of keys", SystemParker.INSTANCE);
+    private final CommandFutures futures;
+
+    Order(FutureCompleter completer, ExceptionFactory<?> exceptions) {
+      this.completer = completer;
+      this.exceptions = exceptions;
+      this.futures = CommandFutures.of(decided.at(0), completer);
+    }
+  }
+}
