@@ -1,5 +1,6 @@
 package dev.fenceline.docs;
 
+import dev.fenceline.executor.keyed.KeyedExecutorBuilder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThatCode;
 
@@ -48,6 +49,7 @@ class ManualTest {
       import dev.fenceline.device.opencl.*;
       import dev.fenceline.device.sed.*;
       import dev.fenceline.executor.*;
+      import dev.fenceline.executor.keyed.*;
       import dev.fenceline.executor.scope.*;
       import io.micrometer.context.*;
       import java.nio.*;
@@ -143,7 +145,7 @@ class ManualTest {
   }
 
   @ParameterizedTest
-  @ValueSource(classes = {ExecutorBuilder.class, QueueBuilder.class})
+  @ValueSource(classes = {ExecutorBuilder.class, QueueBuilder.class, KeyedExecutorBuilder.class})
   void everyOptionIsOnTheTuningPage(Class<?> builder) throws IOException {
     List<String> options =
         Stream.of(builder.getMethods())

@@ -172,8 +172,9 @@ public final class WorkExecutor<C> implements AutoCloseable {
   }
 
   /**
-   * {@return the totals of all its queues, closed ones included, which only rise} Never blocks, and
-   * takes time in step with the open queues.
+   * {@return the totals of all its queues, closed ones included, and of its keyed executors, which
+   * only rise} It takes time in step with the open queues, and the lock of each keyed executor
+   * briefly.
    */
   public Totals totals() {
     return new Totals(engine.sums());

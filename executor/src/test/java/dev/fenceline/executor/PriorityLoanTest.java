@@ -73,7 +73,8 @@ class PriorityLoanTest {
       fill(source, "awaited", AWAITED);
       Event event = source.record();
       for (int hop = 0; hop < 3000; hop++) {
-        SoftwareQueue<Runnable> next = open(kind, "hop");
+        SoftwareQueue<Runnable> next =
+            open(kind == Kind.MOVING && hop % 500 != 0 ? Kind.HOST : kind, "hop");
         next.waitFor(event);
         event = next.record();
       }

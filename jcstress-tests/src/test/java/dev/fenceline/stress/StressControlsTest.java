@@ -40,6 +40,8 @@ class StressControlsTest {
         arguments(Twins.HORIZON_BEFORE_MARK, RecordAgainstDispatch.class),
         arguments(Twins.CLAIMS_BEFORE_TAIL, FencePrecedence.class),
         arguments(Twins.FREEZE_OVERWRITES_GRANT, CancelAgainstRun.class),
+        arguments(Twins.INBOX_EMPTIED_BEFORE_THE_RELEASE, KeyIdleAgainstArrival.class),
+        arguments(Twins.BATCH_RECALLED_IN_TWO_STEPS, RecallAgainstBegin.class),
         arguments(Twins.OLD_BARRIER_ORDER, ClusterKeepsOneGeneration.class));
   }
 

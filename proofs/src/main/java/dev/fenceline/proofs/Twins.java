@@ -116,10 +116,66 @@ public final class Twins {
           Edit.swap(
               "CommandFutures", "isSpent = true;", "CommandCompletion<?> $first = firstOfAll();"));
 
+  public static final Twin JOB_READ_BEFORE_ITS_RELEASE =
+      new Twin(
+          "a thread looks whether a moving queue was woken before it lets that go",
+          new Edit(
+              "MovingRunner",
+              "release(); return isWoken &&",
+              "boolean wasWoken = isWoken; release(); return wasWoken &&"));
+
+  public static final Twin JOBS_READ_BEFORE_GOING_IDLE =
+      new Twin(
+          "a thread looks for shared jobs before it marks itself idle",
+          new Edit(
+              "HostThread",
+              "jobs.idleThreads.incrementAndGet(); isIdle.set(true); return !jobs.hasWork()",
+              "boolean hadWork = jobs.hasWork(); jobs.idleThreads.incrementAndGet(); isIdle.set(true); return !hadWork"));
+
+  public static final Twin PROMISES_READ_BEFORE_REGISTERING =
+      new Twin(
+          "a lender looks for signallers before it waits for one",
+          new Edit(
+              "PriorityLender",
+              "lendToSignallers(LinePoint $value) {",
+              "lendToSignallers(LinePoint $value) { List<Leaf> early = $value.signallers().toList();"),
+          new Edit(
+              "PriorityLender",
+              "List<Leaf> $signallers = $value.signallers().toList(); if",
+              "List<Leaf> $signallers = early; if"));
+
+  public static final Twin INBOX_EMPTIED_BEFORE_THE_RELEASE =
+      new Twin(
+          "a thread empties the inbox of keys before it lets their job go",
+          new Edit("KeyRunner", "release();", ""),
+          new Edit(
+              "KeyRunner",
+              "return $ranInTurn > 0 && keep(",
+              "release(); return $ranInTurn > 0 && keep("));
+
+  public static final Twin BATCH_RECALLED_IN_TWO_STEPS =
+      new Twin(
+          "a recall reads how many tasks have begun before it stops the rest",
+          new Edit(
+              "KeyBatch", "= begun.getAndSet(RECALLED);", "= begun.get(); begun.set(RECALLED);"));
+
+  public static final Twin INBOX_REVOKED_IN_TWO_STEPS =
+      new Twin(
+          "a revocation reads the inbox's top before it replaces that",
+          new Edit(
+              "TaskInbox",
+              "$last = (Task) TOP.getAndSet(this, marker($end));",
+              "top = marker($end);"));
+
+  public static final Twin ALERTS_READ_ONLY_UNDER_THE_LOCK =
+      new Twin(
+          "the holder of the keys does not look for alerts once it has unlocked",
+          new Edit("KeyLock", "while (!alerts.isEmpty() && lock.tryLock());", "while (false);"));
+
   public static final Twin TIDIED_BEFORE_THE_PROGRESS =
       new Twin(
           "a slice has the token's holder look before it has reported its progress",
-          Edit.swap("HostRunner", "reportedProgress.set($end);", "tidy();"));
+          Edit.swap("SliceRunner", "reportedProgress.set($end);", "tidy();"));
 
   public static final Twin PERMIT_REVOKED_BEFORE_THE_DRAIN =
       new Twin(

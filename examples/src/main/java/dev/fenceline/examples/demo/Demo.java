@@ -1,5 +1,6 @@
 package dev.fenceline.examples.demo;
 
+import dev.fenceline.examples.accounts.AccountsDemo;
 import dev.fenceline.examples.baseline.FencelineRuntime;
 import dev.fenceline.examples.baseline.PollingRuntime;
 import dev.fenceline.examples.baseline.StreamRuntime;
@@ -18,8 +19,8 @@ import java.util.Locale;
 import java.util.concurrent.ExecutionException;
 
 /**
- * Runs the pipeline, the server and the pulses, then measures the polling baseline beside
- * Fenceline.
+ * Runs the pipeline, the server, the accounts and the pulses, then measures the polling baseline
+ * beside Fenceline.
  */
 public final class Demo {
   private static final int BLOCKS_PER_PAIR = 200;
@@ -53,11 +54,14 @@ public final class Demo {
     ServerDemo.run(line -> out.println("   " + line));
     out.println();
 
-    out.println("3. A pulse program on a timed-output device");
+    out.println("3. Deposits and transfers, in order for each account, on any free thread");
+    out.printf("   %s%n%n", AccountsDemo.run());
+
+    out.println("4. A pulse program on a timed-output device");
     PulsesDemo.run(folder.resolve("pulses"), line -> out.println("   " + line));
     out.println();
 
-    out.println("4. The same calls on a polling runtime and on Fenceline");
+    out.println("5. The same calls on a polling runtime and on Fenceline");
     List<String> rows = new ArrayList<>();
     for (Scenario scenario : Scenario.values()) {
       out.println("   measuring: " + scenario.title);

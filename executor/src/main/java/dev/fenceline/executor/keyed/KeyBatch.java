@@ -103,10 +103,10 @@ final class KeyBatch extends Link {
     return size == 0 ? null : keys[size - 1];
   }
 
-  /** Returns false if the batch must end here. */
+  /** Returns false if the batch must end here. It always does before a wait. */
   private boolean addTasksOf(KeyQueue key, int most) {
     key.batch = this;
-    for (Task task = key.first; task != null && task.asWait() == null; task = task.next) {
+    for (Task task = key.first; task != null; task = task.next) {
       keys[size] = key;
       tasks[size++] = task;
       if (size == most || task.endsABatch()) {

@@ -146,7 +146,14 @@ final class KeyTable {
     if (name != null) {
       progressOf(key).name = name;
     }
+    if (task.asWait() != null && key.last != null) {
+      key.last.markAsBatchEnd();
+    }
+    boolean mustRecall = task.asWait() != null && key.batch != null;
     append(key, task);
+    if (mustRecall) {
+      recall(requireNonNull(key.batch));
+    }
   }
 
   /** Returns false if no key of that priority is ready. */
@@ -200,7 +207,7 @@ final class KeyTable {
   /** The point after all of a key's tasks. The key is as {@link #find} gave it. */
   KeyPoint record(KeyQueue key) {
     if (key.last != null) {
-      key.last.markRecorded();
+      key.last.markAsBatchEnd();
     }
     KeyProgress progress = progressOf(key);
     return new KeyPoint(progress, progress.tail, progress.epoch, /* mayFail= */ true);

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * KeyQueue}. Its producer writes it before the push, and afterwards the lock's holder does.
  */
 final class Task {
-  /** The detail of a plain task that an event ends at. */
-  private static final Object RECORDED = new Object();
+  /** The detail of a plain task that an event ends at, or that a wait follows. */
+  private static final Object BATCH_END = new Object();
 
   @Nullable Object key;
 
@@ -44,9 +44,9 @@ final class Task {
     return detail != null;
   }
 
-  void markRecorded() {
+  void markAsBatchEnd() {
     if (detail == null) {
-      detail = RECORDED;
+      detail = BATCH_END;
     }
   }
 

@@ -31,9 +31,6 @@ public final class Comparison {
   private static final int ROUNDS = 3;
   private static final TimeValue ITERATION = TimeValue.milliseconds(400);
 
-  /** A growing heap would charge whoever allocates for the first touch of each page. */
-  private static final String[] HEAP = {"-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch"};
-
   private final Map<Entrant, List<RunResult>> runs = new LinkedHashMap<>();
   private List<Row> rows;
 
@@ -59,13 +56,7 @@ public final class Comparison {
     for (int round = 1; round <= ROUNDS; round++) {
       String title = "round " + round + " of " + ROUNDS + ", ";
       runRound(
-          options ->
-              options
-                  .jvm(jvm)
-                  .jvmArgs(HEAP)
-                  .forks(1)
-                  .warmupTime(ITERATION)
-                  .measurementTime(ITERATION),
+          options -> options.jvm(jvm).forks(1).warmupTime(ITERATION).measurementTime(ITERATION),
           progress -> System.out.println(title + progress));
     }
     Table.ofAllPeers(withAllPeers, this::figures).forEach(System.out::println);
@@ -85,6 +76,7 @@ public final class Comparison {
           new OptionsBuilder()
               .warmupIterations(Iterations.toWarmUp(entrant))
               .measurementIterations(Iterations.toMeasure(entrant))
+              .jvmArgs(entrant.heapOptions())
               .addProfiler(Usage.class)
               .timeUnit(TimeUnit.MICROSECONDS)
               .shouldFailOnError(true)

@@ -11,6 +11,8 @@ import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 
 /** One benchmark with one set of parameters: what a fork runs. */
 record Entrant(Class<? extends Scenario> scenario, String method, Map<String, String> parameters) {
+  static final int KEYS_IN_A_SMALL_HEAP = 1_000_000;
+
   static Entrant of(Class<? extends Scenario> scenario, String method) {
     return new Entrant(scenario, method, Map.of());
   }
@@ -33,6 +35,12 @@ record Entrant(Class<? extends Scenario> scenario, String method, Map<String, St
     return !parameters
         .getOrDefault("peer", Peer.FENCELINE.name())
         .startsWith(Peer.FENCELINE.name());
+  }
+
+  /** A growing heap would charge whoever allocates for the first touch of each page. */
+  String[] heapOptions() {
+    int mebibytes = String.valueOf(KEYS_IN_A_SMALL_HEAP).equals(parameters.get("keys")) ? 256 : 512;
+    return new String[] {"-Xms" + mebibytes + "m", "-Xmx" + mebibytes + "m", "-XX:+AlwaysPreTouch"};
   }
 
   /** As a peer is named in a report. */

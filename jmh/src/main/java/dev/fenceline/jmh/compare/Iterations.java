@@ -2,9 +2,12 @@ package dev.fenceline.jmh.compare;
 
 import dev.fenceline.jmh.peers.Peer;
 import dev.fenceline.jmh.scenarios.AfterIdleness;
+import dev.fenceline.jmh.scenarios.BareThreads;
 import dev.fenceline.jmh.scenarios.BesideAFlood;
+import dev.fenceline.jmh.scenarios.ColdKey;
 import dev.fenceline.jmh.scenarios.Composition;
 import dev.fenceline.jmh.scenarios.Crowd;
+import dev.fenceline.jmh.scenarios.Lending;
 import dev.fenceline.jmh.scenarios.NewJvm;
 import dev.fenceline.jmh.scenarios.Outranking;
 import dev.fenceline.jmh.scenarios.Values;
@@ -23,12 +26,12 @@ final class Iterations {
 
   private Iterations() {}
 
-  /** After idleness an iteration has only four calls. */
+  /** After idleness an iteration has only four calls, and a peer's cold key has one. */
   static int toMeasure(Entrant entrant) {
     if (entrant.scenario() == NewJvm.class) {
       return 1;
     }
-    return entrant.scenario() == AfterIdleness.class ? 8 : 2;
+    return entrant.scenario() == AfterIdleness.class || entrant.scenario() == ColdKey.class ? 8 : 2;
   }
 
   /** As many as it takes to level off. */
@@ -44,6 +47,8 @@ final class Iterations {
           : FENCELINE;
     }
     if (entrant.scenario() == AfterIdleness.class
+        || entrant.scenario() == BareThreads.class
+        || entrant.scenario() == Lending.class
         || parameters.getOrDefault("work", "").contains("MICROSECOND")) {
       return SLOW_COMMANDS;
     }

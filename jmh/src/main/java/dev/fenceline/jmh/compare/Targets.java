@@ -21,14 +21,19 @@ import static dev.fenceline.jmh.peers.Peer.NO_QUEUE;
 import static dev.fenceline.jmh.peers.Peer.POLLING;
 import static dev.fenceline.jmh.peers.Peer.THREAD_POOL;
 
+import dev.fenceline.jmh.peers.KeyedPeer;
 import dev.fenceline.jmh.peers.Peer;
 import dev.fenceline.jmh.scenarios.AfterIdleness;
 import dev.fenceline.jmh.scenarios.Alone;
+import dev.fenceline.jmh.scenarios.BareThreads;
 import dev.fenceline.jmh.scenarios.BesideABusyThread;
 import dev.fenceline.jmh.scenarios.BesideAFlood;
 import dev.fenceline.jmh.scenarios.Bystanders;
+import dev.fenceline.jmh.scenarios.ColdKey;
 import dev.fenceline.jmh.scenarios.Composition;
 import dev.fenceline.jmh.scenarios.Crowd;
+import dev.fenceline.jmh.scenarios.Keys;
+import dev.fenceline.jmh.scenarios.Lending;
 import dev.fenceline.jmh.scenarios.ManyQueues;
 import dev.fenceline.jmh.scenarios.NewJvm;
 import dev.fenceline.jmh.scenarios.Outranking;
@@ -38,6 +43,7 @@ import dev.fenceline.jmh.scenarios.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The comparison's rows. A peer's tunings are tried where they can win. */
 final class Targets {
@@ -70,6 +76,8 @@ final class Targets {
     targets.bystanders();
     targets.composition();
     targets.values();
+    targets.keys();
+    targets.hotKeys();
     targets.idleness();
     return List.copyOf(targets.rows);
   }
@@ -302,6 +310,107 @@ final class Targets {
         Figure.MEAN,
         Entrant.of(Values.class, method).with("continued", continued),
         List.of(Entrant.of(Values.class, method + "OfFutures").with("continued", continued)),
+        target);
+  }
+
+  private void keys() {
+    Entrant keys = Entrant.of(Keys.class, "saturate");
+    KeyedPeer[] sequential = {
+      KeyedPeer.GUAVA_ON_A_POOL,
+      KeyedPeer.GUAVA_ON_FORK_JOIN,
+      KeyedPeer.THREADLY_ON_ITS_POOL,
+      KeyedPeer.THREADLY_ON_FORK_JOIN
+    };
+    for (int producers : List.of(1, 4)) {
+      for (int hotPercent : List.of(0, 30)) {
+        Entrant entrant = keys.with("producers", producers).with("hotPercent", hotPercent);
+        String title =
+            "10,000 keys, %s, %s: "
+                .formatted(
+                    hotPercent == 0 ? "even" : "30% on one",
+                    producers == 1 ? "1 producer" : "4 producers");
+        byKey("keys", title + "Guava and Threadly", Figure.RATE, entrant, 1.5, sequential);
+        byKey("keys", title + "stripes", Figure.RATE, entrant, 1, KeyedPeer.STRIPES);
+      }
+    }
+    Entrant million = keys.with("keys", Entrant.KEYS_IN_A_SMALL_HEAP);
+    String title = "a million keys in 256 MiB: ";
+    byKey(
+        "million",
+        title + "Guava and Threadly",
+        Figure.RATE,
+        million,
+        1.5,
+        KeyedPeer.GUAVA_WEAK,
+        KeyedPeer.THREADLY_ON_ITS_POOL,
+        KeyedPeer.THREADLY_ON_FORK_JOIN);
+    byKey("million", title + "stripes", Figure.RATE, million, 1, KeyedPeer.STRIPES);
+  }
+
+  private void hotKeys() {
+    Entrant two =
+        Entrant.of(Keys.class, "saturate")
+            .with("keys", 2)
+            .with("spacing", 2)
+            .with("work", Work.TWENTY_MICROSECONDS);
+    String title = "20 µs tasks on two keys of one stripe: ";
+    add(
+        "hot",
+        title + "no queue at all",
+        Figure.RATE,
+        two.with("peer", KeyedPeer.FENCELINE),
+        List.of(Entrant.of(BareThreads.class, "noQueue")),
+        0.95);
+    byKey(
+        "hot",
+        title + "the peers",
+        Figure.RATE,
+        two,
+        Row.SHOWN,
+        KeyedPeer.GUAVA_ON_A_POOL,
+        KeyedPeer.THREADLY_ON_ITS_POOL,
+        KeyedPeer.STRIPES);
+    Entrant cold = Entrant.of(ColdKey.class, "call");
+    title = "a cold key beside two hot ones, p99: ";
+    byKey(
+        "hot",
+        title + "the peers' defaults",
+        Figure.P99,
+        cold,
+        100,
+        KeyedPeer.GUAVA_ON_A_POOL,
+        KeyedPeer.THREADLY_ON_ITS_POOL,
+        KeyedPeer.STRIPES);
+    byKey(
+        "hot",
+        title + "a small cycle",
+        Figure.P99,
+        cold,
+        Row.SHOWN,
+        KeyedPeer.THREADLY_SMALL_CYCLE);
+    Entrant lending = Entrant.of(Lending.class, "awaitNormalWork");
+    add(
+        "priority",
+        "a high queue behind normal work, beside bulk: that work alone",
+        Figure.MEAN,
+        lending,
+        List.of(lending.with("besideBulk", false)),
+        1 / 1.5);
+  }
+
+  private void byKey(
+      String group,
+      String title,
+      Figure figure,
+      Entrant entrant,
+      double target,
+      KeyedPeer... peers) {
+    add(
+        group,
+        title,
+        figure,
+        entrant.with("peer", KeyedPeer.FENCELINE),
+        Stream.of(peers).map(peer -> entrant.with("peer", peer)).toList(),
         target);
   }
 

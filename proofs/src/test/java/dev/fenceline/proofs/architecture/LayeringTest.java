@@ -22,6 +22,7 @@ class LayeringTest {
   private static final Set<String> EXPORTED =
       Set.of(
           EXECUTOR,
+          EXECUTOR + ".keyed",
           EXECUTOR + ".scope",
           DEVICE,
           DEVICE + ".clock",

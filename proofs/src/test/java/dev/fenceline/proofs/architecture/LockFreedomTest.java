@@ -25,10 +25,11 @@ class LockFreedomTest {
 
   /**
    * A synchronous queue waits by design, and a listener is the user's own code. The recovery
-   * thread's lock is taken only once the heap or the stack has run out.
+   * thread's lock is taken only once the heap or the stack has run out. A turn of keys takes their
+   * lock, as a command could.
    */
   private static final Set<String> EXEMPT =
-      Set.of("DebugProducer", "SedListener", "RecoveryThread");
+      Set.of("DebugProducer", "SedListener", "RecoveryThread", "KeyRunner");
 
   /** The graph takes a lambda for a call, but these are only ever sent to a helper thread. */
   private static final Set<String> ON_A_HELPER = Set.of("Callback.run", "Callback.handOver");
@@ -42,6 +43,10 @@ class LockFreedomTest {
                 methods(Timeline.class, "fail"),
                 Stream.of(CLASSES.get(Timeline.class).getMethod("signal", long.class)),
                 methods(HostRunner.class, "step"),
+                Stream.of(
+                    CLASSES
+                        .get("dev.fenceline.executor.keyed.KeyScheduler")
+                        .getMethod("tryPush", "dev.fenceline.executor.keyed.Task")),
                 methods(DriverFeeder.class, "serve", "wake"),
                 CLASSES.get("dev.fenceline.executor.core.Range").getMethods().stream())
             .flatMap(methods -> methods)
@@ -72,6 +77,11 @@ class LockFreedomTest {
             "Registry.open",
             "Registry.close",
             "Registry.beginDraining",
+            "Registry.sharedJobs",
+            "Registry.attach",
+            "KeyLock.lock",
+            "KeyLock.unlock",
+            "KeyLock.alert",
             "CommandFutures.firstOfAll",
             "CommandFutures.replaceWithNext",
             "Termination.abort",

@@ -9,9 +9,12 @@ import dev.fenceline.executor.WorkExecutor;
 import dev.fenceline.executor.lifecycle.Engine;
 import dev.fenceline.executor.lifecycle.Settings;
 import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.SteppedDevice;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 
 /**
  * A race whose threads may block, and which may have real workers and device threads. It is
@@ -27,6 +30,12 @@ abstract class BlockingRace extends Race {
 
   WorkExecutor<Runnable> startOnHost(int hardwareQueues) {
     return start(HostDevice.withQueues(hardwareQueues));
+  }
+
+  /** For a race whose actors play the device's threads, and may wait for a lock. */
+  SteppedExecutor<Runnable> steppedHost(int hardwareQueues) {
+    return new SteppedExecutor<>(
+        UnaryOperator.identity(), SteppedDevice.ofHost(hardwareQueues), parker, 0);
   }
 
   <C> WorkExecutor<C> start(Device<C> device) {

@@ -38,6 +38,10 @@ public final class Explorer {
     "dev.fenceline.executor.event.StackSpace",
     "dev.fenceline.executor.core.Window",
     "dev.fenceline.executor.core.RunQueue",
+    "dev.fenceline.executor.keyed.KeyQueue",
+    "dev.fenceline.executor.keyed.ReadyKeys",
+    "dev.fenceline.executor.keyed.Room",
+    "java.util.HashMap",
     "java.util.ArrayDeque"
   };
 

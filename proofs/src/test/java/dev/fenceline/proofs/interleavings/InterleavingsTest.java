@@ -7,6 +7,7 @@ import dev.fenceline.executor.core.AppendAgainstSeal;
 import dev.fenceline.executor.core.GrantAgainstFreeze;
 import dev.fenceline.executor.event.SubmitAgainstTrigger;
 import dev.fenceline.executor.event.WaiterAgainstContinuation;
+import dev.fenceline.executor.keyed.PushAgainstRevocation;
 import dev.fenceline.executor.lifecycle.TurnAgainstStop;
 import dev.fenceline.executor.rig.Race;
 import java.util.List;
@@ -37,6 +38,7 @@ class InterleavingsTest {
             TwoFirstMarks.class,
             CloseAgainstHolders.class,
             GrantAgainstFreeze.class,
+            PushAgainstRevocation.class,
             AppendAgainstSeal.class));
   }
 
@@ -102,6 +104,25 @@ class InterleavingsTest {
             WithdrawalAgainstTheDevice.class,
             DrainAgainstTheOwner.class,
             TurnAgainstStop.class));
+  }
+
+  @Test
+  void racesOfMovingQueuesAndLoans() throws Exception {
+    explore(
+        List.of(
+            MovingQueueChangesThreads.class,
+            JobAgainstAStuckThread.class,
+            LoanAgainstAPromise.class));
+  }
+
+  @Test
+  void racesOfKeys() throws Exception {
+    explore(
+        List.of(
+            KeyGoesIdle.class,
+            RecallAgainstTheBatch.class,
+            AlertAgainstUnlock.class,
+            FullKeyAgainstClose.class));
   }
 
   @Test

@@ -1,0 +1,51 @@
+package dev.fenceline.stress;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+
+import org.openjdk.jcstress.annotations.Arbiter;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.rig.SteppedExecutor;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.I_Result;
+
+/**
+ * G1, G2: a moving queue's command sees the plain write of the one before, which ran on another
+ * thread.
+ */
+@JCStressTest
+@Outcome(id = "12", expect = ACCEPTABLE, desc = "In order, and the write was seen")
+@Outcome(expect = FORBIDDEN, desc = "Out of order, lost, or the write was missed")
+@State
+public class VisibleAcrossAMove {
+  private final Duel duel = new Duel();
+  private final SteppedExecutor<Runnable> rig = SteppedExecutor.ofHost(2);
+  private final SoftwareQueue<Runnable> queue =
+      rig.executor.queue("queue").anyHardwareQueue().capacity(2).open();
+  private int digits;
+
+  @Actor
+  public void firstThread() {
+    duel.lineUp();
+    rig.step(0);
+    rig.step(0);
+  }
+
+  @Actor
+  public void secondThread() {
+    queue.enqueue(() -> digits = 10 * digits + 1);
+    duel.lineUp();
+    Duel.pauseUpTo(Duel.AN_EXCEPTION);
+    queue.enqueue(() -> digits = 10 * digits + 2);
+    rig.step(1);
+  }
+
+  @Arbiter
+  public void drain(I_Result result) {
+    rig.runDry();
+    result.r1 = digits;
+  }
+}
