@@ -81,6 +81,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   private @Nullable Line awaitedRoom;
   private @Nullable Line awaitedRefusal;
   private boolean isCancelled;
+  private boolean isPublishersErrorTaken;
   private volatile boolean isFinished;
   private @Nullable QueuePoint lastWork;
   private @Nullable Throwable error;
@@ -200,10 +201,11 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       pending.decrementAndGet();
     }
     if (epoch.failure() != null || (isLast && backlog.isEmpty())) {
-      finish(publishersError != null ? publishersError : refusal);
+      Throwable ofPublisher = takePublishersError();
+      finish(ofPublisher != null ? ofPublisher : refusal);
     } else if (refusal != null || !state.closing.isOpen()) {
       Throwable cause = requireNonNull(refusal != null ? refusal : state.refusalIfClosed());
-      Stream.ofNullable(publishersError).forEach(cause::addSuppressed);
+      Stream.ofNullable(takePublishersError()).forEach(cause::addSuppressed);
       finish(cause);
     } else {
       // Only a future needs to learn of a refusal before the next item. The wait keeps the queue.
@@ -212,6 +214,13 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       }
       askForMore();
     }
+  }
+
+  /** Gives it only once. */
+  private @Nullable Throwable takePublishersError() {
+    Throwable seen = isPublishersErrorTaken ? null : publishersError;
+    isPublishersErrorTaken |= seen != null;
+    return seen;
   }
 
   private void askForMore() {
@@ -252,6 +261,10 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     if (error != null && observers.get() == 0 && !isErrorKnown) {
       isErrorKnown = true;
       Log.warn("the stream into " + state + " has ended with an error", error);
+    }
+    Throwable late = takePublishersError();
+    if (late != null) {
+      Log.warn("the stream into " + state + " had ended already when its publisher failed", late);
     }
     Flow.Subscription upstream = subscription.get();
     if (upstream != null && !hasStreamEnded && !isCancelled) {

@@ -194,6 +194,20 @@ class SubscriberTest {
   }
 
   @Test
+  void anErrorThatFollowsTheQueuesFailureIsLogged() {
+    Exception error = new Exception("the publisher's");
+    Exception cause = new Exception("the command's");
+    QueueSubscriber<Runnable> subscriber = subscribe(open(false, 4));
+    subscriber.onNext(Rig.throwing(cause));
+    assertThatThrownBy(subscriber.completion()::join).hasRootCause(cause);
+
+    subscriber.onError(error);
+
+    Rig.until(() -> !rig.log.isEmpty());
+    assertThat(rig.log).singleElement().matches(record -> error.equals(record.getThrown()));
+  }
+
+  @Test
   void aFutureThatWasGivenUpHidesNoFailure() {
     Exception error = new Exception("the publisher's");
     Exception cause = new Exception("the command's");
