@@ -1,12 +1,12 @@
 package dev.fenceline.docs;
 
-import dev.fenceline.executor.keyed.KeyedExecutorBuilder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThatCode;
 
 import dev.fenceline.device.opencl.OpenClDevice;
 import dev.fenceline.executor.ExecutorBuilder;
 import dev.fenceline.executor.QueueBuilder;
+import dev.fenceline.executor.keyed.KeyedExecutorBuilder;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

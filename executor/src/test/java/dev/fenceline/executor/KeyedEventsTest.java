@@ -138,6 +138,7 @@ class KeyedEventsTest {
     Event settled = keyed.record("k").settled();
 
     assertThat(settled.isComplete()).isFalse();
+    assertThat(keyed.recordAll().settled().isComplete()).isFalse();
     gate.open();
     settled.synchronize();
   }

@@ -21,6 +21,7 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.LogRecord;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -139,7 +140,7 @@ class KeyedExecutorTest {
     stepped.runDry();
 
     List<String> whileBothRan = rig.ran.subList(0, rig.ran.lastIndexOf("short"));
-    assertThat(Collections.frequency(whileBothRan, "long")).isBetween(39, 41);
+    assertThat(Collections.frequency(whileBothRan, "long")).isBetween(40, 46);
   }
 
   @Test
@@ -160,6 +161,58 @@ class KeyedExecutorTest {
 
     assertThat(List.of(rig.ran.indexOf("cold"), rig.ran.indexOf("pinned")))
         .allMatch(index -> index <= 5);
+  }
+
+  @Test
+  void aTaskThatMeetsAPauseDoesNotPutItsKeyFarBehindAllOthers() {
+    SteppedExecutor<Runnable> stepped = SteppedExecutor.ofHost(1);
+    KeyedExecutor<Object> keyed = KeyedExecutor.create(stepped.executor);
+    keyed.execute("paused", timed(stepped, "paused", 50_000_000));
+    keyed.execute("paused", rig.step("next"));
+    IntStream.range(0, 5000).forEach(i -> keyed.execute(i % 10, timed(stepped, "other", 100_000)));
+
+    stepped.runDry();
+
+    assertThat(rig.ran.indexOf("next")).isLessThan(40);
+  }
+
+  @Test
+  void aHotKeyWithLongTasksLeavesNewKeysHalfTheTime() {
+    SteppedExecutor<Runnable> stepped = SteppedExecutor.ofHost(1);
+    KeyedExecutor<Object> keyed = KeyedExecutor.create(stepped.executor);
+    IntStream.range(0, 100).forEach(i -> keyed.execute("hot", timed(stepped, "hot", 50_000_000)));
+    IntStream.range(0, 250).forEach(key -> keyed.execute(key, timed(stepped, "new", 2_000_000)));
+
+    stepped.runDry();
+
+    assertThat(rig.ran.lastIndexOf("new")).isBetween(258, 262);
+  }
+
+  @Test
+  @Tag(Rig.LENGTHY)
+  void thirtyThousandKeysMeetAtABarrier() throws Exception {
+    KeyedExecutor<Integer> keyed = KeyedExecutor.builder(rig.start(2)).capacity(1 << 18).build();
+    Timeline start = Timeline.create("start");
+    int count = 30_000;
+    AtomicInteger arrived = new AtomicInteger();
+    AtomicInteger passed = new AtomicInteger();
+    for (int key = 0; key < count; key++) {
+      keyed.waitFor(key, start.at(key + 1L));
+      keyed.execute(key, arrived::incrementAndGet);
+    }
+    Event all = keyed.recordAll();
+    for (int key = 0; key < count; key++) {
+      keyed.waitFor(-1 - key, all);
+      keyed.execute(-1 - key, () -> passed.addAndGet(arrived.get() == count ? 1 : 0));
+    }
+
+    for (int key = 0; key < count; key++) {
+      start.signal(key + 1L);
+      keyed.record(key).synchronize();
+    }
+    keyed.close();
+
+    assertThat(passed).hasValue(count);
   }
 
   @Test

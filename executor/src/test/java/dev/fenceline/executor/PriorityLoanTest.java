@@ -144,6 +144,73 @@ class PriorityLoanTest {
   }
 
   @Test
+  void itPassesOverASignalThatWaitsForTheSameValue() {
+    start(Kind.HOST);
+    Timeline timeline = Timeline.create("t");
+    SoftwareQueue<Runnable> follower = open(Kind.HOST, "follower");
+    follower.waitFor(timeline.at(1));
+    follower.signal(timeline, 2);
+    awaitFromHigh(timeline.at(1));
+    SoftwareQueue<Runnable> source = open(Kind.HOST, "source");
+    fill(source, "awaited", AWAITED);
+    source.signal(timeline, 1);
+
+    run();
+
+    assertThat(ran.indexOf("high")).isBetween(AWAITED, PROMPT);
+  }
+
+  @Test
+  void aQueueThatWaitsForItsOwnTimelineDoesNotKeepTheLoan() {
+    start(Kind.HOST);
+    Timeline timeline = Timeline.create("t");
+    SoftwareQueue<Runnable> source = open(Kind.HOST, "source");
+    fill(source, "awaited", AWAITED);
+    SoftwareQueue<Runnable> follower = open(Kind.HOST, "follower");
+    follower.waitFor(Event.allOf(List.of(timeline.at(1), source.record())));
+    follower.signal(timeline, 2);
+    awaitFromHigh(timeline.at(2));
+    high.cancel();
+
+    stepped.runDry();
+
+    assertThat(ran.lastIndexOf("awaited")).isGreaterThan(SLOWLY);
+  }
+
+  @Test
+  void itFollowsASignalThatFoundNoRoomAndCameLater() {
+    start(Kind.HOST);
+    Timeline timeline = Timeline.create("t");
+    SoftwareQueue<Runnable> full = stepped.open("full", 0, 2);
+    fill(full, "full", 2);
+    awaitFromHigh(timeline.at(1));
+    assertThat(full.trySignal(timeline, 1)).isFalse();
+    SoftwareQueue<Runnable> source = open(Kind.HOST, "source");
+    fill(source, "awaited", AWAITED);
+    source.signal(timeline, 1);
+
+    run();
+
+    assertThat(ran.indexOf("high")).isBetween(AWAITED, PROMPT + BULK_QUEUES);
+  }
+
+  @Test
+  void itReachesEachPartBehindAFuture() {
+    start(Kind.HOST);
+    List<Event> parts = new ArrayList<>();
+    for (int i = 0; i < 2; i++) {
+      SoftwareQueue<Runnable> source = open(Kind.HOST, "source");
+      fill(source, "awaited", AWAITED / 2);
+      parts.add(source.record());
+    }
+    awaitFromHigh(Event.from(Event.allOf(parts).toCompletableFuture()));
+
+    stepped.runDry();
+
+    assertThat(ran.lastIndexOf("awaited")).isLessThan(PROMPT);
+  }
+
+  @Test
   void itReachesEachPartOfACombinedEventAndPassesNormalFences() {
     start(Kind.HOST);
     stepped.engine.queues().forEach(bulk -> bulk.claim(bulk.record()));

@@ -3,10 +3,10 @@ package dev.fenceline.stress;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import org.openjdk.jcstress.annotations.Arbiter;
 import dev.fenceline.executor.keyed.KeyedExecutor;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
@@ -25,13 +25,12 @@ public class KeyIdleAgainstArrival {
   private final SteppedExecutor<Runnable> rig = SteppedExecutor.ofHost(1);
   private final KeyedExecutor<String> keyed = KeyedExecutor.create(rig.executor);
   private int ran;
-  private final Runnable task = () -> ran++;
 
   @Actor
   public void producer() {
-    keyed.execute("key", task);
+    keyed.execute("key", this::count);
     duel.lineUp();
-    keyed.execute("key", task);
+    keyed.execute("key", this::count);
   }
 
   @Actor
@@ -46,5 +45,9 @@ public class KeyIdleAgainstArrival {
     result.r1 = ran;
     rig.runDry();
     result.r2 = ran;
+  }
+
+  private void count() {
+    ran++;
   }
 }

@@ -132,16 +132,21 @@ public final class Twins {
               "jobs.idleThreads.incrementAndGet(); isIdle.set(true); return !jobs.hasWork()",
               "boolean hadWork = jobs.hasWork(); jobs.idleThreads.incrementAndGet(); isIdle.set(true); return !hadWork"));
 
+  public static final Twin WORKER_WAKES_NOBODY =
+      new Twin(
+          "a worker that has tidied does not wake the thread that marked the token",
+          new Edit("HostRunner", "release(true);", "release(false);"));
+
   public static final Twin PROMISES_READ_BEFORE_REGISTERING =
       new Twin(
           "a lender looks for signallers before it waits for one",
           new Edit(
               "PriorityLender",
               "lendToSignallers(LinePoint $value) {",
-              "lendToSignallers(LinePoint $value) { List<Leaf> early = $value.signallers().toList();"),
+              "lendToSignallers(LinePoint $value) { List<Leaf> early = $value.workToWaitFor();"),
           new Edit(
               "PriorityLender",
-              "List<Leaf> $signallers = $value.signallers().toList(); if",
+              "List<Leaf> $signallers = $value.workToWaitFor(); if",
               "List<Leaf> $signallers = early; if"));
 
   public static final Twin INBOX_EMPTIED_BEFORE_THE_RELEASE =

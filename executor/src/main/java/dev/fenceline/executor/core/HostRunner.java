@@ -355,11 +355,10 @@ public final class HostRunner<C> extends SliceRunner<C> implements Duty {
       if (!token.takeOrMark()) {
         return NEVER;
       }
-      boolean more = false;
       try {
-        more = tidyOnce();
+        tidyOnce();
       } finally {
-        release(more);
+        release(true); // The device's thread may have marked the token before it came to this one.
       }
       return NEVER;
     }

@@ -5,10 +5,13 @@ import dev.fenceline.executor.event.LinePoint;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.queues.Waiter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +26,12 @@ public final class PriorityLender {
   private final Runnable lookAgain;
   private final Executor notices;
   private final List<Loans.Loan> loans = new ArrayList<>();
-  private final List<Waiter> promiseWaiters = new ArrayList<>();
 
-  /** The values that have been promised since the last look. A signalling thread adds to it. */
-  private Queue<LinePoint> promised = new ConcurrentLinkedQueue<>();
+  /** For each awaited timeline value or stage, what tells that other work may stand before it. */
+  private final Map<Leaf, Waiter> watches = new HashMap<>();
+
+  /** Those whose watch has fired since the last look. Any thread adds to it. */
+  private Queue<Leaf> changed = new ConcurrentLinkedQueue<>();
 
   private @Nullable Point source;
   private @Nullable Leaf firstObstacle;
@@ -56,8 +61,8 @@ public final class PriorityLender {
       lend(first); // A settled() event shows its obstacles one at a time.
     }
     firstObstacle = first;
-    for (LinePoint value = promised.poll(); value != null; value = promised.poll()) {
-      lend(value);
+    for (Leaf leaf = changed.poll(); leaf != null; leaf = changed.poll()) {
+      lend(leaf);
     }
   }
 
@@ -68,9 +73,9 @@ public final class PriorityLender {
     }
     source = null;
     firstObstacle = null;
-    promiseWaiters.forEach(Waiter::cancel);
-    promiseWaiters.clear();
-    promised = new ConcurrentLinkedQueue<>(); // An action that has been picked may still run.
+    watches.values().forEach(Waiter::cancel);
+    watches.clear();
+    changed = new ConcurrentLinkedQueue<>(); // An action that has been picked may still run.
     for (Loans.Loan loan : loans) {
       if (loan.withdraw()) {
         notices.execute(loan.borrower().onChange);
@@ -79,8 +84,12 @@ public final class PriorityLender {
     loans.clear();
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private void lend(Leaf leaf) {
     Leaf origin = leaf.origin();
+    if (origin != leaf) {
+      watch(leaf, origin::whenComplete); // A stage shows its obstacles one at a time too.
+    }
     if (origin instanceof MonitoredPoint point) {
       Loans borrower = point.isSettled() ? null : point.owner().loans();
       if (borrower != null) {
@@ -92,21 +101,31 @@ public final class PriorityLender {
     }
   }
 
-  /** It registers and then reads the promises, which pairs with {@code Line.promise}. */
+  /**
+   * It registers and then reads the promises, which pairs with {@code Line.promise}. A signal may
+   * be taken back, or placed later than it was promised, so it looks again once that work is done.
+   */
   private void lendToSignallers(LinePoint value) {
-    Queue<LinePoint> news = promised;
+    watch(value, value::whenPromised);
+    List<Leaf> signallers = value.workToWaitFor();
+    if (!signallers.isEmpty()) {
+      watch(value, signallers.get(0)::whenSettled);
+      signallers.forEach(this::lend);
+    }
+  }
+
+  /** Has a leaf lent to again at some news, in place of any earlier news. */
+  private void watch(Leaf leaf, Function<Runnable, Waiter> news) {
+    Queue<Leaf> list = changed;
     Waiter waiter =
-        value.whenPromised(
+        news.apply(
             () -> {
-              news.add(value);
+              list.add(leaf);
               lookAgain.run();
             });
-    List<Leaf> signallers = value.signallers().toList();
-    if (signallers.isEmpty()) {
-      promiseWaiters.add(waiter);
-    } else {
-      waiter.cancel();
-      signallers.forEach(this::lend);
+    Waiter earlier = watches.put(leaf, waiter);
+    if (earlier != null) {
+      earlier.cancel();
     }
   }
 }

@@ -26,6 +26,7 @@ public abstract class SharedJob<C> extends Link {
   protected SharedJob(SharedJobs<C> jobs, boolean isHigh) {
     this.jobs = jobs;
     this.isHigh = isHigh;
+    this.lastThread = jobs.leastUsedThread();
   }
 
   /** Does a turn's work. Returns true if this thread keeps the job, and so holds the flag. */

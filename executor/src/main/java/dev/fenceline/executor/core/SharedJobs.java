@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The jobs that wait for any free thread of a host device: moving queues, and the keys of keyed
- * executors. Lock-free.
+ * executors. Adding is lock-free, and no thread ever waits here.
  *
  * <p>Any thread pushes a job. One host thread at a time, the <em>reader</em>, sorts the jobs by
  * priority and takes one. No job waits while a thread is idle, by three rules:
@@ -78,6 +78,17 @@ public final class SharedJobs<C> {
   /** Makes the dispatcher for one moving queue. */
   public Dispatcher<C> newMovingRunner() {
     return new MovingRunner<>(this, threads.get(0).runner.context);
+  }
+
+  /** The last of those with the fewest queues, since a new pinned queue goes to the first. */
+  int leastUsedThread() {
+    HostThread<C> best = threads.get(0);
+    for (HostThread<C> thread : threads) {
+      if (thread.runner.openQueues() <= best.runner.openQueues()) {
+        best = thread;
+      }
+    }
+    return best.index;
   }
 
   /** For the thread that holds the job's flag. */

@@ -9,6 +9,7 @@ import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Waiter;
 import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -69,8 +70,13 @@ public record LinePoint(Line line, long value, boolean mayFail) implements Leaf 
   }
 
   /** The ends of the work before the queued signals that will reach the value first. */
-  public Stream<Leaf> signallers() {
+  Stream<Leaf> signallers() {
     return CoveredWork.ends(line.firstPromisesOf(value, Long.MAX_VALUE));
+  }
+
+  /** Those that have not settled, and are not themselves waiting for this value. */
+  public List<Leaf> workToWaitFor() {
+    return CoveredWork.ends(workLeftBehind()).filter(end -> !end.isSettled()).toList();
   }
 
   /** The action runs as a queue is next given a signal that will reach the value. */

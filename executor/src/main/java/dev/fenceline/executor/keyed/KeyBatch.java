@@ -109,7 +109,7 @@ final class KeyBatch extends Link {
     for (Task task = key.first; task != null; task = task.next) {
       keys[size] = key;
       tasks[size++] = task;
-      if (size == most || task.endsABatch()) {
+      if (size == most || task.endsABatch() || key.impatientProducers > 0) {
         return false;
       }
     }

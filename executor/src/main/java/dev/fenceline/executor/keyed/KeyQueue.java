@@ -28,6 +28,12 @@ final class KeyQueue extends Link implements Comparable<KeyQueue> {
   long usedNanos;
   long serial;
 
+  /** About the most that one of its last few tasks was charged. */
+  long recentNanos;
+
+  /** How many producers wait for any one slot of it, so that each task must settle as it ends. */
+  int impatientProducers;
+
   /** Most keys have no event, wait or failure, so this is made at the first. */
   @Nullable KeyProgress progress;
 

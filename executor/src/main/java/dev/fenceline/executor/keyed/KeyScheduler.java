@@ -152,7 +152,8 @@ final class KeyScheduler implements AttachedWork<Runnable> {
 
   /** The point after every key's tasks. */
   Point recordAll() {
-    return locked(() -> new AllOf(Stream.concat(Stream.of(idlePoint()), recordEach().stream())));
+    return locked(
+        () -> new AllOf(Stream.concat(Stream.of(idlePoint()), table.recordEach().stream())));
   }
 
   /** Null once its task has settled. */
@@ -287,7 +288,7 @@ final class KeyScheduler implements AttachedWork<Runnable> {
 
   @Override
   public List<MonitoredPoint> record() {
-    return locked(this::recordEach);
+    return locked(table::recordEach);
   }
 
   @Override
@@ -507,10 +508,6 @@ final class KeyScheduler implements AttachedWork<Runnable> {
   private void release(BlockedAdd blocked) {
     blocked.isOver = true;
     lock.later(blocked.waker);
-  }
-
-  private List<MonitoredPoint> recordEach() {
-    return table.list().stream().<MonitoredPoint>map(table::record).toList();
   }
 
   /** An idle key's point, which has succeeded unless the executor has been ended. */

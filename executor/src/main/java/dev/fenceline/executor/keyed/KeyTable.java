@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.executor.core.DecoratedTask;
 import dev.fenceline.executor.core.Directives.Placed;
 import dev.fenceline.executor.core.HostThread;
+import dev.fenceline.executor.core.MonitoredPoint;
 import dev.fenceline.executor.core.PendingBatches;
 import dev.fenceline.executor.core.Wait;
 import dev.fenceline.executor.event.CoveredWork;
@@ -48,6 +49,9 @@ final class KeyTable {
   /** Another thread takes the keys of a batch that has been out for this long. */
   private static final long STALE_NANOS = 100_000;
 
+  /** A map never shrinks, so one that has had more keys than this is replaced once it is empty. */
+  private static final int MOST_KEYS_OF_A_KEPT_MAP = 16_384;
+
   final ReadyKeys high = new ReadyKeys();
   final ReadyKeys normal = new ReadyKeys();
   final Room room;
@@ -62,7 +66,11 @@ final class KeyTable {
   int heldKeys;
 
   private final Set<KeyQueue> stopped = new LinkedHashSet<>();
-  private final Map<Object, KeyQueue> keys = new HashMap<>();
+  private Map<Object, KeyQueue> keys = new HashMap<>();
+
+  /** The most keys that the map has had. */
+  private int mostKeys;
+
   private final List<KeyBatch> batches = new ArrayList<>();
   private final KeyScheduler scheduler;
   private final TaskInbox inbox;
@@ -87,6 +95,12 @@ final class KeyTable {
   List<KeyQueue> list() {
     catchUp();
     return keys.values().stream().filter(key -> key.size > 0 || key.stop() != null).toList();
+  }
+
+  /** The point after each key's tasks. An idle key is here only if it still covers some work. */
+  List<MonitoredPoint> recordEach() {
+    catchUp();
+    return keys.values().stream().<MonitoredPoint>map(this::record).toList();
   }
 
   /**
@@ -466,10 +480,15 @@ final class KeyTable {
   }
 
   private void forget(KeyQueue key) {
+    mostKeys = Math.max(mostKeys, keys.size());
     try {
       keys.remove(key.key, key);
     } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError thrown) {
       // The key has changed since it was added. Its entry stays, and does no harm.
+    }
+    if (mostKeys > MOST_KEYS_OF_A_KEPT_MAP && keys.isEmpty()) {
+      keys = new HashMap<>();
+      mostKeys = 0;
     }
   }
 

@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
  * however long their tasks are, and a cold key does not wait for each of them in turn.
  */
 final class ReadyKeys {
-  /** One long task must not buy the other group a long run. */
-  private static final long LARGEST_LEAD_NANOS = 1_000_000;
+  /** One very long task must not buy the other group as long a run. */
+  private static final long LARGEST_LEAD_NANOS = 100_000_000;
+
+  /** A task of up to this length always counts in full. */
+  private static final long ALWAYS_CHARGED_NANOS = 100_000;
 
   /** The batches that were filled from here and have several keys, oldest first. */
   final IntrusiveList<KeyBatch> sharedBatches = new IntrusiveList<>();
@@ -89,9 +92,15 @@ final class ReadyKeys {
     return key;
   }
 
-  /** For a key that is not listed, and has run a task in a batch of the given group. */
+  /**
+   * For a key that is not listed, and has run a task in a batch of the given group. Every other key
+   * of the backlog may then run for as long. So a task counts for at most twice the key's recent
+   * ones: it may only have met a pause of the JVM.
+   */
   void charge(KeyQueue key, long nanos, boolean isFresh) {
-    key.usedNanos = (key.hasRun ? key.usedNanos : backlogNanos) + nanos;
+    long charged = Math.min(nanos, Math.max(ALWAYS_CHARGED_NANOS, 2 * key.recentNanos));
+    key.recentNanos = Math.max(charged, key.recentNanos - key.recentNanos / 8);
+    key.usedNanos = (key.hasRun ? key.usedNanos : backlogNanos) + charged;
     key.hasRun = true;
     long lead = freshLeadNanos + (isFresh ? nanos : -nanos);
     freshLeadNanos = Math.max(-LARGEST_LEAD_NANOS, Math.min(LARGEST_LEAD_NANOS, lead));

@@ -41,6 +41,7 @@ final class Room {
   /** The keys among those that have shrunk since the last look. */
   private final Queue<KeyQueue> freed = new ArrayDeque<>();
 
+  /** How many of the producers that wait at the bound of all keys are impatient. */
   private int impatient;
 
   Room(int capacity, int keyCapacity) {
@@ -100,12 +101,12 @@ final class Room {
             ? blockedInAll
             : blockedByKey.computeIfAbsent(add.fullKey, full -> new IntrusiveList<>());
     line.addLast(add);
-    impatient += add.isImpatient ? 1 : 0;
+    countIfImpatient(add, 1);
   }
 
   void unblock(BlockedAdd add) {
     add.unlink();
-    impatient -= add.isImpatient ? 1 : 0;
+    countIfImpatient(add, -1);
     KeyQueue key = add.fullKey;
     if (key != null && requireNonNull(blockedByKey.get(key)).isEmpty()) {
       blockedByKey.remove(key);
@@ -117,7 +118,7 @@ final class Room {
   /** For a producer that is listed. */
   void makeImpatient(BlockedAdd add) {
     add.isImpatient = true;
-    impatient++;
+    countIfImpatient(add, 1);
     if (add.fullKey != null) {
       freed.add(add.fullKey);
     }
@@ -157,8 +158,16 @@ final class Room {
     }
     moveAll(blockedInAll, all);
     blockedByKey.clear();
-    impatient = 0;
+    all.forEach(add -> countIfImpatient(add, -1));
     return all;
+  }
+
+  private void countIfImpatient(BlockedAdd add, int change) {
+    if (add.isImpatient && add.fullKey != null) {
+      add.fullKey.impatientProducers += change;
+    } else if (add.isImpatient) {
+      impatient += change;
+    }
   }
 
   private static void moveAll(IntrusiveList<BlockedAdd> line, List<BlockedAdd> target) {

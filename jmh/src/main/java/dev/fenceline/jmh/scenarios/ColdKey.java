@@ -1,6 +1,5 @@
 package dev.fenceline.jmh.scenarios;
 
-import dev.fenceline.executor.core.Port;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.jmh.peers.Backend;

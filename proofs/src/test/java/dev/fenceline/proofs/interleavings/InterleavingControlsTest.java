@@ -61,6 +61,7 @@ class InterleavingControlsTest {
         arguments(Twins.WAIT_BEFORE_ITS_SIGNAL, DeviceWaitOnABlockingDriver.class, WRONG_RESULT),
         arguments(Twins.JOB_READ_BEFORE_ITS_RELEASE, MovingQueueChangesThreads.class, WRONG_RESULT),
         arguments(Twins.JOBS_READ_BEFORE_GOING_IDLE, JobAgainstAStuckThread.class, WRONG_RESULT),
+        arguments(Twins.WORKER_WAKES_NOBODY, JobAgainstTidying.class, WRONG_RESULT),
         arguments(Twins.PROMISES_READ_BEFORE_REGISTERING, LoanAgainstAPromise.class, WRONG_RESULT),
         arguments(Twins.INBOX_EMPTIED_BEFORE_THE_RELEASE, KeyGoesIdle.class, WRONG_RESULT),
         arguments(Twins.BATCH_RECALLED_IN_TWO_STEPS, RecallAgainstTheBatch.class, WRONG_RESULT),

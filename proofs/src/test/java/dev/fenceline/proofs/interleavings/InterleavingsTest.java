@@ -112,6 +112,7 @@ class InterleavingsTest {
         List.of(
             MovingQueueChangesThreads.class,
             JobAgainstAStuckThread.class,
+            JobAgainstTidying.class,
             LoanAgainstAPromise.class));
   }
 
