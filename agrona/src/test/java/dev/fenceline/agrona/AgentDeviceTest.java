@@ -11,6 +11,7 @@ import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Trace;
 import dev.fenceline.executor.WorkExecutor;
+import dev.fenceline.executor.keyed.KeyedExecutor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -58,6 +59,26 @@ class AgentDeviceTest {
     }
 
     assertThat(roles).as("the one worker").hasSize(1);
+    assertThat(errors).isEmpty();
+  }
+
+  @Test
+  void keysAndQueuesThatMoveRunOnWhicheverAgentIsGivenTurns() throws Exception {
+    try (AgentRunner runner = start(device.agent(0));
+        WorkExecutor<Runnable> executor = WorkExecutor.create(device)) {
+      KeyedExecutor<Integer> keyed = KeyedExecutor.create(executor);
+      SoftwareQueue<Runnable> moving = executor.queue("moving").anyHardwareQueue().open();
+      int[] counts = new int[10];
+      for (int i = 0; i < 10_000; i++) {
+        int key = i % counts.length;
+        keyed.execute(key, () -> counts[key]++);
+      }
+      moving.waitFor(keyed.recordAll());
+
+      assertThat(SoftwareQueue.supplyAsync(moving, Thread::currentThread).join())
+          .isSameAs(runner.thread());
+      assertThat(counts).containsOnly(1000);
+    }
     assertThat(errors).isEmpty();
   }
 

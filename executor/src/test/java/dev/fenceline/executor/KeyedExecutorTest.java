@@ -9,6 +9,8 @@ import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.keyed.KeyedExecutor;
 import dev.fenceline.executor.keyed.KeyedExecutorBuilder;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,6 +24,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.logging.LogRecord;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -186,6 +189,28 @@ class KeyedExecutorTest {
     stepped.runDry();
 
     assertThat(rig.ran.lastIndexOf("new")).isBetween(258, 262);
+  }
+
+  @Test
+  @Tag(Rig.LENGTHY)
+  void twoMillionKeysThatHaveGoneIdleKeepLessThanAByteEach() throws Exception {
+    int count = 2_000_000;
+    KeyedExecutor<Integer> keyed = KeyedExecutor.create(rig.start(2));
+    LongAdder ran = new LongAdder();
+    MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+    memory.gc();
+    long before = memory.getHeapMemoryUsage().getUsed();
+
+    IntStream.range(0, count).forEach(key -> keyed.execute(key, ran::increment));
+    keyed.recordAll().synchronize();
+
+    assertThat(ran.sum()).isEqualTo(count);
+    Rig.until(
+        () -> {
+          memory.gc();
+          return memory.getHeapMemoryUsage().getUsed() - before < count;
+        });
+    assertThat(keyed.pending(0)).isZero();
   }
 
   @Test

@@ -134,6 +134,11 @@ public final class HostRunner<C> extends SliceRunner<C> implements Duty {
     return condition != null && condition.getAsBoolean();
   }
 
+  /** Any thread. */
+  public boolean hasBeenReserved() {
+    return hasExclusiveQueue != null;
+  }
+
   /** Notes the thread that the device has brought, or that there is none any more. */
   public void setBorrowedThread(@Nullable Thread thread) {
     if (borrowedThread != thread) {

@@ -14,17 +14,25 @@ public final class Loans {
   /** Lenders change it, and then have the borrower told. */
   private final ConcurrentSkipListSet<Loan> loans = new ConcurrentSkipListSet<>();
 
-  /** Has the borrower read {@link #end} again. It must not block. */
+  /** Has the borrower call {@link #read}. It must not block. */
   final Runnable onChange;
+
+  /** The borrower's own. */
+  private long end = NONE;
 
   public Loans(Runnable onChange) {
     this.onChange = onChange;
   }
 
-  /** The slots before this position run at high priority. */
-  public long end() {
+  /** For the borrower: takes in the changes. */
+  public void read() {
     Iterator<Loan> furthest = loans.iterator();
-    return furthest.hasNext() ? furthest.next().point.position() : NONE;
+    end = furthest.hasNext() ? furthest.next().point.position() : NONE;
+  }
+
+  /** For the borrower: the slots before this position run at high priority, as last read. */
+  public long end() {
+    return end;
   }
 
   Loan add(MonitoredPoint point) {

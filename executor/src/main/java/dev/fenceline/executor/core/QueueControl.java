@@ -36,8 +36,6 @@ public final class QueueControl<C> extends Link implements Monitored {
   private static final VarHandle FAILURE_REQUEST =
       Handles.of(MethodHandles.lookup(), "failureRequest", FailureRequest.class);
 
-  private static final VarHandle LOANS = Handles.of(MethodHandles.lookup(), "loans", Loans.class);
-
   public final QueueState<C> state;
   final Dispatcher<C> dispatcher;
   final ScheduledQueue<C> scheduled;
@@ -64,9 +62,6 @@ public final class QueueControl<C> extends Link implements Monitored {
 
   /** Written by any thread, after it has posted the claim. */
   private volatile @Nullable Claim<C> latestClaim;
-
-  /** Set by the first lender, before its alert. */
-  private volatile @Nullable Loans loans;
 
   /** Set by the opening thread before it publishes the queue, and cleared by the token's holder. */
   private @Nullable Runnable onFinished;
@@ -362,10 +357,7 @@ public final class QueueControl<C> extends Link implements Monitored {
 
   @Override
   public @Nullable Loans loans() {
-    if (loans == null && !scheduled.isOpenedHigh) {
-      LOANS.compareAndSet(this, (Loans) null, new Loans(this::alert));
-    }
-    return loans;
+    return scheduled.openLoans();
   }
 
   @Override
@@ -376,10 +368,7 @@ public final class QueueControl<C> extends Link implements Monitored {
   /** The token's holder only, before it visits the queue. */
   void onAlertTaken() {
     alerted = false;
-    Loans lent = loans;
-    if (lent != null) {
-      scheduled.loanEnd = lent.end();
-    }
+    scheduled.readLoans();
     if (failureRequest != null) {
       ((FailureRequest) FAILURE_REQUEST.getAndSet(this, (FailureRequest) null)).applyTo(state);
     }

@@ -3,6 +3,9 @@ package dev.fenceline.executor.core;
 import dev.fenceline.device.Trait;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.queues.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class ScheduledQueue<C> extends RunQueue.Node {
   private static final StopReason[] STOPS = StopReason.values();
+  private static final VarHandle LOANS = Handles.of(MethodHandles.lookup(), "loans", Loans.class);
 
   final QueueControl<C> control;
   final QueueState<C> state;
@@ -31,8 +35,8 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   /** The priority that it runs at, which may be lent. Only {@link Scheduler#visit} changes it. */
   boolean high;
 
-  /** The slots before this have been lent high priority: see {@link PriorityLender}. */
-  long loanEnd = Loans.NONE;
+  /** Set by the first lender, before its alert: see {@link PriorityLender}. */
+  private volatile @Nullable Loans loans;
 
   /** The slots before this have gone to the device, or have been passed over. */
   long position;
@@ -208,7 +212,27 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   /** Whether the first slot that can still be overtaken has high priority. */
   final boolean deservesHigh() {
-    return isOpenedHigh || (loanEnd != Loans.NONE && committed() < loanEnd);
+    return isOpenedHigh || (loans != null && committed() < loanEnd());
+  }
+
+  /** Any thread. Null if it has no use for them. */
+  final @Nullable Loans openLoans() {
+    if (loans == null && !isOpenedHigh) {
+      LOANS.compareAndSet(this, (Loans) null, new Loans(control::alert));
+    }
+    return loans;
+  }
+
+  final void readLoans() {
+    Loans lent = loans;
+    if (lent != null) {
+      lent.read();
+    }
+  }
+
+  private long loanEnd() {
+    Loans lent = loans;
+    return lent == null ? Loans.NONE : lent.end();
   }
 
   boolean wantsNextHorizon() {
@@ -260,7 +284,7 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   private void updateLoans(StopReason stop) {
     if (stop == StopReason.HELD
-        && (isOpenedHigh || position < loanEnd)
+        && (isOpenedHigh || position < loanEnd())
         && !link.epoch.skips(position)
         && state.directives.first() instanceof Wait wait) {
       if (lender == null) {
@@ -303,7 +327,7 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   private @Nullable StopReason meetCommands(long limit, boolean maySubmit) {
     if (!link.epoch.skips(position)) {
       // What lies behind a loan waits for a turn at its own priority.
-      long end = high && !isOpenedHigh ? Math.min(limit, loanEnd) : limit;
+      long end = high && !isOpenedHigh ? Math.min(limit, loanEnd()) : limit;
       return maySubmit && position < end ? send(end, null) : StopReason.NEEDS_DEVICE;
     }
     long end = endOfRange(limit);

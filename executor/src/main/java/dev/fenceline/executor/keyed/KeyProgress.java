@@ -50,7 +50,6 @@ final class KeyProgress implements Monitored {
 
   // Guarded by the lock.
   boolean isHeld;
-  long loanEnd = Loans.NONE;
   private @Nullable Waiter watch;
   private @Nullable PriorityLender lender;
 
@@ -115,7 +114,15 @@ final class KeyProgress implements Monitored {
   /** The lock's holder only. */
   void readLoans() {
     Loans lent = loans.get();
-    loanEnd = lent == null ? Loans.NONE : lent.end();
+    if (lent != null) {
+      lent.read();
+    }
+  }
+
+  /** The lock's holder only: whether its next task has been lent high priority. */
+  boolean isWithinALoan() {
+    Loans lent = loans.get();
+    return lent != null && settled < lent.end();
   }
 
   /** Calls no user's code. */

@@ -416,8 +416,7 @@ final class KeyTable {
     }
     KeyProgress progress = key.progress;
     boolean isHeld = progress != null && passWaits(key, progress);
-    boolean isHigh =
-        scheduler.options.isHigh() || (progress != null && progress.settled() < progress.loanEnd);
+    boolean isHigh = scheduler.options.isHigh() || (progress != null && progress.isWithinALoan());
     ReadyKeys due = key.size == 0 || isHeld ? null : isHigh ? high : normal;
     if (key.readyIn != due) {
       if (key.readyIn != null) {

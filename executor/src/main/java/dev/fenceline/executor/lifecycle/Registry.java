@@ -410,14 +410,12 @@ final class Registry<C> {
     final long key;
     final int hardwareQueue;
     final Dispatcher<C> dispatcher;
-    final boolean isExclusive;
 
     Entry(QueueControl<C> queue, long key, Dispatcher<C> dispatcher) {
       super(queue, dropped);
       this.key = key;
       this.hardwareQueue = queue.state.placement.hardwareQueue();
       this.dispatcher = dispatcher;
-      this.isExclusive = queue.state.settings.exclusive();
     }
 
     /** A finished queue's closer can open another before the completing thread has removed it. */
@@ -436,8 +434,8 @@ final class Registry<C> {
       clear();
       queues.remove(this);
       dispatcher.onQueueRemoved();
-      if (isExclusive) {
-        dispatcher.wake(); // Its thread may take shared jobs again.
+      if (dispatcher instanceof HostRunner<C> runner && runner.hasBeenReserved()) {
+        runner.wake(); // Its thread may take shared jobs again.
       }
     }
   }
