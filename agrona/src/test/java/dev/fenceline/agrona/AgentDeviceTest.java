@@ -211,11 +211,12 @@ class AgentDeviceTest {
             .idlePolicy(IdlePolicies.from(() -> counting))
             .build()) {
       await().until(() -> idled.get() > 100_000);
-      assertThat(resets).hasValue(0);
+      int atTheStart = resets.get(); // The worker's first step wakes the device's thread.
+      assertThat(atTheStart).isLessThanOrEqualTo(1);
 
       executor.newQueue("q").submit(() -> {}).join();
 
-      await().until(() -> resets.get() > 0);
+      await().until(() -> resets.get() > atTheStart);
     }
   }
 
