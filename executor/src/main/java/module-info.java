@@ -9,6 +9,8 @@ module dev.fenceline.executor {
   requires dev.fenceline.queues;
 
   exports dev.fenceline.executor;
+  exports dev.fenceline.executor.graph;
   exports dev.fenceline.executor.keyed;
+  exports dev.fenceline.executor.memory;
   exports dev.fenceline.executor.scope;
 }

@@ -20,4 +20,15 @@ final class Internals extends ApiAccess {
   public Object eventAt(Point point) {
     return new Event(null, point);
   }
+
+
+  @Override
+  public Object eventAt(QueueControl<?> queue, Point point) {
+    return new Event(queue, point);
+  }
+
+  @Override
+  public QueueParts<?> partsOf(Object queue) {
+    return ((SoftwareQueue<?>) queue).parts();
+  }
 }

@@ -645,6 +645,10 @@ public final class SoftwareQueue<C> implements AutoCloseable {
             control.state.closing.isOpen() ? "" : ", closed");
   }
 
+  ApiAccess.QueueParts<C> parts() {
+    return new ApiAccess.QueueParts<>(engine, control, producer);
+  }
+
   QueueControl<C> control() {
     return control;
   }

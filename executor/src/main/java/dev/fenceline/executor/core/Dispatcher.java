@@ -50,6 +50,9 @@ public abstract class Dispatcher<C> {
   /** Raised by a thread that opens a queue here, and lowered by the one that removes it. */
   private final AtomicInteger openQueues = new AtomicInteger();
 
+  /** The same for the {@link ChildQueue}s whose parent is here too. They count as that parent. */
+  private final AtomicInteger openChildren = new AtomicInteger();
+
   /**
    * Used under the lock for opening. Each hardware queue has its own, so arrays stay on one core.
    */
@@ -77,13 +80,14 @@ public abstract class Dispatcher<C> {
   }
 
   /** One thread at a time, before it publishes the queue. */
-  public final void onQueueOpened() {
-    arrivals.makeRoomFor(openQueues.incrementAndGet());
+  public final void onQueueOpened(boolean isBesideItsParent) {
+    (isBesideItsParent ? openChildren : openQueues).incrementAndGet();
+    arrivals.makeRoomFor(openQueues.get() + openChildren.get());
   }
 
   /** Any thread, once a queue has finished or been collected, and so cannot be announced again. */
-  public final void onQueueRemoved() {
-    openQueues.decrementAndGet();
+  public final void onQueueRemoved(boolean isBesideItsParent) {
+    (isBesideItsParent ? openChildren : openQueues).decrementAndGet();
   }
 
   /** Any thread: see {@link dev.fenceline.device.Host#wake}. */

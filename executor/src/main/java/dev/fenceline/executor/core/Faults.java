@@ -40,6 +40,22 @@ final class Faults {
   Failure report(Epoch epoch, long position, FaultKind kind, Throwable cause) {
     Failure failure =
         Failure.at(queue.name, position, Fault.of(kind, cause, queue.sites.at(position)));
+    if (queue.settings.is(Mode.CHILD)) { // It is reported in its parent.
+      epoch.fail(failure);
+      file.accept(queue, failure);
+    } else {
+      apply(epoch, failure, /* merges= */ queue.settings.is(Mode.TIMED));
+    }
+    return failure;
+  }
+
+  /** The same for one part of a {@link CompoundStep}, of which many may fail. */
+  void reportPart(Epoch epoch, long position, String part, Throwable cause) {
+    Fault fault = Fault.ofAPart(part, cause, queue.sites.at(position));
+    apply(epoch, Failure.at(queue.name, position, fault), /* merges= */ true);
+  }
+
+  private void apply(Epoch epoch, Failure failure, boolean merges) {
     queue.meter.countFailure();
     queue.meter.onFault(failure);
     if (queue.settings.policy().countsFailures()) {
@@ -47,12 +63,11 @@ final class Faults {
     } else if (!tryHandler(failure)) {
       epoch.fail(failure);
       file.accept(queue, failure);
-      if (queue.settings.is(Mode.TIMED)) {
+      if (merges) {
         epoch.failureMerger().add(failure);
       }
     }
     queue.meter.tellListener(failure); // Last, so that it finds the queue failed.
-    return failure;
   }
 
   /** Leaves a failure for {@code close} to report unless it is collected, and calls any rescue. */

@@ -1,4 +1,5 @@
 package dev.fenceline.executor.core;
+import dev.fenceline.executor.core.QueueSettings.Mode;
 
 import static java.util.Objects.requireNonNull;
 
@@ -70,11 +71,11 @@ final class MovingRunner<C> extends SliceRunner<C> {
   }
 
   /**
-   * A producer that has sent one command is likely to be waiting, and could not cut a pause short.
+   * A producer that has sent one command is likely to be waiting, and could not cut a pause short. A child's always is.
    */
   @Override
   void planLinger() {
-    if (caughtUp != null && caughtUp.lastFetched() > 1) {
+    if (caughtUp != null && caughtUp.lastFetched() > 1 && !caughtUp.state.settings.is(Mode.CHILD)) {
       requireNonNull(host).linger(caughtUp.lastFetched(), caughtUp.state.capacity);
     }
   }

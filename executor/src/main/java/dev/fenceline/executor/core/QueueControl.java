@@ -238,6 +238,9 @@ public final class QueueControl<C> extends Link implements Monitored {
     if (failure != null && failure.fault() == fault && failure.position() < state.acceptedTail()) {
       state.meter.onFault(failure);
     }
+    for (ChildQueue<C> child : state.childQueues()) {
+      child.cancelAnyBatch(); // Now, since the alert may have to wait for the token's holder.
+    }
     alert();
   }
 

@@ -39,7 +39,9 @@ public record QueueSettings(
     /** Its device takes commands long before they are due. */
     TIMED,
     /** Opened by the rescue hook, so a close leaves it open until that has ended. */
-    RESCUE
+    RESCUE,
+    /** It is a {@link ChildQueue}. */
+    CHILD
   }
 
   public QueueSettings with(Mode mode) {

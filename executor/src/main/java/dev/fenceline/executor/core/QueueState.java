@@ -40,6 +40,9 @@ import org.jspecify.annotations.Nullable;
  * is {@link QueueProgress#consumed}.
  */
 public final class QueueState<C> {
+  private static final VarHandle CHILDREN =
+      Handles.of(MethodHandles.lookup(), "children", ChildQueues.class);
+
   public final String name;
 
   public final Object identity;
@@ -71,6 +74,9 @@ public final class QueueState<C> {
 
   /** Null until the first submit. Its thread stores this before it publishes that slot. */
   private volatile @Nullable CommandFutures commandFutures;
+
+  /** Null until a thread opens the first. That pairs with the load as the queue finishes. */
+  private volatile @Nullable ChildQueues<C> children;
 
   public final Seal closing;
   public final Owner owner;
@@ -351,7 +357,27 @@ public final class QueueState<C> {
   }
 
   public boolean hasWorkOnDevice() {
-    return submitted() > progress.settled.get();
+    return submitted() > progress.settled.get()
+        || childQueues().stream().anyMatch(ChildQueue::isBusy);
+  }
+
+  /** Any thread. */
+  public ChildQueues<C> children() {
+    if (children == null) {
+      CHILDREN.compareAndSet(this, (ChildQueues<?>) null, new ChildQueues<>(this));
+    }
+    return requireNonNull(children);
+  }
+
+  /** Any thread. It allocates nothing for a queue that has none. */
+  List<ChildQueue<C>> childQueues() {
+    ChildQueues<C> seen = children;
+    return seen == null ? List.of() : seen.list();
+  }
+
+  /** Whether each of its commands ends before the next begins. */
+  public boolean isInOrder() {
+    return ring.scheduled().dispatcher.context.traits().contains(Trait.IN_ORDER);
   }
 
   /** Whether the queue is closed and nothing of it can still run. */
@@ -381,6 +407,9 @@ public final class QueueState<C> {
   void onFinished() {
     if (!isCollecting || isCollected) {
       releaseRings();
+    }
+    if (children != null) {
+      childQueues().forEach(ChildQueue::close);
     }
   }
 

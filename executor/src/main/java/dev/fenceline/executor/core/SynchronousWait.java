@@ -1,4 +1,5 @@
 package dev.fenceline.executor.core;
+import dev.fenceline.executor.core.QueueSettings.Mode;
 
 import dev.fenceline.executor.core.Directives.Placed;
 import dev.fenceline.executor.event.Role;
@@ -54,6 +55,9 @@ final class SynchronousWait {
 
   private boolean isInTheWay(Placed placed) {
     if (placed.directive() instanceof Callback callback && !callback.isNeglected()) {
+      return false;
+    }
+    if (placed.directive() instanceof CompoundStep && !queue.settings.is(Mode.TIMED)) {
       return false;
     }
     return !queue.control().obstaclesTo(placed).isEmpty();

@@ -13,15 +13,24 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a queue until its source has settled. */
-public record Wait(Point source) implements Directive {
+/**
+ * Holds a queue until its source has settled.
+ *
+ * @param source what it waits for
+ * @param outlastsACancel whether even the work after a cancel and a reset must stay behind it
+ */
+public record Wait(Point source, boolean outlastsACancel) implements Directive {
+  public Wait(Point source) {
+    this(source, false);
+  }
+
   /**
    * Even a skipped wait holds, since a later event covers its source, which may still be running.
    * Only a timeline is then let go.
    */
   @Override
   public @Nullable Leaf obstacle(Epoch epoch, long position, Predicate<Leaf> test) {
-    if (epoch.dropsWaitAt(position)) {
+    if (isDroppedIn(epoch, position)) {
       return null;
     }
     return source.firstUnsettled(
@@ -30,7 +39,7 @@ public record Wait(Point source) implements Directive {
 
   /** An obstacle that has not failed early. */
   @Nullable Leaf incompleteObstacle(Epoch epoch, long position) {
-    if (epoch.dropsWaitAt(position)) {
+    if (isDroppedIn(epoch, position)) {
       return null;
     }
     return epoch.skips(position)
@@ -40,7 +49,7 @@ public record Wait(Point source) implements Directive {
 
   /** What a point behind this wait depends on through it, if the point is of the given epoch. */
   Stream<Dependency> dependencies(Epoch epoch, long position, long epochOfPoint) {
-    boolean isDropped = epoch.dropsWaitAt(position);
+    boolean isDropped = isDroppedIn(epoch, position);
     if (isDropped && epochOfPoint > requireNonNull(epoch.latestAtCancel()).number) {
       return Stream.empty();
     }
@@ -81,6 +90,10 @@ public record Wait(Point source) implements Directive {
   @Override
   public String toString() {
     return "a wait for " + source;
+  }
+
+  private boolean isDroppedIn(Epoch epoch, long position) {
+    return !outlastsACancel && epoch.dropsWaitAt(position);
   }
 
   private static Kind kindOf(Leaf leaf, boolean isSkipped) {

@@ -83,7 +83,7 @@ public record Failure(Fault fault, String origin, long originPosition, long posi
         originPosition < 0
             ? "%s %s %s".formatted(fault.subject, Text.quote(origin), fault.kind.verb)
             : "queue %s %s at position %d"
-                .formatted(Text.quote(origin), fault.kind.verb, originPosition);
+                .formatted(Text.quote(origin), fault.verb(), originPosition);
     text += EnqueueSite.describe(fault.site);
     return switch (path) {
       case DIRECT -> text;

@@ -32,7 +32,7 @@ public final class FailureCount {
         Failure.at(
             failure.origin(),
             failure.position(),
-            new Fault(fault.kind, fault.cause(), fault.site, this));
+            fault.copyWith(this));
     while (true) {
       Score seen = score();
       if (seen.closed) {

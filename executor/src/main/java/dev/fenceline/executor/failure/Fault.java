@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Fault {
   final FaultKind kind;
 
-  /** What it is said of, where it has no position in a queue. */
+  /** What it is said of, where it has no position in a queue. For a part, which one it is. */
   final String subject;
 
   final @Nullable EnqueueSite site;
@@ -40,14 +40,6 @@ public final class Fault {
   /** How many faults were merged into this. Raised by any thread, which then loads collected. */
   private final AtomicLong absorbed = new AtomicLong();
 
-  Fault(
-      FaultKind kind,
-      Throwable cause,
-      @Nullable EnqueueSite site,
-      @Nullable FailureCount failureCount) {
-    this(kind, kind.subject, cause, site, failureCount);
-  }
-
   private Fault(
       FaultKind kind,
       String subject,
@@ -66,7 +58,12 @@ public final class Fault {
   }
 
   public static Fault of(FaultKind kind, Throwable cause, @Nullable EnqueueSite site) {
-    return new Fault(kind, cause, site, null);
+    return new Fault(kind, kind.subject, cause, site, null);
+  }
+
+  /** Of one part of a slot that has many. */
+  public static Fault ofAPart(String part, Throwable cause, @Nullable EnqueueSite site) {
+    return new Fault(FaultKind.PART, part, cause, site, null);
   }
 
   public static Fault ofAKey(FaultKind kind, Throwable cause) {
@@ -148,7 +145,16 @@ public final class Fault {
 
   /** A count is owed to its own queue's barrier, so a dependant must not collect it. */
   Fault forDependant() {
-    return failureCount == null ? this : of(kind, cause, site);
+    return failureCount == null ? this : copyWith(null);
+  }
+
+  Fault copyWith(@Nullable FailureCount count) {
+    return new Fault(kind, subject, cause, site, count);
+  }
+
+  /** Completes the sentence "queue 'x' ... at position 3". */
+  String verb() {
+    return kind == FaultKind.PART ? kind.verb.formatted(subject) : kind.verb;
   }
 
   /** Returns false if that list of unreported failures has had the fault before. */

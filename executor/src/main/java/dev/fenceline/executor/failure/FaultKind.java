@@ -4,6 +4,7 @@ package dev.fenceline.executor.failure;
 public enum FaultKind {
   COMMAND("had a command fail"),
   CALLBACK("had a callback fail"),
+  PART("had %s fail"),
   SIGNAL("had a signal refused"),
   CANCELLED("was cancelled"),
   ABORTED("was aborted"),

@@ -26,9 +26,24 @@ public abstract class ApiAccess {
   /** That of a {@code WorkExecutor}. */
   public abstract Engine<?> engineOf(Object executor);
 
+  /** Those of a {@code SoftwareQueue}. */
+  public abstract QueueParts<?> partsOf(Object queue);
+
   /** That of an {@code Event}. */
   public abstract Point pointOf(Object event);
 
   /** Makes an {@code Event}. */
   public abstract Object eventAt(Point point);
+
+  /** Makes an {@code Event} whose waiter gets the queue's commands moving. */
+  public abstract Object eventAt(QueueControl<?> queue, Point point);
+
+  /**
+   * What a queue of the API consists of.
+   *
+   * @param engine its executor
+   * @param control takes the calls of any thread
+   * @param producer takes those that add
+   */
+  public record QueueParts<C>(Engine<C> engine, QueueControl<C> control, Producer<C> producer) {}
 }

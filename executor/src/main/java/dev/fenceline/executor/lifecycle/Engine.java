@@ -212,9 +212,43 @@ public final class Engine<C> {
     if (futures.decorator != null && traits.contains(Trait.TAKES_RUNNABLES)) {
       own = own.with(Mode.DECORATES_COMMANDS);
     }
-    QueueControl<C> queue =
+    return terminateIfEnded(
         registry.open(
-            monitors.isRescueThread() ? own.with(Mode.RESCUE) : own, host.dispatchers(), time);
+            monitors.isRescueThread() ? own.with(Mode.RESCUE) : own, host.dispatchers(), time));
+  }
+
+  /**
+   * Opens a child with its parent's priority and window.
+   *
+   * @param hardwareQueue an index, or {@link QueueSettings#MOVING}
+   */
+  public ChildQueue<C> openChild(QueueState<C> parent, String name, int hardwareQueue) {
+    Set<Mode> modes = EnumSet.of(Mode.HIGH_PRIORITY, Mode.TIMED);
+    modes.retainAll(parent.settings.modes());
+    modes.add(Mode.CHILD);
+    QueueSettings own =
+        new QueueSettings(
+            name,
+            hardwareQueue,
+            ChildQueue.CAPACITY,
+            parent.settings.maxInFlight(),
+            Policy.FAIL_FAST,
+            0,
+            modes);
+    return new ChildQueue<>(
+        onFailure ->
+            terminateIfEnded(registry.openChild(own, parent, onFailure, host.dispatchers(), time)));
+  }
+
+  public boolean hasExclusiveQueueOn(int hardwareQueue) {
+    return registry.hasExclusiveQueueOn(hardwareQueue);
+  }
+
+  public boolean hasHostThreads() {
+    return traits.contains(Trait.RUNS_INLINE);
+  }
+
+  private QueueControl<C> terminateIfEnded(QueueControl<C> queue) {
     VarHandle.fullFence(); // Pairs with the one in Termination: a racing loss is seen by one of us.
     Fault fault = termination.fault();
     if (fault != null) {
@@ -225,7 +259,7 @@ public final class Engine<C> {
 
   /** Refuses work that needs any free thread, unless the device has such threads. */
   public void requireHostThreads(String work) {
-    if (!traits.contains(Trait.RUNS_INLINE)) {
+    if (!hasHostThreads()) {
       throw new UnsupportedOperationException(
           ("%s cannot run on any hardware queue, since %s takes work ahead, and what one of its hardware"
                   + " queues has taken cannot move to another: use a host device, or one hardware queue")
@@ -260,7 +294,7 @@ public final class Engine<C> {
 
   public void attach(Attachments<C>.Entry entry, AttachedWork<C> work) {
     registry.attach(entry, work, host.dispatchers());
-    VarHandle.fullFence(); // As in open().
+    VarHandle.fullFence(); // As for a queue.
     Fault fault = termination.fault();
     if (fault != null) {
       work.terminate(fault);
@@ -519,7 +553,7 @@ public final class Engine<C> {
     for (Dispatcher<C> dispatcher : host.dispatchers()) {
       dispatcher.onDeviceClosed();
     }
-    for (QueueControl<C> queue : registry.list()) {
+    for (QueueControl<C> queue : registry.listWithChildren()) {
       queue.alert();
     }
   }

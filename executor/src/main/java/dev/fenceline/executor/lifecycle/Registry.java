@@ -125,48 +125,35 @@ final class Registry<C> {
     lock.lock();
     try {
       requireOpen(settings.is(Mode.RESCUE));
-      int index = place(settings, dispatchers);
-      boolean isMoving = index == QueueSettings.MOVING;
-      Placement placement = isMoving ? anyPlacement : placements[index];
-      if (placement == null) {
-        placement = new Placement(device, index, time.isNeeded() ? time : null, meters.get(index));
-        placements[index] = placement;
-      }
-      Dispatcher<C> dispatcher =
-          isMoving ? sharedJobs(dispatchers).newMovingRunner() : dispatchers.get(index);
-      QueueState<C> state =
-          new QueueState<>(
-              settings,
-              placement,
-              isMoving ? movingSlots : dispatcher.slotAllocator,
-              custodian,
-              common.parker(),
-              exceptions,
-              futures,
-              common.firstPosition(),
-              traced,
-              file);
-      QueueControl<C> queue = new QueueControl<>(state, dispatcher);
-      Entry entry = new Entry(queue, serial, dispatcher);
-      queue.whenFinished(entry);
-      dispatcher.onQueueOpened();
+      return add(settings, place(settings, dispatchers), null, file, dispatchers, time);
+    } finally {
+      lock.unlock();
+    }
+  }
 
-      if (draining) {
-        state.beginDraining();
-      }
-      queues.add(entry);
-      serial = entry.key + 1;
-      if (settings.exclusive()) {
-        exclusive.put(entry.hardwareQueue, entry);
-        hadExclusive = true;
-        if (dispatcher instanceof HostRunner<C> runner) {
-          runner.reserveWhile(() -> entry.unfinished() != null);
-          if (sharedJobs != null) {
-            wakeFreeThreads(dispatchers);
-          }
-        }
-      }
-      return queue;
+  /** A child may share its parent's hardware queue, even if the parent is exclusive. */
+  QueueControl<C> openChild(
+      QueueSettings settings,
+      QueueState<C> parent,
+      BiConsumer<QueueState<?>, Failure> onFailure,
+      List<Dispatcher<C>> dispatchers,
+      FastForward<C> time) {
+    lock.lock();
+    try {
+      forgetDropped();
+      int wanted = settings.hardwareQueue();
+      int index = wanted == parent.placement.hardwareQueue() ? wanted : place(settings, dispatchers);
+      return add(settings, index, parent, onFailure, dispatchers, time);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  boolean hasExclusiveQueueOn(int hardwareQueue) {
+    lock.lock();
+    try {
+      Entry last = exclusive.get(hardwareQueue);
+      return last != null && last.unfinished() != null;
     } finally {
       lock.unlock();
     }
@@ -236,12 +223,21 @@ final class Registry<C> {
     sealed = true;
   }
 
-  /** In the order opened. */
+  /** The users' queues, in the order opened. */
   List<QueueControl<C>> list() {
+    return list(/* withChildren= */ false);
+  }
+
+  /** Each child comes after its parent. */
+  List<QueueControl<C>> listWithChildren() {
+    return list(/* withChildren= */ true);
+  }
+
+  private List<QueueControl<C>> list(boolean withChildren) {
     List<QueueControl<C>> found = new ArrayList<>();
     for (Entry entry : queues) {
       QueueControl<C> queue = entry.get();
-      if (queue != null) {
+      if (queue != null && (withChildren || !queue.state.settings.is(Mode.CHILD))) {
         found.add(queue);
       }
     }
@@ -268,7 +264,7 @@ final class Registry<C> {
   }
 
   Sums sums() {
-    return Sums.of(meters, list(), attachments.list(), mostAccepted);
+    return Sums.of(meters, listWithChildren(), attachments.list(), mostAccepted);
   }
 
   boolean isDraining() {
@@ -281,6 +277,58 @@ final class Registry<C> {
 
   boolean hadExclusive() {
     return hadExclusive;
+  }
+
+  private QueueControl<C> add(
+      QueueSettings settings,
+      int index,
+      @Nullable QueueState<C> parent,
+      BiConsumer<QueueState<?>, Failure> onFailure,
+      List<Dispatcher<C>> dispatchers,
+      FastForward<C> time) {
+    boolean isMoving = index == QueueSettings.MOVING;
+    Placement placement = isMoving ? anyPlacement : placements[index];
+    if (placement == null) {
+      placement = new Placement(device, index, time.isNeeded() ? time : null, meters.get(index));
+      placements[index] = placement;
+    }
+    Dispatcher<C> dispatcher =
+        isMoving ? sharedJobs(dispatchers).newMovingRunner() : dispatchers.get(index);
+    QueueState<C> state =
+        new QueueState<>(
+            settings,
+            placement,
+            isMoving ? movingSlots : dispatcher.slotAllocator,
+            parent == null ? custodian : null,
+            common.parker(),
+            exceptions,
+            futures,
+            common.firstPosition(),
+            traced,
+            onFailure);
+    QueueControl<C> queue = new QueueControl<>(state, dispatcher);
+    Entry entry =
+        parent == null
+            ? new Entry(queue, serial, dispatcher)
+            : new ChildEntry(queue, serial, dispatcher, parent);
+    queue.whenFinished(entry);
+    dispatcher.onQueueOpened(entry.isBesideItsParent());
+    if (draining && parent == null) {
+      state.beginDraining();
+    }
+    queues.add(entry);
+    serial = entry.key + 1;
+    if (settings.exclusive()) {
+      exclusive.put(entry.hardwareQueue, entry);
+      hadExclusive = true;
+      if (dispatcher instanceof HostRunner<C> runner) {
+        runner.reserveWhile(() -> entry.unfinished() != null);
+        if (sharedJobs != null) {
+          wakeFreeThreads(dispatchers);
+        }
+      }
+    }
+    return queue;
   }
 
   private void requireOpen(boolean isForARescue) {
@@ -405,7 +453,7 @@ final class Registry<C> {
   }
 
   /** Running it removes the queue, which has finished or been collected. */
-  private final class Entry extends WeakReference<QueueControl<C>>
+  private class Entry extends WeakReference<QueueControl<C>>
       implements Runnable, Comparable<Entry> {
     final long key;
     final int hardwareQueue;
@@ -424,6 +472,10 @@ final class Registry<C> {
       return queue == null || queue.state.isFinished() ? null : queue.state;
     }
 
+    boolean isBesideItsParent() {
+      return false;
+    }
+
     @Override
     public int compareTo(Entry other) {
       return Long.compare(key, other.key);
@@ -433,10 +485,34 @@ final class Registry<C> {
     public void run() {
       clear();
       queues.remove(this);
-      dispatcher.onQueueRemoved();
+      dispatcher.onQueueRemoved(isBesideItsParent());
       if (dispatcher instanceof HostRunner<C> runner && runner.hasBeenReserved()) {
         runner.wake(); // Its thread may take shared jobs again.
       }
+    }
+  }
+
+
+  /** A child is closed just after its parent has finished, and counts as finished with it. */
+  private final class ChildEntry extends Entry {
+    private final WeakReference<QueueState<C>> parent;
+    private final boolean isBesideItsParent;
+
+    ChildEntry(QueueControl<C> queue, long key, Dispatcher<C> dispatcher, QueueState<C> parent) {
+      super(queue, key, dispatcher);
+      this.parent = new WeakReference<>(parent);
+      this.isBesideItsParent = hardwareQueue == parent.placement.hardwareQueue();
+    }
+
+    @Override
+    @Nullable QueueState<C> unfinished() {
+      QueueState<C> own = parent.get();
+      return own == null || own.isFinished() ? null : super.unfinished();
+    }
+
+    @Override
+    boolean isBesideItsParent() {
+      return isBesideItsParent;
     }
   }
 }

@@ -139,10 +139,10 @@ final class Termination<C> {
   }
 
   private void terminateAll() {
-    VarHandle.fullFence(); // Pairs with the one in Engine.open.
+    VarHandle.fullFence(); // Pairs with the one after Engine has opened a queue.
     Fault fault = requireNonNull(first.get());
     unreported.seal();
-    registry.list().forEach(queue -> queue.terminate(fault));
+    registry.listWithChildren().forEach(queue -> queue.terminate(fault));
     registry.attachments.list().forEach(work -> work.terminate(fault));
     try {
       if (!deviceAborted.getAndSet(true)) {

@@ -27,6 +27,9 @@ record Hold(Monitored queue, Placed placed, List<Leaf> obstacles) {
     if (first == null || first.position() != settled || settled >= queue.acceptedTail()) {
       return null;
     }
+    if (first.directive() instanceof CompoundStep) {
+      return null; // Its parts are moving.
+    }
     List<Leaf> obstacles = queue.obstaclesTo(first);
     if (obstacles.isEmpty()) {
       return null;

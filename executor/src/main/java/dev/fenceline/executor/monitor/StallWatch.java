@@ -1,4 +1,5 @@
 package dev.fenceline.executor.monitor;
+import dev.fenceline.executor.core.Directives.Placed;
 
 import dev.fenceline.executor.core.FailureRequest;
 import dev.fenceline.executor.core.Monitored;
@@ -79,17 +80,24 @@ public final class StallWatch {
     List<Monitored> busy = queues.get().stream().filter(queue -> !queue.isComplete()).toList();
     HoldSurvey holds = new HoldSurvey(busy, foreign);
     Map<List<PendingBatches>, DeviceSurvey> devices = new HashMap<>();
+    Function<Monitored, DeviceSurvey> deviceOf =
+        queue -> devices.computeIfAbsent(queue.pendingBatches(), all -> new DeviceSurvey(all, inOrder));
     List<Suspect> suspects = new ArrayList<>();
     for (Monitored queue : busy) {
       long settled = queue.settled();
+      Placed first = queue.firstDirective();
+      if (first != null
+          && first.position() == settled
+          && first.directive() instanceof CompoundStep<?> step) {
+        step.runningParts().stream()
+            .map(part -> PartSurvey.suspect(queue, settled, part, deviceOf))
+            .filter(Objects::nonNull)
+            .forEach(suspects::add);
+        continue;
+      }
       Suspect suspect = holds.suspect(queue);
       if (suspect == null) {
-        suspect =
-            devices
-                .computeIfAbsent(
-                    queue.pendingBatches(),
-                    pendingBatches -> new DeviceSurvey(pendingBatches, inOrder))
-                .suspect(queue, settled);
+        suspect = deviceOf.apply(queue).suspect(queue, settled);
       }
       if (suspect != null) {
         suspects.add(suspect);

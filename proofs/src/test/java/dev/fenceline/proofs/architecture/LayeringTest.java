@@ -22,7 +22,7 @@ class LayeringTest {
   private static final Set<String> EXPORTED =
       Set.of(
           EXECUTOR,
-          EXECUTOR + ".keyed",
+          EXECUTOR + ".graph", EXECUTOR + ".keyed", EXECUTOR + ".memory",
           EXECUTOR + ".scope",
           DEVICE,
           DEVICE + ".clock",
@@ -59,6 +59,7 @@ class LayeringTest {
         .mayOnlyAccessLayers("queues", "interface")
         .whereLayer("executor")
         .mayOnlyAccessLayers("queues", "interface")
+        .ignoreDependency(DEVICE + ".opencl.ClPools", EXECUTOR + ".memory.BufferPool")
         .ignoreDependency(EXECUTOR + ".WarmUp", DEVICE + ".host.HostDevice")
         .check(Shipped.ALL);
   }

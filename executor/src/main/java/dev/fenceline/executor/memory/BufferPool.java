@@ -1,0 +1,388 @@
+package dev.fenceline.executor.memory;
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.core.Wait;
+import dev.fenceline.executor.core.Entry;
+import dev.fenceline.executor.lifecycle.ApiAccess.QueueParts;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Hands out buffers in stream order, as {@code cudaMallocAsync} does.
+ *
+ * <pre>{@code
+ * B buffer = pool.acquire(queue, bytes);
+ * queue.enqueue(commandThatUses(buffer));
+ * pool.release(queue, buffer);             // at once, though the command has not run
+ * }</pre>
+ *
+ * <p>A buffer may be used by the work that is added to its queue after the acquire, and by whatever
+ * waits for that work. Until then its last user may still be running, so the calling thread must not
+ * touch it. Its contents are whatever that user left. No cancel, reset or abort makes two uses of a
+ * buffer overlap.
+ *
+ * <p>Requests are rounded up to a {@linkplain #sizeClassOf size class}, and the sizes of all buffers
+ * never exceed the limit. Buffers are told apart by identity. One pool may serve the queues of
+ * several executors.
+ *
+ * <p>Any thread may call any method, and each takes a lock briefly. The allocating and freeing
+ * functions are called without that lock, on the calling thread unless stated. Only a method that
+ * says so blocks.
+ *
+ * @param <B> the type of the buffers
+ */
+public final class BufferPool<B> implements AutoCloseable {
+  private static final Deadline AT_ONCE = Deadline.afterNanos(0);
+  private static final long SMALLEST_CLASS = 64;
+
+  /** Each doubling of the size has two to the power of this many classes. */
+  private static final int CLASS_BITS = 3;
+
+  private final LongFunction<B> allocate;
+  private final Consumer<B> free;
+  private final long limit;
+
+  /** Also the lock, which guards it and the line. */
+  private final Stock<B> stock;
+
+  private final BlockedAcquires line = new BlockedAcquires();
+
+  private BufferPool(LongFunction<B> allocate, Consumer<B> free, long limit) {
+    this.allocate = requireNonNull(allocate, "allocate is null");
+    this.free = requireNonNull(free, "free is null");
+    this.limit = Bounds.require("a pool's limit in bytes", limit, 1, Long.MAX_VALUE / 2);
+    this.stock = new Stock<>(limit);
+  }
+
+  /**
+   * Makes an empty pool.
+   *
+   * @param <B> the type of the buffers
+   * @param allocate makes a new buffer of a size in bytes
+   * @param free ends a buffer that nothing uses any more; what it throws is logged
+   * @param limitBytes the most that all its buffers may have together
+   * @return the pool
+   * @throws IllegalArgumentException unless the limit is from 1 to 2^62 - 1
+   */
+  public static <B> BufferPool<B> create(LongFunction<B> allocate, Consumer<B> free, long limitBytes) {
+    return new BufferPool<>(allocate, free, limitBytes);
+  }
+
+  /**
+   * {@return the size that is allocated for a request} That is at least 64 bytes, at most an eighth
+   * more than a larger request, and never more than the limit. A power of two stays as it is.
+   *
+   * @param bytes from 1 to the limit
+   * @throws IllegalArgumentException if it is out of that range
+   */
+  public long sizeClassOf(long bytes) {
+    Bounds.require("the bytes to acquire from this pool", bytes, 1, limit);
+    long step = Math.max(1, Long.highestOneBit(bytes) >> CLASS_BITS);
+    return Math.min(limit, Math.max(SMALLEST_CLASS, (bytes + step - 1) / step * step));
+  }
+
+  /**
+   * Returns a buffer of at least the given size, for the work that is added to a queue from now on.
+   * It takes the first of these that there is:
+   *
+   * <ol>
+   *   <li>one that this very queue has released, on a device that runs commands in order;
+   *   <li>one whose release has settled;
+   *   <li>a new one, for which it may free idle buffers of other sizes;
+   *   <li>any released one that is large enough, behind a wait that this adds to the queue.
+   * </ol>
+   *
+   * <p>That wait carries no failure over, and a cancel does not drop it. It takes a slot, so the
+   * caller must be allowed to add to the queue. If there is no buffer at all, this blocks until there
+   * is, or the queue fails. Blocked callers keep no room from later ones. If it throws, it has
+   * acquired nothing.
+   *
+   * @param queue whose work will use the buffer
+   * @param bytes from 1 to the limit
+   * @return the buffer, which must be released
+   * @throws IllegalArgumentException if the size is out of range
+   * @throws CommandFailedException if the queue has failed or been cancelled, or its device is lost
+   * @throws IllegalStateException if the pool or the queue is closed, or if it would block a worker
+   *     or device thread
+   * @throws CancellationException if the thread is interrupted while it is blocked; its interrupt
+   *     flag stays set
+   */
+  public B acquire(SoftwareQueue<?> queue, long bytes) {
+    return requireNonNull(acquireOrCancel(queue, bytes, Deadline.NEVER));
+  }
+
+  /**
+   * Like {@link #acquire}, but returns nothing where that would block.
+   *
+   * @param queue whose work will use the buffer
+   * @param bytes from 1 to the limit
+   * @return the buffer, if there was one
+   */
+  public Optional<B> tryAcquire(SoftwareQueue<?> queue, long bytes) {
+    return Optional.ofNullable(acquireOrCancel(queue, bytes, AT_ONCE));
+  }
+
+  /**
+   * Like {@link #acquire}, but returns nothing after a timeout.
+   *
+   * @param queue whose work will use the buffer
+   * @param bytes from 1 to the limit
+   * @param timeout the longest to wait
+   * @return the buffer, if there was one
+   * @throws InterruptedException if the thread is interrupted while it is blocked
+   */
+  public Optional<B> tryAcquire(SoftwareQueue<?> queue, long bytes, Duration timeout)
+      throws InterruptedException {
+    return Optional.ofNullable(acquireBy(queue, bytes, Deadline.after(timeout)));
+  }
+
+  /**
+   * Like {@link #acquire}, for a {@code try} block or a scope to own.
+   *
+   * @param queue whose work will use the buffer
+   * @param bytes from 1 to the limit
+   * @return what releases the buffer against that queue, as it is closed
+   */
+  public Lease<B> lease(SoftwareQueue<?> queue, long bytes) {
+    return new Lease<>(this, queue, acquire(queue, bytes));
+  }
+
+  /**
+   * Gives a buffer back, for use after all that has been added to a queue so far. That holds also if
+   * the queue has failed, or is cancelled or closed. Never blocks.
+   *
+   * @param queue the one queue whose work uses the buffer
+   * @param buffer one that has been acquired
+   * @throws IllegalArgumentException if it is not this pool's
+   * @throws IllegalStateException if it has been released already
+   */
+  public void release(SoftwareQueue<?> queue, B buffer) {
+    release(buffer, Release.against(List.of(controlOf(queue))));
+  }
+
+  /**
+   * Like {@link #release(SoftwareQueue, Object)}, for a buffer that several queues use. Name them
+   * all, even if one waits for the others, since a cancel may drop that wait.
+   *
+   * @param queues at least one
+   * @param buffer one that has been acquired
+   */
+  public void release(Collection<? extends SoftwareQueue<?>> queues, B buffer) {
+    if (requireNonNull(queues, "queues is null").isEmpty()) {
+      throw new IllegalArgumentException("a release has no queue: name each that uses the buffer");
+    }
+    release(buffer, Release.against(queues.stream().map(BufferPool::controlOf).distinct().toList()));
+  }
+
+  /**
+   * Frees each buffer whose release has settled.
+   *
+   * @return the bytes that it has freed
+   */
+  public long trim() {
+    return trimTo(0);
+  }
+
+  /**
+   * Frees buffers whose release has settled, the largest first, until the pool has no more than a
+   * given size or no more such buffers.
+   *
+   * @param bytes what it may keep, with the buffers that are in use
+   * @return the bytes that it has freed
+   * @throws IllegalArgumentException if the size is negative
+   */
+  public long trimTo(long bytes) {
+    Bounds.require("the bytes to keep", bytes, 0, Long.MAX_VALUE);
+    List<Pooled<B>> idle;
+    synchronized (stock) {
+      idle = stock.takeIdleDownTo(bytes);
+    }
+    return freeAll(idle);
+  }
+
+  /** {@return a snapshot of its sizes and totals} It takes time in step with the pending releases. */
+  public PoolStats stats() {
+    synchronized (stock) {
+      return stock.stats();
+    }
+  }
+
+  /**
+   * Refuses further acquires, blocked ones too, and frees each buffer whose release has settled. A
+   * helper thread frees any other, once it has been released and that has settled. Never blocks.
+   */
+  @Override
+  public void close() {
+    List<Pooled<B>> released;
+    synchronized (stock) {
+      released = stock.close();
+      line.wakeAll();
+    }
+    released.forEach(this::freeOnceSettled);
+  }
+
+  @Override
+  public String toString() {
+    return "BufferPool[limit %d bytes]".formatted(limit);
+  }
+
+  private void release(B buffer, Release release) {
+    requireNonNull(buffer, "buffer is null");
+    Pooled<B> unwanted;
+    synchronized (stock) {
+      unwanted = stock.release(buffer, release);
+      line.wakeFirsts();
+    }
+    if (unwanted != null) {
+      freeOnceSettled(unwanted);
+    }
+  }
+
+  private @Nullable B acquireOrCancel(SoftwareQueue<?> queue, long bytes, Deadline deadline) {
+    try {
+      return acquireBy(queue, bytes, deadline);
+    } catch (InterruptedException interrupt) {
+      Thread.currentThread().interrupt();
+      CancellationException refusal =
+          new CancellationException("interrupted while " + this + " had no buffer: none was acquired");
+      refusal.initCause(interrupt);
+      throw refusal;
+    }
+  }
+
+  private @Nullable B acquireBy(SoftwareQueue<?> queue, long bytes, Deadline deadline)
+      throws InterruptedException {
+    QueueParts<?> parts = partsOf(queue);
+    long size = sizeClassOf(bytes);
+    BlockedAcquires.Place place = null;
+    try {
+      while (true) {
+        Object stream = Release.streamOfOpen(parts.control().state);
+        Stock.Offer<B> offer;
+        synchronized (stock) {
+          offer = stock.take(size, stream);
+          if (place != null && offer == null) {
+            place.prepareToWait(stock.releasesToWaitFor(size));
+          }
+        }
+        if (offer instanceof Stock.ToFree<B> unwanted) {
+          freeAll(unwanted.buffers());
+        } else if (offer instanceof Stock.Reused<B> reused) {
+          return tryOrderAfter(reused.pooled(), parts, stream, deadline) ? reused.pooled().buffer : null;
+        } else if (offer != null) {
+          return allocateNew(size);
+        } else if (deadline.hasPassed()) {
+          return null;
+        } else if (place == null) {
+          place = joinLine(queue, size);
+        } else {
+          Release.streamOfOpen(parts.control().state); // Its failure may be news that was cleared.
+          place.await(deadline);
+        }
+      }
+    } finally {
+      if (place != null) {
+        synchronized (stock) {
+          line.leave(place);
+        }
+      }
+    }
+  }
+
+  private BlockedAcquires.Place joinLine(SoftwareQueue<?> queue, long size) {
+    BlockingRules.requireAllowed("waiting for a buffer at a pool's limit", "use tryAcquire");
+    BlockedAcquires.Place place = new BlockedAcquires.Place(size, queue.completion());
+    synchronized (stock) {
+      line.join(place);
+    }
+    return place;
+  }
+
+  /** Returns false, and puts the buffer back, if the queue has no room for a wait that it needs. */
+  private <C> boolean tryOrderAfter(
+      Pooled<B> pooled, QueueParts<C> parts, @Nullable Object stream, Deadline deadline)
+      throws InterruptedException {
+    Release last = pooled.lastRelease;
+    if (last == null || last.stream() == stream) {
+      return true;
+    }
+    boolean isOrdered = false;
+    try {
+      Entry<C> wait = Entry.ofDirective(new Wait(last.uses().settled(), /* outlastsACancel= */ true));
+      isOrdered =
+          (deadline.isImmediate() ? parts.producer().offer(wait) : parts.producer().addBy(wait, deadline))
+              != null;
+      return isOrdered;
+    } finally {
+      if (!isOrdered) {
+        release(pooled.buffer, last);
+      }
+    }
+  }
+
+  /** The device may be short of memory that the pool is keeping idle. */
+  private B allocateNew(long size) {
+    boolean isAdded = false;
+    try {
+      B buffer;
+      try {
+        buffer = allocate.apply(size);
+      } catch (RuntimeException | OutOfMemoryError refusal) {
+        if (trim() == 0) {
+          throw refusal;
+        }
+        buffer = allocate.apply(size);
+      }
+      synchronized (stock) {
+        stock.addNew(requireNonNull(buffer, "the pool's allocate function returned null"), size);
+      }
+      isAdded = true;
+      return buffer;
+    } finally {
+      if (!isAdded) {
+        giveBackRoom(size);
+      }
+    }
+  }
+
+  private void freeOnceSettled(Pooled<B> pooled) {
+    Release last = pooled.lastRelease;
+    if (last == null || last.uses().isOver()) {
+      freeAll(List.of(pooled));
+    } else {
+      Event settled = (Event) ApiAccess.get().eventAt(last.uses().settled());
+      FutureCompleter.runAfter(settled.toCompletableFuture(), () -> freeAll(List.of(pooled)));
+    }
+  }
+
+  /** A buffer counts against the limit until it has been freed. */
+  private long freeAll(List<Pooled<B>> buffers) {
+    long bytes = 0;
+    for (Pooled<B> pooled : buffers) {
+      try {
+        free.accept(pooled.buffer);
+      } catch (RuntimeException | Error thrown) {
+        Log.warn("%s could not free a buffer of %d bytes".formatted(this, pooled.size), thrown);
+      }
+      bytes += pooled.size;
+    }
+    giveBackRoom(bytes);
+    return bytes;
+  }
+
+  private void giveBackRoom(long bytes) {
+    synchronized (stock) {
+      stock.onFreed(bytes);
+      line.wakeFirsts();
+    }
+  }
+
+  private static QueueControl<?> controlOf(SoftwareQueue<?> queue) {
+    return partsOf(queue).control();
+  }
+
+  private static QueueParts<?> partsOf(SoftwareQueue<?> queue) {
+    StackSpace.require();
+    requireNonNull(queue, "queue is null");
+    return ApiAccess.get().partsOf(queue);
+  }
+}

@@ -1,0 +1,205 @@
+package dev.fenceline.executor.memory;
+
+/**
+ * The buffers of one pool, and the choice among them. For the holder of the pool's lock only. It
+ * calls no user's code.
+ *
+ * <pre>
+ *   (room) --&gt; acquired --(release)--&gt; pending --(that has settled)--&gt; idle --&gt; (freed)
+ *                 ^                       |                             |
+ *                 +--(in its own stream, or behind a wait)--------------+
+ * </pre>
+ */
+final class Stock<B> {
+  /** How many streams an acquire looks at, before it allocates. */
+  private static final int STREAMS_TO_TRY = 8;
+
+  private final long limit;
+  private final Map<B, Pooled<B>> byIdentity = new IdentityHashMap<>();
+  private final NavigableMap<Long, SizeClass<B>> classes = new TreeMap<>();
+  private boolean isClosed;
+
+  /** It counts a buffer from before it is allocated until after it has been freed. */
+  private long allocatedBytes;
+
+  private long acquiredBytes;
+  private long peakBytes;
+  private long allocations;
+  private long reuses;
+  private long reusesBehindAWait;
+
+  /** What an acquire is to do. */
+  sealed interface Offer<B> {}
+
+  /** It has acquired a buffer, and must wait for its last release unless that is of its stream. */
+  record Reused<B>(Pooled<B> pooled) implements Offer<B> {}
+
+  /** It has the room for a new buffer. */
+  record Room<B>() implements Offer<B> {}
+
+  /** It must free some idle buffers, and then ask again. */
+  record ToFree<B>(List<Pooled<B>> buffers) implements Offer<B> {}
+
+  Stock(long limit) {
+    this.limit = limit;
+  }
+
+  /** Returns null if it has to wait. */
+  @Nullable Offer<B> take(long size, @Nullable Object stream) {
+    if (isClosed) {
+      throw new IllegalStateException("the buffer pool is closed: make another");
+    }
+    SizeClass<B> own = classOf(size);
+    Pooled<B> found = own.takeOf(stream);
+    if (found == null) {
+      own.collectSettled(own.idle.isEmpty() ? STREAMS_TO_TRY : 1);
+      found = own.idle.pollLast();
+    }
+    if (found != null) {
+      return reuse(found, stream);
+    }
+    if (allocatedBytes + size <= limit) {
+      allocatedBytes += size;
+      return new Room<>();
+    }
+    return takeAtTheLimit(size, stream);
+  }
+
+  void addNew(B buffer, long size) {
+    if (byIdentity.putIfAbsent(buffer, new Pooled<>(buffer, size)) != null) {
+      throw new IllegalStateException(
+          "the pool's allocate function returned a buffer that the pool has already: make a new one");
+    }
+    acquiredBytes += size;
+    peakBytes = Math.max(peakBytes, allocatedBytes);
+    allocations++;
+  }
+
+  /** Returns the buffer if the pool is closed. The caller must then free it. */
+  @Nullable Pooled<B> release(B buffer, Release release) {
+    Pooled<B> pooled = byIdentity.get(buffer);
+    if (pooled == null) {
+      throw new IllegalArgumentException(
+          "this %s is not of this pool, or was released before and has been freed: release the very object that acquire returned, once"
+              .formatted(buffer.getClass().getName()));
+    }
+    if (!pooled.isAcquired) {
+      throw new IllegalStateException(
+          "a buffer of %d bytes has been released already: release it once, against all its queues"
+              .formatted(pooled.size));
+    }
+    pooled.lastRelease = release.after(pooled.lastRelease, pooled.acquiredIn);
+    pooled.acquiredIn = null;
+    pooled.isAcquired = false;
+    acquiredBytes -= pooled.size;
+    if (isClosed) {
+      return byIdentity.remove(buffer);
+    }
+    classOf(pooled.size).add(pooled);
+    return null;
+  }
+
+  void onFreed(long bytes) {
+    allocatedBytes -= bytes;
+  }
+
+  /** The caller must free them. */
+  List<Pooled<B>> takeIdleDownTo(long bytes) {
+    collectAllSettled();
+    return takeIdle(allocatedBytes - bytes);
+  }
+
+  /** After {@link #take} has found nothing: the releases whose settling may make room. */
+  List<Point> releasesToWaitFor(long size) {
+    return acquiredBytes + size > limit
+        ? List.of()
+        : classes.values().stream().flatMap(SizeClass::nextToSettle).toList();
+  }
+
+  /** Returns the released buffers, which the caller must free. */
+  List<Pooled<B>> close() {
+    isClosed = true;
+    List<Pooled<B>> released = classes.values().stream().flatMap(SizeClass::all).toList();
+    classes.clear();
+    released.forEach(pooled -> byIdentity.remove(pooled.buffer));
+    return released;
+  }
+
+  PoolStats stats() {
+    collectAllSettled();
+    long idle = idleBytes();
+    return new PoolStats(
+        limit,
+        allocatedBytes,
+        acquiredBytes,
+        idle,
+        peakBytes,
+        allocations,
+        reuses,
+        reusesBehindAWait);
+  }
+
+  /** Each look is brief while a buffer of the same size is pending, since that can always be had. */
+  private @Nullable Offer<B> takeAtTheLimit(long size, @Nullable Object stream) {
+    int streams = classOf(size).pendingCount() > 0 ? STREAMS_TO_TRY : Integer.MAX_VALUE;
+    classes.headMap(size).values().forEach(other -> other.collectSettled(streams));
+    classes.tailMap(size, false).values().forEach(other -> other.collectSettled(streams));
+    long lacking = allocatedBytes + size - limit;
+    if (idleBytes() >= lacking) {
+      return new ToFree<>(takeIdle(lacking));
+    }
+    for (SizeClass<B> largeEnough : classes.tailMap(size).values()) {
+      Pooled<B> found = largeEnough.takeOf(stream);
+      found = found != null ? found : largeEnough.takeOldestPending();
+      if (found != null) {
+        return reuse(found, stream);
+      }
+    }
+    return null;
+  }
+
+  private Offer<B> reuse(Pooled<B> pooled, @Nullable Object stream) {
+    Release last = pooled.lastRelease;
+    if (last != null && last.stream() != stream) {
+      if (last.uses().isOver()) {
+        pooled.lastRelease = null;
+      } else {
+        reusesBehindAWait++;
+      }
+    }
+    pooled.isAcquired = true;
+    pooled.acquiredIn = stream;
+    acquiredBytes += pooled.size;
+    reuses++;
+    return new Reused<>(pooled);
+  }
+
+  /** Takes out idle buffers, the largest first, until they have so many bytes or none is left. */
+  private List<Pooled<B>> takeIdle(long wanted) {
+    List<Pooled<B>> taken = new ArrayList<>();
+    long bytes = 0;
+    for (SizeClass<B> sizeClass : classes.descendingMap().values()) {
+      while (bytes < wanted && !sizeClass.idle.isEmpty()) {
+        Pooled<B> pooled = sizeClass.idle.removeFirst();
+        byIdentity.remove(pooled.buffer);
+        taken.add(pooled);
+        bytes += pooled.size;
+      }
+    }
+    return taken;
+  }
+
+  private long idleBytes() {
+    return classes.entrySet().stream()
+        .mapToLong(each -> each.getKey() * each.getValue().idle.size())
+        .sum();
+  }
+
+  private void collectAllSettled() {
+    classes.values().forEach(sizeClass -> sizeClass.collectSettled(Integer.MAX_VALUE));
+  }
+
+  private SizeClass<B> classOf(long size) {
+    return classes.computeIfAbsent(size, key -> new SizeClass<>());
+  }
+}
