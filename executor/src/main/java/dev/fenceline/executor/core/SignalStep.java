@@ -24,6 +24,9 @@ public final class SignalStep implements HostStep {
   /** Written by the producer, before it publishes the slot. */
   private CoveredWork promise;
 
+  /** The token's holder's own. A full heap may cut the giving short, and no grant comes twice. */
+  private boolean isGranted;
+
   /**
    * From here on the timeline knows of the signal, so enqueue it or call {@link #onRefused} or
    * {@link #onNoRoom}. The point is the end of the queue's work so far, which the timeline's value
@@ -47,7 +50,8 @@ public final class SignalStep implements HostStep {
 
   @Override
   public boolean tryPass(Epoch epoch, long position, boolean isDue) {
-    if (isDue && epoch.grant(position, position + 1)) {
+    isGranted = isGranted || (isDue && epoch.grant(position, position + 1));
+    if (isGranted) {
       give(epoch, position);
     } else if (epoch.skips(position)) {
       onSkipped(requireNonNull(epoch.failure()));

@@ -13,8 +13,11 @@ import dev.fenceline.proofs.ChildJvm;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
+import java.util.logging.LogManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,6 +60,58 @@ class FullHeapTest {
             .run(StarvedCaller.class);
 
     assertThat(result.passed()).as(result.output()).isTrue();
+  }
+
+  @Test
+  @Timeout(180)
+  void whicheverAllocationOfACallFailsNobodyIsLeftWaiting(@TempDir Path folder) throws Exception {
+    ChildJvm.Result result = new ChildJvm(folder).run(EachAllocation.class);
+
+    assertThat(result.passed()).as(result.output()).isTrue();
+  }
+
+  /** Makes the calls of {@link StarvedCaller}, and fails one allocation, or all from it on. */
+  public static final class EachAllocation implements Callable<List<String>> {
+    public static void main(String[] args) throws Exception {
+      LogManager.getLogManager().reset();
+      Class<?> copy = new FailingAllocations().loadClass(EachAllocation.class.getName());
+      List<?> faults = (List<?>) ((Callable<?>) copy.getConstructor().newInstance()).call();
+      System.out.println(faults);
+      Runtime.getRuntime().halt(faults.isEmpty() ? 0 : 1);
+    }
+
+    @Override
+    public List<String> call() throws Exception {
+      List<String> faults = new ArrayList<>();
+      int mostAllocations = 0;
+      for (StarvedCaller.Operation operation : StarvedCaller.Operation.values()) {
+        boolean unused = hasFailed(operation, Integer.MAX_VALUE, 0, faults); // Loads the classes.
+        for (int failing : List.of(1, Integer.MAX_VALUE)) {
+          for (int succeeding = 0; hasFailed(operation, succeeding, failing, faults); ) {
+            mostAllocations = Math.max(mostAllocations, ++succeeding);
+          }
+        }
+      }
+      return mostAllocations < 10 ? List.of("hardly any allocation was found") : faults;
+    }
+
+    private static boolean hasFailed(
+        StarvedCaller.Operation operation, int succeeding, int failing, List<String> faults)
+        throws Exception {
+      StarvedCaller.Scene scene = new StarvedCaller.Scene(operation);
+      FutureTask<Boolean> call =
+          new FutureTask<>(
+              () ->
+                  FailingAllocations.failDuring(
+                      () -> operation.call.accept(scene), succeeding, failing));
+      new Thread(call).start();
+      boolean hasFailed = call.get();
+      if (operation.hasEffect.test(scene) && !scene.awaitWaiters(operation)) {
+        faults.add("%s left others waiting at allocation %d".formatted(operation, succeeding));
+      }
+      scene.executor.abort();
+      return hasFailed;
+    }
   }
 
   /** The heap stays full until the caller has been told, so nothing else can make room. */

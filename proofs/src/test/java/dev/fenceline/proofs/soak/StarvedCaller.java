@@ -33,7 +33,7 @@ final class StarvedCaller {
   private StarvedCaller() {}
 
   @SuppressWarnings("ImmutableEnumChecker")
-  private enum Operation {
+  enum Operation {
     SIGNAL(scene -> scene.timeline.signal(1), Scene::hasTimelineEnded),
     FAIL(scene -> scene.timeline.fail(scene.cause), Scene::hasTimelineEnded),
     COMPLETE_STAGE(scene -> scene.stage.complete(null), scene -> scene.stage.isDone()),
@@ -55,7 +55,7 @@ final class StarvedCaller {
   }
 
   /** Several queues and futures that wait for one timeline, one stage or one held queue. */
-  private static final class Scene {
+  static final class Scene {
     final WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(2));
     final Timeline timeline = Timeline.create("go");
     final Runnable signalling = () -> timeline.signal(1);

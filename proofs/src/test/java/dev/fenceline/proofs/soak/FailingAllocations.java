@@ -1,0 +1,134 @@
+package dev.fenceline.proofs.soak;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Set;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/**
+ * Loads a copy of the library in which any allocation can be made to fail: each new object, array
+ * and lambda, and each call of the JDK that makes a stream or adds to a collection.
+ */
+public final class FailingAllocations extends ClassLoader {
+  private static final String OWN = FailingAllocations.class.getName();
+  private static final Set<String> ALLOCATING = Set.of("stream", "iterator", "of", "add", "put");
+
+  // Only the victim uses the two counts.
+  private static volatile Thread victim;
+  private static volatile boolean hasFailed;
+  private static int toSucceed;
+  private static int toFail;
+
+  FailingAllocations() {
+    super(FailingAllocations.class.getClassLoader());
+  }
+
+  /** Makes a call in which some allocations succeed, and the next ones fail. Returns if any did. */
+  public static boolean failDuring(Runnable call, int succeeding, int failing) {
+    toSucceed = succeeding;
+    toFail = failing;
+    hasFailed = false;
+    victim = Thread.currentThread();
+    try {
+      call.run();
+    } catch (OutOfMemoryError refused) {
+      // The call may refuse.
+    } finally {
+      victim = null;
+    }
+    return hasFailed;
+  }
+
+  public static void beforeAllocation() {
+    if (Thread.currentThread() == victim && toSucceed-- <= 0 && toFail-- > 0) {
+      hasFailed = true;
+      throw new OutOfMemoryError("on purpose");
+    }
+  }
+
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    if (!name.startsWith("dev.fenceline.") || name.startsWith(OWN)) {
+      return super.loadClass(name, resolve);
+    }
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> loaded = findLoadedClass(name);
+      if (loaded != null) {
+        return loaded;
+      }
+      byte[] bytes = instrument(name);
+      return defineClass(name, bytes, 0, bytes.length);
+    }
+  }
+
+  private byte[] instrument(String name) {
+    ClassWriter writer = new ClassWriter(0);
+    try (InputStream file = getParent().getResourceAsStream(name.replace('.', '/') + ".class")) {
+      new ClassReader(file)
+          .accept(name.startsWith("dev.fenceline.proofs.") ? writer : new Methods(writer), 0);
+    } catch (IOException unreadable) {
+      throw new UncheckedIOException(unreadable);
+    }
+    return writer.toByteArray();
+  }
+
+  private static final class Methods extends ClassVisitor {
+    Methods(ClassVisitor next) {
+      super(Opcodes.ASM9, next);
+    }
+
+    @Override
+    public MethodVisitor visitMethod(
+        int access, String name, String descriptor, String signature, String[] exceptions) {
+      MethodVisitor next = super.visitMethod(access, name, descriptor, signature, exceptions);
+      return name.equals("<clinit>") ? next : new Allocations(next);
+    }
+  }
+
+  private static final class Allocations extends MethodVisitor {
+    Allocations(MethodVisitor next) {
+      super(Opcodes.ASM9, next);
+    }
+
+    /** The check comes second, since stack frames refer to the instruction by its label. */
+    @Override
+    public void visitTypeInsn(int opcode, String type) {
+      super.visitTypeInsn(opcode, type);
+      checkIf(opcode == Opcodes.NEW || opcode == Opcodes.ANEWARRAY);
+    }
+
+    @Override
+    public void visitInvokeDynamicInsn(
+        String name, String descriptor, Handle bootstrap, Object... arguments) {
+      checkIf(!descriptor.startsWith("()"));
+      super.visitInvokeDynamicInsn(name, descriptor, bootstrap, arguments);
+    }
+
+    @Override
+    public void visitMethodInsn(
+        int opcode, String owner, String name, String descriptor, boolean isInterface) {
+      checkIf(
+          owner.startsWith("java/util/stream/")
+              || (owner.startsWith("java/util/") && ALLOCATING.contains(name)));
+      super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+    }
+
+    private void checkIf(boolean allocates) {
+      if (allocates) {
+        super.visitMethodInsn(
+            Opcodes.INVOKESTATIC,
+            Type.getInternalName(FailingAllocations.class),
+            "beforeAllocation",
+            "()V",
+            false);
+      }
+    }
+  }
+}
