@@ -1,5 +1,6 @@
 package dev.fenceline.queues;
 
+import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,5 +49,15 @@ public interface Parker {
       timedOut = !park(condition, remaining);
     }
     return true;
+  }
+
+  /** Waits for a lock. It must be released through {@link #unlock}. */
+  @SuppressWarnings("LockNotBeforeTry")
+  default void lock(Lock lock) {
+    lock.lock();
+  }
+
+  default void unlock(Lock lock) {
+    lock.unlock();
   }
 }

@@ -5,6 +5,7 @@ import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Spin;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +75,24 @@ public final class PermitParker implements Parker {
     if (asleep.remove(thread)) {
       running++;
     }
+    notifyAll();
+  }
+
+  /** The checker cannot see a thread park inside the JDK's locks. */
+  @Override
+  public synchronized void lock(Lock lock) {
+    try {
+      while (!lock.tryLock()) {
+        wait();
+      }
+    } catch (InterruptedException e) {
+      throw new AssertionError("Lincheck cannot model an interrupt of this wait", e);
+    }
+  }
+
+  @Override
+  public synchronized void unlock(Lock lock) {
+    lock.unlock();
     notifyAll();
   }
 

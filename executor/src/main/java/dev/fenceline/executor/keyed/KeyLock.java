@@ -57,7 +57,7 @@ final class KeyLock {
           "a key's equals or hashCode must not call its keyed executor");
     }
     if (!lock.tryLock() && !parker.spinUntil(tryLock, SPIN, Deadline.FOREVER)) {
-      lock.lock();
+      parker.lock(lock);
     }
   }
 
@@ -102,7 +102,7 @@ final class KeyLock {
       followUps = new ArrayList<>();
       return due;
     } finally {
-      lock.unlock();
+      parker.unlock(lock);
     }
   }
 

@@ -26,10 +26,10 @@ class LockFreedomTest {
   /**
    * A synchronous queue waits by design, and a listener is the user's own code. The recovery
    * thread's lock is taken only once the heap or the stack has run out. A turn of keys takes their
-   * lock, as a command could.
+   * lock, as a command could, and an alert of a key only tries it.
    */
   private static final Set<String> EXEMPT =
-      Set.of("DebugProducer", "SedListener", "RecoveryThread", "KeyRunner");
+      Set.of("DebugProducer", "SedListener", "RecoveryThread", "KeyRunner", "KeyLock");
 
   /** The graph takes a lambda for a call, but these are only ever sent to a helper thread. */
   private static final Set<String> ON_A_HELPER = Set.of("Callback.run", "Callback.handOver");
@@ -82,6 +82,7 @@ class LockFreedomTest {
             "KeyLock.lock",
             "KeyLock.unlock",
             "KeyLock.alert",
+            "Parker.lock",
             "CommandFutures.firstOfAll",
             "CommandFutures.replaceWithNext",
             "Termination.abort",
