@@ -80,6 +80,22 @@ final class KeyBatch extends Link {
     begun.setPlain(1);
   }
 
+  /** For the batch's thread: it is to run an {@link InboxRun}, and has no keys meanwhile. */
+  void beginRun() {
+    thread = Thread.currentThread();
+    begun.setPlain(1);
+  }
+
+  /** After a recall of that run: its running task is now all of this batch. */
+  void adopt(KeyQueue key, Task running, ReadyKeys ready) {
+    source = ready;
+    isFresh = true;
+    key.batch = this;
+    keys[0] = key;
+    tasks[0] = running;
+    size = 1;
+  }
+
   /** For the batch's thread, without the lock, once the task before has ended. */
   boolean tryBegin(int index) {
     return begun.compareAndSet(index, index + 1L);

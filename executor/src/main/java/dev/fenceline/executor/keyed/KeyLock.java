@@ -37,7 +37,6 @@ final class KeyLock {
 
   /** What each holder does last, whoever it is. */
   interface Holder {
-    void onAlert(KeyQueue key);
 
     /** It may leave follow-ups, and may cause alerts. */
     void beforeUnlock();
@@ -79,9 +78,9 @@ final class KeyLock {
     followUps.add(action);
   }
 
-  /** Any thread. It never waits. */
-  void alert(KeyQueue key) {
-    alerts.push(new Alert(key));
+  /** Any thread: has an action run under the lock. It never waits. */
+  void alert(Runnable action) {
+    alerts.push(new Alert(action));
     if (!lock.isHeldByCurrentThread() && lock.tryLock()) {
       unlock();
     }
@@ -92,7 +91,7 @@ final class KeyLock {
     try {
       alerts.drainTo(taken);
       for (Alert alert = taken.poll(); alert != null; alert = taken.poll()) {
-        holder.onAlert(alert.key);
+        alert.action.run();
       }
       holder.beforeUnlock();
       List<Runnable> due = followUps;
@@ -107,10 +106,10 @@ final class KeyLock {
   }
 
   private static final class Alert extends Link {
-    final KeyQueue key;
+    final Runnable action;
 
-    Alert(KeyQueue key) {
-      this.key = key;
+    Alert(Runnable action) {
+      this.action = action;
     }
   }
 }

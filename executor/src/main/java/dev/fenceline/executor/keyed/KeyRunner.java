@@ -13,12 +13,15 @@ import org.jspecify.annotations.Nullable;
  * job as its turn begins, so several can be in a turn at once, each with a {@link KeyBatch} of its
  * own.
  *
- * <p>A turn lasts as long as a queue's slice (G6). It reads the clock after each task, which also
- * tells how much time each key has had.
+ * <p>A turn, and each batch in it, lasts as long as a queue's slice (G6). It reads the clock after
+ * each task, which also tells how much time each key has had.
  */
 final class KeyRunner extends SharedJob<Runnable> {
   private static final long URGENT_NANOS = 10_000;
   private static final long RELAXED_NANOS = 100_000;
+
+  /** In a run, the clock is read once for so many tasks, unless the thread is wanted. */
+  private static final int STRIDE = 64;
 
   private final KeyScheduler scheduler;
   private final KeyLock lock;
@@ -29,44 +32,112 @@ final class KeyRunner extends SharedJob<Runnable> {
   /** By the index of their thread. Guarded by the lock. */
   private final @Nullable KeyBatch[] batches;
 
+  /** Whether it has the keys' own priority, and so sees to the inbox. */
+  private final boolean isOwn;
+
+  /** Guarded by the lock. */
+  private boolean isTimerSet;
+
   KeyRunner(KeyScheduler scheduler, KeyLock lock, KeyTable table, boolean isHigh) {
     super(scheduler.context.jobs(), isHigh);
     this.scheduler = scheduler;
     this.lock = lock;
     this.table = table;
     this.ready = isHigh ? table.high : table.normal;
+    this.isOwn = isHigh == scheduler.options.isHigh();
     this.clock = scheduler.context.settings().clock();
     this.batches = new KeyBatch[scheduler.context.jobs().threadCount()];
   }
 
   /** The lock's holder only: gets another thread to come, if there is work for one. */
   void requestIfWanted() {
-    if (ready.wantsAThread() && tryKeep()) {
+    if ((ready.wantsAThread() || hasUnsortedTasks()) && tryKeep()) {
       lock.later(this::list);
     }
   }
 
+  /** The lock's holder only, as it recalls the run whose thread has kept the flag. */
+  void releaseForARun() {
+    release();
+  }
+
   @Override
   protected boolean runTurn(HostThread<Runnable> thread) {
-    release();
+    clearInterrupt(thread);
+    KeyBatch batch;
+    Task first;
+    lock.lock();
+    try {
+      batch = batchOf(thread);
+      first = isOwn && table.tryStartRun(batch) ? table.run.first : null;
+      if (first == null) {
+        release();
+      } else {
+        setTimer();
+      }
+    } finally {
+      lock.unlock();
+    }
+    return first == null ? runKeys(thread, batch) : runInOrder(thread, batch, first);
+  }
+
+  /** A task's link is read before it has ended, and counts only if the run is not recalled. */
+  private boolean runInOrder(HostThread<Runnable> thread, KeyBatch batch, Task first) {
+    long start = clock.getAsLong();
+    int ran = 0;
+    Task next = first;
+    boolean goesOn = true;
+    while (goesOn) {
+      Task task = requireNonNull(next);
+      next = task.next;
+      goesOn = run(batch, task);
+      ran++;
+      clearInterrupt(thread);
+      boolean isClockDue = ran % STRIDE == 0 || thread.isWanted();
+      goesOn =
+          goesOn
+              && next != null
+              && !(isClockDue && isOver(thread, clock.getAsLong() - start))
+              && batch.tryBegin(ran);
+    }
+    long now = clock.getAsLong();
+    lock.lock();
+    try {
+      table.run.noteTime(ran, now - start);
+      if (table.run.batch != batch) {
+        batch.nanos[0] = now - start;
+        table.finish(batch, 1);
+        return tryKeep();
+      }
+      table.finishRun(ran, next);
+      if (table.unsorted() < table.room.keyCapacity / 8) {
+        thread.linger(ran, table.room.keyCapacity);
+      }
+      return true;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private boolean runKeys(HostThread<Runnable> thread, KeyBatch batch) {
     long start = clock.getAsLong();
     long now = start;
+    long batchStart = start;
     int ran = 0;
     int ranInTurn = 0;
     while (true) {
       clearInterrupt(thread);
-      KeyBatch batch;
       int size;
       lock.lock();
       try {
-        batch = batchOf(thread);
         boolean isOver = ran > 0 && isOver(thread, now - start);
         if (ran > 0) {
-          batch.adaptLimit(ran, isOver);
+          batch.adaptLimit(ran, isOver(thread, now - batchStart));
+          table.run.noteTime(ran, now - batchStart);
           table.finish(batch, ran);
         }
-        table.takeIn();
-        if (isOver || !table.fill(batch, ready, now)) {
+        boolean goesOn = tryTakeIn(ranInTurn > 0) || ready.size() > 0;
+        if (isOver || !goesOn || !table.fill(batch, ready, now)) {
           return ranInTurn > 0 && keep(thread, ranInTurn);
         }
         size = batch.size;
@@ -74,17 +145,50 @@ final class KeyRunner extends SharedJob<Runnable> {
         lock.unlock();
       }
       now = clock.getAsLong();
+      batchStart = now;
       ran = 0;
       boolean goesOn = true;
       while (goesOn) {
-        goesOn = run(batch, ran);
+        goesOn = run(batch, requireNonNull(batch.tasks[ran]));
         long before = now;
         now = clock.getAsLong();
         batch.nanos[ran++] = now - before;
         clearInterrupt(thread);
-        goesOn = goesOn && ran < size && !isOver(thread, now - start) && batch.tryBegin(ran);
+        goesOn = goesOn && ran < size && !isOver(thread, now - batchStart) && batch.tryBegin(ran);
       }
       ranInTurn += ran;
+    }
+  }
+
+  /** Returns false if it leaves the inbox to a run: one that is out, or that of a later turn. */
+  private boolean tryTakeIn(boolean mayEndTheTurn) {
+    boolean isRunNear =
+        mayEndTheTurn && isOwn && table.mayStartRun() && table.unsorted() >= InboxRun.FEWEST_TASKS;
+    if (table.run.batch != null || isRunNear) {
+      return false;
+    }
+    table.takeIn();
+    return true;
+  }
+
+  /** A thread that has left them to a later turn may get stuck in a task first. */
+  private boolean hasUnsortedTasks() {
+    return isOwn && table.run.batch == null && table.unsorted() > 0;
+  }
+
+  private void setTimer() {
+    if (!isTimerSet) {
+      isTimerSet = true;
+      scheduler.context.timer().execute(() -> lock.alert(this::lookAtTheRun));
+    }
+  }
+
+  private void lookAtTheRun() {
+    isTimerSet = false;
+    if (table.run.hasMoved()) {
+      setTimer();
+    } else if (table.run.batch != null) {
+      table.takeIn();
     }
   }
 
@@ -98,8 +202,7 @@ final class KeyRunner extends SharedJob<Runnable> {
   }
 
   /** Returns false if the task threw, which ends the batch. */
-  private boolean run(KeyBatch batch, int index) {
-    Task task = requireNonNull(batch.tasks[index]);
+  private boolean run(KeyBatch batch, Task task) {
     Runnable command = requireNonNull(task.command);
     TaskFuture<?> future = task.future();
     try {

@@ -22,11 +22,13 @@ import dev.fenceline.executor.monitor.Labels;
 import dev.fenceline.executor.trace.Stopwatch;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.Spin;
 import dev.fenceline.queues.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -40,6 +42,8 @@ import org.jspecify.annotations.Nullable;
  *              (lock-free)   (------- under the KeyLock -------)   (a device thread)
  * </pre>
  *
+ * <p>A flood of tiny tasks goes straight from the inbox to one thread: see {@link InboxRun}.
+ *
  * <p>One lock guards the state of all keys, and is taken once for a batch of tasks. A producer as a
  * rule does not take it: it pushes its task and then requests a {@link KeyRunner}, while that
  * releases itself and then empties the inbox. So a task that arrives as its key goes idle is never
@@ -48,6 +52,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyScheduler implements AttachedWork<Runnable> {
   private static final long PATIENCE_NANOS = 1_000_000;
+  private static final Spin FOR_A_RUN = Spin.thenYield(2_000, 100_000);
+  private static final long PAUSE_NANOS = 50_000;
+  private static final int MOST_PAUSES = 40;
   private static final String CALL = "waiting for room in a full keyed executor";
 
   final KeyOptions options;
@@ -61,6 +68,15 @@ final class KeyScheduler implements AttachedWork<Runnable> {
   private final KeyTable table;
   private final KeyRunner highRunner;
   private final KeyRunner normalRunner;
+
+  /** That of the keys' own priority. */
+  private final KeyRunner ownRunner;
+
+  /**
+   * Whether the inbox's limit is about to rise by itself, so that a producer had better wait for
+   * that than take the lock. The lock's holder writes it, and only speed depends on it.
+   */
+  private volatile boolean expectsRoom;
 
   /**
    * Set by the first thread that loses the device, since that calls back here and may fail again.
@@ -84,6 +100,7 @@ final class KeyScheduler implements AttachedWork<Runnable> {
     this.table = new KeyTable(this, inbox, lock::later);
     this.highRunner = new KeyRunner(this, lock, table, /* isHigh= */ true);
     this.normalRunner = new KeyRunner(this, lock, table, /* isHigh= */ false);
+    this.ownRunner = options.isHigh() ? highRunner : normalRunner;
   }
 
   static KeyScheduler open(Engine<Runnable> engine, KeyOptions options) {
@@ -108,7 +125,7 @@ final class KeyScheduler implements AttachedWork<Runnable> {
     if (!inbox.tryPush(task)) {
       return false;
     }
-    (options.isHigh() ? highRunner : normalRunner).request();
+    ownRunner.request();
     return true;
   }
 
@@ -123,6 +140,9 @@ final class KeyScheduler implements AttachedWork<Runnable> {
           !deadline.isImmediate()
               && !Role.isService()
               && !context.jobs().hasBorrowedCurrentThread();
+      if (mayWait && !task.endsABatch() && tryPushSoon(task, deadline)) {
+        return true;
+      }
       BlockedAdd blocked =
           mayWait ? new BlockedAdd(task, name, context.settings().parker().waker()) : null;
       if (locked(() -> addOrBlock(task, name, blocked))) {
@@ -219,7 +239,12 @@ final class KeyScheduler implements AttachedWork<Runnable> {
 
   /** Any thread. It never waits. */
   void alert(KeyQueue key) {
-    lock.alert(key);
+    lock.alert(() -> table.lookAgain(key));
+  }
+
+  /** The lock's holder only, before it empties the inbox. */
+  void onRunRecalled() {
+    ownRunner.releaseForARun();
   }
 
   /** For the watchdog or a close. The request lapses if the key has moved. */
@@ -376,6 +401,9 @@ final class KeyScheduler implements AttachedWork<Runnable> {
   /** Returns whether a future has taken the failure of the batch's running task. */
   private boolean recordFailure(KeyBatch batch, @Nullable TaskFuture<?> future, Failure failure) {
     table.countFailure();
+    if (table.run.batch == batch) {
+      table.takeIn();
+    }
     table.recall(batch);
     if (options.stopsOnFailure()) {
       table.closeInbox(); // Whoever finds the future failed must be refused.
@@ -388,6 +416,25 @@ final class KeyScheduler implements AttachedWork<Runnable> {
       table.stop(key, failure.movedTo(progress.settled()), /* givesUp= */ false);
     }
     return isTaken;
+  }
+
+  /** Taking the lock would end an {@link InboxRun}, which is about to make room. */
+  private boolean tryPushSoon(Task task, Deadline deadline) {
+    Parker parker = context.settings().parker();
+    BooleanSupplier isOver = () -> !expectsRoom || inbox.hasRoom();
+    for (int pauses = 0; expectsRoom && !deadline.hasPassed(); ) {
+      if (parker.spinUntil(isOver, FOR_A_RUN, pauses == 0 ? deadline.remainingNanos() : 0)) {
+        if (tryPush(task)) {
+          return true;
+        }
+      } else if (pauses++ < MOST_PAUSES) {
+        parker.park(this, PAUSE_NANOS);
+      } else {
+        locked(table.run::ruleOut); // The threads may be stuck.
+        break;
+      }
+    }
+    return false;
   }
 
   /** Returns true if it added the task. Otherwise it lists the producer, if that may wait. */
@@ -552,17 +599,19 @@ final class KeyScheduler implements AttachedWork<Runnable> {
   }
 
   private final class LastSteps implements KeyLock.Holder {
-    @Override
-    public void onAlert(KeyQueue key) {
-      table.lookAgain(key);
-    }
 
     @Override
     public void beforeUnlock() {
       admitBlocked();
       boolean hasStoppedKeys = !table.stoppedKeys().isEmpty();
-      if (!isClosed && !isDraining && !hasStoppedKeys) {
-        inbox.allow(table.room.forAnyKey());
+      boolean mayPush = !isClosed && !isDraining && !hasStoppedKeys;
+      boolean isFlowing = mayPush && table.run.isLikely() && !table.room.isAnyKeyCrowded();
+      // Quick tasks are first worked off their keys, or a flood would never get back to a run.
+      if (mayPush && !(isFlowing && table.hasReadyKeys())) {
+        inbox.allow(table.room.forAnyKey() - table.run.size);
+      }
+      if (expectsRoom != isFlowing) {
+        expectsRoom = isFlowing;
       }
       highRunner.requestIfWanted();
       normalRunner.requestIfWanted();

@@ -55,6 +55,7 @@ final class KeyTable {
   final ReadyKeys high = new ReadyKeys();
   final ReadyKeys normal = new ReadyKeys();
   final Room room;
+  final InboxRun run = new InboxRun();
 
   // The totals. Waits count as tasks do.
   long accepted;
@@ -137,12 +138,65 @@ final class KeyTable {
 
   /** Gives the tasks in the inbox to their keys. */
   void takeIn() {
+    recallRun();
     route(inbox.takeAll());
   }
 
   /** Also makes producers take the lock, until the scheduler allows pushes again. */
   void closeInbox() {
+    recallRun();
     route(inbox.revokeAndTakeAll());
+  }
+
+  /** How many tasks have not been given to their keys, and are on no thread. */
+  int unsorted() {
+    return inbox.size() + (run.batch == null ? run.size : 0);
+  }
+
+  boolean mayStartRun() {
+    return run.areTasksQuick && !hasReadyKeys();
+  }
+
+  boolean hasReadyKeys() {
+    return high.size() + normal.size() > 0;
+  }
+
+  /**
+   * For a thread that holds the runner's flag: sends the run out with it, if that is worth while.
+   * The tasks of keys that are here, such as held ones, still go to those.
+   */
+  boolean tryStartRun(KeyBatch batch) {
+    if (!mayStartRun()) {
+      return false;
+    }
+    if (run.size == 0 && inbox.size() >= InboxRun.FEWEST_TASKS) {
+      Task oldest = inbox.takeAll();
+      for (Task task = oldest, next; task != null; task = next) {
+        next = task.next;
+        if (task.endsABatch()) { // It has a future, which must not wait for the end of a run.
+          run.ruleOut();
+          recallRun();
+          route(task);
+          return false;
+        }
+        if (keys.isEmpty() || !mayBeHere(task)) {
+          run.add(task);
+        } else {
+          giveToItsKey(task);
+        }
+      }
+    }
+    if (run.size > 0) {
+      run.goOut(batch);
+    }
+    return run.size > 0;
+  }
+
+  /** For the run's thread, unless that has been recalled. */
+  void finishRun(int ran, @Nullable Task next) {
+    run.onReturned(ran, next);
+    accepted += ran;
+    totals.countFinished(ran);
   }
 
   /** Takes in the inbox, and settles every task that has ended. */
@@ -307,15 +361,52 @@ final class KeyTable {
     totals.failed.incrementAndGet();
   }
 
+  private void recallRun() {
+    KeyBatch batch = run.batch;
+    if (batch == null) {
+      route(run.takeAfter(0));
+      return;
+    }
+    int ended = batch.recall() - 1;
+    scheduler.onRunRecalled();
+    accepted += ended;
+    totals.countFinished(ended);
+    Task running = requireNonNull(run.takeAfter(ended));
+    Task rest = running.next;
+    KeyQueue key = lookUpForRunning(running);
+    batch.adopt(key, running, scheduler.options.isHigh() ? high : normal);
+    append(key, running);
+    route(rest);
+  }
+
   private void route(@Nullable Task oldest) {
-    Task task = oldest;
-    while (task != null) {
-      Task next = task.next;
-      KeyQueue key = lookUpFor(task);
-      if (key != null) {
-        append(key, task);
-      }
-      task = next;
+    for (Task task = oldest, next; task != null; task = next) {
+      next = task.next;
+      giveToItsKey(task);
+    }
+  }
+
+  private void giveToItsKey(Task task) {
+    KeyQueue key = lookUpFor(task);
+    if (key != null) {
+      append(key, task);
+    }
+  }
+
+  private boolean mayBeHere(Task task) {
+    try {
+      return keys.containsKey(task.key);
+    } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError thrown) {
+      return true; // The next look at that key fails the task.
+    }
+  }
+
+  private KeyQueue lookUpForRunning(Task task) {
+    Object key = requireNonNull(task.key);
+    try {
+      return keys.computeIfAbsent(key, KeyQueue::new);
+    } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError thrown) {
+      return new KeyQueue(key); // It is too late to fail the task, and no other can find this key.
     }
   }
 

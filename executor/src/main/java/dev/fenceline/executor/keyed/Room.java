@@ -68,13 +68,17 @@ final class Room {
     if (crowded.size() > MOST_CROWDED) {
       return 0;
     }
-    int fullest = keyCapacity / 2;
+    int fullest = Math.min(pending, keyCapacity / 2);
     if (!crowded.isEmpty()) {
       for (KeyQueue key : crowded) {
         fullest = Math.max(fullest, key.size);
       }
     }
     return Math.min(capacity - pending, keyCapacity - fullest);
+  }
+
+  boolean isAnyKeyCrowded() {
+    return !crowded.isEmpty();
   }
 
   /** Call this after the key's size has changed from the given one. */

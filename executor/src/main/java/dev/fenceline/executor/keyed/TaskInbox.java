@@ -62,6 +62,16 @@ final class TaskInbox extends Padded {
     }
   }
 
+  /** Any thread. */
+  boolean hasRoom() {
+    return (int) limit.get() - top.sequence > 0;
+  }
+
+  /** How many tasks have not been taken. */
+  int size() {
+    return top.sequence - (int) taken.getPlain();
+  }
+
   /** Returns the oldest task, from which the others follow, or null. */
   @Nullable Task takeAll() {
     return takeUpTo(top);

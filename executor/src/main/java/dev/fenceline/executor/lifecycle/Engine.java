@@ -4,6 +4,7 @@ import dev.fenceline.device.Device;
 import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.device.Trait;
 import dev.fenceline.device.clock.ClockDomain;
+import dev.fenceline.executor.core.DelayedActions;
 import dev.fenceline.executor.core.DispatchContext;
 import dev.fenceline.executor.core.Dispatcher;
 import dev.fenceline.executor.core.DriverFeeder;
@@ -59,6 +60,7 @@ public final class Engine<C> {
   private final Registry<C> registry;
   private final DeviceHost<C> host;
   private final WorkerPool workerPool;
+  private final DelayedActions delayed;
   private final Monitors monitors;
   private final FastForward<C> time;
   private final Closing<C> closing;
@@ -113,6 +115,7 @@ public final class Engine<C> {
             workerPool.timekeeper().addTimer(this::logOverdue),
             futures.relay,
             exceptions);
+    this.delayed = new DelayedActions(workerPool.timekeeper(), settings.clock());
     this.monitors =
         new Monitors(
             monitorSettings,
@@ -246,6 +249,7 @@ public final class Engine<C> {
     return new HostContext<>(
         host.name(),
         registry.sharedJobs(host.dispatchers()),
+        delayed,
         registry.anyPlacement,
         futures,
         settings,

@@ -1,0 +1,119 @@
+package dev.fenceline.executor.keyed;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The short way for a flood of tiny tasks. Sorting a task by its key takes longer than such a task
+ * does, and a second thread would only wait for the lock. So one thread runs them in the order in
+ * which they came, which is also each key's order, and no key is looked at.
+ *
+ * <pre>
+ *   none --(tasks are quick, and many have come)--&gt; out --(all have run)--&gt; none
+ *                                                  |  ^
+ *                                  (its turn ends) v  | (its next turn)
+ *                                                 paused
+ * </pre>
+ *
+ * <p>That thread keeps the {@link KeyRunner}'s flag, so producers wake no other. It begins each
+ * task as in a {@link KeyBatch}. Whoever needs to know about any key first <em>recalls</em> the
+ * run, which gives its tasks to their keys and frees the flag. So does a timer, once one run has
+ * been out for a millisecond, in case a task is slow or never ends. For the lock's holder only.
+ */
+final class InboxRun {
+  /** Fewer tasks than this are no flood, and say too little of how long the next will take. */
+  static final int FEWEST_TASKS = 16;
+
+  /** Up to this mean time of a task, one thread is faster than several that share the lock. */
+  private static final long QUICK_NANOS = 300;
+
+  private static final int MOST_DOUBT = 16;
+
+  /** Whether the last tasks that were timed were that quick. */
+  boolean areTasksQuick;
+
+  /** The tasks that have not settled, linked in order. */
+  @Nullable Task first;
+
+  int size;
+
+  /** That of the thread that has it, while it is out. */
+  @Nullable KeyBatch batch;
+
+  private @Nullable Task last;
+
+  /** How many batches in a row have not shown tasks to be quick. */
+  private int doubt = MOST_DOUBT;
+
+  /** Counts the times that it has gone out. */
+  private long serial;
+
+  private long serialAtLastLook;
+
+  void add(Task task) {
+    task.next = null;
+    if (last == null) {
+      first = task;
+    } else {
+      last.next = task;
+    }
+    last = task;
+    size++;
+  }
+
+  /** For a run that has tasks. */
+  void goOut(KeyBatch own) {
+    batch = own;
+    serial++;
+    own.beginRun();
+  }
+
+  /** For its thread, which has run so many tasks, and has come to the given one. */
+  void onReturned(int ran, @Nullable Task next) {
+    batch = null;
+    first = next;
+    size -= ran;
+    if (size == 0) {
+      requireNonNull(last).clear();
+      last = null;
+    }
+  }
+
+  /** Ends the run, and returns its first task after some that have ended. */
+  @Nullable Task takeAfter(int ended) {
+    Task task = first;
+    for (int i = 0; i < ended; i++) {
+      task = requireNonNull(task).next;
+    }
+    first = null;
+    last = null;
+    batch = null;
+    size = 0;
+    return task;
+  }
+
+  void noteTime(int tasks, long nanos) {
+    boolean wereQuick = nanos < QUICK_NANOS * Math.max(tasks, FEWEST_TASKS);
+    areTasksQuick = wereQuick && (areTasksQuick || tasks >= FEWEST_TASKS);
+    doubt = areTasksQuick ? 0 : Math.min(MOST_DOUBT, doubt + 1);
+  }
+
+  /** Whether tasks are quick, or were until just now. Their thread may only have been preempted. */
+  boolean isLikely() {
+    return doubt < MOST_DOUBT;
+  }
+
+  /** No run can be expected, until tasks are seen to be quick again. */
+  void ruleOut() {
+    areTasksQuick = false;
+    doubt = MOST_DOUBT;
+  }
+
+  /** For the timer: whether it has gone out since the last look. */
+  boolean hasMoved() {
+    boolean hasMoved = serial != serialAtLastLook;
+    serialAtLastLook = serial;
+    return hasMoved;
+  }
+}
