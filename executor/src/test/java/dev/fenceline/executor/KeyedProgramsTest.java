@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -52,6 +53,9 @@ class KeyedProgramsTest {
   private static final class Slot {
     State state = State.PENDING;
     Event source;
+
+    /** A quiet task takes no time, makes no call and does not throw. */
+    boolean isQuiet;
   }
 
   private static final class Key {
@@ -73,6 +77,7 @@ class KeyedProgramsTest {
 
     private final SplittableRandom random;
     private final boolean stopsOnFailure;
+    private final boolean floods;
     private final int capacity;
     private final int keyCapacity;
     private final SteppedExecutor<Runnable> stepped = SteppedExecutor.ofHost(THREADS);
@@ -86,7 +91,8 @@ class KeyedProgramsTest {
     Program(SplittableRandom random, boolean stopsOnFailure) {
       this.random = random;
       this.stopsOnFailure = stopsOnFailure;
-      capacity = 2 + random.nextInt(60);
+      floods = random.nextInt(3) == 0;
+      capacity = 2 + random.nextInt(floods ? 400 : 60);
       keyCapacity = 1 + random.nextInt(capacity - 1);
       keys = Stream.generate(Key::new).limit(1 + random.nextInt(16)).toList();
       KeyedExecutorBuilder options =
@@ -112,6 +118,9 @@ class KeyedProgramsTest {
       stepsLeft--;
       int index = random.nextInt(keys.size());
       Key key = keys.get(index);
+      if (floods && random.nextInt(25) == 0) {
+        flood();
+      }
       switch (random.nextInt(20)) {
         case 0, 1 ->
             events.add(
@@ -120,13 +129,25 @@ class KeyedProgramsTest {
         case 3 -> endATimeline();
         case 4 -> cancelOrReset(index);
         case 5, 6 -> stepAThread();
-        default -> addTask(index);
+        default -> addTask(index, false);
       }
       compare();
     }
 
-    private void addTask(int index) {
+    /** Two bursts of quick tasks, of which the second may go as a run in order of arrival. */
+    private void flood() {
+      keys.stream().filter(key -> key.isStopped).forEach(key -> cancelOrReset(keys.indexOf(key)));
+      for (int burst = 0; burst < 2; burst++) {
+        IntStream.range(0, 40)
+            .forEach(i -> addTask(random.nextInt(keys.size()), random.nextInt(50) > 0));
+        IntStream.range(0, 3).forEach(i -> stepAThread());
+        compare();
+      }
+    }
+
+    private void addTask(int index, boolean isQuiet) {
       Slot slot = new Slot();
+      slot.isQuiet = isQuiet;
       add(
           keys.get(index),
           slot,
@@ -163,13 +184,13 @@ class KeyedProgramsTest {
       expect(
           key.unsettled.peek() == slot && slot.state == State.PENDING, "a task runs out of turn");
       slot.state = State.RUNNING;
-      stepped.advance(random.nextInt(10) == 0 ? 200_000 : 100);
-      for (int nested = random.nextInt(4) == 0 ? random.nextInt(12) : 0;
+      stepped.advance(!slot.isQuiet && random.nextInt(10) == 0 ? 200_000 : 100);
+      for (int nested = !slot.isQuiet && random.nextInt(4) == 0 ? random.nextInt(12) : 0;
           nested > 0 && stepsLeft > 0;
           nested--) {
         step();
       }
-      boolean throwing = random.nextInt(40) == 0;
+      boolean throwing = !slot.isQuiet && random.nextInt(40) == 0;
       key.unsettled.remove(slot);
       slot.state = throwing && stopsOnFailure ? State.FAILED : State.SUCCEEDED;
       if (slot.state == State.FAILED) {

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * <p>That thread keeps the {@link KeyRunner}'s flag, so producers wake no other. It begins each
  * task as in a {@link KeyBatch}. Whoever needs to know about any key first <em>recalls</em> the
  * run, which gives its tasks to their keys and frees the flag. So does a timer, once one run has
- * been out for a millisecond, in case a task is slow or never ends. For the lock's holder only.
+ * been out for a millisecond or two, in case a task is slow or never ends. For the lock's holder
+ * only.
  */
 final class InboxRun {
   /** Fewer tasks than this are no flood, and say too little of how long the next will take. */

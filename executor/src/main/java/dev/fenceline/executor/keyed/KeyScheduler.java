@@ -51,7 +51,7 @@ import org.jspecify.annotations.Nullable;
  * for its task: near a bound, while some key is stopped, during a drain, and for a wait.
  */
 final class KeyScheduler implements AttachedWork<Runnable> {
-  private static final long PATIENCE_NANOS = 1_000_000;
+  private static final long PATIENCE_NANOS = 5_000_000;
   private static final Spin FOR_A_RUN = Spin.thenYield(2_000, 100_000);
   private static final long PAUSE_NANOS = 50_000;
   private static final int MOST_PAUSES = 40;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A blocked producer leaves its task here, and the thread that frees the room adds it. So those
  * that wait go in order, and ahead of newcomers. As at a full queue, each first holds out for a
- * good part of the room, and takes a single slot only after a millisecond.
+ * good part of the room, and takes a single slot only after a few milliseconds.
  */
 final class Room {
   /** With more keys than this near their bound, it is not worth looking for the fullest. */

@@ -1,4 +1,5 @@
 package dev.fenceline.jmh.compare;
+import dev.fenceline.jmh.scenarios.Keys;
 
 import dev.fenceline.jmh.peers.Peer;
 import dev.fenceline.jmh.scenarios.AfterIdleness;
@@ -45,6 +46,9 @@ final class Iterations {
       return entrant.isOnAPeer() && !Peer.FUTURES.name().equals(parameters.get("peer"))
           ? SLOW_COMMANDS
           : FENCELINE;
+    }
+    if (entrant.scenario() == Keys.class && !entrant.isOnAPeer()) {
+      return FENCELINE;
     }
     if (entrant.scenario() == AfterIdleness.class
         || entrant.scenario() == BareThreads.class

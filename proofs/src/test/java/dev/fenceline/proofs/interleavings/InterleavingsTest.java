@@ -122,6 +122,7 @@ class InterleavingsTest {
         List.of(
             KeyGoesIdle.class,
             RecallAgainstTheBatch.class,
+            RecallAgainstARun.class,
             AlertAgainstUnlock.class,
             FullKeyAgainstClose.class));
   }
