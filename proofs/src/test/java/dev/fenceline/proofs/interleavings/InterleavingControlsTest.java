@@ -65,6 +65,7 @@ class InterleavingControlsTest {
         arguments(Twins.PROMISES_READ_BEFORE_REGISTERING, LoanAgainstAPromise.class, WRONG_RESULT),
         arguments(Twins.INBOX_EMPTIED_BEFORE_THE_RELEASE, KeyGoesIdle.class, WRONG_RESULT),
         arguments(Twins.BATCH_RECALLED_IN_TWO_STEPS, RecallAgainstTheBatch.class, WRONG_RESULT),
+        arguments(Twins.BATCH_RECALLED_IN_TWO_STEPS, RecallAgainstARun.class, WRONG_RESULT),
         arguments(Twins.INBOX_REVOKED_IN_TWO_STEPS, PushAgainstRevocation.class, WRONG_RESULT),
         arguments(Twins.ALERTS_READ_ONLY_UNDER_THE_LOCK, AlertAgainstUnlock.class, WRONG_RESULT),
         arguments(Twins.WOKEN_BEFORE_THE_FLIP, ClusterFallsAsleep.class, HANG),
