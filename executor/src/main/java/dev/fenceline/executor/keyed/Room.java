@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A blocked producer leaves its task here, and the thread that frees the room adds it. So those
  * that wait go in order, and ahead of newcomers. As at a full queue, each first holds out for a
- * good part of the room, and takes a single slot only after a millisecond.
+ * good part of the room, and takes a single slot only after a few milliseconds.
  */
 final class Room {
   /** With more keys than this near their bound, it is not worth looking for the fullest. */
@@ -68,13 +68,17 @@ final class Room {
     if (crowded.size() > MOST_CROWDED) {
       return 0;
     }
-    int fullest = keyCapacity / 2;
+    int fullest = Math.min(pending, keyCapacity / 2);
     if (!crowded.isEmpty()) {
       for (KeyQueue key : crowded) {
         fullest = Math.max(fullest, key.size);
       }
     }
     return Math.min(capacity - pending, keyCapacity - fullest);
+  }
+
+  boolean isAnyKeyCrowded() {
+    return !crowded.isEmpty();
   }
 
   /** Call this after the key's size has changed from the given one. */
