@@ -36,7 +36,6 @@
     <dependency>
       <groupId>dev.fenceline</groupId>
       <artifactId>fenceline-executor</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.fenceline</groupId>

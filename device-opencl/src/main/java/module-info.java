@@ -2,6 +2,7 @@
 module dev.fenceline.device.opencl {
   requires static org.jspecify;
   requires transitive dev.fenceline.device;
+  requires transitive dev.fenceline.executor;
   requires dev.fenceline.queues;
   requires org.lwjgl.natives;
   requires org.lwjgl.opencl;

@@ -49,7 +49,9 @@ class ManualTest {
       import dev.fenceline.device.opencl.*;
       import dev.fenceline.device.sed.*;
       import dev.fenceline.executor.*;
+      import dev.fenceline.executor.graph.*;
       import dev.fenceline.executor.keyed.*;
+      import dev.fenceline.executor.memory.*;
       import dev.fenceline.executor.scope.*;
       import io.micrometer.context.*;
       import java.nio.*;

@@ -1,5 +1,6 @@
 package dev.fenceline.executor;
 
+import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.lifecycle.ApiAccess;
 import dev.fenceline.executor.lifecycle.Engine;
@@ -20,7 +21,6 @@ final class Internals extends ApiAccess {
   public Object eventAt(Point point) {
     return new Event(null, point);
   }
-
 
   @Override
   public Object eventAt(QueueControl<?> queue, Point point) {

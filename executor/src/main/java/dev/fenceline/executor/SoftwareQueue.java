@@ -17,6 +17,7 @@ import dev.fenceline.executor.core.TimestampSlot;
 import dev.fenceline.executor.core.Wait;
 import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.lifecycle.ApiAccess;
 import dev.fenceline.executor.lifecycle.Engine;
 import dev.fenceline.executor.service.QueueService;
 import dev.fenceline.queues.Deadline;

@@ -24,6 +24,7 @@ import org.openjdk.jmh.runner.options.TimeValue;
 public final class Bench {
   static final String SCENARIOS = Scenario.class.getPackageName();
 
+  static final String ON_OPENCL = Launches.class.getName() + "|" + Pooling.class.getName();
   private static final int ROUNDS = 6;
 
   private Bench() {}
@@ -77,7 +78,7 @@ public final class Bench {
       OpenClDevice.list();
     } catch (OpenClException unavailable) {
       System.out.println("# Leaving out OpenCL: " + unavailable.getMessage());
-      options.exclude(Launches.class.getName());
+      options.exclude(ON_OPENCL);
     }
     return options;
   }

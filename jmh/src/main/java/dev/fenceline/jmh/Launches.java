@@ -31,6 +31,7 @@ public class Launches {
   public enum Way {
     FENCELINE,
     EXCLUSIVE,
+    GRAPH,
     RAW_WITH_EVENTS,
     RAW
   }
@@ -62,6 +63,7 @@ public class Launches {
       return switch (way) {
         case FENCELINE -> new QueueLauncher(tallies, executor.newQueue("launches"));
         case EXCLUSIVE -> new QueueLauncher(tallies, executor.queue("launches").exclusive().open());
+        case GRAPH -> new GraphLauncher(tallies, executor.newQueue("launches"));
         case RAW_WITH_EVENTS -> new RawLauncher(tallies, /* takesEvents= */ true);
         case RAW -> new RawLauncher(tallies, /* takesEvents= */ false);
       };
@@ -80,6 +82,7 @@ public class Launches {
   public static class Times {
     public long fenceline;
     public long exclusive;
+    public long graph;
     public long rawWithEvents;
     public long raw;
     public long launches;
@@ -88,6 +91,7 @@ public class Launches {
     public void clear() {
       fenceline = 0;
       exclusive = 0;
+      graph = 0;
       rawWithEvents = 0;
       raw = 0;
       launches = 0;
@@ -97,7 +101,7 @@ public class Launches {
   @State(Scope.Thread)
   public static class Turns {
     /**
-     * Each way has a quarter of an iteration, which alone is too little for the compiler to finish.
+     * Each way has a fifth of an iteration, which alone is too little for the compiler to finish.
      */
     private static final int TURNS_A_WARM_UP = 30;
 
@@ -130,6 +134,7 @@ public class Launches {
       int bursts = Launcher.BURST / burst;
       times.fenceline += time(Way.FENCELINE, bursts);
       times.exclusive += time(Way.EXCLUSIVE, bursts);
+      times.graph += time(Way.GRAPH, bursts);
       times.rawWithEvents += time(Way.RAW_WITH_EVENTS, bursts);
       times.raw += time(Way.RAW, bursts);
       times.launches += (long) bursts * burst;

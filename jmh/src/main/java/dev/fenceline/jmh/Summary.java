@@ -34,7 +34,9 @@ final class Summary {
             joined(runsOf("phaser").map(run -> round(run, "threads")), "of Phaser: "),
             runOf("launch", "burst", 20).map(Summary::launches),
             runOf("launch", "burst", Launcher.BURST).map(Summary::launches),
-            launchBesideAFlood())
+            launchBesideAFlood(),
+            runsOf("acquireAndRelease").findFirst().map(run -> nanos("a pooled buffer", run)),
+            runsOf("createTouchAndRelease").findFirst().map(run -> nanos("a new cl_mem", run)))
         .flatMap(Optional::stream)
         .toList();
   }
@@ -42,6 +44,10 @@ final class Summary {
   private static String rate(String title, RunResult run) {
     return format(
         "no-ops, %s: %.0f +- %.0f M/s", title, score(run), run.getPrimaryResult().getScoreError());
+  }
+
+  private static String nanos(String title, RunResult run) {
+    return format("%s: %.0f +- %.0f ns", title, score(run), run.getPrimaryResult().getScoreError());
   }
 
   private static String rescue(RunResult run) {
@@ -111,7 +117,7 @@ final class Summary {
         format(
             "OpenCL launches a millisecond, %s to a synchronize: ",
             run.getParams().getParam("burst"));
-    return Stream.of("fenceline", "exclusive", "rawWithEvents", "raw")
+    return Stream.of("fenceline", "exclusive", "graph", "rawWithEvents", "raw")
         .map(way -> launches(run, way))
         .collect(Collectors.joining("; ", title, ""));
   }

@@ -19,9 +19,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 class BenchmarksTest {
   @Test
   void everyBenchmarkOfAFeatureRunsAndCountsItsCommands() throws Exception {
-    assertThat(
-            summaryOf(
-                new OptionsBuilder().exclude(Bench.SCENARIOS).exclude(Launches.class.getName())))
+    assertThat(summaryOf(new OptionsBuilder().exclude(Bench.SCENARIOS).exclude(Bench.ON_OPENCL)))
         .hasSize(10);
   }
 
@@ -29,7 +27,7 @@ class BenchmarksTest {
   void soDoThoseOnOpenCl() throws Exception {
     assumeThatCode(OpenClDevice::list).doesNotThrowAnyException();
 
-    assertThat(summaryOf(new OptionsBuilder().include(Launches.class.getName()))).hasSize(3);
+    assertThat(summaryOf(new OptionsBuilder().include(Bench.ON_OPENCL))).hasSize(5);
   }
 
   private static List<String> summaryOf(ChainedOptionsBuilder chosen) throws RunnerException {

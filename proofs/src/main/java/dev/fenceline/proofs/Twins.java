@@ -177,6 +177,17 @@ public final class Twins {
           "the holder of the keys does not look for alerts once it has unlocked",
           new Edit("KeyLock", "while (!alerts.isEmpty() && lock.tryLock());", "while (false);"));
 
+  public static final Twin NEWS_OF_A_STEP_IGNORED =
+      new Twin(
+          "the thread that advances a launch does not look whether another had news meanwhile",
+          new Edit(
+              "CompoundStep", "!token.release() || !token.takeOrMark()", "token.release() | true"));
+
+  public static final Twin POOLS_WAIT_DROPPED_BY_A_CANCEL =
+      new Twin(
+          "a cancel drops the wait that a pool has added",
+          new Edit("Wait", "!outlastsACancel && ", ""));
+
   public static final Twin TIDIED_BEFORE_THE_PROGRESS =
       new Twin(
           "a slice has the token's holder look before it has reported its progress",

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,12 +39,22 @@ class ProgramControlsTest {
   @ParameterizedTest(name = "{0}")
   @MethodSource("controls")
   void aBrokenTwinIsCaught(Twin twin, String reason) throws Exception {
-    ChildJvm.Result result =
-        twin.compileInto(folder)
-            .withOptions("-XX:TieredStopAtLevel=1", "-Djqwik.shrinking.default=OFF")
-            .run(Launch.class);
+    assertThat(outputOf(twin, RandomProgramsTest.class.getName()))
+        .containsPattern("caught: [^\\n]*" + Pattern.quote(reason));
+  }
 
-    assertThat(result.output()).containsPattern("caught: [^\\n]*" + Pattern.quote(reason));
+  @Test
+  void aPoolWhoseWaitCanBeDroppedPutsABufferInTwoUses() throws Exception {
+    assertThat(
+            outputOf(Twins.POOLS_WAIT_DROPPED_BY_A_CANCEL, "dev.fenceline.executor.BufferPoolTest"))
+        .containsPattern("caught: [^\\n]*two uses");
+  }
+
+  private String outputOf(Twin twin, String testClass) throws Exception {
+    return twin.compileInto(folder)
+        .withOptions("-XX:TieredStopAtLevel=1", "-Djqwik.shrinking.default=OFF")
+        .run(Launch.class, testClass)
+        .output();
   }
 
   /** Prints why each property fails. */
@@ -55,7 +66,7 @@ class ProgramControlsTest {
       LauncherFactory.create()
           .execute(
               LauncherDiscoveryRequestBuilder.request()
-                  .selectors(DiscoverySelectors.selectClass(RandomProgramsTest.class))
+                  .selectors(DiscoverySelectors.selectClass(args[0]))
                   .build(),
               results);
       results

@@ -7,8 +7,8 @@ import java.nio.Buffer;
 import java.util.List;
 
 /**
- * Memory on an {@link OpenClDevice}. Its methods make commands, which do nothing until they are
- * enqueued. Any thread may call them, and none blocks. Offsets and sizes are in bytes.
+ * Memory on an {@link OpenClDevice}. Most of its methods make commands, which do nothing until they
+ * are enqueued. Any thread may call them, and none blocks. Offsets and sizes are in bytes.
  *
  * <p>A range that lies outside the buffer throws {@link IllegalArgumentException}, and a closed
  * buffer {@link IllegalStateException}.
@@ -24,14 +24,33 @@ public final class ClBuffer implements AutoCloseable {
   final Resource resource;
   private final long size;
 
+  // The cl_mem that it is part of, which is its own unless it is a slice, and where it lies there.
+  private final long root;
+  private final long origin;
+
   private ClBuffer(Context context, long handle, long size) {
+    this(context, handle, size, handle, 0);
+  }
+
+  private ClBuffer(Context context, long handle, long size, long root, long origin) {
     this.resource = context.add(ObjectCalls.Type.BUFFER, handle, "a buffer of " + size + " bytes");
     this.size = size;
+    this.root = root;
+    this.origin = origin;
   }
 
   static ClBuffer allocate(Context context, long size) {
     Bounds.require("a buffer's size in bytes", size, 1, context.device.limits.largestBuffer());
-    return new ClBuffer(context, context.objects.createBuffer(context.handle, size), size);
+    context.reserve(size);
+    try {
+      ClBuffer buffer =
+          new ClBuffer(context, context.objects.createBuffer(context.handle, size), size);
+      buffer.resource.beforeRelease(() -> context.giveBack(size));
+      return buffer;
+    } catch (RuntimeException | Error refusal) {
+      context.giveBack(size);
+      throw refusal;
+    }
   }
 
   static ClBuffer adopt(Context context, long memory) {
@@ -60,6 +79,39 @@ public final class ClBuffer implements AutoCloseable {
   public long handle() {
     resource.requireOpen();
     return resource.handle;
+  }
+
+  /**
+   * Makes a sub-buffer, which is a range of the same memory. It needs closing, and keeps that
+   * memory until then. OpenCL leaves it undefined if two commands that may run at once use
+   * overlapping buffers, and one of them writes.
+   *
+   * @param offset where it begins, a multiple of {@link DeviceInfo#sliceAlignment}
+   * @param bytes its size, at least 1
+   * @return the sub-buffer
+   * @throws OpenClException if the driver refuses
+   */
+  public ClBuffer slice(long offset, long bytes) {
+    Context context = resource.context;
+    requireRange("slice", offset, Bounds.require("a slice's size in bytes", bytes, 1, size));
+    if (offset % context.device.sliceAlignment() != 0) {
+      throw new IllegalArgumentException(
+          "a slice cannot begin at offset %d on this device: use a multiple of %d"
+              .formatted(offset, context.device.sliceAlignment()));
+    }
+    resource.hold();
+    try {
+      return context.use(
+          () -> {
+            long handle = context.objects.createSubBuffer(root, origin + offset, bytes);
+            ClBuffer slice = new ClBuffer(context, handle, bytes, root, origin + offset);
+            slice.resource.beforeRelease(resource::drop);
+            return slice;
+          });
+    } catch (RuntimeException | Error refusal) {
+      resource.drop();
+      throw refusal;
+    }
   }
 
   /**
@@ -127,6 +179,103 @@ public final class ClBuffer implements AutoCloseable {
   }
 
   /**
+   * Uploads a range of pinned memory, which is read as the command runs.
+   *
+   * @param offset where the range begins in this buffer
+   * @param source pinned memory of the same device
+   * @param sourceOffset where it begins there
+   * @param bytes the length of the range
+   * @return the command
+   */
+  public ClCommand write(long offset, PinnedBuffer source, long sourceOffset, long bytes) {
+    long address = requireNonNull(source, "source is null").addressOf(sourceOffset, bytes);
+    return overRange(
+        "write",
+        offset,
+        bytes,
+        List.of(resource, source.resource),
+        (calls, queue) -> calls.write(queue, resource.handle, offset, bytes, address));
+  }
+
+  /**
+   * Downloads into a range of pinned memory.
+   *
+   * @param offset where the range begins in this buffer
+   * @param target pinned memory of the same device
+   * @param targetOffset where it begins there
+   * @param bytes the length of the range
+   * @return the command
+   */
+  public ClCommand read(long offset, PinnedBuffer target, long targetOffset, long bytes) {
+    long address = requireNonNull(target, "target is null").addressOf(targetOffset, bytes);
+    return overRange(
+        "read",
+        offset,
+        bytes,
+        List.of(resource, target.resource),
+        (calls, queue) -> calls.read(queue, resource.handle, offset, bytes, address));
+  }
+
+  /**
+   * Like {@link #writeArray(long, Object)}, at the start.
+   *
+   * @param array of a primitive type other than boolean
+   * @return the command
+   */
+  public ClCommand writeArray(Object array) {
+    return writeArray(0, array);
+  }
+
+  /**
+   * Uploads a whole Java array, through pinned memory that the device keeps for that. The array is
+   * read as the driver is given the command, so leave it alone from the enqueue until the command
+   * has ended. The command fails if a {@link #readArray} is still filling that array by then.
+   *
+   * @param offset where the range begins in this buffer
+   * @param array of a primitive type other than boolean
+   * @return the command
+   * @throws IllegalArgumentException if it is no such array
+   */
+  public ClCommand writeArray(long offset, Object array) {
+    HostArray host = HostArray.of(array);
+    return overRange(
+        "write",
+        offset,
+        host.size(),
+        issue -> resource.context.staging.write(issue, host, resource.handle, offset),
+        resource);
+  }
+
+  /**
+   * Like {@link #readArray(long, Object)}, from the start.
+   *
+   * @param array of a primitive type other than boolean
+   * @return the command
+   */
+  public ClCommand readArray(Object array) {
+    return readArray(0, array);
+  }
+
+  /**
+   * Fills a whole Java array, through pinned memory that the device keeps for that. The array has
+   * its values before any event that covers the command completes.
+   *
+   * @param offset where the range begins in this buffer
+   * @param array of a primitive type other than boolean
+   * @return the command
+   * @throws IllegalArgumentException if it is no such array
+   */
+  public ClCommand readArray(long offset, Object array) {
+    HostArray host = HostArray.of(array);
+    return overRange(
+        "read",
+        offset,
+        host.size(),
+        issue -> resource.context.staging.read(issue, host, resource.handle, offset),
+        resource);
+  }
+
+  /**
    * Copies all of this buffer to the start of another.
    *
    * @param target a buffer of the same device
@@ -150,7 +299,7 @@ public final class ClBuffer implements AutoCloseable {
     requireNonNull(target, "target is null").requireRange("copy", targetOffset, bytes);
     requireRange("copy", offset, bytes);
     long to = target.resource.handle;
-    if (to == resource.handle && Math.abs(offset - targetOffset) < bytes) {
+    if (target.root == root && Math.abs(origin + offset - target.origin - targetOffset) < bytes) {
       throw new IllegalArgumentException(
           "a copy of %d bytes from offset %d to %d overlaps itself: go through another buffer"
               .formatted(bytes, offset, targetOffset));
@@ -213,13 +362,21 @@ public final class ClBuffer implements AutoCloseable {
     return resource.toString();
   }
 
-  /** Before OpenCL 3.0 a driver may refuse an empty range. */
   private ClCommand overRange(
       String verb, long offset, long bytes, List<Resource> used, Transfer transfer) {
+    return overRange(
+        verb,
+        offset,
+        bytes,
+        issue -> issue.endWith(transfer.enqueue(issue.calls(), issue.queue.handle)),
+        used.toArray(new Resource[0]));
+  }
+
+  /** Before OpenCL 3.0 a driver may refuse an empty range. */
+  private ClCommand overRange(
+      String verb, long offset, long bytes, ClCommand.Action action, Resource... used) {
     requireRange(verb, offset, bytes);
-    ClCommand.Action action =
-        issue -> issue.endWith(transfer.enqueue(issue.calls(), issue.queue.handle));
-    return new ClCommand(verb, bytes == 0 ? Issue::mark : action, used.toArray(new Resource[0]));
+    return new ClCommand(verb, bytes == 0 ? Issue::mark : action, used);
   }
 
   private void requireRange(String verb, long offset, long bytes) {

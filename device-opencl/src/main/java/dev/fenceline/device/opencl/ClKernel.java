@@ -17,14 +17,16 @@ public final class ClKernel {
   private final Resource program;
   private final String name;
   private final long[] byHardwareQueue;
-  private final List<Parameter> parameters;
+  final List<Parameter> parameters;
   private final int bufferCount;
 
   /** What the device has, less what the kernel declares. */
   private final long spareLocalBytes;
 
-  /** For a thread that holds the program and its context. */
-  ClKernel(Resource program, String name) {
+  /**
+   * For a thread that holds the program and its context. With no parameters, it asks the driver.
+   */
+  ClKernel(Resource program, String name, @Nullable List<Parameter> known) {
     Context context = program.context;
     this.program = program;
     this.name = name;
@@ -33,7 +35,7 @@ public final class ClKernel {
       byHardwareQueue[i] = context.objects.createKernel(program.handle, name);
       program.own(ObjectCalls.Type.KERNEL, byHardwareQueue[i]);
     }
-    this.parameters = context.objects.parameters(byHardwareQueue[0]);
+    this.parameters = known != null ? known : context.objects.parameters(byHardwareQueue[0]);
     this.bufferCount = (int) parameters.stream().filter(Parameter::isBuffer).count();
     this.spareLocalBytes =
         context.device.limits.localMemory()

@@ -7,9 +7,13 @@ import dev.fenceline.queues.Text;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.lwjgl.opencl.CL10;
 
 /**
  * OpenCL C, built for one {@link OpenClDevice}. Any thread may call any method.
@@ -34,9 +38,22 @@ public final class ClProgram implements AutoCloseable {
   /** Added to by any thread that holds the resource. */
   private final Map<String, ClKernel> kernels = new ConcurrentHashMap<>();
 
-  private ClProgram(Resource resource) {
+  /** Null unless it was loaded. A driver need not describe the parameters of such a program. */
+  private final @Nullable Map<String, List<Parameter>> savedParameters;
+
+  private ClProgram(Resource resource, @Nullable Map<String, List<Parameter>> savedParameters) {
     this.resource = resource;
+    this.savedParameters = savedParameters;
     this.names = resource.context.objects.kernelNames(resource.handle);
+  }
+
+  static ClProgram load(Context context, byte[] bytes) {
+    ProgramBinary saved =
+        ProgramBinary.read(requireNonNull(bytes, "binary is null"), context.device);
+    long handle =
+        context.objects.createProgramFromBinary(
+            context.handle, context.device.handle(), saved.code);
+    return finish(context, handle, "", saved.parameters);
   }
 
   static ClProgram build(Context context, String source, String options) {
@@ -54,11 +71,18 @@ public final class ClProgram implements AutoCloseable {
           "the build options %s end where a name or a folder is due: complete or drop the last"
               .formatted(Text.quote(options)));
     }
-    long handle = context.objects.createProgram(context.handle, source);
+    return finish(context, context.objects.createProgram(context.handle, source), options, null);
+  }
+
+  private static ClProgram finish(
+      Context context,
+      long handle,
+      String options,
+      @Nullable Map<String, List<Parameter>> parameters) {
     Resource resource = context.add(ObjectCalls.Type.PROGRAM, handle, "a program");
     try {
       compile(context, handle, options);
-      return new ClProgram(resource);
+      return new ClProgram(resource, parameters);
     } catch (RuntimeException | Error e) {
       resource.close();
       throw e;
@@ -80,13 +104,32 @@ public final class ClProgram implements AutoCloseable {
           "the program has no kernel %s: use one of [%s]"
               .formatted(Text.quote(name), Text.list(names, MOST_NAMED)));
     }
-    resource.hold();
-    try {
-      return resource.context.use(
-          () -> kernels.computeIfAbsent(name, key -> new ClKernel(resource, key)));
-    } finally {
-      resource.drop();
-    }
+    return holding(() -> kernelOf(name));
+  }
+
+  /**
+   * Returns the program as bytes, to keep in a cache and give to {@link OpenClDevice#load}. It
+   * blocks while the driver compiles whatever it has put off.
+   *
+   * @return the driver's binary, with its kernels' parameters, the device's name and a checksum
+   * @throws IllegalStateException if the program is closed
+   * @throws OpenClException if the driver has no binary
+   */
+  public byte[] binary() {
+    return holding(
+        () -> {
+          Context context = resource.context;
+          Map<String, List<Parameter>> parameters = new TreeMap<>();
+          names.forEach(name -> parameters.put(name, kernelOf(name).parameters));
+          byte[] code = context.objects.binaryOf(resource.handle, context.device.handle());
+          if (code.length == 0) {
+            throw OpenClException.of(
+                CL10.CL_INVALID_BINARY,
+                "since the driver has none for " + this + ": keep its source",
+                null);
+          }
+          return new ProgramBinary(parameters, code).write(context.device);
+        });
   }
 
   /**
@@ -108,6 +151,22 @@ public final class ClProgram implements AutoCloseable {
   @Override
   public String toString() {
     return "a program with the kernels [" + Text.list(names, MOST_NAMED) + "]";
+  }
+
+  private ClKernel kernelOf(String name) {
+    return kernels.computeIfAbsent(
+        name,
+        key ->
+            new ClKernel(resource, key, savedParameters == null ? null : savedParameters.get(key)));
+  }
+
+  private <T> T holding(Supplier<T> call) {
+    resource.hold();
+    try {
+      return resource.context.use(call);
+    } finally {
+      resource.drop();
+    }
   }
 
   private static void compile(Context context, long program, String options) {

@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.lwjgl.opencl.CL10;
 
 /**
  * A {@code cl_context}, with its command queues, buffers and programs. It has one reference to
@@ -27,6 +29,17 @@ final class Context {
 
   /** Changed by any thread that holds the lifetime. Whoever removes one releases it. */
   private final Set<DriverObject> resources = ConcurrentHashMap.newKeySet();
+
+  final Staging staging = new Staging(this);
+
+  /**
+   * The bytes of its buffers. Any thread raises it before an allocation, or lowers it after a
+   * release.
+   */
+  private final AtomicLong bytesInUse = new AtomicLong();
+
+  /** Zero until the first mapping. Written under the lock of the list of queues. */
+  private volatile long mappingQueue;
 
   /** Set by the cleaner's thread. */
   private final AtomicBoolean hasLoggedALeak = new AtomicBoolean();
@@ -58,6 +71,46 @@ final class Context {
     object.own(type, handle);
     resources.add(object);
     return new Resource(this, object, handle, description);
+  }
+
+  long bytesInUse() {
+    return bytesInUse.get();
+  }
+
+  /** A driver may accept any number of buffers, and fail or swap only as they are used. */
+  void reserve(long bytes) {
+    long memory = device.limits.memory();
+    long before = bytesInUse.getAndUpdate(used -> bytes > memory - used ? used : used + bytes);
+    if (bytes > memory - before) {
+      throw OpenClException.of(
+          CL10.CL_MEM_OBJECT_ALLOCATION_FAILURE,
+          "for %d bytes, since %d of the device's %d are in use: close other buffers, or trim a pool"
+              .formatted(bytes, before, memory),
+          null);
+    }
+  }
+
+  void giveBack(long bytes) {
+    bytesInUse.addAndGet(-bytes);
+  }
+
+  /** Inside {@link #use}: a queue of its own, so that a mapping waits for no user's command. */
+  long mappingQueue() {
+    synchronized (queues) {
+      if (mappingQueue == 0) {
+        mappingQueue = objects.createQueue(handle, device.handle());
+      }
+      return mappingQueue;
+    }
+  }
+
+  /** Never throws, like {@link #release}. */
+  void unmap(long buffer, long address) {
+    try {
+      objects.unmap(mappingQueue, buffer, address);
+    } catch (OpenClException refused) {
+      LOG.log(System.Logger.Level.WARNING, "the OpenCL driver could not unmap a buffer", refused);
+    }
   }
 
   /** For the cleaner's thread, which calls this for a closed resource too. */
@@ -106,6 +159,9 @@ final class Context {
     }
     resources.clear();
     queues.forEach(queue -> release(ObjectCalls.Type.QUEUE, queue.handle));
+    if (mappingQueue != 0) {
+      release(ObjectCalls.Type.QUEUE, mappingQueue);
+    }
     release(ObjectCalls.Type.CONTEXT, handle);
   }
 }

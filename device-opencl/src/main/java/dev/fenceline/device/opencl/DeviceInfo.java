@@ -24,7 +24,7 @@ public final class DeviceInfo {
 
   record Names(String device, String platform, String version, String driver) {}
 
-  record Limits(long memory, long largestBuffer, long localMemory, long tickNanos) {}
+  record Limits(long memory, long largestBuffer, long localMemory, long tickNanos, int alignment) {}
 
   private static final Pattern TOO_OLD = Pattern.compile("OpenCL 1\\.[01]\\b");
 
@@ -75,6 +75,11 @@ public final class DeviceInfo {
   /** {@return its global memory} */
   public long memoryBytes() {
     return limits.memory;
+  }
+
+  /** {@return the bytes of which the offset of a {@link ClBuffer#slice} must be a multiple} */
+  public int sliceAlignment() {
+    return limits.alignment;
   }
 
   @Override

@@ -24,6 +24,11 @@ final class DriverObject {
     releases.add(() -> context.release(type, handle));
   }
 
+  /** The action runs before the release of all that it owns so far. */
+  void beforeRelease(Runnable action) {
+    releases.add(action);
+  }
+
   /** For the context, once. */
   void release() {
     releases.descendingIterator().forEachRemaining(Runnable::run);

@@ -60,6 +60,7 @@ final class Flight {
       if (!hasCompleted(issue)) {
         return false;
       }
+      issue.onSucceeded();
       issues.remove().release();
     }
     return true;

@@ -50,7 +50,8 @@ final class Inventory {
             info.asLong(CL10.CL_DEVICE_GLOBAL_MEM_SIZE),
             info.asLong(CL10.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
             info.asLong(CL10.CL_DEVICE_LOCAL_MEM_SIZE),
-            info.asPointer(CL10.CL_DEVICE_PROFILING_TIMER_RESOLUTION)));
+            info.asPointer(CL10.CL_DEVICE_PROFILING_TIMER_RESOLUTION),
+            Math.max(1, info.asInt(CL10.CL_DEVICE_MEM_BASE_ADDR_ALIGN) / Byte.SIZE)));
   }
 
   private static DeviceInfo.Type typeOf(long bits) {

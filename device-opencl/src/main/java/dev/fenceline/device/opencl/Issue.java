@@ -22,6 +22,10 @@ final class Issue {
   private List<Long> watched = List.of();
   private List<Object> kept = List.of();
 
+  // Only the transfer of an array has these.
+  private List<Runnable> onSuccess = List.of();
+  private List<Runnable> onRelease = List.of();
+
   private boolean begun;
 
   /** Ends after all the others, unless one fails. */
@@ -57,6 +61,19 @@ final class Issue {
 
   void keep(Object object) {
     kept = adding(kept, object);
+  }
+
+  void whenSucceeded(Runnable action) {
+    onSuccess = adding(onSuccess, action);
+  }
+
+  void whenReleased(Runnable action) {
+    onRelease = adding(onRelease, action);
+  }
+
+  /** For the poller, before it completes the batch. */
+  void onSucceeded() {
+    onSuccess.forEach(Runnable::run);
   }
 
   boolean hasBegun() {
@@ -104,6 +121,7 @@ final class Issue {
     if (event != NO_EVENT) {
       queue.context.release(ObjectCalls.Type.EVENT, event);
     }
+    onRelease.forEach(Runnable::run);
     command.drop();
   }
 

@@ -9,6 +9,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.opencl.CL10;
+import org.lwjgl.opencl.CL11;
 import org.lwjgl.opencl.CL12;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.system.MemoryUtil;
@@ -61,6 +62,95 @@ final class LwjglObjects implements ObjectCalls {
   public long createBuffer(long context, long size) {
     return create(
         "clCreateBuffer", code -> CL10.clCreateBuffer(context, CL10.CL_MEM_READ_WRITE, size, code));
+  }
+
+  @Override
+  public long createSubBuffer(long buffer, long offset, long size) {
+    return create(
+        "clCreateSubBuffer",
+        code ->
+            CL11.nclCreateSubBuffer(
+                buffer,
+                0,
+                CL11.CL_BUFFER_CREATE_TYPE_REGION,
+                MemoryStack.stackPointers(offset, size).address(),
+                MemoryUtil.memAddress(code)));
+  }
+
+  @Override
+  public long createHostBuffer(long context, long size) {
+    return create(
+        "clCreateBuffer",
+        code ->
+            CL10.clCreateBuffer(
+                context, CL10.CL_MEM_READ_WRITE | CL10.CL_MEM_ALLOC_HOST_PTR, size, code));
+  }
+
+  @Override
+  public long map(long queue, long buffer, long size) {
+    return create(
+        "clEnqueueMapBuffer",
+        code ->
+            CL10.nclEnqueueMapBuffer(
+                queue,
+                buffer,
+                CL10.CL_TRUE,
+                CL10.CL_MAP_READ | CL10.CL_MAP_WRITE,
+                0,
+                size,
+                0,
+                MemoryUtil.NULL,
+                MemoryUtil.NULL,
+                MemoryUtil.memAddress(code)));
+  }
+
+  @Override
+  public void unmap(long queue, long buffer, long address) {
+    check(
+        CL10.nclEnqueueUnmapMemObject(queue, buffer, address, 0, MemoryUtil.NULL, MemoryUtil.NULL),
+        "clEnqueueUnmapMemObject");
+    check(CL10.clFinish(queue), "clFinish");
+  }
+
+  @Override
+  public long createProgramFromBinary(long context, long device, byte[] binary) {
+    ByteBuffer copy = MemoryUtil.memAlloc(binary.length).put(0, binary);
+    try {
+      return JvmSignalHandlers.restoreAfter(
+          () ->
+              create(
+                  "clCreateProgramWithBinary",
+                  code ->
+                      CL10.clCreateProgramWithBinary(
+                          context, MemoryStack.stackPointers(device), copy, null, code)));
+    } finally {
+      MemoryUtil.memFree(copy);
+    }
+  }
+
+  /** A program has a binary for each device of its context, and a null pointer leaves one out. */
+  @Override
+  public byte[] binaryOf(long program, long device) {
+    int count =
+        Info.of("clGetProgramInfo", CL10::nclGetProgramInfo, program)
+            .asInt(CL10.CL_PROGRAM_NUM_DEVICES);
+    try (MemoryStack stack = MemoryStack.stackPush()) {
+      PointerBuffer devices =
+          askProgram(program, CL10.CL_PROGRAM_DEVICES, stack.callocPointer(count));
+      int own =
+          IntStream.range(0, count).filter(i -> devices.get(i) == device).findAny().orElseThrow();
+      long size =
+          askProgram(program, CL10.CL_PROGRAM_BINARY_SIZES, stack.callocPointer(count)).get(own);
+      ByteBuffer binary = MemoryUtil.memAlloc(Math.toIntExact(size));
+      try {
+        askProgram(program, CL10.CL_PROGRAM_BINARIES, stack.callocPointer(count).put(own, binary));
+        byte[] bytes = new byte[binary.capacity()];
+        binary.get(0, bytes);
+        return bytes;
+      } finally {
+        MemoryUtil.memFree(binary);
+      }
+    }
   }
 
   @Override
@@ -153,6 +243,14 @@ final class LwjglObjects implements ObjectCalls {
       case KERNEL -> check(CL10.clReleaseKernel(handle), "clReleaseKernel");
       case EVENT -> check(CL10.clReleaseEvent(handle), "clReleaseEvent");
     }
+  }
+
+  /** PoCL compiles each kernel as it is first asked for a binary. */
+  private static PointerBuffer askProgram(long program, int name, PointerBuffer answer) {
+    check(
+        JvmSignalHandlers.restoreAfter(() -> CL10.clGetProgramInfo(program, name, answer, null)),
+        "clGetProgramInfo");
+    return answer;
   }
 
   private static Parameter parameter(long kernel, int index) {

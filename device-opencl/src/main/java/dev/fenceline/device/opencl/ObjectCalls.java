@@ -30,9 +30,24 @@ interface ObjectCalls {
 
   long createBuffer(long context, long size);
 
+  long createSubBuffer(long buffer, long offset, long size);
+
+  /** A buffer in host memory that the driver can pin. */
+  long createHostBuffer(long context, long size);
+
+  /** Maps all of a buffer, on a queue that has no other work, and returns its address. */
+  long map(long queue, long buffer, long size);
+
+  void unmap(long queue, long buffer, long address);
+
   MemoryFacts describeMemory(long memory);
 
   long createProgram(long context, String source);
+
+  long createProgramFromBinary(long context, long device, byte[] binary);
+
+  /** That of a program which has been built for the device. */
+  byte[] binaryOf(long program, long device);
 
   void build(long program, long device, String options);
 

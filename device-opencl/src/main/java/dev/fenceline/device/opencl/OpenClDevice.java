@@ -132,10 +132,32 @@ public final class OpenClDevice implements Device<ClCommand> {
    * @return the buffer
    * @throws IllegalArgumentException unless the size is from 1 to the device's largest buffer
    * @throws IllegalStateException if the device is closed
-   * @throws OpenClException if the driver refuses
+   * @throws OpenClException if the driver refuses, or if its buffers would have more than the
+   *     device's memory
    */
   public ClBuffer allocate(long bytes) {
     return context.use(() -> ClBuffer.allocate(context, bytes));
+  }
+
+  /**
+   * Makes pinned host memory, whose contents are undefined.
+   *
+   * @param bytes its size
+   * @return the buffer
+   * @throws IllegalArgumentException unless the size is from 1 to the device's largest buffer
+   * @throws IllegalStateException if the device is closed
+   * @throws OpenClException if the driver refuses
+   */
+  public PinnedBuffer allocatePinned(long bytes) {
+    return context.use(() -> PinnedBuffer.allocate(context, bytes));
+  }
+
+  /**
+   * {@return the bytes of the buffers that it has allocated and not yet freed} A closed buffer
+   * counts for as long as a command or a slice holds it. Adopted and pinned buffers do not count.
+   */
+  public long bytesInUse() {
+    return context.bytesInUse();
   }
 
   /**
@@ -173,6 +195,21 @@ public final class OpenClDevice implements Device<ClCommand> {
    */
   public ClProgram build(String source, String options) {
     return context.use(() -> ClProgram.build(context, source, options));
+  }
+
+  /**
+   * Makes a program from what {@link ClProgram#binary} has returned, with no compiler. A binary is
+   * machine code, so load only what you would run.
+   *
+   * @param binary that of a device with the same name and driver version
+   * @return the program
+   * @throws IllegalArgumentException if it is damaged, or of another device or driver: build it
+   *     from its source again
+   * @throws OpenClException if the driver refuses it
+   * @throws IllegalStateException if the device is closed
+   */
+  public ClProgram load(byte[] binary) {
+    return context.use(() -> ClProgram.load(context, binary));
   }
 
   @Override

@@ -40,9 +40,9 @@ final class Parameter {
           "long", new Scalar(Long.class, 8),
           "double", new Scalar(Double.class, 8));
 
-  private final String name;
-  private final String type;
-  private final Space space;
+  final String name;
+  final String type;
+  final Space space;
 
   /** Only a built-in scalar takes a number: a typedef does not say what it stands for. */
   private final Class<?> box;

@@ -4,8 +4,9 @@ import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 
 /**
- * A buffer or a program, as its user's objects and commands refer to it. It is released once it is
- * closed or unreachable and no command holds it, or else with its context.
+ * A buffer, on the device or pinned, or a program, as its user's objects and commands refer to it.
+ * It is released once it is closed or unreachable and no command holds it, or else with its
+ * context.
  */
 final class Resource {
   private static final Cleaner CLEANER = Cleaner.create();
@@ -26,6 +27,10 @@ final class Resource {
 
   void own(ObjectCalls.Type type, long other) {
     object.own(type, other);
+  }
+
+  void beforeRelease(Runnable action) {
+    object.beforeRelease(action);
   }
 
   void hold() {

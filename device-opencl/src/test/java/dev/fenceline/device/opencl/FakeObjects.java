@@ -1,11 +1,15 @@
 package dev.fenceline.device.opencl;
 
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.lwjgl.BufferUtils;
+import org.lwjgl.system.MemoryUtil;
 
 /** The objects of a strict driver. Where a real one may crash or leak, this notes a breach. */
 final class FakeObjects implements ObjectCalls {
@@ -16,6 +20,7 @@ final class FakeObjects implements ObjectCalls {
   final Map<Long, QueueFacts> queues = new ConcurrentHashMap<>();
   volatile String version = "OpenCL 1.2 fake";
 
+  private final Map<Long, ByteBuffer> mappings = new ConcurrentHashMap<>();
   private final Map<Long, Type> types = new HashMap<>();
   private final Map<Long, Integer> references = new HashMap<>();
   private final Map<String, Integer> skips = new HashMap<>();
@@ -28,7 +33,7 @@ final class FakeObjects implements ObjectCalls {
         1,
         type,
         new DeviceInfo.Names("fake", "strict", version, "1"),
-        new DeviceInfo.Limits(1 << 20, 1 << 20, 1024, 1));
+        new DeviceInfo.Limits(1 << 20, 1 << 20, 1024, 1, 16));
   }
 
   /** One call of that name fails, after some have succeeded. */
@@ -111,6 +116,42 @@ final class FakeObjects implements ObjectCalls {
   }
 
   @Override
+  public long createSubBuffer(long buffer, long offset, long size) {
+    enter("createSubBuffer", buffer);
+    return make(Type.BUFFER);
+  }
+
+  @Override
+  public long createHostBuffer(long context, long size) {
+    return createBuffer(context, size);
+  }
+
+  @Override
+  public long map(long queue, long buffer, long size) {
+    enter("map", queue, buffer);
+    mappings.put(buffer, BufferUtils.createByteBuffer((int) size));
+    return MemoryUtil.memAddress(mappings.get(buffer));
+  }
+
+  @Override
+  public void unmap(long queue, long buffer, long address) {
+    enter("unmap", queue, buffer);
+    require(mappings.remove(buffer) != null, "unmapped twice");
+  }
+
+  @Override
+  public long createProgramFromBinary(long context, long device, byte[] binary) {
+    require(Arrays.equals(binary, new byte[] {1, 2, 3}), "another binary than it gave");
+    return createProgram(context, "");
+  }
+
+  @Override
+  public byte[] binaryOf(long program, long device) {
+    enter("binaryOf", program);
+    return new byte[] {1, 2, 3};
+  }
+
+  @Override
   public MemoryFacts describeMemory(long memory) {
     throw new UnsupportedOperationException("adopting a buffer is tested on the real driver");
   }
@@ -144,6 +185,7 @@ final class FakeObjects implements ObjectCalls {
 
   @Override
   public List<Parameter> parameters(long kernel) {
+    enter("parameters", kernel);
     return List.of(
         new Parameter("cells", "int*", Parameter.Space.BUFFER),
         new Parameter("number", "int", Parameter.Space.VALUE));
@@ -163,6 +205,7 @@ final class FakeObjects implements ObjectCalls {
   @Override
   public synchronized void release(Type type, long handle) {
     enter("release", handle);
+    require(!mappings.containsKey(handle), "released a buffer that is mapped");
     require(types.get(handle) == type, "released a " + types.get(handle) + " as a " + type);
     references.computeIfPresent(handle, (key, count) -> count == 1 ? null : count - 1);
   }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assumptions.assumeThatCode;
 
 import dev.fenceline.device.opencl.OpenClDevice;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -16,13 +18,19 @@ class OpenClDemoTest {
 
   @Test
   void everyValueMatchesPlainJava() throws Exception {
-    assertThat(OpenClDemo.run(OpenClDemo.SOURCE))
-        .contains("4 producers", "2 queues", "all 8388608 values");
+    String report = OpenClDemo.run(Layer.SOURCE, 20);
+
+    assertThat(report).contains("32 clients", "2 queues", "p99", "peak memory");
+    Matcher counts = Pattern.compile("(\\d+) answers, all .*; (\\d+) requests").matcher(report);
+    assertThat(counts.find()).isTrue();
+    int late = Integer.parseInt(counts.group(2));
+    assertThat(Integer.parseInt(counts.group(1)) + late).isEqualTo(32 * 20);
+    assertThat(late).isLessThanOrEqualTo(32 * 5);
   }
 
   @Test
   void aWrongKernelIsNoticed() {
-    assertThatThrownBy(() -> OpenClDemo.run(OpenClDemo.SOURCE.replace("+ key", "+ 1")))
-        .hasMessageContaining("producer 2 got a wrong value");
+    assertThatThrownBy(() -> OpenClDemo.run(Layer.SOURCE.replace("+ more[i]", "- more[i]"), 4))
+        .hasMessageContaining("where plain Java gives");
   }
 }

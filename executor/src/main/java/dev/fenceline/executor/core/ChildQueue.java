@@ -2,6 +2,17 @@ package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.failure.Failure;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A hidden queue through which a {@link CompoundStep} of its parent sends commands to the device,
  * one batch at a time. So those commands get all that a queue's do: fair turns, a window, a trace.

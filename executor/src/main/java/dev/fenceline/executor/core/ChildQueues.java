@@ -1,5 +1,11 @@
 package dev.fenceline.executor.core;
 
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** The {@link ChildQueue}s of one queue, each under a number. They are closed as that finishes. */
 public final class ChildQueues<C> {
   private final QueueState<C> parent;

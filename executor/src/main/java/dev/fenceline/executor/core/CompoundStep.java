@@ -2,6 +2,18 @@ package dev.fenceline.executor.core;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.device.Custodian;
+import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.executor.event.Line;
+import dev.fenceline.executor.event.Role;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.queues.Token;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A slot that stands for many parts, which run on {@link ChildQueue}s or on helper threads. It is
  * begun as a callback is, and holds its queue until all its parts are over. So whatever covers the
@@ -14,8 +26,8 @@ import static java.util.Objects.requireNonNull;
  * </pre>
  *
  * <p>A subclass is plain single-threaded code in {@link #advance}. Whoever has news for it, such as
- * the end of a part or a cancel, publishes that and then calls {@link #onNews}. One such thread takes
- * a token and advances, and the others only mark the token, so that it advances once more.
+ * the end of a part or a cancel, publishes that and then calls {@link #onNews}. One such thread
+ * takes a token and advances, and the others only mark the token, so that it advances once more.
  */
 public abstract class CompoundStep<C> implements HostStep {
   protected final QueueState<C> queue;
@@ -40,7 +52,8 @@ public abstract class CompoundStep<C> implements HostStep {
    * @param callback the role of the thread that runs a callback
    * @param names describes the part at a position of that queue, or the callback
    */
-  public record Part(@Nullable Monitored child, @Nullable Role callback, LongFunction<String> names) {}
+  public record Part(
+      @Nullable Monitored child, @Nullable Role callback, LongFunction<String> names) {}
 
   protected CompoundStep(QueueState<C> queue, String description) {
     this.queue = queue;

@@ -1,8 +1,8 @@
 package dev.fenceline.executor.core;
-import dev.fenceline.executor.core.QueueSettings.Mode;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.core.QueueSettings.Mode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +71,8 @@ final class MovingRunner<C> extends SliceRunner<C> {
   }
 
   /**
-   * A producer that has sent one command is likely to be waiting, and could not cut a pause short. A child's always is.
+   * A producer that has sent one command is likely to be waiting, and could not cut a pause short.
+   * A child's always is.
    */
   @Override
   void planLinger() {

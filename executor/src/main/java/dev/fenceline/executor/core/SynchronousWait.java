@@ -1,7 +1,7 @@
 package dev.fenceline.executor.core;
-import dev.fenceline.executor.core.QueueSettings.Mode;
 
 import dev.fenceline.executor.core.Directives.Placed;
+import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureCount;

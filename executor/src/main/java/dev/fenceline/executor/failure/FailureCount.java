@@ -28,11 +28,7 @@ public final class FailureCount {
    */
   public boolean tryAdd(Failure failure, Consumer<Failure> file) {
     Fault fault = failure.fault();
-    Failure own =
-        Failure.at(
-            failure.origin(),
-            failure.position(),
-            fault.copyWith(this));
+    Failure own = Failure.at(failure.origin(), failure.position(), fault.copyWith(this));
     while (true) {
       Score seen = score();
       if (seen.closed) {

@@ -1,8 +1,17 @@
 package dev.fenceline.executor.graph;
-import java.util.AbstractList;
-import dev.fenceline.executor.core.QueueSettings.Mode;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.device.Custodian;
+import dev.fenceline.executor.core.DecoratedTask;
+import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.trace.Track;
+import java.util.AbstractList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one launch runs for each step. It is made on the launching thread, which is therefore the

@@ -1,5 +1,13 @@
 package dev.fenceline.executor.graph;
 
+import dev.fenceline.queues.Text;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** A graph as its builder was given it. It does not change once it is made. */
 final class Definition {
   static final int UNPINNED = -1;

@@ -1,5 +1,7 @@
 package dev.fenceline.executor.graph;
 
+import dev.fenceline.queues.Text;
+
 /** Writes a plan in Graphviz's DOT language. */
 final class Dot {
   /** In code points. Graphviz refuses a string of more than 16,384 bytes. */
@@ -14,7 +16,11 @@ final class Dot {
     }
     for (int step = 0; step < plan.size(); step++) {
       for (int i = 0; i < plan.dependantCount(step); i++) {
-        dot.append("  n").append(step).append(" -> n").append(plan.dependant(step, i)).append(";\n");
+        dot.append("  n")
+            .append(step)
+            .append(" -> n")
+            .append(plan.dependant(step, i))
+            .append(";\n");
       }
     }
     return dot.append("}\n").toString();

@@ -2,10 +2,19 @@ package dev.fenceline.executor.graph;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
- * A graph with those that it includes written out, as one list of <em>steps</em> in which each comes
- * after all that it depends on. Where an included graph follows several nodes, or ends in several,
- * a step that does nothing <em>joins</em> them, so the edges do not multiply. Nothing here recurses.
+ * A graph with those that it includes written out, as one list of <em>steps</em> in which each
+ * comes after all that it depends on. Where an included graph follows several nodes, or ends in
+ * several, a step that does nothing <em>joins</em> them, so the edges do not multiply. Nothing here
+ * recurses.
  */
 final class Expansion {
   private static final int NONE = -1;
@@ -75,7 +84,11 @@ final class Expansion {
     private final Definition.@Nullable Node node;
 
     private Place(
-        Definition graph, int argument, int pin, @Nullable Place outer, Definition.@Nullable Node node) {
+        Definition graph,
+        int argument,
+        int pin,
+        @Nullable Place outer,
+        Definition.@Nullable Node node) {
       this.graph = graph;
       this.argument = argument;
       this.pin = pin;
@@ -119,7 +132,8 @@ final class Expansion {
       argument = derivations.size();
     }
     int pin = new Step(node, place).pin();
-    open.push(new Visit(new Place(included.graph(), argument, pin, place, node), join(place, after)));
+    open.push(
+        new Visit(new Place(included.graph(), argument, pin, place, node), join(place, after)));
   }
 
   private int endOf(Visit visit) {

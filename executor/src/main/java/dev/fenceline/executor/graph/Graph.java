@@ -1,10 +1,24 @@
 package dev.fenceline.executor.graph;
-import dev.fenceline.executor.core.Receipt;
-import dev.fenceline.executor.core.Entry;
-import dev.fenceline.executor.lifecycle.ApiAccess.QueueParts;
-import static java.util.Objects.requireNonNullElseGet;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.fenceline.device.Labelled;
+import dev.fenceline.executor.Event;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.core.Entry;
+import dev.fenceline.executor.core.Receipt;
+import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.lifecycle.ApiAccess;
+import dev.fenceline.executor.lifecycle.ApiAccess.QueueParts;
+import dev.fenceline.queues.Bounds;
+import dev.fenceline.queues.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Commands and their dependencies, which are built once and launched many times.
@@ -100,8 +114,8 @@ public final class Graph<C, A extends @Nullable Object> {
   }
 
   /**
-   * {@return the graph as it runs, in Graphviz's DOT language} That has the nodes of the graphs that
-   * it includes, and lacks the edges that others imply.
+   * {@return the graph as it runs, in Graphviz's DOT language} That has the nodes of the graphs
+   * that it includes, and lacks the edges that others imply.
    */
   public String toDot() {
     return Dot.of(plan());

@@ -1,11 +1,17 @@
 package dev.fenceline.executor.graph;
 
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * Drops the edges of a graph that other edges imply. No known method finds all of them in linear
  * time, and one that stays costs only speed. So this finds those of two kinds:
  *
  * <ul>
- *   <li>Each one within a block of 4,096 consecutive nodes, by a set of each node's ancestors there.
+ *   <li>Each one within a block of 4,096 consecutive nodes, by a set of each node's ancestors
+ *       there.
  *   <li>At any distance, one from an ancestor in the tree where each node's parent is the latest
  *       that it depends on. A subtree is a range of numbers, so that test takes constant time.
  * </ul>

@@ -2,14 +2,25 @@ package dev.fenceline.executor.graph;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.core.ChildQueue;
+import dev.fenceline.executor.core.QueueSettings;
+import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.lifecycle.Engine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The child queues through which a launch reaches the hardware queues. A queue runs one launch at a
  * time, so all its launches share them, of whatever graph.
  *
- * @param free those for commands that are not pinned; the first is beside the queue itself
+ * @param home the one beside the queue itself, for a graph that goes as one batch
+ * @param free those over which commands spread that are not pinned; the home lane may be one
  * @param pinned those for the others, by hardware queue
  */
-record Lanes<C>(List<ChildQueue<C>> free, Map<Integer, ChildQueue<C>> pinned) {
+record Lanes<C>(ChildQueue<C> home, List<ChildQueue<C>> free, Map<Integer, ChildQueue<C>> pinned) {
   /** Opens those that the queue does not have yet. */
   static <C> Lanes<C> of(Plan plan, Engine<C> engine, QueueState<C> queue) {
     Map<Integer, ChildQueue<C>> pinned = plan.pins.isEmpty() ? Map.of() : new TreeMap<>();
@@ -25,29 +36,35 @@ record Lanes<C>(List<ChildQueue<C>> free, Map<Integer, ChildQueue<C>> pinned) {
       }
       plan.pins.keySet().forEach(index -> pinned.put(index, pinnedLane(engine, queue, index)));
     }
+    ChildQueue<C> home =
+        requireNonNull(queue.children().getOrOpen(0, () -> tryOpen(engine, queue, 0)));
     int wanted = Math.min(plan.unpinnedChains, engine.hardwareQueues());
     List<ChildQueue<C>> free = new ArrayList<>(wanted);
+    int first = wanted > 1 && doLanesMove(engine, queue) ? 1 : 0;
     for (int i = 0; i < engine.hardwareQueues() && free.size() < wanted; i++) {
-      int number = i;
+      int number = first + i;
       ChildQueue<C> lane = queue.children().getOrOpen(number, () -> tryOpen(engine, queue, number));
       if (lane != null) {
         free.add(lane);
       }
     }
-    return new Lanes<>(free, pinned);
+    return new Lanes<>(home, free, pinned);
+  }
+
+  /** Then neither a stuck neighbour nor a slow node holds a branch up while a thread is free. */
+  private static boolean doLanesMove(Engine<?> engine, QueueState<?> queue) {
+    return engine.hasHostThreads() && !queue.settings.exclusive();
   }
 
   private static <C> ChildQueue<C> pinnedLane(Engine<C> engine, QueueState<C> queue, int index) {
     return requireNonNull(
         queue
             .children()
-            .getOrOpen(~index, () -> engine.openChild(queue, queue.name + ", pinned nodes", index)));
+            .getOrOpen(
+                ~index, () -> engine.openChild(queue, queue.name + ", pinned nodes", index)));
   }
 
-  /**
-   * On a host device the further lanes move, so that no stuck neighbour holds a launch up. Returns
-   * null for a hardware queue that is another's exclusively.
-   */
+  /** Returns null for a hardware queue that is another's exclusively. */
   private static <C> @Nullable ChildQueue<C> tryOpen(
       Engine<C> engine, QueueState<C> queue, int number) {
     String name = queue.name + ", graph lane " + number;
@@ -55,7 +72,7 @@ record Lanes<C>(List<ChildQueue<C>> free, Map<Integer, ChildQueue<C>> pinned) {
     if (number == 0) {
       return engine.openChild(queue, name, own);
     }
-    if (engine.hasHostThreads() && !queue.settings.exclusive()) {
+    if (doLanesMove(engine, queue)) {
       return engine.openChild(queue, name, QueueSettings.MOVING);
     }
     int index = (own + number) % engine.hardwareQueues();

@@ -1,7 +1,18 @@
 package dev.fenceline.executor.graph;
-import dev.fenceline.executor.lifecycle.ApiAccess.QueueParts;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.device.Custodian;
+import dev.fenceline.executor.core.ChildQueue;
+import dev.fenceline.executor.core.CompoundStep;
+import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.lifecycle.ApiAccess.QueueParts;
+import dev.fenceline.executor.trace.Note;
+import dev.fenceline.queues.Text;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One launch of a graph, in its slot of a queue. Once it is due, it sends each free lane a batch of
@@ -16,9 +27,15 @@ import static java.util.Objects.requireNonNull;
 final class Launch<C> extends CompoundStep<C> {
   private static final long QUICK_BATCH_NANOS = 50_000;
 
+  /** In place of a lane's pin. No command has it. */
+  private static final int ONLY_FOR_ONE_BATCH = -2;
+
   private final Plan plan;
   private final Binding<C> binding;
+
+  /** The home lane comes first. */
   private final List<Lane> lanes = new ArrayList<>();
+
   private final int freeLanes;
   private final Runnable onNews = this::onNews;
 
@@ -44,6 +61,9 @@ final class Launch<C> extends CompoundStep<C> {
     this.plan = plan;
     this.binding = binding;
     this.freeLanes = children.free().size();
+    if (freeLanes == 0 || children.free().get(0) != children.home()) {
+      lanes.add(new Lane(children.home(), ONLY_FOR_ONE_BATCH));
+    }
     for (ChildQueue<C> child : children.free()) {
       lanes.add(new Lane(child, Definition.UNPINNED));
     }
@@ -52,7 +72,9 @@ final class Launch<C> extends CompoundStep<C> {
     this.callbacks = plan.callbacks.length == 0 ? null : new LaunchCallbacks(queue.futures, onNews);
   }
 
-  /** Does all that can be refused. The launch must then be added to the queue, or be refused there. */
+  /**
+   * Does all that can be refused. The launch must then be added to the queue, or be refused there.
+   */
   static <C> Launch<C> prepare(Plan plan, QueueParts<C> parts, @Nullable Object argument) {
     QueueState<C> queue = parts.control().state;
     Lanes<C> children = Lanes.of(plan, parts.engine(), queue);
@@ -123,7 +145,8 @@ final class Launch<C> extends CompoundStep<C> {
       }
     }
     if (callbacks != null) {
-      callbacks.running.forEach((step, role) -> parts.add(new Part(null, role, at -> describe(step))));
+      callbacks.running.forEach(
+          (step, role) -> parts.add(new Part(null, role, at -> describe(step))));
     }
     return parts;
   }
@@ -141,7 +164,7 @@ final class Launch<C> extends CompoundStep<C> {
             .toList();
     return running.isEmpty()
         ? plan.description
-        : plan.description + ", which has come to " + Text.list(running, Note.MOST_AWAITED);
+        : plan.description + ", which has yet to settle " + Text.list(running, Note.MOST_AWAITED);
   }
 
   private void start() {
@@ -165,7 +188,8 @@ final class Launch<C> extends CompoundStep<C> {
       }
     }
     for (int step = steps.takeCallback(); step != Plan.NONE; step = steps.takeCallback()) {
-      requireNonNull(callbacks).send(step, binding.taskAt(step), newCallbackRole(), this::isStopped);
+      requireNonNull(callbacks)
+          .send(step, binding.taskAt(step), newCallbackRole(), this::isStopped);
     }
   }
 

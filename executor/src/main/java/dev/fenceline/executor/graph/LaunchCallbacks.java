@@ -1,5 +1,16 @@
 package dev.fenceline.executor.graph;
 
+import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.Relay;
+import dev.fenceline.executor.event.Role;
+import dev.fenceline.queues.MemoryReserve;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
 /** The callbacks of one launch, each of which gets a helper thread of its own. */
 final class LaunchCallbacks {
   /** Those that have been sent, and whose end has not been polled. Monitors read it too. */

@@ -2,6 +2,16 @@ package dev.fenceline.executor.graph;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.core.ChildQueue;
+import dev.fenceline.queues.Text;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What all launches of a graph share: its steps, and the edges between them that are needed. Steps
  * go by their index in the {@link Expansion}. Only the {@link #spreading} ever changes.

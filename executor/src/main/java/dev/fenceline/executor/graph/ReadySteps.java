@@ -1,5 +1,13 @@
 package dev.fenceline.executor.graph;
 
+import dev.fenceline.executor.core.ChildQueue;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+
 /**
  * Which steps of one launch may start. For one thread at a time.
  *

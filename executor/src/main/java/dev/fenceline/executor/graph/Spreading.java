@@ -4,9 +4,9 @@ package dev.fenceline.executor.graph;
  * Chooses whether a launch spreads over the hardware queues, or goes to one as a single batch.
  *
  * <p>Each hand-over between two hardware queues takes longer than hundreds of very short commands.
- * So a graph with many nodes is tried as one batch if its last launch was quick, and stays so for as
- * long as that takes under 100 µs. After each launch that takes longer, it spreads for twice as many
- * launches as before, up to 1,024. A single chain has nothing to spread.
+ * So a graph with many nodes is tried as one batch if its last launch was quick, and stays so for
+ * as long as that takes under 100 µs. After each launch that takes longer, it spreads for twice as
+ * many launches as before, up to 1,024. A single chain has nothing to spread.
  *
  * <p>Any thread writes the fields. Only speed depends on them, so a race may lose an update.
  */

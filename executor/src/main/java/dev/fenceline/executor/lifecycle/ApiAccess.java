@@ -2,6 +2,8 @@ package dev.fenceline.executor.lifecycle;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.core.Producer;
+import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.event.Point;
 import org.jspecify.annotations.Nullable;
 

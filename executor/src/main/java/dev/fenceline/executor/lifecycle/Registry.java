@@ -142,7 +142,8 @@ final class Registry<C> {
     try {
       forgetDropped();
       int wanted = settings.hardwareQueue();
-      int index = wanted == parent.placement.hardwareQueue() ? wanted : place(settings, dispatchers);
+      int index =
+          wanted == parent.placement.hardwareQueue() ? wanted : place(settings, dispatchers);
       return add(settings, index, parent, onFailure, dispatchers, time);
     } finally {
       lock.unlock();
@@ -491,7 +492,6 @@ final class Registry<C> {
       }
     }
   }
-
 
   /** A child is closed just after its parent has finished, and counts as finished with it. */
   private final class ChildEntry extends Entry {

@@ -1,7 +1,7 @@
 package dev.fenceline.executor.lifecycle;
-import dev.fenceline.executor.core.QueueSettings.Mode;
 
 import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.trace.HardwareQueueMeter;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -47,7 +47,10 @@ public record Sums(
         sum(meters, meter -> meter.skipped.get()),
         sum(meters, meter -> meter.inDoubt.get()),
         sum(meters, meter -> meter.full.nanos()),
-        (int) sum(queues, queue -> queue.state.isFinished() || queue.state.settings.is(Mode.CHILD) ? 0 : 1));
+        (int)
+            sum(
+                queues,
+                queue -> queue.state.isFinished() || queue.state.settings.is(Mode.CHILD) ? 0 : 1));
   }
 
   private static <T> long sum(List<T> parts, ToLongFunction<T> figure) {

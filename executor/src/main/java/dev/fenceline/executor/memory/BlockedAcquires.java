@@ -2,6 +2,22 @@ package dev.fenceline.executor.memory;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.event.EventFuture;
+import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.executor.event.Point;
+import dev.fenceline.executor.event.Role;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.SystemParker;
+import dev.fenceline.queues.Waiter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+
 /**
  * The threads that wait at a pool's limit. For the holder of the pool's lock, unless stated.
  *

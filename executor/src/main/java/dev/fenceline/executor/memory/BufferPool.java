@@ -1,10 +1,29 @@
 package dev.fenceline.executor.memory;
-import dev.fenceline.executor.CommandFailedException;
-import dev.fenceline.executor.core.Wait;
-import dev.fenceline.executor.core.Entry;
-import dev.fenceline.executor.lifecycle.ApiAccess.QueueParts;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.CommandFailedException;
+import dev.fenceline.executor.Event;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.core.Entry;
+import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.Wait;
+import dev.fenceline.executor.event.BlockingRules;
+import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.failure.Log;
+import dev.fenceline.executor.lifecycle.ApiAccess;
+import dev.fenceline.executor.lifecycle.ApiAccess.QueueParts;
+import dev.fenceline.queues.Bounds;
+import dev.fenceline.queues.Deadline;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands out buffers in stream order, as {@code cudaMallocAsync} does.
@@ -16,13 +35,13 @@ import static java.util.Objects.requireNonNull;
  * }</pre>
  *
  * <p>A buffer may be used by the work that is added to its queue after the acquire, and by whatever
- * waits for that work. Until then its last user may still be running, so the calling thread must not
- * touch it. Its contents are whatever that user left. No cancel, reset or abort makes two uses of a
- * buffer overlap.
+ * waits for that work. Until then its last user may still be running, so the calling thread must
+ * not touch it. Its contents are whatever that user left. No cancel, reset or abort makes two uses
+ * of a buffer overlap.
  *
- * <p>Requests are rounded up to a {@linkplain #sizeClassOf size class}, and the sizes of all buffers
- * never exceed the limit. Buffers are told apart by identity. One pool may serve the queues of
- * several executors.
+ * <p>Requests are rounded up to a {@linkplain #sizeClassOf size class}, and the sizes of all
+ * buffers never exceed the limit. Buffers are told apart by identity. One pool may serve the queues
+ * of several executors.
  *
  * <p>Any thread may call any method, and each takes a lock briefly. The allocating and freeing
  * functions are called without that lock, on the calling thread unless stated. Only a method that
@@ -63,7 +82,8 @@ public final class BufferPool<B> implements AutoCloseable {
    * @return the pool
    * @throws IllegalArgumentException unless the limit is from 1 to 2^62 - 1
    */
-  public static <B> BufferPool<B> create(LongFunction<B> allocate, Consumer<B> free, long limitBytes) {
+  public static <B> BufferPool<B> create(
+      LongFunction<B> allocate, Consumer<B> free, long limitBytes) {
     return new BufferPool<>(allocate, free, limitBytes);
   }
 
@@ -92,9 +112,9 @@ public final class BufferPool<B> implements AutoCloseable {
    * </ol>
    *
    * <p>That wait carries no failure over, and a cancel does not drop it. It takes a slot, so the
-   * caller must be allowed to add to the queue. If there is no buffer at all, this blocks until there
-   * is, or the queue fails. Blocked callers keep no room from later ones. If it throws, it has
-   * acquired nothing.
+   * caller must be allowed to add to the queue. If there is no buffer at all, this blocks until
+   * there is, or the queue fails. Blocked callers keep no room from later ones. If it throws, it
+   * has acquired nothing.
    *
    * @param queue whose work will use the buffer
    * @param bytes from 1 to the limit
@@ -147,8 +167,8 @@ public final class BufferPool<B> implements AutoCloseable {
   }
 
   /**
-   * Gives a buffer back, for use after all that has been added to a queue so far. That holds also if
-   * the queue has failed, or is cancelled or closed. Never blocks.
+   * Gives a buffer back, for use after all that has been added to a queue so far. That holds also
+   * if the queue has failed, or is cancelled or closed. Never blocks.
    *
    * @param queue the one queue whose work uses the buffer
    * @param buffer one that has been acquired
@@ -170,7 +190,8 @@ public final class BufferPool<B> implements AutoCloseable {
     if (requireNonNull(queues, "queues is null").isEmpty()) {
       throw new IllegalArgumentException("a release has no queue: name each that uses the buffer");
     }
-    release(buffer, Release.against(queues.stream().map(BufferPool::controlOf).distinct().toList()));
+    release(
+        buffer, Release.against(queues.stream().map(BufferPool::controlOf).distinct().toList()));
   }
 
   /**
@@ -199,7 +220,9 @@ public final class BufferPool<B> implements AutoCloseable {
     return freeAll(idle);
   }
 
-  /** {@return a snapshot of its sizes and totals} It takes time in step with the pending releases. */
+  /**
+   * {@return a snapshot of its sizes and totals} It takes time in step with the pending releases.
+   */
   public PoolStats stats() {
     synchronized (stock) {
       return stock.stats();
@@ -243,7 +266,8 @@ public final class BufferPool<B> implements AutoCloseable {
     } catch (InterruptedException interrupt) {
       Thread.currentThread().interrupt();
       CancellationException refusal =
-          new CancellationException("interrupted while " + this + " had no buffer: none was acquired");
+          new CancellationException(
+              "interrupted while " + this + " had no buffer: none was acquired");
       refusal.initCause(interrupt);
       throw refusal;
     }
@@ -267,7 +291,9 @@ public final class BufferPool<B> implements AutoCloseable {
         if (offer instanceof Stock.ToFree<B> unwanted) {
           freeAll(unwanted.buffers());
         } else if (offer instanceof Stock.Reused<B> reused) {
-          return tryOrderAfter(reused.pooled(), parts, stream, deadline) ? reused.pooled().buffer : null;
+          return tryOrderAfter(reused.pooled(), parts, stream, deadline)
+              ? reused.pooled().buffer
+              : null;
         } else if (offer != null) {
           return allocateNew(size);
         } else if (deadline.hasPassed()) {
@@ -307,9 +333,12 @@ public final class BufferPool<B> implements AutoCloseable {
     }
     boolean isOrdered = false;
     try {
-      Entry<C> wait = Entry.ofDirective(new Wait(last.uses().settled(), /* outlastsACancel= */ true));
+      Entry<C> wait =
+          Entry.ofDirective(new Wait(last.uses().settled(), /* outlastsACancel= */ true));
       isOrdered =
-          (deadline.isImmediate() ? parts.producer().offer(wait) : parts.producer().addBy(wait, deadline))
+          (deadline.isImmediate()
+                  ? parts.producer().offer(wait)
+                  : parts.producer().addBy(wait, deadline))
               != null;
       return isOrdered;
     } finally {

@@ -1,5 +1,9 @@
 package dev.fenceline.executor.memory;
 
+import dev.fenceline.executor.SoftwareQueue;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A buffer from {@link BufferPool#lease}. A scope closes what it owns only once all its queues have
  * settled, so any of them may use the buffer of a lease that it owns.
@@ -29,7 +33,8 @@ public final class Lease<B> implements AutoCloseable {
   public B buffer() {
     B own = buffer.get();
     if (own == null) {
-      throw new IllegalStateException("the lease is closed, and its buffer is released: lease another");
+      throw new IllegalStateException(
+          "the lease is closed, and its buffer is released: lease another");
     }
     return own;
   }

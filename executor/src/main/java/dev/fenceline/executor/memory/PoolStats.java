@@ -11,7 +11,15 @@ public final class PoolStats {
   private final long reuses;
   private final long reusesBehindAWait;
 
-  PoolStats(long limitBytes, long allocatedBytes, long acquiredBytes, long idleBytes, long peakBytes, long allocations, long reuses, long reusesBehindAWait) {
+  PoolStats(
+      long limitBytes,
+      long allocatedBytes,
+      long acquiredBytes,
+      long idleBytes,
+      long peakBytes,
+      long allocations,
+      long reuses,
+      long reusesBehindAWait) {
     this.limitBytes = limitBytes;
     this.allocatedBytes = allocatedBytes;
     this.acquiredBytes = acquiredBytes;
@@ -71,6 +79,13 @@ public final class PoolStats {
   public String toString() {
     return "PoolStats[%d of %d bytes: %d acquired, %d pending, %d idle; peak %d; %d allocations, %d reuses]"
         .formatted(
-            allocatedBytes, limitBytes, acquiredBytes, pendingBytes(), idleBytes, peakBytes, allocations, reuses);
+            allocatedBytes,
+            limitBytes,
+            acquiredBytes,
+            pendingBytes(),
+            idleBytes,
+            peakBytes,
+            allocations,
+            reuses);
   }
 }

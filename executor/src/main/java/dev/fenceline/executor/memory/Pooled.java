@@ -1,5 +1,7 @@
 package dev.fenceline.executor.memory;
 
+import org.jspecify.annotations.Nullable;
+
 /** One buffer of a pool. The lock's holder writes it, and so passes it to whoever acquires it. */
 final class Pooled<B> {
   final B buffer;

@@ -1,11 +1,20 @@
 package dev.fenceline.executor.memory;
 
+import dev.fenceline.executor.core.Epoch;
+import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.QueueState;
+import dev.fenceline.executor.event.AllOf;
+import dev.fenceline.executor.event.Point;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * When a released buffer is free.
  *
  * @param uses nothing uses the buffer once this is over (G11)
- * @param stream stands for the stretch of a queue whose later work comes after those uses anyway. If
- *     there is none, it is an object of its own.
+ * @param stream stands for the stretch of a queue whose later work comes after those uses anyway.
+ *     If there is none, it is an object of its own.
  */
 record Release(Point uses, Object stream) {
   static Release against(List<? extends QueueControl<?>> queues) {

@@ -2,11 +2,19 @@ package dev.fenceline.executor.memory;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.event.Point;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The released buffers of one size. For the lock's holder only.
  *
- * <p>Nothing registers with a release, so that costs its queue nothing. One stream's releases settle
- * in order, and an acquire looks at the oldest of a few streams in turn.
+ * <p>Nothing registers with a release, so that costs its queue nothing. One stream's releases
+ * settle in order, and an acquire looks at the oldest of a few streams in turn.
  */
 final class SizeClass<B> {
   /** Those whose release has been seen to settle. */

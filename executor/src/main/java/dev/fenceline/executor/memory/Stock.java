@@ -1,5 +1,13 @@
 package dev.fenceline.executor.memory;
 
+import dev.fenceline.executor.event.Point;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The buffers of one pool, and the choice among them. For the holder of the pool's lock only. It
  * calls no user's code.
@@ -15,7 +23,7 @@ final class Stock<B> {
   private static final int STREAMS_TO_TRY = 8;
 
   private final long limit;
-  private final Map<B, Pooled<B>> byIdentity = new IdentityHashMap<>();
+  private final IdentityHashMap<B, Pooled<B>> byIdentity = new IdentityHashMap<>();
   private final NavigableMap<Long, SizeClass<B>> classes = new TreeMap<>();
   private boolean isClosed;
 
@@ -139,7 +147,9 @@ final class Stock<B> {
         reusesBehindAWait);
   }
 
-  /** Each look is brief while a buffer of the same size is pending, since that can always be had. */
+  /**
+   * Each look is brief while a buffer of the same size is pending, since that can always be had.
+   */
   private @Nullable Offer<B> takeAtTheLimit(long size, @Nullable Object stream) {
     int streams = classOf(size).pendingCount() > 0 ? STREAMS_TO_TRY : Integer.MAX_VALUE;
     classes.headMap(size).values().forEach(other -> other.collectSettled(streams));

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -37,11 +38,16 @@ public final class Dump {
     List<String> lines = new ArrayList<>();
     lines.add("%s, %d unfinished queues".formatted(heading, queues.size()));
     Map<List<PendingBatches>, DeviceSurvey> devices = new HashMap<>();
+    Function<Monitored, DeviceSurvey> deviceOf =
+        queue ->
+            devices.computeIfAbsent(queue.pendingBatches(), key -> new DeviceSurvey(key, inOrder));
     for (QueueControl<?> queue : queues) {
       lines.add(summary(queue.state));
-      DeviceSurvey device =
-          devices.computeIfAbsent(queue.pendingBatches(), key -> new DeviceSurvey(key, inOrder));
-      Stream.concat(Stream.ofNullable(device.describeRunning(queue)), details(queue.state))
+      Stream.of(
+              Stream.ofNullable(deviceOf.apply(queue).describeRunning(queue)),
+              PartSurvey.describeRunning(queue, deviceOf),
+              details(queue.state))
+          .flatMap(each -> each)
           .forEach(line -> lines.add("  " + line));
     }
     lines.addAll(others);

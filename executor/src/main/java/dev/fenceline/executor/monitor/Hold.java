@@ -3,6 +3,7 @@ package dev.fenceline.executor.monitor;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.core.Callback;
+import dev.fenceline.executor.core.CompoundStep;
 import dev.fenceline.executor.core.Directives.Placed;
 import dev.fenceline.executor.core.Monitored;
 import dev.fenceline.executor.event.Leaf;

@@ -1,5 +1,4 @@
 package dev.fenceline.executor.monitor;
-import dev.fenceline.executor.core.Directives.Placed;
 
 import dev.fenceline.executor.core.FailureRequest;
 import dev.fenceline.executor.core.Monitored;
@@ -13,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
@@ -81,18 +81,14 @@ public final class StallWatch {
     HoldSurvey holds = new HoldSurvey(busy, foreign);
     Map<List<PendingBatches>, DeviceSurvey> devices = new HashMap<>();
     Function<Monitored, DeviceSurvey> deviceOf =
-        queue -> devices.computeIfAbsent(queue.pendingBatches(), all -> new DeviceSurvey(all, inOrder));
+        queue ->
+            devices.computeIfAbsent(queue.pendingBatches(), all -> new DeviceSurvey(all, inOrder));
     List<Suspect> suspects = new ArrayList<>();
     for (Monitored queue : busy) {
       long settled = queue.settled();
-      Placed first = queue.firstDirective();
-      if (first != null
-          && first.position() == settled
-          && first.directive() instanceof CompoundStep<?> step) {
-        step.runningParts().stream()
-            .map(part -> PartSurvey.suspect(queue, settled, part, deviceOf))
-            .filter(Objects::nonNull)
-            .forEach(suspects::add);
+      List<Suspect> parts = PartSurvey.suspectsIn(queue, deviceOf);
+      if (parts != null) {
+        suspects.addAll(parts);
         continue;
       }
       Suspect suspect = holds.suspect(queue);

@@ -1,5 +1,4 @@
 package dev.fenceline.jmh.compare;
-import dev.fenceline.jmh.scenarios.Keys;
 
 import dev.fenceline.jmh.peers.Peer;
 import dev.fenceline.jmh.scenarios.AfterIdleness;
@@ -8,6 +7,8 @@ import dev.fenceline.jmh.scenarios.BesideAFlood;
 import dev.fenceline.jmh.scenarios.ColdKey;
 import dev.fenceline.jmh.scenarios.Composition;
 import dev.fenceline.jmh.scenarios.Crowd;
+import dev.fenceline.jmh.scenarios.Graphs;
+import dev.fenceline.jmh.scenarios.Keys;
 import dev.fenceline.jmh.scenarios.Lending;
 import dev.fenceline.jmh.scenarios.NewJvm;
 import dev.fenceline.jmh.scenarios.Outranking;
@@ -60,6 +61,9 @@ final class Iterations {
         || entrant.scenario() == Values.class
         || entrant.scenario() == Crowd.class) {
       return entrant.method().endsWith("Futures") ? PEER : COMPOSED;
+    }
+    if (entrant.scenario() == Graphs.class) {
+      return entrant.method().endsWith("Futures") ? PEER : FENCELINE;
     }
     int usual = entrant.isOnAPeer() ? PEER : FENCELINE;
     return Integer.parseInt(parameters.getOrDefault("producers", "1")) > 4

@@ -32,6 +32,7 @@ import dev.fenceline.jmh.scenarios.Bystanders;
 import dev.fenceline.jmh.scenarios.ColdKey;
 import dev.fenceline.jmh.scenarios.Composition;
 import dev.fenceline.jmh.scenarios.Crowd;
+import dev.fenceline.jmh.scenarios.Graphs;
 import dev.fenceline.jmh.scenarios.Keys;
 import dev.fenceline.jmh.scenarios.Lending;
 import dev.fenceline.jmh.scenarios.ManyQueues;
@@ -43,6 +44,7 @@ import dev.fenceline.jmh.scenarios.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The comparison's rows. A peer's tunings are tried where they can win. */
@@ -78,6 +80,7 @@ final class Targets {
     targets.values();
     targets.keys();
     targets.hotKeys();
+    targets.graphs();
     targets.idleness();
     return List.copyOf(targets.rows);
   }
@@ -412,6 +415,28 @@ final class Targets {
         entrant.with("peer", KeyedPeer.FENCELINE),
         Stream.of(peers).map(peer -> entrant.with("peer", peer)).toList(),
         target);
+  }
+
+  private void graphs() {
+    for (Graphs.Shape shape : Graphs.Shape.values()) {
+      Function<String, Entrant> way =
+          method -> Entrant.of(Graphs.class, method).with("shape", shape);
+      String title = "a graph of 100 no-ops, " + shape.name().toLowerCase(Locale.ROOT) + ": ";
+      add(
+          "graphs",
+          title + "futures",
+          Figure.MEAN,
+          way.apply("launch"),
+          List.of(way.apply("poolFutures"), way.apply("forkJoinFutures")),
+          3);
+      add(
+          "graphs",
+          title + "our own calls",
+          Figure.MEAN,
+          way.apply("launch"),
+          List.of(way.apply("byHand")),
+          shape == Graphs.Shape.CHAIN ? Row.SHOWN : 2);
+    }
   }
 
   private void idleness() {

@@ -22,7 +22,9 @@ class LayeringTest {
   private static final Set<String> EXPORTED =
       Set.of(
           EXECUTOR,
-          EXECUTOR + ".graph", EXECUTOR + ".keyed", EXECUTOR + ".memory",
+          EXECUTOR + ".graph",
+          EXECUTOR + ".keyed",
+          EXECUTOR + ".memory",
           EXECUTOR + ".scope",
           DEVICE,
           DEVICE + ".clock",

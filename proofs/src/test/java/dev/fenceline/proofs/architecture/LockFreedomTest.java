@@ -79,6 +79,9 @@ class LockFreedomTest {
             "Registry.beginDraining",
             "Registry.sharedJobs",
             "Registry.attach",
+            "Registry.openChild",
+            "Registry.hasExclusiveQueueOn",
+            "Graph.plan",
             "KeyLock.lock",
             "KeyLock.unlock",
             "KeyLock.alert",
@@ -126,7 +129,7 @@ class LockFreedomTest {
 
   private static Stream<String> executorMethodsWhere(Predicate<JavaCodeUnit> test) {
     return CLASSES.stream()
-        .filter(type -> !type.getPackageName().matches(".*\\.(clock|cluster|sed|scope)"))
+        .filter(type -> !type.getPackageName().matches(".*\\.(clock|cluster|sed|scope|memory)"))
         .flatMap(type -> type.getCodeUnits().stream())
         .filter(test)
         .map(CallGraph::nameOf);

@@ -68,6 +68,7 @@ class InterleavingControlsTest {
         arguments(Twins.BATCH_RECALLED_IN_TWO_STEPS, RecallAgainstARun.class, WRONG_RESULT),
         arguments(Twins.INBOX_REVOKED_IN_TWO_STEPS, PushAgainstRevocation.class, WRONG_RESULT),
         arguments(Twins.ALERTS_READ_ONLY_UNDER_THE_LOCK, AlertAgainstUnlock.class, WRONG_RESULT),
+        arguments(Twins.NEWS_OF_A_STEP_IGNORED, BranchesAgainstEachOther.class, WRONG_RESULT),
         arguments(Twins.WOKEN_BEFORE_THE_FLIP, ClusterFallsAsleep.class, HANG),
         arguments(Twins.WAITS_FOR_THE_TOKEN, ThreeThreadsAtTheToken.class, HANG));
   }

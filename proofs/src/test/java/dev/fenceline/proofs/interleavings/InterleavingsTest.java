@@ -117,6 +117,11 @@ class InterleavingsTest {
   }
 
   @Test
+  void racesOfGraphs() throws Exception {
+    explore(List.of(BranchesAgainstEachOther.class, CancelAgainstALaunch.class));
+  }
+
+  @Test
   void racesOfKeys() throws Exception {
     explore(
         List.of(
