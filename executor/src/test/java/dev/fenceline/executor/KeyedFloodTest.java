@@ -74,6 +74,38 @@ class KeyedFloodTest {
   }
 
   @Test
+  void aKeyBehindAStuckTaskIsNotPassedOverForAFlood() {
+    stepped.executor.newQueue("other", 1).enqueue(Rig.NO_OP);
+    List<Integer> floodsBefore = new ArrayList<>();
+    keyed.execute(
+        "stuck",
+        () -> {
+          for (int flood = 0; flood < 5; flood++) {
+            burst(i -> i, i -> {});
+            stepped.step(1);
+          }
+        });
+    keyed.execute("behind", () -> floodsBefore.add(ran.size() / BURST));
+    keyed.execute("third", Rig.NO_OP);
+    keyed.execute("fourth", Rig.NO_OP);
+
+    stepped.step(0);
+
+    assertThat(floodsBefore).singleElement().matches(floods -> floods <= 2);
+  }
+
+  @Test
+  void aLoneTaskWakesOneThread() {
+    keyed.execute("lone", Rig.NO_OP);
+    int woken = stepped.runner(0).takeWakeUp() ? 0 : 1;
+    stepped.runner(1).takeWakeUp();
+
+    stepped.runner(woken).step();
+
+    assertThat(stepped.runner(1 - woken).takeWakeUp()).isFalse();
+  }
+
+  @Test
   void aHeldKeysTasksStayBehindItsWait() {
     Timeline gate = Timeline.create("gate");
     keyed.waitFor(1, gate.at(1));

@@ -152,7 +152,7 @@ public final class Twins {
   public static final Twin INBOX_EMPTIED_BEFORE_THE_RELEASE =
       new Twin(
           "a thread empties the inbox of keys before it lets their job go",
-          new Edit("KeyRunner", "null) { release(); }", "null) { }"),
+          new Edit("KeyRunner", "else { release(); }", ""),
           new Edit(
               "KeyRunner",
               "return $ranInTurn > 0 && keep(",

@@ -30,6 +30,8 @@ final class InboxRun {
   private static final long QUICK_NANOS = 300;
 
   private static final int MOST_DOUBT = 16;
+  private static final int LEAST_SHRINKING = 256;
+  private static final int TASKS_TO_SIT_OUT = 1 << 20;
 
   /** Whether the last tasks that were timed were that quick. */
   boolean areTasksQuick;
@@ -46,6 +48,9 @@ final class InboxRun {
 
   /** How many batches in a row have not shown tasks to be quick. */
   private int doubt = MOST_DOUBT;
+
+  /** No producer waits for a run until so many tasks have been accepted, or one goes out. */
+  private long unlikelyUntil;
 
   /** Counts the times that it has gone out. */
   private long serial;
@@ -67,6 +72,7 @@ final class InboxRun {
   void goOut(KeyBatch own) {
     batch = own;
     serial++;
+    unlikelyUntil = 0;
     own.beginRun();
   }
 
@@ -101,8 +107,19 @@ final class InboxRun {
   }
 
   /** Whether tasks are quick, or were until just now. Their thread may only have been preempted. */
-  boolean isLikely() {
-    return doubt < MOST_DOUBT;
+  boolean isLikely(long accepted) {
+    return doubt < MOST_DOUBT && accepted >= unlikelyUntil;
+  }
+
+  /**
+   * A producer has waited for a run in vain. If the keys did not even shrink meanwhile, their
+   * threads are stuck or their tasks add further ones, and no producer should wait again soon.
+   */
+  void onWaitInVain(int shrunkBy, long accepted) {
+    ruleOut();
+    if (shrunkBy < LEAST_SHRINKING) {
+      unlikelyUntil = accepted + TASKS_TO_SIT_OUT;
+    }
   }
 
   /** No run can be expected, until tasks are seen to be quick again. */

@@ -70,9 +70,7 @@ final class KeyRunner extends SharedJob<Runnable> {
     try {
       batch = batchOf(thread);
       first = isOwn && table.tryStartRun(batch) ? table.run.first : null;
-      if (first == null) {
-        release();
-      } else {
+      if (first != null) {
         setTimer();
       }
     } finally {
@@ -135,6 +133,8 @@ final class KeyRunner extends SharedJob<Runnable> {
           batch.adaptLimit(ran, isOver(thread, now - batchStart));
           table.run.noteTime(ran, now - batchStart);
           table.finish(batch, ran);
+        } else {
+          release();
         }
         boolean goesOn = tryTakeIn(ranInTurn > 0) || ready.size() > 0;
         if (isOver || !goesOn || !table.fill(batch, ready, now)) {

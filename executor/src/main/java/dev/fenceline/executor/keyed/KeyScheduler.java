@@ -422,17 +422,21 @@ final class KeyScheduler implements AttachedWork<Runnable> {
   private boolean tryPushSoon(Task task, Deadline deadline) {
     Parker parker = context.settings().parker();
     BooleanSupplier isOver = () -> !expectsRoom || inbox.hasRoom();
-    for (int pauses = 0; expectsRoom && !deadline.hasPassed(); ) {
-      if (parker.spinUntil(isOver, FOR_A_RUN, pauses == 0 ? deadline.remainingNanos() : 0)) {
-        if (tryPush(task)) {
-          return true;
-        }
-      } else if (pauses++ < MOST_PAUSES) {
-        parker.park(this, PAUSE_NANOS);
-      } else {
-        locked(table.run::ruleOut); // The threads may be stuck.
+    while (expectsRoom && parker.spinUntil(isOver, FOR_A_RUN, deadline.remainingNanos())) {
+      if (tryPush(task)) {
+        return true;
+      }
+    }
+    int pendingBefore = expectsRoom ? locked(table.room::pending) : 0;
+    for (int pauses = 0; expectsRoom && !deadline.hasPassed(); pauses++) {
+      if (tryPush(task)) {
+        return true;
+      }
+      if (pauses == MOST_PAUSES) {
+        locked(() -> table.run.onWaitInVain(pendingBefore - table.room.pending(), table.accepted));
         break;
       }
+      parker.park(this, PAUSE_NANOS);
     }
     return false;
   }
@@ -605,7 +609,8 @@ final class KeyScheduler implements AttachedWork<Runnable> {
       admitBlocked();
       boolean hasStoppedKeys = !table.stoppedKeys().isEmpty();
       boolean mayPush = !isClosed && !isDraining && !hasStoppedKeys;
-      boolean isFlowing = mayPush && table.run.isLikely() && !table.room.isAnyKeyCrowded();
+      boolean isFlowing =
+          mayPush && table.run.isLikely(table.accepted) && !table.room.isAnyKeyCrowded();
       // Quick tasks are first worked off their keys, or a flood would never get back to a run.
       if (mayPush && !(isFlowing && table.hasReadyKeys())) {
         inbox.allow(table.room.forAnyKey() - table.run.size);

@@ -153,8 +153,9 @@ final class KeyTable {
     return inbox.size() + (run.batch == null ? run.size : 0);
   }
 
+  /** A run looks at no key, so none may be ready, or behind a task that may be stuck. */
   boolean mayStartRun() {
-    return run.areTasksQuick && !hasReadyKeys();
+    return run.areTasksQuick && !high.wantsAThread() && !normal.wantsAThread();
   }
 
   boolean hasReadyKeys() {

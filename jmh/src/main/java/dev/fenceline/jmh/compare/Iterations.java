@@ -1,5 +1,4 @@
 package dev.fenceline.jmh.compare;
-import dev.fenceline.jmh.scenarios.Keys;
 
 import dev.fenceline.jmh.peers.Peer;
 import dev.fenceline.jmh.scenarios.AfterIdleness;
@@ -8,6 +7,7 @@ import dev.fenceline.jmh.scenarios.BesideAFlood;
 import dev.fenceline.jmh.scenarios.ColdKey;
 import dev.fenceline.jmh.scenarios.Composition;
 import dev.fenceline.jmh.scenarios.Crowd;
+import dev.fenceline.jmh.scenarios.Keys;
 import dev.fenceline.jmh.scenarios.Lending;
 import dev.fenceline.jmh.scenarios.NewJvm;
 import dev.fenceline.jmh.scenarios.Outranking;
