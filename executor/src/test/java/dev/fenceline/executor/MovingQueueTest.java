@@ -115,6 +115,35 @@ class MovingQueueTest {
         .containsExactly(2);
   }
 
+  /**
+   * A waiter runs under the token, and here plays the device's thread in both rounds of a tidying.
+   */
+  @Test
+  void aThreadThatFindsItsTokenTakenIsWokenAlsoIfThatGoesToAWorker() {
+    SteppedExecutor<Runnable> stepped = SteppedExecutor.ofHost(1);
+    SoftwareQueue<Runnable> queue = moving(stepped.executor, "moving");
+    List<Timeline> gates = List.of(Timeline.create("first"), Timeline.create("second"));
+    for (Timeline gate : gates) {
+      SoftwareQueue<Runnable> pinned = stepped.executor.newQueue("pinned");
+      pinned.waitFor(gate.at(1));
+      pinned
+          .control()
+          .record()
+          .whenSettled(
+              () -> {
+                stepped.dispatch(0);
+                gates.get(1).signal(1);
+              });
+    }
+    stepped.runDry();
+    queue.enqueue(rig.step("moving"));
+
+    gates.get(0).signal(1);
+    stepped.runDry();
+
+    assertThat(rig.ran).containsExactly("moving");
+  }
+
   @Test
   void twoHotQueuesUseTwoThreads() throws Exception {
     WorkExecutor<Runnable> executor = rig.start(2);

@@ -132,11 +132,6 @@ public final class Twins {
               "jobs.idleThreads.incrementAndGet(); isIdle.set(true); return !jobs.hasWork()",
               "boolean hadWork = jobs.hasWork(); jobs.idleThreads.incrementAndGet(); isIdle.set(true); return !hadWork"));
 
-  public static final Twin WORKER_WAKES_NOBODY =
-      new Twin(
-          "a worker that has tidied does not wake the thread that marked the token",
-          new Edit("HostRunner", "release(true);", "release(false);"));
-
   public static final Twin PROMISES_READ_BEFORE_REGISTERING =
       new Twin(
           "a lender looks for signallers before it waits for one",
@@ -154,9 +149,16 @@ public final class Twins {
           "a thread empties the inbox of keys before it lets their job go",
           new Edit("KeyRunner", "else { release(); }", ""),
           new Edit(
+              "KeyRunner", "? runKeys($thread, $batch) :", "? runKeys($thread, $batch) | late() :"),
+          new Edit(
               "KeyRunner",
-              "return $ranInTurn > 0 && keep(",
-              "release(); return $ranInTurn > 0 && keep("));
+              "void releaseForARun() {",
+              "boolean late() { release(); return false; } void releaseForARun() {"));
+
+  public static final Twin RUN_GOES_ON_AFTER_ITS_RECALL =
+      new Twin(
+          "a recall takes a run's tasks without stopping its thread",
+          new Edit("KeyTable", "$batch.recall() - 1;", "0;"));
 
   public static final Twin BATCH_RECALLED_IN_TWO_STEPS =
       new Twin(

@@ -6,6 +6,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.fenceline.executor.core.GrantAgainstFreeze;
 import dev.fenceline.executor.event.SubmitAgainstTrigger;
 import dev.fenceline.executor.event.WaiterAgainstContinuation;
+import dev.fenceline.executor.keyed.BeginAgainstRecall;
 import dev.fenceline.executor.keyed.PushAgainstRevocation;
 import dev.fenceline.executor.lifecycle.TurnAgainstStop;
 import dev.fenceline.proofs.ChildJvm;
@@ -61,11 +62,10 @@ class InterleavingControlsTest {
         arguments(Twins.WAIT_BEFORE_ITS_SIGNAL, DeviceWaitOnABlockingDriver.class, WRONG_RESULT),
         arguments(Twins.JOB_READ_BEFORE_ITS_RELEASE, MovingQueueChangesThreads.class, WRONG_RESULT),
         arguments(Twins.JOBS_READ_BEFORE_GOING_IDLE, JobAgainstAStuckThread.class, WRONG_RESULT),
-        arguments(Twins.WORKER_WAKES_NOBODY, JobAgainstTidying.class, WRONG_RESULT),
         arguments(Twins.PROMISES_READ_BEFORE_REGISTERING, LoanAgainstAPromise.class, WRONG_RESULT),
         arguments(Twins.INBOX_EMPTIED_BEFORE_THE_RELEASE, KeyGoesIdle.class, WRONG_RESULT),
-        arguments(Twins.BATCH_RECALLED_IN_TWO_STEPS, RecallAgainstTheBatch.class, WRONG_RESULT),
-        arguments(Twins.BATCH_RECALLED_IN_TWO_STEPS, RecallAgainstARun.class, WRONG_RESULT),
+        arguments(Twins.BATCH_RECALLED_IN_TWO_STEPS, BeginAgainstRecall.class, WRONG_RESULT),
+        arguments(Twins.RUN_GOES_ON_AFTER_ITS_RECALL, RecallAgainstARun.class, WRONG_RESULT),
         arguments(Twins.INBOX_REVOKED_IN_TWO_STEPS, PushAgainstRevocation.class, WRONG_RESULT),
         arguments(Twins.ALERTS_READ_ONLY_UNDER_THE_LOCK, AlertAgainstUnlock.class, WRONG_RESULT),
         arguments(Twins.WOKEN_BEFORE_THE_FLIP, ClusterFallsAsleep.class, HANG),

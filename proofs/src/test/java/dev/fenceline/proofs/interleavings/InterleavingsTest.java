@@ -7,6 +7,7 @@ import dev.fenceline.executor.core.AppendAgainstSeal;
 import dev.fenceline.executor.core.GrantAgainstFreeze;
 import dev.fenceline.executor.event.SubmitAgainstTrigger;
 import dev.fenceline.executor.event.WaiterAgainstContinuation;
+import dev.fenceline.executor.keyed.BeginAgainstRecall;
 import dev.fenceline.executor.keyed.PushAgainstRevocation;
 import dev.fenceline.executor.lifecycle.TurnAgainstStop;
 import dev.fenceline.executor.rig.Race;
@@ -39,6 +40,7 @@ class InterleavingsTest {
             CloseAgainstHolders.class,
             GrantAgainstFreeze.class,
             PushAgainstRevocation.class,
+            BeginAgainstRecall.class,
             AppendAgainstSeal.class));
   }
 
@@ -112,7 +114,6 @@ class InterleavingsTest {
         List.of(
             MovingQueueChangesThreads.class,
             JobAgainstAStuckThread.class,
-            JobAgainstTidying.class,
             LoanAgainstAPromise.class));
   }
 
