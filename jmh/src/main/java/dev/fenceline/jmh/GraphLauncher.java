@@ -6,7 +6,6 @@ import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.graph.Graph;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** A software queue that is given each burst of launches as one graph, a chain. */
 final class GraphLauncher extends Launcher {
