@@ -9,6 +9,7 @@ import dev.fenceline.executor.memory.BufferPool;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.executor.scope.Scope;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -70,6 +71,7 @@ class BufferPoolTest {
   }
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void atTheLimitAnotherQueueGetsItBehindAWaitThatCarriesNoFailure() throws Exception {
     BufferPool<byte[]> pool = pool(1024);
     byte[] buffer = pool.acquire(first, 1024);
@@ -152,6 +154,7 @@ class BufferPoolTest {
   }
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void withNoBufferAnAcquireBlocksUntilAReleaseItsTimeoutACancelOrTheClose() throws Exception {
     BufferPool<byte[]> pool = pool(64);
     byte[] buffer = pool.acquire(first, 64);
@@ -171,6 +174,71 @@ class BufferPoolTest {
     assertThat(cancelled.thrown()).isInstanceOf(CommandFailedException.class);
     pool.close();
     assertThat(closed.thrown()).hasMessageContaining("closed");
+  }
+
+  @Test
+  void aBlockedAcquireThatThenWaitsForRoomInItsQueueHoldsUpNoOther() throws Exception {
+    BufferPool<byte[]> pool = pool(128);
+    List<byte[]> buffers = List.of(pool.acquire(first, 64), pool.acquire(first, 64));
+    SoftwareQueue<Runnable> full = executor.queue("full").shared().capacity(1).open();
+    full.waitFor(Timeline.create("never").at(1));
+    Call ahead = Call.blocked(() -> pool.acquire(full, 64));
+    Call behind = Call.blocked(() -> pool.acquire(second, 64));
+    rig.hold(first);
+    pool.release(first, buffers.get(0));
+    Rig.until(() -> ahead.isIn("addBy"));
+
+    pool.release(second, buffers.get(1));
+
+    behind.join();
+    assertThat(ahead.isDone()).isFalse();
+  }
+
+  @Test
+  void aBlockedAcquireLearnsOfACancelThoughAResetFollowsAtOnce() throws Exception {
+    BufferPool<byte[]> pool = pool(64);
+    pool.acquire(first, 64);
+    Call blocked = Call.blocked(() -> pool.acquire(second, 64));
+
+    second.cancel();
+    second.reset();
+
+    assertThat(blocked.thrown()).isInstanceOf(CommandFailedException.class);
+  }
+
+  @Test
+  void oneSettledReleaseIsFoundAmongManyThatAreNot() {
+    BufferPool<byte[]> pool = pool(64 * 100);
+    List<byte[]> buffers = Stream.generate(() -> pool.acquire(first, 64)).limit(100).toList();
+    List<Timeline> gates = Stream.generate(() -> Timeline.create("gate")).limit(100).toList();
+    List<Event> ends = new ArrayList<>();
+    for (int i = 0; i < 100; i++) {
+      SoftwareQueue<Runnable> queue = executor.newQueue("q");
+      queue.waitFor(gates.get(i).at(1));
+      pool.release(queue, buffers.get(i));
+      ends.add(queue.record());
+    }
+    gates.get(70).signal(1);
+    Rig.until(() -> pool.stats().idleBytes() == 64);
+
+    assertThat(pool.acquire(second, 64)).isSameAs(buffers.get(70));
+    assertThat(ends.stream().filter(Event::isComplete)).hasSize(1);
+  }
+
+  @Test
+  @Tag(Rig.LENGTHY)
+  void releasesAgainstSeveralQueuesDoNotPileUp() throws Exception {
+    BufferPool<byte[]> pool = pool(64);
+    SoftwareQueue<Runnable> deep = executor.queue("deep").capacity(1 << 16).open();
+    rig.hold(second);
+
+    for (int i = 0; i < 30_000; i++) {
+      byte[] buffer = pool.acquire(deep, 64);
+      deep.enqueue(Rig.NO_OP);
+      pool.release(List.of(deep, second), buffer);
+    }
+
+    assertThat(pool.stats().reusesBehindAWait()).isEqualTo(29_999);
   }
 
   @Test
@@ -291,6 +359,7 @@ class BufferPoolTest {
 
   @Test
   @Tag(Rig.LENGTHY)
+  @Tag(Rig.HOST_ONLY)
   void aHundredThousandPendingReleasesSlowNoAcquire() {
     int count = 100_000;
     BufferPool<byte[]> pool = pool(64L * count);

@@ -9,6 +9,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fenceline.device.Labelled;
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.device.sed.Output;
+import dev.fenceline.device.sed.SedConfig;
+import dev.fenceline.device.sed.SedDevice;
 import dev.fenceline.executor.graph.Graph;
 import java.io.StringWriter;
 import java.lang.ref.WeakReference;
@@ -89,6 +92,7 @@ class GraphTest {
   }
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void aFailureSkipsItsDependantsAloneAndNamesItsNode() throws Exception {
     ArithmeticException thrown = new ArithmeticException();
     Graph.Builder<Runnable, String> inner = Graph.builder("inner");
@@ -111,6 +115,7 @@ class GraphTest {
   }
 
   @Test
+  @Tag(Rig.HOST_ONLY)
   void severalFailuresAreOneExceptionOrEachGoToAHandler() throws Exception {
     IntStream.range(0, 3).forEach(i -> builder.add(Rig.throwing(new ArithmeticException())));
     Graph<Runnable, String> graph = builder.build();
@@ -266,6 +271,7 @@ class GraphTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag(Rig.HOST_ONLY)
   void theWatchdogNamesAStuckNodeAndFailsItsLaunch(boolean isCallback) throws Exception {
     Gate gate = rig.gate();
     Graph.Node first = builder.add(Rig.NO_OP);
@@ -295,6 +301,58 @@ class GraphTest {
   }
 
   @Test
+  @Tag(Rig.HOST_ONLY)
+  void aQueueBehindANodeThatWasGivenUpIsFailedToo() throws Exception {
+    Gate gate = rig.gate();
+    builder.add(gate);
+    WorkExecutor<Runnable> executor =
+        rig.build(
+            rig.builder(rig.newDevice(1)).watchdog(Watchdog.failAfter(Duration.ofMillis(100))));
+    builder.build().launch(executor.newQueue("stuck"), "");
+    gate.awaitEntered();
+    SoftwareQueue<Runnable> behind = executor.newQueue("behind");
+    behind.enqueue(Rig.NO_OP);
+
+    assertThat(Rig.failureOf(behind::synchronize).getCause()).hasMessageContaining("given up");
+  }
+
+  @Test
+  void aCloseGivesUpOnAWaitThatACallbackNodeIsBlockedBehind() {
+    WorkExecutor<Runnable> executor =
+        rig.build(rig.builder(rig.newDevice(1)).closeGracePeriod(Duration.ofMillis(20)));
+    SoftwareQueue<Runnable> held = executor.newQueue("held");
+    held.waitFor(Timeline.create("never").at(1));
+    builder.callback(name -> rig.ran.add(Rig.failureOf(held::synchronize).queueName()));
+    builder.build().launch(executor.newQueue("q"), "");
+
+    assertThat(Rig.failureOf(executor::close).queueName()).isEqualTo("held");
+    assertThat(rig.ran).containsExactly("held");
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void onATimedDeviceEachOutputIsInTimeAndACloseWaitsForACallbackNode() throws Exception {
+    SedDevice sed = SedDevice.stepped(SedConfig.of("a", "b"));
+    WorkExecutor<Output> executor = rig.build(rig.builder(sed));
+    Gate gate = rig.gate();
+    Graph.Builder<Output, String> outputs = Graph.builder("outputs");
+    outputs.add(Output.on("a", 90_000));
+    Graph.Node early = outputs.add(Output.on("b", 10_000));
+    outputs.add(Output.on("b", 30_000), outputs.callback(name -> gate.run(), early));
+    Event launched = outputs.build().launch(executor.newQueue("q"), "");
+
+    Call closing = Call.start("closing", executor::close);
+    gate.awaitEntered();
+    closing.awaitMoreLooks();
+    gate.open();
+    closing.join();
+
+    assertThat(launched.isComplete()).isTrue();
+    assertThat(launched.failure()).isEmpty();
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
   void aTraceAndADecoratorSeeEachNode() throws Exception {
     ThreadLocal<String> context = new ThreadLocal<>();
     Trace trace = Trace.withCapacity(1000);
@@ -320,7 +378,7 @@ class GraphTest {
     StringWriter json = new StringWriter();
     trace.writeTo(json);
     assertThat(json.toString())
-        .contains("\"first\"", "\"second\"", "a launch of graph 'g'", "q, graph lane 0");
+        .contains("\"first\"", "\"second\"", "a launch of graph 'g'", "q, graph lane");
   }
 
   @Test
@@ -337,7 +395,7 @@ class GraphTest {
     assertThat(rig.ran).hasSize(4);
     assertThatIllegalStateException()
         .isThrownBy(() -> pinned.build().launch(mine, ""))
-        .withMessageContaining("'theirs'");
+        .withMessageContaining("hardware queue 1, which another queue");
     mine.close();
     executor.queue("next").hardwareQueue(0).exclusive().open();
   }

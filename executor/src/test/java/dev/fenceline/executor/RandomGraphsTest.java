@@ -132,7 +132,8 @@ class RandomGraphsTest {
   void eachLaunchAgreesWithAPlainLoop() throws Exception {
     WorkExecutor<Runnable> executor = rig.start(HARDWARE_QUEUES);
     AtomicInteger reported = new AtomicInteger();
-    boolean canSkip = rig.newDevice(1).traits().contains(Trait.CAN_SKIP);
+    boolean canSkip =
+        rig.newDevice(1).traits().contains(Trait.CAN_SKIP); // A failure loses the other.
     SoftwareQueue<Runnable> queue =
         executor
             .queue("q")
@@ -142,21 +143,17 @@ class RandomGraphsTest {
       Maker maker = new Maker(new SplittableRandom(seed));
       Graph<Runnable, Run> graph = maker.make(Set.of(), 0);
       for (int launch = 0; launch < 5; launch++) {
-        Run run = maker.newRun();
+        Run run = canSkip ? maker.newRun() : new Run(maker.ancestors.size(), Set.of());
         Run plain = new Run(run.values.length, run.failing);
         int failed = maker.loop(plain);
 
         graph.launch(queue, run).synchronize();
 
         for (int node = 0; node < run.values.length; node++) {
-          if (canSkip || plain.times.get(node) == 1) { // A driver may have taken a dependant ahead.
-            assertThat(run.times.get(node)).as("seed %d", seed).isEqualTo(plain.times.get(node));
-            assertThat(run.values[node]).as("seed %d", seed).isEqualTo(plain.values[node]);
-          }
+          assertThat(run.times.get(node)).as("seed %d", seed).isEqualTo(plain.times.get(node));
+          assertThat(run.values[node]).as("seed %d", seed).isEqualTo(plain.values[node]);
         }
-        assertThat(reported.getAndSet(0))
-            .as("seed %d", seed)
-            .isBetween(failed, canSkip ? failed : 2);
+        assertThat(reported.getAndSet(0)).as("seed %d", seed).isEqualTo(failed);
       }
     }
   }

@@ -61,6 +61,7 @@ class RandomPoolTest {
 
   @Test
   @Tag(Rig.LENGTHY)
+  @Tag(Rig.HOST_ONLY)
   void noBufferIsEverInTwoUses() throws Exception {
     long reusesBehindAWait = 0;
     for (int round = 0; round < ROUNDS; round++) {

@@ -21,7 +21,8 @@ public final class ClPools {
   public static BufferPool<ClBuffer> ofDeviceMemory(OpenClDevice device, long limitBytes) {
     long memory = requireNonNull(device, "device is null").info().memoryBytes();
     Bounds.require("a pool's limit in bytes", limitBytes, 1, memory);
-    return BufferPool.create(device::allocate, ClBuffer::close, limitBytes);
+    return BufferPool.create(
+        device::allocate, ClBuffer::close, limitBytes, device.info().limits.largestBuffer());
   }
 
   /**
@@ -35,6 +36,10 @@ public final class ClPools {
    */
   public static BufferPool<PinnedBuffer> ofPinnedMemory(OpenClDevice device, long limitBytes) {
     requireNonNull(device, "device is null");
-    return BufferPool.create(device::allocatePinned, PinnedBuffer::close, limitBytes);
+    return BufferPool.create(
+        device::allocatePinned,
+        PinnedBuffer::close,
+        limitBytes,
+        device.info().limits.largestBuffer());
   }
 }

@@ -41,6 +41,9 @@ final class Context {
   /** Zero until the first mapping. Written under the lock of the list of queues. */
   private volatile long mappingQueue;
 
+  /** Set by a closing thread, before it releases the commands that it has given up on. */
+  private volatile boolean keepsPinnedMemory;
+
   /** Set by the cleaner's thread. */
   private final AtomicBoolean hasLoggedALeak = new AtomicBoolean();
 
@@ -104,10 +107,21 @@ final class Context {
     }
   }
 
-  /** Never throws, like {@link #release}. */
+  /**
+   * The driver has commands that may never end, and knows their pinned memory only by its address.
+   */
+  void keepPinnedMemory() {
+    keepsPinnedMemory = true;
+  }
+
+  /** Just before a pinned buffer's release. Never throws, like {@link #release}. */
   void unmap(long buffer, long address) {
     try {
-      objects.unmap(mappingQueue, buffer, address);
+      if (keepsPinnedMemory) {
+        objects.retain(ObjectCalls.Type.BUFFER, buffer);
+      } else {
+        objects.unmap(mappingQueue, buffer, address);
+      }
     } catch (OpenClException refused) {
       LOG.log(System.Logger.Level.WARNING, "the OpenCL driver could not unmap a buffer", refused);
     }

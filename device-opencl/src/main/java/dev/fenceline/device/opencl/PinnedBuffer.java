@@ -13,8 +13,8 @@ import org.lwjgl.system.MemoryUtil;
  * ClBuffer#read(long, PinnedBuffer, long, long)} make those commands.
  *
  * <p>The methods here act at once, on the calling thread. So use them only while no command uses
- * that range, or from a callback in the queue's order. Any thread may call them, and none blocks.
- * Offsets and sizes are in bytes. A range that lies outside it throws {@link
+ * that range, or from a callback in the queue's order. Any thread may call them, and none waits for
+ * a command. Offsets and sizes are in bytes. A range that lies outside it throws {@link
  * IllegalArgumentException}, and a closed buffer {@link IllegalStateException}.
  */
 public final class PinnedBuffer implements AutoCloseable {

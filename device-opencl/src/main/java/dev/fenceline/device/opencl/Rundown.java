@@ -48,6 +48,7 @@ final class Rundown {
       }
     }
     ABANDONED.addAll(left);
+    left.forEach(issue -> issue.queue.context.keepPinnedMemory());
     left.forEach(Issue::release);
     return left.size();
   }

@@ -1,10 +1,13 @@
 package dev.fenceline.device.opencl;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The pinned memory through which Java arrays move. Each transfer has a block to itself, from when
@@ -19,8 +22,27 @@ final class Staging {
   private final Map<Long, Deque<PinnedBuffer>> idle = new ConcurrentHashMap<>();
   private final AtomicLong idleBytes = new AtomicLong();
 
-  /** How many reads are on their way to each array. An array is equal only to itself. */
-  private final Map<Object, Integer> beingRead = new ConcurrentHashMap<>();
+  /** The arrays that reads are on their way to. An array is equal only to itself. */
+  private final Map<Object, Reads> beingRead = new ConcurrentHashMap<>();
+
+  /** Raised by each worker as it issues a read. */
+  private final AtomicLong reads = new AtomicLong();
+
+  /** The reads of one array. Two hardware queues' pollers may find theirs in either order. */
+  private static final class Reads {
+    /** Changed inside the map's atomic updates. */
+    int unreleased;
+
+    /** Guarded by this. */
+    private long latestCopied;
+
+    synchronized void copyUnlessOutdated(long serial, HostArray target, long address) {
+      if (serial > latestCopied) {
+        latestCopied = serial;
+        target.copyFrom(address);
+      }
+    }
+  }
 
   Staging(Context context) {
     this.context = context;
@@ -38,13 +60,21 @@ final class Staging {
 
   void read(Issue issue, HostArray target, long buffer, long offset) {
     long address = takeBlockFor(issue, target.size());
-    issue.whenSucceeded(() -> target.copyFrom(address));
-    beingRead.merge(target.array(), 1, Integer::sum);
-    issue.whenReleased(
-        () ->
-            beingRead.computeIfPresent(
-                target.array(), (array, reads) -> reads == 1 ? null : reads - 1));
+    long serial = reads.incrementAndGet();
+    Reads own = requireNonNull(countReads(target, 1));
+    issue.whenReleased(() -> countReads(target, -1));
+    issue.whenSucceeded(() -> own.copyUnlessOutdated(serial, target, address));
     issue.endWith(issue.calls().read(issue.queue.handle, buffer, offset, target.size(), address));
+  }
+
+  private @Nullable Reads countReads(HostArray target, int change) {
+    return beingRead.compute(
+        target.array(),
+        (array, known) -> {
+          Reads own = known != null ? known : new Reads();
+          own.unreleased += change;
+          return own.unreleased == 0 ? null : own;
+        });
   }
 
   /** Returns the block's address. */
@@ -62,12 +92,25 @@ final class Staging {
     return block.addressOf(0, bytes);
   }
 
+  /** Blocks of other sizes make room first, since this size is the one in use. */
+  @SuppressWarnings("ReferenceEquality")
   private void keep(PinnedBuffer block) {
-    if (idleBytes.addAndGet(block.size()) <= MOST_KEPT) {
-      idleOf(block.size()).add(block);
-    } else {
-      idleBytes.addAndGet(-block.size());
-      block.close();
+    Deque<PinnedBuffer> own = idleOf(block.size());
+    own.add(block);
+    if (idleBytes.addAndGet(block.size()) > MOST_KEPT) {
+      idle.values().stream().filter(other -> other != own).forEach(this::freeWhileTooMany);
+      freeWhileTooMany(own);
+    }
+  }
+
+  private void freeWhileTooMany(Deque<PinnedBuffer> blocks) {
+    while (idleBytes.get() > MOST_KEPT) {
+      PinnedBuffer oldest = blocks.pollFirst();
+      if (oldest == null) {
+        return;
+      }
+      idleBytes.addAndGet(-oldest.size());
+      oldest.close();
     }
   }
 

@@ -11,7 +11,6 @@ import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Text;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +20,7 @@ import org.jspecify.annotations.Nullable;
  * it over may block or run it. It counts as begun only once it runs, by the same grant as a
  * command, so a cancel drops one that its executor is sitting on.
  */
-public final class Callback implements HostStep, Comparable<Callback> {
-  private static final AtomicLong SERIALS = new AtomicLong();
+public final class Callback implements HostStep {
   private static final long PATIENCE_NANOS = 1_000_000_000;
   private static final long RETRY_NANOS = 10_000_000;
 
@@ -30,14 +28,13 @@ public final class Callback implements HostStep, Comparable<Callback> {
   public final Role role = Role.ofCallback(this::holdsUp);
   public final QueueState<?> queue;
 
-  private final long serial = SERIALS.incrementAndGet();
   private final Executor executor;
   private final Line end;
   private final Deadline patience = Deadline.afterNanos(PATIENCE_NANOS);
   private final Relay.Reservation reservation;
 
-  /** The token's holder's own. */
-  private boolean sent;
+  /** The token's holder's own. Null until it has been sent. */
+  private @Nullable DueCallback due;
 
   /** Written by the token's holder as it sends the task, and then by the thread that begins it. */
   private volatile Deadline toBegin = Deadline.NEVER;
@@ -62,25 +59,21 @@ public final class Callback implements HostStep, Comparable<Callback> {
   }
 
   /** Whether it has not begun, a second after it fell due. */
-  public boolean isOverdue() {
+  private boolean isOverdue() {
     return toBegin.hasPassed();
   }
 
   @Override
   public boolean tryPass(Epoch epoch, long position, boolean isDue) {
-    Placement.SteppedTime time = queue.placement.steppedTime();
     if (obstacle(epoch, position, leaf -> true) == null) {
       reservation.giveUp();
-      if (time != null) {
-        time.dueCallbacks().remove(this);
+      if (due != null) {
+        due.onPassed();
       }
       return true;
     }
-    if (isDue && !sent) {
-      sent = true;
-      if (time != null) {
-        time.dueCallbacks().add(this);
-      }
+    if (isDue && due == null) {
+      due = new DueCallback(queue, role, this::isOverdue);
       toBegin = Deadline.afterNanos(PATIENCE_NANOS);
       Runnable run = () -> run(epoch, position);
       reservation.send(() -> handOver(epoch, position, run));
@@ -114,11 +107,6 @@ public final class Callback implements HostStep, Comparable<Callback> {
   @Override
   public Note note() {
     return new Note("callback", List.of(), null);
-  }
-
-  @Override
-  public int compareTo(Callback other) {
-    return Long.compare(serial, other.serial);
   }
 
   @Override

@@ -7,9 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +26,7 @@ public final class ChildQueue<C> {
   private final SoleProducer<C> producer;
 
   /** The device adds to it, before it returns the command. */
-  private final Queue<Failure> failures = new ConcurrentLinkedQueue<>();
+  private final Queue<Failure> failures;
 
   /** The end of the batch that is out, or null. Any thread may load it. */
   private volatile @Nullable QueuePoint end;
@@ -46,10 +43,10 @@ public final class ChildQueue<C> {
    */
   public record Outcome(int taken, Map<Integer, Throwable> failures) {}
 
-  /** The opener is given the consumer of the queue's failures. */
-  public ChildQueue(Function<BiConsumer<QueueState<?>, Failure>, QueueControl<C>> opener) {
-    Queue<Failure> reported = failures;
-    this.control = opener.apply((queue, failure) -> reported.add(failure));
+  /** The queue must add each of its failures to those given. */
+  public ChildQueue(QueueControl<C> control, Queue<Failure> failures) {
+    this.control = control;
+    this.failures = failures;
     this.state = control.state;
     this.producer = new SoleProducer<>(control);
   }
@@ -82,7 +79,7 @@ public final class ChildQueue<C> {
     for (int i = 0; state.meter.track != null && i < commands.size(); i++) {
       state.meter.track.enqueued(sentAt, start + i, labels.apply(i));
     }
-    control.dispatchSoon();
+    control.dispatcher.wake(); // Its thread may be lingering. This one must not call the device.
     point.whenSettled(onSettled);
     return true;
   }
@@ -122,6 +119,13 @@ public final class ChildQueue<C> {
     if (isBusy()) {
       control.cancel();
     }
+  }
+
+  /**
+   * After a cancel: tells the watchdog that its batch may never end, and so excuses no neighbour.
+   */
+  public void giveUpBatch() {
+    state.epochAt(start).tryAbandon();
   }
 
   /** Any thread. */

@@ -2,7 +2,7 @@ package dev.fenceline.executor.core;
 
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 public final class ChildQueues<C> {
   private final QueueState<C> parent;
 
-  /** Added to by the parent's producers, which then load whether it has finished. */
-  private final Map<Integer, ChildQueue<C>> byNumber = new ConcurrentHashMap<>();
+  /** The parent's producers add to it, and then load whether the parent has finished. */
+  private final Map<Integer, ChildQueue<C>> byNumber = new ConcurrentSkipListMap<>();
 
   ChildQueues(QueueState<C> parent) {
     this.parent = parent;

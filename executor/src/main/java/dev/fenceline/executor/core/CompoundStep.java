@@ -89,12 +89,18 @@ public abstract class CompoundStep<C> implements HostStep {
       end.signal(1);
     } catch (Throwable bug) {
       context().host().lost(bug);
+      token.release(); // The loss stops the step, and a later alert lets it end.
     }
   }
 
   /** Any thread: whether a cancel, an abort or the watchdog wants no further part to start. */
   protected final boolean isStopped() {
     return requireNonNull(epoch).isStopped();
+  }
+
+  /** Whether the watchdog has failed the slot, since a part may never end. */
+  protected final boolean isGivenUp() {
+    return requireNonNull(epoch).isAbandoned();
   }
 
   /** For a step that is stopped, and has left a part out: fails its slot with that cause. */
@@ -121,9 +127,13 @@ public abstract class CompoundStep<C> implements HostStep {
   }
 
   /** For a callback among its parts, which must not wait for this very slot. */
-  protected final Role newCallbackRole() {
-    return Role.ofCallback(
-        leaf -> leaf instanceof QueuePoint point && point.queue == queue && !point.isComplete());
+  protected final DueCallback newCallback() {
+    return new DueCallback(
+        queue,
+        Role.ofCallback(
+            leaf ->
+                leaf instanceof QueuePoint point && point.queue == queue && !point.isComplete()),
+        () -> false);
   }
 
   @Override

@@ -87,7 +87,10 @@ public final class Epoch implements BooleanSupplier {
   /** Written by the token's holder, before it tries to overrule. */
   private volatile @Nullable Failure overruling;
 
-  /** Set by the token's holder, after a failure at or before the first unsettled slot. */
+  /**
+   * Set by the token's holder, or for a child by its step, after a failure at or before the first
+   * unsettled slot.
+   */
   private volatile boolean abandoned;
 
   /** Written once, before the first slot is published: see {@link Epochs#start}. */

@@ -14,7 +14,7 @@ public final class FastForward<C> implements Placement.SteppedTime {
   private final Supplier<List<Dispatcher<C>>> dispatchers;
   private final Parker parker;
   private final BooleanSupplier stands;
-  private final Set<Callback> dueCallbacks;
+  private final Set<DueCallback> dueCallbacks;
 
   public FastForward(Supplier<List<Dispatcher<C>>> dispatchers, Parker parker) {
     this(dispatchers, parker, () -> false, new ConcurrentSkipListSet<>());
@@ -24,7 +24,7 @@ public final class FastForward<C> implements Placement.SteppedTime {
       Supplier<List<Dispatcher<C>>> dispatchers,
       Parker parker,
       BooleanSupplier stands,
-      Set<Callback> dueCallbacks) {
+      Set<DueCallback> dueCallbacks) {
     this.dueCallbacks = dueCallbacks;
     this.dispatchers = dispatchers;
     this.parker = parker;
@@ -41,7 +41,7 @@ public final class FastForward<C> implements Placement.SteppedTime {
   }
 
   @Override
-  public Set<Callback> dueCallbacks() {
+  public Set<DueCallback> dueCallbacks() {
     return dueCallbacks;
   }
 

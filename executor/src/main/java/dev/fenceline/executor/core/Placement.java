@@ -25,7 +25,7 @@ public record Placement(
     boolean runWhile(BooleanSupplier wanted);
 
     /** The callbacks that have fallen due and are not yet passed. A token's holder changes it. */
-    Set<Callback> dueCallbacks();
+    Set<DueCallback> dueCallbacks();
   }
 
   public boolean isMoving() {

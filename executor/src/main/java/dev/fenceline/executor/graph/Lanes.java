@@ -21,6 +21,12 @@ import org.jspecify.annotations.Nullable;
  * @param pinned those for the others, by hardware queue
  */
 record Lanes<C>(ChildQueue<C> home, List<ChildQueue<C>> free, Map<Integer, ChildQueue<C>> pinned) {
+  /**
+   * How many there are on a device that is not in order. It runs many commands at once, and a lane
+   * tells only when all of its batch have ended.
+   */
+  private static final int OUT_OF_ORDER = 64;
+
   /** Opens those that the queue does not have yet. */
   static <C> Lanes<C> of(Plan plan, Engine<C> engine, QueueState<C> queue) {
     Map<Integer, ChildQueue<C>> pinned = plan.pins.isEmpty() ? Map.of() : new TreeMap<>();
@@ -38,10 +44,11 @@ record Lanes<C>(ChildQueue<C> home, List<ChildQueue<C>> free, Map<Integer, Child
     }
     ChildQueue<C> home =
         requireNonNull(queue.children().getOrOpen(0, () -> tryOpen(engine, queue, 0)));
-    int wanted = Math.min(plan.unpinnedChains, engine.hardwareQueues());
+    int most = Math.max(engine.hardwareQueues(), queue.isInOrder() ? 1 : OUT_OF_ORDER);
+    int wanted = Math.min(plan.unpinnedChains, most);
     List<ChildQueue<C>> free = new ArrayList<>(wanted);
     int first = wanted > 1 && doLanesMove(engine, queue) ? 1 : 0;
-    for (int i = 0; i < engine.hardwareQueues() && free.size() < wanted; i++) {
+    for (int i = 0; i < most && free.size() < wanted; i++) {
       int number = first + i;
       ChildQueue<C> lane = queue.children().getOrOpen(number, () -> tryOpen(engine, queue, number));
       if (lane != null) {
@@ -57,11 +64,15 @@ record Lanes<C>(ChildQueue<C> home, List<ChildQueue<C>> free, Map<Integer, Child
   }
 
   private static <C> ChildQueue<C> pinnedLane(Engine<C> engine, QueueState<C> queue, int index) {
-    return requireNonNull(
-        queue
-            .children()
-            .getOrOpen(
-                ~index, () -> engine.openChild(queue, queue.name + ", pinned nodes", index)));
+    String name = queue.name + ", pinned nodes";
+    ChildQueue<C> lane =
+        queue.children().getOrOpen(~index, () -> engine.tryOpenChild(queue, name, index));
+    if (lane == null) {
+      throw new IllegalStateException(
+          "a node is pinned to hardware queue %d, which another queue than %s has exclusively: pin it elsewhere"
+              .formatted(index, queue));
+    }
+    return lane;
   }
 
   /** Returns null for a hardware queue that is another's exclusively. */
@@ -70,12 +81,13 @@ record Lanes<C>(ChildQueue<C> home, List<ChildQueue<C>> free, Map<Integer, Child
     String name = queue.name + ", graph lane " + number;
     int own = queue.placement.hardwareQueue();
     if (number == 0) {
-      return engine.openChild(queue, name, own);
+      return engine.tryOpenChild(queue, name, own);
     }
-    if (doLanesMove(engine, queue)) {
-      return engine.openChild(queue, name, QueueSettings.MOVING);
-    }
-    int index = (own + number) % engine.hardwareQueues();
-    return engine.hasExclusiveQueueOn(index) ? null : engine.openChild(queue, name, index);
+    return engine.tryOpenChild(
+        queue,
+        name,
+        doLanesMove(engine, queue)
+            ? QueueSettings.MOVING
+            : (own + number) % engine.hardwareQueues());
   }
 }

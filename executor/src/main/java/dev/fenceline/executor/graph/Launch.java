@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * ready commands, and each ready callback to a helper thread. As those end, it does so again.
  *
  * <p>A batch begins as one ready command with the rest of its chain. It takes more ready commands
- * while batches are quick, and never more than its share. A command that fails ends its batch, and
- * the commands behind it come back: those that do not depend on it are sent again.
+ * while batches are quick, and never more than its share. On a device that is not in order it takes
+ * that share at once. A command that fails ends its batch, and the commands behind it come back:
+ * those that do not depend on it are sent again.
  *
  * <p>Its fields are for {@link #advance}, which one thread at a time runs, unless stated.
  */
@@ -108,6 +109,9 @@ final class Launch<C> extends CompoundStep<C> {
       sendReadySteps(ready);
     }
     boolean isStopped = isStopped(); // After sending, since a cancel may have missed those batches.
+    if (callbacks != null) {
+      callbacks.passPolled();
+    }
     boolean isBusy = callbacks != null && callbacks.isBusy();
     for (Lane lane : lanes) {
       if (lane.batch != null) {
@@ -146,7 +150,7 @@ final class Launch<C> extends CompoundStep<C> {
     }
     if (callbacks != null) {
       callbacks.running.forEach(
-          (step, role) -> parts.add(new Part(null, role, at -> describe(step))));
+          sent -> parts.add(new Part(null, sent.due.role, at -> describe(sent.step))));
     }
     return parts;
   }
@@ -184,12 +188,15 @@ final class Launch<C> extends CompoundStep<C> {
       if (count > 0) {
         int share = lane.pin == Definition.UNPINNED ? (count + freeLanes - 1) / freeLanes : count;
         lane.send(
-            steps.takeCommands(lane.pin, Math.min(batchLimit, share), queue.isInOrder()), now());
+            steps.takeCommands(
+                lane.pin,
+                queue.isInOrder() ? Math.min(batchLimit, share) : share,
+                queue.isInOrder()),
+            now());
       }
     }
     for (int step = steps.takeCallback(); step != Plan.NONE; step = steps.takeCallback()) {
-      requireNonNull(callbacks)
-          .send(step, binding.taskAt(step), newCallbackRole(), this::isStopped);
+      requireNonNull(callbacks).send(step, binding.taskAt(step), newCallback(), this::isStopped);
     }
   }
 
@@ -225,9 +232,9 @@ final class Launch<C> extends CompoundStep<C> {
 
   private void takeInCallbacks() {
     if (callbacks != null) {
-      for (LaunchCallbacks.End end = callbacks.poll(); end != null; end = callbacks.poll()) {
-        if (end.hasRun()) {
-          onEnded(end.step(), end.thrown());
+      for (LaunchCallbacks.Sent sent = callbacks.poll(); sent != null; sent = callbacks.poll()) {
+        if (sent.hasRun) {
+          onEnded(sent.step, sent.thrown);
         }
       }
     }
@@ -306,6 +313,9 @@ final class Launch<C> extends CompoundStep<C> {
       if (!isCancelled) {
         isCancelled = true;
         child.cancelAnyBatch();
+      }
+      if (isGivenUp()) {
+        child.giveUpBatch();
       }
     }
   }

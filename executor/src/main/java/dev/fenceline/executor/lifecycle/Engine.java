@@ -39,7 +39,9 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -224,11 +226,13 @@ public final class Engine<C> {
   }
 
   /**
-   * Opens a child with its parent's priority and window.
+   * Opens a child with its parent's priority and window. Returns null if another queue has that
+   * hardware queue exclusively.
    *
    * @param hardwareQueue an index, or {@link QueueSettings#MOVING}
    */
-  public ChildQueue<C> openChild(QueueState<C> parent, String name, int hardwareQueue) {
+  public @Nullable ChildQueue<C> tryOpenChild(
+      QueueState<C> parent, String name, int hardwareQueue) {
     Set<Mode> modes = EnumSet.of(Mode.HIGH_PRIORITY, Mode.TIMED);
     modes.retainAll(parent.settings.modes());
     modes.add(Mode.CHILD);
@@ -241,13 +245,11 @@ public final class Engine<C> {
             Policy.FAIL_FAST,
             0,
             modes);
-    return new ChildQueue<>(
-        onFailure ->
-            terminateIfEnded(registry.openChild(own, parent, onFailure, host.dispatchers(), time)));
-  }
-
-  public boolean hasExclusiveQueueOn(int hardwareQueue) {
-    return registry.hasExclusiveQueueOn(hardwareQueue);
+    Queue<Failure> failures = new ConcurrentLinkedQueue<>();
+    QueueControl<C> opened =
+        registry.tryOpenChild(
+            own, parent, (child, failure) -> failures.add(failure), host.dispatchers(), time);
+    return opened == null ? null : new ChildQueue<>(terminateIfEnded(opened), failures);
   }
 
   public boolean hasHostThreads() {

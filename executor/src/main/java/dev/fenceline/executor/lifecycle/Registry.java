@@ -131,8 +131,11 @@ final class Registry<C> {
     }
   }
 
-  /** A child may share its parent's hardware queue, even if the parent is exclusive. */
-  QueueControl<C> openChild(
+  /**
+   * Returns null if another queue than the parent has that hardware queue exclusively. A parent
+   * that is not exclusive leaves a thread for a child that moves.
+   */
+  @Nullable QueueControl<C> tryOpenChild(
       QueueSettings settings,
       QueueState<C> parent,
       BiConsumer<QueueState<?>, Failure> onFailure,
@@ -141,20 +144,11 @@ final class Registry<C> {
     lock.lock();
     try {
       forgetDropped();
-      int wanted = settings.hardwareQueue();
-      int index =
-          wanted == parent.placement.hardwareQueue() ? wanted : place(settings, dispatchers);
-      return add(settings, index, parent, onFailure, dispatchers, time);
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  boolean hasExclusiveQueueOn(int hardwareQueue) {
-    lock.lock();
-    try {
-      Entry last = exclusive.get(hardwareQueue);
-      return last != null && last.unfinished() != null;
+      int index = settings.hardwareQueue();
+      Entry last = index == parent.placement.hardwareQueue() ? null : exclusive.get(index);
+      return last != null && last.unfinished() != null
+          ? null
+          : add(settings, index, parent, onFailure, dispatchers, time);
     } finally {
       lock.unlock();
     }

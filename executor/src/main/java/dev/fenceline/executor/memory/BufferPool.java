@@ -6,7 +6,9 @@ import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.core.Entry;
+import dev.fenceline.executor.core.Epoch;
 import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.Wait;
 import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.FutureCompleter;
@@ -21,6 +23,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -59,17 +62,20 @@ public final class BufferPool<B> implements AutoCloseable {
   private final LongFunction<B> allocate;
   private final Consumer<B> free;
   private final long limit;
+  private final long largest;
 
   /** Also the lock, which guards it and the line. */
   private final Stock<B> stock;
 
   private final BlockedAcquires line = new BlockedAcquires();
 
-  private BufferPool(LongFunction<B> allocate, Consumer<B> free, long limit) {
+  private BufferPool(LongFunction<B> allocate, Consumer<B> free, long limit, long largest) {
     this.allocate = requireNonNull(allocate, "allocate is null");
     this.free = requireNonNull(free, "free is null");
     this.limit = Bounds.require("a pool's limit in bytes", limit, 1, Long.MAX_VALUE / 2);
-    this.stock = new Stock<>(limit);
+    this.largest =
+        Math.min(limit, Bounds.require("the largest buffer in bytes", largest, 1, Long.MAX_VALUE));
+    this.stock = new Stock<>(limit, line::wakeFirsts);
   }
 
   /**
@@ -84,7 +90,23 @@ public final class BufferPool<B> implements AutoCloseable {
    */
   public static <B> BufferPool<B> create(
       LongFunction<B> allocate, Consumer<B> free, long limitBytes) {
-    return new BufferPool<>(allocate, free, limitBytes);
+    return new BufferPool<>(allocate, free, limitBytes, Long.MAX_VALUE);
+  }
+
+  /**
+   * Like {@link #create(LongFunction, Consumer, long)}, for an allocator that has a largest buffer.
+   * Above that, a request is refused, and below it none is rounded up past it.
+   *
+   * @param <B> the type of the buffers
+   * @param allocate makes a new buffer of a size in bytes
+   * @param free ends a buffer that nothing uses any more; what it throws is logged
+   * @param limitBytes the most that all its buffers may have together
+   * @param largestBytes the most that one may have
+   * @return the pool
+   */
+  public static <B> BufferPool<B> create(
+      LongFunction<B> allocate, Consumer<B> free, long limitBytes, long largestBytes) {
+    return new BufferPool<>(allocate, free, limitBytes, largestBytes);
   }
 
   /**
@@ -95,9 +117,9 @@ public final class BufferPool<B> implements AutoCloseable {
    * @throws IllegalArgumentException if it is out of that range
    */
   public long sizeClassOf(long bytes) {
-    Bounds.require("the bytes to acquire from this pool", bytes, 1, limit);
+    Bounds.require("the bytes to acquire from this pool", bytes, 1, largest);
     long step = Math.max(1, Long.highestOneBit(bytes) >> CLASS_BITS);
-    return Math.min(limit, Math.max(SMALLEST_CLASS, (bytes + step - 1) / step * step));
+    return Math.min(largest, Math.max(SMALLEST_CLASS, (bytes + step - 1) / step * step));
   }
 
   /**
@@ -220,9 +242,7 @@ public final class BufferPool<B> implements AutoCloseable {
     return freeAll(idle);
   }
 
-  /**
-   * {@return a snapshot of its sizes and totals} It takes time in step with the pending releases.
-   */
+  /** {@return a snapshot of its sizes and totals} */
   public PoolStats stats() {
     synchronized (stock) {
       return stock.stats();
@@ -231,7 +251,8 @@ public final class BufferPool<B> implements AutoCloseable {
 
   /**
    * Refuses further acquires, blocked ones too, and frees each buffer whose release has settled. A
-   * helper thread frees any other, once it has been released and that has settled. Never blocks.
+   * helper thread frees any other, once it has been released and that has settled. It waits for no
+   * work.
    */
   @Override
   public void close() {
@@ -277,17 +298,14 @@ public final class BufferPool<B> implements AutoCloseable {
       throws InterruptedException {
     QueueParts<?> parts = partsOf(queue);
     long size = sizeClassOf(bytes);
+    QueueState<?> state = parts.control().state;
+    Epoch epoch = state.latestEpoch();
+    Object stream = state.isInOrder() ? epoch : null;
     BlockedAcquires.Place place = null;
     try {
       while (true) {
-        Object stream = Release.streamOfOpen(parts.control().state);
-        Stock.Offer<B> offer;
-        synchronized (stock) {
-          offer = stock.take(size, stream);
-          if (place != null && offer == null) {
-            place.prepareToWait(stock.releasesToWaitFor(size));
-          }
-        }
+        requireTakesWork(state, epoch);
+        Stock.Offer<B> offer = take(size, stream, place);
         if (offer instanceof Stock.ToFree<B> unwanted) {
           freeAll(unwanted.buffers());
         } else if (offer instanceof Stock.Reused<B> reused) {
@@ -301,12 +319,12 @@ public final class BufferPool<B> implements AutoCloseable {
         } else if (place == null) {
           place = joinLine(queue, size);
         } else {
-          Release.streamOfOpen(parts.control().state); // Its failure may be news that was cleared.
           place.await(deadline);
         }
       }
     } finally {
       if (place != null) {
+        place.endOfQueue.cancel(false);
         synchronized (stock) {
           line.leave(place);
         }
@@ -314,13 +332,35 @@ public final class BufferPool<B> implements AutoCloseable {
     }
   }
 
+  /**
+   * A thread that has a buffer, or room for one, may block again, and must not hold the line up.
+   */
+  private Stock.@Nullable Offer<B> take(
+      long size, @Nullable Object stream, BlockedAcquires.@Nullable Place place) {
+    synchronized (stock) {
+      Stock.Offer<B> offer = stock.take(size, stream);
+      if (place != null && offer != null && !(offer instanceof Stock.ToFree)) {
+        line.leave(place);
+      }
+      return offer;
+    }
+  }
+
   private BlockedAcquires.Place joinLine(SoftwareQueue<?> queue, long size) {
     BlockingRules.requireAllowed("waiting for a buffer at a pool's limit", "use tryAcquire");
-    BlockedAcquires.Place place = new BlockedAcquires.Place(size, queue.completion());
+    CompletableFuture<?> endOfQueue = queue.completion();
     synchronized (stock) {
-      line.join(place);
+      return line.join(size, endOfQueue);
     }
-    return place;
+  }
+
+  /** A failure during the call ends it, even if the queue has been reset since. */
+  private static void requireTakesWork(QueueState<?> queue, Epoch epoch) {
+    RuntimeException refusal = queue.refusalIfClosed();
+    refusal = refusal != null ? refusal : queue.collectFailureOf(epoch);
+    if (refusal != null) {
+      throw refusal;
+    }
   }
 
   /** Returns false, and puts the buffer back, if the queue has no room for a wait that it needs. */
@@ -328,6 +368,7 @@ public final class BufferPool<B> implements AutoCloseable {
       Pooled<B> pooled, QueueParts<C> parts, @Nullable Object stream, Deadline deadline)
       throws InterruptedException {
     Release last = pooled.lastRelease;
+    pooled.acquiredFor = parts.control().identity();
     if (last == null || last.stream() == stream) {
       return true;
     }

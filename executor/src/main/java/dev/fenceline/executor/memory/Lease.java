@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A buffer from {@link BufferPool#lease}. A scope closes what it owns only once all its queues have
- * settled, so any of them may use the buffer of a lease that it owns.
+ * settled, so no other of them need be named for the release. As always, each must first wait for
+ * the queue that the buffer was leased for.
  *
  * <p>Any thread may call any method, and none blocks.
  *

@@ -2,88 +2,99 @@ package dev.fenceline.executor.memory;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Point;
+import dev.fenceline.queues.Waiter;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The released buffers of one size. For the lock's holder only.
  *
- * <p>Nothing registers with a release, so that costs its queue nothing. One stream's releases
- * settle in order, and an acquire looks at the oldest of a few streams in turn.
+ * <p>One stream's releases settle in order, so only the oldest of each is watched. The thread that
+ * settles it takes no lock, and only lists that stream for the next holder to look at.
  */
 final class SizeClass<B> {
   /** Those whose release has been seen to settle. */
   final Deque<Pooled<B>> idle = new ArrayDeque<>();
 
-  /** The others by their stream, oldest first. The stream that was looked at last comes last. */
-  private final Map<Object, Deque<Pooled<B>>> pending = new LinkedHashMap<>();
+  private final Map<Object, Pending> byStream = new LinkedHashMap<>();
 
-  private int pendingCount;
+  /** Any thread may give it an action, which the lock's next holder then runs. */
+  private final Executor underTheLock;
 
-  int pendingCount() {
-    return pendingCount;
+  SizeClass(Executor underTheLock) {
+    this.underTheLock = underTheLock;
   }
 
   void add(Pooled<B> pooled) {
-    Object stream = requireNonNull(pooled.lastRelease).stream();
-    pending.computeIfAbsent(stream, key -> new ArrayDeque<>(2)).add(pooled);
-    pendingCount++;
+    Pending own =
+        byStream.computeIfAbsent(requireNonNull(pooled.lastRelease).stream(), Pending::new);
+    own.buffers.add(pooled);
+    if (own.buffers.size() == 1) {
+      own.collectSettled();
+    }
   }
 
   /** The one that a stream has released last, or null. */
   @Nullable Pooled<B> takeOf(@Nullable Object stream) {
-    Deque<Pooled<B>> own = pending.get(stream);
-    return own == null ? null : onTaken(own.removeLast(), own);
+    Pending own = byStream.get(stream);
+    return own == null ? null : own.onTaken(own.buffers.removeLast());
   }
 
   /** Null if none is pending. */
   @Nullable Pooled<B> takeOldestPending() {
-    if (pending.isEmpty()) {
-      return null;
-    }
-    Deque<Pooled<B>> first = pending.values().iterator().next();
-    return onTaken(first.removeFirst(), first);
+    Pending first = byStream.isEmpty() ? null : byStream.values().iterator().next();
+    return first == null ? null : first.onTaken(first.buffers.removeFirst());
   }
 
-  /** Finds the releases that have settled, in up to so many streams. */
-  void collectSettled(int streams) {
-    for (int left = Math.min(streams, pending.size()); left > 0; left--) {
-      Object stream = pending.keySet().iterator().next();
-      Deque<Pooled<B>> own = requireNonNull(pending.remove(stream));
-      while (!own.isEmpty() && usesOf(own.getFirst()).isOver()) {
-        own.getFirst().lastRelease = null;
-        idle.add(own.removeFirst());
-        pendingCount--;
+  List<Pooled<B>> takeAll() {
+    List<Pooled<B>> all = new ArrayList<>(idle);
+    idle.clear();
+    for (Pooled<B> next = takeOldestPending(); next != null; next = takeOldestPending()) {
+      all.add(next);
+    }
+    return all;
+  }
+
+  /** The buffers that one stream has released, oldest first. It is listed while it has any. */
+  private final class Pending {
+    final Deque<Pooled<B>> buffers = new ArrayDeque<>(2);
+    private final Object stream;
+    private @Nullable Waiter watch;
+
+    Pending(Object stream) {
+      this.stream = stream;
+    }
+
+    void collectSettled() {
+      while (!buffers.isEmpty()) {
+        Point uses = requireNonNull(buffers.getFirst().lastRelease).uses();
+        Leaf obstacle = uses.isOver() ? null : uses.settled().firstIncomplete();
+        if (obstacle != null) {
+          watch = obstacle.whenComplete(() -> underTheLock.execute(this::collectSettled));
+          return;
+        }
+        Pooled<B> settled = onTaken(buffers.removeFirst());
+        settled.lastRelease = null;
+        idle.add(settled);
       }
-      if (!own.isEmpty()) {
-        pending.put(stream, own);
+    }
+
+    Pooled<B> onTaken(Pooled<B> pooled) {
+      if (buffers.isEmpty()) {
+        byStream.remove(stream);
+        if (watch != null) {
+          watch.cancel();
+        }
       }
+      return pooled;
     }
-  }
-
-  /** The oldest release of each stream. */
-  Stream<Point> nextToSettle() {
-    return pending.values().stream().map(own -> usesOf(own.getFirst()));
-  }
-
-  Stream<Pooled<B>> all() {
-    return Stream.concat(idle.stream(), pending.values().stream().flatMap(Deque::stream));
-  }
-
-  private Pooled<B> onTaken(Pooled<B> pooled, Deque<Pooled<B>> rest) {
-    pendingCount--;
-    if (rest.isEmpty()) {
-      pending.remove(requireNonNull(pooled.lastRelease).stream());
-    }
-    return pooled;
-  }
-
-  private static Point usesOf(Pooled<?> pooled) {
-    return requireNonNull(pooled.lastRelease).uses();
   }
 }

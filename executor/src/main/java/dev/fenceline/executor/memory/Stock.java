@@ -1,11 +1,12 @@
 package dev.fenceline.executor.memory;
 
-import dev.fenceline.executor.event.Point;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Queue;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,12 +20,14 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class Stock<B> {
-  /** How many streams an acquire looks at, before it allocates. */
-  private static final int STREAMS_TO_TRY = 8;
-
   private final long limit;
   private final IdentityHashMap<B, Pooled<B>> byIdentity = new IdentityHashMap<>();
   private final NavigableMap<Long, SizeClass<B>> classes = new TreeMap<>();
+
+  /** What the threads that settle releases have left to do. Any thread adds to it. */
+  private final Queue<Runnable> news = new ConcurrentLinkedQueue<>();
+
+  private final Runnable onNews;
   private boolean isClosed;
 
   /** It counts a buffer from before it is allocated until after it has been freed. */
@@ -48,7 +51,9 @@ final class Stock<B> {
   /** It must free some idle buffers, and then ask again. */
   record ToFree<B>(List<Pooled<B>> buffers) implements Offer<B> {}
 
-  Stock(long limit) {
+  /** The action runs on any thread, once a release may have settled. It must not block. */
+  Stock(long limit, Runnable onNews) {
+    this.onNews = onNews;
     this.limit = limit;
   }
 
@@ -57,12 +62,10 @@ final class Stock<B> {
     if (isClosed) {
       throw new IllegalStateException("the buffer pool is closed: make another");
     }
+    takeInNews();
     SizeClass<B> own = classOf(size);
     Pooled<B> found = own.takeOf(stream);
-    if (found == null) {
-      own.collectSettled(own.idle.isEmpty() ? STREAMS_TO_TRY : 1);
-      found = own.idle.pollLast();
-    }
+    found = found != null ? found : own.idle.pollLast();
     if (found != null) {
       return reuse(found, stream);
     }
@@ -96,8 +99,8 @@ final class Stock<B> {
           "a buffer of %d bytes has been released already: release it once, against all its queues"
               .formatted(pooled.size));
     }
-    pooled.lastRelease = release.after(pooled.lastRelease, pooled.acquiredIn);
-    pooled.acquiredIn = null;
+    pooled.lastRelease = release.after(pooled.lastRelease, pooled.acquiredFor);
+    pooled.acquiredFor = null;
     pooled.isAcquired = false;
     acquiredBytes -= pooled.size;
     if (isClosed) {
@@ -113,28 +116,22 @@ final class Stock<B> {
 
   /** The caller must free them. */
   List<Pooled<B>> takeIdleDownTo(long bytes) {
-    collectAllSettled();
+    takeInNews();
     return takeIdle(allocatedBytes - bytes);
-  }
-
-  /** After {@link #take} has found nothing: the releases whose settling may make room. */
-  List<Point> releasesToWaitFor(long size) {
-    return acquiredBytes + size > limit
-        ? List.of()
-        : classes.values().stream().flatMap(SizeClass::nextToSettle).toList();
   }
 
   /** Returns the released buffers, which the caller must free. */
   List<Pooled<B>> close() {
     isClosed = true;
-    List<Pooled<B>> released = classes.values().stream().flatMap(SizeClass::all).toList();
+    List<Pooled<B>> released =
+        classes.values().stream().flatMap(each -> each.takeAll().stream()).toList();
     classes.clear();
     released.forEach(pooled -> byIdentity.remove(pooled.buffer));
     return released;
   }
 
   PoolStats stats() {
-    collectAllSettled();
+    takeInNews();
     long idle = idleBytes();
     return new PoolStats(
         limit,
@@ -147,13 +144,7 @@ final class Stock<B> {
         reusesBehindAWait);
   }
 
-  /**
-   * Each look is brief while a buffer of the same size is pending, since that can always be had.
-   */
   private @Nullable Offer<B> takeAtTheLimit(long size, @Nullable Object stream) {
-    int streams = classOf(size).pendingCount() > 0 ? STREAMS_TO_TRY : Integer.MAX_VALUE;
-    classes.headMap(size).values().forEach(other -> other.collectSettled(streams));
-    classes.tailMap(size, false).values().forEach(other -> other.collectSettled(streams));
     long lacking = allocatedBytes + size - limit;
     if (idleBytes() >= lacking) {
       return new ToFree<>(takeIdle(lacking));
@@ -178,7 +169,6 @@ final class Stock<B> {
       }
     }
     pooled.isAcquired = true;
-    pooled.acquiredIn = stream;
     acquiredBytes += pooled.size;
     reuses++;
     return new Reused<>(pooled);
@@ -205,11 +195,18 @@ final class Stock<B> {
         .sum();
   }
 
-  private void collectAllSettled() {
-    classes.values().forEach(sizeClass -> sizeClass.collectSettled(Integer.MAX_VALUE));
+  private void takeInNews() {
+    for (Runnable next = news.poll(); next != null; next = news.poll()) {
+      next.run();
+    }
+  }
+
+  private void post(Runnable action) {
+    news.add(action);
+    onNews.run();
   }
 
   private SizeClass<B> classOf(long size) {
-    return classes.computeIfAbsent(size, key -> new SizeClass<>());
+    return classes.computeIfAbsent(size, key -> new SizeClass<>(this::post));
   }
 }

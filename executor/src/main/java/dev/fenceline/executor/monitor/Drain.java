@@ -2,7 +2,7 @@ package dev.fenceline.executor.monitor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.core.Callback;
+import dev.fenceline.executor.core.DueCallback;
 import dev.fenceline.executor.core.FailureRequest;
 import dev.fenceline.executor.core.FastForward;
 import dev.fenceline.executor.core.Monitored;
@@ -127,10 +127,10 @@ public final class Drain {
    * A callback that has just ended counts too, until the dispatcher has passed it. One that is
    * overdue does not: its executor may be waiting for the time to move.
    */
-  private boolean holdsTime(Callback due) {
+  private boolean holdsTime(DueCallback due) {
     return ends.containsKey(due.queue.control())
         && !due.role.isWaiting(grace.nanos)
-        && !due.isOverdue();
+        && !due.isOverdue.getAsBoolean();
   }
 
   /** Quiescence is asked for only once it matters, and the queues are read again after it. */

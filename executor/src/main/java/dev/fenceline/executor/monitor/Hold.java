@@ -6,9 +6,13 @@ import dev.fenceline.executor.core.Callback;
 import dev.fenceline.executor.core.CompoundStep;
 import dev.fenceline.executor.core.Directives.Placed;
 import dev.fenceline.executor.core.Monitored;
+import dev.fenceline.executor.core.Wait;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.LinePoint;
+import dev.fenceline.executor.event.Role;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,17 +32,32 @@ record Hold(Monitored queue, Placed placed, List<Leaf> obstacles) {
     if (first == null || first.position() != settled || settled >= queue.acceptedTail()) {
       return null;
     }
-    if (first.directive() instanceof CompoundStep) {
-      return null; // Its parts are moving.
-    }
     List<Leaf> obstacles = queue.obstaclesTo(first);
     if (obstacles.isEmpty()) {
       return null;
+    }
+    if (first.directive() instanceof CompoundStep<?> step) {
+      return ofCallbacksIn(step, queue, first, obstacles.get(0));
     }
     Leaf blockedOn =
         first.directive() instanceof Callback callback ? callback.role.blockedOn() : null;
     boolean blocked = blockedOn != null && !blockedOn.isComplete();
     return new Hold(queue, first, blocked ? List.of(requireNonNull(blockedOn)) : obstacles);
+  }
+
+  /** Such a step is moving, unless all that is under way of it are callbacks. */
+  private static @Nullable Hold ofCallbacksIn(
+      CompoundStep<?> step, Monitored queue, Placed placed, Leaf end) {
+    Set<Leaf> obstacles = new LinkedHashSet<>();
+    for (CompoundStep.Part part : step.runningParts()) {
+      Role role = part.callback();
+      if (role == null) {
+        return null;
+      }
+      Leaf blockedOn = role.blockedOn();
+      obstacles.add(blockedOn != null && !blockedOn.isComplete() ? blockedOn : end);
+    }
+    return obstacles.isEmpty() ? null : new Hold(queue, placed, List.copyOf(obstacles));
   }
 
   long position() {
@@ -75,6 +94,7 @@ record Hold(Monitored queue, Placed placed, List<Leaf> obstacles) {
   }
 
   boolean isWaitOnATimeline() {
-    return callback() == null && obstacles.stream().anyMatch(leaf -> !leaf.coversWork());
+    return placed.directive() instanceof Wait
+        && obstacles.stream().anyMatch(leaf -> !leaf.coversWork());
   }
 }

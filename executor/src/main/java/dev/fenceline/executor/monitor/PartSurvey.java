@@ -61,7 +61,9 @@ final class PartSurvey {
       return new Suspect(queue, slot, role, () -> longCallback(slot, part, role.runner()));
     }
     Suspect inChild =
-        child.isComplete() ? null : deviceOf.apply(child).suspect(child, child.settled());
+        child.settled() >= child.acceptedTail()
+            ? null
+            : deviceOf.apply(child).suspect(child, child.settled());
     return inChild == null
         ? null
         : new Suspect(

@@ -26,13 +26,18 @@ class LockFreedomTest {
   /**
    * A synchronous queue waits by design, and a listener is the user's own code. The recovery
    * thread's lock is taken only once the heap or the stack has run out. A turn of keys takes their
-   * lock, as a command could, and an alert of a key only tries it.
+   * lock, as a command could, and an alert of a key only tries it. Their table starts the relay if
+   * it has to drop a future.
    */
   private static final Set<String> EXEMPT =
-      Set.of("DebugProducer", "SedListener", "RecoveryThread", "KeyRunner", "KeyLock");
+      Set.of("DebugProducer", "SedListener", "RecoveryThread", "KeyRunner", "KeyLock", "KeyTable");
 
-  /** The graph takes a lambda for a call, but these are only ever sent to a helper thread. */
-  private static final Set<String> ON_A_HELPER = Set.of("Callback.run", "Callback.handOver");
+  /**
+   * The graph takes a lambda for a call, but these are only ever sent to a helper thread. A launch
+   * has reserved the relay, which is therefore running.
+   */
+  private static final Set<String> ON_A_HELPER =
+      Set.of("Callback.run", "Callback.handOver", "LaunchCallbacks.send");
 
   @Test
   void enqueueRecordDispatchAndCompletionReachNothingThatBlocks() {
@@ -79,8 +84,7 @@ class LockFreedomTest {
             "Registry.beginDraining",
             "Registry.sharedJobs",
             "Registry.attach",
-            "Registry.openChild",
-            "Registry.hasExclusiveQueueOn",
+            "Registry.tryOpenChild",
             "Graph.plan",
             "KeyLock.lock",
             "KeyLock.unlock",

@@ -20,13 +20,11 @@ final class BranchesAgainstEachOther extends Race {
         nodes.add(journal.step("branch")).pinnedTo(0),
         nodes.add(journal.step("branch")).pinnedTo(1));
     launched = nodes.build().launch(rig.open("q", 0, 4), "");
-    rig.dispatch(0);
-    rig.dispatch(1);
   }
 
   @Override
   public List<Act> actors() {
-    return List.of(rig.hardware(0)::runNext, rig.hardware(1)::runNext);
+    return List.of(() -> rig.step(0), () -> rig.step(1));
   }
 
   @Override

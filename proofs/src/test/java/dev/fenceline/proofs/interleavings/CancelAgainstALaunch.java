@@ -22,12 +22,11 @@ final class CancelAgainstALaunch extends Race {
     Graph.Builder<Runnable, String> nodes = Graph.builder("hop");
     nodes.add(journal.step("second"), nodes.add(journal.step("first")).pinnedTo(1));
     launched = nodes.build().launch(queue, "");
-    rig.dispatch(1);
   }
 
   @Override
   public List<Act> actors() {
-    return List.of(rig.hardware(1)::runNext, queue::cancel);
+    return List.of(() -> rig.step(1), queue::cancel);
   }
 
   @Override
