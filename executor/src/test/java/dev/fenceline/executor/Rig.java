@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.fenceline.device.Device;
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.cuda.CudaLikeDevice;
 import dev.fenceline.queues.Uninterruptibly;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +24,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import org.awaitility.core.ConditionTimeoutException;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -64,11 +70,26 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
   }
 
   static void untilCollected(WeakReference<?> reference) {
-    until(
-        () -> {
-          System.gc();
-          return reference.get() == null;
-        });
+    try {
+      until(
+          () -> {
+            System.gc();
+            return reference.get() == null;
+          });
+    } catch (ConditionTimeoutException kept) {
+      throw new AssertionError("still reachable: see " + dumpHeap(), kept);
+    }
+  }
+
+  private static Path dumpHeap() {
+    Path file = Path.of("target", "kept-" + System.nanoTime() + ".hprof").toAbsolutePath();
+    try {
+      ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+          .dumpHeap(file.toString(), true);
+    } catch (IOException unwritable) {
+      throw new UncheckedIOException(unwritable);
+    }
+    return file;
   }
 
   static Runnable throwing(Throwable thrown) {

@@ -20,7 +20,7 @@ public final class ServerDemo {
     Consumer<int[]> fill = buffer -> Arrays.fill(buffer, 1);
     Consumer<int[]> overrun = buffer -> buffer[buffer.length] = 1;
     Consumer<int[]> scan = buffer -> Arrays.parallelPrefix(buffer, Integer::sum);
-    try (Server server = new Server(new BufferPool(3, 1 << 16))) {
+    try (Server server = new Server(3, 1 << 16)) {
       Map<String, CompletableFuture<Long>> replies = new LinkedHashMap<>();
       replies.put("sound", server.submit("sound", List.of(fill, scan), Duration.ofSeconds(10)));
       replies.put("buggy", server.submit("buggy", List.of(overrun, scan), Duration.ofSeconds(10)));
@@ -35,7 +35,7 @@ public final class ServerDemo {
 
   private static String describe(@Nullable Long sum, @Nullable Throwable failure) {
     if (failure instanceof CommandFailedException failed) {
-      return "FAILED     kernel %d threw %s".formatted(failed.position() + 1, failed.getCause());
+      return "FAILED     kernel %d threw %s".formatted(failed.position(), failed.getCause());
     }
     return failure == null ? "DONE       " + sum : "TIMED_OUT  " + failure.getMessage();
   }

@@ -18,13 +18,13 @@ import org.junit.jupiter.api.Test;
 class ServerTest {
   private static final Duration AMPLE = Duration.ofSeconds(30);
 
-  private final BufferPool buffers = new BufferPool(100, 8);
+  private final Server server = new Server(100, 16);
 
   @Test
   void oneTenantFailsAloneAndEveryBufferComesBack() throws Exception {
     Consumer<int[]> addOne = buffer -> Arrays.setAll(buffer, i -> buffer[i] + 1);
     Consumer<int[]> overrun = buffer -> buffer[buffer.length] = 1;
-    try (Server server = new Server(buffers)) {
+    try (server) {
       List<Future<Long>> sound = new ArrayList<>();
       List<Future<Long>> buggy = new ArrayList<>();
       for (int i = 0; i < 50; i++) {
@@ -33,13 +33,13 @@ class ServerTest {
       }
 
       for (int i = 0; i < 50; i++) {
-        assertThat(sound.get(i).get()).isEqualTo(16);
+        assertThat(sound.get(i).get()).isEqualTo(32);
         assertThatThrownBy(buggy.get(i)::get)
-            .hasMessageContaining("position 1")
+            .hasMessageContaining("position 2")
             .hasRootCauseInstanceOf(ArrayIndexOutOfBoundsException.class);
       }
     }
-    assertThat(buffers.available()).isEqualTo(100);
+    assertThat(server.buffersInUse()).isZero();
   }
 
   @Test
@@ -52,7 +52,7 @@ class ServerTest {
           begun.countDown();
           released.join();
         };
-    try (Server server = new Server(buffers)) {
+    try (server) {
       // On a slow machine a deadline can pass before the command has begun, so ask until it has.
       while (begun.getCount() > 0) {
         Future<Long> reply =
@@ -61,10 +61,10 @@ class ServerTest {
         assertThatThrownBy(reply::get).hasCauseInstanceOf(TimeoutException.class);
       }
 
-      assertThat(buffers.available()).isLessThan(100);
+      assertThat(server.buffersInUse()).isPositive();
       released.complete(true);
     }
-    assertThat(buffers.available()).isEqualTo(100);
+    assertThat(server.buffersInUse()).isZero();
     assertThat(ranLater).isFalse();
   }
 }
