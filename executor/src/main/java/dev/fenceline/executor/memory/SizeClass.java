@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * The released buffers of one size. For the lock's holder only.
  *
  * <p>One stream's releases settle in order, so only the oldest of each is watched. The thread that
- * settles it takes no lock, and only lists that stream for the next holder to look at.
+ * settles it takes no lock, and only lists that stream for the next holder to look at. It does that
+ * before the settling shows, so whoever has seen a release settle finds its buffer idle.
  */
 final class SizeClass<B> {
   /** Those whose release has been seen to settle. */
@@ -78,7 +79,8 @@ final class SizeClass<B> {
         Point uses = requireNonNull(buffers.getFirst().lastRelease).uses();
         Leaf obstacle = uses.isOver() ? null : uses.settled().firstIncomplete();
         if (obstacle != null) {
-          watch = obstacle.whenComplete(() -> underTheLock.execute(this::collectSettled));
+          stopWatching();
+          watch = obstacle.whenSettling(() -> underTheLock.execute(this::collectSettled));
           return;
         }
         Pooled<B> settled = onTaken(buffers.removeFirst());
@@ -90,11 +92,15 @@ final class SizeClass<B> {
     Pooled<B> onTaken(Pooled<B> pooled) {
       if (buffers.isEmpty()) {
         byStream.remove(stream);
-        if (watch != null) {
-          watch.cancel();
-        }
+        stopWatching();
       }
       return pooled;
+    }
+
+    private void stopWatching() {
+      if (watch != null) {
+        watch.cancel();
+      }
     }
   }
 }

@@ -195,9 +195,10 @@ final class Stock<B> {
         .sum();
   }
 
+  /** A release that is just settling is posted again, for the next look. */
   private void takeInNews() {
-    for (Runnable next = news.poll(); next != null; next = news.poll()) {
-      next.run();
+    for (int left = news.size(); left > 0; left--) {
+      news.remove().run();
     }
   }
 
