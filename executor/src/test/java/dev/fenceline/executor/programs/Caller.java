@@ -53,6 +53,7 @@ final class Caller {
 
   void waitFor(ModelQueue queue, Source source) {
     add(List.of(new Wait(queue, source)), unlessFull(() -> queue.real.waitFor(source.real())));
+    queue.lendPriority();
   }
 
   ModelEvent record(ModelQueue queue) {

@@ -2,6 +2,7 @@ package dev.fenceline.executor.programs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.executor.Priority;
 import java.util.List;
 
 /** A command that checks, as the device takes it, that it may run now. */
@@ -44,11 +45,15 @@ final class Command extends Slot implements Runnable {
       }
     }
     for (Command fenced : fencedAhead) {
-      assertThat(fenced.taken || fenced.isToBeSkipped())
+      assertThat(fenced.taken || fenced.isToBeSkipped() || mayOutrank(fenced))
           .as("G4: %s passes %s", this, fenced)
           .isTrue();
     }
     taken = true;
+  }
+
+  private boolean mayOutrank(Command other) {
+    return queue.mayHaveBorrowed && other.queue.priority != Priority.HIGH;
   }
 
   /** Whether it is already certain never to be taken, if it has not been. */

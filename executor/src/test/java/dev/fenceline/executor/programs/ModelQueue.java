@@ -38,6 +38,9 @@ final class ModelQueue {
   ModelEpoch epoch = new ModelEpoch(0);
   boolean closed;
 
+  /** Whether a queue of high priority has waited for it, directly or through other queues. */
+  boolean mayHaveBorrowed;
+
   /** The failed commands that its next barrier will report. Events share the list. */
   List<Command> counted = new ArrayList<>();
 
@@ -106,6 +109,21 @@ final class ModelQueue {
           .as("G7: the count of %s", this)
           .isEqualTo(counted.size() - 1);
       counted = new ArrayList<>();
+    }
+  }
+
+  /** Marks the queues that this one has waited for, to any depth, if it has priority to lend. */
+  void lendPriority() {
+    if (priority != Priority.HIGH && !mayHaveBorrowed) {
+      return;
+    }
+    for (Slot slot : slots) {
+      if (slot instanceof Wait wait
+          && wait.source instanceof ModelEvent event
+          && !event.queue().mayHaveBorrowed) {
+        event.queue().mayHaveBorrowed = true;
+        event.queue().lendPriority();
+      }
     }
   }
 
