@@ -302,7 +302,11 @@ public final class Twins {
 
   public static final Twin FAILURE_SWALLOWED =
       new Twin(
-          "a command's failure is not published", new Edit("Faults", "$epoch.fail($failure);", ""));
+          "a command's failure is not published",
+          new Edit(
+              "Faults",
+              "tryHandler($failure)) { $epoch.fail($failure);",
+              "tryHandler($failure)) {"));
 
   public static final Twin CLOSED_QUEUES_KEPT =
       new Twin(
