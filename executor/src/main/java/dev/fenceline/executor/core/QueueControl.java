@@ -233,15 +233,20 @@ public final class QueueControl<C> extends Link implements Monitored {
 
   public void cancel() {
     Fault fault = Fault.ofCancel();
-    state.epochs.stop(fault, /* dropWaits= */ true);
-    Failure failure = state.newestEpoch().failure();
-    if (failure != null && failure.fault() == fault && failure.position() < state.acceptedTail()) {
-      state.meter.onFault(failure);
+    try {
+      state.epochs.stop(fault, /* dropWaits= */ true);
+      Failure failure = state.newestEpoch().failure();
+      if (failure != null
+          && failure.fault() == fault
+          && failure.position() < state.acceptedTail()) {
+        state.meter.onFault(failure);
+      }
+      for (ChildQueue<C> child : state.childQueues()) {
+        child.cancelAnyBatch(); // Now, since the alert may have to wait for the token's holder.
+      }
+    } finally {
+      alert(); // Also if the heap is full, since the queue may have been stopped by then.
     }
-    for (ChildQueue<C> child : state.childQueues()) {
-      child.cancelAnyBatch(); // Now, since the alert may have to wait for the token's holder.
-    }
-    alert();
   }
 
   /** Refuses further slots, and returns the final point. */
