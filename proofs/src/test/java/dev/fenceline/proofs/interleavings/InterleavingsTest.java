@@ -39,7 +39,6 @@ class InterleavingsTest {
             TwoFirstMarks.class,
             CloseAgainstHolders.class,
             GrantAgainstFreeze.class,
-            PushAgainstRevocation.class,
             BeginAgainstRecall.class,
             AppendAgainstSeal.class));
   }
@@ -127,6 +126,7 @@ class InterleavingsTest {
     explore(
         List.of(
             KeyGoesIdle.class,
+            PushAgainstRevocation.class,
             RecallAgainstTheBatch.class,
             RecallAgainstARun.class,
             AlertAgainstUnlock.class,
