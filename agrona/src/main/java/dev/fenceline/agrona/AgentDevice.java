@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
  * about 100 µs, or with the command that overruns that. An agent may start before its executor.
  *
  * <p>The thread is yours, so nothing here sets or clears its interrupt flag, not even an abort. If
- * an agent is closed before its executor, a thread of the executor's takes over its work. The
- * agent's thread is refused a wait for its own commands, which could never end.
+ * an agent is closed before its executor, a thread of the executor's takes over its work. So it
+ * does if the agent has still not started when a close has waited for its grace period. The agent's
+ * thread is refused a wait for its own commands, which could never end.
  *
  * <p>Any thread may call {@link #agent}. The methods of {@link Device} are its executor's to call.
  */

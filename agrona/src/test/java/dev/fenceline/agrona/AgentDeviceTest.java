@@ -12,6 +12,7 @@ import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Trace;
 import dev.fenceline.executor.WorkExecutor;
 import dev.fenceline.executor.keyed.KeyedExecutor;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -149,6 +150,50 @@ class AgentDeviceTest {
     }
 
     assertThat(ran).hasValue(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"queue", "keys", "executor", "drain"})
+  @SuppressWarnings("try")
+  void norIsThatOfAnAgentThatHasNotStartedByTheEndOfAClosesGracePeriod(String closed) {
+    AtomicInteger ran = new AtomicInteger();
+    try (WorkExecutor<Runnable> executor =
+        WorkExecutor.builder(device).closeGracePeriod(Duration.ofMillis(1)).build()) {
+      SoftwareQueue<Runnable> queue = executor.newQueue("q", 1);
+      KeyedExecutor<String> keyed = KeyedExecutor.create(executor);
+      if (closed.equals("keys")) {
+        keyed.execute("key", ran::incrementAndGet);
+      } else {
+        queue.enqueue(ran::incrementAndGet);
+      }
+
+      switch (closed) {
+        case "queue" -> queue.close();
+        case "keys" -> keyed.close();
+        case "executor" -> executor.close();
+        default -> assertThat(executor.drain(Duration.ofDays(1))).isTrue();
+      }
+
+      assertThat(ran).hasValue(1);
+    }
+  }
+
+  @Test
+  void anAgentThatHasStartedKeepsItsWorkHoweverLongACloseWaits() throws Exception {
+    try (WorkExecutor<Runnable> executor =
+        WorkExecutor.builder(device).closeGracePeriod(Duration.ZERO).build()) {
+      runDry(device.agent(0));
+      SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
+      CompletableFuture<Thread> ranOn = SoftwareQueue.supplyAsync(queue, Thread::currentThread);
+      Thread closer = new Thread(queue::close);
+      closer.start();
+      await().until(() -> closer.getState() == Thread.State.WAITING);
+
+      runDry(device.agent(0));
+
+      closer.join();
+      assertThat(ranOn.join()).isSameAs(Thread.currentThread());
+    }
   }
 
   @Test

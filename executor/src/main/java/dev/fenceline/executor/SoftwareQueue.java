@@ -207,6 +207,8 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * </ul>
    *
    * <p>Cancelling or completing the future before the command has begun skips that command alone.
+   * The queue counts as full while 65,536 futures more than its capacity are not done, as happens
+   * behind slow continuations.
    *
    * @param command what to run
    * @return the future

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
@@ -255,6 +256,41 @@ class BufferPoolTest {
 
     assertThat(freed).hasSize(3);
     assertThat(pool.stats().peakBytes()).isEqualTo(256);
+  }
+
+  @Test
+  void smallRequestsThatAlwaysOverlapDoNotStarveALargeOne() throws Exception {
+    BufferPool<byte[]> pool = pool(256);
+    Optional<byte[]> held = Optional.of(pool.acquire(first, 64));
+    Call large = Call.blocked(() -> pool.acquire(second, 256));
+
+    while (!large.isDone()) {
+      Optional<byte[]> next = pool.tryAcquire(first, 64, Duration.ofMillis(1));
+      held.ifPresent(buffer -> pool.release(first, buffer));
+      held = next;
+    }
+
+    large.join();
+    assertThat(pool.stats().acquiredBytes()).isEqualTo(256);
+  }
+
+  @Test
+  void aHolderThatPausesForALargeRequestStillGetsItsSecondBuffer() throws Exception {
+    BufferPool<byte[]> pool = pool(256);
+    byte[] held = pool.acquire(first, 64);
+    Call large = Call.blocked(() -> pool.acquire(second, 256));
+    for (Optional<byte[]> next = Optional.of(pool.acquire(first, 64));
+        next.isPresent();
+        next = pool.tryAcquire(first, 64, Duration.ofNanos(1))) {
+      pool.release(first, next.get());
+    }
+
+    pool.release(first, pool.tryAcquire(first, 64).orElseThrow());
+    pool.release(first, pool.acquire(first, 64));
+
+    assertThat(large.isDone()).isFalse();
+    pool.release(first, held);
+    large.join();
   }
 
   @Test

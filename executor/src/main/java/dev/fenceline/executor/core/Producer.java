@@ -66,7 +66,8 @@ public abstract class Producer<C> {
   }
 
   /**
-   * Adds a command that has a future. Returns null if the queue is full and it may not block.
+   * Adds a command that has a future. Returns null if it may not block, and the queue is full or
+   * too many of its futures are waiting for a helper.
    *
    * @param value gives the future's value, once the command has run
    * @param failureType that of a failed queue's refusal, which goes to the future
@@ -76,6 +77,9 @@ public abstract class Producer<C> {
     CommandFutures futures = queue.commandFutures();
     Submission<T> submission = new Submission<>(queue, value);
     Entry<C> entry = Entry.ofSubmission(requireNonNull(command, "command is null"), submission);
+    if (futures.isBehind(queue.capacity) && !awaitFutures(futures, mayBlock)) {
+      return null;
+    }
     Receipt receipt;
     try {
       receipt = mayBlock ? addOrCancel(entry) : tryAdd(entry);
@@ -186,11 +190,24 @@ public abstract class Producer<C> {
     try {
       return requireNonNull(add(entry, Deadline.NEVER));
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      CancellationException refusal =
-          new CancellationException("interrupted while " + queue + " was full: nothing was added");
-      refusal.initCause(e);
-      throw refusal;
+      throw cancelledBy(e);
     }
+  }
+
+  private boolean awaitFutures(CommandFutures futures, boolean mayBlock) {
+    requireOpen();
+    try {
+      return mayBlock && futures.awaitCatchingUp(queue.capacity, Deadline.NEVER);
+    } catch (InterruptedException e) {
+      throw cancelledBy(e);
+    }
+  }
+
+  private CancellationException cancelledBy(InterruptedException interrupt) {
+    Thread.currentThread().interrupt();
+    CancellationException refusal =
+        new CancellationException("interrupted while " + queue + " was full: nothing was added");
+    refusal.initCause(interrupt);
+    return refusal;
   }
 }

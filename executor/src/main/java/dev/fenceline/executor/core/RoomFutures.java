@@ -102,7 +102,13 @@ public final class RoomFutures {
     long freed = queue.acceptedTail() - queue.capacity + slots;
     Line line =
         Line.behind("room in " + queue, new QueuePoint(queue, freed, null, null), queue.parker);
-    endWith(line, queue.progress.consumed.whenReached(freed, () -> line.signal(1)));
+    Runnable awaitSlots =
+        () -> endWith(line, queue.progress.consumed.whenReached(freed, () -> line.signal(1)));
+    if (queue.hasSubmissions() && queue.commandFutures().isBehind(queue.capacity)) {
+      endWith(line, queue.commandFutures().whenCaughtUp(queue.capacity, awaitSlots));
+    } else {
+      awaitSlots.run();
+    }
     return endingAtRefusal(line);
   }
 

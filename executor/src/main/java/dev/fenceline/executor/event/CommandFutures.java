@@ -1,8 +1,12 @@
 package dev.fenceline.executor.event;
 
+import dev.fenceline.queues.Counter;
+import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.IntrusiveList;
-import dev.fenceline.queues.Link;
 import dev.fenceline.queues.MpscStack;
+import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.SystemParker;
+import dev.fenceline.queues.Waiter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A producer publishes its slot and then looks for a trigger that is not spent. A trigger marks
  * itself spent and then looks for accepted futures. So one of the two starts the next trigger.
+ *
+ * <p>A slot is free once its command has ended, so the capacity alone would let futures pile up
+ * behind slow continuations. Producers therefore also ask whether the helpers have fallen behind.
  */
 public final class CommandFutures {
   private static final Comparator<CommandCompletion<?>> BY_END =
@@ -33,7 +40,16 @@ public final class CommandFutures {
   /** How many futures a helper completes for each time that it takes the lock. */
   private static final int LONGEST_RUN = 64;
 
+  /** How many futures may wait for a helper before their producers are held back. */
+  private static final int LONGEST_BACKLOG = 1 << 16;
+
   private static final long NO_POSITION = -1;
+
+  /** How many futures have been listed. Producers raise it. */
+  private final AtomicLong listed = new AtomicLong();
+
+  /** How many of those are done and no longer listed. It is raised under the lock. */
+  private final Counter forgotten = new Counter(0);
 
   /** Has an action run on a helper, after the futures up to a leaf. */
   private final BiConsumer<Leaf, Runnable> startTrigger;
@@ -71,7 +87,40 @@ public final class CommandFutures {
 
   /** A producer, before it publishes the slot. Lock-free, and allocates nothing. */
   public void add(CommandCompletion<?> command) {
+    listed.incrementAndGet();
     added.push(command);
+  }
+
+  /**
+   * Whether too many futures are waiting for a helper.
+   *
+   * @param unsettled the most that can be listed while their commands have not ended
+   */
+  public boolean isBehind(int unsettled) {
+    return forgotten.get() < forgottenWhenCaughtUp(unsettled);
+  }
+
+  /** Runs an action that must not block, here or on a helper, once the present excess is done. */
+  public Waiter whenCaughtUp(int unsettled, Runnable action) {
+    return forgotten.whenReached(forgottenWhenCaughtUp(unsettled), action);
+  }
+
+  /**
+   * Waits for that, and returns false at the deadline. A command or a continuation goes on at once,
+   * since it would hold up the very threads that have to catch up.
+   */
+  public boolean awaitCatchingUp(int unsettled, Deadline deadline) throws InterruptedException {
+    if (deadline.isImmediate() || Role.isService() || Completion.current() != null) {
+      return !deadline.isImmediate();
+    }
+    long enough = forgottenWhenCaughtUp(unsettled);
+    Parker parker = SystemParker.INSTANCE;
+    Waiter waiter = forgotten.whenReached(enough, parker.waker());
+    return Awaiter.park(parker, () -> forgotten.get() >= enough, waiter, null, deadline);
+  }
+
+  private long forgottenWhenCaughtUp(int unsettled) {
+    return listed.get() - unsettled - LONGEST_BACKLOG;
   }
 
   /** Makes sure that a trigger will come to a listed command, if the queue has accepted it. */
@@ -122,7 +171,7 @@ public final class CommandFutures {
   private boolean replaceWithNext(List<CommandCompletion<?>> run, long position) {
     lock.lock();
     try {
-      run.forEach(Link::unlink);
+      forget(run);
       run.clear();
       for (CommandCompletion<?> next = publishFirst();
           next != null && next.end <= position && run.size() < LONGEST_RUN;
@@ -132,6 +181,18 @@ public final class CommandFutures {
       return !run.isEmpty();
     } finally {
       lock.unlock();
+    }
+  }
+
+  /** A runner that has been replaced may come with futures that its successor has forgotten. */
+  private void forget(List<CommandCompletion<?>> done) {
+    int count = 0;
+    for (int i = 0; i < done.size(); i++) {
+      count += done.get(i).isLinked() ? 1 : 0;
+      done.get(i).unlink();
+    }
+    if (count > 0) {
+      forgotten.advanceTo(forgotten.get() + count);
     }
   }
 

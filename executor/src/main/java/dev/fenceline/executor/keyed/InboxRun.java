@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * been out for a millisecond or two, in case a task is slow or never ends. For the lock's holder
  * only.
  */
-final class InboxRun {
+final class InboxRun extends TaskList {
   /** Fewer tasks than this are no flood, and say too little of how long the next will take. */
   static final int FEWEST_TASKS = 16;
 
@@ -36,15 +36,8 @@ final class InboxRun {
   /** Whether the last tasks that were timed were that quick. */
   boolean areTasksQuick;
 
-  /** The tasks that have not settled, linked in order. */
-  @Nullable Task first;
-
-  int size;
-
   /** That of the thread that has it, while it is out. */
   @Nullable KeyBatch batch;
-
-  private @Nullable Task last;
 
   /** How many batches in a row have not shown tasks to be quick. */
   private int doubt = MOST_DOUBT;
@@ -56,17 +49,6 @@ final class InboxRun {
   private long serial;
 
   private long serialAtLastLook;
-
-  void add(Task task) {
-    task.next = null;
-    if (last == null) {
-      first = task;
-    } else {
-      last.next = task;
-    }
-    last = task;
-    size++;
-  }
 
   /** For a run that has tasks. */
   void goOut(KeyBatch own) {

@@ -3,19 +3,14 @@ package dev.fenceline.executor.keyed;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.queues.Link;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The unsettled tasks of one key, a running one included. It exists only while there are any, or
  * the key is stopped. For the lock's holder only.
  */
-final class KeyQueue extends Link implements Comparable<KeyQueue> {
+final class KeyQueue extends TaskList implements Comparable<KeyQueue> {
   final Object key;
-
-  @Nullable Task first;
-  @Nullable Task last;
-  int size;
 
   // At most one of these two is set: where it waits for a turn, or the batch that has its first
   // tasks.
@@ -39,17 +34,6 @@ final class KeyQueue extends Link implements Comparable<KeyQueue> {
 
   KeyQueue(Object key) {
     this.key = key;
-  }
-
-  void addLast(Task task) {
-    task.next = null;
-    if (last == null) {
-      first = task;
-    } else {
-      last.next = task;
-    }
-    last = task;
-    size++;
   }
 
   Task removeFirst() {

@@ -181,7 +181,7 @@ final class KeyTable {
           return false;
         }
         if (keys.isEmpty() || !mayBeHere(task)) {
-          run.add(task);
+          run.addLast(task);
         } else {
           giveToItsKey(task);
         }

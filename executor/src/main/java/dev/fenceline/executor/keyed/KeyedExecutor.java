@@ -140,7 +140,8 @@ public final class KeyedExecutor<K> implements AutoCloseable {
    *
    * <p>The futures of the tasks that one key runs become done in order. Their continuations never
    * run on the device's threads, and may block. Cancelling or completing a future before its task
-   * has begun skips that task alone.
+   * has begun skips that task alone. There is no room while 65,536 futures of finished tasks wait
+   * behind slow continuations.
    *
    * @param <T> the type of the value
    * @param key what orders it
@@ -363,7 +364,9 @@ public final class KeyedExecutor<K> implements AutoCloseable {
     try {
       Task made = newTask(key, command, future);
       future.task = made;
-      isAdded = scheduler.tryPush(made) || scheduler.add(made, null, deadline);
+      isAdded =
+          future.awaitEarlierFutures(deadline)
+              && (scheduler.tryPush(made) || scheduler.add(made, null, deadline));
       return isAdded ? Optional.of(future.future) : Optional.empty();
     } catch (CommandFailedException stopped) {
       return Optional.of(CompletableFuture.failedFuture(stopped));

@@ -11,6 +11,7 @@ import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.Relay;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SystemParker;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,14 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
     this.order = order;
     this.value = value;
     this.keepAlive = order.completer.relay.reserve();
+  }
+
+  /**
+   * For the producer, before it adds the task: waits while too many futures are waiting for a
+   * helper. Returns false at the deadline.
+   */
+  boolean awaitEarlierFutures(Deadline deadline) throws InterruptedException {
+    return !order.futures.isBehind(0) || order.futures.awaitCatchingUp(0, deadline);
   }
 
   /** For the producer, if the task was not added. */

@@ -36,6 +36,9 @@ final class BorrowedThread {
   /** Set by the thread that hands the place back, which then tries to take it away. */
   private volatile boolean isHandedBack;
 
+  /** Set by the device's thread at its first call. A closing thread loads it. */
+  private volatile boolean hasCalled;
+
   BorrowedThread(
       HostRunner<?> runner, FutureCompleter futures, Runnable leave, Runnable startOwnThread) {
     this.runner = runner;
@@ -56,6 +59,9 @@ final class BorrowedThread {
           "a hardware queue is in a turn already: run its turns on one thread, outside commands");
     }
     try {
+      if (!hasCalled) {
+        hasCalled = true;
+      }
       runner.setBorrowedThread(Thread.currentThread());
       boolean isDue = runner.isTurnDue();
       if (isDue) {
@@ -66,6 +72,11 @@ final class BorrowedThread {
       state.set(State.BETWEEN_TURNS);
       endIfUnneeded();
     }
+  }
+
+  /** Any thread: whether nothing runs its commands yet. */
+  boolean isAwaited() {
+    return !hasCalled && !isHandedBack;
   }
 
   void handBack() {

@@ -26,6 +26,7 @@ final class Closing<C> {
   private static final long LOOK_NANOS = 1_000_000;
 
   private final Registry<C> registry;
+  private final DeviceHost<C> host;
   private final Monitors monitors;
   private final Termination<C> termination;
   private final QuiescenceDetector quiescence;
@@ -34,11 +35,13 @@ final class Closing<C> {
 
   Closing(
       Registry<C> registry,
+      DeviceHost<C> host,
       Monitors monitors,
       Termination<C> termination,
       FastForward<C> time,
       Drain.GracePeriod grace) {
     this.grace = grace;
+    this.host = host;
     this.time = time;
     this.termination = termination;
     this.registry = registry;
@@ -65,7 +68,7 @@ final class Closing<C> {
   }
 
   boolean drain(List<QueueControl<C>> queues, List<AttachedWork<C>> attached, Deadline deadline) {
-    return new Drain(closeAll(queues, attached), quiescence, time, grace).await(deadline);
+    return await(closeAll(queues, attached), time, deadline);
   }
 
   /**
@@ -88,8 +91,7 @@ final class Closing<C> {
         accepted.put(work::accepted, work.accepted());
         work.record().forEach(tail -> tails.put(tail.owner(), tail));
       }
-      if (!new Drain(tails, quiescence, time, grace).await(deadline)
-          || !futures.awaitContinuations(deadline)) {
+      if (!await(tails, time, deadline) || !futures.awaitContinuations(deadline)) {
         return false;
       }
       // Room is looked at first, since a wait for it ends only after its continuations have added.
@@ -125,12 +127,20 @@ final class Closing<C> {
 
   /** Stepped time stands while the hook works, so that it acts in the cycle of its failure. */
   private boolean drainBesideRescues(List<QueueControl<C>> queues, Deadline deadline) {
-    return new Drain(
-            closeAll(queues, registry.attachments.list()),
-            quiescence,
-            time.standingWhile(monitors::isRescueAtWork),
-            grace)
-        .await(deadline);
+    return await(
+        closeAll(queues, registry.attachments.list()),
+        time.standingWhile(monitors::isRescueAtWork),
+        deadline);
+  }
+
+  /** A thread that the device should have brought is waited for only for the grace period. */
+  private boolean await(Map<Monitored, Leaf> ends, FastForward<C> steps, Deadline deadline) {
+    if (host.awaitsAThread()
+        && !new Drain(ends, quiescence, steps, grace).await(deadline.atMost(grace.nanos()))
+        && !deadline.hasPassed()) {
+      host.replaceAwaitedThreads();
+    }
+    return new Drain(ends, quiescence, steps, grace).await(deadline);
   }
 
   /** Leaves nothing that the threads need stay for. Returns false if the time ran out. */

@@ -10,6 +10,7 @@ import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.failure.Log;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -116,6 +117,30 @@ final class DeviceHost<C> implements Host {
   void setBorrowed(List<BorrowedThread> threads) {
     borrowed = threads;
     passOnHandBacks();
+  }
+
+  /** Whether the device has yet to bring the thread of some hardware queue. */
+  boolean awaitsAThread() {
+    for (BorrowedThread thread : borrowed) {
+      if (thread.isAwaited()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Gives each such hardware queue a thread of the executor's. */
+  void replaceAwaitedThreads() {
+    for (int i = 0; i < borrowed.size(); i++) {
+      if (borrowed.get(i).isAwaited()) {
+        borrowed.get(i).handBack();
+        Log.warn(
+            ("%s has started a thread for hardware queue %d, since a close was waiting and the"
+                    + " device's own had never run: start that thread before adding work")
+                .formatted(name, i),
+            null);
+      }
+    }
   }
 
   private void passOnHandBacks() {

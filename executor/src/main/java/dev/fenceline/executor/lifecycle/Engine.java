@@ -141,6 +141,7 @@ public final class Engine<C> {
     this.closing =
         new Closing<>(
             registry,
+            host,
             monitors,
             termination,
             time,

@@ -11,19 +11,31 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The threads that wait at a pool's limit. For the holder of the pool's lock, unless stated.
  *
- * <p>A change wakes only the first thread of each size, and one that leaves wakes the next. So a
- * release costs the same however many wait. A thread joins, clears its news, and only then looks at
- * the pool, so no change is missed.
+ * <p>A change, or a thread that leaves, wakes only the first thread of each size. So a release
+ * costs the same however many wait. A thread joins, clears its news, and only then looks at the
+ * pool, so no change is missed.
+ *
+ * <p>Later threads may take what the oldest waiter cannot use, since they may hold a buffer that it
+ * needs, and release that only once they have a second. To keep them from passing it for ever, they
+ * are held back for the first quarter of each doubling of its wait. Those pauses grow until one is
+ * long enough for the pool to drain, and each of them ends, so they cause no deadlock.
  */
 final class BlockedAcquires {
+  /** The oldest waiter holds nobody back until it has waited for about 34 ms. */
+  private static final long PATIENCE_NANOS = 1 << 25;
+
   private final Map<Long, Set<Place>> bySize = new HashMap<>();
 
-  /** The first of each size. The lock's holder stores it, and any thread loads it. */
+  /** The first of each size, oldest first. The lock's holder stores it, and any thread loads it. */
   private volatile List<Place> firsts = List.of();
+
+  /** Set by the lock's holder, before it wakes the waiters. */
+  private volatile boolean isClosed;
 
   /** The future is done once the thread's queue has failed, or has been closed and has ended. */
   Place join(long size, CompletableFuture<?> endOfQueue) {
@@ -43,9 +55,21 @@ final class BlockedAcquires {
       bySize.remove(place.size);
     }
     listFirsts();
-    if (!others.isEmpty()) {
-      others.iterator().next().wake();
+    wakeFirsts();
+  }
+
+  /**
+   * Any thread, with or without a place. Returns how much longer it must leave the pool to the
+   * oldest waiter.
+   */
+  long nanosToHoldBack(@Nullable Place place) {
+    List<Place> seen = firsts;
+    if (seen.isEmpty() || isClosed || seen.get(0) == place) {
+      return 0;
     }
+    long waited = System.nanoTime() - seen.get(0).since;
+    long doubledAt = Long.highestOneBit(waited);
+    return waited < PATIENCE_NANOS ? 0 : Math.max(0, doubledAt + doubledAt / 4 - waited);
   }
 
   /** Any thread. Lock-free. */
@@ -55,18 +79,25 @@ final class BlockedAcquires {
     }
   }
 
-  void wakeAll() {
+  /** Nobody is held back from then on. */
+  void close() {
+    isClosed = true;
     bySize.values().forEach(places -> places.forEach(Place::wake));
   }
 
   private void listFirsts() {
-    firsts = bySize.values().stream().map(places -> places.iterator().next()).toList();
+    firsts =
+        bySize.values().stream()
+            .map(places -> places.iterator().next())
+            .sorted((one, other) -> Long.signum(one.since - other.since))
+            .toList();
   }
 
   /** One thread's wait. Its methods need no lock. */
   static final class Place {
     final CompletableFuture<?> endOfQueue;
     private final long size;
+    private final long since = System.nanoTime();
     private final Runnable waker = SystemParker.INSTANCE.waker();
 
     /** Set by any thread, which then unparks this one. */

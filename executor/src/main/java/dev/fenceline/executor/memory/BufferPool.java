@@ -12,6 +12,7 @@ import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.Wait;
 import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.event.StackSpace;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.lifecycle.ApiAccess;
@@ -135,8 +136,8 @@ public final class BufferPool<B> implements AutoCloseable {
    *
    * <p>That wait carries no failure over, and a cancel does not drop it. It takes a slot, so the
    * caller must be allowed to add to the queue. If there is no buffer at all, this blocks until
-   * there is, or the queue fails. Blocked callers keep no room from later ones. If it throws, it
-   * has acquired nothing.
+   * there is, or the queue fails. Later callers may pass a blocked one, but pause now and then so
+   * that it is not passed for ever. If it throws, it has acquired nothing.
    *
    * @param queue whose work will use the buffer
    * @param bytes from 1 to the limit
@@ -259,7 +260,7 @@ public final class BufferPool<B> implements AutoCloseable {
     List<Pooled<B>> released;
     synchronized (stock) {
       released = stock.close();
-      line.wakeAll();
+      line.close();
     }
     released.forEach(this::freeOnceSettled);
   }
@@ -301,11 +302,13 @@ public final class BufferPool<B> implements AutoCloseable {
     QueueState<?> state = parts.control().state;
     Epoch epoch = state.latestEpoch();
     Object stream = state.isInOrder() ? epoch : null;
+    boolean mayBlock = !deadline.isImmediate() && !Role.isService();
     BlockedAcquires.Place place = null;
     try {
       while (true) {
         requireTakesWork(state, epoch);
-        Stock.Offer<B> offer = take(size, stream, place);
+        long heldBack = mayBlock ? line.nanosToHoldBack(place) : 0;
+        Stock.Offer<B> offer = heldBack > 0 ? null : take(size, stream, place);
         if (offer instanceof Stock.ToFree<B> unwanted) {
           freeAll(unwanted.buffers());
         } else if (offer instanceof Stock.Reused<B> reused) {
@@ -319,7 +322,7 @@ public final class BufferPool<B> implements AutoCloseable {
         } else if (place == null) {
           place = joinLine(queue, size);
         } else {
-          place.await(deadline);
+          place.await(heldBack > 0 ? deadline.atMost(heldBack) : deadline);
         }
       }
     } finally {
