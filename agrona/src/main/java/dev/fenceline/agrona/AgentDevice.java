@@ -34,7 +34,7 @@ public final class AgentDevice implements Device<Runnable> {
 
   private final List<QueueAgent> agents;
 
-  /** Set by the thread that starts the device, which then looks for agents that have closed. */
+  /** Set by the thread that starts the device, which then looks for agents that have started. */
   private final AtomicReference<@Nullable Host> host = new AtomicReference<>();
 
   private AgentDevice(int count) {
@@ -99,7 +99,7 @@ public final class AgentDevice implements Device<Runnable> {
       throw new IllegalStateException(
           "this device already belongs to an executor: make another with AgentDevice.withQueues");
     }
-    agents.forEach(QueueAgent::handBackIfClosed);
+    agents.forEach(QueueAgent::tellHost);
     return List.copyOf(agents);
   }
 
@@ -117,11 +117,18 @@ public final class AgentDevice implements Device<Runnable> {
   private final class QueueAgent implements Agent, HardwareQueue<Runnable> {
     private final int index;
 
-    /** Set by the agent's thread, which then loads the host. */
+    // The agent's thread sets these, and then loads the host.
+    private volatile @Nullable Thread thread;
     private volatile boolean isClosed;
 
     QueueAgent(int index) {
       this.index = index;
+    }
+
+    @Override
+    public void onStart() {
+      thread = Thread.currentThread();
+      tellHost();
     }
 
     @Override
@@ -133,7 +140,7 @@ public final class AgentDevice implements Device<Runnable> {
     @Override
     public void onClose() {
       isClosed = true;
-      handBackIfClosed();
+      tellHost();
     }
 
     @Override
@@ -155,10 +162,13 @@ public final class AgentDevice implements Device<Runnable> {
     @Override
     public void flush() {}
 
-    void handBackIfClosed() {
+    void tellHost() {
       Host executor = host.get();
-      if (isClosed && executor != null) {
+      Thread own = thread;
+      if (executor != null && isClosed) {
         executor.handBack(index);
+      } else if (executor != null && own != null) {
+        executor.bringThread(index, own);
       }
     }
 

@@ -120,6 +120,25 @@ class AgentDeviceTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void soItIsBeforeItsFirstDutyCycle(boolean startsBeforeTheExecutor) throws Exception {
+    if (startsBeforeTheExecutor) {
+      device.agent(0).onStart();
+    }
+    try (WorkExecutor<Runnable> executor = WorkExecutor.create(device)) {
+      if (!startsBeforeTheExecutor) {
+        device.agent(0).onStart();
+      }
+      SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
+      queue.enqueue(() -> {});
+
+      assertThatIllegalStateException().isThrownBy(queue::synchronize);
+
+      runDry(device.agent(0));
+    }
+  }
+
   @Test
   void aFailureStaysInItsQueueAndABlockingCallInACommandIsRefused() throws Exception {
     try (AgentRunner runner = start(device.agent(0));

@@ -55,6 +55,17 @@ public interface Host {
   }
 
   /**
+   * For such a device: names the thread that will run a hardware queue's turns, before the first of
+   * them. That thread is then refused a wait for its own commands.
+   *
+   * @param hardwareQueue the hardware queue's index, from 0
+   * @param thread the thread, which has started
+   */
+  default void bringThread(int hardwareQueue, Thread thread) {
+    throw new UnsupportedOperationException("this host takes no device that brings its threads");
+  }
+
+  /**
    * For such a device, whose thread will run no more turns. The executor starts one in its place,
    * unless it has ended.
    *

@@ -80,7 +80,7 @@ class BufferPoolTest {
     first.enqueue(Rig.throwing(new ArithmeticException()));
     pool.release(first, buffer);
 
-    assertThat(pool.acquire(second, 100)).isSameAs(buffer);
+    assertThat(pool.acquire(second, 1000)).isSameAs(buffer);
     second.enqueue(rig.step("next use"));
 
     assertThat(second.synchronize(Duration.ofMillis(20))).isFalse();
@@ -256,6 +256,60 @@ class BufferPoolTest {
 
     assertThat(freed).hasSize(3);
     assertThat(pool.stats().peakBytes()).isEqualTo(256);
+  }
+
+  @Test
+  void aSmallRequestLeavesALargerPendingBufferToBeFreed() throws Exception {
+    BufferPool<byte[]> pool = pool(1024);
+    byte[] large = pool.acquire(first, 1024);
+    Gate gate = rig.hold(first);
+    pool.release(first, large);
+
+    Call twoSmall =
+        Call.blocked(() -> Stream.of(64, 64).forEach(size -> pool.acquire(first, size)));
+    gate.open();
+
+    twoSmall.join();
+    assertThat(pool.stats().allocatedBytes()).isEqualTo(128);
+  }
+
+  @Test
+  void theBufferOfAStuckCommandHoldsOneFurtherQueueAndNoMore() throws Exception {
+    BufferPool<byte[]> pool = pool(128);
+    List<byte[]> buffers = List.of(pool.acquire(first, 64), pool.acquire(second, 64));
+    rig.hold(first);
+    pool.release(first, buffers.get(0));
+    byte[] sound = buffers.get(1);
+    List<byte[]> handedOut = new ArrayList<>();
+
+    for (int i = 0; i < 10; i++) {
+      Timeline use = Timeline.create("use");
+      second.waitFor(use.at(1));
+      pool.release(second, sound);
+      SoftwareQueue<Runnable> request = executor.newQueue("request", 1);
+      handedOut.add(pool.acquire(request, 64));
+      pool.release(request, handedOut.get(i));
+      use.signal(1);
+      second.synchronize();
+      Rig.until(() -> pool.stats().idleBytes() == 64);
+      sound = pool.acquire(second, 64);
+    }
+
+    assertThat(handedOut).filteredOn(buffer -> buffer == buffers.get(0)).hasSize(1);
+  }
+
+  @Test
+  void trimmingFreesTheLargestIdleBuffersUntilFewEnoughBytesAreLeft() {
+    BufferPool<byte[]> pool = pool(1024);
+    List<byte[]> buffers =
+        Stream.of(64, 128, 256, 512).map(size -> pool.acquire(first, size)).toList();
+    buffers.subList(0, 3).forEach(buffer -> pool.release(first, buffer));
+
+    assertThat(pool.trimTo(960)).isZero();
+    assertThat(pool.trimTo(600)).isEqualTo(256 + 128);
+
+    assertThat(freed).containsExactly(buffers.get(2), buffers.get(1));
+    assertThatIllegalArgumentException().isThrownBy(() -> pool.trimTo(-1));
   }
 
   @Test

@@ -144,7 +144,7 @@ class GraphTest {
     builder.bind(name -> name.equals("null") ? null : rig.step(name.substring(1)));
     Graph<Runnable, String> graph = builder.build();
     WorkExecutor<Runnable> executor = rig.start(2);
-    SoftwareQueue<Runnable> queue = executor.queue("q").capacity(1).open();
+    SoftwareQueue<Runnable> queue = executor.queue("q").shared().capacity(1).open();
 
     assertThatThrownBy(() -> graph.launch(queue, "")).isInstanceOf(IndexOutOfBoundsException.class);
     assertThatNullPointerException()
@@ -153,6 +153,12 @@ class GraphTest {
     Timeline gate = Timeline.create("gate");
     queue.waitFor(gate.at(1));
     assertThat(graph.tryLaunch(queue, "full")).isEmpty();
+    Call interrupted = Call.blocked(() -> graph.launch(queue, "interrupted"));
+    interrupted.thread.interrupt();
+    assertThat(interrupted.thrown()).isInstanceOf(CancellationException.class);
+    Call closing = Call.blocked(() -> graph.launch(queue, "closing"));
+    queue.closeAsync();
+    assertThat(closing.thrown()).hasMessageContaining("closed");
     gate.signal(1);
     queue.close();
     assertThatIllegalStateException().isThrownBy(() -> graph.launch(queue, "closed"));

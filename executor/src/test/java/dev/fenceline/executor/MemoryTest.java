@@ -191,6 +191,7 @@ class MemoryTest {
       Rig.until(() -> shared.reset().isPresent());
     }
 
+    rig.log.clear(); // After a pause of four seconds, it would have the failure too.
     Rig.untilCollected(causes.get(0));
     shared.close();
   }

@@ -248,6 +248,22 @@ class PriorityLoanTest {
     assertThat(ran.lastIndexOf("later")).isGreaterThan(SLOWLY);
   }
 
+  @Test
+  void afterItsLoanAKeyTakesTurnsWithTheOthersAtOnce() {
+    start(Kind.HOST);
+    KeyedExecutor<Object> keyed = KeyedExecutor.create(stepped.executor);
+    IntStream.range(0, 1000).forEach(i -> keyed.execute(i % 2, slow("hot")));
+    IntStream.range(0, 300).forEach(i -> keyed.execute("lent", slow("awaited")));
+    awaitFromHigh(keyed.record("lent"));
+    keyed.execute("lent", slow("later"));
+
+    run();
+
+    assertThat(ran.subList(ran.lastIndexOf("awaited"), ran.indexOf("later")))
+        .filteredOn("hot"::equals)
+        .hasSizeLessThan(5);
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aKeyOfAHighKeyedExecutorLendsUntilItIsCancelled(boolean cancels) {

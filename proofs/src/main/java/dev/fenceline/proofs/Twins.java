@@ -209,6 +209,22 @@ public final class Twins {
               "boolean stops = runner.isStopping(); state.set(State.BETWEEN_TURNS);"
                   + " if (stops) { endIfUnneeded(); }"));
 
+  public static final Twin SUBSCRIBERS_STEP_FORGOTTEN =
+      new Twin(
+          "a subscriber forgets a step that was asked for during another",
+          new Edit(
+              "QueueSubscriber",
+              "stepsWanted.addAndGet(-$wanted)",
+              "stepsWanted.updateAndGet(any -> 0)"));
+
+  public static final Twin RESOURCES_TAKEN_WITHOUT_THE_LOCK =
+      new Twin(
+          "a scope takes what it owns without its lock",
+          new Edit(
+              "Scope",
+              "synchronized (lock) { $resources = owned.takeAll(); }",
+              "$resources = owned.takeAll();"));
+
   public static final Twin COUNTED_BEFORE_SETTLING =
       new Twin(
           "a slot counts as finished while it still counts as left",

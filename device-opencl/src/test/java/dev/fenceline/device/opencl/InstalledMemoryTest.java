@@ -128,6 +128,26 @@ class InstalledMemoryTest {
   }
 
   @Test
+  void onePooledPinnedBufferCarriesEachTransferInTurn() throws Exception {
+    ClBuffer buffer = device.allocate(40);
+    try (BufferPool<PinnedBuffer> pool = ClPools.ofPinnedMemory(device, 64)) {
+      for (int i = 0; i < 10; i++) {
+        int[] value = {i};
+        PinnedBuffer pinned = pool.acquire(queue, 4);
+        queue.callback(() -> pinned.put(0, value));
+        queue.enqueue(buffer.write(4L * i, pinned, 0, 4));
+        pool.release(queue, pinned);
+      }
+      int[] back = new int[10];
+      queue.enqueue(buffer.readArray(back));
+      queue.synchronize();
+
+      assertThat(back).containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8, 9);
+      assertThat(pool.stats().allocations()).isOne();
+    }
+  }
+
+  @Test
   void aKernelOnASliceChangesOnlyThatRange() throws Exception {
     int step = device.info().sliceAlignment();
     ClBuffer whole = device.allocate(4L * step);

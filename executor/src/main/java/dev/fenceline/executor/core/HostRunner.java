@@ -47,7 +47,10 @@ public final class HostRunner<C> extends SliceRunner<C> implements Duty {
   /** Written by the device's thread. Other threads load it only for speed. */
   private volatile boolean idle = true;
 
-  /** Written by a thread that the device has brought, and by whoever takes its place away. */
+  /**
+   * Written by a thread that the device has brought, and by whoever names it or takes its place
+   * away.
+   */
   private volatile @Nullable Thread borrowedThread;
 
   // The device's thread's own: how long to pause before the next step, and what to spin on.
@@ -144,6 +147,10 @@ public final class HostRunner<C> extends SliceRunner<C> implements Duty {
     if (borrowedThread != thread) {
       borrowedThread = thread;
     }
+  }
+
+  public boolean isBorrowed() {
+    return borrowedThread != null;
   }
 
   public boolean isStopping() {
@@ -263,10 +270,6 @@ public final class HostRunner<C> extends SliceRunner<C> implements Duty {
   void onDeferred(Point source) {
     awaited = source;
     pauseNanos = DEFERRAL_NANOS;
-  }
-
-  boolean isBorrowed() {
-    return borrowedThread != null;
   }
 
   /** For the device's thread, in the turn of a shared job. */

@@ -17,8 +17,11 @@ final class KeyQueue extends TaskList implements Comparable<KeyQueue> {
   @Nullable ReadyKeys readyIn;
   @Nullable KeyBatch batch;
 
-  /** Whether it has had a turn. {@link ReadyKeys} sorts those that have by the next two fields. */
-  boolean hasRun;
+  /**
+   * Null until it has had a turn. From then on it is sorted by the next two fields, and this says
+   * whose clock they are on.
+   */
+  @Nullable ReadyKeys timedBy;
 
   long usedNanos;
   long serial;

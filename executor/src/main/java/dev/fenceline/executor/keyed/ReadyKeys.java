@@ -50,7 +50,8 @@ final class ReadyKeys {
   void add(KeyQueue key, boolean isReturned) {
     key.readyIn = this;
     size++;
-    if (key.hasRun) {
+    if (key.timedBy != null) {
+      adopt(key);
       key.usedNanos = Math.max(key.usedNanos, backlogNanos);
       key.serial = serials++;
       backlog.add(key);
@@ -64,7 +65,7 @@ final class ReadyKeys {
   void remove(KeyQueue key) {
     key.readyIn = null;
     size--;
-    if (key.hasRun) {
+    if (key.timedBy != null) {
       backlog.remove(key);
     } else {
       key.unlink();
@@ -100,9 +101,17 @@ final class ReadyKeys {
   void charge(KeyQueue key, long nanos, boolean isFresh) {
     long charged = Math.min(nanos, Math.max(ALWAYS_CHARGED_NANOS, 2 * key.recentNanos));
     key.recentNanos = Math.max(charged, key.recentNanos - key.recentNanos / 8);
-    key.usedNanos = (key.hasRun ? key.usedNanos : backlogNanos) + charged;
-    key.hasRun = true;
+    adopt(key);
+    key.usedNanos += charged;
     long lead = freshLeadNanos + (isFresh ? nanos : -nanos);
     freshLeadNanos = Math.max(-LARGEST_LEAD_NANOS, Math.min(LARGEST_LEAD_NANOS, lead));
+  }
+
+  /** Each priority has a clock of its own, so a key's time on the other says nothing here. */
+  private void adopt(KeyQueue key) {
+    if (key.timedBy != this) {
+      key.timedBy = this;
+      key.usedNanos = backlogNanos;
+    }
   }
 }

@@ -36,9 +36,6 @@ final class BorrowedThread {
   /** Set by the thread that hands the place back, which then tries to take it away. */
   private volatile boolean isHandedBack;
 
-  /** Set by the device's thread at its first call. A closing thread loads it. */
-  private volatile boolean hasCalled;
-
   BorrowedThread(
       HostRunner<?> runner, FutureCompleter futures, Runnable leave, Runnable startOwnThread) {
     this.runner = runner;
@@ -59,9 +56,6 @@ final class BorrowedThread {
           "a hardware queue is in a turn already: run its turns on one thread, outside commands");
     }
     try {
-      if (!hasCalled) {
-        hasCalled = true;
-      }
       runner.setBorrowedThread(Thread.currentThread());
       boolean isDue = runner.isTurnDue();
       if (isDue) {
@@ -74,9 +68,17 @@ final class BorrowedThread {
     }
   }
 
+  /** Any thread. If the place has been taken away meanwhile, one of the two clears the thread. */
+  void onBrought(Thread thread) {
+    runner.setBorrowedThread(thread);
+    if (state.get() == State.GONE) {
+      runner.setBorrowedThread(null);
+    }
+  }
+
   /** Any thread: whether nothing runs its commands yet. */
   boolean isAwaited() {
-    return !hasCalled && !isHandedBack;
+    return !runner.isBorrowed() && state.get() == State.BETWEEN_TURNS;
   }
 
   void handBack() {

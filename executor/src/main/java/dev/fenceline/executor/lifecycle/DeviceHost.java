@@ -34,8 +34,8 @@ final class DeviceHost<C> implements Host {
   /** Written once, by the thread that builds the executor, when the workers have started. */
   private volatile List<BorrowedThread> borrowed = List.of();
 
-  /** The hardware queues that were handed back before that. Any thread adds, and then loads it. */
-  private final Queue<Integer> handedBackEarly = new ConcurrentLinkedQueue<>();
+  /** The calls for those that came before that. Any thread adds, and then loads that list. */
+  private final Queue<Runnable> earlyCalls = new ConcurrentLinkedQueue<>();
 
   DeviceHost(Settings settings, FutureCompleter futures, Consumer<Throwable> onLoss) {
     this.futures = futures;
@@ -109,14 +109,21 @@ final class DeviceHost<C> implements Host {
   }
 
   @Override
+  public void bringThread(int hardwareQueue, Thread thread) {
+    requireNonNull(thread, "thread is null");
+    earlyCalls.add(() -> borrowed.get(hardwareQueue).onBrought(thread));
+    passOnEarlyCalls();
+  }
+
+  @Override
   public void handBack(int hardwareQueue) {
-    handedBackEarly.add(hardwareQueue);
-    passOnHandBacks();
+    earlyCalls.add(() -> borrowed.get(hardwareQueue).handBack());
+    passOnEarlyCalls();
   }
 
   void setBorrowed(List<BorrowedThread> threads) {
     borrowed = threads;
-    passOnHandBacks();
+    passOnEarlyCalls();
   }
 
   /** Whether the device has yet to bring the thread of some hardware queue. */
@@ -143,10 +150,10 @@ final class DeviceHost<C> implements Host {
     }
   }
 
-  private void passOnHandBacks() {
+  private void passOnEarlyCalls() {
     if (!borrowed.isEmpty()) {
-      for (Integer next = handedBackEarly.poll(); next != null; next = handedBackEarly.poll()) {
-        borrowed.get(next).handBack();
+      for (Runnable call = earlyCalls.poll(); call != null; call = earlyCalls.poll()) {
+        call.run();
       }
     }
   }

@@ -131,7 +131,7 @@ public final class BufferPool<B> implements AutoCloseable {
    *   <li>one that this very queue has released, on a device that runs commands in order;
    *   <li>one whose release has settled;
    *   <li>a new one, for which it may free idle buffers of other sizes;
-   *   <li>any released one that is large enough, behind a wait that this adds to the queue.
+   *   <li>any released one of that size class, behind a wait that this adds to the queue.
    * </ol>
    *
    * <p>That wait carries no failure over, and a cancel does not drop it. It takes a slot, so the

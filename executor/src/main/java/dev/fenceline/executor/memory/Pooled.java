@@ -1,5 +1,6 @@
 package dev.fenceline.executor.memory;
 
+import dev.fenceline.executor.event.Point;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +19,25 @@ final class Pooled<B> {
    */
   @Nullable Object acquiredFor;
 
+  /** The earliest uses that a queue was made to wait for, until they are known to be over. */
+  @Nullable Point awaited;
+
   Pooled(B buffer, long size) {
     this.buffer = buffer;
     this.size = size;
+  }
+
+  void onAwaited(Point uses) {
+    if (!isAwaited()) {
+      awaited = uses;
+    }
+  }
+
+  /** Whether some queue is still waiting for this buffer. */
+  boolean isAwaited() {
+    if (awaited != null && awaited.isOver()) {
+      awaited = null;
+    }
+    return awaited != null;
   }
 }

@@ -8,6 +8,7 @@ import dev.fenceline.queues.Waiter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * before the settling shows, so whoever has seen a release settle finds its buffer idle.
  */
 final class SizeClass<B> {
+  /** This keeps an acquire quick however many releases are pending. */
+  private static final int MOST_PASSED_OVER = 16;
+
   /** Those whose release has been seen to settle. */
   final Deque<Pooled<B>> idle = new ArrayDeque<>();
 
@@ -49,10 +53,19 @@ final class SizeClass<B> {
     return own == null ? null : own.onTaken(own.buffers.removeLast());
   }
 
-  /** Null if none is pending. */
-  @Nullable Pooled<B> takeOldestPending() {
-    Pending first = byStream.isEmpty() ? null : byStream.values().iterator().next();
-    return first == null ? null : first.onTaken(first.buffers.removeFirst());
+  /**
+   * Returns the oldest pending buffer, or null. It prefers one that no queue is waiting for yet, or
+   * a single command that is stuck would come to hold every queue that got its buffer.
+   */
+  @Nullable Pooled<B> takePending() {
+    Iterator<Pending> oldestFirst = byStream.values().iterator();
+    for (int i = 0; i < MOST_PASSED_OVER && oldestFirst.hasNext(); i++) {
+      Pending next = oldestFirst.next();
+      if (!next.buffers.getFirst().isAwaited()) {
+        return next.onTaken(next.buffers.removeFirst());
+      }
+    }
+    return takeOldestPending();
   }
 
   List<Pooled<B>> takeAll() {
@@ -62,6 +75,11 @@ final class SizeClass<B> {
       all.add(next);
     }
     return all;
+  }
+
+  private @Nullable Pooled<B> takeOldestPending() {
+    Pending first = byStream.isEmpty() ? null : byStream.values().iterator().next();
+    return first == null ? null : first.onTaken(first.buffers.removeFirst());
   }
 
   /** The buffers that one stream has released, oldest first. It is listed while it has any. */
@@ -85,6 +103,7 @@ final class SizeClass<B> {
         }
         Pooled<B> settled = onTaken(buffers.removeFirst());
         settled.lastRelease = null;
+        settled.awaited = null;
         idle.add(settled);
       }
     }

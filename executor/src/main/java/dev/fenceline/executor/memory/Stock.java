@@ -73,7 +73,7 @@ final class Stock<B> {
       allocatedBytes += size;
       return new Room<>();
     }
-    return takeAtTheLimit(size, stream);
+    return takeAtTheLimit(size, own, stream);
   }
 
   void addNew(B buffer, long size) {
@@ -144,19 +144,14 @@ final class Stock<B> {
         reusesBehindAWait);
   }
 
-  private @Nullable Offer<B> takeAtTheLimit(long size, @Nullable Object stream) {
+  private @Nullable Offer<B> takeAtTheLimit(long size, SizeClass<B> own, @Nullable Object stream) {
     long lacking = allocatedBytes + size - limit;
     if (idleBytes() >= lacking) {
       return new ToFree<>(takeIdle(lacking));
     }
-    for (SizeClass<B> largeEnough : classes.tailMap(size).values()) {
-      Pooled<B> found = largeEnough.takeOf(stream);
-      found = found != null ? found : largeEnough.takeOldestPending();
-      if (found != null) {
-        return reuse(found, stream);
-      }
-    }
-    return null;
+    // A larger buffer would keep bytes from the caller's next request, so it has to settle first.
+    Pooled<B> pending = own.takePending();
+    return pending == null ? null : reuse(pending, stream);
   }
 
   private Offer<B> reuse(Pooled<B> pooled, @Nullable Object stream) {
@@ -166,6 +161,7 @@ final class Stock<B> {
         pooled.lastRelease = null;
       } else {
         reusesBehindAWait++;
+        pooled.onAwaited(last.uses());
       }
     }
     pooled.isAcquired = true;

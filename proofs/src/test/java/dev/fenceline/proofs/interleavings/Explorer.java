@@ -39,6 +39,7 @@ public final class Explorer {
     "dev.fenceline.executor.core.Window",
     "dev.fenceline.executor.core.RunQueue",
     "dev.fenceline.executor.keyed.KeyQueue",
+    "dev.fenceline.executor.keyed.TaskList",
     "dev.fenceline.executor.keyed.ReadyKeys",
     "dev.fenceline.executor.keyed.Room",
     "java.util.HashMap",

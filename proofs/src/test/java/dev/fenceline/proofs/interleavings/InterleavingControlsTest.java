@@ -55,6 +55,8 @@ class InterleavingControlsTest {
         arguments(Twins.TIDIED_BEFORE_THE_PROGRESS, ProgressAgainstTidying.class, WRONG_RESULT),
         arguments(Twins.PERMIT_REVOKED_BEFORE_THE_DRAIN, DrainAgainstTheOwner.class, WRONG_RESULT),
         arguments(Twins.STOP_READ_INSIDE_THE_TURN, TurnAgainstStop.class, WRONG_RESULT),
+        arguments(Twins.SUBSCRIBERS_STEP_FORGOTTEN, ItemsAgainstTheirRequest.class, WRONG_RESULT),
+        arguments(Twins.RESOURCES_TAKEN_WITHOUT_THE_LOCK, OwnAgainstTheEnd.class, WRONG_RESULT),
         arguments(Twins.COUNTED_BEFORE_SETTLING, TotalsAgainstCompletion.class, WRONG_RESULT),
         arguments(
             Twins.ROOM_WAITS_READ_BEFORE_THE_SEAL, RoomWaitRace.AgainstClose.class, WRONG_RESULT),

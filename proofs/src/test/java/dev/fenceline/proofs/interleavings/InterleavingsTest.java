@@ -104,6 +104,7 @@ class InterleavingsTest {
             ProgressAgainstTidying.class,
             WithdrawalAgainstTheDevice.class,
             DrainAgainstTheOwner.class,
+            ItemsAgainstTheirRequest.class,
             TurnAgainstStop.class));
   }
 
@@ -138,6 +139,7 @@ class InterleavingsTest {
     explore(
         List.of(
             HostFallsAsleep.class,
+            OwnAgainstTheEnd.class,
             WorkerFallsAsleep.class,
             TwoWaitersAgainstCompletion.class,
             TimeoutAgainstAnotherFence.class,
