@@ -3,11 +3,13 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.executor.memory.BufferPool;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.executor.scope.Scope;
+import dev.fenceline.queues.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -336,7 +338,8 @@ class BufferPoolTest {
     for (Optional<byte[]> next = Optional.of(pool.acquire(first, 64));
         next.isPresent();
         next = pool.tryAcquire(first, 64, Duration.ofNanos(1))) {
-      pool.release(first, next.get());
+      pool.release(first, held);
+      held = next.get();
     }
 
     pool.release(first, pool.tryAcquire(first, 64).orElseThrow());
@@ -345,6 +348,39 @@ class BufferPoolTest {
     assertThat(large.isDone()).isFalse();
     pool.release(first, held);
     large.join();
+  }
+
+  @Test
+  void nobodyPausesForARequestThatALongLivedBufferLeavesNoRoom() {
+    BufferPool<byte[]> pool = pool(256);
+    pool.acquire(first, 64);
+    Call large = Call.blocked(() -> pool.acquire(second, 256));
+    Deadline threeDoublings = Deadline.after(Duration.ofMillis(150));
+
+    assertThatNoException()
+        .isThrownBy(
+            () -> {
+              while (!threeDoublings.hasPassed()) {
+                pool.release(first, pool.tryAcquire(first, 64, Duration.ofNanos(1)).orElseThrow());
+              }
+            });
+
+    assertThat(large.isDone()).isFalse();
+    pool.close();
+  }
+
+  @Test
+  void aCallbackIsRefusedAWaitForWhatItsOwnQueueHasReleased() {
+    BufferPool<byte[]> pool = pool(1024);
+    byte[] large = pool.acquire(first, 1024);
+
+    first.callback(
+        () -> {
+          pool.release(first, large);
+          pool.acquire(first, 64);
+        });
+
+    assertThat(Rig.failureOf(first::synchronize).getCause()).hasMessageContaining("use tryAcquire");
   }
 
   @Test

@@ -7,91 +7,122 @@ import dev.fenceline.executor.keyed.KeyedExecutor;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Futures that wait for a helper hold their producers back. */
+/** Futures that wait behind slow continuations hold their producers back. */
 @Tag(Rig.HOST_ONLY)
 class FutureBacklogTest {
-  private static final int BACKLOG = 65_536;
-  private static final int CAPACITY = 1024;
+  private static final int BATCH = 1000;
 
   @RegisterExtension final Rig rig = new Rig();
 
-  /** No future is completed until this is. */
-  private final CompletableFuture<Void> mayComplete = new CompletableFuture<>();
+  /** While the test holds it, only ten futures a second become done. */
+  private final ReentrantLock lock = new ReentrantLock();
 
-  private final WorkExecutor<Runnable> executor =
-      rig.build(
-          rig.builder(rig.newDevice(1))
-              .completionExecutor(
-                  task -> {
-                    CompletableFuture<?> unused = mayComplete.thenRunAsync(task);
-                  }));
-  private final SoftwareQueue<Runnable> queue =
-      executor.queue("q").shared().capacity(CAPACITY).open();
-  private final AtomicInteger ran = new AtomicInteger();
+  private final WorkExecutor<Runnable> executor = rig.start(1);
+  private final SoftwareQueue<Runnable> queue = executor.queue("q").shared().capacity(BATCH).open();
+  private final KeyedExecutor<String> keyed = KeyedExecutor.create(executor);
 
   @AfterEach
-  void letFuturesComplete() {
-    mayComplete.complete(null);
+  void letContinuationsRun() {
+    if (lock.isHeldByCurrentThread()) {
+      lock.unlock();
+    }
   }
 
   @Test
   void aQueueIsFullForSubmitUntilTheyCatchUp() throws Exception {
-    fillQueue();
+    addBacklog(65, () -> queue.submit(Rig.NO_OP));
+    assertThat(queue.trySubmit(Rig.NO_OP)).isPresent();
+    queue.synchronize();
+    addBacklog(5, () -> queue.submit(Rig.NO_OP));
 
-    assertThat(queue.trySubmit(ran::incrementAndGet)).isEmpty();
+    assertThat(queue.trySubmit(Rig.NO_OP)).isEmpty();
     assertThat(queue.tryEnqueue(Rig.NO_OP)).isTrue();
     CompletableFuture<Void> room = queue.whenRoom(1);
-    Call blocked = Call.blocked(() -> queue.submit(ran::incrementAndGet).join());
+    Call blocked = Call.blocked(() -> queue.submit(rig.step("held back")).join());
     assertThat(room).isNotDone();
 
-    letFuturesComplete();
+    letContinuationsRun();
     room.join();
     blocked.join();
-    assertThat(ran).hasValue(BACKLOG + CAPACITY + 2);
+    assertThat(rig.ran).containsExactly("held back");
   }
 
   @Test
-  void anInterruptOrACloseRefusesTheCallAndACommandIsNotHeldBack() throws Exception {
-    fillQueue();
-    Call blocked = Call.blocked(() -> queue.submit(ran::incrementAndGet).join());
-    blocked.thread.interrupt();
-    assertThat(blocked.thrown()).isInstanceOf(CancellationException.class);
+  void anInterruptACancelOrACloseEndsThatWait() throws Exception {
+    addBacklog(70, () -> queue.submit(Rig.NO_OP));
+    Call.Body submit = () -> queue.submit(rig.step("refused")).join();
 
-    queue.enqueue(() -> assertThat(queue.submit(ran::incrementAndGet)).isNotDone());
-    queue.synchronize();
-    queue.close();
+    Call interrupted = Call.blocked(submit);
+    interrupted.thread.interrupt();
+    assertThat(interrupted.thrown()).hasMessageContaining("interrupted");
 
-    assertThat(ran).hasValue(BACKLOG + CAPACITY + 2);
-    assertThatIllegalStateException().isThrownBy(() -> queue.trySubmit(Rig.NO_OP));
+    Call cancelled = Call.blocked(submit);
+    queue.cancel();
+    assertThat(cancelled.thrown()).isInstanceOf(CancellationException.class);
+    assertThat(queue.trySubmit(Rig.NO_OP).orElseThrow()).isCancelled();
+    queue.reset();
+
+    Call closed = Call.blocked(submit);
+    queue.closeAsync();
+    assertThat(closed.thrown()).hasMessageContaining("closed");
+    assertThat(rig.ran).isEmpty();
   }
 
   @Test
-  void soIsAKeyedExecutor() throws Exception {
-    KeyedExecutor<Integer> keyed = KeyedExecutor.create(executor);
-    for (int i = 0; i <= BACKLOG; i++) {
-      CompletableFuture<?> unused = keyed.submit(i % 10, ran::incrementAndGet);
-    }
-    keyed.recordAll().synchronize();
+  void aKeyedExecutorIsFullForSubmitUntilTheyCatchUp() throws Exception {
+    addBacklog(70, () -> keyed.submit("key", () -> 1));
+    Timeline failed = Timeline.create("failed");
+    failed.fail(new ArithmeticException());
+    keyed.waitFor("stopped", failed.at(1));
 
-    assertThat(keyed.trySubmit(0, ran::incrementAndGet)).isEmpty();
-    assertThat(keyed.trySubmit(0, ran::incrementAndGet, Duration.ofMillis(1))).isEmpty();
-    Call blocked = Call.blocked(() -> keyed.submit(0, ran::incrementAndGet).join());
+    assertThat(keyed.trySubmit("key", () -> 1)).isEmpty();
+    assertThat(keyed.trySubmit("key", () -> 1, Duration.ofMillis(1))).isEmpty();
+    assertThat(keyed.trySubmit("stopped", () -> 1).orElseThrow()).isCompletedExceptionally();
+    Call blocked = Call.blocked(() -> keyed.submit("key", () -> 1).join());
 
-    letFuturesComplete();
+    letContinuationsRun();
     blocked.join();
-    assertThat(ran).hasValue(BACKLOG + 2);
   }
 
-  private void fillQueue() throws InterruptedException {
-    for (int i = 0; i <= BACKLOG + CAPACITY; i++) {
-      CompletableFuture<?> unused = queue.submit(ran::incrementAndGet);
+  @Test
+  void aCloseEndsThatWaitToo() throws Exception {
+    addBacklog(70, () -> keyed.submit("key", () -> 1));
+    Call blocked = Call.blocked(() -> keyed.submit("key", () -> 1).join());
+
+    keyed.closeAsync();
+
+    assertThat(blocked.thrown()).hasMessageContaining("closed");
+    assertThatIllegalStateException().isThrownBy(() -> keyed.trySubmit("key", () -> 1));
+  }
+
+  /** Commands add the futures, since those are not held back. */
+  private void addBacklog(int batches, Supplier<CompletableFuture<?>> submit) throws Exception {
+    if (!lock.isHeldByCurrentThread()) {
+      lock.lock();
     }
-    queue.synchronize();
+    SoftwareQueue<Runnable> feeder = executor.newQueue("feeder");
+    for (int batch = 0; batch < batches; batch++) {
+      feeder.enqueue(
+          () -> {
+            for (int i = 0; i < BATCH; i++) {
+              CompletableFuture<?> unused = submit.get().thenRun(this::passTheLock);
+            }
+          });
+      feeder.synchronize();
+      executor.synchronize();
+    }
+  }
+
+  @SuppressWarnings("LockNotBeforeTry")
+  private void passTheLock() {
+    lock.lock();
+    lock.unlock();
   }
 }

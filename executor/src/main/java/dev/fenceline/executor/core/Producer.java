@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.CommandFutures;
+import dev.fenceline.executor.event.Line;
 import dev.fenceline.queues.Deadline;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -77,7 +78,7 @@ public abstract class Producer<C> {
     CommandFutures futures = queue.commandFutures();
     Submission<T> submission = new Submission<>(queue, value);
     Entry<C> entry = Entry.ofSubmission(requireNonNull(command, "command is null"), submission);
-    if (futures.isBehind(queue.capacity) && !awaitFutures(futures, mayBlock)) {
+    if (futures.isBehind(queue.capacity) && !awaitFutures(mayBlock)) {
       return null;
     }
     Receipt receipt;
@@ -194,12 +195,15 @@ public abstract class Producer<C> {
     }
   }
 
-  private boolean awaitFutures(CommandFutures futures, boolean mayBlock) {
-    requireOpen();
+  private boolean awaitFutures(boolean mayBlock) {
+    Line room = queue.roomFutures().lineForRoom(1);
     try {
-      return mayBlock && futures.awaitCatchingUp(queue.capacity, Deadline.NEVER);
+      return CommandFutures.awaitCatchingUp(
+          room, mayBlock ? Deadline.NEVER : Deadline.afterNanos(0));
     } catch (InterruptedException e) {
       throw cancelledBy(e);
+    } finally {
+      room.signal(1);
     }
   }
 

@@ -4,8 +4,6 @@ import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.MpscStack;
-import dev.fenceline.queues.Parker;
-import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Waiter;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -106,17 +104,14 @@ public final class CommandFutures {
   }
 
   /**
-   * Waits for that, and returns false at the deadline. A command or a continuation goes on at once,
-   * since it would hold up the very threads that have to catch up.
+   * Waits for a line that reaches 1 at that, or at a refusal. Returns false at the deadline. A
+   * command or a continuation that could block goes on at once, since it would hold up the very
+   * threads that have to catch up.
    */
-  public boolean awaitCatchingUp(int unsettled, Deadline deadline) throws InterruptedException {
-    if (deadline.isImmediate() || Role.isService() || Completion.current() != null) {
-      return !deadline.isImmediate();
-    }
-    long enough = forgottenWhenCaughtUp(unsettled);
-    Parker parker = SystemParker.INSTANCE;
-    Waiter waiter = forgotten.whenReached(enough, parker.waker());
-    return Awaiter.park(parker, () -> forgotten.get() >= enough, waiter, null, deadline);
+  public static boolean awaitCatchingUp(Line line, Deadline deadline) throws InterruptedException {
+    boolean isExempt =
+        !deadline.isImmediate() && (Role.isService() || Completion.current() != null);
+    return isExempt || Awaiter.await(line.at(1), deadline);
   }
 
   private long forgottenWhenCaughtUp(int unsettled) {

@@ -120,6 +120,14 @@ final class KeyScheduler implements AttachedWork<Runnable> {
     return new TaskFuture<>(this, futures, value);
   }
 
+  /**
+   * Holds a producer back while too many futures are waiting for a helper, unless its task is going
+   * to be refused. Returns false at the deadline.
+   */
+  boolean awaitRoomForAFuture(Object key, Deadline deadline) throws InterruptedException {
+    return !futures.isBehind() || isStopped(key) || futures.awaitCatchingUp(deadline);
+  }
+
   /** Lock-free. Returns false if the task must be added under the lock. */
   boolean tryPush(Task task) {
     if (!inbox.tryPush(task)) {
@@ -551,8 +559,17 @@ final class KeyScheduler implements AttachedWork<Runnable> {
   }
 
   /** Each blocked producer tries again, and so learns why. */
+  private boolean isStopped(Object key) {
+    return locked(
+        () -> {
+          KeyQueue found = table.find(key);
+          return found != null && found.stop() != null;
+        });
+  }
+
   private void refuseWork() {
     table.closeInbox();
+    futures.onClosed();
     table.room.pollAll().forEach(this::release);
   }
 

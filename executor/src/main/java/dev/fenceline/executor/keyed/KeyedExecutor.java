@@ -365,7 +365,7 @@ public final class KeyedExecutor<K> implements AutoCloseable {
       Task made = newTask(key, command, future);
       future.task = made;
       isAdded =
-          future.awaitEarlierFutures(deadline)
+          scheduler.awaitRoomForAFuture(key, deadline)
               && (scheduler.tryPush(made) || scheduler.add(made, null, deadline));
       return isAdded ? Optional.of(future.future) : Optional.empty();
     } catch (CommandFailedException stopped) {

@@ -11,8 +11,11 @@ import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.Relay;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SystemParker;
+import dev.fenceline.queues.Waiter;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -52,14 +55,6 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
     this.order = order;
     this.value = value;
     this.keepAlive = order.completer.relay.reserve();
-  }
-
-  /**
-   * For the producer, before it adds the task: waits while too many futures are waiting for a
-   * helper. Returns false at the deadline.
-   */
-  boolean awaitEarlierFutures(Deadline deadline) throws InterruptedException {
-    return !order.futures.isBehind(0) || order.futures.awaitCatchingUp(0, deadline);
   }
 
   /** For the producer, if the task was not added. */
@@ -152,10 +147,37 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
     private final Line decided = Line.timeline("the futures of keys", SystemParker.INSTANCE);
     private final CommandFutures futures;
 
+    /** Raised to 1 by the lock's holder, as the keyed executor begins to refuse work. */
+    private final Counter closed = new Counter(0);
+
     Order(FutureCompleter completer, ExceptionFactory<?> exceptions) {
       this.completer = completer;
       this.exceptions = exceptions;
       this.futures = CommandFutures.of(decided.at(0), completer);
+    }
+
+    /** Any thread: whether too many futures are waiting for a helper. */
+    boolean isBehind() {
+      return futures.isBehind(0);
+    }
+
+    /** For a producer. It also ends at a close, and returns false at the deadline. */
+    boolean awaitCatchingUp(Deadline deadline) throws InterruptedException {
+      Line end = Line.ofWork("room for a future", SystemParker.INSTANCE);
+      List<Waiter> waiters =
+          List.of(
+              futures.whenCaughtUp(0, () -> end.signal(1)),
+              closed.whenReached(1, () -> end.signal(1)));
+      try {
+        return CommandFutures.awaitCatchingUp(end, deadline);
+      } finally {
+        waiters.forEach(Waiter::cancel);
+      }
+    }
+
+    /** The lock's holder only. */
+    void onClosed() {
+      closed.advanceTo(1);
     }
   }
 }

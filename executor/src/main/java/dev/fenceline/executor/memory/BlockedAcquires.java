@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Later threads may take what the oldest waiter cannot use, since they may hold a buffer that it
  * needs, and release that only once they have a second. To keep them from passing it for ever, they
  * are held back for the first quarter of each doubling of its wait. Those pauses grow until one is
- * long enough for the pool to drain, and each of them ends, so they cause no deadlock.
+ * long enough for the pool to drain, and each of them ends, so they cause no deadlock. There is no
+ * pause while the buffers that stayed in use through the last doubling leave it no room.
  */
 final class BlockedAcquires {
   /** The oldest waiter holds nobody back until it has waited for about 34 ms. */
@@ -34,12 +35,10 @@ final class BlockedAcquires {
   /** The first of each size, oldest first. The lock's holder stores it, and any thread loads it. */
   private volatile List<Place> firsts = List.of();
 
-  /** Set by the lock's holder, before it wakes the waiters. */
-  private volatile boolean isClosed;
-
   /** The future is done once the thread's queue has failed, or has been closed and has ended. */
-  Place join(long size, CompletableFuture<?> endOfQueue) {
+  Place join(long size, CompletableFuture<?> endOfQueue, Stock<?> stock) {
     Place place = new Place(size, endOfQueue);
+    place.acquiresAtDoubling = stock.acquires();
     bySize.computeIfAbsent(size, key -> new LinkedHashSet<>()).add(place);
     listFirsts();
     return place;
@@ -59,17 +58,21 @@ final class BlockedAcquires {
   }
 
   /**
-   * Any thread, with or without a place. Returns how much longer it must leave the pool to the
-   * oldest waiter.
+   * How much longer a thread, with or without a place, must leave the pool to the oldest waiter.
    */
-  long nanosToHoldBack(@Nullable Place place) {
-    List<Place> seen = firsts;
-    if (seen.isEmpty() || isClosed || seen.get(0) == place) {
+  long nanosToHoldBack(@Nullable Place place, Stock<?> stock) {
+    Place oldest = firsts.isEmpty() ? null : firsts.get(0);
+    if (oldest == null || oldest == place) {
       return 0;
     }
-    long waited = System.nanoTime() - seen.get(0).since;
+    long waited = System.nanoTime() - oldest.since;
     long doubledAt = Long.highestOneBit(waited);
-    return waited < PATIENCE_NANOS ? 0 : Math.max(0, doubledAt + doubledAt / 4 - waited);
+    if (doubledAt >= PATIENCE_NANOS && doubledAt != oldest.doubledAt) {
+      oldest.doubledAt = doubledAt;
+      oldest.mayFit = stock.fitsBesideUsesUpTo(oldest.acquiresAtDoubling, oldest.size);
+      oldest.acquiresAtDoubling = stock.acquires();
+    }
+    return oldest.mayFit ? Math.max(0, doubledAt + doubledAt / 4 - waited) : 0;
   }
 
   /** Any thread. Lock-free. */
@@ -79,9 +82,7 @@ final class BlockedAcquires {
     }
   }
 
-  /** Nobody is held back from then on. */
-  void close() {
-    isClosed = true;
+  void wakeAll() {
     bySize.values().forEach(places -> places.forEach(Place::wake));
   }
 
@@ -99,6 +100,11 @@ final class BlockedAcquires {
     private final long size;
     private final long since = System.nanoTime();
     private final Runnable waker = SystemParker.INSTANCE.waker();
+
+    // Guarded by the lock: what was found as its wait last doubled.
+    private long doubledAt;
+    private long acquiresAtDoubling;
+    private boolean mayFit;
 
     /** Set by any thread, which then unparks this one. */
     private volatile boolean hasNews;

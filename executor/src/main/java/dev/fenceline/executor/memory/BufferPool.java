@@ -55,6 +55,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BufferPool<B> implements AutoCloseable {
   private static final Deadline AT_ONCE = Deadline.afterNanos(0);
+  private static final String WAITING = "waiting for a buffer at a pool's limit";
   private static final long SMALLEST_CLASS = 64;
 
   /** Each doubling of the size has two to the power of this many classes. */
@@ -145,7 +146,7 @@ public final class BufferPool<B> implements AutoCloseable {
    * @throws IllegalArgumentException if the size is out of range
    * @throws CommandFailedException if the queue has failed or been cancelled, or its device is lost
    * @throws IllegalStateException if the pool or the queue is closed, or if it would block a worker
-   *     or device thread
+   *     or device thread, or one that the queue's own work is waiting for
    * @throws CancellationException if the thread is interrupted while it is blocked; its interrupt
    *     flag stays set
    */
@@ -260,7 +261,7 @@ public final class BufferPool<B> implements AutoCloseable {
     List<Pooled<B>> released;
     synchronized (stock) {
       released = stock.close();
-      line.close();
+      line.wakeAll();
     }
     released.forEach(this::freeOnceSettled);
   }
@@ -307,22 +308,24 @@ public final class BufferPool<B> implements AutoCloseable {
     try {
       while (true) {
         requireTakesWork(state, epoch);
-        long heldBack = mayBlock ? line.nanosToHoldBack(place) : 0;
-        Stock.Offer<B> offer = heldBack > 0 ? null : take(size, stream, place);
+        Stock.Offer<B> offer = take(size, stream, place, mayBlock);
         if (offer instanceof Stock.ToFree<B> unwanted) {
           freeAll(unwanted.buffers());
         } else if (offer instanceof Stock.Reused<B> reused) {
           return tryOrderAfter(reused.pooled(), parts, stream, deadline)
               ? reused.pooled().buffer
               : null;
-        } else if (offer != null) {
+        } else if (offer instanceof Stock.Room) {
           return allocateNew(size);
         } else if (deadline.hasPassed()) {
           return null;
         } else if (place == null) {
           place = joinLine(queue, size);
+        } else if (offer instanceof Stock.HeldBack<B> held) {
+          place.await(deadline.atMost(held.nanos()));
         } else {
-          place.await(heldBack > 0 ? deadline.atMost(heldBack) : deadline);
+          BlockingRules.requireAhead(state.tailPoint(), WAITING, "use tryAcquire");
+          place.await(deadline);
         }
       }
     } finally {
@@ -339,8 +342,13 @@ public final class BufferPool<B> implements AutoCloseable {
    * A thread that has a buffer, or room for one, may block again, and must not hold the line up.
    */
   private Stock.@Nullable Offer<B> take(
-      long size, @Nullable Object stream, BlockedAcquires.@Nullable Place place) {
+      long size, @Nullable Object stream, BlockedAcquires.@Nullable Place place, boolean mayBlock) {
     synchronized (stock) {
+      stock.requireOpen();
+      long heldBack = mayBlock ? line.nanosToHoldBack(place, stock) : 0;
+      if (heldBack > 0) {
+        return new Stock.HeldBack<>(heldBack);
+      }
       Stock.Offer<B> offer = stock.take(size, stream);
       if (place != null && offer != null && !(offer instanceof Stock.ToFree)) {
         line.leave(place);
@@ -350,10 +358,10 @@ public final class BufferPool<B> implements AutoCloseable {
   }
 
   private BlockedAcquires.Place joinLine(SoftwareQueue<?> queue, long size) {
-    BlockingRules.requireAllowed("waiting for a buffer at a pool's limit", "use tryAcquire");
+    BlockingRules.requireAllowed(WAITING, "use tryAcquire");
     CompletableFuture<?> endOfQueue = queue.completion();
     synchronized (stock) {
-      return line.join(size, endOfQueue);
+      return line.join(size, endOfQueue, stock);
     }
   }
 

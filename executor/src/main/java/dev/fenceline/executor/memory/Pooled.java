@@ -11,6 +11,9 @@ final class Pooled<B> {
   final long size;
   boolean isAcquired = true;
 
+  /** Which of the pool's acquires, counted from 1, got it last. */
+  long serial;
+
   /** Null once it is known to have settled. */
   @Nullable Release lastRelease;
 
@@ -22,7 +25,8 @@ final class Pooled<B> {
   /** The earliest uses that a queue was made to wait for, until they are known to be over. */
   @Nullable Point awaited;
 
-  Pooled(B buffer, long size) {
+  Pooled(B buffer, long size, long serial) {
+    this.serial = serial;
     this.buffer = buffer;
     this.size = size;
   }

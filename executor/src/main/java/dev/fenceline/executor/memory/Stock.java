@@ -51,17 +51,40 @@ final class Stock<B> {
   /** It must free some idle buffers, and then ask again. */
   record ToFree<B>(List<Pooled<B>> buffers) implements Offer<B> {}
 
+  /** It must leave the pool to an older acquire for a while, and then ask again. */
+  record HeldBack<B>(long nanos) implements Offer<B> {}
+
   /** The action runs on any thread, once a release may have settled. It must not block. */
   Stock(long limit, Runnable onNews) {
     this.onNews = onNews;
     this.limit = limit;
   }
 
-  /** Returns null if it has to wait. */
-  @Nullable Offer<B> take(long size, @Nullable Object stream) {
+  void requireOpen() {
     if (isClosed) {
       throw new IllegalStateException("the buffer pool is closed: make another");
     }
+  }
+
+  /** How many buffers it has handed out. */
+  long acquires() {
+    return allocations + reuses;
+  }
+
+  /** Whether a size would fit, if only the uses that began with so many first acquires went on. */
+  boolean fitsBesideUsesUpTo(long acquires, long size) {
+    takeInNews();
+    long inUse =
+        byIdentity.values().stream()
+            .filter(
+                each -> each.serial <= acquires && (each.isAcquired || each.lastRelease != null))
+            .mapToLong(each -> each.size)
+            .sum();
+    return inUse + size <= limit;
+  }
+
+  /** Returns null if it has to wait. */
+  @Nullable Offer<B> take(long size, @Nullable Object stream) {
     takeInNews();
     SizeClass<B> own = classOf(size);
     Pooled<B> found = own.takeOf(stream);
@@ -77,7 +100,7 @@ final class Stock<B> {
   }
 
   void addNew(B buffer, long size) {
-    if (byIdentity.putIfAbsent(buffer, new Pooled<>(buffer, size)) != null) {
+    if (byIdentity.putIfAbsent(buffer, new Pooled<>(buffer, size, acquires() + 1)) != null) {
       throw new IllegalStateException(
           "the pool's allocate function returned a buffer that the pool has already: make a new one");
     }
@@ -167,6 +190,7 @@ final class Stock<B> {
     pooled.isAcquired = true;
     acquiredBytes += pooled.size;
     reuses++;
+    pooled.serial = acquires();
     return new Reused<>(pooled);
   }
 
