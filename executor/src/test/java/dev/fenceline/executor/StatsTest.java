@@ -8,6 +8,7 @@ import dev.fenceline.device.Trait;
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.device.sed.Output;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import dev.fenceline.queues.Deadline;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -84,14 +85,18 @@ class StatsTest {
   @Tag(Rig.LENGTHY)
   void theFlightRecorderGetsLongWaitsBackPressureAndFaults(@TempDir Path folder) throws Exception {
     Path file = folder.resolve("flight.jfr");
-    SoftwareQueue<Runnable> queue = rig.start(1).queue("flown").capacity(2).open();
+    SoftwareQueue<Runnable> queue = rig.start(1).queue("flown").shared().capacity(2).open();
     try (jdk.jfr.Recording recording = new jdk.jfr.Recording()) {
       recording.start();
       Gate gate = rig.hold(queue);
       queue.enqueue(Rig.throwing(new IllegalStateException("bad tile")));
-      assertThat(queue.synchronize(Duration.ofMillis(100))).isFalse();
-      assertThat(queue.tryEnqueue(Rig.NO_OP, Duration.ofMillis(100))).isFalse();
+      Call waiting = Call.blocked(queue::synchronize);
+      Call adding = Call.blocked(() -> queue.enqueue(Rig.NO_OP));
+      Rig.until(Deadline.after(Duration.ofMillis(30))::hasPassed); // The events' thresholds.
+      adding.thread.interrupt();
+      assertThat(adding.thrown()).hasMessageContaining("was full");
       gate.open();
+      assertThat(waiting.thrown()).hasRootCauseMessage("bad tile");
       queue.record().settled().toCompletableFuture().get();
       recording.dump(file);
     }
