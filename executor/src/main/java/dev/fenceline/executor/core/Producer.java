@@ -3,6 +3,7 @@ package dev.fenceline.executor.core;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.CommandFutures;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.queues.Deadline;
@@ -208,10 +209,6 @@ public abstract class Producer<C> {
   }
 
   private CancellationException cancelledBy(InterruptedException interrupt) {
-    Thread.currentThread().interrupt();
-    CancellationException refusal =
-        new CancellationException("interrupted while " + queue + " was full: nothing was added");
-    refusal.initCause(interrupt);
-    return refusal;
+    return BlockingRules.cancelledBy(interrupt, queue + " was full: nothing was added");
   }
 }

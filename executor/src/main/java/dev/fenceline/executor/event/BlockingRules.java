@@ -2,6 +2,7 @@ package dev.fenceline.executor.event;
 
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Text;
+import java.util.concurrent.CancellationException;
 
 /** Refuses a blocking call that would stop a thread which others depend on, or could never end. */
 public final class BlockingRules {
@@ -49,5 +50,17 @@ public final class BlockingRules {
 
   public static void enterSynchronize(Deadline deadline) throws InterruptedException {
     enter(deadline, "synchronize()", "use waitFor, or Event.toCompletableFuture()");
+  }
+
+  /**
+   * For a call that cannot throw an {@link InterruptedException}: sets the thread's flag again, and
+   * returns what to throw instead.
+   */
+  public static CancellationException cancelledBy(
+      InterruptedException interrupt, String situation) {
+    Thread.currentThread().interrupt();
+    CancellationException refusal = new CancellationException("interrupted while " + situation);
+    refusal.initCause(interrupt);
+    return refusal;
   }
 }

@@ -98,15 +98,15 @@ public final class CommandFutures {
     return forgotten.get() < forgottenWhenCaughtUp(unsettled);
   }
 
-  /** Runs an action that must not block, here or on a helper, once the present excess is done. */
+  /** Runs an action that must not block, here or on a helper, once the helpers have caught up. */
   public Waiter whenCaughtUp(int unsettled, Runnable action) {
     return forgotten.whenReached(forgottenWhenCaughtUp(unsettled), action);
   }
 
   /**
-   * Waits for a line that reaches 1 at that, or at a refusal. Returns false at the deadline. A
-   * command or a continuation that could block goes on at once, since it would hold up the very
-   * threads that have to catch up.
+   * Waits for a line that the caller signals once the helpers have caught up, or work is refused.
+   * Returns false at the deadline. A command or a continuation that could block goes on at once,
+   * since it would hold up the very threads that have to catch up.
    */
   public static boolean awaitCatchingUp(Line line, Deadline deadline) throws InterruptedException {
     boolean isExempt =

@@ -18,8 +18,8 @@ final class KeyQueue extends TaskList implements Comparable<KeyQueue> {
   @Nullable KeyBatch batch;
 
   /**
-   * Null until it has had a turn. From then on it is sorted by the next two fields, and this says
-   * whose clock they are on.
+   * Null until it has had a turn. From then on it is sorted by the next two fields, and this names
+   * the priority's list in which its time was counted.
    */
   @Nullable ReadyKeys timedBy;
 

@@ -558,7 +558,6 @@ final class KeyScheduler implements AttachedWork<Runnable> {
     }
   }
 
-  /** Each blocked producer tries again, and so learns why. */
   private boolean isStopped(Object key) {
     return locked(
         () -> {
@@ -567,6 +566,7 @@ final class KeyScheduler implements AttachedWork<Runnable> {
         });
   }
 
+  /** Each blocked producer tries again, and so learns why. */
   private void refuseWork() {
     table.closeInbox();
     futures.onClosed();

@@ -8,6 +8,7 @@ import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
 import dev.fenceline.executor.core.CallableCommand;
 import dev.fenceline.executor.core.Wait;
+import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.StackSpace;
 import dev.fenceline.executor.lifecycle.ApiAccess;
@@ -395,12 +396,7 @@ public final class KeyedExecutor<K> implements AutoCloseable {
   }
 
   private CancellationException cancelledBy(InterruptedException interrupt) {
-    Thread.currentThread().interrupt();
-    CancellationException refusal =
-        new CancellationException(
-            "interrupted while " + scheduler + " was full: nothing was added");
-    refusal.initCause(interrupt);
-    return refusal;
+    return BlockingRules.cancelledBy(interrupt, scheduler + " was full: nothing was added");
   }
 
   private static String nameOf(Object key) {

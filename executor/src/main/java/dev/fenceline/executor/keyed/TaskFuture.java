@@ -161,7 +161,10 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
       return futures.isBehind(0);
     }
 
-    /** For a producer. It also ends at a close, and returns false at the deadline. */
+    /**
+     * Blocks a producer until the helpers have caught up or the keyed executor is closed. Returns
+     * false at the deadline.
+     */
     boolean awaitCatchingUp(Deadline deadline) throws InterruptedException {
       Line end = Line.ofWork("room for a future", SystemParker.INSTANCE);
       List<Waiter> waiters =

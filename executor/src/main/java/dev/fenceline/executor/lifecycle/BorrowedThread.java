@@ -68,7 +68,10 @@ final class BorrowedThread {
     }
   }
 
-  /** Any thread. If the place has been taken away meanwhile, one of the two clears the thread. */
+  /**
+   * Any thread. This stores the thread and then loads the state, while {@link #endIfUnneeded}
+   * stores the state and then clears the thread. So a place that is gone keeps no thread.
+   */
   void onBrought(Thread thread) {
     runner.setBorrowedThread(thread);
     if (state.get() == State.GONE) {
@@ -76,8 +79,8 @@ final class BorrowedThread {
     }
   }
 
-  /** Any thread: whether nothing runs its commands yet. */
-  boolean isAwaited() {
+  /** Any thread: whether the device has neither named this thread nor handed its place back. */
+  boolean hasNotStarted() {
     return !runner.isBorrowed() && state.get() == State.BETWEEN_TURNS;
   }
 

@@ -135,10 +135,10 @@ final class Closing<C> {
 
   /** A thread that the device should have brought is waited for only for the grace period. */
   private boolean await(Map<Monitored, Leaf> ends, FastForward<C> steps, Deadline deadline) {
-    if (host.awaitsAThread()
+    if (host.hasUnstartedThread()
         && !new Drain(ends, quiescence, steps, grace).await(deadline.atMost(grace.nanos()))
         && !deadline.hasPassed()) {
-      host.replaceAwaitedThreads();
+      host.replaceUnstartedThreads();
     }
     return new Drain(ends, quiescence, steps, grace).await(deadline);
   }

@@ -34,7 +34,10 @@ final class DeviceHost<C> implements Host {
   /** Written once, by the thread that builds the executor, when the workers have started. */
   private volatile List<BorrowedThread> borrowed = List.of();
 
-  /** The calls for those that came before that. Any thread adds, and then loads that list. */
+  /**
+   * The device's calls that came before {@code borrowed} was set. Any thread adds one, and then
+   * loads that field.
+   */
   private final Queue<Runnable> earlyCalls = new ConcurrentLinkedQueue<>();
 
   DeviceHost(Settings settings, FutureCompleter futures, Consumer<Throwable> onLoss) {
@@ -127,9 +130,9 @@ final class DeviceHost<C> implements Host {
   }
 
   /** Whether the device has yet to bring the thread of some hardware queue. */
-  boolean awaitsAThread() {
+  boolean hasUnstartedThread() {
     for (BorrowedThread thread : borrowed) {
-      if (thread.isAwaited()) {
+      if (thread.hasNotStarted()) {
         return true;
       }
     }
@@ -137,9 +140,9 @@ final class DeviceHost<C> implements Host {
   }
 
   /** Gives each such hardware queue a thread of the executor's. */
-  void replaceAwaitedThreads() {
+  void replaceUnstartedThreads() {
     for (int i = 0; i < borrowed.size(); i++) {
-      if (borrowed.get(i).isAwaited()) {
+      if (borrowed.get(i).hasNotStarted()) {
         borrowed.get(i).handBack();
         Log.warn(
             ("%s has started a thread for hardware queue %d, since a close was waiting and the"

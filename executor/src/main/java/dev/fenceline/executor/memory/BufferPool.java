@@ -287,12 +287,7 @@ public final class BufferPool<B> implements AutoCloseable {
     try {
       return acquireBy(queue, bytes, deadline);
     } catch (InterruptedException interrupt) {
-      Thread.currentThread().interrupt();
-      CancellationException refusal =
-          new CancellationException(
-              "interrupted while " + this + " had no buffer: none was acquired");
-      refusal.initCause(interrupt);
-      throw refusal;
+      throw BlockingRules.cancelledBy(interrupt, this + " had no buffer: none was acquired");
     }
   }
 

@@ -71,7 +71,10 @@ final class Stock<B> {
     return allocations + reuses;
   }
 
-  /** Whether a size would fit, if only the uses that began with so many first acquires went on. */
+  /**
+   * Whether a size fits beside the buffers that have been in use since the pool's count of acquires
+   * was at the given number, or earlier.
+   */
   boolean fitsBesideUsesUpTo(long acquires, long size) {
     takeInNews();
     long inUse =
