@@ -22,9 +22,10 @@ import org.jspecify.annotations.Nullable;
  * about 100 µs, or with the command that overruns that. An agent may start before its executor.
  *
  * <p>The thread is yours, so nothing here sets or clears its interrupt flag, not even an abort. If
- * an agent is closed before its executor, a thread of the executor's takes over its work. So it
- * does if the agent has still not started when a close has waited for its grace period. The agent's
- * thread is refused a wait for its own commands, which could never end.
+ * an agent is closed before its executor, a thread of the executor's takes over its work. One also
+ * stands in if work has waited for the agent's first duty cycle for the executor's grace period,
+ * and a second at least. From that cycle on, the agent's thread is refused a wait for its own
+ * commands, which could never end.
  *
  * <p>Any thread may call {@link #agent}. The methods of {@link Device} are its executor's to call.
  */
@@ -34,7 +35,7 @@ public final class AgentDevice implements Device<Runnable> {
 
   private final List<QueueAgent> agents;
 
-  /** Set by the thread that starts the device, which then looks for agents that have started. */
+  /** Set by the thread that starts the device, which then looks for agents that have closed. */
   private final AtomicReference<@Nullable Host> host = new AtomicReference<>();
 
   private AgentDevice(int count) {
@@ -43,7 +44,7 @@ public final class AgentDevice implements Device<Runnable> {
   }
 
   /**
-   * Makes a device for one executor. No command runs until its hardware queue's agent does.
+   * Makes a device for one executor. Start its agents before you add work.
    *
    * @param count the number of hardware queues, from 1 to 1,024
    * @return a device for one executor
@@ -99,7 +100,7 @@ public final class AgentDevice implements Device<Runnable> {
       throw new IllegalStateException(
           "this device already belongs to an executor: make another with AgentDevice.withQueues");
     }
-    agents.forEach(QueueAgent::tellHost);
+    agents.forEach(QueueAgent::handBackIfClosed);
     return List.copyOf(agents);
   }
 
@@ -117,18 +118,11 @@ public final class AgentDevice implements Device<Runnable> {
   private final class QueueAgent implements Agent, HardwareQueue<Runnable> {
     private final int index;
 
-    // The agent's thread sets these, and then loads the host.
-    private volatile @Nullable Thread thread;
+    /** The agent's thread sets it, and then loads the host. */
     private volatile boolean isClosed;
 
     QueueAgent(int index) {
       this.index = index;
-    }
-
-    @Override
-    public void onStart() {
-      thread = Thread.currentThread();
-      tellHost();
     }
 
     @Override
@@ -140,7 +134,7 @@ public final class AgentDevice implements Device<Runnable> {
     @Override
     public void onClose() {
       isClosed = true;
-      tellHost();
+      handBackIfClosed();
     }
 
     @Override
@@ -162,13 +156,10 @@ public final class AgentDevice implements Device<Runnable> {
     @Override
     public void flush() {}
 
-    void tellHost() {
+    void handBackIfClosed() {
       Host executor = host.get();
-      Thread own = thread;
       if (executor != null && isClosed) {
         executor.handBack(index);
-      } else if (executor != null && own != null) {
-        executor.bringThread(index, own);
       }
     }
 

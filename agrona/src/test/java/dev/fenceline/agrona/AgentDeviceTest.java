@@ -20,6 +20,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.agrona.concurrent.Agent;
+import org.agrona.concurrent.AgentInvoker;
 import org.agrona.concurrent.AgentRunner;
 import org.agrona.concurrent.CompositeAgent;
 import org.agrona.concurrent.IdleStrategy;
@@ -122,20 +123,55 @@ class AgentDeviceTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void soItIsBeforeItsFirstDutyCycle(boolean startsBeforeTheExecutor) throws Exception {
-    if (startsBeforeTheExecutor) {
-      device.agent(0).onStart();
-    }
-    try (WorkExecutor<Runnable> executor = WorkExecutor.create(device)) {
-      if (!startsBeforeTheExecutor) {
-        device.agent(0).onStart();
+  void aWaitInAnotherAgentsOnStartEndsAndTheAgentThenTakesItsWorkBack(boolean isListedFirst)
+      throws Exception {
+    try (WorkExecutor<Runnable> executor =
+        WorkExecutor.builder(device).closeGracePeriod(Duration.ZERO).build()) {
+      SoftwareQueue<Runnable> queue = executor.queue("q").hardwareQueue(0).shared().open();
+      CompletableFuture<Thread> warmedUpOn = new CompletableFuture<>();
+      Agent user =
+          new Agent() {
+            @Override
+            public void onStart() {
+              warmedUpOn.complete(SoftwareQueue.supplyAsync(queue, Thread::currentThread).join());
+            }
+
+            @Override
+            public int doWork() {
+              return 0;
+            }
+
+            @Override
+            public String roleName() {
+              return "user";
+            }
+          };
+      Agent own = device.agent(0);
+
+      try (AgentRunner runner =
+          start(isListedFirst ? new CompositeAgent(own, user) : new CompositeAgent(user, own))) {
+        warmedUpOn.join().join();
+
+        assertThat(SoftwareQueue.supplyAsync(queue, Thread::currentThread).join())
+            .isSameAs(runner.thread());
       }
+    }
+    assertThat(errors).isEmpty();
+  }
+
+  @Test
+  void theThreadThatStartsAnInvokerMayWaitIfAnotherInvokesIt() throws Exception {
+    try (WorkExecutor<Runnable> executor = WorkExecutor.create(device)) {
+      AgentInvoker invoker = new AgentInvoker(errors::add, null, device.agent(0));
+      invoker.start();
       SoftwareQueue<Runnable> queue = executor.newQueue("q", 0);
-      queue.enqueue(() -> {});
+      CompletableFuture<Thread> ranOn = SoftwareQueue.supplyAsync(queue, Thread::currentThread);
+      assertThat(queue.synchronize(Duration.ofMillis(1))).isFalse();
 
-      assertThatIllegalStateException().isThrownBy(queue::synchronize);
+      Thread invoking = new Thread(invoker::invoke);
+      invoking.start();
 
-      runDry(device.agent(0));
+      assertThat(ranOn.join()).isSameAs(invoking);
     }
   }
 
@@ -174,7 +210,7 @@ class AgentDeviceTest {
   @ParameterizedTest
   @ValueSource(strings = {"queue", "keys", "executor", "drain"})
   @SuppressWarnings("try")
-  void norIsThatOfAnAgentThatHasNotStartedByTheEndOfAClosesGracePeriod(String closed) {
+  void norIsThatOfAnAgentThatNeverStarts(String closed) {
     AtomicInteger ran = new AtomicInteger();
     try (WorkExecutor<Runnable> executor =
         WorkExecutor.builder(device).closeGracePeriod(Duration.ofMillis(1)).build()) {

@@ -44,24 +44,14 @@ public interface Host {
   /**
    * For a device that {@link Trait#BRINGS_THREADS}: gives one software queue a turn on the calling
    * thread, which one thread at a time may do for each hardware queue. The turn's batch is offered
-   * inside this call.
+   * inside this call. If work waits long for the first such call, a thread of the executor's runs
+   * it until that call comes.
    *
    * @param hardwareQueue the hardware queue's index, from 0
    * @return false if there was nothing to do, or the executor no longer needs this thread
    * @throws IllegalStateException if another such call is in progress
    */
   default boolean runTurn(int hardwareQueue) {
-    throw new UnsupportedOperationException("this host takes no device that brings its threads");
-  }
-
-  /**
-   * For such a device: names the thread that will run a hardware queue's turns, before the first of
-   * them. That thread is then refused a wait for its own commands.
-   *
-   * @param hardwareQueue the hardware queue's index, from 0
-   * @param thread the thread, which has started
-   */
-  default void bringThread(int hardwareQueue, Thread thread) {
     throw new UnsupportedOperationException("this host takes no device that brings its threads");
   }
 

@@ -2,12 +2,16 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.awaitility.Awaitility.await;
 
 import dev.fenceline.executor.keyed.KeyedExecutor;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -102,7 +106,49 @@ class FutureBacklogTest {
     assertThatIllegalStateException().isThrownBy(() -> keyed.trySubmit("key", () -> 1));
   }
 
-  /** Commands add the futures, since those are not held back. */
+  @Test
+  void aCommandThatSubmitsItsSuccessorIsPausedAndLosesNothing() throws Exception {
+    feedItselfUntilHeld(queue::submit);
+  }
+
+  @Test
+  void soIsAKeyedTask() throws Exception {
+    feedItselfUntilHeld(next -> keyed.submit("key", Executors.callable(next)));
+  }
+
+  private void feedItselfUntilHeld(Function<Runnable, CompletableFuture<?>> submit) {
+    int all = 200_000;
+    AtomicInteger ran = new AtomicInteger();
+    AtomicInteger continued = new AtomicInteger();
+    AtomicInteger mostBehind = new AtomicInteger();
+    Runnable command =
+        new Runnable() {
+          @Override
+          public void run() {
+            mostBehind.accumulateAndGet(ran.get() - continued.get(), Math::max);
+            if (ran.incrementAndGet() < all) {
+              CompletableFuture<?> unused =
+                  submit
+                      .apply(this)
+                      .thenRun(
+                          () -> {
+                            continued.incrementAndGet();
+                            passTheLock();
+                          });
+            }
+          }
+        };
+    lock.lock();
+    CompletableFuture<?> unused = submit.apply(command);
+
+    await().until(() -> executor.dump().contains("the continuations of earlier futures"));
+    letContinuationsRun();
+
+    await().until(() -> continued.get() == all - 1);
+    assertThat(mostBehind.get()).isBetween(2 * 65_536 - BATCH, 2 * 65_536 + 2 * BATCH);
+  }
+
+  /** Commands add the futures, since those are held back only at twice as many. */
   private void addBacklog(int batches, Supplier<CompletableFuture<?>> submit) throws Exception {
     if (!lock.isHeldByCurrentThread()) {
       lock.lock();

@@ -47,10 +47,7 @@ public final class HostRunner<C> extends SliceRunner<C> implements Duty {
   /** Written by the device's thread. Other threads load it only for speed. */
   private volatile boolean idle = true;
 
-  /**
-   * Written by a thread that the device has brought, and by whoever names it or takes its place
-   * away.
-   */
+  /** Written by a thread that the device has brought, and by whoever takes its place away. */
   private volatile @Nullable Thread borrowedThread;
 
   // The device's thread's own: how long to pause before the next step, and what to spin on.
@@ -124,6 +121,24 @@ public final class HostRunner<C> extends SliceRunner<C> implements Duty {
     if (thread != null) {
       thread.giveBackJob(); // The next turn may be long in coming.
     }
+  }
+
+  /** Any thread. Returns true if it got the token, and found a queue that is ready for a turn. */
+  public boolean tidyAndFindWork() {
+    if (!token.takeOrMark()) {
+      return false;
+    }
+    try {
+      return tidyOnce();
+    } finally {
+      release(true); // The device's thread may have marked the token before it came to this one.
+    }
+  }
+
+  /** Any thread: whether a shared job is ready for a turn. */
+  public boolean hasJobsWaiting() {
+    HostThread<C> thread = hostThread;
+    return thread != null && thread.hasJobsWaiting();
   }
 
   /** Keeps the shared jobs off this thread for as long as a condition holds. */
@@ -303,11 +318,6 @@ public final class HostRunner<C> extends SliceRunner<C> implements Duty {
     return chosen;
   }
 
-  private boolean hasJobsWaiting() {
-    HostThread<C> thread = hostThread;
-    return thread != null && thread.hasJobsWaiting();
-  }
-
   private void requireSliceCompleted() {
     Slice<C> last = borrowedSlice == null ? slice : borrowedSlice;
     if (last != slice) {
@@ -360,14 +370,7 @@ public final class HostRunner<C> extends SliceRunner<C> implements Duty {
   private final class Tidying implements Duty {
     @Override
     public long serve() {
-      if (!token.takeOrMark()) {
-        return NEVER;
-      }
-      try {
-        tidyOnce();
-      } finally {
-        release(true); // The device's thread may have marked the token before it came to this one.
-      }
+      boolean unused = tidyAndFindWork();
       return NEVER;
     }
 

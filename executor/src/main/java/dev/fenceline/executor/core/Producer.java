@@ -3,6 +3,7 @@ package dev.fenceline.executor.core;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.core.QueueSettings.Mode;
+import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.CommandFutures;
 import dev.fenceline.executor.event.Line;
@@ -20,6 +21,12 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Producer<C> {
   final QueueState<C> queue;
+
+  /**
+   * The position after the last wait for the helpers. The producer that adds one writes it, and a
+   * race only adds a second.
+   */
+  private volatile long endOfHold;
 
   Producer(QueueState<C> queue) {
     this.queue = queue;
@@ -79,11 +86,11 @@ public abstract class Producer<C> {
     CommandFutures futures = queue.commandFutures();
     Submission<T> submission = new Submission<>(queue, value);
     Entry<C> entry = Entry.ofSubmission(requireNonNull(command, "command is null"), submission);
-    if (futures.isBehind(queue.capacity) && !awaitFutures(mayBlock)) {
-      return null;
-    }
     Receipt receipt;
     try {
+      if (futures.isBehind(queue.capacity) && !holdBack(futures, mayBlock)) {
+        return null;
+      }
       receipt = mayBlock ? addOrCancel(entry) : tryAdd(entry);
     } catch (RuntimeException refusal) {
       if (!failureType.isInstance(refusal)) {
@@ -196,11 +203,19 @@ public abstract class Producer<C> {
     }
   }
 
-  private boolean awaitFutures(boolean mayBlock) {
+  /** For a submit while the helpers are behind. Returns false if it should have blocked. */
+  private boolean holdBack(CommandFutures futures, boolean mayBlock) {
+    if (mayBlock && CommandFutures.mustNotWaitHere()) {
+      if (queue.progress.consumed.get() >= endOfHold) {
+        futures.holdIfFarBehind(
+            queue.capacity,
+            caughtUp -> endOfHold = addOrCancel(Entry.ofDirective(new Wait(caughtUp))).end());
+      }
+      return true;
+    }
     Line room = queue.roomFutures().lineForRoom(1);
     try {
-      return CommandFutures.awaitCatchingUp(
-          room, mayBlock ? Deadline.NEVER : Deadline.afterNanos(0));
+      return Awaiter.await(room.at(1), mayBlock ? Deadline.NEVER : Deadline.afterNanos(0));
     } catch (InterruptedException e) {
       throw cancelledBy(e);
     } finally {

@@ -1,9 +1,9 @@
 package dev.fenceline.executor.event;
 
 import dev.fenceline.queues.Counter;
-import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.MpscStack;
+import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Waiter;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,14 +105,30 @@ public final class CommandFutures {
   }
 
   /**
-   * Waits for a line that the caller signals once the helpers have caught up, or work is refused.
-   * Returns false at the deadline. A command or a continuation that could block goes on at once,
-   * since it would hold up the very threads that have to catch up.
+   * Whether the current thread must not wait for the helpers. A command may not block, and a
+   * continuation would hold up the very threads that have to catch up.
    */
-  public static boolean awaitCatchingUp(Line line, Deadline deadline) throws InterruptedException {
-    boolean isExempt =
-        !deadline.isImmediate() && (Role.isService() || Completion.current() != null);
-    return isExempt || Awaiter.await(line.at(1), deadline);
+  public static boolean mustNotWaitHere() {
+    return Role.isService() || Completion.current() != null;
+  }
+
+  /**
+   * For such a thread, which holds its queue instead, so that the queue fills. It does that only at
+   * twice the usual backlog, which producers that can wait never reach.
+   *
+   * @param addWait adds a wait for a point to the queue
+   */
+  public void holdIfFarBehind(int unsettled, Consumer<Point> addWait) {
+    if (isBehind(unsettled + LONGEST_BACKLOG)) {
+      Line caughtUp = Line.ofWork("the continuations of earlier futures", SystemParker.INSTANCE);
+      Waiter waiter = whenCaughtUp(unsettled + LONGEST_BACKLOG, () -> caughtUp.signal(1));
+      try {
+        addWait.accept(caughtUp.at(1));
+      } catch (RuntimeException refusal) {
+        waiter.cancel();
+        throw refusal;
+      }
+    }
   }
 
   private long forgottenWhenCaughtUp(int unsettled) {

@@ -7,6 +7,7 @@ import dev.fenceline.executor.core.FailureRequest;
 import dev.fenceline.executor.core.Monitored;
 import dev.fenceline.executor.core.MonitoredPoint;
 import dev.fenceline.executor.event.AllOf;
+import dev.fenceline.executor.event.CommandFutures;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.Role;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -122,10 +124,22 @@ final class KeyScheduler implements AttachedWork<Runnable> {
 
   /**
    * Holds a producer back while too many futures are waiting for a helper, unless its task is going
-   * to be refused. Returns false at the deadline.
+   * to be refused. A thread that must not wait has its key wait instead. Returns false at the
+   * deadline.
    */
-  boolean awaitRoomForAFuture(Object key, Deadline deadline) throws InterruptedException {
-    return !futures.isBehind() || isStopped(key) || futures.awaitCatchingUp(deadline);
+  boolean awaitRoomForAFuture(Object key, Deadline deadline, Consumer<Point> addWait)
+      throws InterruptedException {
+    if (!futures.isBehind() || isStopped(key)) {
+      return true;
+    }
+    if (deadline == Deadline.NEVER && CommandFutures.mustNotWaitHere()) {
+      futures.holdIfFarBehind(addWait);
+      return true;
+    }
+    if (!deadline.isImmediate() && Role.isService()) {
+      requireImmediate(deadline);
+    }
+    return futures.awaitCatchingUp(deadline);
   }
 
   /** Lock-free. Returns false if the task must be added under the lock. */

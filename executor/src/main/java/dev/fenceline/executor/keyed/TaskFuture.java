@@ -2,6 +2,7 @@ package dev.fenceline.executor.keyed;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.CommandCompletion;
 import dev.fenceline.executor.event.CommandFutures;
 import dev.fenceline.executor.event.FutureCompleter;
@@ -16,6 +17,7 @@ import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Waiter;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -172,10 +174,15 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
               futures.whenCaughtUp(0, () -> end.signal(1)),
               closed.whenReached(1, () -> end.signal(1)));
       try {
-        return CommandFutures.awaitCatchingUp(end, deadline);
+        return Awaiter.await(end.at(1), deadline);
       } finally {
         waiters.forEach(Waiter::cancel);
       }
+    }
+
+    /** See {@link CommandFutures#holdIfFarBehind}. */
+    void holdIfFarBehind(Consumer<Point> addWait) {
+      futures.holdIfFarBehind(0, addWait);
     }
 
     /** The lock's holder only. */

@@ -1,9 +1,14 @@
 package dev.fenceline.executor.lifecycle;
 
 import dev.fenceline.executor.core.HostRunner;
+import dev.fenceline.executor.core.Worker;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.failure.Log;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.ServiceLoop;
+import dev.fenceline.queues.Text;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -12,6 +17,7 @@ import java.util.concurrent.atomic.AtomicReference;
  *
  * <pre>
  *   in a turn &lt;--&gt; between turns --(the executor stops, or the device hands it back)--&gt; gone
+ *   stood in for &lt;-----^
  * </pre>
  *
  * <p>An ending worker tries that after the stop has been stored. The thread ends its turn and then
@@ -21,6 +27,7 @@ final class BorrowedThread {
   private enum State {
     BETWEEN_TURNS,
     IN_A_TURN,
+    STOOD_IN_FOR,
     GONE
   }
 
@@ -48,12 +55,16 @@ final class BorrowedThread {
 
   boolean runTurn() {
     StackSpace.require();
-    if (!state.compareAndSet(State.BETWEEN_TURNS, State.IN_A_TURN)) {
-      if (state.get() == State.GONE) {
-        return false;
-      }
+    State before = state.compareAndExchange(State.BETWEEN_TURNS, State.IN_A_TURN);
+    if (before == State.IN_A_TURN) {
       throw new IllegalStateException(
           "a hardware queue is in a turn already: run its turns on one thread, outside commands");
+    }
+    if (before == State.STOOD_IN_FOR) {
+      askForThePlace();
+    }
+    if (before != State.BETWEEN_TURNS) {
+      return false;
     }
     try {
       runner.setBorrowedThread(Thread.currentThread());
@@ -69,23 +80,40 @@ final class BorrowedThread {
   }
 
   /**
-   * Any thread. This stores the thread and then loads the state, while {@link #endIfUnneeded}
-   * stores the state and then clears the thread. So a place that is gone keeps no thread.
+   * The body of a thread of the executor's, which runs the turns until the device's own comes. It
+   * waits for work as the given worker would.
    */
-  void onBrought(Thread thread) {
-    runner.setBorrowedThread(thread);
-    if (state.get() == State.GONE) {
-      runner.setBorrowedThread(null);
+  void standIn(Worker worker) {
+    if (!state.compareAndSet(State.BETWEEN_TURNS, State.STOOD_IN_FOR)) {
+      return;
+    }
+    try {
+      if (!runner.isBorrowed()) {
+        Log.warn(
+            "work has waited in vain for a device's own thread to take its first turn, so %s runs it until then: start that thread before adding work"
+                .formatted(Text.of(Thread.currentThread())),
+            null);
+      }
+      worker.runInstead(this::stepAsStandIn);
+    } finally {
+      state.set(State.BETWEEN_TURNS);
+      endIfUnneeded();
     }
   }
 
-  /** Any thread: whether the device has neither named this thread nor handed its place back. */
+  /** Any thread: whether a turn would have something to run. */
+  boolean hasWork(boolean countsMovingWork) {
+    return runner.tidyAndFindWork() || (countsMovingWork && runner.hasJobsWaiting());
+  }
+
+  /** Any thread: whether the device has neither run a turn nor handed its place back. */
   boolean hasNotStarted() {
     return !runner.isBorrowed() && state.get() == State.BETWEEN_TURNS;
   }
 
   void handBack() {
     isHandedBack = true;
+    runner.wake();
     endIfUnneeded();
   }
 
@@ -97,5 +125,28 @@ final class BorrowedThread {
       runner.wake();
       (isStopping ? leave : startOwnThread).run();
     }
+  }
+
+  /**
+   * This stores the thread and then loads the state, while {@link #endIfUnneeded} stores the state
+   * and then clears the thread. So a place that is gone keeps no thread.
+   */
+  private void askForThePlace() {
+    runner.setBorrowedThread(Thread.currentThread());
+    if (state.get() == State.GONE) {
+      runner.setBorrowedThread(null);
+    }
+    runner.wake();
+  }
+
+  private long stepAsStandIn() {
+    if (runner.isBorrowed() || isHandedBack) {
+      return ServiceLoop.END;
+    }
+    if (!runner.isTurnDue()) {
+      return Deadline.FOREVER;
+    }
+    runner.serveOnce();
+    return 0;
   }
 }

@@ -26,7 +26,6 @@ final class Closing<C> {
   private static final long LOOK_NANOS = 1_000_000;
 
   private final Registry<C> registry;
-  private final DeviceHost<C> host;
   private final Monitors monitors;
   private final Termination<C> termination;
   private final QuiescenceDetector quiescence;
@@ -35,13 +34,11 @@ final class Closing<C> {
 
   Closing(
       Registry<C> registry,
-      DeviceHost<C> host,
       Monitors monitors,
       Termination<C> termination,
       FastForward<C> time,
       Drain.GracePeriod grace) {
     this.grace = grace;
-    this.host = host;
     this.time = time;
     this.termination = termination;
     this.registry = registry;
@@ -133,13 +130,7 @@ final class Closing<C> {
         deadline);
   }
 
-  /** A thread that the device should have brought is waited for only for the grace period. */
   private boolean await(Map<Monitored, Leaf> ends, FastForward<C> steps, Deadline deadline) {
-    if (host.hasUnstartedThread()
-        && !new Drain(ends, quiescence, steps, grace).await(deadline.atMost(grace.nanos()))
-        && !deadline.hasPassed()) {
-      host.replaceUnstartedThreads();
-    }
     return new Drain(ends, quiescence, steps, grace).await(deadline);
   }
 

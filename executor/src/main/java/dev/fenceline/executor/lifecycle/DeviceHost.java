@@ -10,7 +10,6 @@ import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.event.StackSpace;
-import dev.fenceline.executor.failure.Log;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -35,10 +34,10 @@ final class DeviceHost<C> implements Host {
   private volatile List<BorrowedThread> borrowed = List.of();
 
   /**
-   * The device's calls that came before {@code borrowed} was set. Any thread adds one, and then
-   * loads that field.
+   * The hardware queues that the device has handed back, perhaps before {@code borrowed} was set.
+   * Any thread adds one, and then loads that field.
    */
-  private final Queue<Runnable> earlyCalls = new ConcurrentLinkedQueue<>();
+  private final Queue<Integer> handedBack = new ConcurrentLinkedQueue<>();
 
   DeviceHost(Settings settings, FutureCompleter futures, Consumer<Throwable> onLoss) {
     this.futures = futures;
@@ -112,51 +111,20 @@ final class DeviceHost<C> implements Host {
   }
 
   @Override
-  public void bringThread(int hardwareQueue, Thread thread) {
-    requireNonNull(thread, "thread is null");
-    earlyCalls.add(() -> borrowed.get(hardwareQueue).onBrought(thread));
-    passOnEarlyCalls();
-  }
-
-  @Override
   public void handBack(int hardwareQueue) {
-    earlyCalls.add(() -> borrowed.get(hardwareQueue).handBack());
-    passOnEarlyCalls();
+    handedBack.add(hardwareQueue);
+    passOnHandedBack();
   }
 
   void setBorrowed(List<BorrowedThread> threads) {
     borrowed = threads;
-    passOnEarlyCalls();
+    passOnHandedBack();
   }
 
-  /** Whether the device has yet to bring the thread of some hardware queue. */
-  boolean hasUnstartedThread() {
-    for (BorrowedThread thread : borrowed) {
-      if (thread.hasNotStarted()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Gives each such hardware queue a thread of the executor's. */
-  void replaceUnstartedThreads() {
-    for (int i = 0; i < borrowed.size(); i++) {
-      if (borrowed.get(i).hasNotStarted()) {
-        borrowed.get(i).handBack();
-        Log.warn(
-            ("%s has started a thread for hardware queue %d, since a close was waiting and the"
-                    + " device's own had never run: start that thread before adding work")
-                .formatted(name, i),
-            null);
-      }
-    }
-  }
-
-  private void passOnEarlyCalls() {
+  private void passOnHandedBack() {
     if (!borrowed.isEmpty()) {
-      for (Runnable call = earlyCalls.poll(); call != null; call = earlyCalls.poll()) {
-        call.run();
+      for (Integer index = handedBack.poll(); index != null; index = handedBack.poll()) {
+        borrowed.get(index).handBack();
       }
     }
   }

@@ -72,6 +72,7 @@ public final class Engine<C> {
 
   private final Termination<C> termination;
   private final Settings settings;
+  private final long closeGraceNanos;
 
   /** Set by the last worker if the device's close throws, and taken by {@link #close}. */
   private final AtomicReference<@Nullable Throwable> closeFailure = new AtomicReference<>();
@@ -137,15 +138,15 @@ public final class Engine<C> {
             unreported,
             this::stopThreads,
             monitorSettings.failureListener());
+    this.closeGraceNanos = monitorSettings.closeGraceNanos();
     this.time = new FastForward<>(host::dispatchers, settings.parker());
     this.closing =
         new Closing<>(
             registry,
-            host,
             monitors,
             termination,
             time,
-            new Drain.GracePeriod(monitorSettings.closeGraceNanos(), settings.clock()));
+            new Drain.GracePeriod(closeGraceNanos, settings.clock()));
   }
 
   /** Starts the device but no worker, so that a test can step the workers by hand. */
@@ -456,6 +457,9 @@ public final class Engine<C> {
       if (traits.contains(Trait.BRINGS_THREADS)) {
         workerPool.borrowThreadFor(runner, futures);
       }
+    }
+    if (traits.contains(Trait.BRINGS_THREADS)) {
+      workerPool.standInAfter(closeGraceNanos, settings.clock());
     }
     return runners;
   }

@@ -13,6 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +41,7 @@ final class WorkerPool {
   /** Counted down by the last thread to leave, once it has closed the device. */
   private final CountDownLatch allEnded = new CountDownLatch(1);
 
-  /** Written by the starting thread, and by one that hands a hardware queue back. */
+  /** Written by each thread that starts one. */
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
   WorkerPool(
@@ -98,6 +99,12 @@ final class WorkerPool {
           }
         };
     borrowed.add(new BorrowedThread(runner, futures, () -> leave(worker), startOwnThread));
+  }
+
+  /** Call this before the start, once the threads are borrowed: see {@link StandIns}. */
+  void standInAfter(long patienceNanos, LongSupplier clock) {
+    StandIns standIns = new StandIns(borrowed, patienceNanos, clock, this::startStandIn);
+    timekeeper().addTimer(standIns::look).run();
   }
 
   /** If a thread cannot be started, this ends the others, closes the device and throws. */
@@ -160,6 +167,18 @@ final class WorkerPool {
     Thread thread = host.newThread(role, () -> work(worker, idle));
     thread.start();
     threads.add(thread);
+  }
+
+  private void startStandIn(int index) {
+    BorrowedThread place = borrowed.get(index);
+    try {
+      Thread thread =
+          host.newThread("stand-in-" + index, () -> place.standIn(deviceThreads.get(index)));
+      threads.add(thread);
+      thread.start();
+    } catch (RuntimeException | Error noThread) {
+      host.lost(noThread);
+    }
   }
 
   private void work(Worker worker, Spin idle) {
