@@ -200,6 +200,14 @@ public final class Twins {
           "a drain revokes the owner's permit before it has said why",
           Edit.swap("QueueState", "isDraining = true;", "ring.revokePermit();"));
 
+  public static final Twin PERMIT_TAKEN_AFTER_THE_CHECKS =
+      new Twin(
+          "a shared queue's producer checks the queue before it has taken the permit",
+          new Edit(
+              "SharedProducer",
+              "ring.permit = $own;",
+              "if (!mayRefuse()) { ring.permit = $own; return $own.isIn(queue.latestEpoch()); }"));
+
   public static final Twin STOP_READ_INSIDE_THE_TURN =
       new Twin(
           "a borrowed thread looks for a stop before it has ended its turn",

@@ -73,13 +73,13 @@ abstract class CommandRing<C> extends Padded implements LongSupplier {
   }
 
   /** The token's holder only, once it has taken the queue's arrival. It must then look again. */
-  final void stopWatching() {
+  void stopWatching() {
     watched = false;
   }
 
   /**
-   * The tail, for a seal that is closing. An owner that appends after this read has lost its
-   * permit, and so will look at the seal.
+   * The tail, for a seal that is closing. A producer that adds after this read has lost its permit,
+   * and so will look at the seal.
    */
   @Override
   public final long getAsLong() {
@@ -95,8 +95,8 @@ abstract class CommandRing<C> extends Padded implements LongSupplier {
     revokePermit();
   }
 
-  /** Any thread: makes an owner check the queue at its next slot. */
-  void revokePermit() {}
+  /** Any thread: makes every producer check the queue at its next slot. */
+  abstract void revokePermit();
 
   /** Any thread, once no slot will be read again: lets go of the ring's memory. */
   void release() {

@@ -40,13 +40,14 @@ public final class LastAdds {
   }
 
   /** It allocates nothing for a thread that has asked what it is {@link #owed}. */
-  void note(Epoch epoch, long start, long end) {
+  Last note(Epoch epoch, long start, long end) {
     Last last = ofThread.get();
     if (!last.isIn(epoch)) {
       last.epochNumber = epoch.number;
       holderOf(last).epoch = epoch;
     }
     last.extend(start, end);
+    return last;
   }
 
   /** Where the last unbroken run of this thread's slots begins, or -1. */
@@ -132,6 +133,11 @@ public final class LastAdds {
     /** Whether the last slot went to this epoch. False also once that has been forgotten. */
     public boolean isIn(Epoch epoch) {
       return epochNumber == epoch.number;
+    }
+
+    /** Any thread: whether this is its own, and has not been forgotten. */
+    boolean isCurrent() {
+      return thread == Thread.currentThread() && epochNumber != NO_EPOCH;
     }
 
     /** Notes further slots in the same epoch. */

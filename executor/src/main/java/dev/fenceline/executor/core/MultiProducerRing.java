@@ -35,6 +35,9 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
 
   public final LastAdds lastAdds;
 
+  /** A producer grants it to itself, and any thread clears it: see {@link SharedProducer}. */
+  volatile LastAdds.@Nullable Last permit;
+
   private final QueueState<C> queue;
 
   /** The queue's own ring. Beyond {@link #filled} a slot may hold a packed entry. */
@@ -83,8 +86,8 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
   }
 
   /** Adds a command to the epoch of the slot before it. False if the tail has moved on. */
-  public boolean tryAddAt(long start, C command) {
-    return tryClaim(start, start + 1, requireNonNull(command), null);
+  public boolean tryAddAt(SlotRing.Segment segment, long start, C command) {
+    return tryClaim(segment, start, start + 1, requireNonNull(command), null);
   }
 
   /** Returns false if the tail has moved on. Read the link after the tail, so that epochs rise. */
@@ -96,11 +99,13 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
     if (submission != null) {
       submission.placeAt(start, link.epoch, entry.commands().get(0));
     }
-    if (!tryClaim(start, start + entry.slots(), new Packed<>(entry, link), submission)) {
+    Packed<C> packed = new Packed<>(entry, link);
+    if (!tryClaim(ring.segmentAt(start), start, start + entry.slots(), packed, submission)) {
       return false;
     }
     if (entry.directive() != null) {
       lastDirective.accumulateAndGet(start, Math::max);
+      revokePermit();
     }
     return true;
   }
@@ -206,13 +211,31 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
 
   @Override
   void onDisturbed() {
+    revokePermit();
     listeners.forEach(Runnable::run);
+  }
+
+  @Override
+  void revokePermit() {
+    if (permit != null) {
+      permit = null;
+    }
+  }
+
+  /** An idle queue keeps no permit, since that would keep its thread reachable. */
+  @Override
+  void stopWatching() {
+    super.stopWatching();
+    revokePermit();
   }
 
   /** Returns false if another producer was first. */
   private boolean tryClaim(
-      long start, long end, Object element, @Nullable Submission<?> submission) {
-    SlotRing.Segment segment = ring.segmentAt(start);
+      SlotRing.Segment segment,
+      long start,
+      long end,
+      Object element,
+      @Nullable Submission<?> submission) {
     if (!TAIL.compareAndSet((CommandRing<?>) this, start, end)) {
       return false;
     }

@@ -8,6 +8,7 @@ import dev.fenceline.executor.failure.FailureCount;
 import dev.fenceline.executor.trace.Pause;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.ManagedBlocking;
+import dev.fenceline.queues.SlotRing;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The producers' side of a shared queue. With room, adding is lock-free: see {@link
  * MultiProducerRing}.
+ *
+ * <p>The thread that last added a plain command holds the ring's <em>permit</em>, and need check
+ * nothing else. Any thread takes the permit by storing it and then checking the queue. Whoever
+ * closes, drains or fails the queue, or adds a directive, stores that change and then revokes the
+ * permit. A producer looks at the permit again after it has filled its slot. All of it is volatile,
+ * so either that producer sees the change, or the other thread sees the slot.
  *
  * <p>Producers that find the queue full line up at a turnstile, and only the first waits for room.
  * So a free slot wakes one thread however many are blocked, and those that come to wait leave it to
@@ -107,35 +114,74 @@ final class SharedProducer<C> extends Producer<C> {
   /**
    * The usual case, which allocates nothing: this thread has a slot in the latest epoch already, so
    * the slot before its new one is of that epoch too. Returns false, having added nothing, if
-   * anything is otherwise.
+   * anything is otherwise. The first try stands apart from the loop, since it then compiles to much
+   * quicker code.
    */
   private boolean tryAddPlain(long spare, C command) {
     requireNonNull(command, "command is null");
+    long start = ring.tail();
+    SlotRing.Segment segment = ring.slots.segmentAt(start);
+    // Room comes before the permit, so that no slot is claimed which an abort has left full.
+    LastAdds.Last own = start + spare < segment.end() ? ring.permit : null;
+    return (own != null && own.isCurrent() && tryAddAt(own, segment, start, command))
+        || tryAddTakingThePermit(spare, command);
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
+  private boolean tryAddTakingThePermit(long spare, C command) {
     LastAdds.Last own = ring.lastAdds.ofCurrentThread();
     while (true) {
       long start = ring.tail();
-      EpochLink link = queue.epochs.latest();
-      // Room comes before the seal, so that no slot is claimed which an abort has left full.
-      if (!own.isIn(link.epoch)
-          || link.epoch.hasFailed()
-          || queue.isDraining
-          || !ring.tryReserve(start + 1 + spare)
-          || !queue.closing.isOpen()) {
+      if (!ring.tryReserve(start + 1 + spare) || !tryTakePermit(own)) {
         return false;
       }
-      postsInProgress.begin();
-      try {
-        if (ring.tryAddAt(start, command)) {
-          refuseIfSealed(start, start + 1);
-          own.extend(start, start + 1);
-          signal(link, start);
-          return true;
-        }
-      } finally {
-        postsInProgress.end();
+      if (tryAddAt(own, ring.slots.segmentAt(start), start, command)) {
+        return true;
       }
-      backOff();
+      Thread.yield(); // The tail is that busy only in a flood, whose consumer may need this core.
     }
+  }
+
+  /** Returns whether a plain command may be added. The permit is then kept, if that is safe. */
+  private boolean tryTakePermit(LastAdds.Last own) {
+    ring.permit = own;
+    EpochLink link = queue.epochs.latest();
+    boolean mayAdd = own.isIn(link.epoch) && !link.epoch.hasFailed() && !mayRefuse();
+    if (!mayAdd || queue.epochs.oldest() != link) {
+      ring.revokePermit();
+    }
+    return mayAdd;
+  }
+
+  /** Returns false, after a pause, if another producer was first. */
+  private boolean tryAddAt(LastAdds.Last own, SlotRing.Segment segment, long start, C command) {
+    postsInProgress.begin();
+    try {
+      if (ring.tryAddAt(segment, start, command)) {
+        if (ring.permit == own) {
+          own.extend(start, start + 1);
+          ring.announce();
+        } else {
+          followUp(own, start);
+        }
+        return true;
+      }
+    } finally {
+      postsInProgress.end();
+    }
+    backOff();
+    return false;
+  }
+
+  /** After a plain command was added without the permit. */
+  private void followUp(LastAdds.Last own, long start) {
+    refuseIfSealed(start, start + 1);
+    own.extend(start, start + 1);
+    signal(own, start);
+  }
+
+  private boolean mayRefuse() {
+    return queue.isDraining || !queue.closing.isOpen();
   }
 
   private @Nullable Receipt tryAddLeaving(long spare, Entry<C> entry) {
@@ -147,7 +193,10 @@ final class SharedProducer<C> extends Producer<C> {
       Failure owed = ring.lastAdds.owed(); // After the link: a reset's failure is then visible.
       Failure failure = owed != null ? owed : link.epoch.failure();
       boolean hasRoom = ring.tryReserve(end + spare);
-      requireOpen();
+      if (failure != null || mayRefuse()) {
+        ring.revokePermit(); // Once one thread has been refused, no other may be accepted.
+        requireOpen();
+      }
       if (failure != null) {
         ring.lastAdds.markTold(failure);
         throw failure.collect(queue.name, queue.exceptions);
@@ -160,8 +209,7 @@ final class SharedProducer<C> extends Producer<C> {
         if (ring.tryAddAt(start, entry, link)) {
           refuseIfSealed(start, end);
           ring.onAccepted(link.epoch);
-          ring.lastAdds.note(link.epoch, start, end);
-          signal(link, start);
+          signal(ring.lastAdds.note(link.epoch, start, end), start);
           return new Receipt(link.epoch, failureCount, start, end);
         }
       } finally {
@@ -185,9 +233,11 @@ final class SharedProducer<C> extends Producer<C> {
   }
 
   /** Neither a directive nor a slot that is to be skipped may wait for the device. */
-  private void signal(EpochLink link, long start) {
+  private void signal(LastAdds.Last own, long start) {
     ring.announce();
+    EpochLink link = queue.epochs.latest();
     if (ring.hasDirectiveFrom(start)
+        || !own.isIn(link.epoch) // Its own has failed, and has been reset.
         || link.epoch.hasFailed()
         || !queue.closing.isOpen()
         || (queue.epochs.oldest() != link && queue.isStuck())) {

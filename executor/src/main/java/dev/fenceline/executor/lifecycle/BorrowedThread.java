@@ -74,8 +74,7 @@ final class BorrowedThread {
       }
       return isDue;
     } finally {
-      state.set(State.BETWEEN_TURNS);
-      endIfUnneeded();
+      endTurn();
     }
   }
 
@@ -96,8 +95,7 @@ final class BorrowedThread {
       }
       worker.runInstead(this::stepAsStandIn);
     } finally {
-      state.set(State.BETWEEN_TURNS);
-      endIfUnneeded();
+      endTurn();
     }
   }
 
@@ -125,6 +123,11 @@ final class BorrowedThread {
       runner.wake();
       (isStopping ? leave : startOwnThread).run();
     }
+  }
+
+  private void endTurn() {
+    state.set(State.BETWEEN_TURNS);
+    endIfUnneeded();
   }
 
   /**

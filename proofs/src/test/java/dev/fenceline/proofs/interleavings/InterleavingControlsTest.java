@@ -54,6 +54,10 @@ class InterleavingControlsTest {
         arguments(Twins.TRIGGER_LOOKS_BEFORE_IT_IS_SPENT, SubmitAgainstTrigger.class, WRONG_RESULT),
         arguments(Twins.TIDIED_BEFORE_THE_PROGRESS, ProgressAgainstTidying.class, WRONG_RESULT),
         arguments(Twins.PERMIT_REVOKED_BEFORE_THE_DRAIN, DrainAgainstTheOwner.class, WRONG_RESULT),
+        arguments(
+            Twins.PERMIT_TAKEN_AFTER_THE_CHECKS,
+            SharedPermitRace.PermitAgainstDrain.class,
+            WRONG_RESULT),
         arguments(Twins.STOP_READ_INSIDE_THE_TURN, TurnAgainstStop.class, WRONG_RESULT),
         arguments(Twins.SUBSCRIBERS_STEP_FORGOTTEN, ItemsAgainstTheirRequest.class, WRONG_RESULT),
         arguments(Twins.RESOURCES_TAKEN_WITHOUT_THE_LOCK, OwnAgainstTheEnd.class, WRONG_RESULT),
