@@ -160,6 +160,34 @@ class AgentDeviceTest {
   }
 
   @Test
+  void movingWorkGetsAStandInIfTheOnlyAgentThatRunsIsReserved() {
+    AgentDevice two = AgentDevice.withQueues(2);
+    try (AgentRunner runner = start(two.agent(0));
+        WorkExecutor<Runnable> executor =
+            WorkExecutor.builder(two).closeGracePeriod(Duration.ZERO).build();
+        SoftwareQueue<Runnable> exclusive =
+            executor.queue("exclusive").hardwareQueue(0).exclusive().open();
+        KeyedExecutor<String> keys = KeyedExecutor.create(executor)) {
+      assertThat(SoftwareQueue.supplyAsync(exclusive, Thread::currentThread).join())
+          .isSameAs(runner.thread());
+
+      assertThat(keys.submit("key", Thread::currentThread).join().getName()).contains("stand-in-1");
+    }
+  }
+
+  @Test
+  void aStandInKeepsOneQueuesInterruptFromTheNext() {
+    try (WorkExecutor<Runnable> executor =
+        WorkExecutor.builder(device).closeGracePeriod(Duration.ZERO).build()) {
+      executor.newQueue("first", 0).enqueue(() -> Thread.currentThread().interrupt());
+
+      assertThat(
+              SoftwareQueue.supplyAsync(executor.newQueue("next", 0), Thread::interrupted).join())
+          .isFalse();
+    }
+  }
+
+  @Test
   void theThreadThatStartsAnInvokerMayWaitIfAnotherInvokesIt() throws Exception {
     try (WorkExecutor<Runnable> executor = WorkExecutor.create(device)) {
       AgentInvoker invoker = new AgentInvoker(errors::add, null, device.agent(0));

@@ -116,6 +116,54 @@ class FutureBacklogTest {
     feedItselfUntilHeld(next -> keyed.submit("key", Executors.callable(next)));
   }
 
+  @Test
+  void pausingKeysTakesNoneOfTheirRoom() {
+    int keys = 40_000;
+    AtomicInteger left = new AtomicInteger(200_000);
+    AtomicInteger ended = new AtomicInteger();
+    lock.lock();
+    for (int i = 0; i < keys; i++) {
+      String key = "key " + i;
+      keyed.execute(
+          key,
+          new Runnable() {
+            @Override
+            public void run() {
+              if (left.decrementAndGet() < 0) {
+                ended.incrementAndGet();
+                return;
+              }
+              CompletableFuture<?> unused =
+                  keyed.submit(key, Executors.callable(this)).thenRun(() -> passTheLock());
+            }
+          });
+    }
+
+    await().until(() -> executor.dump().contains("paused"));
+    letContinuationsRun();
+
+    await().until(() -> ended.get() == keys);
+  }
+
+  @Test
+  void norDoesPausingAQueueTakeItsLastSlot() {
+    SoftwareQueue<Runnable> small = executor.queue("small").shared().capacity(2).open();
+    AtomicInteger ran = new AtomicInteger();
+    lock.lock();
+
+    small.enqueue(
+        new Runnable() {
+          @Override
+          public void run() {
+            if (ran.incrementAndGet() < 140_000) {
+              CompletableFuture<?> unused = small.submit(this).thenRun(() -> passTheLock());
+            }
+          }
+        });
+
+    await().until(() -> ran.get() == 140_000);
+  }
+
   private void feedItselfUntilHeld(Function<Runnable, CompletableFuture<?>> submit) {
     int all = 200_000;
     AtomicInteger ran = new AtomicInteger();

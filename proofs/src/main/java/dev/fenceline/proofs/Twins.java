@@ -208,6 +208,14 @@ public final class Twins {
               "ring.permit = $own;",
               "if (!mayRefuse()) { ring.permit = $own; return $own.isIn(queue.latestEpoch()); }"));
 
+  public static final Twin STAND_IN_WOKEN_TOO_SOON =
+      new Twin(
+          "a borrowed thread wakes its stand-in before it has asked for the place",
+          new Edit(
+              "BorrowedThread",
+              "askForThePlace(); }",
+              "runner.wake(); runner.setBorrowedThread(Thread.currentThread()); }"));
+
   public static final Twin STOP_READ_INSIDE_THE_TURN =
       new Twin(
           "a borrowed thread looks for a stop before it has ended its turn",

@@ -8,6 +8,7 @@ import dev.fenceline.queues.MemoryReserve;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Spin;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,6 +122,11 @@ public final class HostRunner<C> extends SliceRunner<C> implements Duty {
     if (thread != null) {
       thread.giveBackJob(); // The next turn may be long in coming.
     }
+  }
+
+  /** For a thread that stands in for such a one: repeats a duty cycle, and parks between. */
+  public void serveInstead(LongSupplier dutyCycle) {
+    job.runInstead(dutyCycle);
   }
 
   /** Any thread. Returns true if it got the token, and found a queue that is ready for a turn. */

@@ -8,6 +8,7 @@ import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.CommandFutures;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.Waiter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -203,14 +204,34 @@ public abstract class Producer<C> {
     }
   }
 
+  /** Adds a wait for the helpers, unless one is pending or it would take the command's slot. */
+  private void holdIfFarBehind(CommandFutures futures) {
+    long consumed = queue.progress.consumed.get();
+    if (!futures.isFarBehind(queue.capacity)
+        || consumed < endOfHold
+        || queue.acceptedTail() + 2 > consumed + queue.capacity) {
+      return;
+    }
+    Line caughtUp = Line.ofWork("the continuations of earlier futures", queue.parker);
+    Waiter waiter = futures.whenNotFarBehind(queue.capacity, () -> caughtUp.signal(1));
+    Receipt receipt;
+    try {
+      receipt = offer(Entry.ofDirective(new Wait(caughtUp.at(1))));
+    } catch (RuntimeException refusal) {
+      waiter.cancel();
+      throw refusal;
+    }
+    if (receipt == null) {
+      waiter.cancel();
+    } else {
+      endOfHold = receipt.end();
+    }
+  }
+
   /** For a submit while the helpers are behind. Returns false if it should have blocked. */
   private boolean holdBack(CommandFutures futures, boolean mayBlock) {
     if (mayBlock && CommandFutures.mustNotWaitHere()) {
-      if (queue.progress.consumed.get() >= endOfHold) {
-        futures.holdIfFarBehind(
-            queue.capacity,
-            caughtUp -> endOfHold = addOrCancel(Entry.ofDirective(new Wait(caughtUp))).end());
-      }
+      holdIfFarBehind(futures);
       return true;
     }
     Line room = queue.roomFutures().lineForRoom(1);

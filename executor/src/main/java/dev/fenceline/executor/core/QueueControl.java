@@ -431,7 +431,7 @@ public final class QueueControl<C> extends Link implements Monitored {
           state + " cannot be reset, since its device is lost: make a new executor",
           termination.collect(state.name, state.exceptions));
     }
-    if (!state.closing.isOpen()) {
+    if (state.refusalIfClosed() != null) {
       throw new IllegalStateException(
           state + " is closed, and cannot be reset: open another queue");
     }

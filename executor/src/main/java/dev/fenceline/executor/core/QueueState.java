@@ -312,6 +312,7 @@ public final class QueueState<C> {
     if (closing.isOpen()) {
       return null;
     }
+    ring.revokePermit(); // The closing thread may not have got that far, and this is about to tell.
     Failure termination = termination();
     return termination != null && termination.fault().isLoss()
         ? termination.collect(name, exceptions)
@@ -321,7 +322,11 @@ public final class QueueState<C> {
   /** An epoch's failure as an exception, which collects it, or null. */
   public @Nullable RuntimeException collectFailureOf(Epoch epoch) {
     Failure failure = epoch.failure();
-    return failure == null ? null : failure.collect(name, exceptions);
+    if (failure == null) {
+      return null;
+    }
+    ring.revokePermit(); // The failing thread may not have got that far, and this is about to tell.
+    return failure.collect(name, exceptions);
   }
 
   /** A point that is never reached, which every callback of this queue holds up. */

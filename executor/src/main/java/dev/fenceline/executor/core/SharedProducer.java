@@ -130,7 +130,7 @@ final class SharedProducer<C> extends Producer<C> {
   @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
   private boolean tryAddTakingThePermit(long spare, C command) {
     LastAdds.Last own = ring.lastAdds.ofCurrentThread();
-    while (true) {
+    for (boolean hasLost = false; ; hasLost = true) {
       long start = ring.tail();
       if (!ring.tryReserve(start + 1 + spare) || !tryTakePermit(own)) {
         return false;
@@ -138,7 +138,9 @@ final class SharedProducer<C> extends Producer<C> {
       if (tryAddAt(own, ring.slots.segmentAt(start), start, command)) {
         return true;
       }
-      Thread.yield(); // The tail is that busy only in a flood, whose consumer may need this core.
+      if (hasLost) {
+        Thread.yield(); // The tail is that busy only in a flood, whose consumer may need this core.
+      }
     }
   }
 

@@ -36,11 +36,6 @@ public final class Worker {
     loop.run(this::step, idle);
   }
 
-  /** For a worker that has no thread yet: runs another duty cycle whenever this one's is due. */
-  public void runInstead(LongSupplier dutyCycle) {
-    loop.run(dutyCycle, Spin.NONE);
-  }
-
   /** One duty cycle. Returns nanoseconds until the next is needed, unless the worker is woken. */
   public long step() {
     long delay = NEVER;
@@ -135,6 +130,11 @@ public final class Worker {
 
     boolean isStopping() {
       return loop.isStopping();
+    }
+
+    /** For a worker that has no thread yet: runs another duty cycle whenever this job is woken. */
+    void runInstead(LongSupplier dutyCycle) {
+      loop.run(dutyCycle, Spin.NONE);
     }
 
     private long serveIfDue() {

@@ -3,7 +3,6 @@ package dev.fenceline.executor.event;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.MpscStack;
-import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Waiter;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,7 +11,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,22 +111,16 @@ public final class CommandFutures {
   }
 
   /**
-   * For such a thread, which holds its queue instead, so that the queue fills. It does that only at
-   * twice the usual backlog, which producers that can wait never reach.
-   *
-   * @param addWait adds a wait for a point to the queue
+   * Whether the backlog is twice what producers that can wait ever reach. Those that must not wait
+   * have then to be stopped in another way: their work is paused, so that it fills its room.
    */
-  public void holdIfFarBehind(int unsettled, Consumer<Point> addWait) {
-    if (isBehind(unsettled + LONGEST_BACKLOG)) {
-      Line caughtUp = Line.ofWork("the continuations of earlier futures", SystemParker.INSTANCE);
-      Waiter waiter = whenCaughtUp(unsettled + LONGEST_BACKLOG, () -> caughtUp.signal(1));
-      try {
-        addWait.accept(caughtUp.at(1));
-      } catch (RuntimeException refusal) {
-        waiter.cancel();
-        throw refusal;
-      }
-    }
+  public boolean isFarBehind(int unsettled) {
+    return isBehind(unsettled + LONGEST_BACKLOG);
+  }
+
+  /** Like {@link #whenCaughtUp}, for the end of that pause. */
+  public Waiter whenNotFarBehind(int unsettled, Runnable action) {
+    return whenCaughtUp(unsettled + LONGEST_BACKLOG, action);
   }
 
   private long forgottenWhenCaughtUp(int unsettled) {

@@ -63,6 +63,10 @@ final class KeyRunner extends SharedJob<Runnable> {
 
   @Override
   protected boolean runTurn(HostThread<Runnable> thread) {
+    if (scheduler.futures.isFarBehind()) {
+      scheduler.futures.whenNotFarBehind(this::list); // Meanwhile the flag keeps all threads away.
+      return false;
+    }
     clearInterrupt(thread);
     KeyBatch batch;
     Task first;

@@ -30,7 +30,6 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -61,11 +60,11 @@ final class KeyScheduler implements AttachedWork<Runnable> {
 
   final KeyOptions options;
   final HostContext<Runnable> context;
+  final TaskFuture.Order futures;
 
   private final Engine<Runnable> engine;
   private final Attachments<Runnable>.Entry attachment;
   private final TaskInbox inbox = new TaskInbox(0);
-  private final TaskFuture.Order futures;
   private final KeyLock lock;
   private final KeyTable table;
   private final KeyRunner highRunner;
@@ -124,20 +123,14 @@ final class KeyScheduler implements AttachedWork<Runnable> {
 
   /**
    * Holds a producer back while too many futures are waiting for a helper, unless its task is going
-   * to be refused. A thread that must not wait has its key wait instead. Returns false at the
-   * deadline.
+   * to be refused. A thread that must not wait goes on, and the {@link KeyRunner} pauses instead.
+   * Returns false at the deadline.
    */
-  boolean awaitRoomForAFuture(Object key, Deadline deadline, Consumer<Point> addWait)
-      throws InterruptedException {
-    if (!futures.isBehind() || isStopped(key)) {
+  boolean awaitRoomForAFuture(Object key, Deadline deadline) throws InterruptedException {
+    if (!futures.isBehind()
+        || (!deadline.isImmediate() && CommandFutures.mustNotWaitHere())
+        || isStopped(key)) {
       return true;
-    }
-    if (deadline == Deadline.NEVER && CommandFutures.mustNotWaitHere()) {
-      futures.holdIfFarBehind(addWait);
-      return true;
-    }
-    if (!deadline.isImmediate() && Role.isService()) {
-      requireImmediate(deadline);
     }
     return futures.awaitCatchingUp(deadline);
   }
@@ -408,7 +401,8 @@ final class KeyScheduler implements AttachedWork<Runnable> {
 
   @Override
   public List<String> describe() {
-    return locked(() -> new KeyDump(this + (isClosed ? ", closed" : ""), table)).lines();
+    String pause = futures.isFarBehind() ? ", paused for the continuations of earlier futures" : "";
+    return locked(() -> new KeyDump(this + (isClosed ? ", closed" : "") + pause, table)).lines();
   }
 
   @Override

@@ -17,7 +17,6 @@ import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Waiter;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -180,9 +179,13 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
       }
     }
 
-    /** See {@link CommandFutures#holdIfFarBehind}. */
-    void holdIfFarBehind(Consumer<Point> addWait) {
-      futures.holdIfFarBehind(0, addWait);
+    /** Any thread: see {@link CommandFutures#isFarBehind}. */
+    boolean isFarBehind() {
+      return futures.isFarBehind(0);
+    }
+
+    void whenNotFarBehind(Runnable action) {
+      Waiter unused = futures.whenNotFarBehind(0, action);
     }
 
     /** The lock's holder only. */

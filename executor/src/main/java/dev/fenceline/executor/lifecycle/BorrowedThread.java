@@ -1,14 +1,11 @@
 package dev.fenceline.executor.lifecycle;
 
 import dev.fenceline.executor.core.HostRunner;
-import dev.fenceline.executor.core.Worker;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.event.StackSpace;
-import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.ServiceLoop;
-import dev.fenceline.queues.Text;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -78,22 +75,13 @@ final class BorrowedThread {
     }
   }
 
-  /**
-   * The body of a thread of the executor's, which runs the turns until the device's own comes. It
-   * waits for work as the given worker would.
-   */
-  void standIn(Worker worker) {
+  /** For a thread of the executor's: runs the turns until the device's own comes. */
+  void standIn() {
     if (!state.compareAndSet(State.BETWEEN_TURNS, State.STOOD_IN_FOR)) {
       return;
     }
     try {
-      if (!runner.isBorrowed()) {
-        Log.warn(
-            "work has waited in vain for a device's own thread to take its first turn, so %s runs it until then: start that thread before adding work"
-                .formatted(Text.of(Thread.currentThread())),
-            null);
-      }
-      worker.runInstead(this::stepAsStandIn);
+      runner.serveInstead(this::stepAsStandIn);
     } finally {
       endTurn();
     }
@@ -107,6 +95,11 @@ final class BorrowedThread {
   /** Any thread: whether the device has neither run a turn nor handed its place back. */
   boolean hasNotStarted() {
     return !runner.isBorrowed() && state.get() == State.BETWEEN_TURNS;
+  }
+
+  /** Any thread: whether it may take work that moves, which an exclusive queue prevents. */
+  boolean takesMovingWork() {
+    return !runner.isReserved();
   }
 
   void handBack() {
@@ -150,6 +143,7 @@ final class BorrowedThread {
       return Deadline.FOREVER;
     }
     runner.serveOnce();
+    Thread.interrupted(); // One queue's interrupt is not the next one's business.
     return 0;
   }
 }

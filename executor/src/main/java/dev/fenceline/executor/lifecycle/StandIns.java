@@ -36,12 +36,14 @@ final class StandIns {
     Arrays.fill(idleAt, clock.getAsLong());
   }
 
-  /** Returns nanoseconds until the next look. Work that can move counts only if no thread runs. */
+  /**
+   * Returns nanoseconds until the next look. Work that can move counts only if no thread takes it.
+   */
   long look() {
     long now = clock.getAsLong();
-    boolean isAnyRunning = false;
+    boolean isMovingWorkTaken = false;
     for (int i = 0; i < places.size(); i++) {
-      isAnyRunning |= !isMissing(i);
+      isMovingWorkTaken |= !isMissing(i) && places.get(i).takesMovingWork();
     }
     long next = Deadline.FOREVER;
     for (int i = 0; i < places.size(); i++) {
@@ -49,10 +51,11 @@ final class StandIns {
         continue;
       }
       next = LOOK_NANOS;
-      if (!places.get(i).hasWork(/* countsMovingWork= */ !isAnyRunning)) {
+      if (!places.get(i).hasWork(/* countsMovingWork= */ !isMovingWorkTaken)) {
         idleAt[i] = now;
       } else if (now - idleAt[i] - LOOK_NANOS >= patienceNanos) {
-        hasStandIn[i] = isAnyRunning = true;
+        hasStandIn[i] = true;
+        isMovingWorkTaken |= places.get(i).takesMovingWork();
         start.accept(i);
       }
     }

@@ -4,8 +4,10 @@ import dev.fenceline.device.Host;
 import dev.fenceline.executor.core.HostRunner;
 import dev.fenceline.executor.core.Worker;
 import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Spin;
+import dev.fenceline.queues.Text;
 import dev.fenceline.queues.Uninterruptibly;
 import java.util.ArrayList;
 import java.util.List;
@@ -172,12 +174,24 @@ final class WorkerPool {
   private void startStandIn(int index) {
     BorrowedThread place = borrowed.get(index);
     try {
-      Thread thread =
-          host.newThread("stand-in-" + index, () -> place.standIn(deviceThreads.get(index)));
+      Thread thread = host.newThread("stand-in-" + index, () -> standIn(place));
       threads.add(thread);
       thread.start();
     } catch (RuntimeException | Error noThread) {
       host.lost(noThread);
+    }
+  }
+
+  private void standIn(BorrowedThread place) {
+    try {
+      Log.warn(
+          ("work has waited in vain for a device's own thread to take its first turn, so %s runs"
+                  + " it until then: start that thread before adding work")
+              .formatted(Text.of(Thread.currentThread())),
+          null);
+      place.standIn();
+    } catch (Throwable death) {
+      host.lost(death);
     }
   }
 

@@ -111,6 +111,19 @@ class SharedProducerTest {
   }
 
   @Test
+  void soDoesAnyCallThatTellsOfAFailureOrAClose() {
+    queue.cancel();
+    ring.permit = ring.lastAdds.ofCurrentThread(); // As if the cancel had not got that far.
+    assertThat(state.collectFailureOf(state.latestEpoch())).isNotNull();
+    assertThat(ring.permit).isNull();
+
+    queue.closeAsync();
+    ring.permit = ring.lastAdds.ofCurrentThread();
+    assertThatIllegalStateException().isThrownBy(queue::reset);
+    assertThat(ring.permit).isNull();
+  }
+
+  @Test
   void anIdleQueueKeepsNoPermitAndSoNoThread() {
     takeThePermit();
 

@@ -8,7 +8,6 @@ import dev.fenceline.executor.event.SubmitAgainstTrigger;
 import dev.fenceline.executor.event.WaiterAgainstContinuation;
 import dev.fenceline.executor.keyed.BeginAgainstRecall;
 import dev.fenceline.executor.keyed.PushAgainstRevocation;
-import dev.fenceline.executor.lifecycle.TurnAgainstStop;
 import dev.fenceline.proofs.ChildJvm;
 import dev.fenceline.proofs.Twin;
 import dev.fenceline.proofs.Twins;
@@ -75,6 +74,7 @@ class InterleavingControlsTest {
         arguments(Twins.INBOX_REVOKED_IN_TWO_STEPS, PushAgainstRevocation.class, WRONG_RESULT),
         arguments(Twins.ALERTS_READ_ONLY_UNDER_THE_LOCK, AlertAgainstUnlock.class, WRONG_RESULT),
         arguments(Twins.NEWS_OF_A_STEP_IGNORED, BranchesAgainstEachOther.class, WRONG_RESULT),
+        arguments(Twins.STAND_IN_WOKEN_TOO_SOON, StandInAgainstTheFirstTurn.class, HANG),
         arguments(Twins.WOKEN_BEFORE_THE_FLIP, ClusterFallsAsleep.class, HANG),
         arguments(Twins.WAITS_FOR_THE_TOKEN, ThreeThreadsAtTheToken.class, HANG));
   }

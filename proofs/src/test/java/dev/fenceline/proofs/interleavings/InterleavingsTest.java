@@ -9,7 +9,6 @@ import dev.fenceline.executor.event.SubmitAgainstTrigger;
 import dev.fenceline.executor.event.WaiterAgainstContinuation;
 import dev.fenceline.executor.keyed.BeginAgainstRecall;
 import dev.fenceline.executor.keyed.PushAgainstRevocation;
-import dev.fenceline.executor.lifecycle.TurnAgainstStop;
 import dev.fenceline.executor.rig.Race;
 import java.util.List;
 import java.util.Map;
@@ -142,6 +141,8 @@ class InterleavingsTest {
     explore(
         List.of(
             HostFallsAsleep.class,
+            StandInAgainstTheFirstTurn.class,
+            StandInAgainstStop.class,
             OwnAgainstTheEnd.class,
             WorkerFallsAsleep.class,
             TwoWaitersAgainstCompletion.class,

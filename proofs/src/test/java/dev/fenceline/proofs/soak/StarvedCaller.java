@@ -87,7 +87,10 @@ final class StarvedCaller {
       }
     }
 
-    /** A lost device may never run the command that was to signal, so this then does that. */
+    /**
+     * A lost device may never run the command that was to signal, and that command may itself run
+     * out of memory. This then gives the signal.
+     */
     boolean awaitWaiters(Operation operation) throws InterruptedException {
       boolean needsACommand =
           operation == Operation.CALLBACK || operation == Operation.SHARED_ENQUEUE;
@@ -95,11 +98,16 @@ final class StarvedCaller {
         if (waiting.await(100, TimeUnit.MILLISECONDS)) {
           return true;
         }
-        if (needsACommand && !executor.isHealthy()) {
+        if (needsACommand && (!executor.isHealthy() || hasFailedToSignal())) {
           signalling.run();
         }
       }
       return false;
+    }
+
+    private boolean hasFailedToSignal() {
+      return !hasTimelineEnded()
+          && (idle.record().failure().isPresent() || shared.record().failure().isPresent());
     }
 
     boolean hasTimelineEnded() {

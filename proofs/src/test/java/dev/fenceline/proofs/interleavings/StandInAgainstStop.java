@@ -1,0 +1,30 @@
+package dev.fenceline.proofs.interleavings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.lifecycle.BorrowedPlace;
+import dev.fenceline.executor.rig.SteppedExecutor;
+import java.util.List;
+
+/** A stop ends a stand-in and its place, which then keeps no thread that came to ask for it. */
+final class StandInAgainstStop extends BlockingRace {
+  private final SteppedExecutor<Runnable> rig = steppedHost(1);
+  private final BorrowedPlace place = new BorrowedPlace(rig.runner(0));
+
+  @Override
+  public List<Act> actors() {
+    return List.of(
+        place::standIn,
+        place::runTurn,
+        () -> {
+          rig.engine.stopThreads();
+          place.endIfUnneeded();
+        });
+  }
+
+  @Override
+  public void verify() {
+    assertThat(place.left).hasValue(1);
+    assertThat(rig.runner(0).isBorrowed()).isFalse();
+  }
+}
