@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fenceline.device.Batch;
+import dev.fenceline.device.Trait;
 import dev.fenceline.executor.memory.BufferPool;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.executor.scope.Scope;
@@ -137,6 +139,48 @@ class BufferPoolTest {
     first.record().settled().synchronize();
     assertThat(pool.trim()).isEqualTo(64);
     assertThat(freed).containsExactly(buffer);
+  }
+
+  @Test
+  void aCommandThatTheWatchdogHasGivenUpKeepsItsBufferUntilItEnds() {
+    Watchdog watchdog = Watchdog.failAfter(Duration.ofSeconds(1)).onStall(stall -> {});
+    SteppedExecutor<String> stepped =
+        SteppedExecutor.ofLabels(options -> options.watchdog(watchdog), 1, Trait.IN_ORDER);
+    SoftwareQueue<String> queue = stepped.executor.newQueue("stuck");
+    BufferPool<byte[]> pool = pool(64);
+    byte[] buffer = pool.acquire(queue, 64);
+    queue.enqueue("use");
+    pool.release(queue, buffer);
+    stepped.dispatch();
+    Batch<String> running = stepped.hardware(0).begin();
+
+    for (int look = 0; look < 3; look++) {
+      stepped.oversee(Duration.ofSeconds(1));
+      stepped.dispatch();
+    }
+
+    assertThat(queue.record().failure()).isPresent();
+    assertThat(pool.trim()).isZero();
+    running.completed();
+    assertThat(pool.trim()).isEqualTo(64);
+  }
+
+  @Test
+  void soDoesOneThatATimedDeviceHasConsumed() {
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1, Trait.TIMED);
+    SoftwareQueue<String> queue = stepped.executor.newQueue("outputs");
+    BufferPool<byte[]> pool = pool(64);
+    byte[] buffer = pool.acquire(queue, 64);
+    queue.enqueue("use");
+    pool.release(queue, buffer);
+    stepped.dispatch();
+    Batch<String> running = stepped.hardware(0).begin();
+
+    running.consumed();
+
+    assertThat(pool.trim()).isZero();
+    running.completed();
+    assertThat(pool.trim()).isEqualTo(64);
   }
 
   @Test

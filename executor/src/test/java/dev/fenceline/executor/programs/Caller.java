@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
@@ -31,6 +32,24 @@ final class Caller {
   void enqueue(ModelQueue queue, boolean fails) {
     Command command = new Command(queue, 0, fails, fencedAheadOf(queue));
     add(List.of(command), () -> queue.real.tryEnqueue(command));
+  }
+
+  /** A failed queue does not throw, but gives a future that has failed already. */
+  void submit(ModelQueue queue, boolean fails, ModelFutures futures) {
+    Command command = new Command(queue, 0, fails, fencedAheadOf(queue));
+    if (queue.closed) {
+      add(List.of(command), () -> queue.real.trySubmit(command).isPresent());
+      return;
+    }
+    long before = queue.real.stats().accepted();
+    Optional<CompletableFuture<Void>> future = queue.real.trySubmit(command);
+    if (future.isPresent() && queue.real.stats().accepted() == before) {
+      assertThat(future.get()).as("G12: the refused %s", command).isCompletedExceptionally();
+      onRefused(queue, ModelFutures.failureOf(future.get()));
+    } else {
+      add(List.of(command), future::isPresent);
+      future.ifPresent(made -> futures.add(command, made));
+    }
   }
 
   void enqueueBatch(ModelQueue queue, int size) {
@@ -148,10 +167,14 @@ final class Caller {
     if (failure == null) {
       assertThat(queue.epoch.refusing).as("G7: %s hides its failure", queue).isFalse();
     } else {
-      assertThat(queue.mayRefuse()).as("G7: a failure reaches %s without cause", queue).isTrue();
-      queue.epoch.refusing = true;
-      collected.add(failure.getCause());
+      onRefused(queue, failure);
     }
+  }
+
+  private void onRefused(ModelQueue queue, Throwable failure) {
+    assertThat(queue.mayRefuse()).as("G7: a failure reaches %s without cause", queue).isTrue();
+    queue.epoch.refusing = true;
+    collected.addAll(ModelFutures.chainOf(failure));
   }
 
   private ModelEvent keep(Event real, ModelQueue queue) {

@@ -52,6 +52,17 @@ final class Command extends Slot implements Runnable {
     taken = true;
   }
 
+  /** Checks what its future failed with, or null. One that is in doubt has either outcome. */
+  void checkFuture(Throwable thrown) {
+    if (!taken) {
+      assertThat(thrown).as("G12: the future of the skipped %s", this).isNotNull();
+    } else if (cause != null && epoch.failedAt >= index) {
+      assertThat(ModelFutures.chainOf(thrown)).as("G12: the future of %s", this).contains(cause);
+    } else if (epoch.failedAt > index) {
+      assertThat(thrown).as("G12: the future of %s", this).isNull();
+    }
+  }
+
   private boolean mayOutrank(Command other) {
     return queue.mayHaveBorrowed && other.queue.priority != Priority.HIGH;
   }

@@ -66,6 +66,7 @@ final class Interpreter {
       case WAIT_FOR_THE_HOST -> caller.waitFor(queue, chooseHostSource(detail));
       case END_A_HOST_SOURCE -> chooseHostSource(detail | 1).end(detail % 5 == 0);
       case FUTURE -> futures.add(caller.record(queue));
+      case SUBMIT -> caller.submit(queue, detail % 5 == 0, futures);
       case SIGNAL -> caller.signal(queue);
       case CALLBACK -> caller.callback(queue);
       case RUN_CALLBACK -> {

@@ -4,50 +4,77 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** The futures of a program's events. Real helper threads complete them, so they may lag. */
+/**
+ * The futures of a program's events and commands. Real helper threads complete them, so they may
+ * lag.
+ */
 final class ModelFutures {
-  private record Made(ModelEvent event, CompletableFuture<Void> future) {}
+  /** Its outcome's check is given what it failed with, or null. */
+  private record Made(
+      ModelQueue queue,
+      int end,
+      BooleanSupplier isOver,
+      Consumer<Throwable> checkOutcome,
+      CompletableFuture<Void> future) {
+    boolean precedes(Made later) {
+      return queue == later.queue && end < later.end;
+    }
+  }
 
   private final List<Made> made = new ArrayList<>();
 
   void add(ModelEvent event) {
-    made.add(new Made(event, event.real().toCompletableFuture()));
+    Consumer<Throwable> checkOutcome =
+        thrown ->
+            assertThat(thrown != null)
+                .as("G12: the outcome of %s", event.real())
+                .isEqualTo(event.failure() != null);
+    CompletableFuture<Void> future = event.real().toCompletableFuture();
+    made.add(new Made(event.queue(), event.end(), event::isOver, checkOutcome, future));
+  }
+
+  void add(Command command, CompletableFuture<Void> future) {
+    BooleanSupplier isOver = () -> command.queue.over > command.index;
+    made.add(new Made(command.queue, command.index + 1, isOver, command::checkFuture, future));
   }
 
   void check() {
     for (int i = 0; i < made.size(); i++) {
       Made later = made.get(i);
       if (later.future.isDone()) {
-        assertThat(later.event.isOver())
-            .as("G12: the future of %s is early", later.event.real())
+        assertThat(later.isOver.getAsBoolean())
+            .as("G12: the future at %d of %s is early", later.end, later.queue)
             .isTrue();
         assertThat(made.subList(0, i))
-            .as("G12: the futures before that of %s", later.event.real())
-            .allMatch(earlier -> !precedes(earlier.event, later.event) || earlier.future.isDone());
+            .as("G12: the futures before %d of %s", later.end, later.queue)
+            .allMatch(earlier -> !earlier.precedes(later) || earlier.future.isDone());
       }
     }
   }
 
-  /**
-   * Once all events are over: waits for the futures, and returns the causes that they collected.
-   */
+  /** Once all slots are over: waits for the futures, and returns the causes that they collected. */
   List<Throwable> finish() {
     List<Throwable> causes = new ArrayList<>();
     for (Made each : made) {
-      Throwable thrown = each.future.handle((result, failure) -> failure).join();
-      assertThat(thrown != null)
-          .as("G12: the outcome of %s", each.event.real())
-          .isEqualTo(each.event.failure() != null);
-      if (thrown != null) {
-        causes.add(thrown.getCause());
-      }
+      Throwable thrown = failureOf(each.future);
+      each.checkOutcome.accept(thrown);
+      causes.addAll(chainOf(thrown));
     }
     return causes;
   }
 
-  private static boolean precedes(ModelEvent earlier, ModelEvent later) {
-    return earlier.queue() == later.queue() && earlier.end() < later.end();
+  static Throwable failureOf(CompletableFuture<Void> future) {
+    return future.handle((result, failure) -> failure).join();
+  }
+
+  /** An exception and its causes, which is empty for null. */
+  static List<Throwable> chainOf(Throwable thrown) {
+    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).toList();
   }
 }

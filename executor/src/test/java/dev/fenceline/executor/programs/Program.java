@@ -50,6 +50,7 @@ record Program(
     WAIT_FOR_THE_HOST(3),
     END_A_HOST_SOURCE(4),
     FUTURE(1),
+    SUBMIT(3),
     SIGNAL(3),
     CALLBACK(3),
     RUN_CALLBACK(3),
