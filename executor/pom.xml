@@ -134,7 +134,8 @@
               <!-- A surviving mutant runs every test that covers it. These are slow, and test other packages. -->
               <excludedTestClasses>
                 *.ClusterLaunchTest,*ConformanceTest,*.FailureLogTest,*.ForkJoinTest,*.FullStackTest,*.Future*Test,
-                *.LiveWatchdogTest,*ThreadsTest,*.TimedProgramsTest
+                *.KeyedProgramsTest,*.LiveWatchdogTest,*.RandomGraphsTest,*.RandomPoolTest,*ThreadsTest,
+                *.TimedProgramsTest
               </excludedTestClasses>
               <excludedGroups>lengthy</excludedGroups>
               <parseSurefireConfig>false</parseSurefireConfig>
