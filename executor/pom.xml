@@ -133,9 +133,18 @@
               <targetTests>dev.fenceline.executor.*Test</targetTests>
               <!-- A surviving mutant runs every test that covers it. These are slow, and test other packages. -->
               <excludedTestClasses>
-                *.ClusterLaunchTest,*ConformanceTest,*.FailureLogTest,*.ForkJoinTest,*.FullStackTest,*.Future*Test,
-                *.KeyedProgramsTest,*.LiveWatchdogTest,*.RandomGraphsTest,*.RandomPoolTest,*ThreadsTest,
-                *.TimedProgramsTest
+                <test>*.ClusterLaunchTest</test>
+                <test>*ConformanceTest</test>
+                <test>*.FailureLogTest</test>
+                <test>*.ForkJoinTest</test>
+                <test>*.FullStackTest</test>
+                <test>*.Future*Test</test>
+                <test>*.KeyedProgramsTest</test>
+                <test>*.LiveWatchdogTest</test>
+                <test>*.RandomGraphsTest</test>
+                <test>*.RandomPoolTest</test>
+                <test>*ThreadsTest</test>
+                <test>*.TimedProgramsTest</test>
               </excludedTestClasses>
               <excludedGroups>lengthy</excludedGroups>
               <parseSurefireConfig>false</parseSurefireConfig>
