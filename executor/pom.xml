@@ -112,6 +112,8 @@
         <programs>6000</programs>
         <!-- The classes that PIT mutates. -->
         <mutated>dev.fenceline.executor.core.*</mutated>
+        <!-- The most mutants of one class, evenly spaced. All of them would not fit the hour. -->
+        <mutants>20</mutants>
       </properties>
       <build>
         <plugins>
@@ -161,6 +163,9 @@
                 <arg>-Djqwik.tries.default=50</arg>
                 <arg>-Djqwik.shrinking.default=OFF</arg>
               </jvmArgs>
+              <features>
+                <feature>+CLASSLIMIT(limit[${mutants}])</feature>
+              </features>
               <threads>3</threads>
               <timeoutConstant>5000</timeoutConstant>
               <timeoutFactor>2</timeoutFactor>
