@@ -3,10 +3,14 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.core.CallableCommand;
+import dev.fenceline.executor.core.DecoratedTask;
+import dev.fenceline.executor.graph.Graph;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -149,6 +153,30 @@ class DebuggingTest {
     failing.join();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"submit", "callback", "launch"})
+  void aSynchronousCallWaitsForAsLongAsItsWorkRuns(String call) throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").shared().synchronous().open();
+    Gate gate = rig.gate();
+    Graph.Builder<Runnable, String> graph = Graph.builder("g");
+    graph.add(gate);
+
+    Call caller =
+        Call.start(
+            call,
+            () -> {
+              switch (call) {
+                case "submit" -> assertThat(queue.submit(gate)).isNotNull();
+                case "callback" -> queue.callback(gate);
+                default -> graph.build().launch(queue, "");
+              }
+            });
+
+    Rig.until(() -> caller.isIn("awaitConsumed"));
+    gate.open();
+    caller.join();
+  }
+
   @Test
   void aSynchronousCallbackIsFinishedTooAndThrowsAtItsCause() {
     SoftwareQueue<Runnable> queue = executor.queue("q").synchronous().open();
@@ -188,5 +216,14 @@ class DebuggingTest {
         });
 
     assertThat(producer.thrown()).isInstanceOf(CommandFailedException.class);
+  }
+
+  @Test
+  void aDecoratedTaskOrACallableIsDescribedAsItself() {
+    Runnable task = Rig.NO_OP;
+    Callable<String> callable = () -> "value";
+
+    assertThat(new DecoratedTask(task, inner -> () -> {})).hasToString(task.toString());
+    assertThat(new CallableCommand<>(callable)).hasToString(callable.toString());
   }
 }

@@ -102,6 +102,26 @@ class MovingQueueTest {
   }
 
   @Test
+  void aPinnedQueueMakesWayForItWithinTwentyMicroseconds() {
+    SteppedExecutor<Runnable> stepped = SteppedExecutor.ofHost(1);
+    SoftwareQueue<Runnable> queue = moving(stepped.executor, "moving");
+    SoftwareQueue<Runnable> pinned = stepped.executor.newQueue("pinned");
+    stepped.runDry();
+    pinned.enqueue(() -> queue.enqueue(rig.step("moving")));
+    for (int i = 0; i < 200; i++) {
+      pinned.enqueue(
+          () -> {
+            rig.ran.add("pinned");
+            stepped.advance(1_000);
+          });
+    }
+
+    stepped.runDry();
+
+    assertThat(rig.ran.indexOf("moving")).isBetween(0, 20);
+  }
+
+  @Test
   void itPrefersItsLastThread() {
     SteppedExecutor<Runnable> stepped = SteppedExecutor.ofHost(3);
     SoftwareQueue<Runnable> queue = moving(stepped.executor, "moving");

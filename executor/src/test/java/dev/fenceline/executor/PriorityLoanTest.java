@@ -228,6 +228,34 @@ class PriorityLoanTest {
   }
 
   @Test
+  void aSettledEventLendsToTheSourceOfAWaitThatIsCancelledLater() {
+    start(Kind.HOST);
+    SoftwareQueue<Runnable> source = open(Kind.HOST, "source");
+    fill(source, "awaited", AWAITED);
+    SoftwareQueue<Runnable> between = open(Kind.HOST, "between");
+    between.waitFor(source.record());
+    awaitFromHigh(between.record().settled());
+
+    between.cancel();
+    run();
+
+    assertThat(ran.indexOf("high")).isBetween(AWAITED, PROMPT);
+  }
+
+  @Test
+  void aMovingQueueThatWaitsBehindOthersAlreadyHasTheNextTurn() {
+    start(Kind.MOVING);
+    SoftwareQueue<Runnable> source = open(Kind.MOVING, "source");
+    fill(source, "awaited", 1);
+    stepped.runner(0).step();
+
+    awaitFromHigh(source.record());
+    run();
+
+    assertThat(ran.indexOf("awaited")).isLessThan(BULK_QUEUES / 2);
+  }
+
+  @Test
   void itReachesKeysAndPassesThroughThem() {
     start(Kind.HOST);
     KeyedExecutor<Object> keyed = KeyedExecutor.create(stepped.executor);

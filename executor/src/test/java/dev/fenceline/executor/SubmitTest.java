@@ -416,6 +416,24 @@ class SubmitTest {
   }
 
   @Test
+  void onADriverASubmittedCommandEndsItsBatch() {
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1, Trait.IN_ORDER);
+    SoftwareQueue<String> queue = stepped.executor.queue("q").open();
+    SteppedExecutor.fill(queue, 1000); // So that its batches have grown.
+    stepped.runAll(1);
+    stepped.device.ran.clear();
+    SteppedExecutor.fill(queue, 2);
+    CompletableFuture<Void> future = queue.submit("submitted");
+    SteppedExecutor.fill(queue, 2);
+    stepped.dispatch();
+
+    stepped.hardware(0).runNext();
+
+    assertThat(stepped.device.ran).containsExactly("q", "q", "submitted");
+    future.join();
+  }
+
+  @Test
   void anInlineDeviceThatTakesCommandsItselfGetsNoneBehindAFuture() {
     SteppedExecutor<String> stepped =
         SteppedExecutor.ofLabels(1, Trait.IN_ORDER, Trait.RUNS_INLINE);

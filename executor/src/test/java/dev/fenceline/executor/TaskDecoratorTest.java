@@ -89,6 +89,23 @@ class TaskDecoratorTest {
     }
   }
 
+  @Test
+  void aDecoratedQueueStillSaysWhetherItHadRoomAndCanBeHandedOver() throws Exception {
+    SoftwareQueue<Runnable> owned = executor.queue("owned").capacity(3).open();
+    owned.waitFor(start.at(1));
+    CONTEXT.set("try");
+
+    assertThat(owned.tryEnqueue(note)).isTrue();
+    assertThat(owned.tryEnqueueAll(List.of(note))).isTrue();
+    assertThat(owned.tryEnqueue(note)).isFalse();
+    owned.handOver();
+    start.signal(1);
+    Call.start("next owner", () -> owned.enqueue(Rig.NO_OP)).join();
+
+    owned.synchronize();
+    assertThat(rig.ran).containsExactly("try", "try");
+  }
+
   static Stream<Method> continuations() {
     return Stream.of(CompletionStage.class.getMethods())
         .filter(method -> method.getParameterCount() > 0);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -241,5 +242,20 @@ class TimelineTest {
     assertThatIllegalStateException().isThrownBy(() -> queue.signal(timeline, 1));
 
     Rig.failureOf(timeline.at(1)::synchronize);
+  }
+
+  @Test
+  void aSharedQueuesSignalIsPromisedOnceAndSkippedOnesMerge() {
+    SoftwareQueue<Runnable> shared =
+        SteppedExecutor.ofHost(1).executor.queue("shared").shared().open();
+    Timeline promised = Timeline.create("promised");
+    shared.enqueue(Rig.NO_OP);
+
+    shared.signal(promised, 1);
+    shared.signal(promised, 2);
+    assertThat(promised.line().promises()).hasSize(2);
+
+    shared.cancel();
+    assertThat(promised.line().promises()).hasSize(1);
   }
 }

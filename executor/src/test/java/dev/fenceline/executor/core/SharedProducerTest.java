@@ -124,6 +124,21 @@ class SharedProducerTest {
   }
 
   @Test
+  void nobodyKeepsItWhileAnEarlierEpochHasNotSettled() {
+    queue.enqueue("running");
+    rig.dispatch();
+    rig.hardware(0).begin();
+    queue.cancel();
+    queue.reset();
+
+    queue.enqueue("first");
+    queue.enqueue("second");
+
+    assertThat(ring.permit).isNull();
+    assertThat(ring.lastAdds.end()).isEqualTo(ring.tail());
+  }
+
+  @Test
   void anIdleQueueKeepsNoPermitAndSoNoThread() {
     takeThePermit();
 

@@ -1,0 +1,32 @@
+package dev.fenceline.executor.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.executor.event.Dependency;
+import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.executor.event.Line;
+import dev.fenceline.executor.rig.SteppedExecutor;
+import dev.fenceline.queues.SystemParker;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class DependencyReaderTest {
+  @Test
+  void aWaitThatIsOnTheDeviceIsReadOnceByThePointsBehindIt() {
+    QueueState<String> queue =
+        ExecutorInternals.stateOf(SteppedExecutor.ofLabels(1).executor.newQueue("q"));
+    Leaf source = Line.timeline("frames", SystemParker.INSTANCE).at(1);
+    queue.deviceWait = new Directives.Placed(5, new Wait(source));
+    DependencyReader reader = new DependencyReader(queue, null);
+    List<Dependency> read = new ArrayList<>();
+
+    reader.readUpTo(5, read::add);
+    assertThat(read).isEmpty();
+
+    reader.readUpTo(6, read::add);
+    reader.readUpTo(7, read::add);
+    assertThat(read).containsExactly(new Dependency(source, Dependency.Kind.AWAITS));
+  }
+}

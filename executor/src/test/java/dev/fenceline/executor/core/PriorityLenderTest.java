@@ -1,0 +1,61 @@
+package dev.fenceline.executor.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.event.Line;
+import dev.fenceline.executor.rig.SteppedExecutor;
+import dev.fenceline.queues.SystemParker;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+class PriorityLenderTest {
+  private final SteppedExecutor<Runnable> rig = SteppedExecutor.ofHost(1);
+  private final AtomicInteger looks = new AtomicInteger();
+  private final PriorityLender lender = new PriorityLender(looks::incrementAndGet, Runnable::run);
+
+  @Test
+  void aNewSourceTakesTheLoanFromTheLast() {
+    QueueControl<Runnable> first = openWithWork();
+    QueueControl<Runnable> second = openWithWork();
+    lender.lendTo(first.record());
+    assertThat(first.scheduled.high).isTrue();
+
+    lender.lendTo(second.record());
+
+    assertThat(first.scheduled.high).isFalse();
+    assertThat(second.scheduled.high).isTrue();
+  }
+
+  @Test
+  void aLenderThatHasWithdrawnHearsNoMoreOfATimeline() {
+    Line watched = Line.timeline("watched", SystemParker.INSTANCE);
+    Line left = Line.timeline("left", SystemParker.INSTANCE);
+    lender.lendTo(left.at(1));
+    lender.lendTo(watched.at(1));
+
+    left.promise(1, openWithWork().record());
+    assertThat(looks).hasValue(0);
+
+    watched.promise(1, openWithWork().record());
+    assertThat(looks).hasValue(1);
+  }
+
+  @Test
+  void oneOfTwoLoansUpToTheSamePointMayBeTakenBack() {
+    QueueControl<Runnable> source = openWithWork();
+    new PriorityLender(() -> {}, Runnable::run).lendTo(source.record());
+    lender.lendTo(source.record());
+
+    lender.withdraw();
+
+    assertThat(source.scheduled.high).isTrue();
+  }
+
+  private QueueControl<Runnable> openWithWork() {
+    SoftwareQueue<Runnable> queue = rig.executor.newQueue("source");
+    queue.enqueue(() -> {});
+    return ExecutorInternals.stateOf(queue).control();
+  }
+}
