@@ -147,10 +147,7 @@ class BufferPoolTest {
     SteppedExecutor<String> stepped =
         SteppedExecutor.ofLabels(options -> options.watchdog(watchdog), 1, Trait.IN_ORDER);
     SoftwareQueue<String> queue = stepped.executor.newQueue("stuck");
-    BufferPool<byte[]> pool = pool(64);
-    byte[] buffer = pool.acquire(queue, 64);
-    queue.enqueue("use");
-    pool.release(queue, buffer);
+    BufferPool<byte[]> pool = poolWithAPendingUseIn(queue);
     stepped.dispatch();
     Batch<String> running = stepped.hardware(0).begin();
 
@@ -168,11 +165,7 @@ class BufferPoolTest {
   @Test
   void soDoesOneThatATimedDeviceHasConsumed() {
     SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1, Trait.TIMED);
-    SoftwareQueue<String> queue = stepped.executor.newQueue("outputs");
-    BufferPool<byte[]> pool = pool(64);
-    byte[] buffer = pool.acquire(queue, 64);
-    queue.enqueue("use");
-    pool.release(queue, buffer);
+    BufferPool<byte[]> pool = poolWithAPendingUseIn(stepped.executor.newQueue("outputs"));
     stepped.dispatch();
     Batch<String> running = stepped.hardware(0).begin();
 
@@ -546,5 +539,13 @@ class BufferPoolTest {
 
   private BufferPool<byte[]> pool(long limit) {
     return BufferPool.create(size -> new byte[(int) size], freed::add, limit);
+  }
+
+  private BufferPool<byte[]> poolWithAPendingUseIn(SoftwareQueue<String> queue) {
+    BufferPool<byte[]> pool = pool(64);
+    byte[] buffer = pool.acquire(queue, 64);
+    queue.enqueue("use");
+    pool.release(queue, buffer);
+    return pool;
   }
 }

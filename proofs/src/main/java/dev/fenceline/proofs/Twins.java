@@ -206,7 +206,7 @@ public final class Twins {
           new Edit(
               "SharedProducer",
               "ring.permit = $own;",
-              "if (!mayRefuse()) { ring.permit = $own; return $own.isIn(queue.latestEpoch()); }"));
+              "if ($own.isIn(queue.latestEpoch()) && !mayRefuse()) { ring.permit = $own; return true; }"));
 
   public static final Twin STAND_IN_WOKEN_TOO_SOON =
       new Twin(

@@ -20,21 +20,13 @@ abstract class SharedPermitRace extends Race {
   private int accepted;
   private boolean wasAcceptedTooLate;
 
-  SharedPermitRace() {
-    add(); // A thread's first command needs no permit.
-  }
-
   abstract void stop();
-
-  @Override
-  public boolean firstActorSetsTheScene() {
-    return true;
-  }
 
   @Override
   public List<Act> actors() {
     return List.of(
         () -> {
+          add(); // A thread's first command needs no permit.
           add();
           add();
         },
