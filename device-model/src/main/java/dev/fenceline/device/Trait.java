@@ -35,10 +35,7 @@ public enum Trait {
    */
   SUBMIT_MAY_BLOCK,
 
-  /**
-   * Its commands run on the host's own cores, on threads that the executor did not make. A spinning
-   * worker would take time from them, so by default idle workers park at once.
-   */
+  /** Its commands run on the host's cores, so idle workers and waiting callers park at once. */
   SHARES_HOST_CORES,
 
   /**

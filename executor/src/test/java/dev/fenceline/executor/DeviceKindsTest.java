@@ -12,13 +12,17 @@ import dev.fenceline.device.Trait;
 import dev.fenceline.executor.rig.SteppedDevice;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.executor.rig.SteppedQueue;
+import dev.fenceline.queues.Parker;
+import dev.fenceline.queues.Spin;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -288,6 +292,39 @@ class DeviceKindsTest {
 
     assertThat(Stream.of(apart, sharing, asked).map(device -> device.host.idlePolicy().pause(0)))
         .containsExactly(true, false, true);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void norDoesACallerThatWaitsForSuchADevice(boolean sharesCores) throws Exception {
+    AtomicBoolean hasSpun = new AtomicBoolean();
+    Parker noting =
+        new Parker() {
+          @Override
+          public boolean spinUntil(BooleanSupplier condition, Spin spin, long timeoutNanos) {
+            hasSpun.compareAndSet(false, spin.pause(0));
+            return false;
+          }
+
+          @Override
+          public boolean park(Object blocker, long timeoutNanos) {
+            return false;
+          }
+
+          @Override
+          public void unpark(Thread thread) {}
+        };
+    SteppedDevice<String> device =
+        sharesCores
+            ? SteppedDevice.ofLabels(1, Trait.SHARES_HOST_CORES)
+            : SteppedDevice.ofLabels(1);
+    SoftwareQueue<String> queue =
+        new SteppedExecutor<>(options -> options, device, noting, 0).executor.newQueue("q");
+    queue.enqueue("x");
+
+    assertThat(queue.synchronize(Duration.ofDays(1))).isFalse();
+
+    assertThat(hasSpun.get()).isEqualTo(!sharesCores);
   }
 
   @Test

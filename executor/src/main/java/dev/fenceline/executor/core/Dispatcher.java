@@ -63,12 +63,16 @@ public abstract class Dispatcher<C> {
   final Scheduler<C> scheduler;
   final Token token = new Token();
 
+  /** Whether the device computes on the host's cores, one of which a spinning caller would take. */
+  final boolean sharesHostCores;
+
   /** Wakes the thread that offers batches. */
   final Wakeable dispatching;
 
   Dispatcher(Wakeable dispatching, DispatchContext context) {
     Set<Trait> traits = context.traits();
     this.context = context;
+    this.sharesHostCores = traits.contains(Trait.SHARES_HOST_CORES);
     this.dispatching = dispatching;
     this.arrivals =
         new Arrivals<>(new PostsInProgress(traits.contains(Trait.STEPPED)), dispatching);

@@ -42,6 +42,9 @@ final class OwnerSpin implements BooleanSupplier, Spin {
     }
     control.dispatchSoon();
     Dispatcher<?> dispatcher = control.dispatcher;
+    if (dispatcher.sharesHostCores) {
+      return;
+    }
     boolean isAlone = queue.ring.followed || dispatcher.isDeviceThreadIdle();
     OwnerSpin own = new OwnerSpin(settled, tail, isAlone ? ALONE : BESIDE_OTHERS);
     if (!queue.parker.spinUntil(own, own, deadline.remainingNanos())) {

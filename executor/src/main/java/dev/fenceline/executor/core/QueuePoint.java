@@ -98,6 +98,11 @@ public final class QueuePoint implements MonitoredPoint {
   }
 
   @Override
+  public boolean isDelayedBySpinning() {
+    return queue.control().dispatcher.sharesHostCores;
+  }
+
+  @Override
   public Object dependencyKey() {
     return sources == null ? queue.identity : sources;
   }

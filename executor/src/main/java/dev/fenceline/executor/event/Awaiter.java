@@ -59,8 +59,9 @@ public final class Awaiter {
       Deadline deadline)
       throws InterruptedException {
     Parker parker = leaf.parker();
+    Spin spin = leaf.isDelayedBySpinning() ? Spin.NONE : SPIN;
     try (Pause pause = Pause.forEvent(leaf)) {
-      if (parker.spinUntil(reached, SPIN, deadline.remainingNanos())) {
+      if (parker.spinUntil(reached, spin, deadline.remainingNanos())) {
         return true;
       }
       pause.beforeParking(leaf);

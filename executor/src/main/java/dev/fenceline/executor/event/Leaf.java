@@ -69,6 +69,11 @@ public interface Leaf extends Point, Awaitable {
   /** How a thread waits for this. */
   Parker parker();
 
+  /** Whether a waiter that spins would take a core from the work that it waits for. */
+  default boolean isDelayedBySpinning() {
+    return false;
+  }
+
   /** Makes the exception for this leaf's failure, and notes that the current thread knows. */
   <X extends RuntimeException> X collect(Failure failure, ExceptionFactory<X> exceptions);
 
