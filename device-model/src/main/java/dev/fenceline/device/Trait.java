@@ -35,7 +35,10 @@ public enum Trait {
    */
   SUBMIT_MAY_BLOCK,
 
-  /** Its commands run on the host's cores, so idle workers and waiting callers park at once. */
+  /**
+   * Its commands run on the host's own cores, on threads that the executor did not make. A spinning
+   * thread would take time from them, so waiting callers park at once, and by default idle workers.
+   */
   SHARES_HOST_CORES,
 
   /**
