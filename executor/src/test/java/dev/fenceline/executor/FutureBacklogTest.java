@@ -164,6 +164,28 @@ class FutureBacklogTest {
     await().until(() -> ran.get() == 140_000);
   }
 
+  @Test
+  void aContinuationThatKeepsAQueueFullIsHeldToo() throws Exception {
+    SoftwareQueue<Runnable> full = executor.queue("full").shared().capacity(1).open();
+    Gate gate = rig.hold(queue);
+    lock.lock();
+    CompletableFuture<Void> producer =
+        queue
+            .submit(Rig.NO_OP)
+            .thenRun(
+                () -> {
+                  for (int i = 0; i < 135_000; i++) {
+                    CompletableFuture<?> unused = full.submit(Rig.NO_OP).thenRun(this::passTheLock);
+                  }
+                });
+    gate.open();
+
+    await().until(() -> executor.dump().contains("the continuations of earlier futures"));
+    letContinuationsRun();
+
+    producer.join();
+  }
+
   private void feedItselfUntilHeld(Function<Runnable, CompletableFuture<?>> submit) {
     int all = 200_000;
     AtomicInteger ran = new AtomicInteger();

@@ -7,6 +7,7 @@ import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.CommandFutures;
 import dev.fenceline.executor.event.Line;
+import dev.fenceline.executor.event.Role;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Waiter;
 import java.util.ArrayList;
@@ -204,27 +205,24 @@ public abstract class Producer<C> {
     }
   }
 
-  /** Adds a wait for the helpers, unless one is pending or it would take the command's slot. */
+  /**
+   * Adds a wait for the helpers, unless one is pending. A continuation waits for that slot. A
+   * command cannot, and leaves the last slot to what it is submitting.
+   */
   private void holdIfFarBehind(CommandFutures futures) {
     long consumed = queue.progress.consumed.get();
     if (!futures.isFarBehind(queue.capacity)
         || consumed < endOfHold
-        || queue.acceptedTail() + 2 > consumed + queue.capacity) {
+        || (Role.isService() && queue.acceptedTail() + 2 > consumed + queue.capacity)) {
       return;
     }
     Line caughtUp = Line.ofWork("the continuations of earlier futures", queue.parker);
     Waiter waiter = futures.whenNotFarBehind(queue.capacity, () -> caughtUp.signal(1));
-    Receipt receipt;
     try {
-      receipt = offer(Entry.ofDirective(new Wait(caughtUp.at(1))));
+      endOfHold = addOrCancel(Entry.ofDirective(new Wait(caughtUp.at(1)))).end();
     } catch (RuntimeException refusal) {
       waiter.cancel();
       throw refusal;
-    }
-    if (receipt == null) {
-      waiter.cancel();
-    } else {
-      endOfHold = receipt.end();
     }
   }
 
