@@ -2,7 +2,6 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.awaitility.Awaitility.await;
 
 import dev.fenceline.executor.keyed.KeyedExecutor;
 import java.time.Duration;
@@ -139,10 +138,10 @@ class FutureBacklogTest {
           });
     }
 
-    await().until(() -> executor.dump().contains("paused"));
+    Rig.until(() -> executor.dump().contains("paused"));
     letContinuationsRun();
 
-    await().until(() -> ended.get() == keys);
+    Rig.until(() -> ended.get() == keys);
   }
 
   @Test
@@ -161,7 +160,7 @@ class FutureBacklogTest {
           }
         });
 
-    await().until(() -> ran.get() == 140_000);
+    Rig.until(() -> ran.get() == 140_000);
   }
 
   @Test
@@ -180,7 +179,7 @@ class FutureBacklogTest {
                 });
     gate.open();
 
-    await().until(() -> executor.dump().contains("the continuations of earlier futures"));
+    Rig.until(() -> executor.dump().contains("the continuations of earlier futures"));
     letContinuationsRun();
 
     producer.join();
@@ -211,10 +210,10 @@ class FutureBacklogTest {
     lock.lock();
     CompletableFuture<?> unused = submit.apply(command);
 
-    await().until(() -> executor.dump().contains("the continuations of earlier futures"));
+    Rig.until(() -> executor.dump().contains("the continuations of earlier futures"));
     letContinuationsRun();
 
-    await().until(() -> continued.get() == all - 1);
+    Rig.until(() -> continued.get() == all - 1);
     assertThat(mostBehind.get()).isBetween(2 * 65_536 - BATCH, 2 * 65_536 + 2 * BATCH);
   }
 
