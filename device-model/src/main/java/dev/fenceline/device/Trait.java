@@ -37,7 +37,8 @@ public enum Trait {
 
   /**
    * Its commands run on the host's own cores, on threads that the executor did not make. A spinning
-   * thread would take time from them, so waiting callers park at once, and by default idle workers.
+   * thread would take time from them. So a waiting caller parks at once, and by default so does an
+   * idle worker.
    */
   SHARES_HOST_CORES,
 

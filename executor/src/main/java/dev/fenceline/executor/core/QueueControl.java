@@ -431,7 +431,8 @@ public final class QueueControl<C> extends Link implements Monitored {
           state + " cannot be reset, since its device is lost: make a new executor",
           termination.collect(state.name, state.exceptions));
     }
-    if (state.refusalIfClosed() != null) {
+    if (!state.closing.isOpen()) {
+      state.ring.revokePermit(); // The closing thread may not have got that far.
       throw new IllegalStateException(
           state + " is closed, and cannot be reset: open another queue");
     }

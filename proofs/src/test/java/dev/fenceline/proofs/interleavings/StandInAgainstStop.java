@@ -9,17 +9,11 @@ import java.util.List;
 /** A stop ends a stand-in and its place, which then keeps no thread that came to ask for it. */
 final class StandInAgainstStop extends BlockingRace {
   private final SteppedExecutor<Runnable> rig = steppedHost(1);
-  private final BorrowedPlace place = new BorrowedPlace(rig.runner(0));
+  private final BorrowedPlace place = new BorrowedPlace(rig);
 
   @Override
   public List<Act> actors() {
-    return List.of(
-        place::standIn,
-        place::runTurn,
-        () -> {
-          rig.engine.stopThreads();
-          place.endIfUnneeded();
-        });
+    return List.of(place::standIn, place::runTurn, place::stop);
   }
 
   @Override

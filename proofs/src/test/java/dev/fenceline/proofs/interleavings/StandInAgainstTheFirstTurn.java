@@ -9,7 +9,7 @@ import java.util.List;
 /** A stand-in leaves once the device's own thread has come, and the work runs once. */
 final class StandInAgainstTheFirstTurn extends BlockingRace {
   private final SteppedExecutor<Runnable> rig = steppedHost(1);
-  private final BorrowedPlace place = new BorrowedPlace(rig.runner(0));
+  private final BorrowedPlace place = new BorrowedPlace(rig);
 
   StandInAgainstTheFirstTurn() {
     rig.open("queue", 0, 4).enqueue(journal.step("command"));

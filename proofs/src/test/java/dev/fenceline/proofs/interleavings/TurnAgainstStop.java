@@ -11,7 +11,7 @@ import java.util.List;
 /** A borrowed thread's place ends exactly once, even if that thread never calls again. */
 final class TurnAgainstStop extends Race {
   private final SteppedExecutor<Runnable> rig = stepped(DeviceKind.INLINE, 1);
-  private final BorrowedPlace place = new BorrowedPlace(rig.runner(0));
+  private final BorrowedPlace place = new BorrowedPlace(rig);
 
   TurnAgainstStop() {
     rig.answerSignals();
@@ -19,12 +19,7 @@ final class TurnAgainstStop extends Race {
 
   @Override
   public List<Act> actors() {
-    return List.of(
-        place::runTurn,
-        () -> {
-          rig.engine.stopThreads();
-          place.endIfUnneeded();
-        });
+    return List.of(place::runTurn, place::stop);
   }
 
   @Override
