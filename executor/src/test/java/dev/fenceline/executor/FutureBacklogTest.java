@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.fenceline.executor.keyed.KeyedExecutor;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
@@ -16,11 +18,14 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Futures that wait behind slow continuations hold their producers back. */
 @Tag(Rig.HOST_ONLY)
 class FutureBacklogTest {
   private static final int BATCH = 1000;
+  private static final String PAUSED = "paused for the continuations of earlier futures";
 
   @RegisterExtension final Rig rig = new Rig();
 
@@ -138,29 +143,74 @@ class FutureBacklogTest {
           });
     }
 
-    Rig.until(() -> executor.dump().contains("paused"));
+    Rig.until(() -> executor.dump().contains(PAUSED));
     letContinuationsRun();
 
     Rig.until(() -> ended.get() == keys);
   }
 
   @Test
-  void norDoesPausingAQueueTakeItsLastSlot() {
-    SoftwareQueue<Runnable> small = executor.queue("small").shared().capacity(2).open();
-    AtomicInteger ran = new AtomicInteger();
-    lock.lock();
+  void aQueueWithOnlyOneFreeSlotIsPausedToo() {
+    feedItselfUntilHeld(executor.queue("small").shared().capacity(2).open()::submit);
+  }
 
-    small.enqueue(
-        new Runnable() {
-          @Override
-          public void run() {
-            if (ran.incrementAndGet() < 140_000) {
-              CompletableFuture<?> unused = small.submit(this).thenRun(() -> passTheLock());
-            }
-          }
-        });
+  @Test
+  void aPausedQueuesFenceDelaysNoOtherQueue() throws Exception {
+    startChain(queue::submit, executor);
+    queue.fence();
+    SoftwareQueue<Runnable> neighbour = executor.newQueue("neighbour");
 
-    Rig.until(() -> ran.get() == 140_000);
+    neighbour.enqueue(rig.step("neighbour"));
+    neighbour.synchronize();
+
+    assertThat(rig.ran).containsExactly("neighbour");
+    assertThat(executor.dump()).contains(PAUSED);
+  }
+
+  @Test
+  void aCancelEndsAPause() {
+    startChain(queue::submit, executor);
+    Event all = queue.record();
+
+    queue.cancel();
+
+    Rig.until(all.settled()::isComplete);
+    assertThat(executor.dump()).contains(PAUSED);
+  }
+
+  @Test
+  void aCloseWaitsForPausedKeys() throws Exception {
+    startChain(next -> keyed.submit("key", Executors.callable(next)), executor);
+    keyed.execute("other", rig.step("behind the pause"));
+
+    Call close = Call.blocked(executor::close);
+    letContinuationsRun();
+
+    close.join();
+    assertThat(rig.ran).containsExactly("behind the pause");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theWatchdogNamesThePause(boolean isKeyed) {
+    List<StallException> stalls = new CopyOnWriteArrayList<>();
+    WorkExecutor<Runnable> watched =
+        rig.build(
+            rig.builder(rig.newDevice(1))
+                .watchdog(Watchdog.reportAfter(Duration.ofMillis(20)).onStall(stalls::add)));
+    SoftwareQueue<Runnable> own = watched.queue("own").shared().open();
+    KeyedExecutor<String> keys = KeyedExecutor.create(watched);
+
+    startChain(
+        isKeyed ? next -> keys.submit("key", Executors.callable(next)) : own::submit, watched);
+
+    Rig.until(
+        () ->
+            stalls.stream()
+                .anyMatch(
+                    stall ->
+                        stall.kind() == StallException.Kind.EXTERNAL_WAIT
+                            && stall.getMessage().contains(PAUSED)));
   }
 
   @Test
@@ -179,10 +229,27 @@ class FutureBacklogTest {
                 });
     gate.open();
 
-    Rig.until(() -> executor.dump().contains("the continuations of earlier futures"));
+    Rig.until(() -> executor.dump().contains(PAUSED));
     letContinuationsRun();
 
     producer.join();
+  }
+
+  /** Returns once a command that submits itself without end has been paused. */
+  private void startChain(
+      Function<Runnable, CompletableFuture<?>> submit, WorkExecutor<Runnable> owner) {
+    lock.lock();
+    CompletableFuture<?> unused =
+        submit.apply(
+            new Runnable() {
+              @Override
+              public void run() {
+                if (lock.isLocked()) {
+                  CompletableFuture<?> unused = submit.apply(this).thenRun(() -> passTheLock());
+                }
+              }
+            });
+    Rig.until(() -> owner.dump().contains(PAUSED));
   }
 
   private void feedItselfUntilHeld(Function<Runnable, CompletableFuture<?>> submit) {
@@ -210,7 +277,7 @@ class FutureBacklogTest {
     lock.lock();
     CompletableFuture<?> unused = submit.apply(command);
 
-    Rig.until(() -> executor.dump().contains("the continuations of earlier futures"));
+    Rig.until(() -> executor.dump().contains(PAUSED));
     letContinuationsRun();
 
     Rig.until(() -> continued.get() == all - 1);

@@ -42,6 +42,9 @@ public interface Monitored {
    */
   boolean isStuck();
 
+  /** Whether it starts no command because too many of its futures are waiting for a helper. */
+  boolean isPaused();
+
   /** Whether an unsettled slot is at or after a failure. */
   boolean skips(long position);
 

@@ -7,9 +7,7 @@ import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.CommandFutures;
 import dev.fenceline.executor.event.Line;
-import dev.fenceline.executor.event.Role;
 import dev.fenceline.queues.Deadline;
-import dev.fenceline.queues.Waiter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -23,12 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Producer<C> {
   final QueueState<C> queue;
-
-  /**
-   * The position after the last wait for the helpers. The producer that adds one writes it, and a
-   * race only adds a second.
-   */
-  private volatile long endOfHold;
 
   Producer(QueueState<C> queue) {
     this.queue = queue;
@@ -90,7 +82,7 @@ public abstract class Producer<C> {
     Entry<C> entry = Entry.ofSubmission(requireNonNull(command, "command is null"), submission);
     Receipt receipt;
     try {
-      if (futures.isBehind(queue.capacity) && !holdBack(futures, mayBlock)) {
+      if (futures.isBehind(queue.capacity) && !holdBack(mayBlock)) {
         return null;
       }
       receipt = mayBlock ? addOrCancel(entry) : tryAdd(entry);
@@ -205,32 +197,10 @@ public abstract class Producer<C> {
     }
   }
 
-  /**
-   * Adds a wait for the helpers, unless one is pending. A continuation waits for that slot. A
-   * command cannot, and leaves the last slot to what it is submitting.
-   */
-  private void holdIfFarBehind(CommandFutures futures) {
-    long consumed = queue.progress.consumed.get();
-    if (!futures.isFarBehind(queue.capacity)
-        || consumed < endOfHold
-        || (Role.isService() && queue.acceptedTail() + 2 > consumed + queue.capacity)) {
-      return;
-    }
-    Line caughtUp = Line.ofWork("the continuations of earlier futures", queue.parker);
-    Waiter waiter = futures.whenNotFarBehind(queue.capacity, () -> caughtUp.signal(1));
-    try {
-      endOfHold = addOrCancel(Entry.ofDirective(new Wait(caughtUp.at(1)))).end();
-    } catch (RuntimeException refusal) {
-      waiter.cancel();
-      throw refusal;
-    }
-  }
-
   /** For a submit while the helpers are behind. Returns false if it should have blocked. */
-  private boolean holdBack(CommandFutures futures, boolean mayBlock) {
+  private boolean holdBack(boolean mayBlock) {
     if (mayBlock && CommandFutures.mustNotWaitHere()) {
-      holdIfFarBehind(futures);
-      return true;
+      return true; // The dispatcher pauses the queue if they fall much further behind.
     }
     Line room = queue.roomFutures().lineForRoom(1);
     try {

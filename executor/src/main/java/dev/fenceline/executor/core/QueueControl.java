@@ -320,6 +320,11 @@ public final class QueueControl<C> extends Link implements Monitored {
   }
 
   @Override
+  public boolean isPaused() {
+    return state.isFarBehindWithFutures();
+  }
+
+  @Override
   public boolean skips(long position) {
     return state.epochAt(position).skips(position);
   }

@@ -199,6 +199,12 @@ public final class QueueState<C> {
     return commandFutures != null;
   }
 
+  /** Any thread: whether it may start no command. See {@link CommandFutures#isFarBehind}. */
+  public boolean isFarBehindWithFutures() {
+    CommandFutures made = commandFutures;
+    return made != null && made.isFarBehind(capacity);
+  }
+
   /**
    * The token's holder only. Returns the end of the slots that can be submitted, which on a shared
    * queue may be short of the accepted tail.

@@ -1,8 +1,11 @@
 package dev.fenceline.executor.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.device.Trait;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.executor.event.Line;
 import dev.fenceline.queues.Handles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -68,6 +71,9 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   private @Nullable PriorityLender lender;
   private @Nullable QueueClaims<C> claims;
   private @Nullable Watch watch;
+
+  /** The end of its last pause for its futures' continuations, if it has made one. */
+  private @Nullable Leaf endOfPause;
 
   private int lastFetched;
 
@@ -160,8 +166,13 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
     }
   }
 
-  /** What holds the queue at a wait or a callback, or null, also if that is settling now. */
+  /**
+   * What holds the queue at a wait, a callback or a pause, or null, also if that is settling now.
+   */
   final @Nullable Leaf heldBy() {
+    if (lastStop() == StopReason.BEHIND_FUTURES) {
+      return requireNonNull(endOfPause).isSettling() ? null : endOfPause;
+    }
     if (lastStop() != StopReason.HELD) {
       return null;
     }
@@ -326,6 +337,9 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   private @Nullable StopReason meetCommands(long limit, boolean maySubmit) {
     if (!link.epoch.skips(position)) {
+      if (state.isFarBehindWithFutures()) {
+        return pause();
+      }
       // What lies behind a loan waits for a turn at its own priority.
       long end = high && !isOpenedHigh ? Math.min(limit, loanEnd()) : limit;
       return maySubmit && position < end ? send(end, null) : StopReason.NEEDS_DEVICE;
@@ -334,6 +348,17 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
     state.discard(position, end);
     passOver(end);
     return null;
+  }
+
+  /** Starts no more commands until the helpers have completed some of the queue's futures. */
+  private StopReason pause() {
+    if (endOfPause == null || endOfPause.isSettling()) {
+      Line caughtUp = Line.ofWork("the continuations of earlier futures", state.parker);
+      state.commandFutures().whenNotFarBehind(state.capacity, () -> caughtUp.signal(1));
+      endOfPause = caughtUp.at(1);
+    }
+    watch().start(endOfPause::whenSettled);
+    return StopReason.BEHIND_FUTURES;
   }
 
   private @Nullable StopReason meetDirective(boolean maySubmit) {

@@ -93,7 +93,7 @@ final class Scheduler<C> extends Padded {
     updatePriority(queue);
     StopReason stop = queue.takeTurn(maySubmit);
     boolean moved = queue.position != before;
-    madeProgress |= moved || (stop == StopReason.HELD && last != StopReason.HELD);
+    madeProgress |= moved || (stop.isHeld() && !last.isHeld());
     leftBacklog |= stop.leavesBacklog();
     quota.afterTurn(queue, last, stop);
     updatePriority(queue);
@@ -101,7 +101,7 @@ final class Scheduler<C> extends Padded {
     switch (stop) {
       case OUTRANKED, DEVICE_FULL, NEEDS_DEVICE, DEFERRED -> enlist(queue);
       case RUNNING, NO_CREDIT -> delist(queue); // A returned range brings it back.
-      case HELD -> {
+      case HELD, BEHIND_FUTURES -> {
         suspend(queue);
         retained.addLast(queue);
       }

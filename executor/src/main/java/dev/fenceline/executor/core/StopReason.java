@@ -8,6 +8,9 @@ enum StopReason {
   /** Its next slot is a wait that is not met, or a signal or callback that is not over. */
   HELD,
 
+  /** Its next slot is a command, and too many of its futures are waiting for a helper. */
+  BEHIND_FUTURES,
+
   /** Its next slot is a wait that is left to its next turn: see {@link SlicedQueue#routeWait}. */
   DEFERRED,
 
@@ -31,6 +34,11 @@ enum StopReason {
 
   /** Whether the queue is left with slots that only want their turn. */
   boolean leavesBacklog() {
-    return this != CAUGHT_UP && this != HELD && this != DEFERRED;
+    return this != CAUGHT_UP && !isHeld() && this != DEFERRED;
+  }
+
+  /** Whether only an alert can give the queue a further turn that is of any use. */
+  boolean isHeld() {
+    return this == HELD || this == BEHIND_FUTURES;
   }
 }

@@ -119,8 +119,8 @@ public final class CommandFutures {
   }
 
   /** Like {@link #whenCaughtUp}, for the end of that pause. */
-  public Waiter whenNotFarBehind(int unsettled, Runnable action) {
-    return whenCaughtUp(unsettled + LONGEST_BACKLOG, action);
+  public void whenNotFarBehind(int unsettled, Runnable action) {
+    Waiter unused = whenCaughtUp(unsettled + LONGEST_BACKLOG, action);
   }
 
   private long forgottenWhenCaughtUp(int unsettled) {

@@ -183,6 +183,11 @@ final class KeyProgress implements Monitored {
   }
 
   @Override
+  public boolean isPaused() {
+    return scheduler.futures.isFarBehind();
+  }
+
+  @Override
   public boolean skips(long position) {
     return epoch.failureBefore(position + 1) != null;
   }

@@ -185,7 +185,7 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
     }
 
     void whenNotFarBehind(Runnable action) {
-      Waiter unused = futures.whenNotFarBehind(0, action);
+      futures.whenNotFarBehind(0, action);
     }
 
     /** The lock's holder only. */

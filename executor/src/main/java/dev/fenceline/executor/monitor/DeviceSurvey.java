@@ -69,6 +69,12 @@ final class DeviceSurvey {
   }
 
   private Stall notConsuming(Monitored queue, long settled) {
+    if (queue.isPaused()) {
+      return new Stall(
+          Stall.Kind.EXTERNAL_WAIT,
+          settled,
+          "it is paused for the continuations of earlier futures");
+    }
     String reason =
         active.stream()
             .filter(item -> item.taken() != null)

@@ -66,7 +66,10 @@ public final class Dump {
                 queue.settings.modes().stream()
                     .sorted()
                     .map(mode -> mode.name().toLowerCase(Locale.ROOT).replace('_', ' ')),
-                Stream.of("closed").filter(closed -> !queue.closing.isOpen()))
+                Stream.concat(
+                    Stream.of("closed").filter(closed -> !queue.closing.isOpen()),
+                    Stream.of("paused for the continuations of earlier futures")
+                        .filter(paused -> queue.isFarBehindWithFutures())))
             .map(trait -> ", " + trait)
             .collect(Collectors.joining());
     String progress =

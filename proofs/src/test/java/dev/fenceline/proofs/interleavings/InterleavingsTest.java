@@ -77,6 +77,7 @@ class InterleavingsTest {
             WritersAgainstGrowth.class,
             SignalAgainstFailure.class,
             RestingClaimAgainstSignals.class,
+            PauseAgainstCatchingUp.class,
             QueuedSignalAgainstCancel.class,
             CallbackAgainstCancel.class,
             AbortAgainstAForeignDependant.class,
