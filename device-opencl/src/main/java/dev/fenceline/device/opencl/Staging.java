@@ -6,13 +6,17 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pinned memory through which Java arrays move. Each transfer has a block to itself, from when
- * the driver is given it until it has ended. Blocks have sizes that are powers of two, and up to 64
- * MiB of them are kept for the next transfers. Any worker or poller may call any method.
+ * The pinned memory through which Java arrays move. Each transfer has a block, from when the driver
+ * is given it until it has ended. Blocks have sizes that are powers of two, and up to 64 MiB of
+ * them are kept for the next transfers. Any worker or poller may call any method.
+ *
+ * <p>The driver may be given the upload of an array before an earlier read has filled that array.
+ * The upload then shares the read's block, which has the values by the time that it runs.
  */
 final class Staging {
   private static final long SMALLEST_BLOCK = 4096;
@@ -36,10 +40,49 @@ final class Staging {
     /** Guarded by this. */
     private long latestCopied;
 
-    synchronized void copyUnlessOutdated(long serial, HostArray target, long address) {
+    /** The block of the last read that was issued, until that read has ended. Guarded by this. */
+    private @Nullable Block pending;
+
+    synchronized void onIssued(Block block) {
+      pending = block;
+    }
+
+    synchronized void copyUnlessOutdated(long serial, HostArray target, Block block) {
       if (serial > latestCopied) {
         latestCopied = serial;
-        target.copyFrom(address);
+        target.copyFrom(block.address);
+      }
+      onEnded(block);
+    }
+
+    /** This comes before the read lets go of its block. */
+    @SuppressWarnings("ReferenceEquality")
+    synchronized void onEnded(Block block) {
+      if (pending == block) {
+        pending = null;
+      }
+    }
+
+    /** Returns null if the array has its values already. */
+    synchronized @Nullable Block sharePending() {
+      if (pending != null) {
+        pending.users.incrementAndGet();
+      }
+      return pending;
+    }
+  }
+
+  /**
+   * Pinned memory that is in use.
+   *
+   * @param address where it begins
+   * @param users how many transfers have it; the workers raise that, and the pollers lower it
+   * @param free keeps or frees it
+   */
+  private record Block(long address, AtomicInteger users, Runnable free) {
+    void release() {
+      if (users.decrementAndGet() == 0) {
+        free.run();
       }
     }
   }
@@ -49,22 +92,31 @@ final class Staging {
   }
 
   void write(Issue issue, HostArray source, long buffer, long offset) {
-    if (beingRead.containsKey(source.array())) {
-      throw new IllegalStateException(
-          "an earlier readArray has not yet filled the array that this is to upload: use copyTo, or put a callback between the two");
+    Reads earlier = beingRead.get(source.array());
+    Block ofRead = earlier == null ? null : earlier.sharePending();
+    Block block = ofRead != null ? ofRead : takeBlock(source.size());
+    issue.whenReleased(block::release);
+    if (ofRead == null) {
+      source.copyTo(block.address);
     }
-    long address = takeBlockFor(issue, source.size());
-    source.copyTo(address);
-    issue.endWith(issue.calls().write(issue.queue.handle, buffer, offset, source.size(), address));
+    issue.endWith(
+        issue.calls().write(issue.queue.handle, buffer, offset, source.size(), block.address));
   }
 
   void read(Issue issue, HostArray target, long buffer, long offset) {
-    long address = takeBlockFor(issue, target.size());
+    Block block = takeBlock(target.size());
     long serial = reads.incrementAndGet();
     Reads own = requireNonNull(countReads(target, 1));
-    issue.whenReleased(() -> countReads(target, -1));
-    issue.whenSucceeded(() -> own.copyUnlessOutdated(serial, target, address));
-    issue.endWith(issue.calls().read(issue.queue.handle, buffer, offset, target.size(), address));
+    issue.whenReleased(
+        () -> {
+          own.onEnded(block);
+          countReads(target, -1);
+          block.release();
+        });
+    issue.whenSucceeded(() -> own.copyUnlessOutdated(serial, target, block));
+    issue.endWith(
+        issue.calls().read(issue.queue.handle, buffer, offset, target.size(), block.address));
+    own.onIssued(block);
   }
 
   private @Nullable Reads countReads(HostArray target, int change) {
@@ -77,8 +129,7 @@ final class Staging {
         });
   }
 
-  /** Returns the block's address. */
-  private long takeBlockFor(Issue issue, long bytes) {
+  private Block takeBlock(long bytes) {
     long rounded = Long.highestOneBit(2 * Math.max(bytes, SMALLEST_BLOCK) - 1);
     long size =
         rounded > Math.min(MOST_KEPT, context.device.limits.largestBuffer()) ? bytes : rounded;
@@ -88,8 +139,10 @@ final class Staging {
     }
     PinnedBuffer block =
         kept != null ? kept : context.use(() -> PinnedBuffer.allocate(context, size));
-    issue.whenReleased(size == rounded ? () -> keep(block) : block::close);
-    return block.addressOf(0, bytes);
+    return new Block(
+        block.addressOf(0, bytes),
+        new AtomicInteger(1),
+        size == rounded ? () -> keep(block) : block::close);
   }
 
   /** Blocks of other sizes make room first, since this size is the one in use. */

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
 import dev.fenceline.executor.WorkExecutor;
@@ -21,6 +20,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Arrays, pinned memory, slices, pools, binaries and graphs, on a real driver. */
 class InstalledMemoryTest {
@@ -87,22 +88,38 @@ class InstalledMemoryTest {
     assertThat(IntStream.range(0, 200)).allMatch(i -> Arrays.equals(sent.get(i), back.get(i)));
   }
 
-  @Test
-  void anUploadOfAnArrayThatIsStillBeingFilledFailsOrIsRight() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anUploadBehindAReadOfItsArrayHasWhatWasRead(boolean isOnAnotherQueue) throws Exception {
+    SoftwareQueue<ClCommand> uploads = isOnAnotherQueue ? executor.newQueue("other", 1) : queue;
     ClBuffer from = device.allocate(4);
-    ClBuffer to = device.allocate(4);
-    int[] between = {0};
-    int[] result = {0};
-    queue.enqueueAll(
-        List.of(
-            from.fill(7), from.readArray(between), to.writeArray(between), to.readArray(result)));
-
-    try {
-      queue.synchronize();
-      assertThat(result).containsExactly(7);
-    } catch (CommandFailedException refused) {
-      assertThat(refused.getCause()).hasMessageContaining("has not yet filled");
+    ClBuffer to = device.allocate(4 * 200);
+    int[] result = new int[200];
+    for (int i = 0; i < result.length; i++) {
+      int[] between = {-1};
+      queue.enqueueAll(List.of(from.fill(i), from.readArray(between)));
+      if (isOnAnotherQueue) {
+        uploads.waitFor(queue.record());
+      }
+      uploads.enqueue(to.writeArray(4L * i, between));
     }
+    uploads.enqueue(to.readArray(result));
+    uploads.synchronize();
+
+    assertThat(result).containsExactly(IntStream.range(0, 200).toArray());
+  }
+
+  @Test
+  void anUploadHasWhatTheHostWroteAfterTheRead() throws Exception {
+    ClBuffer buffer = device.allocate(4);
+    int[] value = {0};
+    int[] result = {0};
+    queue.enqueueAll(List.of(buffer.fill(7), buffer.readArray(value)));
+    queue.callback(() -> value[0]++);
+    queue.enqueueAll(List.of(buffer.writeArray(value), buffer.readArray(result)));
+    queue.synchronize();
+
+    assertThat(result).containsExactly(8);
   }
 
   @Test
