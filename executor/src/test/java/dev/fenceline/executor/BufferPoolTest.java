@@ -93,6 +93,33 @@ class BufferPoolTest {
     assertThat(rig.ran).containsExactly("next use");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void atTheLimitItPassesOverAReleaseThatWaitsForASignalYetToCome(boolean throughAQueue)
+      throws Exception {
+    BufferPool<byte[]> pool = pool(128);
+    Timeline ready = Timeline.create("ready");
+    SoftwareQueue<Runnable> between = executor.newQueue("between");
+    between.waitFor(ready.at(1));
+    SoftwareQueue<Runnable> consumer = executor.newQueue("consumer");
+    consumer.waitFor(throughAQueue ? between.record() : ready.at(1));
+    byte[] held = pool.acquire(consumer, 64);
+    byte[] busy = pool.acquire(first, 64);
+    pool.release(consumer, held);
+    Timeline promised = Timeline.create("promised");
+    SoftwareQueue<Runnable> signaller = executor.newQueue("signaller", 1);
+    Gate gate = rig.hold(signaller);
+    signaller.signal(promised, 1);
+    first.waitFor(promised.at(1));
+    first.waitFor(promised.at(1));
+    pool.release(first, busy);
+
+    assertThat(pool.acquire(second, 64)).isSameAs(busy);
+    second.signal(ready, 1);
+    gate.open();
+    consumer.synchronize();
+  }
+
   @Test
   void thatWaitOutlastsACancelAndAReset() throws Exception {
     BufferPool<byte[]> pool = pool(64);
@@ -322,13 +349,12 @@ class BufferPoolTest {
     List<byte[]> handedOut = new ArrayList<>();
 
     for (int i = 0; i < 10; i++) {
-      Timeline use = Timeline.create("use");
-      second.waitFor(use.at(1));
+      Gate use = rig.hold(second);
       pool.release(second, sound);
       SoftwareQueue<Runnable> request = executor.newQueue("request", 1);
       handedOut.add(pool.acquire(request, 64));
       pool.release(request, handedOut.get(i));
-      use.signal(1);
+      use.open();
       second.synchronize();
       Rig.until(() -> pool.stats().idleBytes() == 64);
       sound = pool.acquire(second, 64);

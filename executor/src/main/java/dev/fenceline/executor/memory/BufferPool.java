@@ -40,8 +40,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A buffer may be used by the work that is added to its queue after the acquire, and by whatever
  * waits for that work. Until then its last user may still be running, so the calling thread must
- * not touch it. Its contents are whatever that user left. No cancel, reset or abort makes two uses
- * of a buffer overlap.
+ * not touch it. Its contents are whatever that user left. No cancel, reset or abort lets the
+ * acquiring queue's work overlap an earlier use. A cancel drops the waits that you have added, so
+ * another queue that shares the buffer must wait for that work again after its reset.
  *
  * <p>Requests are rounded up to a {@linkplain #sizeClassOf size class}, and the sizes of all
  * buffers never exceed the limit. Buffers are told apart by identity. One pool may serve the queues

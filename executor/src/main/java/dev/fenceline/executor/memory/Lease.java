@@ -1,6 +1,7 @@
 package dev.fenceline.executor.memory;
 
 import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.event.StackSpace;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,7 @@ public final class Lease<B> implements AutoCloseable {
   /** Releases the buffer against the queue that it was leased for. A second call does nothing. */
   @Override
   public void close() {
+    StackSpace.require(); // Or an overflow in the release would lose the buffer.
     B own = buffer.getAndSet(null);
     if (own != null) {
       pool.release(queue, own);

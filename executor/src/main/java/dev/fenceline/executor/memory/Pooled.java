@@ -1,5 +1,8 @@
 package dev.fenceline.executor.memory;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Point;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,9 @@ final class Pooled<B> {
   /** The earliest uses that a queue was made to wait for, until they are known to be over. */
   @Nullable Point awaited;
 
+  /** What the last search found its release to be behind, which spares the next one that path. */
+  @Nullable Leaf outsideWait;
+
   Pooled(B buffer, long size, long serial) {
     this.serial = serial;
     this.buffer = buffer;
@@ -43,5 +49,13 @@ final class Pooled<B> {
       awaited = null;
     }
     return awaited != null;
+  }
+
+  /** For a pending buffer: see {@link OutsideWaits}. */
+  boolean isBehindAnOutsideWait() {
+    if (outsideWait == null || OutsideWaits.find(outsideWait) == null) {
+      outsideWait = OutsideWaits.find(requireNonNull(lastRelease).uses());
+    }
+    return outsideWait != null;
   }
 }

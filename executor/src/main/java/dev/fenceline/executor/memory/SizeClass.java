@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SizeClass<B> {
   /** This keeps an acquire quick however many releases are pending. */
-  private static final int MOST_PASSED_OVER = 16;
+  private static final int MOST_CONSIDERED = 16;
 
   /** Those whose release has been seen to settle. */
   final Deque<Pooled<B>> idle = new ArrayDeque<>();
@@ -54,18 +54,27 @@ final class SizeClass<B> {
   }
 
   /**
-   * Returns the oldest pending buffer, or null. It prefers one that no queue is waiting for yet, or
-   * a single command that is stuck would come to hold every queue that got its buffer.
+   * Returns the oldest pending buffer, or null. It prefers one that queued work alone will free,
+   * since a wait for any other may close a cycle. Next it prefers one that no queue is waiting for
+   * yet, or a single command that is stuck would come to hold every queue that got its buffer.
    */
   @Nullable Pooled<B> takePending() {
+    if (byStream.size() <= 1) {
+      return takeOldestPending();
+    }
+    Pending best = null;
+    int lowestRisk = Integer.MAX_VALUE;
     Iterator<Pending> oldestFirst = byStream.values().iterator();
-    for (int i = 0; i < MOST_PASSED_OVER && oldestFirst.hasNext(); i++) {
+    for (int i = 0; i < MOST_CONSIDERED && lowestRisk > 0 && oldestFirst.hasNext(); i++) {
       Pending next = oldestFirst.next();
-      if (!next.buffers.getFirst().isAwaited()) {
-        return next.onTaken(next.buffers.removeFirst());
+      Pooled<B> oldest = next.buffers.getFirst();
+      int risk = (oldest.isBehindAnOutsideWait() ? 2 : 0) + (oldest.isAwaited() ? 1 : 0);
+      if (risk < lowestRisk) {
+        best = next;
+        lowestRisk = risk;
       }
     }
-    return takeOldestPending();
+    return requireNonNull(best).onTaken(best.buffers.removeFirst());
   }
 
   List<Pooled<B>> takeAll() {
@@ -104,6 +113,7 @@ final class SizeClass<B> {
         Pooled<B> settled = onTaken(buffers.removeFirst());
         settled.lastRelease = null;
         settled.awaited = null;
+        settled.outsideWait = null;
         idle.add(settled);
       }
     }
