@@ -40,6 +40,24 @@ class ScalingTest {
     assertThat(clockReadings.sum() / queues).isLessThan(100);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1000, 10_000, 100_000})
+  @Tag(Rig.LENGTHY)
+  void soDoesASynchronizeOfTheWholeExecutor(int queues) throws Exception {
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1, Trait.IN_ORDER);
+    for (int i = 0; i < queues; i++) {
+      SteppedExecutor.fill(stepped.executor.queue("q" + i).capacity(8).open(), 6);
+    }
+    Call synchronize = Call.blocked(stepped.executor::synchronize);
+    LongAdder clockReadings = new LongAdder();
+    stepped.onClockRead = clockReadings::increment;
+
+    stepped.runAll(1_000_000);
+
+    synchronize.join();
+    assertThat(clockReadings.sum() / queues).isLessThan(100);
+  }
+
   @Test
   void noQueueIsLostIfAllArriveBeforeTheDispatcherLooks() {
     SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
