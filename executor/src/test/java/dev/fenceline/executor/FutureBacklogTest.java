@@ -192,7 +192,7 @@ class FutureBacklogTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void theWatchdogNamesThePause(boolean isKeyed) {
+  void theWatchdogNamesThePauseThoughTheDeviceIsBusy(boolean isKeyed) {
     List<StallException> stalls = new CopyOnWriteArrayList<>();
     WorkExecutor<Runnable> watched =
         rig.build(
@@ -200,6 +200,14 @@ class FutureBacklogTest {
                 .watchdog(Watchdog.reportAfter(Duration.ofMillis(20)).onStall(stalls::add)));
     SoftwareQueue<Runnable> own = watched.queue("own").shared().open();
     KeyedExecutor<String> keys = KeyedExecutor.create(watched);
+    SoftwareQueue<Runnable> busy = watched.queue("busy").shared().open();
+    busy.enqueue(
+        new Runnable() {
+          @Override
+          public void run() {
+            busy.enqueue(this);
+          }
+        });
 
     startChain(
         isKeyed ? next -> keys.submit("key", Executors.callable(next)) : own::submit, watched);

@@ -116,6 +116,14 @@ public final class Twins {
           Edit.swap(
               "CommandFutures", "isSpent = true;", "CommandCompletion<?> $first = firstOfAll();"));
 
+  public static final Twin PAUSE_WATCHED_ONLY_WHILE_IT_LASTS =
+      new Twin(
+          "a queue that pauses for its futures is not alerted if they have just caught up",
+          new Edit(
+              "ScheduledQueue",
+              "watch().start(endOfPause::whenSettled);",
+              "if (!endOfPause.isSettled()) { watch().start(endOfPause::whenSettled); }"));
+
   public static final Twin JOB_READ_BEFORE_ITS_RELEASE =
       new Twin(
           "a thread looks whether a moving queue was woken before it lets that go",

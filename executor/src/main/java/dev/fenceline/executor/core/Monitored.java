@@ -42,7 +42,7 @@ public interface Monitored {
    */
   boolean isStuck();
 
-  /** Whether it starts no command because too many of its futures are waiting for a helper. */
+  /** Whether it stands still because too many of its futures are waiting for a helper. */
   boolean isPaused();
 
   /** Whether an unsettled slot is at or after a failure. */

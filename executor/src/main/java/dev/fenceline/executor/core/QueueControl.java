@@ -321,7 +321,7 @@ public final class QueueControl<C> extends Link implements Monitored {
 
   @Override
   public boolean isPaused() {
-    return state.isFarBehindWithFutures();
+    return state.isFarBehindWithFutures() && !state.hasWorkOnDevice();
   }
 
   @Override

@@ -37,6 +37,11 @@ final class DeviceSurvey {
         return new Suspect(queue, settled, taken, () -> longCommand(item, taken));
       }
     }
+    if (queue.isPaused()) {
+      String reason = "it is paused for the continuations of earlier futures";
+      return new Suspect(
+          queue, settled, reason, () -> new Stall(Stall.Kind.EXTERNAL_WAIT, settled, reason));
+    }
     return active.stream().anyMatch(DeviceSurvey::isBusy)
         ? null
         : new Suspect(queue, settled, completions, () -> notConsuming(queue, settled));
@@ -69,12 +74,6 @@ final class DeviceSurvey {
   }
 
   private Stall notConsuming(Monitored queue, long settled) {
-    if (queue.isPaused()) {
-      return new Stall(
-          Stall.Kind.EXTERNAL_WAIT,
-          settled,
-          "it is paused for the continuations of earlier futures");
-    }
     String reason =
         active.stream()
             .filter(item -> item.taken() != null)

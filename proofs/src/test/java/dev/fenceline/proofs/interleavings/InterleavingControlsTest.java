@@ -51,6 +51,8 @@ class InterleavingControlsTest {
         arguments(Twins.SETTLE_BEFORE_COMMIT, CancelAgainstTheDevice.class, WRONG_RESULT),
         arguments(Twins.SIGNAL_IN_TWO_STEPS, SignalAgainstFailure.class, WRONG_RESULT),
         arguments(Twins.TRIGGER_LOOKS_BEFORE_IT_IS_SPENT, SubmitAgainstTrigger.class, WRONG_RESULT),
+        arguments(
+            Twins.PAUSE_WATCHED_ONLY_WHILE_IT_LASTS, PauseAgainstCatchingUp.class, WRONG_RESULT),
         arguments(Twins.TIDIED_BEFORE_THE_PROGRESS, ProgressAgainstTidying.class, WRONG_RESULT),
         arguments(Twins.PERMIT_REVOKED_BEFORE_THE_DRAIN, DrainAgainstTheOwner.class, WRONG_RESULT),
         arguments(
