@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -94,18 +95,27 @@ class BufferPoolTest {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void atTheLimitItPassesOverAReleaseThatWaitsForASignalYetToCome(boolean throughAQueue)
-      throws Exception {
+  @ValueSource(strings = {"directly", "a queue", "a cancel", "a stage", "many waits"})
+  void atTheLimitItPassesOverAReleaseThatWaitsForASignalYetToCome(String through) throws Exception {
     BufferPool<byte[]> pool = pool(128);
     Timeline ready = Timeline.create("ready");
     SoftwareQueue<Runnable> between = executor.newQueue("between");
     between.waitFor(ready.at(1));
     SoftwareQueue<Runnable> consumer = executor.newQueue("consumer");
-    consumer.waitFor(throughAQueue ? between.record() : ready.at(1));
     byte[] held = pool.acquire(consumer, 64);
     byte[] busy = pool.acquire(first, 64);
+    switch (through) {
+      case "directly" -> consumer.waitFor(ready.at(1));
+      case "a stage" ->
+          consumer.waitFor(Event.from(between.record().toCompletableFuture().thenRun(() -> {})));
+      case "many waits" -> IntStream.range(0, 500).forEach(i -> consumer.waitFor(between.record()));
+      default -> consumer.waitFor(between.record());
+    }
     pool.release(consumer, held);
+    if (through.equals("a cancel")) {
+      consumer.cancel();
+      Rig.until(consumer.record()::isComplete);
+    }
     Timeline promised = Timeline.create("promised");
     SoftwareQueue<Runnable> signaller = executor.newQueue("signaller", 1);
     Gate gate = rig.hold(signaller);
@@ -117,7 +127,7 @@ class BufferPoolTest {
     assertThat(pool.acquire(second, 64)).isSameAs(busy);
     second.signal(ready, 1);
     gate.open();
-    consumer.synchronize();
+    between.synchronize();
   }
 
   @Test

@@ -1,43 +1,71 @@
 package dev.fenceline.executor.memory;
 
+import dev.fenceline.executor.core.MonitoredPoint;
 import dev.fenceline.executor.event.Dependency;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.LinePoint;
 import dev.fenceline.executor.event.Point;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds whether a release is behind a wait that no queued work is going to end: a stage, or a
- * timeline's value that no queue has a signal for. The work of a queue that takes such a buffer may
- * be the very thing that the wait needs.
+ * Finds whether one release is behind a wait that no queued work need end: a stage, or a timeline's
+ * value that no queue has a signal for. The work of a queue that takes such a buffer may be the
+ * very thing that the wait needs. For the holder of the pool's lock only.
  */
 final class OutsideWaits {
-  /** The search runs under the pool's lock, so it follows only this many waits. */
-  private static final int MOST_FOLLOWED = 256;
+  /** A search gives up once it has met this many waits, so that it holds the lock briefly. */
+  private static final int MOST_WAITS = 64;
 
-  private OutsideWaits() {}
+  private final Point uses;
+  private boolean isSearched;
+  private @Nullable Leaf found;
 
-  /** Returns the source of such a wait, or null. */
-  static @Nullable Leaf find(Point uses) {
-    Deque<Leaf> open = new ArrayDeque<>(uses.leaves());
+  OutsideWaits(Point uses) {
+    this.uses = uses;
+  }
+
+  /** True also if there are too many waits to tell. The answer stands until that wait is met. */
+  boolean mayHoldUp() {
+    if (!isSearched || (found != null && found.isSettled())) {
+      isSearched = true;
+      found = search();
+    }
+    return found != null;
+  }
+
+  private @Nullable Leaf search() {
+    List<Leaf> met = new ArrayList<>(uses.leaves());
     Map<Object, Dependency.Reader> readers = new HashMap<>();
-    for (int i = 0; i < MOST_FOLLOWED && !open.isEmpty(); i++) {
-      Leaf leaf = open.remove();
-      if (leaf.isSettled() || readers.containsKey(leaf.mark())) {
-        continue; // A line's point is its own key, and has been followed already.
+    for (int i = 0; i < met.size(); i++) {
+      Leaf leaf = met.get(i);
+      if (leaf.isOver()) {
+        continue;
       }
-      int before = open.size();
-      readers
-          .computeIfAbsent(leaf.dependencyKey(), key -> leaf.dependencies())
-          .readUpTo(leaf.mark().value(), next -> open.add(next.source()));
-      if (leaf instanceof LinePoint && open.size() == before) {
+      if (isOutside(leaf)) {
         return leaf;
       }
+      Dependency.Reader reader =
+          readers.computeIfAbsent(leaf.dependencyKey(), key -> leaf.dependencies());
+      long end = leaf.mark().value();
+      long read = leaf instanceof MonitoredPoint point ? point.owner().settled() : end;
+      do {
+        read += Math.min(end - read, MOST_WAITS);
+        reader.readUpTo(read, next -> met.add(next.source()));
+        if (met.size() > MOST_WAITS) {
+          return leaf;
+        }
+      } while (read < end);
     }
     return null;
+  }
+
+  private static boolean isOutside(Leaf leaf) {
+    return leaf instanceof LinePoint point
+        && !point.isSettled()
+        && (point.coversWork() || point.workToWaitFor().isEmpty());
   }
 }

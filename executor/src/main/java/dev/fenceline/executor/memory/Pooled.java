@@ -2,7 +2,6 @@ package dev.fenceline.executor.memory;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Point;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +27,8 @@ final class Pooled<B> {
   /** The earliest uses that a queue was made to wait for, until they are known to be over. */
   @Nullable Point awaited;
 
-  /** What the last search found its release to be behind, which spares the next one that path. */
-  @Nullable Leaf outsideWait;
+  /** For its last release. Null until an acquire at the limit has considered that. */
+  @Nullable OutsideWaits outsideWaits;
 
   Pooled(B buffer, long size, long serial) {
     this.serial = serial;
@@ -53,9 +52,9 @@ final class Pooled<B> {
 
   /** For a pending buffer: see {@link OutsideWaits}. */
   boolean isBehindAnOutsideWait() {
-    if (outsideWait == null || OutsideWaits.find(outsideWait) == null) {
-      outsideWait = OutsideWaits.find(requireNonNull(lastRelease).uses());
+    if (outsideWaits == null) {
+      outsideWaits = new OutsideWaits(requireNonNull(lastRelease).uses());
     }
-    return outsideWait != null;
+    return outsideWaits.mayHoldUp();
   }
 }

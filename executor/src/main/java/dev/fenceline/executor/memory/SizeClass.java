@@ -113,7 +113,7 @@ final class SizeClass<B> {
         Pooled<B> settled = onTaken(buffers.removeFirst());
         settled.lastRelease = null;
         settled.awaited = null;
-        settled.outsideWait = null;
+        settled.outsideWaits = null;
         idle.add(settled);
       }
     }

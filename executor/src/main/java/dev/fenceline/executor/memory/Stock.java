@@ -190,7 +190,7 @@ final class Stock<B> {
         pooled.onAwaited(last.uses());
       }
     }
-    pooled.outsideWait = null;
+    pooled.outsideWaits = null;
     pooled.isAcquired = true;
     acquiredBytes += pooled.size;
     reuses++;
