@@ -229,7 +229,8 @@ public final class ClBuffer implements AutoCloseable {
   /**
    * Uploads a whole Java array, through pinned memory that the device keeps for that. The array is
    * read as the driver is given the command, so leave it alone from the enqueue until the command
-   * has ended. If it comes after a {@link #readArray} of that array, it uploads what that has read.
+   * has ended. Behind a {@link #readArray} of that array, in the same queue or through a wait, it
+   * uploads what that has read.
    *
    * @param offset where the range begins in this buffer
    * @param array of a primitive type other than boolean
