@@ -35,8 +35,8 @@ public final class StallException extends RuntimeException {
     WAIT_CYCLE,
 
     /**
-     * The queue waits for a stage, another executor's queue that stands still, work that was given
-     * up, or the continuations of its futures.
+     * The queue waits for a stage, another executor's queue that stands still, or work that was
+     * given up.
      */
     EXTERNAL_WAIT
   }

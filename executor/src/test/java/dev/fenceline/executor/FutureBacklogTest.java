@@ -192,33 +192,33 @@ class FutureBacklogTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void theWatchdogNamesThePauseThoughTheDeviceIsBusy(boolean isKeyed) {
+  void theWatchdogTakesNoPauseForAStall(boolean isKeyed) {
     List<StallException> stalls = new CopyOnWriteArrayList<>();
     WorkExecutor<Runnable> watched =
         rig.build(
             rig.builder(rig.newDevice(1))
-                .watchdog(Watchdog.reportAfter(Duration.ofMillis(20)).onStall(stalls::add)));
+                .watchdog(Watchdog.reportAfter(Duration.ofMillis(200)).onStall(stalls::add)));
     SoftwareQueue<Runnable> own = watched.queue("own").shared().open();
     KeyedExecutor<String> keys = KeyedExecutor.create(watched);
-    SoftwareQueue<Runnable> busy = watched.queue("busy").shared().open();
-    busy.enqueue(
-        new Runnable() {
-          @Override
-          public void run() {
-            busy.enqueue(this);
+    Function<Runnable, CompletableFuture<?>> submit =
+        isKeyed ? next -> keys.submit("key", Executors.callable(next)) : own::submit;
+    startChain(submit, watched);
+    SoftwareQueue<Runnable> feeder = watched.newQueue("feeder");
+    feeder.enqueue(
+        () -> {
+          for (int i = 0; i < BATCH; i++) { // These make the pause last as long as the test.
+            CompletableFuture<?> unused = submit.apply(Rig.NO_OP);
           }
         });
+    Rig.until(feeder.record()::isComplete);
+    stalls.clear(); // On a slow machine, a command may have taken that long.
 
-    startChain(
-        isKeyed ? next -> keys.submit("key", Executors.callable(next)) : own::submit, watched);
+    for (String name : List.of("stalled first", "stalled next")) {
+      watched.newQueue(name).waitFor(Timeline.create("never").at(1));
+      Rig.until(() -> stalls.stream().anyMatch(stall -> stall.queueName().equals(name)));
+    }
 
-    Rig.until(
-        () ->
-            stalls.stream()
-                .anyMatch(
-                    stall ->
-                        stall.kind() == StallException.Kind.EXTERNAL_WAIT
-                            && stall.getMessage().contains(PAUSED)));
+    assertThat(stalls).allMatch(stall -> stall.queueName().startsWith("stalled"));
   }
 
   @Test

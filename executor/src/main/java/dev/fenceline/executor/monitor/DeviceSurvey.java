@@ -38,9 +38,7 @@ final class DeviceSurvey {
       }
     }
     if (queue.isPaused()) {
-      String reason = "it is paused for the continuations of earlier futures";
-      return new Suspect(
-          queue, settled, reason, () -> new Stall(Stall.Kind.EXTERNAL_WAIT, settled, reason));
+      return null; // Its futures go on becoming done, even behind continuations that are stuck.
     }
     return active.stream().anyMatch(DeviceSurvey::isBusy)
         ? null
