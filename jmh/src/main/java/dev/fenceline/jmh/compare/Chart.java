@@ -3,7 +3,7 @@ package dev.fenceline.jmh.compare;
 import dev.fenceline.examples.picture.Svg;
 import java.util.List;
 
-/** Each advantage over the best peer, with its range and its target, on a logarithmic axis. */
+/** Each advantage over the best peer, with its range, on a logarithmic axis. */
 final class Chart {
   private static final double LEFT = 330;
   private static final double LEAST = 0.03;
@@ -22,7 +22,7 @@ final class Chart {
         20,
         "end",
         Svg.INK,
-        "Times better than the peer: the median, the range of the rounds, and in red the target");
+        "Times better than the peer: the median and the range of the rounds");
     for (double ratio = 0.1; ratio <= MOST; ratio *= 10) {
       svg.line(ratio == 1 ? Svg.INK : Svg.GREY, xOf(ratio), TOP - 10, xOf(ratio), bottom);
       svg.text(xOf(ratio), bottom + 16, "middle", Svg.INK, Table.number(ratio) + "x");
@@ -37,10 +37,6 @@ final class Chart {
     svg.text(LEFT - 10, y + 4, "end", Svg.INK, outcome.row().title());
     svg.line(Svg.BLUE, xOf(outcome.least()), y, xOf(outcome.most()), y);
     svg.box(xOf(outcome.median()) - 4, y - 4, 8, 8, Svg.BLUE);
-    double target = outcome.row().target();
-    if (!Double.isNaN(target)) {
-      svg.line(Svg.RED, xOf(target), y - 7, xOf(target), y + 7);
-    }
   }
 
   private static double xOf(double ratio) {

@@ -1,107 +1,149 @@
 package dev.fenceline.jmh.compare;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toList;
 
+import dev.fenceline.jmh.scenarios.NewJvm;
 import dev.fenceline.jmh.scenarios.Usage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
-import org.openjdk.jmh.results.RunResult;
-import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
- * Runs one fork of each entrant in turn, several times over. The first round is also a heat, which
- * drops the peers that are far from the best. Most of a row's entrants run within seconds of each
- * other, and ratios are taken within a round, so that a slow spell of the machine falls on both
- * sides.
+ * Measures each of our entrants together with all its peers. They take short turns, round after
+ * round, and a ratio is taken within a round. A slow spell of the machine then falls on both sides.
  */
 public final class Comparison {
-  private static final int ROUNDS = 3;
-  private static final TimeValue ITERATION = TimeValue.milliseconds(400);
+  private static final int ROUNDS = 7;
 
-  private final Map<Entrant, List<RunResult>> runs = new LinkedHashMap<>();
-  private List<Row> rows;
+  private final List<Row> rows;
+
+  /** Gets an entrant ready, from options that select it. */
+  interface Starter {
+    Contender start(Entrant entrant, ChainedOptionsBuilder options)
+        throws RunnerException, IOException;
+  }
 
   /** The rows whose group's whole name matches, or all for an empty filter. */
   public Comparison(String filter) {
     rows =
-        Targets.all().stream()
-            .filter(row -> filter.isEmpty() || row.group().matches(filter))
-            .toList();
+        Rows.all().stream().filter(row -> filter.isEmpty() || row.group().matches(filter)).toList();
   }
 
   public static List<String> groups() {
-    return Targets.all().stream().map(Row::group).distinct().toList();
+    return Rows.all().stream().map(Row::group).distinct().toList();
   }
 
   public boolean isEmpty() {
     return rows.isEmpty();
   }
 
-  /** Prints its progress and its tables, and leaves them and the chart in a folder. */
+  /**
+   * Prints every entrant's figures and then the table, and leaves that and the chart in a folder.
+   */
   public void run(String jvm, Path folder) throws RunnerException, IOException {
-    List<Row> withAllPeers = rows;
-    for (int round = 1; round <= ROUNDS; round++) {
-      String title = "round " + round + " of " + ROUNDS + ", ";
-      runRound(
-          options -> options.jvm(jvm).forks(1).warmupTime(ITERATION).measurementTime(ITERATION),
-          progress -> System.out.println(title + progress));
-    }
-    Table.ofAllPeers(withAllPeers, this::figures).forEach(System.out::println);
-    table().forEach(System.out::println);
-    Files.write(folder.resolve("comparison.md"), table());
-    Files.writeString(folder.resolve("comparison.svg"), chart());
+    System.setProperty(
+        "jmh.ignoreLock", "true"); // Several runs are open, though only one is awake.
+    // A suspended fork would not answer the signal that ends this process.
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly)));
+    List<Outcome> outcomes =
+        measure(
+            ROUNDS,
+            (entrant, options) ->
+                entrant.scenario() == NewJvm.class
+                    ? Contender.startingAfresh(options.jvm(jvm))
+                    : new SuspendedFork(options.jvm(jvm), ROUNDS),
+            System.out::println);
+    List<String> table = Table.of(outcomes);
+    table.forEach(System.out::println);
+    Files.write(folder.resolve("comparison.md"), table);
+    Files.writeString(folder.resolve("comparison.svg"), Chart.of(outcomes));
     System.out.println("saved as comparison.md and comparison.svg in " + folder);
   }
 
-  void runRound(UnaryOperator<ChainedOptionsBuilder> length, Consumer<String> progress)
-      throws RunnerException {
-    boolean isHeat = runs.isEmpty();
-    List<Entrant> entrants = rows.stream().flatMap(Row::entrants).distinct().toList();
-    for (Entrant entrant : entrants) {
-      progress.accept(entrants.indexOf(entrant) + 1 + " of " + entrants.size() + ": " + entrant);
-      ChainedOptionsBuilder options =
-          new OptionsBuilder()
-              .warmupIterations(Iterations.toWarmUp(entrant))
-              .measurementIterations(Iterations.toMeasure(entrant))
-              .jvmArgs(entrant.heapOptions())
-              .addProfiler(Usage.class)
-              .timeUnit(TimeUnit.MICROSECONDS)
-              .shouldFailOnError(true)
-              .verbosity(VerboseMode.SILENT);
-      RunResult result = new Runner(entrant.select(length.apply(options)).build()).runSingle();
-      runs.computeIfAbsent(entrant, first -> new ArrayList<>()).add(result);
+  List<Outcome> measure(int rounds, Starter starter, Consumer<String> progress)
+      throws RunnerException, IOException {
+    Collection<List<Row>> contests =
+        rows.stream()
+            .collect(
+                groupingBy(row -> List.of(row.group(), row.ours()), LinkedHashMap::new, toList()))
+            .values();
+    List<Outcome> outcomes = new ArrayList<>();
+    for (List<Row> contest : contests) {
+      progress.accept(
+          "# row %d of %d: %s".formatted(outcomes.size() + 1, rows.size(), contest.get(0).title()));
+      Results results = alternate(entrantsOf(contest), rounds, starter);
+      Table.ofAllPeers(contest, results).forEach(progress);
+      contest.forEach(row -> outcomes.add(Outcome.of(row, results)));
     }
-    if (isHeat) {
-      rows = rows.stream().map(row -> row.afterTheHeat(this::figures)).toList();
+    outcomes.sort(Comparator.comparingInt(outcome -> rows.indexOf(outcome.row())));
+    return outcomes;
+  }
+
+  /** Ours has its turn in the middle of a round, so that no peer's is far from it. */
+  private static List<Entrant> entrantsOf(List<Row> contest) {
+    List<Entrant> entrants =
+        contest.stream().flatMap(Row::entrants).distinct().collect(toCollection(ArrayList::new));
+    Collections.rotate(entrants, entrants.size() / 2);
+    return entrants;
+  }
+
+  private static Results alternate(List<Entrant> entrants, int rounds, Starter starter)
+      throws RunnerException, IOException {
+    List<Contender> contenders = new ArrayList<>();
+    try {
+      for (Entrant entrant : entrants) {
+        contenders.add(starter.start(entrant, optionsFor(entrant)));
+      }
+      for (int round = 0; round < rounds; round++) {
+        for (Contender contender : contenders) {
+          contender.takeTurn();
+        }
+      }
+      Map<Entrant, List<IterationResult>> turns = new HashMap<>();
+      for (int i = 0; i < entrants.size(); i++) {
+        turns.put(entrants.get(i), contenders.get(i).results());
+      }
+      return (entrant, figure) ->
+          requireNonNull(turns.get(entrant)).stream().mapToDouble(figure::of).toArray();
+    } finally {
+      for (Contender contender : contenders) {
+        contender.close();
+      }
     }
   }
 
-  List<String> table() {
-    return Table.of(outcomes(), this::figures);
-  }
-
-  String chart() {
-    return Chart.of(outcomes());
-  }
-
-  private List<Outcome> outcomes() {
-    return rows.stream().map(row -> Outcome.of(row, this::figures)).toList();
-  }
-
-  private double[] figures(Entrant entrant, Figure figure) {
-    return requireNonNull(runs.get(entrant)).stream().mapToDouble(figure::of).toArray();
+  static ChainedOptionsBuilder optionsFor(Entrant entrant) {
+    return entrant.select(
+        new OptionsBuilder()
+            .forks(1)
+            .warmupIterations(Iterations.toWarmUp(entrant))
+            .warmupTime(Iterations.WARM_UP_TIME)
+            .measurementTime(Iterations.timeOfATurn(entrant))
+            .jvmArgs(entrant.heapOptions())
+            .addProfiler(Usage.class)
+            .timeUnit(TimeUnit.MICROSECONDS)
+            .shouldFailOnError(true)
+            .verbosity(VerboseMode.SILENT));
   }
 }

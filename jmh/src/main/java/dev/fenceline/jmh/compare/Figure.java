@@ -3,9 +3,9 @@ package dev.fenceline.jmh.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.jmh.scenarios.Usage;
-import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.results.IterationResult;
 
-/** One number of a fork's result. */
+/** One number of a turn's result. */
 enum Figure {
   RATE("M/s"),
   MEAN("µs"),
@@ -21,15 +21,15 @@ enum Figure {
     this.unit = unit;
   }
 
-  double of(RunResult run) {
+  double of(IterationResult turn) {
     return switch (this) {
-      case RATE -> usage(run, Usage.RATE);
-      case MEAN -> run.getPrimaryResult().getScore();
-      case MEDIAN -> run.getPrimaryResult().getStatistics().getPercentile(50);
-      case P99 -> run.getPrimaryResult().getStatistics().getPercentile(99);
-      case CORES -> usage(run, Usage.CORES);
-      case BYTES -> usage(run, Usage.BYTES);
-      case BYTES_A_QUEUE -> usage(run, Usage.BYTES_A_QUEUE);
+      case RATE -> usage(turn, Usage.RATE);
+      case MEAN -> turn.getPrimaryResult().getScore();
+      case MEDIAN -> turn.getPrimaryResult().getStatistics().getPercentile(50);
+      case P99 -> turn.getPrimaryResult().getStatistics().getPercentile(99);
+      case CORES -> usage(turn, Usage.CORES);
+      case BYTES -> usage(turn, Usage.BYTES);
+      case BYTES_A_QUEUE -> usage(turn, Usage.BYTES_A_QUEUE);
     };
   }
 
@@ -38,7 +38,7 @@ enum Figure {
     return this == RATE ? value / other : other / value;
   }
 
-  private static double usage(RunResult run, String name) {
-    return requireNonNull(run.getSecondaryResults().get(name), name).getScore();
+  private static double usage(IterationResult turn, String name) {
+    return requireNonNull(turn.getSecondaryResults().get(name), name).getScore();
   }
 }

@@ -13,13 +13,17 @@ import dev.fenceline.jmh.scenarios.Lending;
 import dev.fenceline.jmh.scenarios.NewJvm;
 import dev.fenceline.jmh.scenarios.Outranking;
 import dev.fenceline.jmh.scenarios.Values;
+import java.util.List;
 import java.util.Map;
+import org.openjdk.jmh.runner.options.TimeValue;
 
 /**
  * How many iterations an entrant runs, as seen to be needed on two cores. There the compiler
  * competes with the benchmark's threads, so more code or more threads take longer.
  */
 final class Iterations {
+  static final TimeValue WARM_UP_TIME = TimeValue.milliseconds(400);
+
   private static final int SLOW_COMMANDS = 3;
   private static final int PEER = 6;
   private static final int FENCELINE = 15;
@@ -28,12 +32,17 @@ final class Iterations {
 
   private Iterations() {}
 
-  /** After idleness an iteration has only four calls, and a peer's cold key has one. */
-  static int toMeasure(Entrant entrant) {
-    if (entrant.scenario() == NewJvm.class) {
-      return 1;
-    }
-    return entrant.scenario() == AfterIdleness.class || entrant.scenario() == ColdKey.class ? 8 : 2;
+  /** A paced caller makes few calls, and after idleness only ten a second. */
+  static TimeValue timeOfATurn(Entrant entrant) {
+    boolean isPaced =
+        List.of(
+                AfterIdleness.class,
+                ColdKey.class,
+                BesideAFlood.class,
+                Outranking.class,
+                Lending.class)
+            .contains(entrant.scenario());
+    return TimeValue.milliseconds(isPaced ? 400 : 200);
   }
 
   /** As many as it takes to level off. */

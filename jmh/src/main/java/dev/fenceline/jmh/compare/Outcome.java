@@ -8,12 +8,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one row came out.
  *
+ * @param results of the row's entrants
  * @param best the peer whose median is best, if the row has peers
  * @param median of the rounds' advantages over that peer, or of the figure itself
  * @param least of the rounds
  * @param most of the rounds
  */
-record Outcome(Row row, @Nullable Entrant best, double median, double least, double most) {
+record Outcome(
+    Row row, Results results, @Nullable Entrant best, double median, double least, double most) {
   static Outcome of(Row row, Results results) {
     Figure figure = row.figure();
     double[] ours = results.of(row.ours(), figure);
@@ -27,20 +29,7 @@ record Outcome(Row row, @Nullable Entrant best, double median, double least, dou
               .toArray();
     }
     DoubleSummaryStatistics range = Arrays.stream(rounds).summaryStatistics();
-    return new Outcome(row, best, Results.medianOf(rounds), range.getMin(), range.getMax());
-  }
-
-  /** Settled only if every round agrees. */
-  String verdict() {
-    if (Double.isNaN(row.target())) {
-      return "";
-    }
-    return meets(least) && meets(most)
-        ? "met"
-        : meets(least) || meets(most) ? "unsettled" : "missed";
-  }
-
-  private boolean meets(double value) {
-    return best == null ? value <= row.target() : value >= row.target();
+    return new Outcome(
+        row, results, best, Results.medianOf(rounds), range.getMin(), range.getMax());
   }
 }

@@ -9,12 +9,12 @@ import java.util.stream.Stream;
 final class Table {
   private Table() {}
 
-  static List<String> of(List<Outcome> outcomes, Results results) {
+  static List<String> of(List<Outcome> outcomes) {
     return Stream.concat(
             Stream.of(
-                "| scenario | Fenceline (cores) | best peer (cores) | advantage (rounds) | target | |",
-                "|---|---|---|---|---|---|"),
-            outcomes.stream().map(outcome -> lineOf(outcome, results)))
+                "| scenario | Fenceline (cores) | best peer (cores) | ratio (range) |",
+                "|---|---|---|---|"),
+            outcomes.stream().map(Table::lineOf))
         .toList();
   }
 
@@ -44,16 +44,11 @@ final class Table {
         : String.valueOf(value);
   }
 
-  private static String lineOf(Outcome outcome, Results results) {
+  private static String lineOf(Outcome outcome) {
+    Results results = outcome.results();
     Row row = outcome.row();
     Entrant best = outcome.best();
     String range = " (" + number(outcome.least()) + " to " + number(outcome.most()) + ")";
-    String target =
-        Double.isNaN(row.target())
-            ? ""
-            : best == null
-                ? "at most " + BigDecimal.valueOf(row.target()).stripTrailingZeros().toPlainString()
-                : number(row.target()) + "x";
     return String.join(
         " | ",
         "| " + row.title(),
@@ -62,9 +57,7 @@ final class Table {
             ? ""
             : (best.isOnAPeer() ? best.shortName() + ": " : "")
                 + cellOf(best, row.figure(), results),
-        best == null ? range.strip() : number(outcome.median()) + "x" + range,
-        target,
-        outcome.verdict() + " |");
+        (best == null ? range.strip() : number(outcome.median()) + "x" + range) + " |");
   }
 
   private static String cellOf(Entrant entrant, Figure figure, Results results) {

@@ -1,4 +1,4 @@
-/** Runs the scenarios beside their peers, and holds the results to their targets. */
+/** Runs the scenarios beside their peers, and reports the ratios. */
 @NullMarked
 package dev.fenceline.jmh.compare;
 

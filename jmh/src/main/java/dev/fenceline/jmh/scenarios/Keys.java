@@ -13,12 +13,15 @@ import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 
-/** Producers that pick a key at random for each task, and two threads that run the tasks. */
+/** Producers that pick a key at random for each task, and threads that run the tasks. */
 public class Keys extends Scenario {
   static final int THREADS = 2;
 
   @Param({"FENCELINE"})
   public KeyedPeer peer = KeyedPeer.FENCELINE;
+
+  @Param({"" + THREADS})
+  public int threads;
 
   /** They are the multiples of {@link #spacing}, so that a scenario can put them on one stripe. */
   @Param({"10000"})
@@ -53,7 +56,7 @@ public class Keys extends Scenario {
 
   @Override
   void start() {
-    backend = peer.start(THREADS);
+    backend = peer.start(threads);
     expected.set(Work.run());
     for (int i = 0; i < producers; i++) {
       load.add(new RandomKeys(backend, i), work, 0);

@@ -3,7 +3,9 @@ package dev.fenceline.jmh.scenarios;
 import dev.fenceline.jmh.peers.Backend;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 
 /** Threads that enqueue as fast as their ports take it. */
@@ -25,16 +27,24 @@ final class Load {
 
   /** Adds a thread that repeats some work of its own, and sends nothing. */
   void addBusyThread(Runnable work) {
-    FutureTask<Long> busy =
+    repeat("busy", Executors.callable(work, 0));
+  }
+
+  /**
+   * Adds a thread that repeats a step, which returns how many commands it has sent and seen run.
+   */
+  void repeat(String name, Callable<Integer> step) {
+    FutureTask<Long> loop =
         new FutureTask<>(
             () -> {
+              long sent = 0;
               while (!stopping) {
-                work.run();
+                sent += step.call();
               }
-              return 0L;
+              return sent;
             });
-    producers.add(busy);
-    new Thread(busy, "busy").start();
+    producers.add(loop);
+    new Thread(loop, name).start();
   }
 
   /** Returns how many commands they sent, all of which have run. */

@@ -1,17 +1,29 @@
 package dev.fenceline.jmh.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.awaitility.Awaitility.await;
 
 import dev.fenceline.jmh.peers.Peer;
 import dev.fenceline.jmh.scenarios.Alone;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
 class ComparisonTest {
@@ -23,60 +35,97 @@ class ComparisonTest {
   @Timeout(value = 5, unit = TimeUnit.MINUTES)
   void everyEntrantRunsAndEveryRowIsReported() throws Exception {
     System.setProperty("jmh.ignoreLock", "true");
-    Comparison comparison = new Comparison("");
-    comparison.runRound(
-        options ->
-            options
-                .forks(0)
-                .warmupIterations(0)
-                .measurementIterations(1)
-                .measurementTime(TimeValue.milliseconds(20))
-                .param("waiters", "100"),
-        progress -> {});
+    List<Outcome> outcomes =
+        new Comparison("")
+            .measure(
+                1,
+                (entrant, options) ->
+                    Contender.startingAfresh(quickly(options).forks(0).param("waiters", "100")),
+                progress -> {});
 
-    assertThat(comparison.table()).hasSize(2 + Targets.all().size());
-    assertThat(comparison.chart()).contains("beside a flood, p99");
+    assertThat(Table.of(outcomes)).hasSize(2 + Rows.all().size());
+    assertThat(Chart.of(outcomes)).contains("beside a flood, p99");
+  }
+
+  @Test
+  @Tag("slow")
+  @EnabledOnOs(OS.LINUX)
+  void aForkIsSuspendedBetweenItsTurnsAndEndsAfterTheLast() throws Exception {
+    System.setProperty("jmh.ignoreLock", "true");
+    try (Contender fork = new SuspendedFork(quickly(Comparison.optionsFor(CALL)), 2)) {
+      ProcessHandle process = ProcessHandle.current().children().findAny().orElseThrow();
+      for (int turn = 0; turn < 2; turn++) {
+        await().until(() -> isSuspended(process));
+        fork.takeTurn();
+      }
+
+      assertThat(fork.results()).hasSize(2);
+      assertThat(process.isAlive()).isFalse();
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void aForkThatFailsInItsWarmUpFailsTheComparison() {
+    System.setProperty("jmh.ignoreLock", "true");
+    ChainedOptionsBuilder broken =
+        quickly(Comparison.optionsFor(CALL.with("peer", "NONE"))).warmupIterations(1);
+
+    assertThatExceptionOfType(RunnerException.class)
+        .isThrownBy(() -> new SuspendedFork(broken, 2))
+        .withStackTraceContaining("Peer.NONE");
+  }
+
+  @Test
+  void theRoundsAlternateWithOursInTheMiddle() throws Exception {
+    List<String> turns = new ArrayList<>();
+    Comparison.Starter recording =
+        (entrant, options) ->
+            new Contender() {
+              @Override
+              public void takeTurn() {
+                turns.add(entrant.shortName());
+              }
+
+              @Override
+              public List<IterationResult> results() throws RunnerException {
+                throw new RunnerException("all turns have been taken");
+              }
+            };
+
+    assertThatExceptionOfType(RunnerException.class)
+        .isThrownBy(() -> new Comparison("queues").measure(2, recording, progress -> {}));
+
+    List<String> round = List.of("guava on fork join", "fenceline", "guava on a pool");
+    assertThat(turns).isEqualTo(Stream.concat(round.stream(), round.stream()).toList());
+  }
+
+  @Test
+  void aLargerMachineGetsRowsOfItsOwnSize() {
+    assertThat(Rows.manyProducersFor(2)).containsExactly(16, 64);
+    assertThat(Rows.manyProducersFor(16)).containsExactly(8, 15, 16, 64);
   }
 
   @ParameterizedTest
   @CsvSource({"RATE, POLLING, 0.1, 0.05, 0.2", "MEDIAN, NETTY, 2, 1, 3"})
   void theBestPeerIsTheOneThatIsHardestToBeat(
       Figure figure, Peer best, double median, double least, double most) {
-    Outcome outcome = outcomeOf(figure, List.of(Peer.POLLING, Peer.NETTY), 1);
+    Outcome outcome = outcomeOf(figure, List.of(Peer.POLLING, Peer.NETTY));
 
     assertThat(outcome.best()).isEqualTo(CALL.on(best));
     assertThat(List.of(outcome.median(), outcome.least(), outcome.most()))
         .containsExactly(median, least, most);
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "true, 1, met",
-    "true, 2, unsettled",
-    "true, 3.5, missed",
-    "true, NaN, ''",
-    "false, 2, met",
-    "false, 0.5, missed"
-  })
-  void aVerdictNeedsEveryRoundToAgree(boolean hasPeer, double target, String verdict) {
-    assertThat(
-            outcomeOf(Figure.MEDIAN, hasPeer ? List.of(Peer.NETTY) : List.of(), target).verdict())
-        .isEqualTo(verdict);
+  private static ChainedOptionsBuilder quickly(ChainedOptionsBuilder options) {
+    return options.warmupIterations(0).measurementTime(TimeValue.milliseconds(20));
   }
 
-  @ParameterizedTest
-  @CsvSource({"RATE, 10, 5, 4.9", "MEDIAN, 5, 10, 10.1"})
-  void theHeatKeepsThePeersThatCameCloseToTheBest(
-      Figure figure, double best, double close, double far) {
-    List<Entrant> peers = CALL.onEach(List.of(Peer.POLLING, Peer.NETTY, Peer.FUTURES));
-    double[] heat = {far, best, close};
-    Row row = new Row("group", "title", figure, CALL.on(Peer.FENCELINE), peers, 1);
-
-    assertThat(row.afterTheHeat((peer, any) -> new double[] {heat[peers.indexOf(peer)]}).peers())
-        .isEqualTo(peers.subList(1, 3));
+  private static boolean isSuspended(ProcessHandle process) throws IOException {
+    return Files.readString(Path.of("/proc/" + process.pid() + "/status")).contains("T (stopped)");
   }
 
-  private static Outcome outcomeOf(Figure figure, List<Peer> peers, double target) {
+  private static Outcome outcomeOf(Figure figure, List<Peer> peers) {
     Map<Entrant, double[]> rounds =
         Map.of(
             CALL.on(Peer.FENCELINE),
@@ -86,7 +135,7 @@ class ComparisonTest {
             CALL.on(Peer.POLLING),
             new double[] {10, 10, 20});
     return Outcome.of(
-        new Row("group", "title", figure, CALL.on(Peer.FENCELINE), CALL.onEach(peers), target),
+        new Row("group", "title", figure, CALL.on(Peer.FENCELINE), CALL.onEach(peers)),
         (entrant, any) -> rounds.get(entrant));
   }
 }

@@ -29,6 +29,7 @@ import dev.fenceline.jmh.scenarios.BareThreads;
 import dev.fenceline.jmh.scenarios.BesideABusyThread;
 import dev.fenceline.jmh.scenarios.BesideAFlood;
 import dev.fenceline.jmh.scenarios.Bystanders;
+import dev.fenceline.jmh.scenarios.Clients;
 import dev.fenceline.jmh.scenarios.ColdKey;
 import dev.fenceline.jmh.scenarios.Composition;
 import dev.fenceline.jmh.scenarios.Crowd;
@@ -48,7 +49,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The comparison's rows. A peer's tunings are tried where they can win. */
-final class Targets {
+final class Rows {
   private static final Entrant SATURATION = Entrant.of(Saturation.class, "saturate");
   private static final Entrant ONE_PRODUCER = noOps(1, Work.CONSTANT).on(FENCELINE);
   private static final List<Peer> JCTOOLS = List.of(JCTOOLS_SPIN, JCTOOLS_YIELD, JCTOOLS_PARK);
@@ -64,77 +65,76 @@ final class Targets {
 
   private final List<Row> rows = new ArrayList<>();
 
-  private Targets() {}
+  private Rows() {}
 
   static List<Row> all() {
-    Targets targets = new Targets();
-    targets.oneProducer();
-    targets.manyProducers();
-    targets.sharedQueue();
-    targets.manyQueues();
-    targets.roundTrips();
-    targets.newJvm();
-    targets.flood();
-    targets.bystanders();
-    targets.composition();
-    targets.values();
-    targets.keys();
-    targets.hotKeys();
-    targets.graphs();
-    targets.idleness();
-    return List.copyOf(targets.rows);
+    Rows all = new Rows();
+    all.oneProducer();
+    all.manyProducers();
+    all.sharedQueue();
+    all.manyQueues();
+    all.clients();
+    all.roundTrips();
+    all.newJvm();
+    all.flood();
+    all.bystanders();
+    all.composition();
+    all.values();
+    all.keys();
+    all.hotKeys();
+    all.graphs();
+    all.idleness();
+    return List.copyOf(all.rows);
   }
 
   private void oneProducer() {
     for (Work work : List.of(Work.CONSTANT, Work.FRESH)) {
       Entrant one = noOps(1, work);
       String title = "no-ops, 1 producer, " + nameOf(work);
-      rate("one", title + ": JCTools", one, JCTOOLS, 1);
-      rate("one", title + ": the fastest ring", one, RINGS, 0.5);
-      rate(
-          "one",
-          title + ": the others",
-          one,
-          List.of(DISRUPTOR_SPIN, DISRUPTOR_YIELD, NETTY),
-          Row.SHOWN);
+      rate("one", title + ": JCTools", one, JCTOOLS);
+      rate("one", title + ": the fastest ring", one, RINGS);
+      rate("one", title + ": the others", one, List.of(DISRUPTOR_SPIN, DISRUPTOR_YIELD, NETTY));
     }
-    rate("one", "no-ops, 1 producer: pools and polling", noOps(1, Work.CONSTANT), SLOW, Row.SHOWN);
-    limit("one", "allocation a command, with the waits for room", Figure.BYTES, ONE_PRODUCER, 0.1);
+    rate("one", "no-ops, 1 producer: pools and polling", noOps(1, Work.CONSTANT), SLOW);
+    alone("one", "allocation a command, with the waits for room", Figure.BYTES, ONE_PRODUCER);
     rate(
         "busy",
         "1 µs commands: no queue at all",
         noOps(1, Work.ONE_MICROSECOND),
-        List.of(NO_QUEUE),
-        0.95);
+        List.of(NO_QUEUE));
     rate(
         "busy",
         "10 µs commands: no queue at all",
         noOps(1, Work.TEN_MICROSECONDS),
-        List.of(NO_QUEUE),
-        0.95);
+        List.of(NO_QUEUE));
   }
 
   private void manyProducers() {
-    rate("four", "no-ops, 4 producers, constant", noOps(4, Work.CONSTANT), FOR_MANY, 2);
-    rate("four", "no-ops, 4 producers, fresh", noOps(4, Work.FRESH), FOR_MANY, 2);
-    rate(
-        "four",
-        "no-ops, 4 producers, fresh: pools and polling",
-        noOps(4, Work.FRESH),
-        SLOW,
-        Row.SHOWN);
-    for (int producers : List.of(16, 64)) {
+    rate("four", "no-ops, 4 producers, constant", noOps(4, Work.CONSTANT), FOR_MANY);
+    rate("four", "no-ops, 4 producers, fresh", noOps(4, Work.FRESH), FOR_MANY);
+    rate("four", "no-ops, 4 producers, fresh: pools and polling", noOps(4, Work.FRESH), SLOW);
+    for (int producers : manyProducersFor(Runtime.getRuntime().availableProcessors())) {
       Entrant many = noOps(producers, Work.FRESH);
       String title = "no-ops, " + producers + " producers, fresh";
-      rate("many", title, many, FOR_MANY, 2);
+      rate("many", title, many, FOR_MANY);
       add(
           "many",
           title + ": our own 4",
           Figure.RATE,
           many.on(FENCELINE),
-          List.of(noOps(4, Work.FRESH).on(FENCELINE)),
-          0.7);
+          List.of(noOps(4, Work.FRESH).on(FENCELINE)));
     }
+  }
+
+  /**
+   * A larger machine also gets as many as half its cores, and one for each core but the consumer's.
+   */
+  static List<Integer> manyProducersFor(int cores) {
+    return Stream.of(16, 64, cores / 2, cores - 1)
+        .filter(count -> count > 4)
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   private void sharedQueue() {
@@ -144,14 +144,12 @@ final class Targets {
         "no-ops, 4 producers on one shared queue, fresh",
         Figure.RATE,
         four.on(FENCELINE_SHARED),
-        four.onEach(List.of(JCTOOLS_YIELD, JCTOOLS_PARK)),
-        1.2);
-    limit(
+        four.onEach(List.of(JCTOOLS_YIELD, JCTOOLS_PARK)));
+    alone(
         "shared",
         "allocation a command on that queue",
         Figure.BYTES,
-        noOps(4, Work.CONSTANT).on(FENCELINE_SHARED),
-        0.1);
+        noOps(4, Work.CONSTANT).on(FENCELINE_SHARED));
   }
 
   private void manyQueues() {
@@ -159,8 +157,17 @@ final class Targets {
         "queues",
         "10,000 queues fed at random, fresh",
         Entrant.of(ManyQueues.class, "saturate"),
-        List.of(GUAVA_ON_A_POOL, GUAVA_ON_FORK_JOIN),
-        1);
+        List.of(GUAVA_ON_A_POOL, GUAVA_ON_FORK_JOIN));
+  }
+
+  private void clients() {
+    Entrant clients = Entrant.of(Clients.class, "saturate");
+    add(
+        "clients",
+        "5,000 clients with a queue for each request: 100 clients",
+        Figure.RATE,
+        clients.with("clients", 5000),
+        List.of(clients.with("clients", 100)));
   }
 
   private void newJvm() {
@@ -170,87 +177,69 @@ final class Targets {
 
   private void newJvm(String title, String method, List<Peer> peers) {
     Entrant entrant = Entrant.of(NewJvm.class, method);
-    against("cold", title, Figure.MEAN, entrant, peers, 0.7);
-    against(
-        "cold",
-        title + ", classes loaded",
-        Figure.MEAN,
-        entrant.with("loaded", true),
-        peers,
-        Row.SHOWN);
+    against("cold", title, Figure.MEAN, entrant, peers);
+    against("cold", title + ", classes loaded", Figure.MEAN, entrant.with("loaded", true), peers);
   }
 
   private void roundTrips() {
     Entrant call = Entrant.of(Alone.class, "call");
     String title = "enqueue and synchronize: ";
-    against("trip", title + "polling", Figure.MEDIAN, call, List.of(POLLING), 50);
+    against("trip", title + "polling", Figure.MEDIAN, call, List.of(POLLING));
     against(
         "trip",
         title + "spinning peers",
         Figure.MEDIAN,
         call,
-        List.of(JCTOOLS_SPIN, DISRUPTOR_SPIN),
-        1 / 1.5);
+        List.of(JCTOOLS_SPIN, DISRUPTOR_SPIN));
     against(
-        "trip",
-        title + "parking peers",
-        Figure.MEDIAN,
-        call,
-        List.of(THREAD_POOL, FUTURES, NETTY),
-        Row.SHOWN);
+        "trip", title + "parking peers", Figure.MEDIAN, call, List.of(THREAD_POOL, FUTURES, NETTY));
     against(
         "contended",
         title + "beside a busy thread",
         Figure.MEAN,
         Entrant.of(BesideABusyThread.class, "call"),
-        List.of(JCTOOLS_SPIN_THEN_YIELD),
-        1);
-    limit(
+        List.of(JCTOOLS_SPIN_THEN_YIELD));
+    alone(
         "trip",
         "allocation for a synchronize",
         Figure.BYTES,
-        Entrant.of(Alone.class, "callConstant").on(FENCELINE),
-        64);
+        Entrant.of(Alone.class, "callConstant").on(FENCELINE));
   }
 
   private void flood() {
     Entrant call = Entrant.of(BesideAFlood.class, "call");
     List<Peer> peers = List.of(JCTOOLS_YIELD, DISRUPTOR_BLOCK, THREAD_POOL, NETTY);
-    against("flood", "beside a flood, median: queues", Figure.MEDIAN, call, peers, 100);
-    against("flood", "beside a flood, p99: queues", Figure.P99, call, peers, 20);
+    against("flood", "beside a flood, median: queues", Figure.MEDIAN, call, peers);
+    against("flood", "beside a flood, p99: queues", Figure.P99, call, peers);
     // A chain has one task in its executor at a time, and so keeps its backlog out of the way too.
     List<Peer> chain = List.of(FUTURES);
-    against("flood", "beside a flood, median: chained futures", Figure.MEDIAN, call, chain, 1);
-    against("flood", "beside a flood, p99: chained futures", Figure.P99, call, chain, 1);
-    rate("flood", "the flood's rate: chained futures", call, chain, Row.SHOWN);
+    against("flood", "beside a flood, median: chained futures", Figure.MEDIAN, call, chain);
+    against("flood", "beside a flood, p99: chained futures", Figure.P99, call, chain);
+    rate("flood", "the flood's rate: chained futures", call, chain);
     add(
         "flood",
         "the flood's rate: no queue at all",
         Figure.RATE,
         call.on(FENCELINE),
-        List.of(noOps(1, Work.TEN_MICROSECONDS).on(NO_QUEUE)),
-        0.95);
+        List.of(noOps(1, Work.TEN_MICROSECONDS).on(NO_QUEUE)));
     List<Peer> small = List.of(JCTOOLS_YIELD, DISRUPTOR_YIELD, THREAD_POOL);
     add(
         "flood",
         "beside a flood, median: 16 slots",
         Figure.MEDIAN,
         call.on(FENCELINE),
-        call.with("slots", SMALL_QUEUE).onEach(small),
-        Row.SHOWN);
+        call.with("slots", SMALL_QUEUE).onEach(small));
     add(
         "flood",
         "no-ops, 1 producer: 16 slots",
         Figure.RATE,
         ONE_PRODUCER,
-        noOps(1, Work.CONSTANT).with("slots", SMALL_QUEUE).onEach(small),
-        Row.SHOWN);
-    limit(
+        noOps(1, Work.CONSTANT).with("slots", SMALL_QUEUE).onEach(small));
+    alone(
         "priority",
         "high priority beside 4,000 and a fence, median",
         Figure.MEDIAN,
-        Entrant.of(Outranking.class, "call"),
-        300);
+        Entrant.of(Outranking.class, "call"));
   }
 
   private void bystanders() {
@@ -261,16 +250,14 @@ final class Targets {
         "no-ops beside a waiter: undisturbed",
         Figure.RATE,
         beside.with("others", Bystanders.Others.WAITER),
-        List.of(ONE_PRODUCER),
-        0.95);
+        List.of(ONE_PRODUCER));
     add(
         "bystanders",
         "no-ops beside 10,000 idle queues: none",
         Figure.RATE,
         idle,
-        List.of(ONE_PRODUCER),
-        0.9);
-    limit("bystanders", "heap kept by an unused queue", Figure.BYTES_A_QUEUE, idle, 2048);
+        List.of(ONE_PRODUCER));
+    alone("bystanders", "heap kept by an unused queue", Figure.BYTES_A_QUEUE, idle);
     Entrant crowd = Entrant.of(Crowd.class, "complete");
     for (Crowd.Waiting waiting : List.of(Crowd.Waiting.FUTURES, Crowd.Waiting.THREADS)) {
       add(
@@ -278,8 +265,7 @@ final class Targets {
           "a completion, 10,000 " + nameOf(waiting) + " waiting: none",
           Figure.MEAN,
           crowd.with("waiting", waiting),
-          List.of(crowd.with("waiting", Crowd.Waiting.NOBODY)),
-          0.9);
+          List.of(crowd.with("waiting", Crowd.Waiting.NOBODY)));
     }
   }
 
@@ -289,35 +275,34 @@ final class Targets {
         "a hop between two exclusive queues",
         Figure.MEAN,
         Entrant.of(Composition.class, "chainOfWaits"),
-        List.of(Entrant.of(Composition.class, "chainOfFutures")),
-        3);
+        List.of(Entrant.of(Composition.class, "chainOfFutures")));
     add(
         "short",
         "open, enqueue 4, close",
         Figure.MEAN,
         Entrant.of(Composition.class, "shortQueue"),
-        List.of(Entrant.of(Composition.class, "shortFutures")),
-        1);
+        List.of(Entrant.of(Composition.class, "shortFutures")));
   }
 
   private void values() {
-    values("a future for each command", "burst", false, 1);
-    values("a future and a continuation for each command", "burst", true, 1);
-    values("submit and join", "one", false, Row.SHOWN);
+    values("a future for each command", "burst", false);
+    values("a future and a continuation for each command", "burst", true);
+    values("submit and join", "one", false);
   }
 
-  private void values(String title, String method, boolean continued, double target) {
+  private void values(String title, String method, boolean continued) {
     add(
         "values",
         title,
         Figure.MEAN,
         Entrant.of(Values.class, method).with("continued", continued),
-        List.of(Entrant.of(Values.class, method + "OfFutures").with("continued", continued)),
-        target);
+        List.of(Entrant.of(Values.class, method + "OfFutures").with("continued", continued)));
   }
 
   private void keys() {
-    Entrant keys = Entrant.of(Keys.class, "saturate");
+    Entrant keys =
+        Entrant.of(Keys.class, "saturate")
+            .with("threads", Math.max(2, Runtime.getRuntime().availableProcessors()));
     KeyedPeer[] sequential = {
       KeyedPeer.GUAVA_ON_A_POOL,
       KeyedPeer.GUAVA_ON_FORK_JOIN,
@@ -332,8 +317,8 @@ final class Targets {
                 .formatted(
                     hotPercent == 0 ? "even" : "30% on one",
                     producers == 1 ? "1 producer" : "4 producers");
-        byKey("keys", title + "Guava and Threadly", Figure.RATE, entrant, 1.5, sequential);
-        byKey("keys", title + "stripes", Figure.RATE, entrant, 1, KeyedPeer.STRIPES);
+        byKey("keys", title + "Guava and Threadly", Figure.RATE, entrant, sequential);
+        byKey("keys", title + "stripes", Figure.RATE, entrant, KeyedPeer.STRIPES);
       }
     }
     Entrant million = keys.with("keys", Entrant.KEYS_IN_A_SMALL_HEAP);
@@ -343,11 +328,10 @@ final class Targets {
         title + "Guava and Threadly",
         Figure.RATE,
         million,
-        1.5,
         KeyedPeer.GUAVA_WEAK,
         KeyedPeer.THREADLY_ON_ITS_POOL,
         KeyedPeer.THREADLY_ON_FORK_JOIN);
-    byKey("million", title + "stripes", Figure.RATE, million, 1, KeyedPeer.STRIPES);
+    byKey("million", title + "stripes", Figure.RATE, million, KeyedPeer.STRIPES);
   }
 
   private void hotKeys() {
@@ -362,14 +346,12 @@ final class Targets {
         title + "no queue at all",
         Figure.RATE,
         two.with("peer", KeyedPeer.FENCELINE),
-        List.of(Entrant.of(BareThreads.class, "noQueue")),
-        0.95);
+        List.of(Entrant.of(BareThreads.class, "noQueue")));
     byKey(
         "hot",
         title + "the peers",
         Figure.RATE,
         two,
-        Row.SHOWN,
         KeyedPeer.GUAVA_ON_A_POOL,
         KeyedPeer.THREADLY_ON_ITS_POOL,
         KeyedPeer.STRIPES);
@@ -380,41 +362,27 @@ final class Targets {
         title + "the peers' defaults",
         Figure.P99,
         cold,
-        100,
         KeyedPeer.GUAVA_ON_A_POOL,
         KeyedPeer.THREADLY_ON_ITS_POOL,
         KeyedPeer.STRIPES);
-    byKey(
-        "hot",
-        title + "a small cycle",
-        Figure.P99,
-        cold,
-        Row.SHOWN,
-        KeyedPeer.THREADLY_SMALL_CYCLE);
+    byKey("hot", title + "a small cycle", Figure.P99, cold, KeyedPeer.THREADLY_SMALL_CYCLE);
     Entrant lending = Entrant.of(Lending.class, "awaitNormalWork");
     add(
         "priority",
         "a high queue behind normal work, beside bulk: that work alone",
         Figure.MEAN,
         lending,
-        List.of(lending.with("besideBulk", false)),
-        1 / 1.5);
+        List.of(lending.with("besideBulk", false)));
   }
 
   private void byKey(
-      String group,
-      String title,
-      Figure figure,
-      Entrant entrant,
-      double target,
-      KeyedPeer... peers) {
+      String group, String title, Figure figure, Entrant entrant, KeyedPeer... peers) {
     add(
         group,
         title,
         figure,
         entrant.with("peer", KeyedPeer.FENCELINE),
-        Stream.of(peers).map(peer -> entrant.with("peer", peer)).toList(),
-        target);
+        Stream.of(peers).map(peer -> entrant.with("peer", peer)).toList());
   }
 
   private void graphs() {
@@ -427,15 +395,13 @@ final class Targets {
           title + "futures",
           Figure.MEAN,
           way.apply("launch"),
-          List.of(way.apply("poolFutures"), way.apply("forkJoinFutures")),
-          3);
+          List.of(way.apply("poolFutures"), way.apply("forkJoinFutures")));
       add(
           "graphs",
           title + "our own calls",
           Figure.MEAN,
           way.apply("launch"),
-          List.of(way.apply("byHand")),
-          shape == Graphs.Shape.CHAIN ? Row.SHOWN : 2);
+          List.of(way.apply("byHand")));
     }
   }
 
@@ -445,27 +411,25 @@ final class Targets {
         "a command after 100 ms idle",
         Figure.MEDIAN,
         Entrant.of(AfterIdleness.class, "call").with("rehearsalMillis", 3000),
-        List.of(THREAD_POOL),
-        1);
-    limit("idle", "CPU while idle", Figure.CORES, noOps(0, Work.CONSTANT).on(FENCELINE), 0.005);
+        List.of(THREAD_POOL));
+    alone("idle", "CPU while idle", Figure.CORES, noOps(0, Work.CONSTANT).on(FENCELINE));
   }
 
-  private void rate(String group, String title, Entrant entrant, List<Peer> peers, double target) {
-    against(group, title, Figure.RATE, entrant, peers, target);
+  private void rate(String group, String title, Entrant entrant, List<Peer> peers) {
+    against(group, title, Figure.RATE, entrant, peers);
   }
 
   private void against(
-      String group, String title, Figure figure, Entrant entrant, List<Peer> peers, double target) {
-    add(group, title, figure, entrant.on(FENCELINE), entrant.onEach(peers), target);
+      String group, String title, Figure figure, Entrant entrant, List<Peer> peers) {
+    add(group, title, figure, entrant.on(FENCELINE), entrant.onEach(peers));
   }
 
-  private void limit(String group, String title, Figure figure, Entrant ours, double most) {
-    add(group, title, figure, ours, List.of(), most);
+  private void alone(String group, String title, Figure figure, Entrant ours) {
+    add(group, title, figure, ours, List.of());
   }
 
-  private void add(
-      String group, String title, Figure figure, Entrant ours, List<Entrant> peers, double target) {
-    rows.add(new Row(group, title, figure, ours, peers, target));
+  private void add(String group, String title, Figure figure, Entrant ours, List<Entrant> peers) {
+    rows.add(new Row(group, title, figure, ours, peers));
   }
 
   private static Entrant noOps(int producers, Work work) {
