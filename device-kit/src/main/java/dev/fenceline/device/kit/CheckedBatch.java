@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** A batch that holds its device to the contract of {@link Batch}. */
 final class CheckedBatch<C> implements Batch<C> {
   private final CheckedQueue<C> queue;
-  private final Verdict verdict;
-  private final List<Probe<C>> probes;
+  private final Violations violations;
+  private final List<TestCommand<C>> testCommands;
   private final int size;
   private final long sequence;
   private final @Nullable Signal awaited;
@@ -33,19 +33,19 @@ final class CheckedBatch<C> implements Batch<C> {
   private volatile boolean consumed;
   private volatile boolean completed;
 
-  /** A size beyond the probes makes it a batch whose rest has been cancelled. */
+  /** A size beyond its commands makes it a batch whose rest has been cancelled. */
   CheckedBatch(
       CheckedQueue<C> queue,
       long sequence,
-      List<Probe<C>> probes,
+      List<TestCommand<C>> testCommands,
       int size,
       @Nullable Signal awaited,
       boolean isTimestamp) {
     this.isTimestamp = isTimestamp;
     this.queue = queue;
-    this.verdict = queue.host.verdict;
+    this.violations = queue.host.violations;
     this.sequence = sequence;
-    this.probes = probes;
+    this.testCommands = testCommands;
     this.size = size;
     this.awaited = awaited;
   }
@@ -81,7 +81,7 @@ final class CheckedBatch<C> implements Batch<C> {
       return null;
     }
     queue.beforeTakingFrom(this);
-    return probes.get(taken.getAndIncrement()).command();
+    return testCommands.get(taken.getAndIncrement()).command();
   }
 
   @Override
@@ -104,7 +104,7 @@ final class CheckedBatch<C> implements Batch<C> {
   @Override
   public void stamped(long nanos) {
     touch();
-    verdict.require(isTimestamp, "stamped %s, which is no timestamp", this);
+    violations.require(isTimestamp, "stamped %s, which is no timestamp", this);
     readings.add(nanos);
   }
 
@@ -118,7 +118,7 @@ final class CheckedBatch<C> implements Batch<C> {
   @Override
   public void ran(int index, long startNanos, long endNanos) {
     touch();
-    verdict.require(
+    violations.require(
         index >= 0 && index < taken.get() && startNanos <= endNanos,
         "reported that index %d of %s ran from %d to %d, having taken %d commands",
         index,
@@ -136,19 +136,19 @@ final class CheckedBatch<C> implements Batch<C> {
       return; // The test of timestamps then misses its reading.
     }
     boolean wasTaken = index >= 0 && index < taken.get();
-    verdict.require(
+    violations.require(
         wasTaken,
         "reported a failure at index %d of %s, having taken %d commands",
         index,
         this,
         taken.get());
-    verdict.require(cause != null, "reported a failure in %s with no cause", this);
+    violations.require(cause != null, "reported a failure in %s with no cause", this);
     if (wasTaken) {
-      Probe<C> probe = probes.get(index);
-      verdict.require(
-          probe.fails() || isBehindAFault(index) || queue.host.isStopping(),
+      TestCommand<C> testCommand = testCommands.get(index);
+      violations.require(
+          testCommand.fails() || isBehindAFault(index) || queue.host.isStopping(),
           "blamed %s in %s for %s",
-          probe.name(),
+          testCommand.name(),
           this,
           cause);
       failed.add(index);
@@ -158,7 +158,7 @@ final class CheckedBatch<C> implements Batch<C> {
   @Override
   public void consumed() {
     touch();
-    verdict.require(
+    violations.require(
         !hasMore() || queue.host.isStopping(), "consumed %s without taking all its commands", this);
     markConsumed();
     queue.wake();
@@ -168,8 +168,8 @@ final class CheckedBatch<C> implements Batch<C> {
   public void completed() {
     touch();
     if (!queue.host.isStopping()) {
-      verdict.require(!hasMore(), "completed %s without taking all its commands", this);
-      verdict.require(
+      violations.require(!hasMore(), "completed %s without taking all its commands", this);
+      violations.require(
           !isTimestamp || readings.size() == 1, "completed %s without one timestamp", this);
       IntStream.range(0, taken.get()).forEach(this::requireOver);
       if (awaited != null) {
@@ -212,7 +212,7 @@ final class CheckedBatch<C> implements Batch<C> {
   }
 
   boolean hasMore() {
-    return taken.get() < probes.size();
+    return taken.get() < testCommands.size();
   }
 
   boolean isTouched() {
@@ -228,7 +228,7 @@ final class CheckedBatch<C> implements Batch<C> {
   }
 
   private void markConsumed() {
-    verdict.require(
+    violations.require(
         !queue.host.traits.contains(Trait.TIMED)
             || queue.host.isStopping()
             || sequence == 1
@@ -240,33 +240,33 @@ final class CheckedBatch<C> implements Batch<C> {
 
   /** A wait for this batch is being completed. */
   private void requireAwaitable() {
-    verdict.require(
+    violations.require(
         !queue.host.traits.contains(Trait.CAN_SKIP)
             || !failed.isEmpty()
-            || probes.stream().noneMatch(Probe::fails),
+            || testCommands.stream().noneMatch(TestCommand::fails),
         "declares CAN_SKIP, but completed a wait for %s before it had reported that one's failure",
         this);
   }
 
   /** Behind a failure, a command that the device had taken may be reported instead of run. */
   private void requireOver(int index) {
-    Probe<C> probe = probes.get(index);
-    if (probe.fails()) {
-      verdict.require(
+    TestCommand<C> testCommand = testCommands.get(index);
+    if (testCommand.fails()) {
+      violations.require(
           failed.contains(index),
           "swallowed a fault: it completed %s without calling failed or lost",
           this);
     } else if (!failed.contains(index)) {
-      verdict.require(
-          probe.hasRun().getAsBoolean(),
+      violations.require(
+          testCommand.hasRun().getAsBoolean(),
           "completed %s early, before %s had finished",
           this,
-          probe.name());
+          testCommand.name());
     }
   }
 
   private boolean isBehindAFault(int index) {
-    return probes.subList(0, index).stream().anyMatch(Probe::fails);
+    return testCommands.subList(0, index).stream().anyMatch(TestCommand::fails);
   }
 
   private void touch() {
@@ -275,7 +275,7 @@ final class CheckedBatch<C> implements Batch<C> {
   }
 
   private void requireOpen() {
-    verdict.require(!completed, "used %s after completed()", this);
-    verdict.require(!queue.host.isClosed(), "used %s after close() had returned", this);
+    violations.require(!completed, "used %s after completed()", this);
+    violations.require(!queue.host.isClosed(), "used %s after close() had returned", this);
   }
 }

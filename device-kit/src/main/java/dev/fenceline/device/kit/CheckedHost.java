@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for the executor: it starts a device, feeds its queues, and aborts and closes it. */
 final class CheckedHost<C> implements Host {
-  final Verdict verdict;
+  final Violations violations;
   final Set<Trait> traits;
   final @Nullable ClockDomain clock;
 
@@ -29,7 +29,7 @@ final class CheckedHost<C> implements Host {
   // Written by the test's thread.
   private volatile List<CheckedQueue<C>> queues = List.of();
   private volatile boolean faultExpected;
-  private @Nullable Staff staff;
+  private @Nullable DeviceThreads deviceThreads;
 
   /** Set by any thread. */
   private volatile boolean lost;
@@ -37,9 +37,9 @@ final class CheckedHost<C> implements Host {
   /** Set by the thread that closed the device. */
   private volatile boolean closed;
 
-  CheckedHost(Device<C> device, Verdict verdict) {
+  CheckedHost(Device<C> device, Violations violations) {
     this.device = device;
-    this.verdict = verdict;
+    this.violations = violations;
     boolean isTimed =
         IntStream.range(0, device.queueCount()).allMatch(i -> device.whyUntimed(i).isEmpty());
     this.clock = isTimed ? device.clock().orElse(null) : null;
@@ -50,19 +50,19 @@ final class CheckedHost<C> implements Host {
   void start() {
     int promised = device.queueCount();
     List<HardwareQueue<C>> hardware = device.start(this);
-    Staff hired = new Staff(this, hardware.size());
-    staff = hired;
+    DeviceThreads hired = new DeviceThreads(this, hardware.size());
+    deviceThreads = hired;
     queues =
         IntStream.range(0, hardware.size())
             .mapToObj(i -> new CheckedQueue<>(this, i, hardware.get(i), hired))
             .toList();
     hired.start();
-    verdict.require(
+    violations.require(
         promised >= 1 && hardware.size() == promised,
         "started %d hardware queues, and its queueCount() is %d",
         hardware.size(),
         promised);
-    verdict.throwIfBreached();
+    violations.throwIfBreached();
   }
 
   List<CheckedQueue<C>> queues() {
@@ -90,8 +90,8 @@ final class CheckedHost<C> implements Host {
 
   /** Ends the threads, the last of which closes the device. */
   void beginClosing() {
-    Staff ending = staff;
-    staff = null;
+    DeviceThreads ending = deviceThreads;
+    deviceThreads = null;
     if (ending != null) {
       ending.endWith(this::closeDevice);
     }
@@ -146,17 +146,17 @@ final class CheckedHost<C> implements Host {
 
   @Override
   public boolean step(int hardwareQueue, BooleanSupplier move) {
-    verdict.require(traits.contains(Trait.TIMED), "called step, and does not declare TIMED");
+    violations.require(traits.contains(Trait.TIMED), "called step, and does not declare TIMED");
     return isKnown(hardwareQueue) && queue(hardwareQueue).step(move);
   }
 
   @Override
   public void lost(Throwable cause) {
     if (!faultExpected && !aborted.get()) {
-      verdict.breach(
+      violations.breach(
           "the device threw or reported itself lost, though no command had failed", cause);
     }
-    verdict.require(cause != null, "reported itself lost with no cause");
+    violations.require(cause != null, "reported itself lost with no cause");
     lost = true;
   }
 
@@ -170,13 +170,13 @@ final class CheckedHost<C> implements Host {
     try {
       call.run();
     } catch (RuntimeException | Error thrown) {
-      verdict.breach("the device threw from " + name, thrown);
+      violations.breach("the device threw from " + name, thrown);
     }
   }
 
   /** A call during the device's start is allowed, and has no effect. */
   private boolean isKnown(int hardwareQueue) {
-    verdict.require(
+    violations.require(
         hardwareQueue >= 0 && hardwareQueue < device.queueCount(),
         "named hardware queue %d, which it does not have",
         hardwareQueue);

@@ -36,18 +36,21 @@ final class CheckedQueue<C> {
   /** Set by the test's thread: no worker offers, so that only a caller can. */
   private volatile boolean workerStandsBy;
 
-  CheckedQueue(CheckedHost<C> host, int index, HardwareQueue<C> hardware, Staff staff) {
+  CheckedQueue(
+      CheckedHost<C> host, int index, HardwareQueue<C> hardware, DeviceThreads deviceThreads) {
     this.host = host;
     this.index = index;
     this.hardware = hardware;
-    this.offering = staff.workerFor(index).newJob(hardware::attach, this::serve);
+    this.offering = deviceThreads.workerFor(index).newJob(hardware::attach, this::serve);
     this.polling =
-        mayBlock() ? staff.pollerFor(index).newJob(hardware::attach, hardware::poll) : offering;
+        mayBlock()
+            ? deviceThreads.pollerFor(index).newJob(hardware::attach, hardware::poll)
+            : offering;
   }
 
   /** Makes the next batch, which waits for a worker or a caller to offer it. */
-  CheckedBatch<C> add(List<Probe<C>> probes, int size, @Nullable Signal awaited) {
-    return add(new CheckedBatch<>(this, batches.size() + 1L, probes, size, awaited, false));
+  CheckedBatch<C> add(List<TestCommand<C>> testCommands, int size, @Nullable Signal awaited) {
+    return add(new CheckedBatch<>(this, batches.size() + 1L, testCommands, size, awaited, false));
   }
 
   CheckedBatch<C> addTimestamp() {
@@ -130,12 +133,12 @@ final class CheckedQueue<C> {
       if (earlier == batch) {
         return;
       }
-      host.verdict.require(
+      host.violations.require(
           !earlier.hasMore(),
           "reordered: it took from %s before it had emptied %s",
           batch,
           earlier);
-      host.verdict.require(
+      host.violations.require(
           earlier.isCompleted() || !host.traits.contains(Trait.CAN_SKIP),
           "declares CAN_SKIP, but took from %s before it had completed %s",
           batch,
@@ -183,9 +186,9 @@ final class CheckedQueue<C> {
 
   private boolean offer(CheckedBatch<C> batch) {
     refused = !hardware.offer(batch);
-    host.verdict.require(
+    host.violations.require(
         !refused || !batch.isTouched(), "refused %s after it had begun on it", batch);
-    host.verdict.require(
+    host.violations.require(
         !runsInline() || batch.isCompleted(),
         "declares RUNS_INLINE, but returned from offer before it had completed %s",
         batch);

@@ -41,7 +41,7 @@ public abstract class DeviceConformance<C> {
   private static final int FLOOD = 600;
 
   @SuppressWarnings("NullAway.Init") // JUnit calls startDevice first.
-  private Trial<C> trial;
+  private DeviceUnderTest<C> subject;
 
   /** JUnit makes an instance for each test. */
   protected DeviceConformance() {}
@@ -55,14 +55,14 @@ public abstract class DeviceConformance<C> {
 
   @BeforeEach
   final void startDevice() {
-    trial = new Trial<>(requireNonNull(newFixture(), "newFixture() returned null"));
-    trial.host.start();
+    subject = new DeviceUnderTest<>(requireNonNull(newFixture(), "newFixture() returned null"));
+    subject.host.start();
   }
 
   @AfterEach
   final void closeDevice() {
-    if (trial != null) {
-      trial.end();
+    if (subject != null) {
+      subject.end();
     }
   }
 
@@ -79,8 +79,8 @@ public abstract class DeviceConformance<C> {
             Trait.TIMED)
         .forEach(
             (trait, needed) ->
-                trial.verdict.require(
-                    !trial.declares(trait) || trial.declares(needed),
+                subject.violations.require(
+                    !subject.declares(trait) || subject.declares(needed),
                     "declares %s without %s",
                     trait,
                     needed));
@@ -93,118 +93,119 @@ public abstract class DeviceConformance<C> {
             (trait, others) ->
                 others.forEach(
                     excluded ->
-                        trial.verdict.require(
-                            !trial.declares(trait) || !trial.declares(excluded),
+                        subject.violations.require(
+                            !subject.declares(trait) || !subject.declares(excluded),
                             "declares %s with %s",
                             trait,
                             excluded)));
-    trial.verdict.throwIfBreached();
+    subject.violations.throwIfBreached();
   }
 
   @Test
   final void everyHardwareQueueRunsEachCommandOnce() {
-    int queues = trial.host.queues().size();
+    int queues = subject.host.queues().size();
     int batches = Math.min(400, 10 * queues);
     for (int i = 0; i < batches; i++) {
-      trial.submit(i % queues, trial.marks(3 * i, 3 * i + 3));
+      subject.submit(i % queues, subject.marks(3 * i, 3 * i + 3));
     }
-    trial.expectAllToRun(3 * batches);
+    subject.expectAllToRun(3 * batches);
   }
 
   @Test
   final void commandsRunInTheOrderOffered() {
     assumeDeclared(Trait.IN_ORDER);
-    trial.submitAndHold(0); // So that the device has several batches to choose from.
+    subject.submitAndHold(0); // So that the device has several batches to choose from.
     for (int size = 1, first = 1; size <= 20; first += size++) {
-      trial.submit(0, trial.marks(first, first + size));
+      subject.submit(0, subject.marks(first, first + size));
     }
-    trial.verdict.watch();
-    trial.release();
-    trial.expectAllToRun(211);
-    trial.expectOrder();
+    subject.violations.watch();
+    subject.release();
+    subject.expectAllToRun(211);
+    subject.expectOrder();
   }
 
   @Test
   final void aBatchCompletesOnlyWhenItsCommandsHave() {
-    trial.submitAndHold(0);
-    trial.verdict.watch();
-    trial.release();
-    trial.expectAllToRun(1);
+    subject.submitAndHold(0);
+    subject.violations.watch();
+    subject.release();
+    subject.expectAllToRun(1);
   }
 
   @Test
   final void aBatchCompletesThoughTheVeryNextCommandNeverEnds() {
-    CheckedBatch<C> first = trial.prepare(0, trial.marks(0, 1), 1, null);
-    if (!trial.declares(Trait.IN_ORDER)) { // Or it might rightly begin with the holding command.
-      trial.host.queue(0).wake();
-      trial.verdict.await("run command 0", () -> trial.ran().contains(0));
+    CheckedBatch<C> first = subject.prepare(0, subject.marks(0, 1), 1, null);
+    if (!subject.declares(Trait.IN_ORDER)) { // Or it might rightly begin with the holding command.
+      subject.host.queue(0).wake();
+      subject.violations.await("run command 0", () -> subject.ran().contains(0));
     }
-    trial.submit(
-        0, Stream.concat(Stream.of(trial.hold()), trial.marks(1, FLOOD).stream()).toList());
-    trial.awaitCompleted(first);
+    subject.submit(
+        0, Stream.concat(Stream.of(subject.hold()), subject.marks(1, FLOOD).stream()).toList());
+    subject.awaitCompleted(first);
   }
 
   @Test
   final void aBatchThatGivesLessThanItsSizeStillCompletes() {
-    trial.submit(0, List.of(), 0, null);
-    trial.submit(0, List.of(), 3, null);
-    trial.submit(0, trial.marks(0, 2), 5, null);
-    trial.expectAllToRun(2);
+    subject.submit(0, List.of(), 0, null);
+    subject.submit(0, List.of(), 3, null);
+    subject.submit(0, subject.marks(0, 2), 5, null);
+    subject.expectAllToRun(2);
   }
 
   @Test
   final void aFullHardwareQueueLosesNothingAndBlocksOnlyIfDeclared() {
-    trial.submitAndHold(0);
-    IntStream.rangeClosed(1, FLOOD).forEach(i -> trial.submit(0, trial.marks(i, i + 1)));
-    if (!trial.declares(Trait.SUBMIT_MAY_BLOCK) && !trial.declares(Trait.RUNS_INLINE)) {
-      trial.verdict.await(
+    subject.submitAndHold(0);
+    IntStream.rangeClosed(1, FLOOD).forEach(i -> subject.submit(0, subject.marks(i, i + 1)));
+    if (!subject.declares(Trait.SUBMIT_MAY_BLOCK) && !subject.declares(Trait.RUNS_INLINE)) {
+      subject.violations.await(
           "return from offer and flush, as it must without SUBMIT_MAY_BLOCK,",
-          trial.host.queue(0)::hasOfferedAll);
+          subject.host.queue(0)::hasOfferedAll);
     }
-    trial.verdict.watch();
-    trial.release();
-    trial.expectAllToRun(FLOOD + 1);
-    trial.expectOrder();
+    subject.violations.watch();
+    subject.release();
+    subject.expectAllToRun(FLOOD + 1);
+    subject.expectOrder();
   }
 
   @Test
   final void aStuckHardwareQueueLeavesTheOthersFree() {
     assumeTwoQueues();
-    trial.submitAndHold(0);
-    trial.awaitCompleted(trial.submit(1, trial.marks(1, 4)));
+    subject.submitAndHold(0);
+    subject.awaitCompleted(subject.submit(1, subject.marks(1, 4)));
   }
 
   @Test
   final void aFaultFailsItsCommandOrLosesTheDevice() {
-    CheckedBatch<C> faulty = trial.submit(0, List.of(trial.mark(0), trial.fault(), trial.mark(1)));
-    CheckedBatch<C> next = trial.submit(0, trial.marks(2, 4));
-    trial.verdict.await(
+    CheckedBatch<C> faulty =
+        subject.submit(0, List.of(subject.mark(0), subject.fault(), subject.mark(1)));
+    CheckedBatch<C> next = subject.submit(0, subject.marks(2, 4));
+    subject.violations.await(
         "report the fault and go on, or report itself lost,",
-        () -> trial.host.isLost() || (faulty.isCompleted() && next.isCompleted()));
+        () -> subject.host.isLost() || (faulty.isCompleted() && next.isCompleted()));
   }
 
   @Test
   final void aDeviceWaitHoldsItsQueueUntilItsSignal() {
     assumeDeclared(Trait.DEVICE_WAITS);
     assumeTwoQueues();
-    CheckedBatch<C> source = trial.submitAndHold(0);
-    CheckedBatch<C> wait = trial.submit(1, List.of(), 0, trial.signalOf(source));
-    trial.submit(1, trial.marks(1, 2));
-    trial.verdict.watch();
-    trial.verdict.require(
-        !wait.isCompleted() && !trial.ran().contains(1), "passed a wait before its signal");
-    trial.release();
-    trial.expectAllToRun(2);
+    CheckedBatch<C> source = subject.submitAndHold(0);
+    CheckedBatch<C> wait = subject.submit(1, List.of(), 0, subject.signalOf(source));
+    subject.submit(1, subject.marks(1, 2));
+    subject.violations.watch();
+    subject.violations.require(
+        !wait.isCompleted() && !subject.ran().contains(1), "passed a wait before its signal");
+    subject.release();
+    subject.expectAllToRun(2);
   }
 
   @Test
   final void aDeviceWaitForACompletedBatchIsMetAtOnce() {
     assumeDeclared(Trait.DEVICE_WAITS);
     assumeTwoQueues();
-    CheckedBatch<C> source = trial.submit(0, trial.marks(1, 2));
-    trial.submitAndHold(0); // A wait for the whole hardware queue would now never end.
-    trial.awaitCompleted(source);
-    trial.awaitCompleted(trial.submit(1, List.of(), 0, trial.signalOf(source)));
+    CheckedBatch<C> source = subject.submit(0, subject.marks(1, 2));
+    subject.submitAndHold(0); // A wait for the whole hardware queue would now never end.
+    subject.awaitCompleted(source);
+    subject.awaitCompleted(subject.submit(1, List.of(), 0, subject.signalOf(source)));
   }
 
   @Test
@@ -212,56 +213,56 @@ public abstract class DeviceConformance<C> {
     assumeDeclared(Trait.DEVICE_WAITS);
     assumeDeclared(Trait.CAN_SKIP);
     assumeTwoQueues();
-    CheckedBatch<C> source = trial.submit(0, List.of(trial.hold(), trial.fault()));
-    CheckedBatch<C> wait = trial.submit(1, List.of(), 0, trial.signalOf(source));
-    trial.verdict.watch();
-    trial.release();
-    trial.verdict.await("complete " + wait, () -> wait.isCompleted() || trial.host.isLost());
+    CheckedBatch<C> source = subject.submit(0, List.of(subject.hold(), subject.fault()));
+    CheckedBatch<C> wait = subject.submit(1, List.of(), 0, subject.signalOf(source));
+    subject.violations.watch();
+    subject.release();
+    subject.violations.await("complete " + wait, () -> wait.isCompleted() || subject.host.isLost());
   }
 
   @Test
   final void aCommandThatIsNotDueHoldsUpNeitherConsumptionNorLaterBatches() {
     assumeDeclared(Trait.TIMED);
-    CheckedBatch<C> held = trial.submitAndHold(0);
-    trial.verdict.await("consume " + held, held::isConsumed);
-    trial.awaitCompleted(trial.submit(0, trial.marks(1, 4)));
+    CheckedBatch<C> held = subject.submitAndHold(0);
+    subject.violations.await("consume " + held, held::isConsumed);
+    subject.awaitCompleted(subject.submit(0, subject.marks(1, 4)));
   }
 
   @Test
   final void aTimestampIsTakenBetweenTheBatchesAroundIt() {
     assumeDeclared(Trait.IN_ORDER);
     assumeClock();
-    CheckedBatch<C> first = trial.submitTimestamp(0);
-    trial.submitAndHold(0);
+    CheckedBatch<C> first = subject.submitTimestamp(0);
+    subject.submitAndHold(0);
     long holding = System.nanoTime();
-    CheckedBatch<C> second = trial.submitTimestamp(0);
-    trial.verdict.watch();
+    CheckedBatch<C> second = subject.submitTimestamp(0);
+    subject.violations.watch();
     long released = System.nanoTime();
-    trial.release();
-    trial.expectAllToRun(1);
-    trial.expectOneClock(
+    subject.release();
+    subject.expectAllToRun(1);
+    subject.expectOneClock(
         clock -> {
           first.addReadingsTo(clock, Long.MIN_VALUE, holding);
           second.addReadingsTo(clock, released, Long.MAX_VALUE);
         });
-    trial.verdict.require(
+    subject.violations.require(
         first.readings().get(0) <= second.readings().get(0), "has a clock that runs backwards");
-    trial.verdict.throwIfBreached();
+    subject.violations.throwIfBreached();
   }
 
   @Test
   final void allHardwareQueuesReportTimesOnOneClock() {
     assumeClock();
-    int queues = Math.min(8, trial.host.queues().size());
+    int queues = Math.min(8, subject.host.queues().size());
     List<CheckedBatch<C>> batches = new ArrayList<>();
     for (int i = 0; i < 4 * queues; i++) {
-      batches.add(trial.submit(i % queues, trial.marks(2 * i, 2 * i + 2)));
-      if (trial.declares(Trait.IN_ORDER)) {
-        batches.add(trial.submitTimestamp(i % queues));
+      batches.add(subject.submit(i % queues, subject.marks(2 * i, 2 * i + 2)));
+      if (subject.declares(Trait.IN_ORDER)) {
+        batches.add(subject.submitTimestamp(i % queues));
       }
-      batches.forEach(trial::awaitCompleted);
+      batches.forEach(subject::awaitCompleted);
     }
-    trial.expectOneClock(
+    subject.expectOneClock(
         clock ->
             batches.forEach(batch -> batch.addReadingsTo(clock, Long.MIN_VALUE, Long.MAX_VALUE)));
   }
@@ -269,87 +270,88 @@ public abstract class DeviceConformance<C> {
   @Test
   final void aDeviceThatIsNotInOrderLetsTheHostReadItsClock() {
     assumeClock();
-    assumeFalse(trial.declares(Trait.IN_ORDER), "the device stamps batches instead");
-    long before = trial.readClock();
-    trial.expectOneClock(
+    assumeFalse(subject.declares(Trait.IN_ORDER), "the device stamps batches instead");
+    long before = subject.readClock();
+    subject.expectOneClock(
         clock -> {
           for (int i = 0; i < 2; i++) {
-            trial.verdict.watch();
+            subject.violations.watch();
             long asked = System.nanoTime();
-            Timestamp reading = clock.domain().at(trial.readClock());
+            Timestamp reading = clock.domain().at(subject.readClock());
             clock.add(asked, reading, System.nanoTime());
           }
         });
-    trial.awaitCompleted(trial.submit(0, trial.marks(0, 1)));
+    subject.awaitCompleted(subject.submit(0, subject.marks(0, 1)));
     closeAndWait();
-    trial.verdict.require(trial.readClock() >= before, "has a clock that runs backwards");
-    trial.verdict.throwIfBreached();
+    subject.violations.require(subject.readClock() >= before, "has a clock that runs backwards");
+    subject.violations.throwIfBreached();
   }
 
   @Test
   final void anyThreadMayOffer() {
     assumeDeclared(Trait.CALLER_DISPATCH);
-    CheckedQueue<C> queue = trial.host.queue(0);
+    CheckedQueue<C> queue = subject.host.queue(0);
     queue.keepWorkerOut();
     for (int i = 0; i < 10; i++) {
-      CheckedBatch<C> batch = trial.prepare(0, trial.marks(i, i + 1), 1, null);
-      trial.host.newThread("caller-" + i, queue::dispatch).start();
-      trial.awaitCompleted(batch);
+      CheckedBatch<C> batch = subject.prepare(0, subject.marks(i, i + 1), 1, null);
+      subject.host.newThread("caller-" + i, queue::dispatch).start();
+      subject.awaitCompleted(batch);
     }
-    trial.expectAllToRun(10);
+    subject.expectAllToRun(10);
   }
 
   @Test
   final void aPollDoesNotWaitForARunningCommand() {
-    assumeFalse(trial.declares(Trait.RUNS_INLINE), "the device is never polled");
-    trial.submitAndHold(0);
-    trial.verdict.await("return from poll()", trial.host.queue(0).polling.ping());
+    assumeFalse(subject.declares(Trait.RUNS_INLINE), "the device is never polled");
+    subject.submitAndHold(0);
+    subject.violations.await("return from poll()", subject.host.queue(0).polling.ping());
   }
 
   @Test
   final void anIdleDeviceAsksForNoPolls() {
-    trial.awaitCompleted(trial.submit(0, trial.marks(0, 1)));
-    trial.verdict.await(
+    subject.awaitCompleted(subject.submit(0, subject.marks(0, 1)));
+    subject.violations.await(
         "stop asking for polls",
-        () -> trial.host.queues().stream().allMatch(queue -> queue.polling.isAtRest()));
+        () -> subject.host.queues().stream().allMatch(queue -> queue.polling.isAtRest()));
   }
 
   @Test
   final void abortReturnsAtOnceAndNothingRunsAfterClose() {
-    trial.awaitHolding(trial.submit(0, List.of(trial.mark(0), trial.hold(), trial.mark(1))));
-    trial.verdict.await("return from abort()", trial.host.abort());
-    trial.host.beginClosing();
-    trial.verdict.watch();
-    if (trial.host.isClosed()) { // The abort may have ended the holding command.
-      List<Integer> atClose = trial.ran();
-      trial.release();
-      trial.verdict.watch();
-      trial.verdict.require(
-          trial.ran().equals(atClose), "ran a command after close() had returned");
+    subject.awaitHolding(
+        subject.submit(0, List.of(subject.mark(0), subject.hold(), subject.mark(1))));
+    subject.violations.await("return from abort()", subject.host.abort());
+    subject.host.beginClosing();
+    subject.violations.watch();
+    if (subject.host.isClosed()) { // The abort may have ended the holding command.
+      List<Integer> atClose = subject.ran();
+      subject.release();
+      subject.violations.watch();
+      subject.violations.require(
+          subject.ran().equals(atClose), "ran a command after close() had returned");
     }
   }
 
   @Test
   final void abortMayComeAfterClose() {
-    trial.awaitCompleted(trial.submit(0, trial.marks(0, 1)));
+    subject.awaitCompleted(subject.submit(0, subject.marks(0, 1)));
     closeAndWait();
-    trial.verdict.await("return from abort()", trial.host.abort());
+    subject.violations.await("return from abort()", subject.host.abort());
   }
 
   private void closeAndWait() {
-    trial.host.beginClosing();
-    trial.verdict.await("return from close()", trial.host::isClosed);
+    subject.host.beginClosing();
+    subject.violations.await("return from close()", subject.host::isClosed);
   }
 
   private void assumeDeclared(Trait trait) {
-    assumeTrue(trial.declares(trait), "the device does not declare " + trait);
+    assumeTrue(subject.declares(trait), "the device does not declare " + trait);
   }
 
   private void assumeClock() {
-    assumeTrue(trial.host.clock != null, "the device has no clock that all its queues can read");
+    assumeTrue(subject.host.clock != null, "the device has no clock that all its queues can read");
   }
 
   private void assumeTwoQueues() {
-    assumeTrue(trial.host.queues().size() >= 2, "the device has one hardware queue");
+    assumeTrue(subject.host.queues().size() >= 2, "the device has one hardware queue");
   }
 }

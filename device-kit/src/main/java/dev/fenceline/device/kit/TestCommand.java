@@ -7,4 +7,4 @@ import java.util.function.BooleanSupplier;
  *
  * @param hasRun true once a completion may be reported for it; never, for one that fails
  */
-record Probe<C>(String name, C command, boolean fails, BooleanSupplier hasRun) {}
+record TestCommand<C>(String name, C command, boolean fails, BooleanSupplier hasRun) {}

@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One test's device, and the words in which the tests are written. For the test's thread. */
-final class Trial<C> {
-  final Verdict verdict;
+final class DeviceUnderTest<C> {
+  final Violations violations;
   final CheckedHost<C> host;
 
   private final Fixture<C> fixture;
@@ -26,35 +26,35 @@ final class Trial<C> {
   /** Set before the fixture's release, and read by device threads. */
   private volatile boolean released;
 
-  Trial(Fixture<C> fixture) {
+  DeviceUnderTest(Fixture<C> fixture) {
     this.fixture = fixture;
-    this.verdict = new Verdict(fixture);
-    this.host = new CheckedHost<>(fixture.device(), verdict);
+    this.violations = new Violations(fixture);
+    this.host = new CheckedHost<>(fixture.device(), violations);
   }
 
   boolean declares(Trait trait) {
     return host.traits.contains(trait);
   }
 
-  Probe<C> mark(int number) {
-    return new Probe<>(
+  TestCommand<C> mark(int number) {
+    return new TestCommand<>(
         "command " + number,
         fixture.marking(number),
         false,
         () -> fixture.marks().contains(number));
   }
 
-  List<Probe<C>> marks(int first, int end) {
+  List<TestCommand<C>> marks(int first, int end) {
     return IntStream.range(first, end).mapToObj(this::mark).toList();
   }
 
-  Probe<C> hold() {
-    return new Probe<>("the holding command", fixture.holding(), false, () -> released);
+  TestCommand<C> hold() {
+    return new TestCommand<>("the holding command", fixture.holding(), false, () -> released);
   }
 
-  Probe<C> fault() {
+  TestCommand<C> fault() {
     host.expectFault();
-    return new Probe<>("the failing command", fixture.failing(), true, () -> false);
+    return new TestCommand<>("the failing command", fixture.failing(), true, () -> false);
   }
 
   void release() {
@@ -67,22 +67,24 @@ final class Trial<C> {
   }
 
   /** Makes a batch, and leaves it to the test to have it offered. */
-  CheckedBatch<C> prepare(int queue, List<Probe<C>> probes, int size, @Nullable Signal awaited) {
+  CheckedBatch<C> prepare(
+      int queue, List<TestCommand<C>> testCommands, int size, @Nullable Signal awaited) {
     Custodian<C> custodian = host.custodian;
     if (custodian != null) {
-      probes.forEach(probe -> custodian.hold(probe.command()));
+      testCommands.forEach(testCommand -> custodian.hold(testCommand.command()));
     }
-    CheckedBatch<C> batch = host.queue(queue).add(probes, size, awaited);
+    CheckedBatch<C> batch = host.queue(queue).add(testCommands, size, awaited);
     batches.add(batch);
     return batch;
   }
 
-  CheckedBatch<C> submit(int queue, List<Probe<C>> probes) {
-    return submit(queue, probes, probes.size(), null);
+  CheckedBatch<C> submit(int queue, List<TestCommand<C>> testCommands) {
+    return submit(queue, testCommands, testCommands.size(), null);
   }
 
-  CheckedBatch<C> submit(int queue, List<Probe<C>> probes, int size, @Nullable Signal awaited) {
-    CheckedBatch<C> batch = prepare(queue, probes, size, awaited);
+  CheckedBatch<C> submit(
+      int queue, List<TestCommand<C>> testCommands, int size, @Nullable Signal awaited) {
+    CheckedBatch<C> batch = prepare(queue, testCommands, size, awaited);
     host.queue(queue).wake();
     return batch;
   }
@@ -105,9 +107,9 @@ final class Trial<C> {
         readings.accept(Correlation.of(clock));
       }
     } catch (IllegalStateException unfit) {
-      verdict.breach("the device read its clock at the wrong time, or states it wrongly", unfit);
+      violations.breach("the device read its clock at the wrong time, or states it wrongly", unfit);
     }
-    verdict.throwIfBreached();
+    violations.throwIfBreached();
   }
 
   long readClock() {
@@ -125,7 +127,7 @@ final class Trial<C> {
    * For a batch that begins with command 0 and the holding command, in an order of the device's.
    */
   void awaitHolding(CheckedBatch<C> batch) {
-    verdict.await(
+    violations.await(
         "come to the holding command",
         () -> batch.taken() >= 2 && (!declares(Trait.IN_ORDER) || ran().contains(0)));
   }
@@ -136,40 +138,40 @@ final class Trial<C> {
     BooleanSupplier flushed = () -> host.queue(signal.hardwareQueue()).hasFlushed(signal);
     if (declares(Trait.SUBMIT_MAY_BLOCK) && !source.isCompleted()) {
       assumeTrue(
-          verdict.holdsWithin(fixture.patience().dividedBy(5), flushed),
+          violations.holdsWithin(fixture.patience().dividedBy(5), flushed),
           "the device blocks until a batch has run, so a wait is always met");
     }
-    verdict.await("accept " + source, flushed);
+    violations.await("accept " + source, flushed);
     return signal;
   }
 
   void awaitCompleted(CheckedBatch<C> batch) {
-    verdict.await("complete " + batch, batch::isCompleted);
+    violations.await("complete " + batch, batch::isCompleted);
   }
 
   /** Waits for every batch, and requires that the commands from 0 up to a count ran once each. */
   void expectAllToRun(int count) {
     batches.forEach(this::awaitCompleted);
     List<Integer> ran = ran();
-    verdict.require(
+    violations.require(
         ran.stream().sorted().toList().equals(IntStream.range(0, count).boxed().toList()),
         "did not run each of the commands 0 to %d once: it ran %s",
         count - 1,
         ran);
-    verdict.throwIfBreached();
+    violations.throwIfBreached();
   }
 
   /** Requires that the commands ran in the order of their numbers, if the device promises that. */
   void expectOrder() {
     List<Integer> ran = ran();
     for (int i = 1; i < ran.size() && declares(Trait.IN_ORDER); i++) {
-      verdict.require(
+      violations.require(
           ran.get(i - 1) < ran.get(i),
           "declares IN_ORDER, but reordered: it ran command %d before command %d",
           ran.get(i - 1),
           ran.get(i));
     }
-    verdict.throwIfBreached();
+    violations.throwIfBreached();
   }
 
   /** Closes the device as an executor would, and requires that its threads end. */
@@ -181,14 +183,15 @@ final class Trial<C> {
       release();
       host.beginClosing();
       // The close comes first, since it may start a thread that an earlier listing would miss.
-      verdict.require(
-          verdict.holdsWithin(fixture.patience(), () -> host.isClosed() || host.queues().isEmpty()),
+      violations.require(
+          violations.holdsWithin(
+              fixture.patience(), () -> host.isClosed() || host.queues().isEmpty()),
           "did not return from close()");
-      verdict.require(
-          verdict.holdsWithin(fixture.patience(), () -> host.liveThreads().isEmpty()),
+      violations.require(
+          violations.holdsWithin(fixture.patience(), () -> host.liveThreads().isEmpty()),
           "left threads running after close(): %s",
           host.liveThreads());
-      verdict.throwIfBreached();
+      violations.throwIfBreached();
     }
   }
 }

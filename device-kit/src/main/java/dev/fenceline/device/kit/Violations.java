@@ -8,7 +8,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The first breach of the contract that any thread has seen, and the test thread's waits. */
-final class Verdict {
+final class Violations {
   /** How long the kit watches for something that must not happen. Slowness can only hide it. */
   private static final Duration WATCH = Duration.ofMillis(50);
 
@@ -17,7 +17,7 @@ final class Verdict {
   private final Fixture<?> fixture;
   private final AtomicReference<@Nullable AssertionError> breach = new AtomicReference<>();
 
-  Verdict(Fixture<?> fixture) {
+  Violations(Fixture<?> fixture) {
     this.fixture = fixture;
   }
 

@@ -8,11 +8,11 @@ import java.util.stream.IntStream;
 /**
  * The threads that serve a device, as many as an executor has by default, ending in the same order.
  */
-final class Staff {
+final class DeviceThreads {
   private final List<Worker> workers;
   private final List<Worker> pollers;
 
-  Staff(CheckedHost<?> host, int queues) {
+  DeviceThreads(CheckedHost<?> host, int queues) {
     boolean mayBlock = host.traits.contains(Trait.SUBMIT_MAY_BLOCK);
     workers =
         hire(
