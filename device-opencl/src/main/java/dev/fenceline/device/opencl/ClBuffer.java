@@ -243,7 +243,7 @@ public final class ClBuffer implements AutoCloseable {
         "write",
         offset,
         host.size(),
-        issue -> resource.context.staging.write(issue, host, resource.handle, offset),
+        issued -> resource.context.staging.write(issued, host, resource.handle, offset),
         resource);
   }
 
@@ -272,7 +272,7 @@ public final class ClBuffer implements AutoCloseable {
         "read",
         offset,
         host.size(),
-        issue -> resource.context.staging.read(issue, host, resource.handle, offset),
+        issued -> resource.context.staging.read(issued, host, resource.handle, offset),
         resource);
   }
 
@@ -369,7 +369,7 @@ public final class ClBuffer implements AutoCloseable {
         verb,
         offset,
         bytes,
-        issue -> issue.endWith(transfer.enqueue(issue.calls(), issue.queue.handle)),
+        issued -> issued.endWith(transfer.enqueue(issued.calls(), issued.queue.handle)),
         used.toArray(new Resource[0]));
   }
 
@@ -377,7 +377,7 @@ public final class ClBuffer implements AutoCloseable {
   private ClCommand overRange(
       String verb, long offset, long bytes, ClCommand.Action action, Resource... used) {
     requireRange(verb, offset, bytes);
-    return new ClCommand(verb, bytes == 0 ? Issue::mark : action, used);
+    return new ClCommand(verb, bytes == 0 ? IssuedCommand::mark : action, used);
   }
 
   private void requireRange(String verb, long offset, long bytes) {

@@ -17,13 +17,13 @@ import java.util.stream.Stream;
  * <p>Any thread may call any method, and none blocks.
  */
 public final class ClCommand implements Labelled {
-  /** Gives a command to the driver, and its events to the {@link Issue}. */
+  /** Gives a command to the driver, and its events to the {@link IssuedCommand}. */
   interface Action {
-    void run(Issue issue);
+    void run(IssuedCommand issued);
   }
 
   /** For a timestamp. */
-  static final ClCommand MARK = new ClCommand("marker", Issue::mark);
+  static final ClCommand MARK = new ClCommand("marker", IssuedCommand::mark);
 
   final Action action;
   private final String label;
@@ -53,7 +53,7 @@ public final class ClCommand implements Labelled {
     requireNonNull(call, "call is null");
     return new ClCommand(
         requireNonNull(label, "label is null"),
-        issue -> RawQueue.run(call, issue),
+        issued -> RawQueue.run(call, issued),
         Stream.of(buffers)
             .map(buffer -> requireNonNull(buffer, "a buffer is null").resource)
             .toArray(Resource[]::new));

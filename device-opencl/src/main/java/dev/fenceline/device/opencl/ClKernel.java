@@ -84,7 +84,7 @@ public final class ClKernel {
     }
     requireLocalRoom(localBytes);
     return new ClCommand(
-        name, grid.isEmpty() ? Issue::mark : issue -> issue(issue, grid, captured), used);
+        name, grid.isEmpty() ? IssuedCommand::mark : issued -> issue(issued, grid, captured), used);
   }
 
   @Override
@@ -92,13 +92,13 @@ public final class ClKernel {
     return "kernel " + Text.quote(name);
   }
 
-  private void issue(Issue issue, Grid grid, Parameter.Argument[] arguments) {
-    long kernel = byHardwareQueue[issue.queue.index];
+  private void issue(IssuedCommand issued, Grid grid, Parameter.Argument[] arguments) {
+    long kernel = byHardwareQueue[issued.queue.index];
     for (int i = 0; i < arguments.length; i++) {
-      arguments[i].set(issue.calls(), kernel, i);
+      arguments[i].set(issued.calls(), kernel, i);
     }
     try {
-      issue.endWith(issue.calls().launch(issue.queue.handle, kernel, grid));
+      issued.endWith(issued.calls().launch(issued.queue.handle, kernel, grid));
     } catch (OpenClException refusal) {
       throw refusal.followedBy(" with " + grid);
     }

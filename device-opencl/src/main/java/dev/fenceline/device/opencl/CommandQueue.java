@@ -30,10 +30,11 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
   final long handle;
   final boolean isProfiled;
   private final CommandQueues siblings;
-  private final QueueCalls.Alarm alarm;
+  private final QueueCalls.EventCallback eventCallback;
 
   /** By sequence. The worker adds, the poller removes, and other workers look for signals. */
-  private final ConcurrentSkipListMap<Long, Flight> flights = new ConcurrentSkipListMap<>();
+  private final ConcurrentSkipListMap<Long, IssuedBatch> issuedBatches =
+      new ConcurrentSkipListMap<>();
 
   /** Stored by a driver's callback before it wakes the poller, which loads it with each status. */
   private volatile @Nullable FailedEvent calledBack;
@@ -50,8 +51,8 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
     this.handle = context.queues.get(index).handle();
     this.isProfiled = context.queues.get(index).isProfiled();
     this.siblings = siblings;
-    this.alarm =
-        calls.newAlarm(
+    this.eventCallback =
+        calls.newEventCallback(
             (event, status) -> {
               if (status < QueueCalls.COMPLETE) {
                 calledBack = new FailedEvent(event, status);
@@ -68,18 +69,19 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
   public boolean offer(Batch<ClCommand> batch) {
     siblings.enter();
     offering = Thread.currentThread();
-    Milestone source = holdSource(batch.awaited());
+    BatchEndEvent source = holdSource(batch.awaited());
     try {
       if (source != null && statusOf(source.event) < QueueCalls.COMPLETE) {
         return false;
       }
-      Flight flight = new Flight(this, batch);
-      flights.put(batch.sequence(), flight); // First, so that a close finds it whatever is thrown.
-      flight.takeOff(source);
-      if (flight.end != null) {
-        alarm.setOn(flight.end.event);
+      IssuedBatch issuedBatch = new IssuedBatch(this, batch);
+      issuedBatches.put(
+          batch.sequence(), issuedBatch); // First, so that a close finds it whatever is thrown.
+      issuedBatch.takeOff(source);
+      if (issuedBatch.end != null) {
+        eventCallback.setOn(issuedBatch.end.event);
       }
-      flight.isIssued = true;
+      issuedBatch.isIssued = true;
       return true;
     } finally {
       if (source != null) {
@@ -102,19 +104,19 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
 
   @Override
   public long poll() {
-    if (flights.isEmpty()) {
+    if (issuedBatches.isEmpty()) {
       return NEVER;
     }
     siblings.enter();
     polling = Thread.currentThread();
     try {
-      for (Flight flight : flights.values()) {
-        if (!flight.isIssued || !flight.land()) {
+      for (IssuedBatch issuedBatch : issuedBatches.values()) {
+        if (!issuedBatch.isIssued || !issuedBatch.land()) {
           return POLL_NANOS;
         }
-        flights.pollFirstEntry();
-        close(flight.end);
-        flight.batch.completed();
+        issuedBatches.pollFirstEntry();
+        close(issuedBatch.end);
+        issuedBatch.batch.completed();
       }
       return NEVER;
     } finally {
@@ -136,7 +138,7 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
     }
     status = calls.waitFor(event);
     if (status == QueueCalls.WAIT_FAILED) {
-      alarm.setOn(event); // Only a batch's last event has a callback so far.
+      eventCallback.setOn(event); // Only a batch's last event has a callback so far.
     }
     FailedEvent failed = calledBack; // It names the error, which a wait does not.
     return failed != null && (failed.event == event || status == QueueCalls.WAIT_FAILED)
@@ -150,14 +152,15 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
   }
 
   /** Holds the event that ends all up to a signal's batch, unless a poller has waited for that. */
-  private @Nullable Milestone holdSource(@Nullable Signal signal) {
+  private @Nullable BatchEndEvent holdSource(@Nullable Signal signal) {
     if (signal == null) {
       return null;
     }
     CommandQueue source = siblings.all.get(signal.hardwareQueue());
-    for (Flight flight : source.flights.headMap(signal.sequence(), true).descendingMap().values()) {
-      if (flight.end != null) {
-        return flight.end.lifetime.tryHold() ? flight.end : null;
+    for (IssuedBatch issuedBatch :
+        source.issuedBatches.headMap(signal.sequence(), true).descendingMap().values()) {
+      if (issuedBatch.end != null) {
+        return issuedBatch.end.lifetime.tryHold() ? issuedBatch.end : null;
       }
     }
     return null;
@@ -167,21 +170,21 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
    * Once no call is under way: stops all watching, and returns the commands that the driver may
    * have.
    */
-  List<Issue> retire() {
-    alarm.close();
-    List<Issue> left = new ArrayList<>();
-    for (Flight flight : flights.values()) {
-      left.addAll(flight.issues);
-      close(flight.end);
+  List<IssuedCommand> retire() {
+    eventCallback.close();
+    List<IssuedCommand> left = new ArrayList<>();
+    for (IssuedBatch issuedBatch : issuedBatches.values()) {
+      left.addAll(issuedBatch.commands);
+      close(issuedBatch.end);
     }
-    flights.clear();
+    issuedBatches.clear();
 
     return left;
   }
 
-  private static void close(@Nullable Milestone milestone) {
-    if (milestone != null) {
-      milestone.lifetime.close();
+  private static void close(@Nullable BatchEndEvent endEvent) {
+    if (endEvent != null) {
+      endEvent.lifetime.close();
     }
   }
 }

@@ -75,7 +75,8 @@ final class CommandQueues {
   private void release() {
     try {
       int count =
-          new Rundown(all.stream().flatMap(queue -> queue.retire().stream()).toList(), patience)
+          new DrainAtClose(
+                  all.stream().flatMap(queue -> queue.retire().stream()).toList(), patience)
               .await();
       context.close();
       abandoned.complete(count);

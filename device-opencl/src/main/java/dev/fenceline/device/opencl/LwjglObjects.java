@@ -18,12 +18,12 @@ import org.lwjgl.system.MemoryUtil;
 final class LwjglObjects implements ObjectCalls {
   @Override
   public List<DeviceInfo> devices() {
-    return JvmSignalHandlers.restoreAfter(Inventory::list);
+    return JvmSignalHandlers.restoreAfter(DeviceDiscovery::list);
   }
 
   @Override
   public DeviceInfo describeDevice(long device) {
-    return Inventory.describe(device);
+    return DeviceDiscovery.describe(device);
   }
 
   @Override

@@ -38,7 +38,7 @@ public final class OpenClDevice implements Device<ClCommand> {
   private final CommandQueues queues;
 
   OpenClDevice(Context context) {
-    this(context, Rundown.PATIENCE);
+    this(context, DrainAtClose.PATIENCE);
   }
 
   OpenClDevice(Context context, Duration patience) {

@@ -20,7 +20,7 @@ interface QueueCalls {
   }
 
   /** Calls a listener whenever an event that it was set on has ended. */
-  interface Alarm {
+  interface EventCallback {
     /** The listener may run before this returns. */
     void setOn(long event);
 
@@ -61,5 +61,5 @@ interface QueueCalls {
 
   long endNanos(long event);
 
-  Alarm newAlarm(Listener listener);
+  EventCallback newEventCallback(Listener listener);
 }

@@ -11,26 +11,26 @@ import org.jspecify.annotations.Nullable;
  * <p>No method blocks.
  */
 public final class RawQueue {
-  private final Issue issue;
+  private final IssuedCommand issued;
 
   /**
    * Cleared by the calling thread. Others only compare it with themselves, and need no ordering.
    */
   private @Nullable Thread caller = Thread.currentThread();
 
-  private RawQueue(Issue issue) {
-    this.issue = issue;
+  private RawQueue(IssuedCommand issued) {
+    this.issued = issued;
   }
 
   /** The last marker also covers what a call had enqueued when it threw. */
-  static void run(Consumer<? super RawQueue> call, Issue issue) {
-    RawQueue raw = new RawQueue(issue);
-    issue.begin();
+  static void run(Consumer<? super RawQueue> call, IssuedCommand issued) {
+    RawQueue raw = new RawQueue(issued);
+    issued.begin();
     try {
       call.accept(raw);
     } finally {
       raw.caller = null;
-      issue.mark();
+      issued.mark();
     }
   }
 
@@ -75,11 +75,11 @@ public final class RawQueue {
     current().keep(requireNonNull(object, "object is null"));
   }
 
-  private Issue current() {
+  private IssuedCommand current() {
     if (caller != Thread.currentThread()) {
       throw new IllegalStateException(
           "a RawQueue is used outside its call: enqueue another ClCommand.call");
     }
-    return issue;
+    return issued;
   }
 }

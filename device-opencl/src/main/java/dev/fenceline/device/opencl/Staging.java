@@ -91,31 +91,31 @@ final class Staging {
     this.context = context;
   }
 
-  void write(Issue issue, HostArray source, long buffer, long offset) {
+  void write(IssuedCommand issued, HostArray source, long buffer, long offset) {
     Reads earlier = beingRead.get(source.array());
     Block ofRead = earlier == null ? null : earlier.sharePending();
     Block block = ofRead != null ? ofRead : takeBlock(source.size());
-    issue.whenReleased(block::release);
+    issued.whenReleased(block::release);
     if (ofRead == null) {
       source.copyTo(block.address);
     }
-    issue.endWith(
-        issue.calls().write(issue.queue.handle, buffer, offset, source.size(), block.address));
+    issued.endWith(
+        issued.calls().write(issued.queue.handle, buffer, offset, source.size(), block.address));
   }
 
-  void read(Issue issue, HostArray target, long buffer, long offset) {
+  void read(IssuedCommand issued, HostArray target, long buffer, long offset) {
     Block block = takeBlock(target.size());
     long serial = reads.incrementAndGet();
     Reads own = requireNonNull(countReads(target, 1));
-    issue.whenReleased(
+    issued.whenReleased(
         () -> {
           own.onEnded(block);
           countReads(target, -1);
           block.release();
         });
-    issue.whenSucceeded(() -> own.copyUnlessOutdated(serial, target, block));
-    issue.endWith(
-        issue.calls().read(issue.queue.handle, buffer, offset, target.size(), block.address));
+    issued.whenSucceeded(() -> own.copyUnlessOutdated(serial, target, block));
+    issued.endWith(
+        issued.calls().read(issued.queue.handle, buffer, offset, target.size(), block.address));
     own.onIssued(block);
   }
 

@@ -75,7 +75,7 @@ final class FakeDriver implements QueueCalls {
   }
 
   OpenClDevice open(int queues) {
-    return open(queues, Rundown.PATIENCE);
+    return open(queues, DrainAtClose.PATIENCE);
   }
 
   OpenClDevice open(int queues, Duration patience) {
@@ -215,8 +215,8 @@ final class FakeDriver implements QueueCalls {
   }
 
   @Override
-  public Alarm newAlarm(Listener listener) {
-    return new Alarm() {
+  public EventCallback newEventCallback(Listener listener) {
+    return new EventCallback() {
       @Override
       public void setOn(long event) {
         setCallback(event, () -> listener.onEnded(event, commands.get(event).status));

@@ -24,7 +24,7 @@ class MemoryAccountingTest {
   private static final int MEMORY = 1 << 20;
 
   private final FakeDriver fake = new FakeDriver(FakeDriver.Callbacks.PROMPT);
-  private final OpenClDevice device = fake.open(2, Rundown.PATIENCE);
+  private final OpenClDevice device = fake.open(2, DrainAtClose.PATIENCE);
 
   @AfterEach
   void nothingIsMisusedOrLeft() {

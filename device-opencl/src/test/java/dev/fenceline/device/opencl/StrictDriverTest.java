@@ -45,7 +45,7 @@ class StrictDriverTest {
 
   private static final Duration BRIEF = Duration.ofMillis(100);
 
-  private Duration patience = Rundown.PATIENCE;
+  private Duration patience = DrainAtClose.PATIENCE;
   private FakeDriver fake;
   private OpenClDevice device;
   private WorkExecutor<ClCommand> executor;

@@ -8,10 +8,10 @@ import org.lwjgl.opencl.CL11;
 import org.lwjgl.opencl.CLEventCallback;
 
 /**
- * An event callback. A driver may call back long after its device has closed, so all alarms share
+ * An event callback. A driver may call back long after its device has closed, so all of them share
  * one native function, which is never freed, and are told apart by a number.
  */
-final class LwjglAlarm implements QueueCalls.Alarm {
+final class LwjglEventCallback implements QueueCalls.EventCallback {
   private static final AtomicLong SERIALS = new AtomicLong();
 
   /** Written as devices start and close, and read on drivers' threads. */
@@ -24,7 +24,7 @@ final class LwjglAlarm implements QueueCalls.Alarm {
 
   private final long serial = SERIALS.incrementAndGet();
 
-  LwjglAlarm(QueueCalls.Listener listener) {
+  LwjglEventCallback(QueueCalls.Listener listener) {
     LISTENERS.put(serial, listener);
   }
 

@@ -7,9 +7,9 @@ import java.util.stream.Stream;
 
 /**
  * One command on its way through the driver, and its events. While this is reachable, so is the
- * command's host memory. It passes from the worker to the poller with its {@link Flight}.
+ * command's host memory. It passes from the worker to the poller with its {@link IssuedBatch}.
  */
-final class Issue {
+final class IssuedCommand {
   static final long NO_EVENT = 0;
 
   final CommandQueue queue;
@@ -31,7 +31,7 @@ final class Issue {
   /** Ends after all the others, unless one fails. */
   private long event = NO_EVENT;
 
-  Issue(CommandQueue queue, ClCommand command, int index) {
+  IssuedCommand(CommandQueue queue, ClCommand command, int index) {
     this.queue = queue;
     this.command = command;
     this.index = index;

@@ -6,11 +6,11 @@ import org.jspecify.annotations.Nullable;
 import org.lwjgl.opencl.CL10;
 
 /** One batch with the driver. It is the worker's until it is issued, and then the poller's. */
-final class Flight {
+final class IssuedBatch {
   final Batch<ClCommand> batch;
 
   /** Those that have not been seen to complete, oldest first. */
-  final ArrayDeque<Issue> issues;
+  final ArrayDeque<IssuedCommand> commands;
 
   private final CommandQueue queue;
 
@@ -21,33 +21,33 @@ final class Flight {
    * Null if the driver took nothing. Other workers read it only once the executor has told them of
    * this batch, which is after its offer.
    */
-  @Nullable Milestone end;
+  @Nullable BatchEndEvent end;
 
   /** Set by the worker once it is done with the batch. Pairs with the poller's load in its poll. */
   volatile boolean isIssued;
 
-  Flight(CommandQueue queue, Batch<ClCommand> batch) {
+  IssuedBatch(CommandQueue queue, Batch<ClCommand> batch) {
     this.queue = queue;
     this.batch = batch;
-    this.issues = new ArrayDeque<>(batch.size());
+    this.commands = new ArrayDeque<>(batch.size());
   }
 
   /**
    * A command that the driver refuses fails alone. A refused wait or timestamp has no way to, and
    * throws.
    */
-  void takeOff(@Nullable Milestone source) {
+  void takeOff(@Nullable BatchEndEvent source) {
     if (source != null) {
       issue(
           new ClCommand(
-              "wait", issue -> issue.endWith(queue.calls.barrier(queue.handle, source.event))));
+              "wait", issued -> issued.endWith(queue.calls.barrier(queue.handle, source.event))));
     } else if (batch.isTimestamp()) {
       issue(ClCommand.MARK);
     } else {
       issueCommands();
     }
-    if (!issues.isEmpty()) {
-      end = new Milestone(queue.context, issues.getLast().event());
+    if (!commands.isEmpty()) {
+      end = new BatchEndEvent(queue.context, commands.getLast().event());
     }
   }
 
@@ -56,12 +56,12 @@ final class Flight {
    * command's own event, since a driver may report success for what follows a failure.
    */
   boolean land() {
-    for (Issue issue = issues.peek(); issue != null; issue = issues.peek()) {
-      if (!hasCompleted(issue)) {
+    for (IssuedCommand issued = commands.peek(); issued != null; issued = commands.peek()) {
+      if (!hasCompleted(issued)) {
         return false;
       }
-      issue.onSucceeded();
-      issues.remove().release();
+      issued.onSucceeded();
+      commands.remove().release();
     }
     return true;
   }
@@ -79,24 +79,24 @@ final class Flight {
   }
 
   private void issue(ClCommand command) {
-    Issue issue = new Issue(queue, command, taken++);
+    IssuedCommand issued = new IssuedCommand(queue, command, taken++);
     try {
-      command.action.run(issue);
+      command.action.run(issued);
     } catch (OpenClException refusal) {
-      throw located(refusal, issue);
+      throw located(refusal, issued);
     } finally {
-      if (issue.hasBegun()) {
-        issues.add(issue);
+      if (issued.hasBegun()) {
+        commands.add(issued);
 
       } else {
-        issue.release();
+        issued.release();
       }
     }
   }
 
-  private boolean hasCompleted(Issue issue) {
+  private boolean hasCompleted(IssuedCommand issued) {
     try {
-      int status = issue.status();
+      int status = issued.status();
       if (status < QueueCalls.COMPLETE) {
         throw OpenClException.of(
             status,
@@ -104,26 +104,26 @@ final class Flight {
             null);
       }
       if (status == QueueCalls.COMPLETE) {
-        reportTime(issue);
+        reportTime(issued);
       }
       return status == QueueCalls.COMPLETE;
     } catch (OpenClException failure) {
-      throw located(failure, issue);
+      throw located(failure, issued);
     }
   }
 
   /** A driver need not time every kind of command. A trace then still has the host's span. */
-  private void reportTime(Issue issue) {
+  private void reportTime(IssuedCommand issued) {
     try {
       if (batch.isTimestamp()) {
-        batch.stamped(requireTimed(issue.endNanos()));
+        batch.stamped(requireTimed(issued.endNanos()));
       } else if (isTraced) {
-        long start = requireTimed(issue.startNanos());
-        batch.ran(issue.index, start, Math.max(start, issue.endNanos()));
+        long start = requireTimed(issued.startNanos());
+        batch.ran(issued.index, start, Math.max(start, issued.endNanos()));
       }
     } catch (OpenClException untimed) {
       if (batch.isTimestamp()) {
-        batch.failed(0, located(untimed, issue));
+        batch.failed(0, located(untimed, issued));
       }
     }
   }
@@ -136,8 +136,8 @@ final class Flight {
     return nanos;
   }
 
-  private OpenClException located(OpenClException error, Issue issue) {
+  private OpenClException located(OpenClException error, IssuedCommand issued) {
     return error.followedBy(
-        ", for %s of %s, on hardware queue %d".formatted(issue, batch.origin(), queue.index));
+        ", for %s of %s, on hardware queue %d".formatted(issued, batch.origin(), queue.index));
   }
 }

@@ -10,10 +10,10 @@ import org.lwjgl.system.MemoryStack;
 import org.lwjgl.system.MemoryUtil;
 
 /** Asks the real drivers what devices they have. */
-final class Inventory {
-  private static final System.Logger LOG = System.getLogger(Inventory.class.getPackageName());
+final class DeviceDiscovery {
+  private static final System.Logger LOG = System.getLogger(DeviceDiscovery.class.getPackageName());
 
-  private Inventory() {}
+  private DeviceDiscovery() {}
 
   /** One platform's broken driver does not hide the others' devices. */
   static List<DeviceInfo> list() {

@@ -18,28 +18,28 @@ import java.util.concurrent.TimeUnit;
  * order, so every event is asked. They can also stay queued for ever, so it gives up once nothing
  * has run or ended for a while. The host memory of what is left then is never freed.
  */
-final class Rundown {
+final class DrainAtClose {
   static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private static final long PAUSE_NANOS = 1_000_000;
   private static final int UNKNOWN = Integer.MAX_VALUE;
 
   /** Added to by any closing thread, and never read. */
-  private static final Queue<Issue> ABANDONED = new ConcurrentLinkedQueue<>();
+  private static final Queue<IssuedCommand> ABANDONED = new ConcurrentLinkedQueue<>();
 
   private final Duration patience;
-  private List<Issue> left;
+  private List<IssuedCommand> left;
   private int unendedEvents = Integer.MAX_VALUE;
   private boolean hasFailed;
 
-  Rundown(List<Issue> issues, Duration patience) {
-    this.left = issues;
+  DrainAtClose(List<IssuedCommand> commands, Duration patience) {
+    this.left = commands;
     this.patience = patience;
   }
 
   /** Releases all the commands, and returns how many of them it gave up on. */
   int await() {
-    left.stream().map(issue -> issue.queue).distinct().forEach(this::flush);
+    left.stream().map(issued -> issued.queue).distinct().forEach(this::flush);
     Deadline deadline = Deadline.after(patience);
     while (!left.isEmpty() && !(hasFailed && deadline.hasPassed())) {
       Uninterruptibly.await(() -> TimeUnit.NANOSECONDS.sleep(PAUSE_NANOS));
@@ -48,8 +48,8 @@ final class Rundown {
       }
     }
     ABANDONED.addAll(left);
-    left.forEach(issue -> issue.queue.context.keepPinnedMemory());
-    left.forEach(Issue::release);
+    left.forEach(issued -> issued.queue.context.keepPinnedMemory());
+    left.forEach(IssuedCommand::release);
     return left.size();
   }
 
@@ -64,33 +64,33 @@ final class Rundown {
 
   /** Releases what has ended. Returns whether any event has since the last look, or is running. */
   private boolean look() {
-    List<Issue> unended = new ArrayList<>();
+    List<IssuedCommand> unended = new ArrayList<>();
     int before = unendedEvents;
     boolean isRunning = false;
     unendedEvents = 0;
-    for (Issue issue : left) {
+    for (IssuedCommand issued : left) {
       int[] open =
-          issue
+          issued
               .events()
-              .mapToInt(event -> statusOf(issue, event))
+              .mapToInt(event -> statusOf(issued, event))
               .filter(status -> status > QueueCalls.COMPLETE)
               .toArray();
       isRunning |= Arrays.stream(open).anyMatch(status -> status == QueueCalls.RUNNING);
       unendedEvents += open.length;
       if (open.length == 0) {
-        issue.release();
+        issued.release();
       } else {
-        unended.add(issue);
+        unended.add(issued);
       }
     }
     left = unended;
     return isRunning || unendedEvents < before;
   }
 
-  private int statusOf(Issue issue, long event) {
+  private int statusOf(IssuedCommand issued, long event) {
     int status;
     try {
-      status = event == Issue.NO_EVENT ? UNKNOWN : issue.queue.statusOf(event);
+      status = event == IssuedCommand.NO_EVENT ? UNKNOWN : issued.queue.statusOf(event);
     } catch (OpenClException refused) {
       status = UNKNOWN;
     }

@@ -6,12 +6,12 @@ import dev.fenceline.queues.Lifetime;
  * The last event of a batch, for other hardware queues to wait on. Their workers hold it, so that
  * its poller cannot release it under them.
  */
-final class Milestone {
+final class BatchEndEvent {
 
   final long event;
   final Lifetime lifetime;
 
-  Milestone(Context context, long event) {
+  BatchEndEvent(Context context, long event) {
     context.objects.retain(ObjectCalls.Type.EVENT, event);
 
     this.event = event;
