@@ -6,26 +6,26 @@ import java.util.function.BooleanSupplier;
 
 /** One member's waiting: it spins, yields and then parks, and allocates nothing. */
 final class BarrierWaiter {
-  private final Seat seat;
+  private final MemberState memberState;
 
-  private final Pace pace;
+  private final WaitSettings waitSettings;
   private final BooleanSupplier isOver;
 
-  BarrierWaiter(Seat seat, BrokenState brokenState, Pace pace) {
-    this.seat = seat;
+  BarrierWaiter(MemberState memberState, BrokenState brokenState, WaitSettings waitSettings) {
+    this.memberState = memberState;
 
-    this.pace = pace;
-    this.isOver = () -> seat.isReady() || brokenState.stops(seat.round);
+    this.waitSettings = waitSettings;
+    this.isOver = () -> memberState.isReady() || brokenState.stops(memberState.round);
   }
 
-  /** Returns true if the seat's next step is ready, or soon becomes so. */
+  /** Returns true if the member's next step is ready, or soon becomes so. */
   boolean spin() {
-    if (!seat.next().isWait()) {
+    if (!memberState.next().isWait()) {
       return true;
     }
-    Phase phase = seat.awaited();
-    int parity = seat.parity();
-    for (int left = pace.spins(); phase.bit() == parity; left--) {
+    Phase phase = memberState.awaited();
+    int parity = memberState.parity();
+    for (int left = waitSettings.spins(); phase.bit() == parity; left--) {
       if (left == 0) {
         return false;
       }
@@ -40,15 +40,17 @@ final class BarrierWaiter {
    * @param start when the timeout began, by {@link System#nanoTime}
    */
   boolean await(long start, long timeoutNanos) throws InterruptedException {
-    if (pace.parker().spinUntil(isOver, pace.spin(), remaining(start, timeoutNanos))) {
+    if (waitSettings
+        .parker()
+        .spinUntil(isOver, waitSettings.spin(), remaining(start, timeoutNanos))) {
       return true;
     }
-    Sleepers sleepers = seat.awaited().sleepers;
-    sleepers.add(seat.rank);
+    ParkedMembers parkedMembers = memberState.awaited().parkedMembers;
+    parkedMembers.add(memberState.rank);
     try {
       return park(start, timeoutNanos);
     } finally {
-      sleepers.remove(seat.rank);
+      parkedMembers.remove(memberState.rank);
     }
   }
 
@@ -59,7 +61,7 @@ final class BarrierWaiter {
         throw new InterruptedException();
       }
       long remaining = remaining(start, timeoutNanos);
-      if (remaining <= 0 || !pace.parker().park(isOver, remaining)) {
+      if (remaining <= 0 || !waitSettings.parker().park(isOver, remaining)) {
         return isOver.getAsBoolean();
       }
     }

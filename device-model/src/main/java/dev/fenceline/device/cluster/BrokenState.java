@@ -19,7 +19,9 @@ final class BrokenState {
   private final Cluster cluster;
   private final BiConsumer<String, Throwable> onFailure;
 
-  /** Any thread lowers it, after it has set the reason, and then wakes the {@link Sleepers}. */
+  /**
+   * Any thread lowers it, after it has set the reason, and then wakes the {@link ParkedMembers}.
+   */
   private final AtomicLong earliest = new AtomicLong(NEVER);
 
   /** Any thread sets it. The first with a cause stands, since a member that fails also leaves. */
@@ -58,10 +60,11 @@ final class BrokenState {
    * Breaks the barrier for a member that gives up, and returns what that member throws. The report
    * comes second, since it is slow enough for the round to end meanwhile.
    */
-  <T extends Exception> T giveUp(Seat seat, String what, Function<String, T> exception) {
-    String why = seat + " " + what;
+  <T extends Exception> T giveUp(
+      MemberState memberState, String what, Function<String, T> exception) {
+    String why = memberState + " " + what;
     T brief = exception.apply(why);
-    breakFrom(seat.round, why, brief);
+    breakFrom(memberState.round, why, brief);
     T thrown = exception.apply(messageOf(why));
     thrown.initCause(brief);
     return thrown;

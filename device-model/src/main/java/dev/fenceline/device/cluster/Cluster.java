@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** All of a barrier's groups and seats. Immutable, though they are not. */
+/** All of a barrier's groups and members. Immutable, though they are not. */
 final class Cluster {
   private static final int MOST_NAMED = 16;
 
@@ -17,7 +17,7 @@ final class Cluster {
   final List<Group> groups;
 
   /** Group by group, each with its leader first. */
-  final List<Seat> seats;
+  final List<MemberState> memberStates;
 
   Cluster(Shape shape, List<Step> protocol, Parker parker) {
     long[] slots = Phase.newWords(2 * shape.groups());
@@ -27,36 +27,44 @@ final class Cluster {
             .toArray(Group[]::new);
     Step[] leading = stepsOf(protocol, true, shape);
     Step[] following = stepsOf(protocol, false, shape);
-    List<Seat> made = new ArrayList<>();
+    List<MemberState> made = new ArrayList<>();
     for (int group = 0; group < shape.groups(); group++) {
       for (int rank = 0; rank < shape.members(); rank++) {
-        made.add(new Seat(all, group, rank, rank == 0 ? leading : following));
+        made.add(new MemberState(all, group, rank, rank == 0 ? leading : following));
       }
     }
     this.shape = shape;
     this.groups = List.of(all);
-    this.seats = List.copyOf(made);
+    this.memberStates = List.copyOf(made);
   }
 
   void wakeAll() {
-    groups.forEach(group -> group.phases().forEach(phase -> phase.sleepers.wakeAll()));
+    groups.forEach(group -> group.phases().forEach(phase -> phase.parkedMembers.wakeAll()));
   }
 
   /** A line for each place that members are at, so that a straggler stands out from any crowd. */
   String whereabouts() {
-    Map<String, List<Seat>> byPlace = new LinkedHashMap<>();
-    seats.forEach(
-        seat -> byPlace.computeIfAbsent(placeOf(seat), place -> new ArrayList<>()).add(seat));
+    Map<String, List<MemberState>> byPlace = new LinkedHashMap<>();
+    memberStates.forEach(
+        memberState ->
+            byPlace
+                .computeIfAbsent(placeOf(memberState), place -> new ArrayList<>())
+                .add(memberState));
     return byPlace.entrySet().stream()
         .map(place -> "\n  " + place.getKey() + ": " + Text.list(place.getValue(), MOST_NAMED))
         .collect(Collectors.joining());
   }
 
-  private static String placeOf(Seat seat) {
-    int index = seat.index;
+  private static String placeOf(MemberState memberState) {
+    int index = memberState.index;
     return index == 0
-        ? "before round " + seat.round + ", counter " + seat.own.counter.get()
-        : "round " + seat.round + ", " + seat.steps[index] + ", counter " + seat.generation;
+        ? "before round " + memberState.round + ", counter " + memberState.own.counter.get()
+        : "round "
+            + memberState.round
+            + ", "
+            + memberState.steps[index]
+            + ", counter "
+            + memberState.generation;
   }
 
   private static Step[] stepsOf(List<Step> protocol, boolean leader, Shape shape) {

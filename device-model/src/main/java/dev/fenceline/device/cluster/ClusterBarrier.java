@@ -23,20 +23,23 @@ public final class ClusterBarrier {
 
   final Cluster cluster;
   private final BrokenState brokenState;
-  private final Pace pace;
+  private final WaitSettings waitSettings;
 
-  /** Each is set once, by the thread that takes the seat. */
+  /** Each is set once, by the thread that takes that member. */
   private final AtomicIntegerArray taken;
 
-  ClusterBarrier(Shape shape, List<Step> protocol, Pace pace) {
-    this(shape, protocol, pace, (why, cause) -> {});
+  ClusterBarrier(Shape shape, List<Step> protocol, WaitSettings waitSettings) {
+    this(shape, protocol, waitSettings, (why, cause) -> {});
   }
 
   ClusterBarrier(
-      Shape shape, List<Step> protocol, Pace pace, BiConsumer<String, Throwable> onFailure) {
-    this.cluster = new Cluster(shape, protocol, pace.parker());
+      Shape shape,
+      List<Step> protocol,
+      WaitSettings waitSettings,
+      BiConsumer<String, Throwable> onFailure) {
+    this.cluster = new Cluster(shape, protocol, waitSettings.parker());
     this.brokenState = new BrokenState(cluster, onFailure);
-    this.pace = pace;
+    this.waitSettings = waitSettings;
     this.taken = new AtomicIntegerArray(shape.size());
   }
 
@@ -50,7 +53,7 @@ public final class ClusterBarrier {
    */
   public static ClusterBarrier of(int groups, int members) {
     Shape shape = new Shape(groups, members);
-    return new ClusterBarrier(shape, Step.PROTOCOL, Pace.forThreads(shape.size()));
+    return new ClusterBarrier(shape, Step.PROTOCOL, WaitSettings.forThreads(shape.size()));
   }
 
   /**
@@ -71,12 +74,12 @@ public final class ClusterBarrier {
     Bounds.require("a member's group", group, 0, shape.groups() - 1);
     Bounds.require("a member's rank", rank, 0, shape.members() - 1);
     int place = group * shape.members() + rank;
-    Seat seat = cluster.seats.get(place);
+    MemberState memberState = cluster.memberStates.get(place);
     if (taken.getAndSet(place, 1) == 1) {
       throw new IllegalStateException(
-          seat + " has joined already: keep the Member that the first call returned");
+          memberState + " has joined already: keep the Member that the first call returned");
     }
-    return new Member(seat, shape, brokenState, pace, launched);
+    return new Member(memberState, shape, brokenState, waitSettings, launched);
   }
 
   /**

@@ -76,7 +76,7 @@ public final class ClusterLaunch implements Runnable {
    */
   @Override
   public void run() {
-    new Flight(partitions, threads).run();
+    new LaunchRun(partitions, threads).run();
   }
 
   @Override

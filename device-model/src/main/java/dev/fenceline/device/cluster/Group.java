@@ -21,10 +21,15 @@ final class Group {
    * others'.
    */
   Group(Shape shape, int number, long[] slots, Parker parker) {
-    local = new Phase(Phase.newWords(1), 0, shape.members(), new Sleepers(shape.members(), parker));
-    even = new Phase(slots, 2 * number, shape.groups() - 1, new Sleepers(shape.members(), parker));
+    local =
+        new Phase(
+            Phase.newWords(1), 0, shape.members(), new ParkedMembers(shape.members(), parker));
+    even =
+        new Phase(
+            slots, 2 * number, shape.groups() - 1, new ParkedMembers(shape.members(), parker));
     odd =
-        new Phase(slots, 2 * number + 1, shape.groups() - 1, new Sleepers(shape.members(), parker));
+        new Phase(
+            slots, 2 * number + 1, shape.groups() - 1, new ParkedMembers(shape.members(), parker));
   }
 
   /** The counter's low bit picks it. */

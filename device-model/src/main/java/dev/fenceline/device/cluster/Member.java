@@ -20,11 +20,11 @@ import java.util.function.Consumer;
  * <p>Only {@code await} blocks.
  */
 public final class Member implements AutoCloseable {
-  private final Seat seat;
+  private final MemberState memberState;
   private final Shape shape;
   private final BrokenState brokenState;
   private final BarrierWaiter waiter;
-  private final Consumer<Seat> beforeStep;
+  private final Consumer<MemberState> beforeStep;
 
   /** Whether it has a launch's thread to itself, which may therefore wait even on a device. */
   private final boolean launched;
@@ -34,23 +34,28 @@ public final class Member implements AutoCloseable {
 
   private final Ownership owner = new Ownership();
 
-  Member(Seat seat, Shape shape, BrokenState brokenState, Pace pace, boolean launched) {
+  Member(
+      MemberState memberState,
+      Shape shape,
+      BrokenState brokenState,
+      WaitSettings waitSettings,
+      boolean launched) {
     this.launched = launched;
-    this.seat = seat;
+    this.memberState = memberState;
     this.shape = shape;
     this.brokenState = brokenState;
-    this.waiter = new BarrierWaiter(seat, brokenState, pace);
-    this.beforeStep = pace.beforeStep();
+    this.waiter = new BarrierWaiter(memberState, brokenState, waitSettings);
+    this.beforeStep = waitSettings.beforeStep();
   }
 
   /** {@return its group's number, from 0} */
   public int group() {
-    return seat.group;
+    return memberState.group;
   }
 
   /** {@return its number within the group} Member 0 leads. */
   public int rank() {
-    return seat.rank;
+    return memberState.rank;
   }
 
   /** {@return how many groups the cluster has} */
@@ -89,7 +94,7 @@ public final class Member implements AutoCloseable {
       throws InterruptedException, BrokenBarrierException, TimeoutException {
     long nanos = TimeUnit.NANOSECONDS.convert(requireNonNull(timeout, "timeout is null"));
     if (!passRound(System.nanoTime(), Math.max(0, nanos))) {
-      throw brokenState.giveUp(seat, "timed out after " + timeout, TimeoutException::new);
+      throw brokenState.giveUp(memberState, "timed out after " + timeout, TimeoutException::new);
     }
   }
 
@@ -112,7 +117,8 @@ public final class Member implements AutoCloseable {
    * @param cause what went wrong
    */
   public void fail(Throwable cause) {
-    brokenState.breakFrom(finished.get(), seat + " failed", requireNonNull(cause, "cause is null"));
+    brokenState.breakFrom(
+        finished.get(), memberState + " failed", requireNonNull(cause, "cause is null"));
   }
 
   /** Leaves for good. Whoever waits for this member in a further round is refused, not stranded. */
@@ -120,13 +126,13 @@ public final class Member implements AutoCloseable {
   public void close() {
     long round = finished.get();
     if (!brokenState.stops(round)) {
-      brokenState.breakFrom(round, seat + " has left", null);
+      brokenState.breakFrom(round, memberState + " has left", null);
     }
   }
 
   @Override
   public String toString() {
-    return seat.toString();
+    return memberState.toString();
   }
 
   private void takeOwnership() {
@@ -147,7 +153,7 @@ public final class Member implements AutoCloseable {
   private IllegalStateException notOwner(Thread other) {
     return new IllegalStateException(
         "%s belongs to thread %s: give each thread a member of its own, or have that one call handOver() first"
-            .formatted(seat, Text.of(other)));
+            .formatted(memberState, Text.of(other)));
   }
 
   /** Returns false if the time ran out. */
@@ -155,12 +161,12 @@ public final class Member implements AutoCloseable {
       throws InterruptedException, BrokenBarrierException {
     requireFreeToArrive();
     do {
-      beforeStep.accept(seat);
+      beforeStep.accept(memberState);
       if (!waiter.spin() && !awaitStep(start, timeoutNanos)) {
         return false;
       }
-    } while (seat.advance());
-    finished.setRelease(seat.round);
+    } while (memberState.advance());
+    finished.setRelease(memberState.round);
     return true;
   }
 
@@ -168,7 +174,7 @@ public final class Member implements AutoCloseable {
     if (!owner.isCurrentThread()) {
       takeOwnership();
     }
-    if (brokenState.stops(seat.round)) {
+    if (brokenState.stops(memberState.round)) {
       throw brokenState.refusal();
     }
 
@@ -186,13 +192,13 @@ public final class Member implements AutoCloseable {
     } catch (InterruptedException bare) {
       throw interruption();
     }
-    if (!seat.isReady()) {
+    if (!memberState.isReady()) {
       throw brokenState.refusal();
     }
     return true;
   }
 
   private InterruptedException interruption() {
-    return brokenState.giveUp(seat, "was interrupted", InterruptedException::new);
+    return brokenState.giveUp(memberState, "was interrupted", InterruptedException::new);
   }
 }

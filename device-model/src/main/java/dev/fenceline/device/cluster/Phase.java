@@ -21,13 +21,13 @@ final class Phase {
 
   final int index;
 
-  final Sleepers sleepers;
+  final ParkedMembers parkedMembers;
   private final long heavyWeight;
 
-  Phase(long[] words, int index, int parties, Sleepers sleepers) {
+  Phase(long[] words, int index, int parties, ParkedMembers parkedMembers) {
     this.words = words;
     this.index = PAD + index;
-    this.sleepers = sleepers;
+    this.parkedMembers = parkedMembers;
     this.heavyWeight = Long.MIN_VALUE - (parties - 1);
   }
 
@@ -41,7 +41,7 @@ final class Phase {
     long weight = heavy ? heavyWeight : 1;
     long before = (long) WORD.getAndAdd(words, index, weight);
     if (bitOf(before + weight) != bitOf(before)) {
-      sleepers.wakeAll();
+      parkedMembers.wakeAll();
     }
     return bitOf(before);
   }

@@ -4,7 +4,7 @@ import java.util.List;
 
 /**
  * The protocol, in order, with each step cut into parts that touch shared memory once. {@link
- * Seat#advance} says what they do.
+ * MemberState#advance} says what they do.
  */
 enum Step {
   LOAD(1, "load the counter"),

@@ -30,7 +30,7 @@ public final class Analysis {
     this.outputs = outputs;
     this.cycles = outputs.stream().mapToLong(config::timeOf).map(Time::cycleOf).toArray();
     this.forcing =
-        IntStream.of(Patience.longestNonIncreasing(cycles)).mapToObj(outputs::get).toList();
+        IntStream.of(PatienceSort.longestNonIncreasing(cycles)).mapToObj(outputs::get).toList();
   }
 
   /**

@@ -8,23 +8,23 @@ import org.jspecify.annotations.Nullable;
  */
 final class Backlog {
   private final Gateware gateware;
-  private final ArrayDeque<Ticket> tickets = new ArrayDeque<>(2);
+  private final ArrayDeque<SedBatch> sedBatches = new ArrayDeque<>(2);
 
-  /** Taken from the first ticket, and held back by a full lane. */
+  /** Taken from the first batch, and held back by a full lane. */
   private @Nullable Output held;
 
   Backlog(Gateware gateware) {
     this.gateware = gateware;
   }
 
-  void add(Ticket ticket) {
-    tickets.add(ticket);
+  void add(SedBatch sedBatch) {
+    sedBatches.add(sedBatch);
   }
 
   /** Returns true if it has emptied, and false if a lane is full. */
   boolean submit() {
     for (Output output = next(); output != null; output = next()) {
-      if (!trySubmit(output, tickets.element())) {
+      if (!trySubmit(output, sedBatches.element())) {
         held = output;
         return false;
       }
@@ -34,30 +34,30 @@ final class Backlog {
 
   void flush() {
     for (Output output = next(); output != null; output = next()) {
-      Ticket ticket = tickets.element();
+      SedBatch sedBatch = sedBatches.element();
       gateware.reporter.dropped(
-          SedFault.of(SedFault.Kind.FLUSHED, output, null), ticket, ticket.lastIndex());
+          SedFault.of(SedFault.Kind.FLUSHED, output, null), sedBatch, sedBatch.lastIndex());
     }
   }
 
   private @Nullable Output next() {
     Output output = held;
     held = null;
-    while (output == null && !tickets.isEmpty()) {
-      output = tickets.element().take();
+    while (output == null && !sedBatches.isEmpty()) {
+      output = sedBatches.element().take();
       if (output == null) {
-        tickets.remove();
+        sedBatches.remove();
       }
     }
     return output;
   }
 
   /** An unknown channel or a faulty arbiter fails that output, and no other queue. */
-  private boolean trySubmit(Output output, Ticket ticket) {
+  private boolean trySubmit(Output output, SedBatch sedBatch) {
     try {
-      return gateware.trySubmit(output, ticket, ticket.lastIndex());
+      return gateware.trySubmit(output, sedBatch, sedBatch.lastIndex());
     } catch (RuntimeException refusal) {
-      ticket.settle(ticket.lastIndex(), refusal);
+      sedBatch.settle(sedBatch.lastIndex(), refusal);
       return true;
     }
   }

@@ -7,7 +7,7 @@ import java.util.Map;
  * The dispatcher's rules, with no thread and no clock of its own.
  *
  * <pre>
- *   submit --&gt; late? --&gt; arbiter --&gt; lanes --&gt; (cycle is due) --&gt; pins --&gt; fired
+ *   submit --&gt; late? --&gt; arbiter --&gt; lanes --&gt; (cycle is due) --&gt; channels --&gt; fired
  *              underflow  sequence error                           replaced, collision, busy
  * </pre>
  *
@@ -18,7 +18,7 @@ final class Gateware {
   final Reporter reporter;
   private final SedConfig config;
   private final LaneBank bank;
-  private final Map<String, Pin> pins = new HashMap<>();
+  private final Map<String, ChannelState> channelStates = new HashMap<>();
 
   /** The outputs of the cycle that is firing: at most one from each lane. */
   private final Slot[] firing;
@@ -31,7 +31,9 @@ final class Gateware {
     this.bank = new LaneBank(config);
     this.firing = new Slot[config.lanes()];
     this.now = start;
-    config.channels().forEach(channel -> pins.put(channel.name(), new Pin(channel)));
+    config
+        .channels()
+        .forEach(channel -> channelStates.put(channel.name(), new ChannelState(channel)));
   }
 
   long now() {
@@ -51,29 +53,29 @@ final class Gateware {
    * Places or drops an output. If its lane is full this returns false, and if its channel or the
    * arbiter is at fault it throws; either way nothing has changed.
    */
-  boolean trySubmit(Output output, Receipt receipt, int index) {
-    Pin pin = pins.get(output.channel());
-    if (pin == null) {
+  boolean trySubmit(Output output, Submitter submitter, int index) {
+    ChannelState channelState = channelStates.get(output.channel());
+    if (channelState == null) {
       throw config.unknown(output.channel());
     }
-    long cycle = pin.channel.cycleOf(output);
+    long cycle = channelState.channel.cycleOf(output);
     long slack = config.deadlineOf(cycle) - now;
     if (slack <= 0) {
       reporter.submitted(output, slack);
-      reporter.dropped(SedFault.underflow(output, slack), receipt, index);
+      reporter.dropped(SedFault.underflow(output, slack), submitter, index);
       return true;
     }
     int lane = bank.lanes.choose(cycle);
     if (!bank.lanes.isInOrder(lane, cycle)) {
       reporter.submitted(output, slack);
-      reporter.dropped(SedFault.sequenceError(output, lane, bank.lastIn(lane)), receipt, index);
+      reporter.dropped(SedFault.sequenceError(output, lane, bank.lastIn(lane)), submitter, index);
       return true;
     }
     if (bank.lanes.credits(lane) == 0) {
       return false;
     }
     reporter.submitted(output, slack);
-    bank.place(lane, cycle).fill(output, pin, receipt, index);
+    bank.place(lane, cycle).fill(output, channelState, submitter, index);
     reporter.placed(output, lane);
     return true;
   }
@@ -104,11 +106,11 @@ final class Gateware {
     int count = 0;
     while (bank.pending() > 0 && bank.nextCycle() == cycle) {
       Slot slot = bank.removeNext();
-      slot.pin().meet(slot);
+      slot.channelState().meet(slot);
       firing[count++] = slot;
     }
     for (int i = 0; i < count; i++) {
-      firing[i].pin().resolve(firing[i], reporter);
+      firing[i].channelState().resolve(firing[i], reporter);
     }
     for (int i = 0; i < count; i++) {
       firing[i].clear();

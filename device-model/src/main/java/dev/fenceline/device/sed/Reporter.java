@@ -54,8 +54,8 @@ final class Reporter {
     } catch (RuntimeException | Error e) {
       keep(e);
     }
-    slot.receipt.onFired(slot.index);
-    slot.receipt.settle(slot.index, null);
+    slot.submitter.onFired(slot.index);
+    slot.submitter.settle(slot.index, null);
   }
 
   void replaced(Slot slot, Output replacement) {
@@ -64,20 +64,20 @@ final class Reporter {
     } catch (RuntimeException | Error e) {
       keep(e);
     }
-    slot.receipt.settle(slot.index, null);
+    slot.submitter.settle(slot.index, null);
   }
 
   void dropped(Slot slot, SedFault.Kind kind, @Nullable Output blocker) {
-    dropped(SedFault.of(kind, slot.output(), blocker), slot.receipt, slot.index);
+    dropped(SedFault.of(kind, slot.output(), blocker), slot.submitter, slot.index);
   }
 
-  void dropped(SedFault fault, Receipt receipt, int index) {
+  void dropped(SedFault fault, Submitter submitter, int index) {
     try {
       listener.dropped(fault);
     } catch (RuntimeException | Error e) {
       keep(e);
     }
-    receipt.settle(index, fault);
+    submitter.settle(index, fault);
   }
 
   /** Throws the first thing that the listener has thrown since the last call. */

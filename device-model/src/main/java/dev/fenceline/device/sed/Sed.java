@@ -41,7 +41,7 @@ public final class Sed {
     requireNonNull(output, "output is null");
     enter();
     try {
-      return gateware.trySubmit(output, Receipt.NONE, 0);
+      return gateware.trySubmit(output, Submitter.NONE, 0);
     } finally {
       leave();
     }
@@ -58,7 +58,7 @@ public final class Sed {
     requireNonNull(output, "output is null");
     enter();
     try {
-      while (!gateware.trySubmit(output, Receipt.NONE, 0)) {
+      while (!gateware.trySubmit(output, Submitter.NONE, 0)) {
         gateware.stepToward(Time.CLOCK_LIMIT);
       }
     } finally {

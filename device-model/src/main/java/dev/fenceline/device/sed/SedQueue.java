@@ -50,7 +50,7 @@ final class SedQueue implements HardwareQueue<Output> {
     Object origin = batch.origin();
     Backlog ahead = held.get(origin);
     Backlog backlog = ahead != null ? ahead : new Backlog(gateware);
-    backlog.add(new Ticket(batch, isAborted, firingClock));
+    backlog.add(new SedBatch(batch, isAborted, firingClock));
     if (ahead == null && !backlog.submit()) {
       held.put(origin, backlog);
     }

@@ -7,31 +7,31 @@ import org.jspecify.annotations.Nullable;
 /** A place in a lane, made once and reused, so that a placement allocates nothing. */
 final class Slot {
   private @Nullable Output output;
-  private @Nullable Pin pin;
-  Receipt receipt = Receipt.NONE;
+  private @Nullable ChannelState channelState;
+  Submitter submitter = Submitter.NONE;
   int index;
   long cycle;
 
   /** Counts placements, to tell which of two outputs in one cycle was submitted last. */
   long serial;
 
-  void fill(Output placed, Pin target, Receipt owed, int indexInReceipt) {
+  void fill(Output placed, ChannelState target, Submitter owed, int indexInSubmitter) {
     output = placed;
-    pin = target;
-    receipt = owed;
-    index = indexInReceipt;
+    channelState = target;
+    submitter = owed;
+    index = indexInSubmitter;
   }
 
   void clear() {
     output = null;
-    receipt = Receipt.NONE;
+    submitter = Submitter.NONE;
   }
 
   Output output() {
     return requireNonNull(output);
   }
 
-  Pin pin() {
-    return requireNonNull(pin);
+  ChannelState channelState() {
+    return requireNonNull(channelState);
   }
 }

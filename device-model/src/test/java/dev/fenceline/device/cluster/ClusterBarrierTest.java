@@ -49,12 +49,12 @@ class ClusterBarrierTest {
         (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     Duration timeout = Duration.ofMinutes(1);
 
-    Pace pace =
+    WaitSettings waitSettings =
         parksAtOnce
-            ? new Pace(SystemParker.INSTANCE, 0, Spin.NONE, seat -> {})
-            : Pace.forThreads(groups * members);
+            ? new WaitSettings(SystemParker.INSTANCE, 0, Spin.NONE, memberState -> {})
+            : WaitSettings.forThreads(groups * members);
     Guest.runAll(
-        new ClusterBarrier(new Shape(groups, members), Step.PROTOCOL, pace),
+        new ClusterBarrier(new Shape(groups, members), Step.PROTOCOL, waitSettings),
         member -> {
           long least = Long.MAX_VALUE; // Linking and compiling allocate now and then.
           for (int spell = 0; spell < 8; spell++) {
@@ -176,12 +176,12 @@ class ClusterBarrierTest {
   void aSecondThreadIsRefusedEvenBeforeTheFirstHasTakenAStep() throws Exception {
     CountDownLatch entered = new CountDownLatch(1);
     CountDownLatch refused = new CountDownLatch(1);
-    Pace held =
-        new Pace(
+    WaitSettings held =
+        new WaitSettings(
             SystemParker.INSTANCE,
             0,
             Spin.NONE,
-            seat -> {
+            memberState -> {
               entered.countDown();
               Uninterruptibly.await(refused::await);
             });

@@ -76,7 +76,7 @@ class ClusterExplorerTest {
 
   @Test
   void aSnapshotKnowsEveryRegister() {
-    assertThat(Registers.class.getDeclaredFields())
+    assertThat(MemberFields.class.getDeclaredFields())
         .filteredOn(field -> !Modifier.isFinal(field.getModifiers()))
         .extracting(Field::getName)
         .containsExactlyInAnyOrder("round", "index", "generation", "localParity", "signalled");

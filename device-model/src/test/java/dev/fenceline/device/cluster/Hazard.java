@@ -12,11 +12,11 @@ enum Hazard {
     boolean isIn(Cluster cluster, Problem problem) {
       return anyPair(
           cluster,
-          seat -> seat.next() == Step.WAIT_FOR_SLOT,
-          (seat, other) ->
-              other.group == seat.group
-                  && other.round == seat.round
-                  && other.generation != seat.generation
+          memberState -> memberState.next() == Step.WAIT_FOR_SLOT,
+          (memberState, other) ->
+              other.group == memberState.group
+                  && other.round == memberState.round
+                  && other.generation != memberState.generation
                   && lastOf(other, Step.WAIT_FOR_SLOT) > lastOf(other, Step.LOAD));
     }
   },
@@ -27,7 +27,7 @@ enum Hazard {
     boolean isIn(Cluster cluster, Problem problem) {
       return anyPair(
           cluster,
-          seat -> seat.rank == 0,
+          memberState -> memberState.rank == 0,
           (leader, other) ->
               other.group != leader.group
                   && timesPassed(other, Step.WAIT_FOR_SLOT)
@@ -41,9 +41,9 @@ enum Hazard {
     boolean isIn(Cluster cluster, Problem problem) {
       long left = 0;
       long entered = Long.MAX_VALUE;
-      for (Seat seat : cluster.seats) {
-        left = Math.max(left, seat.round);
-        entered = Math.min(entered, seat.round + Math.min(seat.index, 1));
+      for (MemberState memberState : cluster.memberStates) {
+        left = Math.max(left, memberState.round);
+        entered = Math.min(entered, memberState.round + Math.min(memberState.index, 1));
       }
       return left > entered;
     }
@@ -53,8 +53,9 @@ enum Hazard {
   DEADLOCK {
     @Override
     boolean isIn(Cluster cluster, Problem problem) {
-      return cluster.seats.stream().noneMatch(problem::canMove)
-          && cluster.seats.stream().anyMatch(seat -> seat.round < problem.rounds());
+      return cluster.memberStates.stream().noneMatch(problem::canMove)
+          && cluster.memberStates.stream()
+              .anyMatch(memberState -> memberState.round < problem.rounds());
     }
   };
 
@@ -66,11 +67,11 @@ enum Hazard {
   }
 
   private static boolean anyPair(
-      Cluster cluster, Predicate<Seat> first, BiPredicate<Seat, Seat> both) {
-    for (Seat seat : cluster.seats) {
-      if (first.test(seat)) {
-        for (Seat other : cluster.seats) {
-          if (both.test(seat, other)) {
+      Cluster cluster, Predicate<MemberState> first, BiPredicate<MemberState, MemberState> both) {
+    for (MemberState memberState : cluster.memberStates) {
+      if (first.test(memberState)) {
+        for (MemberState other : cluster.memberStates) {
+          if (both.test(memberState, other)) {
             return true;
           }
         }
@@ -79,15 +80,15 @@ enum Hazard {
     return false;
   }
 
-  private static long timesPassed(Seat seat, Step step) {
-    int last = lastOf(seat, step);
-    return seat.round + (last >= 0 && last < seat.index ? 1 : 0);
+  private static long timesPassed(MemberState memberState, Step step) {
+    int last = lastOf(memberState, step);
+    return memberState.round + (last >= 0 && last < memberState.index ? 1 : 0);
   }
 
-  /** Where the step last occurs among those that the seat has reached in this round, or -1. */
-  private static int lastOf(Seat seat, Step step) {
-    int index = seat.index;
-    while (index >= 0 && seat.steps[index] != step) {
+  /** Where the step last occurs among those that the member has reached in this round, or -1. */
+  private static int lastOf(MemberState memberState, Step step) {
+    int index = memberState.index;
+    while (index >= 0 && memberState.steps[index] != step) {
       index--;
     }
     return index;

@@ -24,7 +24,9 @@ public final class HeldRound {
   private volatile boolean released;
 
   private HeldRound(Shape shape) {
-    barrier = new ClusterBarrier(shape, Step.PROTOCOL, new Pace(parker, 0, Spin.NONE, this::hold));
+    barrier =
+        new ClusterBarrier(
+            shape, Step.PROTOCOL, new WaitSettings(parker, 0, Spin.NONE, this::hold));
   }
 
   /**
@@ -39,8 +41,9 @@ public final class HeldRound {
   }
 
   private String run() throws InterruptedException {
-    parker.expect(barrier.cluster.seats.size());
-    barrier.cluster.seats.forEach(seat -> start(barrier.join(seat.group, seat.rank)));
+    parker.expect(barrier.cluster.memberStates.size());
+    barrier.cluster.memberStates.forEach(
+        memberState -> start(barrier.join(memberState.group, memberState.rank)));
     parker.awaitRest();
     String during = "held " + held.size() + " in " + barrier;
     released = true;
@@ -66,8 +69,8 @@ public final class HeldRound {
     }
   }
 
-  private void hold(Seat seat) {
-    if (seat.rank > 0 && seat.next() == Step.LOAD) {
+  private void hold(MemberState memberState) {
+    if (memberState.rank > 0 && memberState.next() == Step.LOAD) {
       held.add(Thread.currentThread());
       while (!released) {
         parker.park(this, Deadline.FOREVER);

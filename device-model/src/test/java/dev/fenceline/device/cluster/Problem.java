@@ -39,8 +39,8 @@ record Problem(Variant variant, Shape shape, int rounds) {
     return variant.newCluster(shape);
   }
 
-  boolean canMove(Seat seat) {
-    return seat.round < rounds && seat.isReady();
+  boolean canMove(MemberState memberState) {
+    return memberState.round < rounds && memberState.isReady();
   }
 
   @Override

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /**
  * Who takes each step, from the start.
  *
- * @param places each a member's index in {@link Cluster#seats}
+ * @param places each a member's index in {@link Cluster#memberStates}
  */
 record Schedule(Problem problem, List<Integer> places) {
   /** Reads what {@link #toString} writes. */
@@ -39,15 +39,17 @@ record Schedule(Problem problem, List<Integer> places) {
     Cluster cluster = problem.newCluster();
     int number = 0;
     for (int place : places) {
-      Seat seat = cluster.seats.get(place);
-      String move = "%3d. %s, round %d: %s".formatted(++number, seat, seat.round, seat.next());
-      if (!problem.canMove(seat)) {
+      MemberState memberState = cluster.memberStates.get(place);
+      String move =
+          "%3d. %s, round %d: %s"
+              .formatted(++number, memberState, memberState.round, memberState.next());
+      if (!problem.canMove(memberState)) {
         throw new IllegalArgumentException(
             "this move is not open, so the schedule is for another problem: " + move.strip());
       }
-      boolean loads = seat.next() == Step.LOAD;
-      seat.advance();
-      narrator.accept(loads ? move + " = " + seat.generation : move);
+      boolean loads = memberState.next() == Step.LOAD;
+      memberState.advance();
+      narrator.accept(loads ? move + " = " + memberState.generation : move);
     }
     narrator.accept("ends with" + cluster.whereabouts());
     return Stream.of(Hazard.values()).filter(hazard -> hazard.isIn(cluster, problem)).toList();

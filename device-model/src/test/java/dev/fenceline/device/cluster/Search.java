@@ -10,8 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Visits every state that the shipped {@link Seat}s can reach, breadth first, so the first schedule
- * found for a hazard is a shortest one.
+ * Visits every state that the shipped {@link MemberState}s can reach, breadth first, so the first
+ * schedule found for a hazard is a shortest one.
  *
  * <p>A state says how many steps each member has taken, so it can occur at one depth only. That is
  * why the search keeps just two layers.
@@ -70,10 +70,10 @@ final class Search {
         found.put(hazard, scheduleOf(trail));
       }
     }
-    for (int place = 0; place < cluster.seats.size(); place++) {
-      Seat seat = cluster.seats.get(place);
-      if (problem.canMove(seat)) {
-        seat.advance();
+    for (int place = 0; place < cluster.memberStates.size(); place++) {
+      MemberState memberState = cluster.memberStates.get(place);
+      if (problem.canMove(memberState)) {
+        memberState.advance();
         next.putIfAbsent(new Snapshot(cluster), new Trail(place, trail));
         state.restore(cluster);
       }

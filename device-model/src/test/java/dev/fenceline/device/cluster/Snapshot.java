@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All that changes in a cluster, a byte a value, so that a search can leave a state and return. */
 final class Snapshot {
-  private static final int A_SEAT = 5;
+  private static final int A_MEMBER = 5;
   private static final int A_GROUP = 4;
 
   private final byte[] values;
@@ -15,10 +15,13 @@ final class Snapshot {
 
   Snapshot(Cluster cluster) {
     ByteBuffer out =
-        ByteBuffer.allocate(A_SEAT * cluster.seats.size() + A_GROUP * cluster.groups.size());
-    for (Seat seat : cluster.seats) {
-      out.put((byte) seat.round).put((byte) seat.index).put((byte) seat.generation);
-      out.put((byte) seat.localParity).put((byte) seat.signalled);
+        ByteBuffer.allocate(
+            A_MEMBER * cluster.memberStates.size() + A_GROUP * cluster.groups.size());
+    for (MemberState memberState : cluster.memberStates) {
+      out.put((byte) memberState.round)
+          .put((byte) memberState.index)
+          .put((byte) memberState.generation);
+      out.put((byte) memberState.localParity).put((byte) memberState.signalled);
     }
     for (Group group : cluster.groups) {
       out.put(pack(group.counter.getPlain()));
@@ -34,12 +37,12 @@ final class Snapshot {
 
   void restore(Cluster cluster) {
     int at = 0;
-    for (Seat seat : cluster.seats) {
-      seat.round = values[at++];
-      seat.index = values[at++];
-      seat.generation = values[at++];
-      seat.localParity = values[at++];
-      seat.signalled = values[at++];
+    for (MemberState memberState : cluster.memberStates) {
+      memberState.round = values[at++];
+      memberState.index = values[at++];
+      memberState.generation = values[at++];
+      memberState.localParity = values[at++];
+      memberState.signalled = values[at++];
     }
     for (Group group : cluster.groups) {
       group.counter.setPlain(unpack(values[at++]));

@@ -3,7 +3,7 @@ package dev.fenceline.device.cluster;
 import dev.fenceline.queues.Parker;
 import dev.fenceline.queues.Spin;
 
-/** A shipped barrier, of which one thread can play several members, since a seat never blocks. */
+/** A shipped barrier, of which one thread can play several members, since a step never blocks. */
 public final class SteppedCluster {
   /** What a member does around the barrier. A place counts members group by group. */
   public interface Script {
@@ -20,7 +20,9 @@ public final class SteppedCluster {
   public SteppedCluster(int groups, int members, Parker parker) {
     barrier =
         new ClusterBarrier(
-            new Shape(groups, members), Step.PROTOCOL, new Pace(parker, 0, Spin.NONE, seat -> {}));
+            new Shape(groups, members),
+            Step.PROTOCOL,
+            new WaitSettings(parker, 0, Spin.NONE, memberState -> {}));
   }
 
   /** Steps the members in turn until each has finished that many rounds in all, or one is split. */
@@ -29,7 +31,7 @@ public final class SteppedCluster {
     while (unfinished && !split) {
       unfinished = false;
       for (int place : places) {
-        if (seat(place).round < rounds) {
+        if (memberState(place).round < rounds) {
           unfinished = true;
           tryStep(place, script);
         }
@@ -39,10 +41,10 @@ public final class SteppedCluster {
 
   /** Steps a member until it must wait, or its round has ended. */
   public void arrive(int place) {
-    Seat seat = seat(place);
+    MemberState memberState = memberState(place);
     boolean inRound = true;
-    while (inRound && seat.isReady()) {
-      inRound = seat.advance();
+    while (inRound && memberState.isReady()) {
+      inRound = memberState.advance();
     }
   }
 
@@ -57,21 +59,21 @@ public final class SteppedCluster {
   }
 
   private void tryStep(int place, Script script) {
-    Seat seat = seat(place);
-    int round = (int) seat.round;
-    if (seat.next() == Step.WAIT_FOR_SLOT && seat.generation != round % 4) {
+    MemberState memberState = memberState(place);
+    int round = (int) memberState.round;
+    if (memberState.next() == Step.WAIT_FOR_SLOT && memberState.generation != round % 4) {
       split = true;
-    } else if (seat.isReady()) {
-      if (seat.index == 0) {
+    } else if (memberState.isReady()) {
+      if (memberState.index == 0) {
         script.enter(place, round);
       }
-      if (!seat.advance()) {
+      if (!memberState.advance()) {
         script.leave(place, round);
       }
     }
   }
 
-  private Seat seat(int place) {
-    return barrier.cluster.seats.get(place);
+  private MemberState memberState(int place) {
+    return barrier.cluster.memberStates.get(place);
   }
 }

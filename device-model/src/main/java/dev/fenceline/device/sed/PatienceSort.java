@@ -6,8 +6,8 @@ import java.util.Arrays;
  * Patience sorting. Each value goes on the first pile whose top is less, and remembers the top of
  * the pile before, which is not. Following those links from the last pile gives one value of each.
  */
-final class Patience {
-  private Patience() {}
+final class PatienceSort {
+  private PatienceSort() {}
 
   /** The indices of a longest subsequence that never increases. */
   static int[] longestNonIncreasing(long[] values) {

@@ -3,9 +3,9 @@ package dev.fenceline.device.sed;
 import org.jspecify.annotations.Nullable;
 
 /** Whoever submitted an output, and is owed its outcome. */
-interface Receipt {
+interface Submitter {
   /** For a submitter that has only a listener. */
-  Receipt NONE = (index, fault) -> {};
+  Submitter NONE = (index, fault) -> {};
 
   /** Called just before {@link #settle}, for an output that has reached its channel. */
   default void onFired(int index) {}

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * <p>No wake-up is lost: a member stores itself here and then loads the phase and the broken state,
  * while whoever changes one of those does so with a volatile store and then looks here.
  */
-final class Sleepers {
+final class ParkedMembers {
   /** Each member writes its own element. */
   private final AtomicReferenceArray<@Nullable Thread> threads;
 
@@ -20,7 +20,7 @@ final class Sleepers {
 
   private final Parker parker;
 
-  Sleepers(int members, Parker parker) {
+  ParkedMembers(int members, Parker parker) {
     this.threads = new AtomicReferenceArray<>(members);
     this.parker = parker;
   }

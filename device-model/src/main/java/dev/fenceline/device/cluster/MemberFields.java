@@ -3,10 +3,10 @@ package dev.fenceline.device.cluster;
 import dev.fenceline.queues.Padded;
 
 /**
- * A {@link Seat}'s fields, on cache lines of their own. The member's thread writes them all. A
- * report reads them with no ordering, so it is exact only for a member that has parked.
+ * A {@link MemberState}'s fields, on cache lines of their own. The member's thread writes them all.
+ * A report reads them with no ordering, so it is exact only for a member that has parked.
  */
-abstract class Registers extends Padded {
+abstract class MemberFields extends Padded {
   final Group[] groups;
   final Group own;
   final int group;
@@ -28,7 +28,7 @@ abstract class Registers extends Padded {
   /** How many groups it has signalled, while it is at that step. */
   int signalled;
 
-  Registers(Group[] groups, int group, int rank, Step[] steps) {
+  MemberFields(Group[] groups, int group, int rank, Step[] steps) {
     this.groups = groups;
     this.own = groups[group];
     this.group = group;

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A channel at firing time: the outputs that have reached it in this cycle, and whether it is busy.
  */
-final class Pin {
+final class ChannelState {
   final Channel channel;
 
   // Of the cycle that is firing.
@@ -21,7 +21,7 @@ final class Pin {
   private long freeAt = Long.MIN_VALUE;
   private @Nullable Output busyWith;
 
-  Pin(Channel channel) {
+  ChannelState(Channel channel) {
     this.channel = channel;
   }
 

@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a {@link ClusterLaunch}. */
-final class Flight {
+final class LaunchRun {
   // The launching thread fills both before it starts a member.
   private final List<ClusterBarrier> barriers = new ArrayList<>();
   private final List<Thread> members = new ArrayList<>();
@@ -26,10 +26,10 @@ final class Flight {
   /** Set by the first thread that fails, before it breaks the barriers and interrupts. */
   private volatile boolean ending;
 
-  Flight(List<Partition> partitions, @Nullable ThreadFactory threads) {
+  LaunchRun(List<Partition> partitions, @Nullable ThreadFactory threads) {
     this.threads = threads;
-    Pace pace = Pace.forThreads(Partition.sizeOf(partitions));
-    partitions.forEach(partition -> prepare(partition, pace));
+    WaitSettings waitSettings = WaitSettings.forThreads(Partition.sizeOf(partitions));
+    partitions.forEach(partition -> prepare(partition, waitSettings));
   }
 
   void run() {
@@ -51,11 +51,12 @@ final class Flight {
     }
   }
 
-  private void prepare(Partition partition, Pace pace) {
+  private void prepare(Partition partition, WaitSettings waitSettings) {
     int number = barriers.size();
     Shape shape = partition.shape();
     ClusterBarrier barrier =
-        new ClusterBarrier(shape, Step.PROTOCOL, pace, (why, cause) -> onBreak(number, why, cause));
+        new ClusterBarrier(
+            shape, Step.PROTOCOL, waitSettings, (why, cause) -> onBreak(number, why, cause));
     barriers.add(barrier);
     for (int group = 0; group < shape.groups(); group++) {
       for (int rank = 0; rank < shape.members(); rank++) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A batch on the device. It completes once it is consumed and each output taken has its outcome.
  */
-final class Ticket implements Receipt {
+final class SedBatch implements Submitter {
   private final Batch<Output> batch;
   private final BooleanSupplier isAbandoned;
   private final LongSupplier clock;
@@ -17,7 +17,7 @@ final class Ticket implements Receipt {
   private boolean consumed;
 
   /** Once the device is abandoned, the executor has failed the batch and wants to hear no more. */
-  Ticket(Batch<Output> batch, BooleanSupplier isAbandoned, LongSupplier clock) {
+  SedBatch(Batch<Output> batch, BooleanSupplier isAbandoned, LongSupplier clock) {
     this.clock = clock;
     this.batch = batch;
     this.isAbandoned = isAbandoned;

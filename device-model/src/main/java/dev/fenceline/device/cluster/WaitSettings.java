@@ -12,7 +12,7 @@ import java.util.function.Consumer;
  * @param spin what it does from then until it parks
  * @param beforeStep runs on a member's thread, before it takes or waits for a step
  */
-record Pace(Parker parker, int spins, Spin spin, Consumer<Seat> beforeStep) {
+record WaitSettings(Parker parker, int spins, Spin spin, Consumer<MemberState> beforeStep) {
   private static final int SPINS = 128;
 
   /**
@@ -21,13 +21,13 @@ record Pace(Parker parker, int spins, Spin spin, Consumer<Seat> beforeStep) {
   private static final long SPIN_NANOS = 20_000;
 
   /** Spinning is in vain if the awaited member needs this very core. */
-  static Pace forThreads(int threads) {
+  static WaitSettings forThreads(int threads) {
     return threads <= Runtime.getRuntime().availableProcessors()
-        ? new Pace(SystemParker.INSTANCE, SPINS, Spin.only(SPIN_NANOS), seat -> {})
-        : new Pace(
+        ? new WaitSettings(SystemParker.INSTANCE, SPINS, Spin.only(SPIN_NANOS), memberState -> {})
+        : new WaitSettings(
             SystemParker.INSTANCE,
             0,
             new YieldBackoff(System::nanoTime, Thread::yield),
-            seat -> {});
+            memberState -> {});
   }
 }

@@ -7,10 +7,10 @@ package dev.fenceline.device.cluster;
  * <p>Two slots are needed because a group can be a whole round ahead of another: on one slot, its
  * next arrival could flip the bit back before the slower group had seen it.
  */
-final class Seat extends Registers {
+final class MemberState extends MemberFields {
   long after1, after2, after3, after4, after5, after6, after7;
 
-  Seat(Group[] groups, int group, int rank, Step[] steps) {
+  MemberState(Group[] groups, int group, int rank, Step[] steps) {
     super(groups, group, rank, steps);
   }
 
