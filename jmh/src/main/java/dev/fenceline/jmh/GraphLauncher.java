@@ -14,10 +14,10 @@ final class GraphLauncher extends Launcher {
   private final Map<Integer, Graph<ClCommand, String>> byLength = new HashMap<>();
   private int length;
 
-  GraphLauncher(Tallies tallies, SoftwareQueue<ClCommand> queue) {
-    super(tallies);
+  GraphLauncher(CountingKernel counting, SoftwareQueue<ClCommand> queue) {
+    super(counting);
     this.queue = queue;
-    this.command = tallies.program.kernel(Tallies.KERNEL).launch(Grid.of(1), counter, 1);
+    this.command = counting.program.kernel(CountingKernel.KERNEL).launch(Grid.of(1), counter, 1);
   }
 
   @Override

@@ -2,18 +2,20 @@ package dev.fenceline.jmh;
 
 import dev.fenceline.device.opencl.ClBuffer;
 
-/** One thread's way to launch the kernel of {@link Tallies}, and to wait for its launches. */
+/**
+ * One thread's way to launch the kernel of {@link CountingKernel}, and to wait for its launches.
+ */
 abstract class Launcher implements AutoCloseable {
   /** The default capacity of a software queue, and the most that a peer has in flight. */
   static final int BURST = 4096;
 
   final ClBuffer counter;
-  private final Tallies tallies;
+  private final CountingKernel counting;
   private long launches;
 
-  Launcher(Tallies tallies) {
-    this.tallies = tallies;
-    this.counter = tallies.newCounter();
+  Launcher(CountingKernel counting) {
+    this.counting = counting;
+    this.counter = counting.newCounter();
   }
 
   abstract void launch();
@@ -35,6 +37,6 @@ abstract class Launcher implements AutoCloseable {
   /** Once it has synchronized. */
   @Override
   public void close() {
-    tallies.requireCount(counter, launches);
+    counting.requireCount(counter, launches);
   }
 }

@@ -56,23 +56,24 @@ public class Launches {
 
   /** All of whose launchers share one command queue. */
   private static final class Rig implements AutoCloseable {
-    private final Tallies tallies = new Tallies();
-    private final WorkExecutor<ClCommand> executor = WorkExecutor.create(tallies.device);
+    private final CountingKernel counting = new CountingKernel();
+    private final WorkExecutor<ClCommand> executor = WorkExecutor.create(counting.device);
 
     Launcher newLauncher(Way way) {
       return switch (way) {
-        case FENCELINE -> new QueueLauncher(tallies, executor.newQueue("launches"));
-        case EXCLUSIVE -> new QueueLauncher(tallies, executor.queue("launches").exclusive().open());
-        case GRAPH -> new GraphLauncher(tallies, executor.newQueue("launches"));
-        case RAW_WITH_EVENTS -> new RawLauncher(tallies, /* takesEvents= */ true);
-        case RAW -> new RawLauncher(tallies, /* takesEvents= */ false);
+        case FENCELINE -> new QueueLauncher(counting, executor.newQueue("launches"));
+        case EXCLUSIVE ->
+            new QueueLauncher(counting, executor.queue("launches").exclusive().open());
+        case GRAPH -> new GraphLauncher(counting, executor.newQueue("launches"));
+        case RAW_WITH_EVENTS -> new RawLauncher(counting, /* takesEvents= */ true);
+        case RAW -> new RawLauncher(counting, /* takesEvents= */ false);
       };
     }
 
     @Override
     public void close() {
       executor.close();
-      tallies.close();
+      counting.close();
     }
   }
 

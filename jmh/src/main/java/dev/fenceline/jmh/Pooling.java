@@ -26,11 +26,11 @@ import org.openjdk.jmh.annotations.TearDown;
 public class Pooling {
   private static final int BYTES = 1 << 20;
 
-  private final Tallies tallies = new Tallies();
-  private final WorkExecutor<ClCommand> executor = WorkExecutor.create(tallies.device);
+  private final CountingKernel counting = new CountingKernel();
+  private final WorkExecutor<ClCommand> executor = WorkExecutor.create(counting.device);
   private final SoftwareQueue<ClCommand> queue = executor.queue("pooling").shared().open();
-  private final BufferPool<ClBuffer> pool = ClPools.ofDeviceMemory(tallies.device, 4L * BYTES);
-  private final long context = tallies.device.context();
+  private final BufferPool<ClBuffer> pool = ClPools.ofDeviceMemory(counting.device, 4L * BYTES);
+  private final long context = counting.device.context();
   private final IntBuffer code = BufferUtils.createIntBuffer(1);
   private final IntBuffer oneInt = BufferUtils.createIntBuffer(1);
 
@@ -47,7 +47,7 @@ public class Pooling {
     long memory = CL10.clCreateBuffer(context, CL10.CL_MEM_READ_WRITE, BYTES, code);
     OpenClException.check(code.get(0), "clCreateBuffer");
     OpenClException.check(
-        CL10.clEnqueueWriteBuffer(tallies.rawQueue, memory, true, 0, oneInt, null, null),
+        CL10.clEnqueueWriteBuffer(counting.rawQueue, memory, true, 0, oneInt, null, null),
         "clEnqueueWriteBuffer");
     OpenClException.check(CL10.clReleaseMemObject(memory), "clReleaseMemObject");
   }
@@ -57,7 +57,7 @@ public class Pooling {
     long allocations = pool.stats().allocations();
     pool.close();
     executor.close();
-    tallies.close();
+    counting.close();
     if (allocations > 1) {
       throw new IllegalStateException("a warm pool made " + allocations + " buffers");
     }

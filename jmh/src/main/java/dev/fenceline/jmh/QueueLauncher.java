@@ -12,10 +12,10 @@ final class QueueLauncher extends Launcher {
   private final SoftwareQueue<ClCommand> queue;
   private final ClKernel kernel;
 
-  QueueLauncher(Tallies tallies, SoftwareQueue<ClCommand> queue) {
-    super(tallies);
+  QueueLauncher(CountingKernel counting, SoftwareQueue<ClCommand> queue) {
+    super(counting);
     this.queue = queue;
-    this.kernel = tallies.program.kernel(Tallies.KERNEL);
+    this.kernel = counting.program.kernel(CountingKernel.KERNEL);
   }
 
   @Override

@@ -19,10 +19,11 @@ final class RawLauncher extends Launcher {
   private final long[] events = new long[BURST];
   private int taken;
 
-  RawLauncher(Tallies tallies, boolean takesEvents) {
-    super(tallies);
-    this.queue = tallies.rawQueue;
-    this.kernel = CL10.clCreateKernel(tallies.program.handle(), Tallies.KERNEL, (IntBuffer) null);
+  RawLauncher(CountingKernel counting, boolean takesEvents) {
+    super(counting);
+    this.queue = counting.rawQueue;
+    this.kernel =
+        CL10.clCreateKernel(counting.program.handle(), CountingKernel.KERNEL, (IntBuffer) null);
     this.event = takesEvents ? BufferUtils.createPointerBuffer(1) : null;
   }
 

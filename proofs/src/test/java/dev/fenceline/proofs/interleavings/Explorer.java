@@ -46,42 +46,42 @@ public final class Explorer {
     "java.util.ArrayDeque"
   };
 
-  /** Schedules run, for each casting. Written by the thread that explores. */
-  private static final Map<Casting, Integer> COUNTS = new HashMap<>();
+  /** Schedules run, for each order of actors. Written by the thread that explores. */
+  private static final Map<ActorOrder, Integer> COUNTS = new HashMap<>();
 
   private Explorer() {}
 
   /** Explores the one race of the given class. */
   public static void main(String[] args) throws ReflectiveOperationException {
     Class<? extends Race> race = Class.forName(args[0]).asSubclass(Race.class);
-    explore(List.of(new Casting(race, false), new Casting(race, true)), SCHEDULES);
+    explore(List.of(new ActorOrder(race, false), new ActorOrder(race, true)), SCHEDULES);
   }
 
   /**
-   * Returns how many schedules each casting ran. The races must all be blocking, or none; in the
-   * second case it is a failure if one thread ever waits for another.
+   * Returns how many schedules each order of actors ran. The races must all be blocking, or none;
+   * in the second case it is a failure if one thread ever waits for another.
    */
-  static Map<Casting, Integer> explore(List<Casting> castings, int budget)
+  static Map<ActorOrder, Integer> explore(List<ActorOrder> orders, int budget)
       throws ReflectiveOperationException {
     QuietLog.install();
     COUNTS.clear();
     Stage.INSTRUMENTED.clear();
     ModelCheckingOptions options =
         options(budget)
-            .checkObstructionFreedom(!BlockingRace.class.isAssignableFrom(castings.get(0).type()));
-    for (Casting casting : castings) {
-      options.addCustomScenario(scenario(casting));
+            .checkObstructionFreedom(!BlockingRace.class.isAssignableFrom(orders.get(0).type()));
+    for (ActorOrder order : orders) {
+      options.addCustomScenario(scenario(order));
     }
     try {
       options.check(Stage.class); // All in one, since each check instruments the JDK anew.
     } catch (LincheckAssertionError failure) {
-      Casting casting = Stage.latest;
+      ActorOrder order = Stage.latest;
       throw new AssertionError(
           "%s failed at schedule %d. The same command replays it; -Drace=%s explores it alone.%n%s"
               .formatted(
-                  casting,
-                  COUNTS.getOrDefault(casting, 0),
-                  casting.type().getSimpleName(),
+                  order,
+                  COUNTS.getOrDefault(order, 0),
+                  order.type().getSimpleName(),
                   failure.getMessage()));
     }
     return Map.copyOf(COUNTS);
@@ -118,21 +118,21 @@ public final class Explorer {
         .addGuarantee(forClasses(Journal.class.getName()).methods("note").treatAsAtomic());
   }
 
-  private static ExecutionScenario scenario(Casting casting) throws ReflectiveOperationException {
+  private static ExecutionScenario scenario(ActorOrder order) throws ReflectiveOperationException {
     List<List<Actor>> threads = new ArrayList<>();
-    for (int thread = casting.newRace().actors().size(); thread > 0; thread--) {
+    for (int thread = order.newRace().actors().size(); thread > 0; thread--) {
       threads.add(
           List.of(new Actor(Stage.class.getMethod("act", int.class), List.of(threads.size()))));
     }
     return new ExecutionScenario(
-        List.of(new Actor(Stage.class.getMethod("setUp", Casting.class), List.of(casting))),
+        List.of(new Actor(Stage.class.getMethod("setUp", ActorOrder.class), List.of(order))),
         threads,
         List.of(new Actor(Stage.class.getMethod("end"), List.of())),
         null);
   }
 
-  private static Casting castingOf(ExecutionScenario scenario) {
-    return (Casting) scenario.getInitExecution().get(0).getArguments().get(0);
+  private static ActorOrder orderOf(ExecutionScenario scenario) {
+    return (ActorOrder) scenario.getInitExecution().get(0).getArguments().get(0);
   }
 
   /** A race makes its own assertions, so a schedule passes if no thread threw. */
@@ -141,7 +141,7 @@ public final class Explorer {
 
     @Override
     public boolean verifyResults(ExecutionScenario scenario, ExecutionResult results) {
-      COUNTS.merge(castingOf(scenario), 1, Integer::sum);
+      COUNTS.merge(orderOf(scenario), 1, Integer::sum);
       return ExecutionResultKt.getAllResults(results).stream()
           .noneMatch(ExceptionResult.class::isInstance);
     }

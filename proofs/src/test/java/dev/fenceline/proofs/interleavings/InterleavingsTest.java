@@ -162,26 +162,26 @@ class InterleavingsTest {
   }
 
   private static void explore(List<Class<? extends Race>> races) throws Exception {
-    List<Casting> castings =
+    List<ActorOrder> orders =
         chosen(races)
-            .flatMap(race -> Stream.of(new Casting(race, false), new Casting(race, true)))
+            .flatMap(race -> Stream.of(new ActorOrder(race, false), new ActorOrder(race, true)))
             .toList();
 
-    Map<Casting, Integer> schedules = Explorer.explore(castings, Explorer.SCHEDULES);
+    Map<ActorOrder, Integer> schedules = Explorer.explore(orders, Explorer.SCHEDULES);
 
     // A checker that has lost sight of the threads runs one schedule, and passes it.
-    assertThat(schedules).hasSameSizeAs(castings);
+    assertThat(schedules).hasSameSizeAs(orders);
     assertThat(schedules.values()).containsOnly(Explorer.SCHEDULES);
   }
 
   /** Lincheck stops short of its budget only when it has run out of schedules. */
   private static void exhaust(List<Class<? extends Race>> races) throws Exception {
-    List<Casting> castings = chosen(races).map(race -> new Casting(race, false)).toList();
+    List<ActorOrder> orders = chosen(races).map(race -> new ActorOrder(race, false)).toList();
 
-    Map<Casting, Integer> schedules = Explorer.explore(castings, EXHAUSTIVE_LIMIT);
+    Map<ActorOrder, Integer> schedules = Explorer.explore(orders, EXHAUSTIVE_LIMIT);
 
     System.out.println("all schedules: " + schedules);
-    assertThat(schedules).hasSameSizeAs(castings);
+    assertThat(schedules).hasSameSizeAs(orders);
     assertThat(schedules.values()).allMatch(count -> count > 10 && count < EXHAUSTIVE_LIMIT);
   }
 

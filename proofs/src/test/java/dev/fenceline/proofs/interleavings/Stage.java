@@ -11,14 +11,16 @@ public final class Stage {
   /** The races whose classes are instrumented. For one exploration at a time. */
   static final Set<Class<?>> INSTRUMENTED = new HashSet<>();
 
-  /** The casting that ran last, and so the one that failed. Written before each schedule. */
-  static volatile Casting latest;
+  /**
+   * The order of actors that ran last, and so the one that failed. Written before each schedule.
+   */
+  static volatile ActorOrder latest;
 
   private Race race;
   private List<Race.Act> actors;
 
-  public void setUp(Casting casting) throws ReflectiveOperationException {
-    build(casting);
+  public void setUp(ActorOrder order) throws ReflectiveOperationException {
+    build(order);
     race.begin();
   }
 
@@ -43,11 +45,11 @@ public final class Stage {
    * Hidden from Lincheck, for speed. It would then not instrument the classes made here, and would
    * pass them without ever switching inside one, so it is told of them all.
    */
-  private void build(Casting casting) throws ReflectiveOperationException {
-    latest = casting;
-    race = casting.newRace();
-    actors = casting.deal(race);
-    if (INSTRUMENTED.add(casting.type())) {
+  private void build(ActorOrder order) throws ReflectiveOperationException {
+    latest = order;
+    race = order.newRace();
+    actors = order.deal(race);
+    if (INSTRUMENTED.add(order.type())) {
       LincheckInstrumentation lincheck = LincheckInstrumentation.INSTANCE;
       for (Class<?> loaded : lincheck.getInstrumentation().getAllLoadedClasses()) {
         if (loaded.getName().matches("(dev\\.fenceline|com\\.lmax)\\..*")) {

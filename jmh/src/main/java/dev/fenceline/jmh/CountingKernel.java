@@ -11,7 +11,7 @@ import org.lwjgl.opencl.CL10;
 /**
  * An OpenCL device with one tiny kernel, which adds to a counter so that every launch is counted.
  */
-final class Tallies implements AutoCloseable {
+final class CountingKernel implements AutoCloseable {
   static final String KERNEL = "add";
 
   final OpenClDevice device = OpenClDevice.withQueues(1);

@@ -9,7 +9,7 @@ import java.util.List;
  * A race, with its actors dealt to threads in order or in reverse. After the switches that it has
  * planned Lincheck always picks threads the same way, so the reverse reaches other schedules.
  */
-public record Casting(Class<? extends Race> type, boolean reversed) {
+public record ActorOrder(Class<? extends Race> type, boolean reversed) {
   Race newRace() throws ReflectiveOperationException {
     return type.getDeclaredConstructor().newInstance();
   }
