@@ -205,6 +205,11 @@ public final class QueueState<C> {
     return made != null && made.isFarBehind(capacity);
   }
 
+  /** Any thread, once that has been true. Lock-free, and the action must not block. */
+  void whenNotFarBehindWithFutures(Runnable action) {
+    requireNonNull(commandFutures).whenNotFarBehind(capacity, action);
+  }
+
   /**
    * The token's holder only. Returns the end of the slots that can be submitted, which on a shared
    * queue may be short of the accepted tail.

@@ -354,7 +354,7 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   private StopReason pause() {
     if (endOfPause == null || endOfPause.isSettling()) {
       Line caughtUp = Line.ofWork("the continuations of earlier futures", state.parker);
-      state.commandFutures().whenNotFarBehind(state.capacity, () -> caughtUp.signal(1));
+      state.whenNotFarBehindWithFutures(() -> caughtUp.signal(1));
       endOfPause = caughtUp.at(1);
     }
     watch().start(endOfPause::whenSettled);
