@@ -319,8 +319,8 @@ public final class Twins {
   public static final Twin WOKEN_BEFORE_THE_FLIP =
       new Twin(
           "a cluster's sleepers are woken before their phase flips",
-          new Edit("Phase", "sleepers.wakeAll();", ""),
-          new Edit("Phase", "(boolean $heavy) {", "(boolean $heavy) { sleepers.wakeAll();"));
+          new Edit("Phase", "parkedMembers.wakeAll();", ""),
+          new Edit("Phase", "(boolean $heavy) {", "(boolean $heavy) { parkedMembers.wakeAll();"));
 
   public static final Twin OLD_BARRIER_ORDER =
       new Twin(
