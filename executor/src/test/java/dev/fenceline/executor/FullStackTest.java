@@ -90,6 +90,11 @@ class FullStackTest {
   void aStageWhoseCompletionReturnsAtTheEndOfTheStackReleasesItsQueue() throws Exception {
     WorkExecutor<Runnable> executor = rig.start(1);
     SoftwareQueue<Runnable> neighbour = executor.newQueue("neighbour");
+    for (int i = 0; i < 200_000; i++) { // Compiled code checks its stack in other places.
+      CompletableFuture<String> stage = new CompletableFuture<>();
+      Event unused = Event.from(stage);
+      stage.complete("done");
+    }
     int returned = 0;
     for (int frames = 200; frames >= 0; frames--) {
       CompletableFuture<String> stage = new CompletableFuture<>();
@@ -129,7 +134,7 @@ class FullStackTest {
   @SuppressWarnings("InfiniteRecursion")
   private static void completeOnceRefused(CompletableFuture<String> stage) {
     try {
-      StackSpace.require();
+      StackSpace.requireInOwnFrame();
     } catch (StackOverflowError refused) {
       stage.complete("done");
       return;

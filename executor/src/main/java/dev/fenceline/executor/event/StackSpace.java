@@ -47,4 +47,20 @@ public final class StackSpace {
       throw new AssertionError();
     }
   }
+
+  /**
+   * The same check, for a caller that catches the overflow. The compiler may inline {@link
+   * #require}, and the overflow then comes as that caller is entered, before its {@code try}. The
+   * unused array takes this method beyond the 325 bytes of code up to which HotSpot inlines.
+   */
+  @SuppressWarnings("unused")
+  public static void requireInOwnFrame() {
+    require();
+    if (never) {
+      long[] padding = {
+        2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+        2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2
+      };
+    }
+  }
 }

@@ -44,7 +44,7 @@ public final class StageEnd extends DeferrableAction
   public void accept(@Nullable Object result, @Nullable Throwable failure) {
     thrown = failure;
     try {
-      StackSpace.require();
+      StackSpace.requireInOwnFrame();
       finish();
     } catch (StackOverflowError | OutOfMemoryError full) {
       defer(full);
