@@ -30,7 +30,7 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
   final long handle;
   final boolean isProfiled;
   private final CommandQueues siblings;
-  private final QueueCalls.EventCallback eventCallback;
+  private final QueueCalls.Alarm alarm;
 
   /** By sequence. The worker adds, the poller removes, and other workers look for signals. */
   private final ConcurrentSkipListMap<Long, IssuedBatch> issuedBatches =
@@ -51,8 +51,8 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
     this.handle = context.queues.get(index).handle();
     this.isProfiled = context.queues.get(index).isProfiled();
     this.siblings = siblings;
-    this.eventCallback =
-        calls.newEventCallback(
+    this.alarm =
+        calls.newAlarm(
             (event, status) -> {
               if (status < QueueCalls.COMPLETE) {
                 calledBack = new FailedEvent(event, status);
@@ -79,7 +79,7 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
           batch.sequence(), issuedBatch); // First, so that a close finds it whatever is thrown.
       issuedBatch.takeOff(source);
       if (issuedBatch.end != null) {
-        eventCallback.setOn(issuedBatch.end.event);
+        alarm.setOn(issuedBatch.end.event);
       }
       issuedBatch.isIssued = true;
       return true;
@@ -138,7 +138,7 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
     }
     status = calls.waitFor(event);
     if (status == QueueCalls.WAIT_FAILED) {
-      eventCallback.setOn(event); // Only a batch's last event has a callback so far.
+      alarm.setOn(event); // Only a batch's last event has a callback so far.
     }
     FailedEvent failed = calledBack; // It names the error, which a wait does not.
     return failed != null && (failed.event == event || status == QueueCalls.WAIT_FAILED)
@@ -171,7 +171,7 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
    * have.
    */
   List<IssuedCommand> retire() {
-    eventCallback.close();
+    alarm.close();
     List<IssuedCommand> left = new ArrayList<>();
     for (IssuedBatch issuedBatch : issuedBatches.values()) {
       left.addAll(issuedBatch.commands);

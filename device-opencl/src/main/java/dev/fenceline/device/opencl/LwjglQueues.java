@@ -151,8 +151,8 @@ final class LwjglQueues implements QueueCalls {
   }
 
   @Override
-  public EventCallback newEventCallback(Listener listener) {
-    return new LwjglEventCallback(listener);
+  public Alarm newAlarm(Listener listener) {
+    return new LwjglAlarm(listener);
   }
 
   private static Info profileOf(long event) {

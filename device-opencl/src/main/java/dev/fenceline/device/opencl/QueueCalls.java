@@ -20,7 +20,7 @@ interface QueueCalls {
   }
 
   /** Calls a listener whenever an event that it was set on has ended. */
-  interface EventCallback {
+  interface Alarm {
     /** The listener may run before this returns. */
     void setOn(long event);
 
@@ -61,5 +61,5 @@ interface QueueCalls {
 
   long endNanos(long event);
 
-  EventCallback newEventCallback(Listener listener);
+  Alarm newAlarm(Listener listener);
 }

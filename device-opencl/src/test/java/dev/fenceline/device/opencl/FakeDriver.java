@@ -215,8 +215,8 @@ final class FakeDriver implements QueueCalls {
   }
 
   @Override
-  public EventCallback newEventCallback(Listener listener) {
-    return new EventCallback() {
+  public Alarm newAlarm(Listener listener) {
+    return new Alarm() {
       @Override
       public void setOn(long event) {
         setCallback(event, () -> listener.onEnded(event, commands.get(event).status));

@@ -11,7 +11,7 @@ import org.lwjgl.opencl.CLEventCallback;
  * An event callback. A driver may call back long after its device has closed, so all of them share
  * one native function, which is never freed, and are told apart by a number.
  */
-final class LwjglEventCallback implements QueueCalls.EventCallback {
+final class LwjglAlarm implements QueueCalls.Alarm {
   private static final AtomicLong SERIALS = new AtomicLong();
 
   /** Written as devices start and close, and read on drivers' threads. */
@@ -24,7 +24,7 @@ final class LwjglEventCallback implements QueueCalls.EventCallback {
 
   private final long serial = SERIALS.incrementAndGet();
 
-  LwjglEventCallback(QueueCalls.Listener listener) {
+  LwjglAlarm(QueueCalls.Listener listener) {
     LISTENERS.put(serial, listener);
   }
 
