@@ -134,7 +134,9 @@ class FullHeapTest {
                 Thread.onSpinWait();
               }
               StarvedCaller.fillTheHeap();
-              StarvedCaller.ballast = new Object[1024];
+              while (true) { // A further collection may yet find some room.
+                StarvedCaller.ballast = new Object[] {StarvedCaller.ballast, new Object[1024]};
+              }
             });
         Event end = greedy.record();
         try {
