@@ -50,13 +50,13 @@ final class CheckedHost<C> implements Host {
   void start() {
     int promised = device.queueCount();
     List<HardwareQueue<C>> hardware = device.start(this);
-    DeviceThreads hired = new DeviceThreads(this, hardware.size());
-    deviceThreads = hired;
+    DeviceThreads started = new DeviceThreads(this, hardware.size());
+    deviceThreads = started;
     queues =
         IntStream.range(0, hardware.size())
-            .mapToObj(i -> new CheckedQueue<>(this, i, hardware.get(i), hired))
+            .mapToObj(i -> new CheckedQueue<>(this, i, hardware.get(i), started))
             .toList();
-    hired.start();
+    started.start();
     violations.require(
         promised >= 1 && hardware.size() == promised,
         "started %d hardware queues, and its queueCount() is %d",

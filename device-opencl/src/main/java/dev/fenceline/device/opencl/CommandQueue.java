@@ -77,7 +77,7 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
       IssuedBatch issuedBatch = new IssuedBatch(this, batch);
       issuedBatches.put(
           batch.sequence(), issuedBatch); // First, so that a close finds it whatever is thrown.
-      issuedBatch.takeOff(source);
+      issuedBatch.issueAll(source);
       if (issuedBatch.end != null) {
         alarm.setOn(issuedBatch.end.event);
       }
@@ -111,7 +111,7 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
     polling = Thread.currentThread();
     try {
       for (IssuedBatch issuedBatch : issuedBatches.values()) {
-        if (!issuedBatch.isIssued || !issuedBatch.land()) {
+        if (!issuedBatch.isIssued || !issuedBatch.tryFinish()) {
           return POLL_NANOS;
         }
         issuedBatches.pollFirstEntry();

@@ -36,7 +36,7 @@ final class IssuedBatch {
    * A command that the driver refuses fails alone. A refused wait or timestamp has no way to, and
    * throws.
    */
-  void takeOff(@Nullable BatchEndEvent source) {
+  void issueAll(@Nullable BatchEndEvent source) {
     if (source != null) {
       issue(
           new ClCommand(
@@ -55,7 +55,7 @@ final class IssuedBatch {
    * Lets go of the commands that have completed, and returns whether all have. It asks each
    * command's own event, since a driver may report success for what follows a failure.
    */
-  boolean land() {
+  boolean tryFinish() {
     for (IssuedCommand issued = commands.peek(); issued != null; issued = commands.peek()) {
       if (!hasCompleted(issued)) {
         return false;

@@ -12,9 +12,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds whether one release is behind a wait that no queued work need end: a stage, or a timeline's
- * value that no queue has a signal for. The work of a queue that takes such a buffer may be the
- * very thing that the wait needs. For the holder of the pool's lock only.
+ * Finds whether one release is behind a wait that queued work may never end: a stage, or a
+ * timeline's value that no queue has a signal for. The work of a queue that takes such a buffer may
+ * be the very thing that the wait needs. For the holder of the pool's lock only.
  */
 final class OutsideWaits {
   /** A search gives up once it has met this many waits, so that it holds the lock briefly. */
