@@ -31,6 +31,7 @@ final class InboxRun extends TaskList {
 
   private static final int MOST_DOUBT = 16;
   private static final int LEAST_SHRINKING = 256;
+  private static final int MOST_LOOKS = 8;
   private static final int TASKS_TO_SIT_OUT = 1 << 20;
 
   /** Whether the last tasks that were timed were that quick. */
@@ -93,17 +94,6 @@ final class InboxRun extends TaskList {
     return doubt < MOST_DOUBT && accepted >= unlikelyUntil;
   }
 
-  /**
-   * A producer has waited for a run in vain. If the keys did not even shrink meanwhile, their
-   * threads are stuck or their tasks add further ones, and no producer should wait again soon.
-   */
-  void onWaitInVain(int shrunkBy, long accepted) {
-    ruleOut();
-    if (shrunkBy < LEAST_SHRINKING) {
-      unlikelyUntil = accepted + TASKS_TO_SIT_OUT;
-    }
-  }
-
   /** No run can be expected, until tasks are seen to be quick again. */
   void ruleOut() {
     areTasksQuick = false;
@@ -115,5 +105,37 @@ final class InboxRun extends TaskList {
     boolean hasMoved = serial != serialAtLastLook;
     serialAtLastLook = serial;
     return hasMoved;
+  }
+
+  /** One producer's wait for a run to make room in the inbox. */
+  final class ProducerWait {
+    private final long serialAtStart = serial;
+    private int pendingAtLastLook;
+    private int looks;
+
+    ProducerWait(int pending) {
+      this.pendingAtLastLook = pending;
+    }
+
+    /**
+     * Returns false if the producer should take the lock instead. No run can go out until the keys
+     * have been worked off, so it goes on waiting while they shrink. If they do not, their threads
+     * are stuck or their tasks add further ones, and no producer should wait again soon.
+     */
+    boolean isWorthWhile(int pending, long accepted) {
+      if (serial != serialAtStart) {
+        return false; // Runs are going out, and other producers have taken the room each time.
+      }
+      boolean isShrinking = pendingAtLastLook - pending >= LEAST_SHRINKING;
+      pendingAtLastLook = pending;
+      if (isShrinking && ++looks < MOST_LOOKS) {
+        return true;
+      }
+      ruleOut();
+      if (!isShrinking) {
+        unlikelyUntil = accepted + TASKS_TO_SIT_OUT;
+      }
+      return false;
+    }
   }
 }

@@ -55,7 +55,7 @@ final class KeyScheduler implements AttachedWork<Runnable> {
   private static final long PATIENCE_NANOS = 5_000_000;
   private static final Spin FOR_A_RUN = Spin.thenYield(2_000, 100_000);
   private static final long PAUSE_NANOS = 50_000;
-  private static final int MOST_PAUSES = 40;
+  private static final int PAUSES_A_LOOK = 40;
   private static final String CALL = "waiting for room in a full keyed executor";
 
   final KeyOptions options;
@@ -443,13 +443,14 @@ final class KeyScheduler implements AttachedWork<Runnable> {
         return true;
       }
     }
-    int pendingBefore = expectsRoom ? locked(table.room::pending) : 0;
-    for (int pauses = 0; expectsRoom && !deadline.hasPassed(); pauses++) {
+    InboxRun.ProducerWait wait =
+        expectsRoom ? locked(() -> table.run.new ProducerWait(table.room.pending())) : null;
+    for (int pauses = 1; wait != null && expectsRoom && !deadline.hasPassed(); pauses++) {
       if (tryPush(task)) {
         return true;
       }
-      if (pauses == MOST_PAUSES) {
-        locked(() -> table.run.onWaitInVain(pendingBefore - table.room.pending(), table.accepted));
+      if (pauses % PAUSES_A_LOOK == 0
+          && !locked(() -> wait.isWorthWhile(table.room.pending(), table.accepted))) {
         break;
       }
       parker.park(this, PAUSE_NANOS);
