@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.fenceline.device.Batch;
 import dev.fenceline.device.Trait;
 import dev.fenceline.executor.memory.BufferPool;
+import dev.fenceline.executor.memory.Lease;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.executor.scope.Scope;
 import dev.fenceline.queues.Deadline;
@@ -62,6 +63,19 @@ class BufferPoolTest {
     first.synchronize();
     assertThat(pool.acquire(second, 1000)).isSameAs(buffer);
     assertThat(first.stats().accepted() + second.stats().accepted()).as("no wait").isOne();
+  }
+
+  @Test
+  void aLeaseCanBeTriedFor() throws InterruptedException {
+    BufferPool<byte[]> pool = pool(64);
+    Lease<byte[]> lease = pool.tryLease(first, 64).orElseThrow();
+    byte[] buffer = lease.buffer();
+
+    assertThat(pool.tryLease(first, 64)).isEmpty();
+    assertThat(pool.tryLease(first, 64, Duration.ofMillis(1))).isEmpty();
+    lease.close();
+    assertThat(pool.tryLease(first, 64, Duration.ofSeconds(10)).orElseThrow().buffer())
+        .isSameAs(buffer);
   }
 
   @Test

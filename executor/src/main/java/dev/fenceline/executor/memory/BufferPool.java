@@ -188,7 +188,35 @@ public final class BufferPool<B> implements AutoCloseable {
    * @return what releases the buffer against that queue, as it is closed
    */
   public Lease<B> lease(SoftwareQueue<?> queue, long bytes) {
-    return new Lease<>(this, queue, acquire(queue, bytes));
+    Lease<B> lease = new Lease<>(this, queue);
+    return lease.holding(acquire(queue, bytes));
+  }
+
+  /**
+   * Like {@link #lease}, but returns nothing where that would block.
+   *
+   * @param queue whose work will use the buffer
+   * @param bytes from 1 to the limit
+   * @return the lease, if there was a buffer
+   */
+  public Optional<Lease<B>> tryLease(SoftwareQueue<?> queue, long bytes) {
+    Lease<B> lease = new Lease<>(this, queue);
+    return tryAcquire(queue, bytes).map(lease::holding);
+  }
+
+  /**
+   * Like {@link #lease}, but returns nothing after a timeout.
+   *
+   * @param queue whose work will use the buffer
+   * @param bytes from 1 to the limit
+   * @param timeout the longest to wait
+   * @return the lease, if there was a buffer
+   * @throws InterruptedException if the thread is interrupted while it is blocked
+   */
+  public Optional<Lease<B>> tryLease(SoftwareQueue<?> queue, long bytes, Duration timeout)
+      throws InterruptedException {
+    Lease<B> lease = new Lease<>(this, queue);
+    return tryAcquire(queue, bytes, timeout).map(lease::holding);
   }
 
   /**

@@ -18,13 +18,18 @@ public final class Lease<B> implements AutoCloseable {
   private final BufferPool<B> pool;
   private final SoftwareQueue<?> queue;
 
-  /** Cleared by the first thread that closes it. */
-  private final AtomicReference<@Nullable B> buffer;
+  /** Set by the thread that leases it, and cleared by the first thread that closes it. */
+  private final AtomicReference<@Nullable B> buffer = new AtomicReference<>();
 
-  Lease(BufferPool<B> pool, SoftwareQueue<?> queue, B buffer) {
+  Lease(BufferPool<B> pool, SoftwareQueue<?> queue) {
     this.pool = pool;
     this.queue = queue;
-    this.buffer = new AtomicReference<>(buffer);
+  }
+
+  /** The lease is made before its buffer is acquired, in case that runs out of memory. */
+  Lease<B> holding(B acquired) {
+    buffer.set(acquired);
+    return this;
   }
 
   /**
