@@ -4,6 +4,7 @@ import dev.fenceline.examples.accounts.AccountsDemo;
 import dev.fenceline.examples.baseline.FencelineRuntime;
 import dev.fenceline.examples.baseline.PollingRuntime;
 import dev.fenceline.examples.baseline.StreamRuntime;
+import dev.fenceline.examples.images.ImagesDemo;
 import dev.fenceline.examples.picture.TimelinePicture;
 import dev.fenceline.examples.pulses.PulsesDemo;
 import dev.fenceline.examples.server.ServerDemo;
@@ -19,8 +20,8 @@ import java.util.Locale;
 import java.util.concurrent.ExecutionException;
 
 /**
- * Runs the pipeline, the server, the accounts and the pulses, then measures the polling baseline
- * beside Fenceline.
+ * Runs the pipeline, the server, the accounts, the images and the pulses, then measures the polling
+ * baseline beside Fenceline.
  */
 public final class Demo {
   private static final int BLOCKS_PER_PAIR = 200;
@@ -50,18 +51,22 @@ public final class Demo {
     out.println("   its trace is " + traceFile);
     out.printf("   to see it, open https://ui.perfetto.dev and choose \"Open trace file\"%n%n");
 
-    out.println("2. A server with a queue for each request: each tenant meets its own end");
+    out.println(
+        "2. A server with a scope for each request: one succeeds, one fails, one times out");
     ServerDemo.run(line -> out.println("   " + line));
     out.println();
 
     out.println("3. Deposits and transfers, in order for each account, on any free thread");
     out.printf("   %s%n%n", AccountsDemo.run());
 
-    out.println("4. A pulse program on a timed-output device");
+    out.println("4. One graph for many images, with pooled buffers and a future for each result");
+    out.printf("   %s%n%n", ImagesDemo.run());
+
+    out.println("5. A pulse program on a timed-output device");
     PulsesDemo.run(folder.resolve("pulses"), line -> out.println("   " + line));
     out.println();
 
-    out.println("5. The same calls on a polling runtime and on Fenceline");
+    out.println("6. The same calls on a polling runtime and on Fenceline");
     List<String> rows = new ArrayList<>();
     for (Scenario scenario : Scenario.values()) {
       out.println("   measuring: " + scenario.title);
