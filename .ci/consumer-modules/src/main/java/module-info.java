@@ -1,0 +1,4 @@
+module example {
+  requires dev.fenceline.agrona;
+  requires dev.fenceline.micrometer;
+}
