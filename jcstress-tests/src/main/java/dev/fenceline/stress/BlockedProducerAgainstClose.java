@@ -17,9 +17,9 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @Outcome(expect = FORBIDDEN, desc = "It sleeps on a closed queue")
 @State
 public class BlockedProducerAgainstClose {
-  private final Duel duel = new Duel();
+  private final TwoActors actors = new TwoActors();
   private final SoftwareQueue<Runnable> queue =
-      duel.stepped(DeviceKind.INLINE, 1).open("queue", 0, 1);
+      actors.stepped(DeviceKind.INLINE, 1).open("queue", 0, 1);
 
   public BlockedProducerAgainstClose() {
     queue.enqueue(() -> {});
@@ -28,11 +28,11 @@ public class BlockedProducerAgainstClose {
 
   @Actor
   public void producer(L_Result result) {
-    result.r1 = duel.attempt(() -> queue.enqueue(() -> {}));
+    result.r1 = actors.attempt(() -> queue.enqueue(() -> {}));
   }
 
   @Actor
   public void closer() {
-    duel.actAndLeave(queue::closeAsync);
+    actors.actAndLeave(queue::closeAsync);
   }
 }

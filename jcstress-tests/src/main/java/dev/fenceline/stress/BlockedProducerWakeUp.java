@@ -19,8 +19,8 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @Outcome(expect = FORBIDDEN, desc = "It sleeps beside a free slot, or overwrote a used one")
 @State
 public class BlockedProducerWakeUp {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
   private int digits;
 
@@ -32,12 +32,12 @@ public class BlockedProducerWakeUp {
 
   @Actor
   public void producer(LL_Result result) {
-    result.r1 = duel.attempt(() -> queue.enqueue(() -> digits = 10 * digits + 2));
+    result.r1 = actors.attempt(() -> queue.enqueue(() -> digits = 10 * digits + 2));
   }
 
   @Actor
   public void device() {
-    duel.actAndLeave(rig.hardware(0)::tryRunNext);
+    actors.actAndLeave(rig.hardware(0)::tryRunNext);
   }
 
   @Arbiter

@@ -22,8 +22,8 @@ import org.openjdk.jcstress.infra.results.LLL_Result;
 @Outcome(expect = FORBIDDEN, desc = "Both, neither, or wrongly reported")
 @State
 public class CancelAgainstRun {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
   private final Event event;
   private int ran;
@@ -36,14 +36,14 @@ public class CancelAgainstRun {
 
   @Actor
   public void canceller() {
-    duel.lineUp();
+    actors.lineUp();
     queue.cancel();
   }
 
   @Actor
   public void device() {
-    duel.lineUp();
-    Duel.pauseUpTo(Duel.AN_EXCEPTION);
+    actors.lineUp();
+    TwoActors.pauseUpTo(TwoActors.AN_EXCEPTION);
     rig.hardware(0).tryRunNext();
   }
 

@@ -18,18 +18,18 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @Outcome(expect = FORBIDDEN, desc = "The wake-up was lost")
 @State
 public class ClusterWakeUp {
-  private final Duel duel = new Duel();
-  private final SteppedCluster cluster = new SteppedCluster(2, 1, duel);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedCluster cluster = new SteppedCluster(2, 1, actors);
   private final Member member = cluster.barrier.join(0, 0);
 
   @Actor
   public void sleeper(L_Result result) {
-    result.r1 = duel.attempt(this::pass);
+    result.r1 = actors.attempt(this::pass);
   }
 
   @Actor
   public void signaller() {
-    duel.actAndLeave(() -> cluster.arrive(1));
+    actors.actAndLeave(() -> cluster.arrive(1));
   }
 
   private void pass() throws InterruptedException {

@@ -22,8 +22,8 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @Outcome(expect = FORBIDDEN, desc = "Each left it to the other")
 @State
 public class CompletionAgainstDispatch {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 1);
   private final Event event;
   private final Batch<Runnable> batch;
 
@@ -37,13 +37,13 @@ public class CompletionAgainstDispatch {
 
   @Actor
   public void dispatcher() {
-    duel.lineUp();
+    actors.lineUp();
     rig.dispatch(0);
   }
 
   @Actor
   public void device() {
-    duel.lineUp();
+    actors.lineUp();
     batch.completed();
   }
 

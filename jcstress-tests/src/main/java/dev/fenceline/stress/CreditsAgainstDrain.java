@@ -21,8 +21,8 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @Outcome(expect = FORBIDDEN, desc = "A credit was spent twice, or never came back")
 @State
 public class CreditsAgainstDrain {
-  private final Duel duel = new Duel();
-  private final SteppedSed rig = new SteppedSed(1, 2, duel);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedSed rig = new SteppedSed(1, 2, actors);
   private final SoftwareQueue<Output> second = rig.open(ErrorPolicy.failFast());
 
   public CreditsAgainstDrain() {
@@ -32,14 +32,14 @@ public class CreditsAgainstDrain {
 
   @Actor
   public void submitter() {
-    duel.lineUp();
+    actors.lineUp();
     second.enqueue(inCycle("b", 4));
     rig.dispatch();
   }
 
   @Actor
   public void drain() {
-    duel.lineUp();
+    actors.lineUp();
     rig.device.advanceTo(8);
   }
 

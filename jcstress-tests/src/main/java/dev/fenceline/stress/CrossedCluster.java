@@ -11,16 +11,16 @@ final class CrossedCluster {
   static final int MEMBERS = 4;
   static final SteppedCluster.Script NOTHING = new SteppedCluster.Script() {};
 
-  private final Duel duel = new Duel();
-  final SteppedCluster cluster = new SteppedCluster(2, 2, duel);
+  private final TwoActors actors = new TwoActors();
+  final SteppedCluster cluster = new SteppedCluster(2, 2, actors);
 
   void playFirstHalf(int rounds, SteppedCluster.Script script) {
-    duel.lineUp();
+    actors.lineUp();
     cluster.play(rounds, script, 0, 3);
   }
 
   void playSecondHalf(int rounds, SteppedCluster.Script script) {
-    duel.lineUp();
+    actors.lineUp();
     cluster.play(rounds, script, 1, 2);
   }
 

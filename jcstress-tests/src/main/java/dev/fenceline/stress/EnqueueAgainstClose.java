@@ -22,8 +22,8 @@ import org.openjdk.jcstress.infra.results.II_Result;
 @Outcome(expect = FORBIDDEN, desc = "An accepted command was lost, or a refused one ran")
 @State
 public class EnqueueAgainstClose {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private int ran;
 
@@ -31,7 +31,7 @@ public class EnqueueAgainstClose {
   public void producer(II_Result result) {
     Runnable command = () -> ran++;
     queue.enqueue(command);
-    duel.attempt(
+    actors.attempt(
         () -> {
           for (result.r1 = 1; result.r1 < 3; result.r1++) {
             queue.enqueue(command);
@@ -41,7 +41,7 @@ public class EnqueueAgainstClose {
 
   @Actor
   public void closer() {
-    duel.actAndLeave(queue::closeAsync);
+    actors.actAndLeave(queue::closeAsync);
   }
 
   @Arbiter

@@ -19,22 +19,22 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @State
 public class FailureAgainstSynchronize {
 
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
 
   public FailureAgainstSynchronize() {
-    queue.enqueue(Glitch.COMMAND);
+    queue.enqueue(StacklessFailure.COMMAND);
     rig.dispatch(0);
   }
 
   @Actor
   public void synchronizer(L_Result result) {
-    result.r1 = duel.attempt(queue::synchronize);
+    result.r1 = actors.attempt(queue::synchronize);
   }
 
   @Actor
   public void device() {
-    duel.actAndLeave(rig.hardware(0)::tryRunNext);
+    actors.actAndLeave(rig.hardware(0)::tryRunNext);
   }
 }

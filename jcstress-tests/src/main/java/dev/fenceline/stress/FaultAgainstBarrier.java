@@ -20,8 +20,8 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @Outcome(expect = FORBIDDEN, desc = "It returned, or sleeps")
 @State
 public class FaultAgainstBarrier {
-  private final Duel duel = new Duel();
-  private final SteppedSed rig = new SteppedSed(2, 1, duel);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedSed rig = new SteppedSed(2, 1, actors);
   private final SoftwareQueue<Output> queue =
       rig.open(ErrorPolicy.failAtBarrier(), inCycle("a", 1), Output.off("a", 9));
 
@@ -31,11 +31,11 @@ public class FaultAgainstBarrier {
 
   @Actor
   public void synchronizer(L_Result result) {
-    result.r1 = duel.attempt(queue::synchronize);
+    result.r1 = actors.attempt(queue::synchronize);
   }
 
   @Actor
   public void drain() {
-    duel.actAndLeave(rig.device::runToEnd);
+    actors.actAndLeave(rig.device::runToEnd);
   }
 }

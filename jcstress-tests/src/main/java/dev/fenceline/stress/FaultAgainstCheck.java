@@ -20,18 +20,18 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @Outcome(expect = FORBIDDEN, desc = "It returned, or sleeps")
 @State
 public class FaultAgainstCheck {
-  private final Duel duel = new Duel();
-  private final SteppedSed rig = new SteppedSed(1, 2, duel);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedSed rig = new SteppedSed(1, 2, actors);
   private final SoftwareQueue<Output> queue =
       rig.open(ErrorPolicy.failFast(), inCycle("a", 2), inCycle("b", 1));
 
   @Actor
   public void checker(L_Result result) {
-    result.r1 = duel.attempt(queue::awaitConsumed);
+    result.r1 = actors.attempt(queue::awaitConsumed);
   }
 
   @Actor
   public void worker() {
-    duel.actAndLeave(() -> rig.device.advanceBy(0));
+    actors.actAndLeave(() -> rig.device.advanceBy(0));
   }
 }

@@ -25,23 +25,23 @@ import org.openjdk.jcstress.infra.results.LLL_Result;
 @Outcome(expect = FORBIDDEN, desc = "It fired behind a fault, or vanished")
 @State
 public class FaultAgainstNextSubmit {
-  private final Duel duel = new Duel();
-  private final SteppedSed rig = new SteppedSed(1, 2, duel);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedSed rig = new SteppedSed(1, 2, actors);
   private final SoftwareQueue<Output> queue = rig.open(ErrorPolicy.failFast(), inCycle("a", 0));
 
   @Actor
   public void producer(LLL_Result result) {
     result.r1 =
-        duel.attempt(
+        actors.attempt(
             () -> {
-              Duel.pauseUpTo(Duel.AN_EXCEPTION);
+              TwoActors.pauseUpTo(TwoActors.AN_EXCEPTION);
               queue.enqueue(inCycle("a", 1));
             });
   }
 
   @Actor
   public void worker() {
-    duel.actAndLeave(rig::dispatch);
+    actors.actAndLeave(rig::dispatch);
   }
 
   @Arbiter

@@ -24,8 +24,8 @@ import org.openjdk.jcstress.infra.results.LLL_Result;
 @Outcome(expect = FORBIDDEN, desc = "The reset wiped out a fault that nobody saw")
 @State
 public class FaultAgainstReset {
-  private final Duel duel = new Duel();
-  private final SteppedSed rig = new SteppedSed(2, 1, duel);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedSed rig = new SteppedSed(2, 1, actors);
   private final SoftwareQueue<Output> queue =
       rig.open(ErrorPolicy.failFast(), inCycle("a", 1), Output.off("a", 9));
   private final Event older = queue.record();
@@ -36,14 +36,14 @@ public class FaultAgainstReset {
 
   @Actor
   public void resetter(LLL_Result result) {
-    duel.lineUp();
-    Duel.pauseUpTo(Duel.AN_EXCEPTION);
+    actors.lineUp();
+    TwoActors.pauseUpTo(TwoActors.AN_EXCEPTION);
     result.r1 = queue.reset().isPresent();
   }
 
   @Actor
   public void drain() {
-    duel.lineUp();
+    actors.lineUp();
     rig.device.runToEnd();
   }
 

@@ -22,8 +22,8 @@ import org.openjdk.jcstress.infra.results.ZI_Result;
 @Outcome(expect = FORBIDDEN, desc = "Complete while a command could still run")
 @State
 public class FenceIsNeverEarly {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.TIMED, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.TIMED, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 2);
   private final ArrayDeque<Batch<Runnable>> begun = new ArrayDeque<>(2);
   private int finished;
@@ -38,7 +38,7 @@ public class FenceIsNeverEarly {
 
   @Actor
   public void fencer(ZI_Result result) {
-    duel.lineUp();
+    actors.lineUp();
     Event fence = queue.fence();
     for (int look = 0; look < 200 && !result.r1; look++) {
       result.r1 = fence.isComplete();
@@ -48,7 +48,7 @@ public class FenceIsNeverEarly {
 
   @Actor
   public void device() {
-    duel.lineUp();
+    actors.lineUp();
     for (Batch<Runnable> batch : begun) {
       finished++;
       batch.completed();

@@ -22,8 +22,8 @@ import org.openjdk.jcstress.infra.results.I_Result;
 @Outcome(expect = FORBIDDEN, desc = "It passed the fenced command, 2")
 @State
 public class FencePrecedence {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> neighbour = rig.open("neighbour", 0, 2);
   private final SoftwareQueue<Runnable> fenced = rig.open("fenced", 0, 1);
   private int digits;
@@ -33,14 +33,14 @@ public class FencePrecedence {
     Runnable late = digit(3);
     neighbour.enqueue(digit(1));
     fenced.enqueue(digit(2));
-    duel.lineUp();
+    actors.lineUp();
     fenced.fence();
     neighbour.enqueue(late);
   }
 
   @Actor
   public void dispatcher() {
-    duel.lineUp();
+    actors.lineUp();
     rig.dispatch(0);
   }
 

@@ -23,20 +23,20 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @Outcome(expect = FORBIDDEN, desc = "An output has two outcomes, or none")
 @State
 public class FiringAgainstFlush {
-  private final Duel duel = new Duel();
-  private final SteppedSed rig = new SteppedSed(1, 1, duel);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedSed rig = new SteppedSed(1, 1, actors);
   private final SoftwareQueue<Output> queue =
       rig.open(ErrorPolicy.failFast(), inCycle("a", 1), inCycle("a", 2));
 
   @Actor
   public void resetter() {
-    duel.lineUp();
+    actors.lineUp();
     rig.device.reset();
   }
 
   @Actor
   public void drain() {
-    duel.lineUp();
+    actors.lineUp();
     rig.device.runToEnd();
   }
 

@@ -21,7 +21,7 @@ import org.openjdk.jcstress.infra.results.II_Result;
 @Outcome(expect = FORBIDDEN, desc = "The task is lost, or ran twice")
 @State
 public class KeyIdleAgainstArrival {
-  private final Duel duel = new Duel();
+  private final TwoActors actors = new TwoActors();
   private final SteppedExecutor<Runnable> rig = SteppedExecutor.ofHost(1);
   private final KeyedExecutor<String> keyed = KeyedExecutor.create(rig.executor);
   private int ran;
@@ -29,13 +29,13 @@ public class KeyIdleAgainstArrival {
   @Actor
   public void producer() {
     keyed.execute("key", this::count);
-    duel.lineUp();
+    actors.lineUp();
     keyed.execute("key", this::count);
   }
 
   @Actor
   public void device() {
-    duel.lineUp();
+    actors.lineUp();
     rig.step(0);
     rig.step(0);
   }

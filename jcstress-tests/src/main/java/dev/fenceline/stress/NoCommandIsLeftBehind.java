@@ -20,8 +20,8 @@ import org.openjdk.jcstress.infra.results.II_Result;
 @Outcome(expect = FORBIDDEN, desc = "The device sleeps on a command")
 @State
 public class NoCommandIsLeftBehind {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 2);
   private int ran;
 
@@ -30,13 +30,13 @@ public class NoCommandIsLeftBehind {
     rig.answerSignals();
     queue.enqueue(() -> ran++);
     rig.step(0); // The queue is now watched, so the next enqueue takes the path with no signal.
-    duel.lineUp();
+    actors.lineUp();
     queue.enqueue(() -> ran++);
   }
 
   @Actor
   public void device() {
-    duel.lineUp();
+    actors.lineUp();
     rig.step(0);
   }
 

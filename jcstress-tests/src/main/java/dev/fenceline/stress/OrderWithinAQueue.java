@@ -20,14 +20,14 @@ import org.openjdk.jcstress.infra.results.I_Result;
 @Outcome(expect = FORBIDDEN, desc = "Refused, lost, repeated or reordered")
 @State
 public class OrderWithinAQueue {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private int digits;
 
   @Actor
   public void producer() {
-    duel.lineUp();
+    actors.lineUp();
     for (int i = 1; i <= 4; i++) {
       int digit = i;
       Race.isAccepted(() -> queue.enqueue(() -> digits = 10 * digits + digit));
@@ -36,7 +36,7 @@ public class OrderWithinAQueue {
 
   @Actor
   public void device() {
-    duel.lineUp();
+    actors.lineUp();
     for (int step = 0; step < 4; step++) {
       rig.step(0);
     }

@@ -20,7 +20,7 @@ import org.openjdk.jcstress.infra.results.I_Result;
 @Outcome(expect = FORBIDDEN, desc = "Out of order, lost, repeated, or a write was missed")
 @State
 public class RecallAgainstBegin {
-  private final Duel duel = new Duel();
+  private final TwoActors actors = new TwoActors();
   private final SteppedExecutor<Runnable> rig = SteppedExecutor.ofHost(2);
   private final KeyedExecutor<String> keyed = KeyedExecutor.create(rig.executor);
   private int digits;
@@ -43,7 +43,7 @@ public class RecallAgainstBegin {
 
   @Actor
   public void secondThread() {
-    duel.lineUp();
+    actors.lineUp();
     keyed.pending("key");
     rig.step(1);
   }
@@ -56,7 +56,7 @@ public class RecallAgainstBegin {
 
   private void append(int digit) {
     if (digit == 1) {
-      duel.lineUp();
+      actors.lineUp();
     }
     digits = 10 * digits + digit;
   }

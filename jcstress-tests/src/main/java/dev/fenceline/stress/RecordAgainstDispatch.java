@@ -27,15 +27,15 @@ import org.openjdk.jcstress.infra.results.JZ_Result;
 @Outcome(expect = FORBIDDEN, desc = "A range ran on past the event")
 @State
 public class RecordAgainstDispatch {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private @Nullable Event event;
   private boolean completeBeforeNext;
 
   @Actor
   public void recorder() {
-    duel.lineUp();
+    actors.lineUp();
     event = queue.record();
   }
 
@@ -45,7 +45,7 @@ public class RecordAgainstDispatch {
     queue.enqueue(() -> {});
     rig.step(0); // The window has now grown, so that one range can hold both commands.
     queue.enqueue(() -> {});
-    duel.lineUp();
+    actors.lineUp();
     queue.enqueue(next);
     rig.dispatch(0);
   }

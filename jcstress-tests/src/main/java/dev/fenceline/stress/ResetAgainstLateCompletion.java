@@ -23,8 +23,8 @@ import org.openjdk.jcstress.infra.results.LLL_Result;
 @State
 public class ResetAgainstLateCompletion {
 
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.TIMED, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.TIMED, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 4);
   private final Batch<Runnable> late;
   private final Event older;
@@ -32,7 +32,7 @@ public class ResetAgainstLateCompletion {
 
   public ResetAgainstLateCompletion() {
     queue.enqueue(() -> {});
-    queue.enqueue(Glitch.COMMAND);
+    queue.enqueue(StacklessFailure.COMMAND);
     queue.enqueue(() -> ran += 10);
     older = queue.record();
     queue.handOver();
@@ -43,16 +43,16 @@ public class ResetAgainstLateCompletion {
 
   @Actor
   public void owner() {
-    duel.lineUp();
+    actors.lineUp();
     queue.reset();
     queue.enqueue(() -> ran++);
   }
 
   @Actor
   public void device() {
-    duel.lineUp();
-    Duel.pauseUpTo(Duel.AN_EXCEPTION);
-    late.failed(0, new Glitch());
+    actors.lineUp();
+    TwoActors.pauseUpTo(TwoActors.AN_EXCEPTION);
+    late.failed(0, new StacklessFailure());
     late.completed();
   }
 

@@ -24,19 +24,19 @@ import org.openjdk.jcstress.infra.results.II_Result;
 @Outcome(expect = FORBIDDEN, desc = "A slot was reused too soon, or read too soon")
 @State
 public class RingWrapAround {
-  private final Duel duel = new Duel();
+  private final TwoActors actors = new TwoActors();
   private final SteppedExecutor<Runnable> rig =
       new SteppedExecutor<>(
           UnaryOperator.identity(),
           SteppedDevice.ofTasks(DeviceKind.INLINE, 1, 4),
-          duel,
+          actors,
           (1L << 32) - 3);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 2);
   private int digits;
 
   @Actor
   public void producer(II_Result result) {
-    duel.lineUp();
+    actors.lineUp();
     for (int attempt = 0; attempt < 200 && result.r1 < 5; attempt++) {
       int digit = result.r1 + 1;
       if (queue.tryEnqueue(() -> digits = 10 * digits + digit)) {
@@ -47,7 +47,7 @@ public class RingWrapAround {
 
   @Actor
   public void device() {
-    duel.lineUp();
+    actors.lineUp();
     for (int step = 0; step < 4; step++) {
       rig.step(0);
     }

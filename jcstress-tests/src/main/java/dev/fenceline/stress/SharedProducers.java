@@ -22,22 +22,22 @@ import org.openjdk.jcstress.infra.results.I_Result;
 @Outcome(expect = FORBIDDEN, desc = "A command was lost, repeated, reordered or left behind")
 @State
 public class SharedProducers {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").shared().capacity(4).open();
   private int digits;
 
   @Actor
   public void producer() {
-    duel.lineUp();
+    actors.lineUp();
     queue.enqueue(appending(1));
     queue.enqueue(appending(2));
   }
 
   @Actor
   public void producerAndDevice() {
-    duel.lineUp();
+    actors.lineUp();
     queue.enqueue(appending(3));
     rig.runDry();
   }

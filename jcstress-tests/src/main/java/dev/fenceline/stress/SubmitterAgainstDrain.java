@@ -23,14 +23,14 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @Outcome(expect = FORBIDDEN, desc = "An output was lost, repeated or reordered")
 @State
 public class SubmitterAgainstDrain {
-  private final Duel duel = new Duel();
-  private final SteppedSed rig = new SteppedSed(1, 2, duel);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedSed rig = new SteppedSed(1, 2, actors);
   private final SoftwareQueue<Output> queue =
       rig.open(ErrorPolicy.failAtBarrier(), inCycle("a", 1));
 
   @Actor
   public void submitter() {
-    duel.lineUp();
+    actors.lineUp();
     for (int cycle = 2; cycle <= 4; cycle++) {
       queue.enqueue(inCycle("a", cycle));
       rig.dispatch();
@@ -39,7 +39,7 @@ public class SubmitterAgainstDrain {
 
   @Actor
   public void drain() {
-    duel.lineUp();
+    actors.lineUp();
     rig.device.advanceTo(16);
   }
 

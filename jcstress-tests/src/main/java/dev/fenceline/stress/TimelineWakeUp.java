@@ -18,20 +18,20 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @Outcome(expect = FORBIDDEN, desc = "It sleeps on a value that was reached, or missed the write")
 @State
 public class TimelineWakeUp {
-  private final Duel duel = new Duel();
-  private final Timeline timeline = ExecutorInternals.timeline("timeline", duel);
+  private final TwoActors actors = new TwoActors();
+  private final Timeline timeline = ExecutorInternals.timeline("timeline", actors);
   private final Event event = timeline.at(1);
   private int written;
 
   @Actor
   public void waiter(LL_Result result) {
-    result.r1 = duel.attempt(event::synchronize);
+    result.r1 = actors.attempt(event::synchronize);
     result.r2 = written;
   }
 
   @Actor
   public void signaller() {
-    duel.actAndLeave(
+    actors.actAndLeave(
         () -> {
           written = 1;
           timeline.signal(1);

@@ -26,8 +26,8 @@ import org.openjdk.jcstress.infra.results.LLL_Result;
 public class TimeoutAgainstCompletion {
   private static final Duration TIMEOUT = Duration.ofDays(1); // The parker ends it at once.
 
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
   private int output;
 
@@ -38,12 +38,12 @@ public class TimeoutAgainstCompletion {
 
   @Actor
   public void synchronizer(LLL_Result result) {
-    duel.attempt(() -> result.r1 = queue.synchronize(TIMEOUT) ? output : -1);
+    actors.attempt(() -> result.r1 = queue.synchronize(TIMEOUT) ? output : -1);
   }
 
   @Actor
   public void device() {
-    duel.actAndLeave(rig.hardware(0)::tryRunNext);
+    actors.actAndLeave(rig.hardware(0)::tryRunNext);
   }
 
   @Arbiter

@@ -41,14 +41,14 @@ public class TraceIsNeverTorn {
     result.r1 =
         (int)
             recorder
-                .tape()
+                .buffer()
                 .read()
-                .mapToLong(fact -> fact.start() + fact.end() + fact.position())
+                .mapToLong(record -> record.start() + record.end() + record.position())
                 .sum();
   }
 
   @Arbiter
   public void count(II_Result result) {
-    result.r2 = (int) recorder.tape().dropped();
+    result.r2 = (int) recorder.buffer().dropped();
   }
 }

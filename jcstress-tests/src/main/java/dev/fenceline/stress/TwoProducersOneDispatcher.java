@@ -23,8 +23,8 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @Outcome(expect = FORBIDDEN, desc = "They shared a lane, or one was not placed")
 @State
 public class TwoProducersOneDispatcher {
-  private final Duel duel = new Duel();
-  private final SteppedSed rig = new SteppedSed(2, 2, duel);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedSed rig = new SteppedSed(2, 2, actors);
   private final SoftwareQueue<Output> first = rig.open(ErrorPolicy.failFast());
   private final SoftwareQueue<Output> second = rig.open(ErrorPolicy.failFast());
 
@@ -46,7 +46,7 @@ public class TwoProducersOneDispatcher {
   }
 
   private void submit(SoftwareQueue<Output> queue, int data) {
-    duel.lineUp();
+    actors.lineUp();
     queue.enqueue(new Output("a", 8, 0, data));
     rig.device.advanceBy(0);
   }

@@ -21,7 +21,7 @@ import org.openjdk.jcstress.infra.results.I_Result;
 @Outcome(expect = FORBIDDEN, desc = "Out of order, lost, or the write was missed")
 @State
 public class VisibleAcrossAMove {
-  private final Duel duel = new Duel();
+  private final TwoActors actors = new TwoActors();
   private final SteppedExecutor<Runnable> rig = SteppedExecutor.ofHost(2);
   private final SoftwareQueue<Runnable> queue =
       rig.executor.queue("queue").anyHardwareQueue().capacity(2).open();
@@ -29,7 +29,7 @@ public class VisibleAcrossAMove {
 
   @Actor
   public void firstThread() {
-    duel.lineUp();
+    actors.lineUp();
     rig.step(0);
     rig.step(0);
   }
@@ -37,8 +37,8 @@ public class VisibleAcrossAMove {
   @Actor
   public void secondThread() {
     queue.enqueue(() -> digits = 10 * digits + 1);
-    duel.lineUp();
-    Duel.pauseUpTo(Duel.AN_EXCEPTION);
+    actors.lineUp();
+    TwoActors.pauseUpTo(TwoActors.AN_EXCEPTION);
     queue.enqueue(() -> digits = 10 * digits + 2);
     rig.step(1);
   }

@@ -20,8 +20,8 @@ import org.openjdk.jcstress.infra.results.ZI_Result;
 @Outcome(expect = FORBIDDEN, desc = "Missed the write, or is held for ever")
 @State
 public class VisibleAcrossAWait {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 2);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 2);
   private int written;
   private int seen = -1;
 
@@ -36,13 +36,13 @@ public class VisibleAcrossAWait {
 
   @Actor
   public void sourceDevice() {
-    duel.lineUp();
+    actors.lineUp();
     rig.hardware(0).tryRunNext();
   }
 
   @Actor
   public void targetDevice() {
-    duel.lineUp();
+    actors.lineUp();
     rig.step(1);
     rig.step(1);
   }

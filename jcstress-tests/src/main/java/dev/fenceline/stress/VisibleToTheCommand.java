@@ -20,8 +20,8 @@ import org.openjdk.jcstress.infra.results.ZI_Result;
 @Outcome(expect = FORBIDDEN, desc = "Missed the write")
 @State
 public class VisibleToTheCommand {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 2);
   private int input;
   private int seen = -1;
@@ -29,14 +29,14 @@ public class VisibleToTheCommand {
   @Actor
   public void producer() {
     queue.enqueue(() -> {});
-    duel.lineUp();
+    actors.lineUp();
     input = 1;
     queue.enqueue(() -> seen = input);
   }
 
   @Actor
   public void device() {
-    duel.lineUp();
+    actors.lineUp();
     rig.step(0);
     rig.step(0);
   }

@@ -20,8 +20,8 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @Outcome(expect = FORBIDDEN, desc = "Missed the write, or the wake-up")
 @State
 public class VisibleToTheSynchronizer {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
   private int output;
 
@@ -31,12 +31,12 @@ public class VisibleToTheSynchronizer {
 
   @Actor
   public void synchronizer(LL_Result result) {
-    result.r1 = duel.attempt(queue::synchronize);
+    result.r1 = actors.attempt(queue::synchronize);
     result.r2 = output;
   }
 
   @Actor
   public void device() {
-    duel.actAndLeave(() -> rig.step(0));
+    actors.actAndLeave(() -> rig.step(0));
   }
 }

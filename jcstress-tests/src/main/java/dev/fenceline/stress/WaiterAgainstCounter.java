@@ -18,7 +18,7 @@ import org.openjdk.jcstress.infra.results.II_Result;
 @Outcome(expect = FORBIDDEN, desc = "Lost or repeated")
 @State
 public class WaiterAgainstCounter {
-  private final Duel duel = new Duel();
+  private final TwoActors actors = new TwoActors();
   private final Counter counter = new Counter(0);
   private final AtomicInteger runs = new AtomicInteger();
 
@@ -26,13 +26,13 @@ public class WaiterAgainstCounter {
   public void waiter() {
     Runnable action = runs::incrementAndGet;
     counter.whenReached(2, action).cancel(); // Brings all that it needs into this core's cache.
-    duel.lineUp();
+    actors.lineUp();
     counter.whenReached(1, action);
   }
 
   @Actor
   public void raiser() {
-    duel.lineUp();
+    actors.lineUp();
     counter.advanceTo(1);
   }
 

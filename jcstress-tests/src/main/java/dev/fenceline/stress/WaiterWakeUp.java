@@ -22,8 +22,8 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @Outcome(expect = FORBIDDEN, desc = "It sleeps on a complete event")
 @State
 public class WaiterWakeUp {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.INLINE, 1);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.INLINE, 1);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
   private final Event event;
   private final Batch<Runnable> batch;
@@ -37,12 +37,12 @@ public class WaiterWakeUp {
 
   @Actor
   public void waiter(LL_Result result) {
-    result.r1 = duel.attempt(event::synchronize);
+    result.r1 = actors.attempt(event::synchronize);
   }
 
   @Actor
   public void device() {
-    duel.actAndLeave(batch::completed);
+    actors.actAndLeave(batch::completed);
   }
 
   @Arbiter

@@ -19,8 +19,8 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @Outcome(expect = FORBIDDEN, desc = "It sleeps on a command")
 @State
 public class WorkerWakeUp {
-  private final Duel duel = new Duel();
-  private final SteppedExecutor<Runnable> rig = duel.stepped(DeviceKind.CALLER_DISPATCHED, 2);
+  private final TwoActors actors = new TwoActors();
+  private final SteppedExecutor<Runnable> rig = actors.stepped(DeviceKind.CALLER_DISPATCHED, 2);
   private final SoftwareQueue<Runnable> queue = rig.open("queue", 0, 1);
 
   public WorkerWakeUp() {
@@ -30,12 +30,12 @@ public class WorkerWakeUp {
 
   @Actor
   public void producer() {
-    duel.actAndLeave(() -> queue.enqueue(() -> {}));
+    actors.actAndLeave(() -> queue.enqueue(() -> {}));
   }
 
   @Actor
   public void worker(LL_Result result) {
-    result.r1 = duel.attempt(() -> rig.engine.workerFor(0).run(Spin.NONE));
+    result.r1 = actors.attempt(() -> rig.engine.workerFor(0).run(Spin.NONE));
     result.r2 = rig.hardware(0).take() != null;
   }
 }

@@ -25,7 +25,7 @@ public abstract class Parties {
 
   /** Threads outside the barrier that keep a core busy. */
   @Param({"0", "2"})
-  public int strangers;
+  public int busyThreads;
 
   private final List<Thread> busy = new ArrayList<>();
 
@@ -42,8 +42,8 @@ public abstract class Parties {
     lastRound.set(Long.MAX_VALUE);
     others.clear();
     busy.clear();
-    for (int i = 0; i < strangers; i++) {
-      busy.add(new Thread(this::keepBusy, "stranger"));
+    for (int i = 0; i < busyThreads; i++) {
+      busy.add(new Thread(this::keepBusy, "busy"));
     }
     busy.forEach(Thread::start);
     for (Party party : parties.subList(1, parties.size())) {
@@ -57,8 +57,8 @@ public abstract class Parties {
   public void stop() throws Exception {
     lastRound.set(rounds + 1);
     round();
-    for (Thread stranger : busy) {
-      stranger.join();
+    for (Thread other : busy) {
+      other.join();
     }
     for (FutureTask<Long> other : others) {
       if (other.get() != rounds) {

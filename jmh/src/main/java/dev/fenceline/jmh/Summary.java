@@ -105,9 +105,9 @@ final class Summary {
 
   private static String round(RunResult run, String size) {
     return format(
-        "%s threads and %s strangers %.0f +- %.0f ns",
+        "%s threads and %s busy ones %.0f +- %.0f ns",
         run.getParams().getParam(size),
-        run.getParams().getParam("strangers"),
+        run.getParams().getParam("busyThreads"),
         score(run),
         run.getPrimaryResult().getScoreError());
   }

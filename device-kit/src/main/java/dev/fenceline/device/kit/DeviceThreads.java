@@ -15,11 +15,11 @@ final class DeviceThreads {
   DeviceThreads(CheckedHost<?> host, int queues) {
     boolean mayBlock = host.traits.contains(Trait.SUBMIT_MAY_BLOCK);
     workers =
-        hire(
+        startWorkers(
             host,
             "worker-",
             mayBlock || host.traits.contains(Trait.RUNS_INLINE) ? Math.max(1, queues) : 1);
-    pollers = hire(host, "poller-", mayBlock ? queues : 0);
+    pollers = startWorkers(host, "poller-", mayBlock ? queues : 0);
   }
 
   Worker workerFor(int queue) {
@@ -55,7 +55,7 @@ final class DeviceThreads {
     workers.forEach(worker -> worker.endWith(leave));
   }
 
-  private static List<Worker> hire(CheckedHost<?> host, String role, int count) {
+  private static List<Worker> startWorkers(CheckedHost<?> host, String role, int count) {
     return IntStream.range(0, count).mapToObj(i -> new Worker(host, role + i)).toList();
   }
 }

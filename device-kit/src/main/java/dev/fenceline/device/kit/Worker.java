@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A worker or a poller: a thread that does each of its jobs when woken for it, or when it is due.
  */
 final class Worker {
-  private final Semaphore bell = new Semaphore(0);
+  private final Semaphore wakeUps = new Semaphore(0);
   private final CheckedHost<?> host;
   private final Thread thread;
 
@@ -24,7 +24,7 @@ final class Worker {
   private final List<Job> jobs = new ArrayList<>();
 
   /** Set by the thread that ends this one, which then rings. */
-  private volatile @Nullable Runnable farewell;
+  private volatile @Nullable Runnable lastTask;
 
   Worker(CheckedHost<?> host, String role) {
     this.host = host;
@@ -44,22 +44,22 @@ final class Worker {
 
   /** Has the thread leave its jobs, and do one last thing. */
   void endWith(Runnable last) {
-    farewell = last;
-    bell.release();
+    lastTask = last;
+    wakeUps.release();
   }
 
   private void run() {
     jobs.forEach(job -> host.guard(job.attach));
-    while (farewell == null) {
+    while (lastTask == null) {
       awaitBell(jobs.stream().mapToLong(Job::doIfDue).min().orElse(HardwareQueue.NEVER));
     }
-    requireNonNull(farewell).run();
+    requireNonNull(lastTask).run();
   }
 
   private void awaitBell(long nanos) {
     try {
-      if (bell.tryAcquire(nanos, TimeUnit.NANOSECONDS)) {
-        bell.drainPermits();
+      if (wakeUps.tryAcquire(nanos, TimeUnit.NANOSECONDS)) {
+        wakeUps.drainPermits();
       }
     } catch (InterruptedException ignored) {
       // A command that the device ran on this thread may have left the flag set.
@@ -85,7 +85,7 @@ final class Worker {
 
     void wake() {
       woken = true;
-      bell.release();
+      wakeUps.release();
     }
 
     /** Wakes the job. The condition is true once it has begun anew since, and has returned. */

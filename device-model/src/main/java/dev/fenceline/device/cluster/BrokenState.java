@@ -38,7 +38,7 @@ final class BrokenState {
   }
 
   /** A member that leaves does no harm, unless another goes on to wait for it. */
-  boolean hasHurt() {
+  boolean isBroken() {
     Reason known = reason.get();
     return known != null && (known.cause != null || known.message != null);
   }
@@ -48,7 +48,8 @@ final class BrokenState {
     boolean stands = reason.accumulateAndGet(fresh, BrokenState::better) == fresh;
     try {
       if (stands && cause != null) {
-        onFailure.accept(why, cause); // First, or a bystander could report before the culprit.
+        onFailure.accept(
+            why, cause); // First, or another member could report before the one that failed.
       }
     } finally {
       earliest.accumulateAndGet(round, Math::min);
@@ -87,7 +88,7 @@ final class BrokenState {
 
   private String messageOf(String why) {
     return "a %s cluster barrier is broken, because %s. To go on, make a new one.%s"
-        .formatted(cluster.shape, why, cluster.whereabouts());
+        .formatted(cluster.shape, why, cluster.describeMembers());
   }
 
   private static final class Reason {

@@ -43,7 +43,7 @@ final class Cluster {
   }
 
   /** A line for each place that members are at, so that a straggler stands out from any crowd. */
-  String whereabouts() {
+  String describeMembers() {
     Map<String, List<MemberState>> byPlace = new LinkedHashMap<>();
     memberStates.forEach(
         memberState ->

@@ -96,12 +96,12 @@ public final class ClusterBarrier {
    * one that had left}
    */
   public boolean isBroken() {
-    return brokenState.hasHurt();
+    return brokenState.isBroken();
   }
 
   /** Says who is at which step, with which counter. It is exact for members that have parked. */
   @Override
   public String toString() {
-    return "a " + cluster.shape + " cluster barrier" + cluster.whereabouts();
+    return "a " + cluster.shape + " cluster barrier" + cluster.describeMembers();
   }
 }

@@ -92,8 +92,8 @@ final class LaunchRun {
         kernel.run(member);
       }
       member.close();
-    } catch (BrokenBarrierException bystander) {
-      blame(partition, "its barrier broke", bystander);
+    } catch (BrokenBarrierException broken) {
+      blame(partition, "its barrier broke", broken);
     } catch (Throwable thrown) {
       blame(partition, member + " failed", thrown);
     }

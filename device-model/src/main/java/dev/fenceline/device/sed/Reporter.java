@@ -15,8 +15,8 @@ final class Reporter {
   /** Whether there is no caller to throw to, so that warnings and exceptions are logged. */
   private final boolean logs;
 
-  private final ThinnedLog lowSlacks = new ThinnedLog();
-  private final ThinnedLog exceptions = new ThinnedLog();
+  private final SampledLog lowSlacks = new SampledLog();
+  private final SampledLog exceptions = new SampledLog();
   private @Nullable Throwable thrown;
 
   Reporter(SedConfig config, SedListener listener, boolean logs) {

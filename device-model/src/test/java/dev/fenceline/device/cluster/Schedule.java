@@ -51,7 +51,7 @@ record Schedule(Problem problem, List<Integer> places) {
       memberState.advance();
       narrator.accept(loads ? move + " = " + memberState.generation : move);
     }
-    narrator.accept("ends with" + cluster.whereabouts());
+    narrator.accept("ends with" + cluster.describeMembers());
     return Stream.of(Hazard.values()).filter(hazard -> hazard.isIn(cluster, problem)).toList();
   }
 

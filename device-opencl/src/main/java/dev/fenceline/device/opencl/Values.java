@@ -33,7 +33,7 @@ final class Values {
     return null;
   }
 
-  /** For a message, without calling a stranger's {@code toString}. */
+  /** For a message, without calling a user's {@code toString}. */
   static String describe(@Nullable Object value) {
     if (value instanceof ByteBuffer bytes) {
       return "a ByteBuffer of " + bytes.remaining() + " bytes in " + bytes.order();

@@ -27,7 +27,7 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
- * Measures each of our entrants together with all its peers. They take short turns, round after
+ * Measures each of our variants together with all its peers. They take short turns, round after
  * round, and a ratio is taken within a round. A slow spell of the machine then falls on both sides.
  */
 public final class Comparison {
@@ -35,9 +35,9 @@ public final class Comparison {
 
   private final List<Row> rows;
 
-  /** Gets an entrant ready, from options that select it. */
+  /** Gets a variant ready, from options that select it. */
   interface Starter {
-    Contender start(Entrant entrant, ChainedOptionsBuilder options)
+    Contender start(Variant variant, ChainedOptionsBuilder options)
         throws RunnerException, IOException;
   }
 
@@ -56,7 +56,7 @@ public final class Comparison {
   }
 
   /**
-   * Prints every entrant's figures and then the table, and leaves that and the chart in a folder.
+   * Prints every variant's figures and then the table, and leaves that and the chart in a folder.
    */
   public void run(String jvm, Path folder) throws RunnerException, IOException {
     System.setProperty(
@@ -69,8 +69,8 @@ public final class Comparison {
     List<Outcome> outcomes =
         measure(
             ROUNDS,
-            (entrant, options) ->
-                entrant.scenario() == NewJvm.class
+            (variant, options) ->
+                variant.scenario() == NewJvm.class
                     ? Contender.startingAfresh(options.jvm(jvm))
                     : new SuspendedFork(options.jvm(jvm), ROUNDS),
             System.out::println);
@@ -92,7 +92,7 @@ public final class Comparison {
     for (List<Row> contest : contests) {
       progress.accept(
           "# row %d of %d: %s".formatted(outcomes.size() + 1, rows.size(), contest.get(0).title()));
-      Results results = alternate(entrantsOf(contest), rounds, starter);
+      Results results = alternate(variantsOf(contest), rounds, starter);
       Table.ofAllPeers(contest, results).forEach(progress);
       contest.forEach(row -> outcomes.add(Outcome.of(row, results)));
     }
@@ -101,31 +101,31 @@ public final class Comparison {
   }
 
   /** Ours has its turn in the middle of a round, so that no peer's is far from it. */
-  private static List<Entrant> entrantsOf(List<Row> contest) {
-    List<Entrant> entrants =
-        contest.stream().flatMap(Row::entrants).distinct().collect(toCollection(ArrayList::new));
-    Collections.rotate(entrants, entrants.size() / 2);
-    return entrants;
+  private static List<Variant> variantsOf(List<Row> contest) {
+    List<Variant> variants =
+        contest.stream().flatMap(Row::variants).distinct().collect(toCollection(ArrayList::new));
+    Collections.rotate(variants, variants.size() / 2);
+    return variants;
   }
 
-  private static Results alternate(List<Entrant> entrants, int rounds, Starter starter)
+  private static Results alternate(List<Variant> variants, int rounds, Starter starter)
       throws RunnerException, IOException {
     List<Contender> contenders = new ArrayList<>();
     try {
-      for (Entrant entrant : entrants) {
-        contenders.add(starter.start(entrant, optionsFor(entrant)));
+      for (Variant variant : variants) {
+        contenders.add(starter.start(variant, optionsFor(variant)));
       }
       for (int round = 0; round < rounds; round++) {
         for (Contender contender : contenders) {
           contender.takeTurn();
         }
       }
-      Map<Entrant, List<IterationResult>> turns = new HashMap<>();
-      for (int i = 0; i < entrants.size(); i++) {
-        turns.put(entrants.get(i), contenders.get(i).results());
+      Map<Variant, List<IterationResult>> turns = new HashMap<>();
+      for (int i = 0; i < variants.size(); i++) {
+        turns.put(variants.get(i), contenders.get(i).results());
       }
-      return (entrant, figure) ->
-          requireNonNull(turns.get(entrant)).stream().mapToDouble(figure::of).toArray();
+      return (variant, figure) ->
+          requireNonNull(turns.get(variant)).stream().mapToDouble(figure::of).toArray();
     } finally {
       for (Contender contender : contenders) {
         contender.close();
@@ -133,14 +133,14 @@ public final class Comparison {
     }
   }
 
-  static ChainedOptionsBuilder optionsFor(Entrant entrant) {
-    return entrant.select(
+  static ChainedOptionsBuilder optionsFor(Variant variant) {
+    return variant.select(
         new OptionsBuilder()
             .forks(1)
-            .warmupIterations(Iterations.toWarmUp(entrant))
+            .warmupIterations(Iterations.toWarmUp(variant))
             .warmupTime(Iterations.WARM_UP_TIME)
-            .measurementTime(Iterations.timeOfATurn(entrant))
-            .jvmArgs(entrant.heapOptions())
+            .measurementTime(Iterations.timeOfATurn(variant))
+            .jvmArgs(variant.heapOptions())
             .addProfiler(Usage.class)
             .timeUnit(TimeUnit.MICROSECONDS)
             .shouldFailOnError(true)

@@ -10,7 +10,7 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.Options;
 
-/** An entrant that is ready to be measured. It uses the machine only during its turns. */
+/** A variant that is ready to be measured. It uses the machine only during its turns. */
 interface Contender extends AutoCloseable {
   /** Returns once one iteration has been measured. */
   void takeTurn() throws RunnerException, IOException;

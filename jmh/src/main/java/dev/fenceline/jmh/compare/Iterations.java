@@ -6,19 +6,19 @@ import dev.fenceline.jmh.scenarios.BareThreads;
 import dev.fenceline.jmh.scenarios.BesideAFlood;
 import dev.fenceline.jmh.scenarios.ColdKey;
 import dev.fenceline.jmh.scenarios.Composition;
-import dev.fenceline.jmh.scenarios.Crowd;
 import dev.fenceline.jmh.scenarios.Graphs;
+import dev.fenceline.jmh.scenarios.HighBehindNormalWork;
+import dev.fenceline.jmh.scenarios.HighBesideAFence;
 import dev.fenceline.jmh.scenarios.Keys;
-import dev.fenceline.jmh.scenarios.Lending;
+import dev.fenceline.jmh.scenarios.ManyWaiters;
 import dev.fenceline.jmh.scenarios.NewJvm;
-import dev.fenceline.jmh.scenarios.Outranking;
 import dev.fenceline.jmh.scenarios.Values;
 import java.util.List;
 import java.util.Map;
 import org.openjdk.jmh.runner.options.TimeValue;
 
 /**
- * How many iterations an entrant runs, as seen to be needed on two cores. There the compiler
+ * How many iterations a variant runs, as seen to be needed on two cores. There the compiler
  * competes with the benchmark's threads, so more code or more threads take longer.
  */
 final class Iterations {
@@ -33,48 +33,48 @@ final class Iterations {
   private Iterations() {}
 
   /** A paced caller makes few calls, and after idleness only ten a second. */
-  static TimeValue timeOfATurn(Entrant entrant) {
+  static TimeValue timeOfATurn(Variant variant) {
     boolean isPaced =
         List.of(
                 AfterIdleness.class,
                 ColdKey.class,
                 BesideAFlood.class,
-                Outranking.class,
-                Lending.class)
-            .contains(entrant.scenario());
+                HighBesideAFence.class,
+                HighBehindNormalWork.class)
+            .contains(variant.scenario());
     return TimeValue.milliseconds(isPaced ? 400 : 200);
   }
 
   /** As many as it takes to level off. */
-  static int toWarmUp(Entrant entrant) {
-    if (entrant.scenario() == NewJvm.class) {
+  static int toWarmUp(Variant variant) {
+    if (variant.scenario() == NewJvm.class) {
       return 0;
     }
-    Map<String, String> parameters = entrant.parameters();
-    if (entrant.scenario() == BesideAFlood.class || entrant.scenario() == Outranking.class) {
+    Map<String, String> parameters = variant.parameters();
+    if (variant.scenario() == BesideAFlood.class || variant.scenario() == HighBesideAFence.class) {
       // A call that waits for the whole flood takes as long in the interpreter.
-      return entrant.isOnAPeer() && !Peer.FUTURES.name().equals(parameters.get("peer"))
+      return variant.isOnAPeer() && !Peer.FUTURES.name().equals(parameters.get("peer"))
           ? SLOW_COMMANDS
           : FENCELINE;
     }
-    if (entrant.scenario() == Keys.class && !entrant.isOnAPeer()) {
+    if (variant.scenario() == Keys.class && !variant.isOnAPeer()) {
       return FENCELINE;
     }
-    if (entrant.scenario() == AfterIdleness.class
-        || entrant.scenario() == BareThreads.class
-        || entrant.scenario() == Lending.class
+    if (variant.scenario() == AfterIdleness.class
+        || variant.scenario() == BareThreads.class
+        || variant.scenario() == HighBehindNormalWork.class
         || parameters.getOrDefault("work", "").contains("MICROSECOND")) {
       return SLOW_COMMANDS;
     }
-    if (entrant.scenario() == Composition.class
-        || entrant.scenario() == Values.class
-        || entrant.scenario() == Crowd.class) {
-      return entrant.method().endsWith("Futures") ? PEER : COMPOSED;
+    if (variant.scenario() == Composition.class
+        || variant.scenario() == Values.class
+        || variant.scenario() == ManyWaiters.class) {
+      return variant.method().endsWith("Futures") ? PEER : COMPOSED;
     }
-    if (entrant.scenario() == Graphs.class) {
-      return entrant.method().endsWith("Futures") ? PEER : FENCELINE;
+    if (variant.scenario() == Graphs.class) {
+      return variant.method().endsWith("Futures") ? PEER : FENCELINE;
     }
-    int usual = entrant.isOnAPeer() ? PEER : FENCELINE;
+    int usual = variant.isOnAPeer() ? PEER : FENCELINE;
     return Integer.parseInt(parameters.getOrDefault("producers", "1")) > 4
         ? usual + CROWDED
         : usual;

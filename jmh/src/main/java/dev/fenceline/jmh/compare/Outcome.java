@@ -8,18 +8,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one row came out.
  *
- * @param results of the row's entrants
+ * @param results of the row's variants
  * @param best the peer whose median is best, if the row has peers
  * @param median of the rounds' advantages over that peer, or of the figure itself
  * @param least of the rounds
  * @param most of the rounds
  */
 record Outcome(
-    Row row, Results results, @Nullable Entrant best, double median, double least, double most) {
+    Row row, Results results, @Nullable Variant best, double median, double least, double most) {
   static Outcome of(Row row, Results results) {
     Figure figure = row.figure();
     double[] ours = results.of(row.ours(), figure);
-    Entrant best = row.bestPeer(results);
+    Variant best = row.bestPeer(results);
     double[] rounds = ours;
     if (best != null) {
       double[] theirs = results.of(best, figure);

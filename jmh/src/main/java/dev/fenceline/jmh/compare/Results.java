@@ -2,12 +2,12 @@ package dev.fenceline.jmh.compare;
 
 import java.util.Arrays;
 
-/** Every entrant's figures, one for each round. */
+/** Every variant's figures, one for each round. */
 interface Results {
-  double[] of(Entrant entrant, Figure figure);
+  double[] of(Variant variant, Figure figure);
 
-  default double median(Entrant entrant, Figure figure) {
-    return medianOf(of(entrant, figure));
+  default double median(Variant variant, Figure figure) {
+    return medianOf(of(variant, figure));
   }
 
   static double medianOf(double[] values) {

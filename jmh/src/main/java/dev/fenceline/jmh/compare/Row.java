@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param peers what ours is compared with, of which the best counts. With none, the figure itself
  *     counts.
  */
-record Row(String group, String title, Figure figure, Entrant ours, List<Entrant> peers) {
-  @Nullable Entrant bestPeer(Results results) {
+record Row(String group, String title, Figure figure, Variant ours, List<Variant> peers) {
+  @Nullable Variant bestPeer(Results results) {
     return peers.stream()
         .max(Comparator.comparingDouble(peer -> figure.advantage(results.median(peer, figure), 1)))
         .orElse(null);
   }
 
-  Stream<Entrant> entrants() {
+  Stream<Variant> variants() {
     return Stream.concat(Stream.of(ours), peers.stream());
   }
 }

@@ -24,7 +24,6 @@ import static dev.fenceline.jmh.peers.Peer.THREAD_POOL;
 import dev.fenceline.jmh.peers.KeyedPeer;
 import dev.fenceline.jmh.peers.Peer;
 import dev.fenceline.jmh.scenarios.AfterIdleness;
-import dev.fenceline.jmh.scenarios.Alone;
 import dev.fenceline.jmh.scenarios.BareThreads;
 import dev.fenceline.jmh.scenarios.BesideABusyThread;
 import dev.fenceline.jmh.scenarios.BesideAFlood;
@@ -32,13 +31,14 @@ import dev.fenceline.jmh.scenarios.Bystanders;
 import dev.fenceline.jmh.scenarios.Clients;
 import dev.fenceline.jmh.scenarios.ColdKey;
 import dev.fenceline.jmh.scenarios.Composition;
-import dev.fenceline.jmh.scenarios.Crowd;
 import dev.fenceline.jmh.scenarios.Graphs;
+import dev.fenceline.jmh.scenarios.HighBehindNormalWork;
+import dev.fenceline.jmh.scenarios.HighBesideAFence;
 import dev.fenceline.jmh.scenarios.Keys;
-import dev.fenceline.jmh.scenarios.Lending;
 import dev.fenceline.jmh.scenarios.ManyQueues;
+import dev.fenceline.jmh.scenarios.ManyWaiters;
 import dev.fenceline.jmh.scenarios.NewJvm;
-import dev.fenceline.jmh.scenarios.Outranking;
+import dev.fenceline.jmh.scenarios.RoundTrips;
 import dev.fenceline.jmh.scenarios.Saturation;
 import dev.fenceline.jmh.scenarios.Values;
 import dev.fenceline.jmh.scenarios.Work;
@@ -50,8 +50,8 @@ import java.util.stream.Stream;
 
 /** The comparison's rows. A peer's tunings are tried where they can win. */
 final class Rows {
-  private static final Entrant SATURATION = Entrant.of(Saturation.class, "saturate");
-  private static final Entrant ONE_PRODUCER = noOps(1, Work.CONSTANT).on(FENCELINE);
+  private static final Variant SATURATION = Variant.of(Saturation.class, "saturate");
+  private static final Variant ONE_PRODUCER = noOps(1, Work.CONSTANT).on(FENCELINE);
   private static final List<Peer> JCTOOLS = List.of(JCTOOLS_SPIN, JCTOOLS_YIELD, JCTOOLS_PARK);
 
   /** The limit. The multi-producer ring counts, in case its consumer happens to trail better. */
@@ -89,7 +89,7 @@ final class Rows {
 
   private void oneProducer() {
     for (Work work : List.of(Work.CONSTANT, Work.FRESH)) {
-      Entrant one = noOps(1, work);
+      Variant one = noOps(1, work);
       String title = "no-ops, 1 producer, " + nameOf(work);
       rate("one", title + ": JCTools", one, JCTOOLS);
       rate("one", title + ": the fastest ring", one, RINGS);
@@ -114,7 +114,7 @@ final class Rows {
     rate("four", "no-ops, 4 producers, fresh", noOps(4, Work.FRESH), FOR_MANY);
     rate("four", "no-ops, 4 producers, fresh: pools and polling", noOps(4, Work.FRESH), SLOW);
     for (int producers : manyProducersFor(Runtime.getRuntime().availableProcessors())) {
-      Entrant many = noOps(producers, Work.FRESH);
+      Variant many = noOps(producers, Work.FRESH);
       String title = "no-ops, " + producers + " producers, fresh";
       rate("many", title, many, FOR_MANY);
       add(
@@ -138,7 +138,7 @@ final class Rows {
   }
 
   private void sharedQueue() {
-    Entrant four = noOps(4, Work.FRESH);
+    Variant four = noOps(4, Work.FRESH);
     add(
         "shared",
         "no-ops, 4 producers on one shared queue, fresh",
@@ -156,12 +156,12 @@ final class Rows {
     rate(
         "queues",
         "10,000 queues fed at random, fresh",
-        Entrant.of(ManyQueues.class, "saturate"),
+        Variant.of(ManyQueues.class, "saturate"),
         List.of(GUAVA_ON_A_POOL, GUAVA_ON_FORK_JOIN));
   }
 
   private void clients() {
-    Entrant clients = Entrant.of(Clients.class, "saturate");
+    Variant clients = Variant.of(Clients.class, "saturate");
     add(
         "clients",
         "5,000 clients with a queue for each request: 100 clients",
@@ -176,13 +176,13 @@ final class Rows {
   }
 
   private void newJvm(String title, String method, List<Peer> peers) {
-    Entrant entrant = Entrant.of(NewJvm.class, method);
-    against("cold", title, Figure.MEAN, entrant, peers);
-    against("cold", title + ", classes loaded", Figure.MEAN, entrant.with("loaded", true), peers);
+    Variant variant = Variant.of(NewJvm.class, method);
+    against("cold", title, Figure.MEAN, variant, peers);
+    against("cold", title + ", classes loaded", Figure.MEAN, variant.with("loaded", true), peers);
   }
 
   private void roundTrips() {
-    Entrant call = Entrant.of(Alone.class, "call");
+    Variant call = Variant.of(RoundTrips.class, "call");
     String title = "enqueue and synchronize: ";
     against("trip", title + "polling", Figure.MEDIAN, call, List.of(POLLING));
     against(
@@ -197,17 +197,17 @@ final class Rows {
         "contended",
         title + "beside a busy thread",
         Figure.MEAN,
-        Entrant.of(BesideABusyThread.class, "call"),
+        Variant.of(BesideABusyThread.class, "call"),
         List.of(JCTOOLS_SPIN_THEN_YIELD));
     alone(
         "trip",
         "allocation for a synchronize",
         Figure.BYTES,
-        Entrant.of(Alone.class, "callConstant").on(FENCELINE));
+        Variant.of(RoundTrips.class, "callConstant").on(FENCELINE));
   }
 
   private void flood() {
-    Entrant call = Entrant.of(BesideAFlood.class, "call");
+    Variant call = Variant.of(BesideAFlood.class, "call");
     List<Peer> peers = List.of(JCTOOLS_YIELD, DISRUPTOR_BLOCK, THREAD_POOL, NETTY);
     against("flood", "beside a flood, median: queues", Figure.MEDIAN, call, peers);
     against("flood", "beside a flood, p99: queues", Figure.P99, call, peers);
@@ -239,12 +239,12 @@ final class Rows {
         "priority",
         "high priority beside 4,000 and a fence, median",
         Figure.MEDIAN,
-        Entrant.of(Outranking.class, "call"));
+        Variant.of(HighBesideAFence.class, "call"));
   }
 
   private void bystanders() {
-    Entrant beside = Entrant.of(Bystanders.class, "saturate");
-    Entrant idle = beside.with("others", Bystanders.Others.IDLE_QUEUES);
+    Variant beside = Variant.of(Bystanders.class, "saturate");
+    Variant idle = beside.with("others", Bystanders.Others.IDLE_QUEUES);
     add(
         "bystanders",
         "no-ops beside a waiter: undisturbed",
@@ -258,14 +258,15 @@ final class Rows {
         idle,
         List.of(ONE_PRODUCER));
     alone("bystanders", "heap kept by an unused queue", Figure.BYTES_A_QUEUE, idle);
-    Entrant crowd = Entrant.of(Crowd.class, "complete");
-    for (Crowd.Waiting waiting : List.of(Crowd.Waiting.FUTURES, Crowd.Waiting.THREADS)) {
+    Variant crowd = Variant.of(ManyWaiters.class, "complete");
+    for (ManyWaiters.Waiting waiting :
+        List.of(ManyWaiters.Waiting.FUTURES, ManyWaiters.Waiting.THREADS)) {
       add(
           "crowd",
           "a completion, 10,000 " + nameOf(waiting) + " waiting: none",
           Figure.MEAN,
           crowd.with("waiting", waiting),
-          List.of(crowd.with("waiting", Crowd.Waiting.NOBODY)));
+          List.of(crowd.with("waiting", ManyWaiters.Waiting.NOBODY)));
     }
   }
 
@@ -274,14 +275,14 @@ final class Rows {
         "chain",
         "a hop between two exclusive queues",
         Figure.MEAN,
-        Entrant.of(Composition.class, "chainOfWaits"),
-        List.of(Entrant.of(Composition.class, "chainOfFutures")));
+        Variant.of(Composition.class, "chainOfWaits"),
+        List.of(Variant.of(Composition.class, "chainOfFutures")));
     add(
         "short",
         "open, enqueue 4, close",
         Figure.MEAN,
-        Entrant.of(Composition.class, "shortQueue"),
-        List.of(Entrant.of(Composition.class, "shortFutures")));
+        Variant.of(Composition.class, "shortQueue"),
+        List.of(Variant.of(Composition.class, "shortFutures")));
   }
 
   private void values() {
@@ -295,13 +296,13 @@ final class Rows {
         "values",
         title,
         Figure.MEAN,
-        Entrant.of(Values.class, method).with("continued", continued),
-        List.of(Entrant.of(Values.class, method + "OfFutures").with("continued", continued)));
+        Variant.of(Values.class, method).with("continued", continued),
+        List.of(Variant.of(Values.class, method + "OfFutures").with("continued", continued)));
   }
 
   private void keys() {
-    Entrant keys =
-        Entrant.of(Keys.class, "saturate")
+    Variant keys =
+        Variant.of(Keys.class, "saturate")
             .with("threads", Math.max(2, Runtime.getRuntime().availableProcessors()));
     KeyedPeer[] sequential = {
       KeyedPeer.GUAVA_ON_A_POOL,
@@ -311,17 +312,17 @@ final class Rows {
     };
     for (int producers : List.of(1, 4)) {
       for (int hotPercent : List.of(0, 30)) {
-        Entrant entrant = keys.with("producers", producers).with("hotPercent", hotPercent);
+        Variant variant = keys.with("producers", producers).with("hotPercent", hotPercent);
         String title =
             "10,000 keys, %s, %s: "
                 .formatted(
                     hotPercent == 0 ? "even" : "30% on one",
                     producers == 1 ? "1 producer" : "4 producers");
-        byKey("keys", title + "Guava and Threadly", Figure.RATE, entrant, sequential);
-        byKey("keys", title + "stripes", Figure.RATE, entrant, KeyedPeer.STRIPES);
+        byKey("keys", title + "Guava and Threadly", Figure.RATE, variant, sequential);
+        byKey("keys", title + "stripes", Figure.RATE, variant, KeyedPeer.STRIPES);
       }
     }
-    Entrant million = keys.with("keys", Entrant.KEYS_IN_A_SMALL_HEAP);
+    Variant million = keys.with("keys", Variant.KEYS_IN_A_SMALL_HEAP);
     String title = "a million keys in 256 MiB: ";
     byKey(
         "million",
@@ -335,8 +336,8 @@ final class Rows {
   }
 
   private void hotKeys() {
-    Entrant two =
-        Entrant.of(Keys.class, "saturate")
+    Variant two =
+        Variant.of(Keys.class, "saturate")
             .with("keys", 2)
             .with("spacing", 2)
             .with("work", Work.TWENTY_MICROSECONDS);
@@ -346,7 +347,7 @@ final class Rows {
         title + "no queue at all",
         Figure.RATE,
         two.with("peer", KeyedPeer.FENCELINE),
-        List.of(Entrant.of(BareThreads.class, "noQueue")));
+        List.of(Variant.of(BareThreads.class, "noQueue")));
     byKey(
         "hot",
         title + "the peers",
@@ -355,7 +356,7 @@ final class Rows {
         KeyedPeer.GUAVA_ON_A_POOL,
         KeyedPeer.THREADLY_ON_ITS_POOL,
         KeyedPeer.STRIPES);
-    Entrant cold = Entrant.of(ColdKey.class, "call");
+    Variant cold = Variant.of(ColdKey.class, "call");
     title = "a cold key beside two hot ones, p99: ";
     byKey(
         "hot",
@@ -366,7 +367,7 @@ final class Rows {
         KeyedPeer.THREADLY_ON_ITS_POOL,
         KeyedPeer.STRIPES);
     byKey("hot", title + "a small cycle", Figure.P99, cold, KeyedPeer.THREADLY_SMALL_CYCLE);
-    Entrant lending = Entrant.of(Lending.class, "awaitNormalWork");
+    Variant lending = Variant.of(HighBehindNormalWork.class, "awaitNormalWork");
     add(
         "priority",
         "a high queue behind normal work, beside bulk: that work alone",
@@ -376,19 +377,19 @@ final class Rows {
   }
 
   private void byKey(
-      String group, String title, Figure figure, Entrant entrant, KeyedPeer... peers) {
+      String group, String title, Figure figure, Variant variant, KeyedPeer... peers) {
     add(
         group,
         title,
         figure,
-        entrant.with("peer", KeyedPeer.FENCELINE),
-        Stream.of(peers).map(peer -> entrant.with("peer", peer)).toList());
+        variant.with("peer", KeyedPeer.FENCELINE),
+        Stream.of(peers).map(peer -> variant.with("peer", peer)).toList());
   }
 
   private void graphs() {
     for (Graphs.Shape shape : Graphs.Shape.values()) {
-      Function<String, Entrant> way =
-          method -> Entrant.of(Graphs.class, method).with("shape", shape);
+      Function<String, Variant> way =
+          method -> Variant.of(Graphs.class, method).with("shape", shape);
       String title = "a graph of 100 no-ops, " + shape.name().toLowerCase(Locale.ROOT) + ": ";
       add(
           "graphs",
@@ -410,29 +411,29 @@ final class Rows {
         "idle",
         "a command after 100 ms idle",
         Figure.MEDIAN,
-        Entrant.of(AfterIdleness.class, "call").with("rehearsalMillis", 3000),
+        Variant.of(AfterIdleness.class, "call").with("rehearsalMillis", 3000),
         List.of(THREAD_POOL));
     alone("idle", "CPU while idle", Figure.CORES, noOps(0, Work.CONSTANT).on(FENCELINE));
   }
 
-  private void rate(String group, String title, Entrant entrant, List<Peer> peers) {
-    against(group, title, Figure.RATE, entrant, peers);
+  private void rate(String group, String title, Variant variant, List<Peer> peers) {
+    against(group, title, Figure.RATE, variant, peers);
   }
 
   private void against(
-      String group, String title, Figure figure, Entrant entrant, List<Peer> peers) {
-    add(group, title, figure, entrant.on(FENCELINE), entrant.onEach(peers));
+      String group, String title, Figure figure, Variant variant, List<Peer> peers) {
+    add(group, title, figure, variant.on(FENCELINE), variant.onEach(peers));
   }
 
-  private void alone(String group, String title, Figure figure, Entrant ours) {
+  private void alone(String group, String title, Figure figure, Variant ours) {
     add(group, title, figure, ours, List.of());
   }
 
-  private void add(String group, String title, Figure figure, Entrant ours, List<Entrant> peers) {
+  private void add(String group, String title, Figure figure, Variant ours, List<Variant> peers) {
     rows.add(new Row(group, title, figure, ours, peers));
   }
 
-  private static Entrant noOps(int producers, Work work) {
+  private static Variant noOps(int producers, Work work) {
     return SATURATION.with("producers", producers).with("work", work);
   }
 

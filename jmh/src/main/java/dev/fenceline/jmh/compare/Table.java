@@ -23,14 +23,14 @@ final class Table {
     return rows.stream()
         .flatMap(
             row ->
-                row.entrants()
+                row.variants()
                     .map(
-                        entrant ->
-                            entrant
+                        variant ->
+                            variant
                                 + ", "
                                 + row.figure()
                                 + ": "
-                                + cellOf(entrant, row.figure(), results)))
+                                + cellOf(variant, row.figure(), results)))
         .distinct()
         .toList();
   }
@@ -47,7 +47,7 @@ final class Table {
   private static String lineOf(Outcome outcome) {
     Results results = outcome.results();
     Row row = outcome.row();
-    Entrant best = outcome.best();
+    Variant best = outcome.best();
     String range = " (" + number(outcome.least()) + " to " + number(outcome.most()) + ")";
     return String.join(
         " | ",
@@ -60,10 +60,10 @@ final class Table {
         (best == null ? range.strip() : number(outcome.median()) + "x" + range) + " |");
   }
 
-  private static String cellOf(Entrant entrant, Figure figure, Results results) {
-    String value = number(results.median(entrant, figure)) + " " + figure.unit;
+  private static String cellOf(Variant variant, Figure figure, Results results) {
+    String value = number(results.median(variant, figure)) + " " + figure.unit;
     return figure == Figure.CORES || figure.unit.equals("B")
         ? value
-        : value + " (" + number(results.median(entrant, Figure.CORES)) + ")";
+        : value + " (" + number(results.median(variant, Figure.CORES)) + ")";
   }
 }

@@ -23,7 +23,7 @@ final class DisruptorBackend implements Backend {
 
   @Override
   public Port open() {
-    return new Flagged(backoff) {
+    return new CountingPort(backoff) {
       @Override
       public void enqueue(Runnable command) {
         for (int tries = 0; !ring.hasAvailableCapacity(1); tries++) {

@@ -19,7 +19,7 @@ final class DrainingBackend implements Backend {
 
   @Override
   public Port open() {
-    return new Flagged(backoff) {
+    return new CountingPort(backoff) {
       @Override
       public void enqueue(Runnable command) {
         for (int tries = 0; !queue.relaxedOffer(command); tries++) {

@@ -15,7 +15,7 @@ final class FuturesBackend implements Backend {
 
   @Override
   public Port open() {
-    return new Throttled(slotsEach) {
+    return new ThrottledPort(slotsEach) {
       private CompletableFuture<?> last = CompletableFuture.completedFuture("start");
 
       @Override

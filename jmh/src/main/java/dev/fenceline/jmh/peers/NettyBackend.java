@@ -22,7 +22,7 @@ final class NettyBackend implements Backend {
 
   @Override
   public Port open() {
-    return new Throttled(slotsEach) {
+    return new ThrottledPort(slotsEach) {
       @Override
       void add(Runnable command) {
         loop.execute(command);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.awaitility.Awaitility.await;
 
 import dev.fenceline.jmh.peers.Peer;
-import dev.fenceline.jmh.scenarios.Alone;
+import dev.fenceline.jmh.scenarios.RoundTrips;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,19 +27,19 @@ import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
 class ComparisonTest {
-  private static final Entrant CALL = Entrant.of(Alone.class, "call");
+  private static final Variant CALL = Variant.of(RoundTrips.class, "call");
 
   /** Each scenario throws unless all its commands ran. Nothing here judges a time. */
   @Test
   @Tag("slow")
   @Timeout(value = 5, unit = TimeUnit.MINUTES)
-  void everyEntrantRunsAndEveryRowIsReported() throws Exception {
+  void everyVariantRunsAndEveryRowIsReported() throws Exception {
     System.setProperty("jmh.ignoreLock", "true");
     List<Outcome> outcomes =
         new Comparison("")
             .measure(
                 1,
-                (entrant, options) ->
+                (variant, options) ->
                     Contender.startingAfresh(quickly(options).forks(0).param("waiters", "100")),
                 progress -> {});
 
@@ -80,11 +80,11 @@ class ComparisonTest {
   void theRoundsAlternateWithOursInTheMiddle() throws Exception {
     List<String> turns = new ArrayList<>();
     Comparison.Starter recording =
-        (entrant, options) ->
+        (variant, options) ->
             new Contender() {
               @Override
               public void takeTurn() {
-                turns.add(entrant.shortName());
+                turns.add(variant.shortName());
               }
 
               @Override
@@ -126,7 +126,7 @@ class ComparisonTest {
   }
 
   private static Outcome outcomeOf(Figure figure, List<Peer> peers) {
-    Map<Entrant, double[]> rounds =
+    Map<Variant, double[]> rounds =
         Map.of(
             CALL.on(Peer.FENCELINE),
             new double[] {1, 2, 1},
@@ -136,6 +136,6 @@ class ComparisonTest {
             new double[] {10, 10, 20});
     return Outcome.of(
         new Row("group", "title", figure, CALL.on(Peer.FENCELINE), CALL.onEach(peers)),
-        (entrant, any) -> rounds.get(entrant));
+        (variant, any) -> rounds.get(variant));
   }
 }

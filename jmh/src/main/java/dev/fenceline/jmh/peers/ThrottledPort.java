@@ -3,12 +3,12 @@ package dev.fenceline.jmh.peers;
 import java.util.concurrent.CompletableFuture;
 
 /** Gives an unbounded executor a capacity: after each half of it, waits for the half before. */
-abstract class Throttled implements Backend.Port {
+abstract class ThrottledPort implements Backend.Port {
   private final int half;
   private int added;
   private CompletableFuture<?> halfBefore = CompletableFuture.completedFuture("start");
 
-  Throttled(int capacity) {
+  ThrottledPort(int capacity) {
     half = capacity / 2;
   }
 

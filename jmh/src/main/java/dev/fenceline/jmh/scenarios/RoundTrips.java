@@ -7,7 +7,7 @@ import org.openjdk.jmh.annotations.Mode;
 
 /** Round trips, one straight after another. */
 @BenchmarkMode(Mode.SampleTime)
-public class Alone extends Caller {
+public class RoundTrips extends Caller {
   @Benchmark
   public void call() throws InterruptedException {
     roundTrip(Work.FRESH);

@@ -17,7 +17,7 @@ import org.openjdk.jmh.annotations.Param;
  * A high queue waits for 25 ms of a normal queue's work, alone or beside twenty full bulk queues.
  */
 @BenchmarkMode(Mode.AverageTime)
-public class Lending extends Scenario {
+public class HighBehindNormalWork extends Scenario {
   private static final int AWAITED = 250;
   private static final int BULK_QUEUES = 20;
   private static final int BULK_CAPACITY = 64;

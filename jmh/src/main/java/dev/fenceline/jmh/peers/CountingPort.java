@@ -3,14 +3,14 @@ package dev.fenceline.jmh.peers;
 import dev.fenceline.queues.PaddedLong;
 
 /** Synchronizes by a command that raises a counter. */
-abstract class Flagged implements Backend.Port {
+abstract class CountingPort implements Backend.Port {
   /** Raised by the consumer with a release, which pairs with the producer's load. */
   private final PaddedLong reached = new PaddedLong(0);
 
   private final Runnable raise = this::raise;
   private final Backoff waiting;
 
-  Flagged(Backoff waiting) {
+  CountingPort(Backoff waiting) {
     this.waiting = waiting;
   }
 

@@ -1,7 +1,7 @@
 package dev.fenceline.stress;
 
 /** How a call that may block ended. */
-enum Ending {
+enum CallResult {
   RETURNED,
   FAILED,
   REFUSED,

@@ -16,7 +16,7 @@ import org.openjdk.jmh.annotations.Param;
 
 /** A completion that releases one queue, on a timeline whose later values many others wait for. */
 @BenchmarkMode(Mode.AverageTime)
-public class Crowd extends Scenario {
+public class ManyWaiters extends Scenario {
   public enum Waiting {
     NOBODY,
     FUTURES,

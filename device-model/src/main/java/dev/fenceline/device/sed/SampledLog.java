@@ -4,7 +4,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Logs the 1st, 10th, 100th and so on of one kind of warning, of which there may be millions. */
-final class ThinnedLog {
+final class SampledLog {
   private static final System.Logger LOGGER = System.getLogger("dev.fenceline.device.sed");
 
   private long count;

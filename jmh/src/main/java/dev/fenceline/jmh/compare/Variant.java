@@ -10,24 +10,24 @@ import java.util.regex.Pattern;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 
 /** One benchmark with one set of parameters: what a fork runs. */
-record Entrant(Class<? extends Scenario> scenario, String method, Map<String, String> parameters) {
+record Variant(Class<? extends Scenario> scenario, String method, Map<String, String> parameters) {
   static final int KEYS_IN_A_SMALL_HEAP = 1_000_000;
 
-  static Entrant of(Class<? extends Scenario> scenario, String method) {
-    return new Entrant(scenario, method, Map.of());
+  static Variant of(Class<? extends Scenario> scenario, String method) {
+    return new Variant(scenario, method, Map.of());
   }
 
-  Entrant with(String parameter, Object value) {
+  Variant with(String parameter, Object value) {
     Map<String, String> more = new LinkedHashMap<>(parameters);
     more.put(parameter, value.toString());
-    return new Entrant(scenario, method, more);
+    return new Variant(scenario, method, more);
   }
 
-  Entrant on(Peer peer) {
+  Variant on(Peer peer) {
     return with("peer", peer);
   }
 
-  List<Entrant> onEach(List<Peer> peers) {
+  List<Variant> onEach(List<Peer> peers) {
     return peers.stream().map(this::on).toList();
   }
 

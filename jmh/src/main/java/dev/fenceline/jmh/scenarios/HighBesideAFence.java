@@ -13,7 +13,7 @@ import org.openjdk.jmh.annotations.Setup;
  * synchronizes.
  */
 @BenchmarkMode(Mode.SampleTime)
-public class Outranking extends Caller {
+public class HighBesideAFence extends Caller {
   @Benchmark
   public void call() throws InterruptedException {
     roundTrip(Work.TEN_MICROSECONDS);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * What the two actors of a test share: a starting line, and a parker. The parker never returns by
  * chance, and knows when no wake-up can come any more. At most one of the actors parks.
  */
-final class Duel implements Parker {
+final class TwoActors implements Parker {
   /** Thrown at a thread that would sleep for ever. */
   static final class NeverWoken extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -66,17 +66,17 @@ final class Duel implements Parker {
   }
 
   /** For the actor that parks: lines up, makes a call, and says how that ended. */
-  Ending attempt(Uninterruptibly.Interruptible call) {
+  CallResult attempt(Uninterruptibly.Interruptible call) {
     lineUp();
     try {
       Uninterruptibly.await(call);
-      return Ending.RETURNED;
+      return CallResult.RETURNED;
     } catch (CommandFailedException failure) {
-      return Ending.FAILED;
+      return CallResult.FAILED;
     } catch (IllegalStateException closed) {
-      return Ending.REFUSED;
+      return CallResult.REFUSED;
     } catch (NeverWoken stuck) {
-      return Ending.ASLEEP;
+      return CallResult.ASLEEP;
     }
   }
 
