@@ -43,7 +43,7 @@ public final class Trace {
 
   /** {@return how many records did not fit} */
   public long dropped() {
-    return recorder.tape().dropped();
+    return recorder.buffer().dropped();
   }
 
   /** Forgets the records and the drops so far, and records anew. */
@@ -59,7 +59,7 @@ public final class Trace {
    * @throws IOException if the writing fails
    */
   public void writeTo(Writer writer) throws IOException {
-    Export.write(recorder.tape(), requireNonNull(writer, "writer is null"));
+    Export.write(recorder.buffer(), requireNonNull(writer, "writer is null"));
     writer.flush();
   }
 

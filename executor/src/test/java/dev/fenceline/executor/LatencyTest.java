@@ -60,7 +60,7 @@ class LatencyTest {
     for (int trial = 0; trial < 200; trial++) {
       long interval = random.nextLong(1, 5000);
       long nanos = random.nextLong(2000 * interval);
-      LatencyLog log = new LatencyLog(1, 0, interval);
+      LatencyLog log = new LatencyLog(1, 0, interval, false);
       Histogram expected = log.enqueue.snapshot();
       expected.recordValueWithExpectedInterval(nanos, interval);
 
@@ -73,7 +73,7 @@ class LatencyTest {
   @ParameterizedTest
   @CsvSource({"1, 2", "4, 5", "10, 11", "500, 11"})
   void aSlowCommandIsCorrectedOnlyForAsLongAsItsProducerStood(long nextAfterMillis, long samples) {
-    LatencyLog log = new LatencyLog(2, 0, MILLISECOND);
+    LatencyLog log = new LatencyLog(2, 0, MILLISECOND, false);
     log.setStart(0, 0);
     log.setStart(1, nextAfterMillis * MILLISECOND);
 
@@ -85,7 +85,7 @@ class LatencyTest {
 
   @Test
   void aStallOfADayAtANanosecondIsCorrectedInOneCall() {
-    LatencyLog log = new LatencyLog(1, 0, 1);
+    LatencyLog log = new LatencyLog(1, 0, 1, false);
 
     log.onEnqueued(Long.MAX_VALUE);
 
@@ -179,7 +179,7 @@ class LatencyTest {
   @Test
   @Tag(Rig.LENGTHY)
   void aSnapshotDuringRecordingIsConsistent() {
-    LatencyHistogram histogram = new LatencyHistogram();
+    LatencyHistogram histogram = LatencyHistogram.concurrent();
     Thread writer = new Thread(() -> LongStream.range(0, 3_000_000).forEach(histogram::record));
     writer.start();
 

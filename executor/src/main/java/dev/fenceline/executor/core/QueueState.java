@@ -145,7 +145,8 @@ public final class QueueState<C> {
             placement.meter(),
             traced == null ? null : new Track(traced, name, placement.hardwareQueue(), identity),
             settings.is(Mode.RECORDS_LATENCIES)
-                ? new LatencyLog(capacity, firstPosition, settings.intervalNanos())
+                ? new LatencyLog(
+                    capacity, firstPosition, settings.intervalNanos(), settings.is(Mode.SHARED))
                 : null);
     this.progress =
         new QueueProgress(
@@ -170,14 +171,14 @@ public final class QueueState<C> {
    * slots.
    */
   void describe(long start, Entry<?> entry) {
-    sites.set(start, entry.slots(), entry.site());
+    sites.set(start, entry.slots(), entry.site);
     for (int i = 0; meter.latencies != null && i < entry.slots(); i++) {
-      meter.latencies.setStart(start + i, entry.startNanos());
+      meter.latencies.setStart(start + i, entry.startNanos);
     }
-    if (entry.directive() != null) {
-      directives.add(start, entry.directive());
+    if (entry.directive != null) {
+      directives.add(start, entry.directive);
     }
-    if (entry.submission() != null && !ring.scheduled().settlesInsideRanges()) {
+    if (entry.submission != null && !ring.scheduled().settlesInsideRanges()) {
       marks.mark(start);
     }
   }

@@ -65,7 +65,7 @@ final class Alignment {
     try {
       Alignment alignment = attempt.get();
       LongSummaryStatistics all = new LongSummaryStatistics();
-      queues.forEach(queue -> forEachReading(queue, (fact, reading) -> all.accept(reading)));
+      queues.forEach(queue -> forEachReading(queue, (record, reading) -> all.accept(reading)));
       if (all.getCount() == 0) {
         return Optional.empty();
       }
@@ -82,16 +82,16 @@ final class Alignment {
     for (History queue : queues) {
       forEachReading(
           queue,
-          (fact, reading) ->
+          (record, reading) ->
               queue
-                  .endOf(fact.position())
+                  .endOf(record.position())
                   .ifPresent(span -> contained.add(span.start(), clock.at(reading), span.end())));
     }
     return contained;
   }
 
-  private static void forEachReading(History queue, ObjLongConsumer<Fact> action) {
-    for (Fact command : queue.all(Kind.RAN)) {
+  private static void forEachReading(History queue, ObjLongConsumer<TraceRecord> action) {
+    for (TraceRecord command : queue.all(Kind.RAN)) {
       action.accept(command, command.start());
       action.accept(command, command.end());
     }

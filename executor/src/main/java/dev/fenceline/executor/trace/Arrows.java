@@ -15,9 +15,9 @@ import java.util.function.LongFunction;
  * binds an arrow's end to the span around it, and DevTools to one that starts there.
  */
 final class Arrows {
-  private record Spot(Strip strip, long time) {}
+  private record Spot(SpanRows strip, long time) {}
 
-  private record Wish(Mark awaited, Strip strip, Span waiter) {}
+  private record Wish(Mark awaited, SpanRows strip, Span waiter) {}
 
   /** For each counter, where and when it reached a value. */
   private final Map<Object, LongFunction<Optional<Spot>>> queues = new HashMap<>();
@@ -27,18 +27,18 @@ final class Arrows {
   private final List<Wish> wishes = new ArrayList<>();
   private final List<Map.Entry<Span, Span>> resolved = new ArrayList<>();
 
-  void addQueue(History history, Strip strip) {
+  void addQueue(History history, SpanRows strip) {
     queues.put(
         history.track.identity, point -> history.timeOf(point).map(time -> new Spot(strip, time)));
   }
 
-  void addSignal(Mark given, Strip strip, long time) {
+  void addSignal(Mark given, SpanRows strip, long time) {
     signals
         .computeIfAbsent(given.counter(), counter -> new TreeMap<>())
         .putIfAbsent(given.value(), new Spot(strip, time));
   }
 
-  void addWaiter(Mark awaited, Strip strip, Span waiter) {
+  void addWaiter(Mark awaited, SpanRows strip, Span waiter) {
     wishes.add(new Wish(awaited, strip, waiter));
   }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class DeviceLanes {
   private final Origin origin;
   private final @Nullable Alignment alignment;
-  private final Map<Integer, Strip> strips = new TreeMap<>();
+  private final Map<Integer, SpanRows> strips = new TreeMap<>();
 
   private final long lastTime;
 
@@ -32,7 +32,7 @@ final class DeviceLanes {
     byIndex.forEach((index, placed) -> strips.put(index, draw(index, placed)));
   }
 
-  Collection<Strip> strips() {
+  Collection<SpanRows> strips() {
     return strips.values();
   }
 
@@ -40,9 +40,9 @@ final class DeviceLanes {
     return (alignment != null ? alignment : "as the host saw it") + ": " + origin.name;
   }
 
-  private Strip draw(int index, List<History> placed) {
-    Strip strip = new Strip("hardware queue " + index);
-    List<Map.Entry<History, Fact>> untimed = new ArrayList<>();
+  private SpanRows draw(int index, List<History> placed) {
+    SpanRows strip = new SpanRows("hardware queue " + index);
+    List<Map.Entry<History, TraceRecord>> untimed = new ArrayList<>();
     for (History queue : placed) {
       queue.on(index, Kind.STAMPED).forEach(stamp -> strip.add(stamp(queue, stamp)));
       if (alignment != null && !queue.all(Kind.RAN).isEmpty()) {
@@ -56,7 +56,7 @@ final class DeviceLanes {
     return strip;
   }
 
-  private Span command(History queue, Fact ran) {
+  private Span command(History queue, TraceRecord ran) {
     Interval start = requireNonNull(alignment).place(ran.start());
     long end = alignment.place(ran.end()).midpoint();
     return new Span(
@@ -72,7 +72,7 @@ final class DeviceLanes {
         start.radius());
   }
 
-  private Span stamp(History queue, Fact stamp) {
+  private Span stamp(History queue, TraceRecord stamp) {
     long reading = (Long) requireNonNull(stamp.subject());
     Interval time =
         alignment != null ? alignment.place(reading) : new Interval(stamp.start(), stamp.end());
@@ -95,7 +95,7 @@ final class DeviceLanes {
    * What the device still has: the first command of a batch that it has not reported. If it is in
    * order, only the oldest has begun.
    */
-  private void drawUnfinished(int index, List<History> placed, Strip strip) {
+  private void drawUnfinished(int index, List<History> placed, SpanRows strip) {
     long free = origin.inOrder ? strip.lastEnd() : Long.MIN_VALUE;
     placed.stream()
         .flatMap(
@@ -109,7 +109,7 @@ final class DeviceLanes {
         .forEach(entry -> strip.add(unfinished(entry.getKey(), entry.getValue(), free)));
   }
 
-  private Span unfinished(History queue, Fact batch, long notBefore) {
+  private Span unfinished(History queue, TraceRecord batch, long notBefore) {
     long position = queue.firstUnreported(batch);
     return new Span(
         "execution",
@@ -123,12 +123,12 @@ final class DeviceLanes {
   }
 
   /** A device that is in order began a batch no sooner than it ended the one before. */
-  private void drawBatches(List<Map.Entry<History, Fact>> batches, Strip strip) {
+  private void drawBatches(List<Map.Entry<History, TraceRecord>> batches, SpanRows strip) {
     batches.sort(Comparator.comparingLong(batch -> batch.getValue().end()));
     long free = Long.MIN_VALUE;
-    for (Map.Entry<History, Fact> entry : batches) {
+    for (Map.Entry<History, TraceRecord> entry : batches) {
       History queue = entry.getKey();
-      Fact batch = entry.getValue();
+      TraceRecord batch = entry.getValue();
       String name =
           queue.labelAt(batch.position())
               + (batch.count() == 1 ? "" : " and " + (batch.count() - 1) + " more");

@@ -9,30 +9,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Writes a tape as a picture: a process for each executor, and one for the threads that waited. */
+/**
+ * Writes a buffer as a picture: a process for each executor, and one for the threads that waited.
+ */
 public final class Export {
   static final String UNFINISHED = " (no end recorded)";
 
   private Export() {}
 
-  public static void write(Tape tape, Writer writer) throws IOException {
-    List<Fact> facts = tape.read().toList();
-    long dropped = tape.dropped();
-    long lastTime = dropped > 0 ? lastTimeOf(facts) : System.nanoTime();
+  public static void write(RecordBuffer buffer, Writer writer) throws IOException {
+    List<TraceRecord> records = buffer.read().toList();
+    long dropped = buffer.dropped();
+    long lastTime = dropped > 0 ? lastTimeOf(records) : System.nanoTime();
     Arrows arrows = new Arrows();
-    List<Map.Entry<String, Collection<Strip>>> processes = new ArrayList<>();
-    historiesOf(facts)
+    List<Map.Entry<String, Collection<SpanRows>>> processes = new ArrayList<>();
+    historiesOf(records)
         .forEach(
             (origin, queues) -> {
               DeviceLanes device = new DeviceLanes(origin, queues, lastTime);
-              List<Strip> strips = new ArrayList<>();
+              List<SpanRows> strips = new ArrayList<>();
               queues.forEach(queue -> strips.add(QueueLane.draw(queue, arrows, lastTime)));
               strips.addAll(device.strips());
               processes.add(Map.entry(device.title(), strips));
             });
-    processes.add(Map.entry("waiting threads", new ThreadLanes(facts, arrows, lastTime).strips()));
-    if (dropped > 0 && !facts.isEmpty()) {
-      Strip notice = new Strip("dropped");
+    processes.add(
+        Map.entry("waiting threads", new ThreadLanes(records, arrows, lastTime).strips()));
+    if (dropped > 0 && !records.isEmpty()) {
+      SpanRows notice = new SpanRows("dropped");
       notice.add(Span.instant("fault", "the trace is full", lastTime));
       processes.add(Map.entry(dropped + " records were dropped", List.of(notice)));
     }
@@ -43,31 +46,31 @@ public final class Export {
             writer,
             processes.stream()
                 .flatMap(process -> process.getValue().stream())
-                .flatMapToLong(Strip::starts)
+                .flatMapToLong(SpanRows::starts)
                 .min()
                 .orElse(0));
-    for (Map.Entry<String, Collection<Strip>> process : processes) {
+    for (Map.Entry<String, Collection<SpanRows>> process : processes) {
       int id = out.newProcess(process.getKey());
-      for (Strip strip : process.getValue()) {
+      for (SpanRows strip : process.getValue()) {
         strip.writeTo(out, id);
       }
     }
     arrows.writeTo(out);
-    out.finish(facts.size(), dropped);
+    out.finish(records.size(), dropped);
   }
 
-  private static long lastTimeOf(List<Fact> facts) {
-    return facts.stream()
-        .filter(fact -> fact.kind() != Kind.RAN)
-        .mapToLong(fact -> fact.kind() == Kind.ENQUEUED ? fact.start() : fact.end())
+  private static long lastTimeOf(List<TraceRecord> records) {
+    return records.stream()
+        .filter(record -> record.kind() != Kind.RAN)
+        .mapToLong(record -> record.kind() == Kind.ENQUEUED ? record.start() : record.end())
         .max()
         .orElse(0);
   }
 
-  private static Map<Origin, List<History>> historiesOf(List<Fact> facts) {
+  private static Map<Origin, List<History>> historiesOf(List<TraceRecord> records) {
     Map<Origin, List<History>> byOrigin = new LinkedHashMap<>();
-    facts.stream()
-        .collect(Collectors.groupingBy(Fact::track, LinkedHashMap::new, Collectors.toList()))
+    records.stream()
+        .collect(Collectors.groupingBy(TraceRecord::track, LinkedHashMap::new, Collectors.toList()))
         .forEach(
             (track, own) ->
                 byOrigin

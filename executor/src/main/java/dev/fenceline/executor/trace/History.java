@@ -29,12 +29,12 @@ final class History {
 
   final Track track;
 
-  private final Map<Kind, List<Fact>> byKind;
+  private final Map<Kind, List<TraceRecord>> byKind;
   private final Set<Long> ran = new HashSet<>();
-  private final Map<Long, Fact> enqueued = new HashMap<>();
+  private final Map<Long, TraceRecord> enqueued = new HashMap<>();
 
   /** The batches and other slots that are over, by their first position. */
-  private final NavigableMap<Long, Fact> ended = new TreeMap<>();
+  private final NavigableMap<Long, TraceRecord> ended = new TreeMap<>();
 
   /** For each of those, when it and all before it were over. */
   private final Map<Long, Long> settledAt = new HashMap<>();
@@ -42,22 +42,22 @@ final class History {
   /** For a queue that moves, the hardware queue of each slice, by its first position. */
   private final NavigableMap<Long, Integer> places = new TreeMap<>();
 
-  History(Track track, List<Fact> facts) {
+  History(Track track, List<TraceRecord> records) {
     this.track = track;
-    this.byKind = facts.stream().collect(Collectors.groupingBy(Fact::kind));
-    all(Kind.ENQUEUED).forEach(fact -> enqueued.put(fact.position(), fact));
+    this.byKind = records.stream().collect(Collectors.groupingBy(TraceRecord::kind));
+    all(Kind.ENQUEUED).forEach(record -> enqueued.put(record.position(), record));
     Stream.of(Kind.COMPLETED, Kind.PASSED, Kind.SKIPPED, Kind.STAMPED)
-        .forEach(kind -> all(kind).forEach(fact -> ended.put(fact.position(), fact)));
-    all(Kind.RAN).forEach(fact -> ran.add(fact.position()));
-    all(Kind.PLACED).forEach(fact -> places.put(fact.position(), fact.count()));
+        .forEach(kind -> all(kind).forEach(record -> ended.put(record.position(), record)));
+    all(Kind.RAN).forEach(record -> ran.add(record.position()));
+    all(Kind.PLACED).forEach(record -> places.put(record.position(), record.count()));
     long latest = Long.MIN_VALUE;
-    for (Fact fact : ended.values()) {
-      latest = Math.max(latest, fact.end());
-      settledAt.put(fact.position(), latest);
+    for (TraceRecord record : ended.values()) {
+      latest = Math.max(latest, record.end());
+      settledAt.put(record.position(), latest);
     }
   }
 
-  List<Fact> all(Kind kind) {
+  List<TraceRecord> all(Kind kind) {
     return byKind.getOrDefault(kind, List.of());
   }
 
@@ -67,8 +67,8 @@ final class History {
   }
 
   /** The records of a kind whose slots went to a hardware queue. */
-  Stream<Fact> on(int hardwareQueue, Kind kind) {
-    return all(kind).stream().filter(fact -> hardwareQueueAt(fact.position()) == hardwareQueue);
+  Stream<TraceRecord> on(int hardwareQueue, Kind kind) {
+    return all(kind).stream().filter(record -> hardwareQueueAt(record.position()) == hardwareQueue);
   }
 
   private int hardwareQueueAt(long position) {
@@ -77,13 +77,13 @@ final class History {
   }
 
   String labelAt(long position) {
-    Fact fact = enqueued.get(position);
-    Object label = fact == null ? "command" : requireNonNull(fact.subject());
+    TraceRecord record = enqueued.get(position);
+    Object label = record == null ? "command" : requireNonNull(record.subject());
     return label instanceof Class<?> type ? NAMES.get(type) : label.toString();
   }
 
   /** The first command of a batch that has not been reported as run, or else its last. */
-  long firstUnreported(Fact batch) {
+  long firstUnreported(TraceRecord batch) {
     long position = batch.position();
     while (position < batch.position() + batch.count() - 1 && ran.contains(position)) {
       position++;
@@ -92,14 +92,14 @@ final class History {
   }
 
   /** The record that ended a slot, if there is one. */
-  Optional<Fact> endOf(long position) {
+  Optional<TraceRecord> endOf(long position) {
     return Optional.ofNullable(ended.floorEntry(position))
         .map(Map.Entry::getValue)
-        .filter(fact -> position < fact.position() + fact.count());
+        .filter(record -> position < record.position() + record.count());
   }
 
   /** When the slots before a point were all over. */
   Optional<Long> timeOf(long point) {
-    return endOf(point - 1).map(fact -> settledAt.get(fact.position()));
+    return endOf(point - 1).map(record -> settledAt.get(record.position()));
   }
 }

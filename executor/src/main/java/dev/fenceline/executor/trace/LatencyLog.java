@@ -5,9 +5,9 @@ public final class LatencyLog {
   /** The start of a slot that is no command. */
   public static final long UNTIMED = Long.MIN_VALUE;
 
-  public final LatencyHistogram enqueue = new LatencyHistogram();
-  public final LatencyHistogram completion = new LatencyHistogram();
-  public final LatencyHistogram synchronize = new LatencyHistogram();
+  public final LatencyHistogram enqueue;
+  public final LatencyHistogram completion = LatencyHistogram.singleWriter();
+  public final LatencyHistogram synchronize = LatencyHistogram.concurrent();
 
   /** How often the producer means to enqueue, or zero. */
   private final long intervalNanos;
@@ -24,7 +24,8 @@ public final class LatencyLog {
   private long lastStart;
   private long lastLatency;
 
-  public LatencyLog(int capacity, long firstPosition, long intervalNanos) {
+  public LatencyLog(int capacity, long firstPosition, long intervalNanos, boolean isShared) {
+    this.enqueue = isShared ? LatencyHistogram.concurrent() : LatencyHistogram.singleWriter();
     this.starts = new long[capacity + 1];
     this.measured = firstPosition;
     this.intervalNanos = intervalNanos;
@@ -58,19 +59,21 @@ public final class LatencyLog {
 
   /** The token's holder only, before it frees the slots up to this end. */
   public void onFreed(long end, long now) {
-    for (; measured < end; measured++) {
-      long start = starts[indexOf(measured, starts)];
+    long[] ring = starts;
+    for (long position = measured; position < end; position++) {
+      long start = ring[indexOf(position, ring)];
       if (start == UNTIMED) {
         continue;
       }
       // Only the next command shows whether a slow one held up its producer, which need not wait.
       if (intervalNanos > 0) {
         completion.recordOmitted(lastLatency, start - lastStart, intervalNanos);
+        lastStart = start;
+        lastLatency = now - start;
       }
-      lastStart = start;
-      lastLatency = now - start;
-      completion.record(lastLatency);
+      completion.record(now - start);
     }
+    measured = Math.max(measured, end); // Once, since the producer reads this cache line.
   }
 
   private static int indexOf(long position, long[] ring) {

@@ -10,42 +10,43 @@ import java.util.function.Function;
 /** Draws what the host did with one software queue. */
 final class QueueLane {
   private final History history;
-  private final Strip strip;
+  private final SpanRows strip;
   private final Arrows arrows;
   private final long lastTime;
 
   private QueueLane(History history, Arrows arrows, long lastTime) {
     this.history = history;
-    this.strip = new Strip("queue " + history.track.name);
+    this.strip = new SpanRows("queue " + history.track.name);
     this.arrows = arrows;
     this.lastTime = lastTime;
   }
 
-  static Strip draw(History history, Arrows arrows, long lastTime) {
+  static SpanRows draw(History history, Arrows arrows, long lastTime) {
     QueueLane lane = new QueueLane(history, arrows, lastTime);
     arrows.addQueue(history, lane.strip);
-    lane.instants(Kind.ENQUEUED, "enqueue", fact -> "enqueue " + history.labelAt(fact.position()));
-    lane.instants(Kind.DISPATCHED, "dispatch", fact -> "dispatch " + fact.count());
-    lane.instants(Kind.SKIPPED, "fault", fact -> "skip " + fact.count());
-    lane.instants(Kind.FAULT, "fault", fact -> "fault: " + fact.subject());
+    lane.instants(
+        Kind.ENQUEUED, "enqueue", record -> "enqueue " + history.labelAt(record.position()));
+    lane.instants(Kind.DISPATCHED, "dispatch", record -> "dispatch " + record.count());
+    lane.instants(Kind.SKIPPED, "fault", record -> "skip " + record.count());
+    lane.instants(Kind.FAULT, "fault", record -> "fault: " + record.subject());
     history.all(Kind.MET).forEach(lane::directive);
     return lane.strip;
   }
 
-  private void instants(Kind kind, String category, Function<Fact, String> name) {
-    for (Fact fact : history.all(kind)) {
+  private void instants(Kind kind, String category, Function<TraceRecord, String> name) {
+    for (TraceRecord record : history.all(kind)) {
       Object[] details =
           kind == Kind.ENQUEUED
-              ? new Object[] {"position", fact.position(), "thread id", fact.end()}
-              : new Object[] {"position", fact.position()};
-      strip.add(Span.instant(category, name.apply(fact), fact.start(), details));
+              ? new Object[] {"position", record.position(), "thread id", record.end()}
+              : new Object[] {"position", record.position()};
+      strip.add(Span.instant(category, name.apply(record), record.start(), details));
     }
   }
 
-  private void directive(Fact met) {
+  private void directive(TraceRecord met) {
     Note note = (Note) requireNonNull(met.subject());
-    Optional<Fact> passed = history.endOf(met.position());
-    long end = Math.max(met.start() + 1, passed.map(Fact::end).orElse(lastTime));
+    Optional<TraceRecord> passed = history.endOf(met.position());
+    long end = Math.max(met.start() + 1, passed.map(TraceRecord::end).orElse(lastTime));
     String name = titleOf(note) + (passed.isPresent() ? "" : Export.UNFINISHED);
     Span span = strip.add(new Span("wait", name, met.start(), end, "position", met.position()));
     note.awaited().forEach(mark -> arrows.addWaiter(mark, strip, span));

@@ -1,22 +1,22 @@
 package dev.fenceline.executor.trace;
 
-/** The tape that a trace's executors write to at present. */
+/** The buffer that a trace's executors write to at present. */
 public final class Recorder {
   private final int capacity;
 
   /** Replaced by any thread. A record that races with that goes to the old one. */
-  private volatile Tape tape;
+  private volatile RecordBuffer buffer;
 
   public Recorder(int capacity) {
     this.capacity = capacity;
-    this.tape = new Tape(capacity);
+    this.buffer = new RecordBuffer(capacity);
   }
 
-  public Tape tape() {
-    return tape;
+  public RecordBuffer buffer() {
+    return buffer;
   }
 
   public void restart() {
-    tape = new Tape(capacity);
+    buffer = new RecordBuffer(capacity);
   }
 }

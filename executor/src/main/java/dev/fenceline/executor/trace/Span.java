@@ -10,7 +10,7 @@ final class Span {
   /** Names and values in turn. */
   final Object[] details;
 
-  /** Which lane and row it is drawn in. Set by its {@link Strip}. */
+  /** Which lane and row it is drawn in. Set by its {@link SpanRows}. */
   int process;
 
   int thread;

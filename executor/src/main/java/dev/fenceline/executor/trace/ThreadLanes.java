@@ -11,37 +11,37 @@ import java.util.TreeMap;
 
 /** Draws the waits of users' threads, with a lane for each thread. */
 final class ThreadLanes {
-  private final Map<Long, Strip> strips = new TreeMap<>();
+  private final Map<Long, SpanRows> strips = new TreeMap<>();
   private final Arrows arrows;
 
   /** Each thread's records must be in the order written. */
-  ThreadLanes(List<Fact> facts, Arrows arrows, long lastTime) {
+  ThreadLanes(List<TraceRecord> records, Arrows arrows, long lastTime) {
     this.arrows = arrows;
-    Map<Long, Fact> open = new HashMap<>();
-    for (Fact fact : facts) {
-      if (fact.kind() == Kind.BLOCKED) {
-        open.put(fact.position(), fact);
-      } else if (fact.kind() == Kind.RESUMED && open.containsKey(fact.position())) {
-        draw(open.remove(fact.position()), fact.end(), "");
+    Map<Long, TraceRecord> open = new HashMap<>();
+    for (TraceRecord record : records) {
+      if (record.kind() == Kind.BLOCKED) {
+        open.put(record.position(), record);
+      } else if (record.kind() == Kind.RESUMED && open.containsKey(record.position())) {
+        draw(open.remove(record.position()), record.end(), "");
       }
     }
     open.values().forEach(begun -> draw(begun, lastTime, Export.UNFINISHED));
   }
 
-  Collection<Strip> strips() {
+  Collection<SpanRows> strips() {
     return strips.values();
   }
 
-  private void draw(Fact begun, long end, String suffix) {
+  private void draw(TraceRecord begun, long end, String suffix) {
     Blocked blocked = (Blocked) requireNonNull(begun.subject());
     Mark awaited = blocked.awaited();
     String name =
         awaited == null
             ? "wait for room in queue " + Text.quote(begun.track().name)
             : "wait for " + awaited;
-    Strip strip =
+    SpanRows strip =
         strips.computeIfAbsent(
-            begun.position(), id -> new Strip("thread " + id + " " + blocked.thread()));
+            begun.position(), id -> new SpanRows("thread " + id + " " + blocked.thread()));
     Span span =
         strip.add(new Span("wait", name + suffix, begun.start(), Math.max(begun.start() + 1, end)));
     if (awaited != null) {

@@ -88,6 +88,6 @@ public final class Track {
 
   private void write(
       Kind kind, long start, long end, long position, int count, @Nullable Object subject) {
-    origin.recorder.tape().write(kind, this, start, end, position, count, subject);
+    origin.recorder.buffer().write(kind, this, start, end, position, count, subject);
   }
 }

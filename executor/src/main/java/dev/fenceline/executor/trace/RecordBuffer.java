@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * rarely meet on a cache line. Its blocks double in size, which bounds what a short-lived thread
  * wastes. A record's last word is stored with release, and a reader acquires it first.
  */
-public final class Tape {
+public final class RecordBuffer {
   private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
   private static final Kind[] KINDS = Kind.values();
   private static final int WORDS = 5;
@@ -41,7 +41,7 @@ public final class Tape {
    */
   private volatile boolean full;
 
-  Tape(int capacity) {
+  RecordBuffer(int capacity) {
     this.capacity = capacity;
     this.words = new long[WORDS * capacity];
     this.references = new Object[REFERENCES * capacity];
@@ -77,10 +77,10 @@ public final class Tape {
   }
 
   /** The records so far. Each thread's are in the order written. */
-  public Stream<Fact> read() {
+  public Stream<TraceRecord> read() {
     return IntStream.range(0, (int) Math.min(capacity, claimed.get()))
         .filter(index -> lastWordOf(index) != 0)
-        .mapToObj(this::factAt);
+        .mapToObj(this::recordAt);
   }
 
   public long dropped() {
@@ -119,10 +119,10 @@ public final class Tape {
     return (long) WORD.getAcquire(words, WORDS * index + 4);
   }
 
-  private Fact factAt(int index) {
+  private TraceRecord recordAt(int index) {
     long last = lastWordOf(index);
     long places = words[WORDS * index + 3];
-    return new Fact(
+    return new TraceRecord(
         KINDS[(int) last - 1],
         (Track) requireNonNull(references[(int) (places >> Integer.SIZE)]),
         words[WORDS * index],

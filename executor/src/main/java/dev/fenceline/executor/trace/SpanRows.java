@@ -12,14 +12,14 @@ import java.util.stream.Stream;
  * One lane of the picture. Viewers allow only nested spans in a row, so those that overlap get rows
  * of their own.
  */
-final class Strip {
+final class SpanRows {
   private final String name;
   private final List<Span> spans = new ArrayList<>();
 
   /** Those that are too short to overlap another in part. */
   private final List<Span> marks = new ArrayList<>();
 
-  Strip(String name) {
+  SpanRows(String name) {
     this.name = name;
   }
 

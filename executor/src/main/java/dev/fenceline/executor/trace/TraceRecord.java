@@ -3,7 +3,7 @@ package dev.fenceline.executor.trace;
 import org.jspecify.annotations.Nullable;
 
 /** One record of a trace, as it is read back. {@link Kind} says what the parts mean. */
-public record Fact(
+public record TraceRecord(
     Kind kind,
     Track track,
     long start,
