@@ -33,6 +33,11 @@ public final class ExecutorInternals {
     return new Timeline(Line.timeline(name, parker));
   }
 
+  /** How many queued signals a timeline is counting on. */
+  public static long promisesOf(Timeline timeline) {
+    return timeline.line().promises().count();
+  }
+
   /** The failure that a complete event reports, without collecting it. */
   public static @Nullable Failure failureOf(Event event) {
     return event.point().failure();

@@ -18,29 +18,16 @@ final class CustodialProducer<C> extends Producer<C> {
     this.custodian = custodian;
   }
 
-  /** Needs no entry, and so allocates no more than the other producer does. */
+  /** An owned queue needs no entry for any command that fits. */
   @Override
   public boolean tryEnqueue(C command) {
-    custodian.hold(requireNonNull(command, "command is null"));
-    boolean added = false;
-    try {
-      added = inner.tryEnqueue(command);
-      return added;
-    } finally {
-      if (!added) {
-        custodian.drop(command);
-      }
-    }
+    return tryAddWithoutEntry(command) || (queue.sharedRing != null && super.tryEnqueue(command));
   }
 
   @Override
   public void enqueue(C command) {
-    custodian.hold(requireNonNull(command, "command is null"));
-    try {
-      inner.enqueue(command);
-    } catch (RuntimeException | Error refusal) {
-      custodian.drop(command);
-      throw refusal;
+    if (!tryAddWithoutEntry(command)) {
+      super.enqueue(command);
     }
   }
 
@@ -50,28 +37,41 @@ final class CustodialProducer<C> extends Producer<C> {
   }
 
   @Override
+  boolean tryAddWithoutEntry(C command) {
+    custodian.hold(requireNonNull(command, "command is null"));
+    boolean isAdded = false;
+    try {
+      isAdded = inner.tryAddWithoutEntry(command);
+      return isAdded;
+    } finally {
+      if (!isAdded) {
+        custodian.drop(command);
+      }
+    }
+  }
+
+  @Override
   @Nullable Receipt tryAdd(Entry<C> entry) {
-    return holding(entry.commands(), () -> inner.tryAdd(entry));
+    return holding(entry, () -> inner.tryAdd(entry));
   }
 
   @Override
   @Nullable Receipt add(Entry<C> entry, Deadline deadline) throws InterruptedException {
-    return holding(entry.commands(), () -> inner.add(entry, deadline));
+    return holding(entry, () -> inner.add(entry, deadline));
   }
 
-  private <X extends Exception> @Nullable Receipt holding(List<C> commands, Adding<X> adding)
+  private <X extends Exception> @Nullable Receipt holding(Entry<C> entry, Adding<X> adding)
       throws X {
+    List<C> commands = entry.commands;
     int held = 0;
-    Receipt receipt = null;
     try {
       for (; held < commands.size(); held++) {
         custodian.hold(commands.get(held));
       }
-      receipt = adding.add();
-      return receipt;
+      return adding.add();
     } finally {
-      if (receipt == null) {
-        commands.subList(0, held).forEach(custodian::drop);
+      for (int i = 0; i < held && !entry.isAccepted; i++) { // It must not allocate.
+        custodian.drop(commands.get(i));
       }
     }
   }

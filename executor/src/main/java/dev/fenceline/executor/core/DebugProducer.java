@@ -2,6 +2,7 @@ package dev.fenceline.executor.core;
 
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.Role;
+import dev.fenceline.executor.failure.EnqueueSite;
 import dev.fenceline.queues.Deadline;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,9 @@ final class DebugProducer<C> extends Producer<C> {
   }
 
   private Entry<C> located(Entry<C> entry) {
-    return queue.settings.is(Mode.RECORDS_SITES) ? entry.withThisSite() : entry;
+    if (queue.settings.is(Mode.RECORDS_SITES)) {
+      entry.site = new EnqueueSite();
+    }
+    return entry;
   }
 }

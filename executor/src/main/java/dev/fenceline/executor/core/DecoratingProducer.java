@@ -43,7 +43,8 @@ final class DecoratingProducer<C> extends Producer<C> {
   }
 
   private Entry<C> decorateAll(Entry<C> entry) {
-    return entry.withCommands(entry.commands().stream().map(this::decorate).toList());
+    entry.commands = entry.commands.stream().map(this::decorate).toList();
+    return entry;
   }
 
   @SuppressWarnings("unchecked") // The device has declared that it takes any Runnable.

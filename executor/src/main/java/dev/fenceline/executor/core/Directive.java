@@ -19,6 +19,6 @@ public interface Directive {
   /** The call that was adding this slot is throwing instead. */
   default void onRefused(RuntimeException refusal) {}
 
-  /** The call that was adding this slot has found the queue full, and gives up. */
+  /** The call that was adding this slot has found the queue or the heap full, and gives up. */
   default void onNoRoom() {}
 }

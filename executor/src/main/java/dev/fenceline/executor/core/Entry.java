@@ -4,42 +4,63 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.EnqueueSite;
 import dev.fenceline.executor.trace.LatencyLog;
+import dev.fenceline.queues.MemoryReserve;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one call adds to a queue, whole or not at all: some commands, or one directive.
- *
- * @param commands empty for a directive
- * @param directive null for commands
- * @param submission what stands for the one command, if that has a future
- * @param site where the call was made, if the queue records that
- * @param startNanos when it began, if the queue records that
+ * What one call adds to a queue, whole or not at all: some commands, or one directive. Only the
+ * calling thread writes it. The dispatcher of a shared queue reads it, behind the slot's store.
  */
-public record Entry<C>(
-    List<C> commands,
-    @Nullable Directive directive,
-    @Nullable Submission<?> submission,
-    @Nullable EnqueueSite site,
-    long startNanos) {
+public final class Entry<C> {
+  /** Null for commands. */
+  final @Nullable Directive directive;
+
+  /** What stands for the one command, if that has a future. */
+  final @Nullable Submission<?> submission;
+
+  /** Empty for a directive. */
+  List<C> commands;
+
+  /** Where the call was made, if the queue records that. */
+  @Nullable EnqueueSite site;
+
+  /** When the call began, if the queue records that. */
+  long startNanos = LatencyLog.UNTIMED;
+
+  /**
+   * Whether the queue has taken it. The call may still run out of memory, and must then leave what
+   * the entry holds to the queue. Only the calling thread reads this.
+   */
+  boolean isAccepted;
+
+  private Entry(
+      List<C> commands, @Nullable Directive directive, @Nullable Submission<?> submission) {
+    this.commands = commands;
+    this.directive = directive;
+    this.submission = submission;
+  }
+
   public static <C> Entry<C> ofCommand(C command) {
     return ofCommands(List.of(requireNonNull(command, "command is null")));
   }
 
   static <C> Entry<C> ofCommands(List<C> commands) {
-    return new Entry<>(commands, null, null, null, LatencyLog.UNTIMED);
+    return new Entry<>(commands, null, null);
   }
 
+  /** If this throws, the directive has released what it holds. */
   public static <C> Entry<C> ofDirective(Directive directive) {
-    return new Entry<>(List.of(), directive, null, null, LatencyLog.UNTIMED);
+    try {
+      return new Entry<>(List.of(), directive, null);
+    } catch (OutOfMemoryError full) {
+      release(directive, full);
+      throw full;
+    }
   }
 
   static <C> Entry<C> ofSubmission(C command, Submission<?> submission) {
-    return new Entry<>(List.of(command), null, submission, null, LatencyLog.UNTIMED);
-  }
-
-  Entry<C> withCommands(List<C> others) {
-    return new Entry<>(others, directive, submission, site, startNanos);
+    return new Entry<>(List.of(command), null, submission);
   }
 
   /** What goes into the ring, slot by slot. A directive's slot stays empty. */
@@ -48,15 +69,23 @@ public record Entry<C>(
     return submission == null ? commands : (List<C>) List.of(submission);
   }
 
-  Entry<C> withThisSite() {
-    return new Entry<>(commands, directive, submission, new EnqueueSite(), startNanos);
-  }
-
-  Entry<C> startedAt(long nanos) {
-    return directive == null ? new Entry<>(commands, null, submission, site, nanos) : this;
-  }
-
   int slots() {
     return directive == null ? commands.size() : 1;
+  }
+
+  /** The call is throwing. Unless the queue has the directive, that releases what it holds. */
+  void onThrown(Throwable thrown) {
+    if (directive != null && !isAccepted) {
+      release(directive, thrown);
+    }
+  }
+
+  private static void release(Directive directive, Throwable thrown) {
+    MemoryReserve.FOR_CARRYING_ON.releaseFor(thrown);
+    if (thrown instanceof RuntimeException refusal) {
+      directive.onRefused(refusal);
+    } else {
+      directive.onNoRoom();
+    }
   }
 }

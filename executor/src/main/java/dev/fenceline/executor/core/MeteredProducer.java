@@ -62,30 +62,38 @@ final class MeteredProducer<C> extends Producer<C> {
   @Override
   @Nullable Receipt tryAdd(Entry<C> entry) {
     List<Object> labels = labelsOf(entry);
-    long start = System.nanoTime();
-    return record(inner.tryAdd(entry.startedAt(start)), entry, labels, start);
+    long start = begin(entry);
+    return record(inner.tryAdd(entry), entry, labels, start);
   }
 
   @Override
   @Nullable Receipt add(Entry<C> entry, Deadline deadline) throws InterruptedException {
     List<Object> labels = labelsOf(entry);
-    long start = System.nanoTime();
-    Receipt receipt = inner.add(entry.startedAt(start), deadline);
+    long start = begin(entry);
+    Receipt receipt = inner.add(entry, deadline);
     if (receipt == null) {
       time(entry, start); // A wait for room that runs out is the longest stall of all.
     }
     return record(receipt, entry, labels, start);
   }
 
+  private static long begin(Entry<?> entry) {
+    long now = System.nanoTime();
+    if (entry.directive == null) {
+      entry.startNanos = now;
+    }
+    return now;
+  }
+
   /** Before the entry is added, since a label may throw. */
   private List<Object> labelsOf(Entry<C> entry) {
-    Directive directive = entry.directive();
+    Directive directive = entry.directive;
     if (track == null || (directive instanceof TimestampSlot stamp && !stamp.isTraced)) {
       return List.of();
     }
     return directive != null
         ? List.of(directive.note().name())
-        : entry.commands().stream().map(Track::labelOf).toList();
+        : entry.commands.stream().map(Track::labelOf).toList();
   }
 
   private @Nullable Receipt record(
@@ -101,7 +109,7 @@ final class MeteredProducer<C> extends Producer<C> {
   }
 
   private void time(Entry<C> entry, long start) {
-    if (latencies != null && entry.directive() == null) {
+    if (latencies != null && entry.directive == null) {
       latencies.onEnqueued(System.nanoTime() - start);
     }
   }

@@ -11,6 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
+import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * of epochs and directives, the sites and the latencies still have one writer, in position order.
  */
 public final class MultiProducerRing<C> extends CommandRing<C> {
+  /** A constant, since linking it after a claim could run out of memory. */
+  private static final LongBinaryOperator MAX = Math::max;
+
   long after1, after2, after3, after4, after5, after6, after7;
 
   public final LastAdds lastAdds;
@@ -92,19 +96,19 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
 
   /** Returns false if the tail has moved on. Read the link after the tail, so that epochs rise. */
   public boolean tryAddAt(long start, Entry<C> entry, EpochLink link) {
-    if (entry.directive() != null) {
-      entry.directive().beforePlacingAt(start, link.epoch);
+    if (entry.directive != null) {
+      entry.directive.beforePlacingAt(start, link.epoch);
     }
-    Submission<?> submission = entry.submission();
+    Submission<?> submission = entry.submission;
     if (submission != null) {
-      submission.placeAt(start, link.epoch, entry.commands().get(0));
+      submission.placeAt(start, link.epoch, entry.commands.get(0));
     }
     Packed<C> packed = new Packed<>(entry, link);
-    if (!tryClaim(ring.segmentAt(start), start, start + entry.slots(), packed, submission)) {
+    if (!tryClaim(ring.segmentAt(start), start, start + entry.slots(), packed, entry)) {
       return false;
     }
-    if (entry.directive() != null) {
-      lastDirective.accumulateAndGet(start, Math::max);
+    if (entry.directive != null) {
+      lastDirective.accumulateAndGet(start, MAX);
       revokePermit();
     }
     return true;
@@ -197,9 +201,9 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
     long limit = Math.min(end, lastDirective.get() + 1);
     for (long position = Math.max(start, filled.get()); position < limit; position++) {
       if (ring.peek(position) instanceof Packed<?> packed
-          && packed.entry.directive() != null
+          && packed.entry.directive != null
           && filled.get() <= position) { // Or the slot may have been emptied and reused.
-        action.accept(new Placed(position, packed.entry.directive()), packed.link.epoch);
+        action.accept(new Placed(position, packed.entry.directive), packed.link.epoch);
       }
     }
   }
@@ -231,17 +235,16 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
 
   /** Returns false if another producer was first. */
   private boolean tryClaim(
-      SlotRing.Segment segment,
-      long start,
-      long end,
-      Object element,
-      @Nullable Submission<?> submission) {
+      SlotRing.Segment segment, long start, long end, Object element, @Nullable Entry<C> entry) {
     if (!TAIL.compareAndSet((CommandRing<?>) this, start, end)) {
       return false;
     }
     try {
-      if (submission != null) {
-        queue.list(submission); // No later slot can settle before this is filled.
+      if (entry != null) {
+        entry.isAccepted = true; // Unless it is beyond the seal, which its producer checks.
+      }
+      if (entry != null && entry.submission != null) {
+        queue.list(entry.submission); // No later slot can settle before this is filled.
       }
       segment.setVolatile(start, element);
     } catch (VirtualMachineError exhausted) {

@@ -17,7 +17,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls that add to a queue. If one throws, it has added nothing, unless a subclass says so.
+ * The calls that add to a queue. If one throws an exception, it has added nothing, unless a
+ * subclass says so. After an {@link OutOfMemoryError}, {@link Entry#isAccepted} tells.
  */
 public abstract class Producer<C> {
   final QueueState<C> queue;
@@ -108,20 +109,17 @@ public abstract class Producer<C> {
 
   /** Returns null at once if the queue is full. */
   public final @Nullable Receipt offer(Entry<C> entry) {
-    Directive directive = entry.directive();
     Receipt receipt;
     try {
       receipt = tryAdd(entry);
-    } catch (RuntimeException refusal) {
-      if (directive != null) {
-        directive.onRefused(refusal);
-      }
-      throw refusal;
+    } catch (RuntimeException | Error thrown) {
+      entry.onThrown(thrown);
+      throw thrown;
     }
     if (receipt != null) {
       afterAdding(receipt);
-    } else if (directive != null) {
-      directive.onNoRoom();
+    } else if (entry.directive != null) {
+      entry.directive.onNoRoom();
     }
     return receipt;
   }
@@ -147,17 +145,23 @@ public abstract class Producer<C> {
     Receipt receipt;
     try {
       receipt = addOrCancel(entry);
-    } catch (RuntimeException refusal) {
-      if (entry.directive() != null) {
-        entry.directive().onRefused(refusal);
-      }
-      throw refusal;
+    } catch (RuntimeException | Error thrown) {
+      entry.onThrown(thrown);
+      throw thrown;
     }
     afterAdding(receipt);
     return receipt;
   }
 
   public abstract void handOver();
+
+  /**
+   * Adds a command if that needs no entry, and leaves the room that a blocked producer is owed. If
+   * it returns false or throws, it has added nothing.
+   */
+  boolean tryAddWithoutEntry(C command) {
+    return false;
+  }
 
   /** Returns null if the queue is full. */
   abstract @Nullable Receipt tryAdd(Entry<C> entry);

@@ -66,6 +66,11 @@ final class SharedProducer<C> extends Producer<C> {
   public void handOver() {}
 
   @Override
+  boolean tryAddWithoutEntry(C command) {
+    return tryAddPlain(reserved, command);
+  }
+
+  @Override
   @Nullable Receipt tryAdd(Entry<C> entry) {
     return tryAddLeaving(0, entry);
   }
@@ -209,6 +214,7 @@ final class SharedProducer<C> extends Producer<C> {
       postsInProgress.begin();
       try {
         if (ring.tryAddAt(start, entry, link)) {
+          entry.isAccepted = end <= queue.closing.limit();
           refuseIfSealed(start, end);
           ring.onAccepted(link.epoch);
           signal(ring.lastAdds.note(link.epoch, start, end), start);

@@ -67,21 +67,27 @@ final class SoleProducer<C> extends Producer<C> {
   }
 
   @Override
+  boolean tryAddWithoutEntry(C command) {
+    return tryEnqueue(command);
+  }
+
+  @Override
   @Nullable Receipt tryAdd(Entry<C> entry) {
     if (!admit(entry.slots())) {
       return null;
     }
     FailureCount failureCount = queue.faults.openFailureCount();
     queue.describe(ring.tail, entry);
-    Submission<?> submission = entry.submission();
+    Submission<?> submission = entry.submission;
     List<C> elements = entry.elements();
     if (submission != null) {
-      submission.placeAt(ring.tail, queue.epochs.current(), entry.commands().get(0));
+      submission.placeAt(ring.tail, queue.epochs.current(), entry.commands.get(0));
       queue.list(submission);
     }
     afterAppending(
-        entry.directive() == null ? ring.appendAll(elements) : ring.append(null), entry.slots());
-    if (entry.directive() instanceof HostStep) {
+        entry.directive == null ? ring.appendAll(elements) : ring.append(null), entry.slots());
+    entry.isAccepted = true;
+    if (entry.directive instanceof HostStep) {
       control.alert(); // It needs no device, and must not wait for a turn on one.
     }
     return new Receipt(queue.epochs.current(), failureCount, ring.tail - entry.slots(), ring.tail);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.ManagedBlocking;
+import dev.fenceline.queues.MemoryReserve;
 import dev.fenceline.queues.Uninterruptibly;
 import dev.fenceline.queues.Waiter;
 import java.util.List;
@@ -151,11 +152,17 @@ final class Completion extends FutureSource implements Comparable<Completion> {
       return;
     }
     reservation = completer.relay.reserve();
-    if (order != null) {
-      order.add(this);
+    try {
+      if (order != null) {
+        order.add(this);
+      }
+      own.leaves().forEach(this::listWithExecutorOf);
+      awaitNextLeaf();
+    } catch (OutOfMemoryError full) {
+      MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
+      finish(); // Nobody gets the future, and it must not keep the relay or hold up a close.
+      throw full;
     }
-    own.leaves().forEach(this::listWithExecutorOf);
-    awaitNextLeaf();
   }
 
   /** A future that has to be done before this one, and is not. */
@@ -358,8 +365,9 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   /** Has the close of the executor that the leaf lies in wait for this, once it is due. */
   private void listWithExecutorOf(Leaf leaf) {
     FutureCompleter other = completerOf.apply(leaf.origin());
-    if (other != null && other.unfinished.add(this)) {
-      listedIn.add(other);
+    if (other != null && !other.unfinished.contains(this)) {
+      listedIn.add(other); // First, in case the second runs out of memory.
+      other.unfinished.add(this);
       if (isFinished()) {
         other.unfinished.remove(this);
       }

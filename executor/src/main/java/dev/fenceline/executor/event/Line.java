@@ -160,10 +160,15 @@ public final class Line extends DeferrableAction {
   /** Notes that a queue will signal this value once it has reached a point. */
   public CoveredWork promise(long value, Leaf signaller) {
     CoveredWork promise = CoveredWork.upTo(signaller, value);
-    promises.add(promise);
-    lastChange = promise.serial;
-    promised.release(value);
-    return promise;
+    try {
+      promises.add(promise);
+      lastChange = promise.serial;
+      promised.release(value);
+      return promise;
+    } catch (OutOfMemoryError full) {
+      retract(promise);
+      throw full;
+    }
   }
 
   /**

@@ -87,7 +87,9 @@ final class Binding<C> {
         custodian.hold(commandAt(plan.commands[held]));
       }
     } catch (RuntimeException | Error refusal) {
-      commandsAt(plan.commands).subList(0, held).forEach(custodian::drop);
+      for (int i = 0; i < held; i++) { // It must not allocate.
+        custodian.drop(commandAt(plan.commands[i]));
+      }
       throw refusal;
     }
   }

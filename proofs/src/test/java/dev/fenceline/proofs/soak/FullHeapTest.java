@@ -65,21 +65,33 @@ class FullHeapTest {
   @Test
   @Timeout(180)
   void whicheverAllocationOfACallFailsNobodyIsLeftWaiting(@TempDir Path folder) throws Exception {
-    ChildJvm.Result result = new ChildJvm(folder).run(EachAllocation.class);
+    ChildJvm.Result result =
+        new ChildJvm(folder).run(WithFailingAllocations.class, EachAllocation.class.getName());
 
     assertThat(result.passed()).as(result.output()).isTrue();
   }
 
-  /** Makes the calls of {@link StarvedCaller}, and fails one allocation, or all from it on. */
-  public static final class EachAllocation implements Callable<List<String>> {
+  @Test
+  @Timeout(180)
+  void whicheverAllocationOfAnAddFailsNothingLeaks(@TempDir Path folder) throws Exception {
+    ChildJvm.Result result =
+        new ChildJvm(folder).run(WithFailingAllocations.class, StarvedAdds.class.getName());
+    assertThat(result.passed()).as(result.output()).isTrue();
+  }
+
+  /** Runs the named callable on a copy of the library, and fails if that returns any fault. */
+  static final class WithFailingAllocations {
     public static void main(String[] args) throws Exception {
       LogManager.getLogManager().reset();
-      Class<?> copy = new FailingAllocations().loadClass(EachAllocation.class.getName());
+      Class<?> copy = new FailingAllocations().loadClass(args[0]);
       List<?> faults = (List<?>) ((Callable<?>) copy.getConstructor().newInstance()).call();
-      System.out.println(faults);
+      faults.forEach(System.out::println);
       Runtime.getRuntime().halt(faults.isEmpty() ? 0 : 1);
     }
+  }
 
+  /** Makes the calls of {@link StarvedCaller}, and fails one allocation, or all from it on. */
+  public static final class EachAllocation implements Callable<List<String>> {
     @Override
     public List<String> call() throws Exception {
       List<String> faults = new ArrayList<>();

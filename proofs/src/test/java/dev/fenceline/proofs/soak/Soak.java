@@ -30,7 +30,7 @@ public final class Soak {
   private static final Duration STALL = Duration.ofMinutes(2);
 
   private final WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(4));
-  private final Board board = new Board();
+  private final SharedState state = new SharedState();
   private final Phaser pause = new Phaser(PRODUCERS + 1);
   private final List<Thread> producers = new ArrayList<>();
 
@@ -46,7 +46,7 @@ public final class Soak {
 
   public static void main(String[] args) throws InterruptedException {
     QuietLog.install();
-    Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> Breach.report(thrown));
+    Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> Violation.report(thrown));
     new Soak(Long.parseLong(args[0])).run();
   }
 
@@ -60,7 +60,7 @@ public final class Soak {
     for (int round = 1; round <= ROUNDS; round++) {
       disturbUntilPaused(random);
       footprints.add(Footprint.now());
-      System.out.printf("%,d commands: %s%n", board.ran.get(), footprints.get(round - 1));
+      System.out.printf("%,d commands: %s%n", state.ran.get(), footprints.get(round - 1));
       footprints.get(round - 1).requireLevelWith(footprints.get(0));
       pause.arriveAndAwaitAdvance();
     }
@@ -68,8 +68,8 @@ public final class Soak {
       producer.join();
     }
     executor.close();
-    for (Board.Incident incident : Board.Incident.values()) {
-      System.out.printf("%s: %,d%n", incident, board.countOf(incident));
+    for (SharedState.Incident incident : SharedState.Incident.values()) {
+      System.out.printf("%s: %,d%n", incident, state.countOf(incident));
     }
     System.out.printf(
         "soak passed: processors %d, seconds %d%n",
@@ -80,7 +80,7 @@ public final class Soak {
   private void produce(int id) {
     SplittableRandom random = new SplittableRandom(id);
     for (int round = 1; round <= ROUNDS; round++) {
-      while (board.ran.get() < commands * round / ROUNDS) {
+      while (state.ran.get() < commands * round / ROUNDS) {
         SoftwareQueue<Runnable> queue =
             executor
                 .queue("q" + id)
@@ -88,7 +88,7 @@ public final class Soak {
                 .maxInFlight(spread(random, 11, 3))
                 .open();
         open.set(id, queue);
-        board.ran.addAndGet(new Tenant(queue, board, random).live(spread(random, 15, 1)));
+        state.ran.addAndGet(new QueueUser(queue, state, random).live(spread(random, 15, 1)));
       }
       open.set(id, null);
       pause.arriveAndAwaitAdvance();
@@ -103,7 +103,7 @@ public final class Soak {
   }
 
   private void disturbUntilPaused(SplittableRandom random) {
-    long ran = board.ran.get();
+    long ran = state.ran.get();
     long progressAt = System.nanoTime();
     while (pause.getUnarrivedParties() > 1) {
       LockSupport.parkNanos(500_000); // Sets the rate of disturbances.
@@ -114,11 +114,11 @@ public final class Soak {
       } else {
         producers.get(victim).interrupt();
       }
-      if (board.ran.get() != ran) {
-        ran = board.ran.get();
+      if (state.ran.get() != ran) {
+        ran = state.ran.get();
         progressAt = System.nanoTime();
       }
-      Breach.require(System.nanoTime() - progressAt < STALL.toNanos(), "G9: no progress");
+      Violation.require(System.nanoTime() - progressAt < STALL.toNanos(), "G9: no progress");
     }
   }
 
@@ -141,8 +141,8 @@ public final class Soak {
     }
 
     void requireLevelWith(Footprint first) {
-      Breach.require(heapBytes <= first.heapBytes + HEAP_SLACK, "G8: the heap grows");
-      Breach.require(threads <= first.threads, "G8: the threads multiply");
+      Violation.require(heapBytes <= first.heapBytes + HEAP_SLACK, "G8: the heap grows");
+      Violation.require(threads <= first.threads, "G8: the threads multiply");
     }
   }
 }

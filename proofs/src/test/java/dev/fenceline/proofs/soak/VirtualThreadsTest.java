@@ -24,7 +24,7 @@ class VirtualThreadsTest {
             .withOptions(
                 "-Djdk.virtualThreadScheduler.parallelism=2",
                 "-Djdk.virtualThreadScheduler.maxPoolSize=2")
-            .run(Crowd.class);
+            .run(ManyVirtualThreads.class);
 
     assertThat(result.output().lines()).containsExactly("ran 50000, pinned 0, spun 0");
     assertThat(result.passed()).isTrue();

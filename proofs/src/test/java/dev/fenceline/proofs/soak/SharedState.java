@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /** What the producers share. Any thread writes any of it. */
-final class Board {
+final class SharedState {
   enum Incident {
     QUEUE,
     WAIT,
@@ -20,7 +20,8 @@ final class Board {
   final AtomicLong ran = new AtomicLong();
 
   private final AtomicLongArray incidents = new AtomicLongArray(Incident.values().length);
-  private final AtomicReferenceArray<Tally.Promise> promises = new AtomicReferenceArray<>(16);
+  private final AtomicReferenceArray<CommandOrder.Promise> promises =
+      new AtomicReferenceArray<>(16);
   private final AtomicInteger posted = new AtomicInteger();
 
   @SuppressWarnings("EnumOrdinal")
@@ -33,12 +34,12 @@ final class Board {
     return incidents.get(incident.ordinal());
   }
 
-  void post(Tally.Promise promise) {
+  void post(CommandOrder.Promise promise) {
     promises.set(Math.floorMod(posted.getAndIncrement(), promises.length()), promise);
   }
 
   /** Null at first. */
-  Tally.Promise anyPromise(SplittableRandom random) {
+  CommandOrder.Promise anyPromise(SplittableRandom random) {
     return promises.get(random.nextInt(promises.length()));
   }
 }

@@ -11,18 +11,18 @@ import java.util.concurrent.CancellationException;
 /**
  * One queue, from its opening to its closing, and the random things that its producer does to it.
  */
-final class Tenant {
+final class QueueUser {
   private final SoftwareQueue<Runnable> queue;
-  private final Board board;
+  private final SharedState state;
   private final SplittableRandom random;
-  private final List<Tally> tallies = new ArrayList<>();
-  private Tally tally = new Tally(null);
+  private final List<CommandOrder> orders = new ArrayList<>();
+  private CommandOrder order = new CommandOrder(null);
 
-  Tenant(SoftwareQueue<Runnable> queue, Board board, SplittableRandom random) {
+  QueueUser(SoftwareQueue<Runnable> queue, SharedState state, SplittableRandom random) {
     this.queue = queue;
-    this.board = board;
+    this.state = state;
     this.random = random;
-    tallies.add(tally);
+    orders.add(order);
   }
 
   /** Tries to enqueue about that many commands, closes the queue, and returns how many ran. */
@@ -39,7 +39,7 @@ final class Tenant {
         recover(failure);
       } catch (InterruptedException | CancellationException interrupted) {
         Thread.interrupted();
-        board.count(Board.Incident.INTERRUPT);
+        state.count(SharedState.Incident.INTERRUPT);
       }
     }
     return close();
@@ -48,7 +48,7 @@ final class Tenant {
   private void doSomethingElse() throws InterruptedException {
     switch (random.nextInt(24)) {
       case 0 -> enqueue(true, null);
-      case 1, 2 -> board.post(new Tally.Promise(queue.record(), tally, tally.accepted));
+      case 1, 2 -> state.post(new CommandOrder.Promise(queue.record(), order, order.accepted));
       case 3, 4 -> waitForAnother();
       case 5 -> queue.fence();
       case 6 -> synchronize(Duration.ofDays(1));
@@ -58,41 +58,41 @@ final class Tenant {
     }
   }
 
-  private void enqueue(boolean fails, Tally.Promise awaited) {
-    queue.enqueue(tally.next(fails, awaited));
-    tally.accepted++;
+  private void enqueue(boolean fails, CommandOrder.Promise awaited) {
+    queue.enqueue(order.next(fails, awaited));
+    order.accepted++;
   }
 
   private void enqueueInTime(Duration timeout) throws InterruptedException {
-    if (queue.tryEnqueue(tally.next(false, null), timeout)) {
-      tally.accepted++;
+    if (queue.tryEnqueue(order.next(false, null), timeout)) {
+      order.accepted++;
     } else {
-      board.count(Board.Incident.TIMEOUT);
+      state.count(SharedState.Incident.TIMEOUT);
     }
   }
 
   private void waitForAnother() {
-    Tally.Promise promise = board.anyPromise(random);
+    CommandOrder.Promise promise = state.anyPromise(random);
     if (promise != null) {
       queue.waitFor(promise.event());
-      board.count(Board.Incident.WAIT);
+      state.count(SharedState.Incident.WAIT);
       enqueue(false, promise);
     }
   }
 
   private void synchronize(Duration timeout) throws InterruptedException {
     if (queue.synchronize(timeout)) {
-      Breach.require(tally.ran == tally.accepted, "G2: a synchronize returned early");
+      Violation.require(order.ran == order.accepted, "G2: a synchronize returned early");
     } else {
-      board.count(Board.Incident.TIMEOUT);
+      state.count(SharedState.Incident.TIMEOUT);
     }
   }
 
   private void recover(CommandFailedException failure) {
     countFailure(failure);
-    Breach.require(queue.reset().isPresent(), "G7: a failed queue had nothing to reset");
-    tally = new Tally(tally);
-    tallies.add(tally);
+    Violation.require(queue.reset().isPresent(), "G7: a failed queue had nothing to reset");
+    order = new CommandOrder(order);
+    orders.add(order);
   }
 
   private long close() {
@@ -101,20 +101,20 @@ final class Tenant {
     } catch (CommandFailedException failure) {
       countFailure(failure);
     }
-    long accepted = tallies.stream().mapToLong(each -> each.accepted).sum();
-    long ran = tallies.stream().mapToLong(each -> each.ran).sum();
-    Breach.require(
+    long accepted = orders.stream().mapToLong(each -> each.accepted).sum();
+    long ran = orders.stream().mapToLong(each -> each.ran).sum();
+    Violation.require(
         accepted == ran + queue.stats().skipped(),
         "G7: a command neither ran nor was counted as skipped");
-    board.count(Board.Incident.QUEUE);
+    state.count(SharedState.Incident.QUEUE);
     return ran;
   }
 
   private void countFailure(CommandFailedException failure) {
     boolean cancelled = failure.getCause() instanceof CancellationException;
-    if (!cancelled && !(failure.getCause() instanceof Tally.Planned)) {
-      Breach.report(failure);
+    if (!cancelled && !(failure.getCause() instanceof CommandOrder.Planned)) {
+      Violation.report(failure);
     }
-    board.count(cancelled ? Board.Incident.CANCEL : Board.Incident.FAILURE);
+    state.count(cancelled ? SharedState.Incident.CANCEL : SharedState.Incident.FAILURE);
   }
 }

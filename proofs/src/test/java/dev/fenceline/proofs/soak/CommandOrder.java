@@ -6,7 +6,7 @@ import dev.fenceline.executor.Event;
  * The commands of one queue from one reset to the next. Those that run must be a prefix of those
  * accepted, in order. Nothing here is volatile, so the executor's own ordering is on trial too.
  */
-final class Tally {
+final class CommandOrder {
   /** Thrown on purpose, and too often to afford a stack trace. */
   static final class Planned extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -17,7 +17,7 @@ final class Tally {
   }
 
   /** What an event promises to a queue that waits for it. */
-  record Promise(Event event, Tally tally, long count) {}
+  record Promise(Event event, CommandOrder order, long count) {}
 
   // Written by the producer.
   long accepted;
@@ -27,10 +27,10 @@ final class Tally {
   private boolean failed;
   private boolean superseded;
 
-  /** The tally before the last reset. Cleared by the first command, so that no chain is kept. */
-  private Tally previous;
+  /** The order before the last reset. Cleared by the first command, so that no chain is kept. */
+  private CommandOrder previous;
 
-  Tally(Tally previous) {
+  CommandOrder(CommandOrder previous) {
     this.previous = previous;
   }
 
@@ -41,11 +41,11 @@ final class Tally {
   }
 
   private void run(long number, boolean fails, Promise awaited) {
-    Breach.require(number == ran++, "G1: a command was lost, repeated or reordered");
-    Breach.require(!superseded, "G1: a command ran after one from beyond a reset");
-    Breach.require(!failed, "G7: a command ran behind a failure");
-    Breach.require(
-        awaited == null || awaited.tally.ran >= awaited.count, "G2: a command passed its wait");
+    Violation.require(number == ran++, "G1: a command was lost, repeated or reordered");
+    Violation.require(!superseded, "G1: a command ran after one from beyond a reset");
+    Violation.require(!failed, "G7: a command ran behind a failure");
+    Violation.require(
+        awaited == null || awaited.order.ran >= awaited.count, "G2: a command passed its wait");
     for (; previous != null; previous = previous.previous) {
       previous.superseded = true;
     }

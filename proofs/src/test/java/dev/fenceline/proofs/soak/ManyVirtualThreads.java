@@ -24,7 +24,7 @@ import jdk.jfr.consumer.RecordingFile;
  * Has virtual threads block in every way that the library offers, all at once, and prints what ran,
  * how often one was pinned to its carrier, and how often one was asked to spin.
  */
-public final class Crowd {
+public final class ManyVirtualThreads {
   private static final int THREADS = 10_000;
   private static final String PINNED = "jdk.VirtualThreadPinned";
 
@@ -35,7 +35,7 @@ public final class Crowd {
 
   private final ExecutorService virtual;
 
-  private Crowd() throws ReflectiveOperationException {
+  private ManyVirtualThreads() throws ReflectiveOperationException {
     virtual =
         (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
   }
@@ -51,9 +51,9 @@ public final class Crowd {
   }
 
   public static void main(String[] args) throws Exception {
-    new Crowd()
+    new ManyVirtualThreads()
         .run(1); // A thread that initializes a class pins, and so does one that waits for it.
-    Crowd crowd = new Crowd();
+    ManyVirtualThreads crowd = new ManyVirtualThreads();
     Path file = Path.of("pinned.jfr");
     try (Recording recording = new Recording()) {
       recording.enable(PINNED).withThreshold(Duration.ZERO).withStackTrace();

@@ -1,8 +1,8 @@
 package dev.fenceline.proofs.soak;
 
 /** Ends the soak at the first broken promise, on whichever thread finds it. */
-final class Breach {
-  private Breach() {}
+final class Violation {
+  private Violation() {}
 
   static void require(boolean kept, String promise) {
     if (!kept) {
