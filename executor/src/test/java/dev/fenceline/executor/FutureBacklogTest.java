@@ -156,7 +156,7 @@ class FutureBacklogTest {
 
   @Test
   void aPausedQueuesFenceDelaysNoOtherQueue() throws Exception {
-    startChain(queue::submit, executor);
+    pauseForLong();
     queue.fence();
     SoftwareQueue<Runnable> neighbour = executor.newQueue("neighbour");
 
@@ -168,8 +168,8 @@ class FutureBacklogTest {
   }
 
   @Test
-  void aCancelEndsAPause() {
-    startChain(queue::submit, executor);
+  void aCancelEndsAPause() throws Exception {
+    pauseForLong();
     Event all = queue.record();
 
     queue.cancel();
@@ -258,6 +258,19 @@ class FutureBacklogTest {
               }
             });
     Rig.until(() -> owner.dump().contains(PAUSED));
+  }
+
+  /** A chain alone is just one future too far behind, and one is done every 100 ms. */
+  private void pauseForLong() throws InterruptedException {
+    startChain(queue::submit, executor);
+    SoftwareQueue<Runnable> feeder = executor.newQueue("feeder");
+    feeder.enqueue(
+        () -> {
+          for (int i = 0; i < BATCH - 10; i++) {
+            CompletableFuture<?> unused = queue.submit(Rig.NO_OP).thenRun(this::passTheLock);
+          }
+        });
+    feeder.synchronize();
   }
 
   private void feedItselfUntilHeld(Function<Runnable, CompletableFuture<?>> submit) {
