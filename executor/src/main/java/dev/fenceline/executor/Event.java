@@ -89,7 +89,7 @@ public sealed class Event permits TimedEvent {
 
   /**
    * {@return what {@link #synchronize()} would throw, or empty if the event has succeeded or is not
-   * complete} It never blocks, so a command may call it. Like a future, it collects the failure,
+   * complete} It never blocks, so a command may call it. Like a future, it observes the failure,
    * but is no barrier: under {@link ErrorPolicy#failAtBarrier} it gives the first failure with no
    * count, and leaves it for the barrier to throw.
    */

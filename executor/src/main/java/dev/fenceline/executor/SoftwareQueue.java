@@ -630,7 +630,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * timeline that no queue is going to signal, and throws that. If the device's time is stepped by
    * hand, this runs it forward as far as the queue needs.
    *
-   * @throws CommandFailedException for a failure that nobody has collected
+   * @throws CommandFailedException for a failure that nobody has observed
    * @throws IllegalStateException on a worker or device thread, or in this queue's own callback
    */
   @Override

@@ -196,7 +196,7 @@ public final class WorkExecutor<C> implements AutoCloseable {
   /**
    * Refuses further work, fails every incomplete event at once, and asks the device to end its
    * running commands. It does not wait for them: {@link Event#settled} tells when they have ended.
-   * The device is closed after that. Failures that nobody has collected are logged at once.
+   * The device is closed after that. Failures that nobody has observed are logged at once.
    *
    * @return the accepted commands that the device had not begun, which never run; queue by queue in
    *     the order opened. A device begins very short commands a few at a time.
@@ -214,7 +214,7 @@ public final class WorkExecutor<C> implements AutoCloseable {
    * signal, and throws that. An interrupt does not end the wait, and its flag is kept. It does not
    * wait for a running command whose events an abort, a lost device or the watchdog has failed.
    *
-   * @throws CommandFailedException for a failure that nobody has collected, with others suppressed
+   * @throws CommandFailedException for a failure that nobody has observed, with others suppressed
    * @throws IllegalStateException on a worker or device thread, in a callback of one of its queues,
    *     or if the device fails to close
    */

@@ -330,7 +330,7 @@ public final class KeyedExecutor<K> implements AutoCloseable {
    * The executor stays open.
    *
    * @throws CommandFailedException if a key was stopped by a wait, the watchdog or this close, and
-   *     nobody has collected that failure
+   *     nobody has observed that failure
    * @throws IllegalStateException on a worker or device thread
    */
   @Override
