@@ -19,7 +19,7 @@ import org.openjdk.jcstress.infra.results.II_Result;
 public class DispatchToken {
   private final Token token = new Token();
 
-  // Plain: only the token orders them.
+  // These fields are plain, so that only the token orders them.
   private final boolean[] posted = new boolean[2];
   private final boolean[] served = new boolean[2];
   private int done;

@@ -17,7 +17,10 @@ import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LLL_Result;
 
-/** G8: a synchronize runs out of time as its work completes. Either answer is true, and tidy. */
+/**
+ * G8: a synchronize runs out of time as its work completes. Either answer is correct, and neither
+ * may leave a waiter behind.
+ */
 @JCStressTest
 @Outcome(id = "1, 0, SUCCEEDED", expect = ACCEPTABLE, desc = "In time, and saw the write")
 @Outcome(id = "-1, 0, SUCCEEDED", expect = ACCEPTABLE, desc = "Timed out, and the work went on")

@@ -13,8 +13,8 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the two actors of a test share: a starting line, and a parker. The parker never returns by
- * chance, and knows when no wake-up can come any more. At most one of the actors parks.
+ * What the two actors of a test share: a way to start together, and a parker. The parker never
+ * returns by chance, and knows when no wake-up can come any more. At most one of the actors parks.
  */
 final class TwoActors implements Parker {
   /** Thrown at a thread that would sleep for ever. */

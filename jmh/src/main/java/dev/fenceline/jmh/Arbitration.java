@@ -35,7 +35,7 @@ import org.openjdk.jmh.annotations.TearDown;
 public class Arbitration {
   private static final int OUTPUTS = 512;
 
-  /** Too many for a branch predictor to learn. */
+  /** This is too many for a branch predictor to learn. */
   private static final int PROGRAMS = 128;
 
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();

@@ -20,7 +20,10 @@ import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
-/** The command. It takes the folder for its files, the JVM to measure, and optionally a filter. */
+/**
+ * Runs the benchmarks from the command line. It takes the folder for its files, the JVM to measure,
+ * and optionally a filter.
+ */
 public final class Bench {
   static final String SCENARIOS = Scenario.class.getPackageName();
 

@@ -31,7 +31,7 @@ final class CountingKernel implements AutoCloseable {
     return counter;
   }
 
-  /** Once the launches have ended. */
+  /** Call this once the launches have ended. */
   void requireCount(ClBuffer counter, long launches) {
     IntBuffer count = BufferUtils.createIntBuffer(1);
     OpenClException.check(

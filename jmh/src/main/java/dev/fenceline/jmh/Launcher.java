@@ -34,7 +34,7 @@ abstract class Launcher implements AutoCloseable {
     launches += count;
   }
 
-  /** Once it has synchronized. */
+  /** Call this once the launcher has synchronized. */
   @Override
   public void close() {
     counting.requireCount(counter, launches);

@@ -54,7 +54,7 @@ public class Launches {
     flooded.launcher.synchronize();
   }
 
-  /** All of whose launchers share one command queue. */
+  /** A device and an executor, whose launchers all share one command queue. */
   private static final class Rig implements AutoCloseable {
     private final CountingKernel counting = new CountingKernel();
     private final WorkExecutor<ClCommand> executor = WorkExecutor.create(counting.device);

@@ -16,7 +16,8 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /**
- * What a watchdog leaves of the no-op rate. The producer enqueues a burst and then waits for it.
+ * Measures the rate of no-ops under a watchdog. The producer enqueues a burst and then waits for
+ * it.
  */
 @BenchmarkMode(Mode.Throughput)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)

@@ -108,7 +108,7 @@ final class CheckedBatch<C> implements Batch<C> {
     readings.add(nanos);
   }
 
-  /** Every other batch, so that the tests take both of a device's paths. */
+  /** This is true for every other batch, so that the tests take both of a device's paths. */
   @Override
   public boolean isTraced() {
     requireOpen();
@@ -192,7 +192,8 @@ final class CheckedBatch<C> implements Batch<C> {
   }
 
   /**
-   * Once it has completed: adds the device's readings, which were all taken after the given time.
+   * Call this once the batch has completed. It adds the device's readings, which were all taken
+   * after the given time.
    */
   void addReadingsTo(Correlation correlation, long notBefore, long notAfter) {
     readings.forEach(

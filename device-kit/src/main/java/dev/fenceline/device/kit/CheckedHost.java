@@ -131,7 +131,7 @@ final class CheckedHost<C> implements Host {
     return thread;
   }
 
-  /** No spinning, so that it cannot hide a missing wake-up. */
+  /** The kit does not spin, since that could hide a missing wake-up. */
   @Override
   public IdlePolicy idlePolicy() {
     return IdlePolicy.park();

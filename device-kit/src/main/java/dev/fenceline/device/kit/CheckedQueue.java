@@ -82,13 +82,13 @@ final class CheckedQueue<C> {
     workerStandsBy = true;
   }
 
-  /** For a caller's thread. */
+  /** This runs on the thread of a caller that is about to block. */
   void dispatch() {
     token.lock();
     offerAndRelease();
   }
 
-  /** For a user's thread, which the device has brought here. */
+  /** This runs on a user's thread, from which the device has called the host. */
   boolean step(BooleanSupplier move) {
     token.lock();
     try {

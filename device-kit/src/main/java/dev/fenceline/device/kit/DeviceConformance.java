@@ -37,7 +37,7 @@ import org.junit.jupiter.api.Timeout;
  */
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
 public abstract class DeviceConformance<C> {
-  /** More than a hardware queue is likely to hold, so that it refuses some or blocks. */
+  /** This is more than a hardware queue is likely to hold, so that it refuses some or blocks. */
   private static final int FLOOD = 600;
 
   @SuppressWarnings("NullAway.Init") // JUnit calls startDevice first.
@@ -114,7 +114,7 @@ public abstract class DeviceConformance<C> {
   @Test
   final void commandsRunInTheOrderOffered() {
     assumeDeclared(Trait.IN_ORDER);
-    subject.submitAndHold(0); // So that the device has several batches to choose from.
+    subject.submitAndHold(0); // The device then has several batches to choose from.
     for (int size = 1, first = 1; size <= 20; first += size++) {
       subject.submit(0, subject.marks(first, first + size));
     }
@@ -135,7 +135,8 @@ public abstract class DeviceConformance<C> {
   @Test
   final void aBatchCompletesThoughTheVeryNextCommandNeverEnds() {
     CheckedBatch<C> first = subject.prepare(0, subject.marks(0, 1), 1, null);
-    if (!subject.declares(Trait.IN_ORDER)) { // Or it might rightly begin with the holding command.
+    if (!subject.declares(
+        Trait.IN_ORDER)) { // Otherwise the device might rightly begin with the holding command.
       subject.host.queue(0).wake();
       subject.violations.await("run command 0", () -> subject.ran().contains(0));
     }

@@ -26,7 +26,7 @@ final class DeviceThreads {
     return workers.get(queue % workers.size());
   }
 
-  /** For a device whose calls may block. */
+  /** Only a device whose calls may block has these. */
   Worker pollerFor(int queue) {
     return pollers.get(queue);
   }

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One test's device, and the words in which the tests are written. For the test's thread. */
+/** One test's device, with the helpers that the tests use. Only the test's thread may call them. */
 final class DeviceUnderTest<C> {
   final Violations violations;
   final CheckedHost<C> host;

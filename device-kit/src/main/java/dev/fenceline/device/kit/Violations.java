@@ -7,7 +7,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The first breach of the contract that any thread has seen, and the test thread's waits. */
+/**
+ * Records the first violation of the contract that any thread has seen. The test's thread waits
+ * here, so that a violation ends its wait.
+ */
 final class Violations {
   /** How long the kit watches for something that must not happen. Slowness can only hide it. */
   private static final Duration WATCH = Duration.ofMillis(50);
@@ -21,7 +24,7 @@ final class Violations {
     this.fixture = fixture;
   }
 
-  /** Any thread. It does not throw, since the device might catch that. */
+  /** Any thread may call this. It does not throw, since the device might catch that. */
   void require(boolean kept, String format, Object... arguments) {
     if (!kept) {
       breach("the device " + String.format(Locale.ROOT, format, arguments), null);
@@ -49,7 +52,7 @@ final class Violations {
     throwIfBreached();
   }
 
-  /** Gives the device a moment in which to do wrong. */
+  /** Waits briefly, so that a faulty device has time to show its fault. */
   void watch() {
     holdsWithin(WATCH, () -> breach.get() != null);
     throwIfBreached();

@@ -23,7 +23,7 @@ final class Worker {
   /** Filled before the thread starts. */
   private final List<Job> jobs = new ArrayList<>();
 
-  /** Set by the thread that ends this one, which then rings. */
+  /** Set by the thread that ends this one, which then wakes it. */
   private volatile @Nullable Runnable lastTask;
 
   Worker(CheckedHost<?> host, String role) {
@@ -70,7 +70,7 @@ final class Worker {
     private final Runnable attach;
     private final LongSupplier work;
 
-    /** Set by any thread before it rings, and cleared by the worker before it works. */
+    /** Set by any thread before it wakes the worker, and cleared by the worker before it works. */
     private volatile boolean woken = true;
 
     // Written by the worker.

@@ -37,7 +37,7 @@ final class BrokenState {
     return earliest.get() <= round;
   }
 
-  /** A member that leaves does no harm, unless another goes on to wait for it. */
+  /** A member that leaves breaks the barrier only if another goes on to wait for it. */
   boolean isBroken() {
     Reason known = reason.get();
     return known != null && (known.cause != null || known.message != null);
@@ -49,7 +49,8 @@ final class BrokenState {
     try {
       if (stands && cause != null) {
         onFailure.accept(
-            why, cause); // First, or another member could report before the one that failed.
+            why,
+            cause); // This comes first, or another member could report before the one that failed.
       }
     } finally {
       earliest.accumulateAndGet(round, Math::min);
@@ -71,7 +72,7 @@ final class BrokenState {
     return thrown;
   }
 
-  /** For a member that a break stops. */
+  /** Returns the exception for a member that a break has stopped. */
   BrokenBarrierException refusal() {
     Reason known = requireNonNull(reason.get());
     if (known.message == null) {

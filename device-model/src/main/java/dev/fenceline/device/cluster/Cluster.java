@@ -9,14 +9,14 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** All of a barrier's groups and members. Immutable, though they are not. */
+/** All of a barrier's groups and members. The lists never change, though their elements do. */
 final class Cluster {
   private static final int MOST_NAMED = 16;
 
   final Shape shape;
   final List<Group> groups;
 
-  /** Group by group, each with its leader first. */
+  /** The members are listed group by group, each group with its leader first. */
   final List<MemberState> memberStates;
 
   Cluster(Shape shape, List<Step> protocol, Parker parker) {
@@ -42,7 +42,10 @@ final class Cluster {
     groups.forEach(group -> group.phases().forEach(phase -> phase.parkedMembers.wakeAll()));
   }
 
-  /** A line for each place that members are at, so that a straggler stands out from any crowd. */
+  /**
+   * Returns a line for each step that some members are at, so that a late one is easy to find among
+   * many.
+   */
   String describeMembers() {
     Map<String, List<MemberState>> byPlace = new LinkedHashMap<>();
     memberStates.forEach(

@@ -32,7 +32,7 @@ final class Group {
             slots, 2 * number + 1, shape.groups() - 1, new ParkedMembers(shape.members(), parker));
   }
 
-  /** The counter's low bit picks it. */
+  /** Returns the slot that the counter's low bit picks. */
   Phase slot(int generation) {
     return (generation & 1) == 0 ? even : odd;
   }

@@ -121,7 +121,10 @@ public final class Member implements AutoCloseable {
         finished.get(), memberState + " failed", requireNonNull(cause, "cause is null"));
   }
 
-  /** Leaves for good. Whoever waits for this member in a further round is refused, not stranded. */
+  /**
+   * Leaves for good. Whoever waits for this member in a further round gets an exception, and does
+   * not hang.
+   */
   @Override
   public void close() {
     long round = finished.get();

@@ -16,7 +16,7 @@ abstract class MemberFields extends Padded {
   /** How many rounds it has finished. */
   long round;
 
-  /** Of the next step. */
+  /** The index of the next step. */
   int index;
 
   /** The counter as it was loaded. */

@@ -54,7 +54,10 @@ final class MemberState extends MemberFields {
     return false;
   }
 
-  /** A slot's heavy party is the group just before it. Returns whether others remain. */
+  /**
+   * The group just before a slot's own is its heavy party, as {@link Phase} defines that. Returns
+   * whether other groups remain to be signalled.
+   */
   private boolean signalNextGroup() {
     int target = group + 1 + signalled;
     groups[target < groups.length ? target : target - groups.length]

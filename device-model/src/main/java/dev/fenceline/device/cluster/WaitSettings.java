@@ -16,11 +16,12 @@ record WaitSettings(Parker parker, int spins, Spin spin, Consumer<MemberState> b
   private static final int SPINS = 128;
 
   /**
-   * About as long as a wake-up takes, or two members that once parked would park in every round.
+   * This is about as long as a wake-up takes. With less, two members that had parked once would
+   * park in every round.
    */
   private static final long SPIN_NANOS = 20_000;
 
-  /** Spinning is in vain if the awaited member needs this very core. */
+  /** Spinning does not help if the awaited member needs this very core. */
   static WaitSettings forThreads(int threads) {
     return threads <= Runtime.getRuntime().availableProcessors()
         ? new WaitSettings(SystemParker.INSTANCE, SPINS, Spin.only(SPIN_NANOS), memberState -> {})

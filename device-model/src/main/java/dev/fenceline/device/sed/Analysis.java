@@ -12,8 +12,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What the order of a sequence alone asks of the lanes. It assumes that every output is in time and
- * that no lane fills or spreads; a {@link Rehearsal} covers those, and the channels. Immutable.
+ * Finds how many lanes a sequence needs, and what it would drop, from the order of its outputs. It
+ * assumes that every output is in time and that no lane fills or spreads; a {@link Rehearsal}
+ * covers those, and the channels. Immutable.
  *
  * <p>Any thread may call any method, and none blocks.
  */

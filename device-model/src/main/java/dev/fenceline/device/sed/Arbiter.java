@@ -21,7 +21,7 @@ public interface Arbiter {
   int choose(Lanes lanes, long cycle);
 
   /**
-   * The gateware's: the current lane, or else the next. No other is tried.
+   * Chooses as the gateware does: the current lane, or else the next, and no other.
    *
    * @return the arbiter
    */
@@ -42,7 +42,7 @@ public interface Arbiter {
   }
 
   /**
-   * The lowest lane that fits. Without spreading, no arbiter needs fewer lanes.
+   * Chooses the lowest lane that fits. Without spreading, no arbiter needs fewer lanes.
    *
    * @return the arbiter
    */

@@ -10,7 +10,7 @@ final class Backlog {
   private final Gateware gateware;
   private final ArrayDeque<SedBatch> sedBatches = new ArrayDeque<>(2);
 
-  /** Taken from the first batch, and held back by a full lane. */
+  /** The output that has been taken from the first batch, and that a full lane holds back. */
   private @Nullable Output held;
 
   Backlog(Gateware gateware) {

@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 final class ChannelState {
   final Channel channel;
 
-  // Of the cycle that is firing.
+  // These belong to the cycle that is firing.
   private long cycle = Long.MIN_VALUE;
   private @Nullable Slot first;
   private @Nullable Slot last;
 
-  /** One that could not replace the first, which makes them all collide. */
+  /** An output that could not replace the first one, so that all of this cycle's collide. */
   private @Nullable Slot odd;
 
   private long freeAt = Long.MIN_VALUE;

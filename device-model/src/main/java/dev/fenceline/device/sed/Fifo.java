@@ -40,7 +40,10 @@ final class Fifo implements Comparable<Fifo> {
     return first;
   }
 
-  /** By which fires first, and within a cycle by which was submitted first. Neither is empty. */
+  /**
+   * Compares two lanes that are not empty by their first outputs: by cycle, and then by the order
+   * of submission.
+   */
   @Override
   public int compareTo(Fifo other) {
     int byCycle = Long.compare(first().cycle, other.first().cycle);

@@ -80,7 +80,10 @@ final class Gateware {
     return true;
   }
 
-  /** Fires the next cycle and returns true, or if that is after the time, goes to the time. */
+  /**
+   * Fires the next cycle and returns true. If that cycle is later than the given time, it only
+   * moves the clock to that time.
+   */
   boolean stepToward(long time) {
     long due = nextDue();
     if (due > time) {

@@ -12,7 +12,7 @@ import java.util.function.LongSupplier;
  * <p>Any thread may call any method, and none blocks.
  */
 public final class Jitter {
-  /** Of the Pareto distribution. Below 2, the variance is unbounded. */
+  /** The index of the Pareto distribution. Below 2, the variance is unbounded. */
   private static final double TAIL_INDEX = 1.5;
 
   private static final long LONGEST_COST = 1L << 40;
@@ -76,7 +76,7 @@ public final class Jitter {
         + "]";
   }
 
-  /** The same model, with the seed that is some places on from this one's. */
+  /** Returns the same model with a later seed. */
   Jitter trial(int number) {
     return withSeed(seed + number);
   }

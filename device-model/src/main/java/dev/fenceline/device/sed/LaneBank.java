@@ -8,7 +8,7 @@ final class LaneBank {
   final Lanes lanes;
   private final Fifo[] fifos;
 
-  /** Those that are not empty. It never has to grow. */
+  /** The lanes that are not empty. This has room for all lanes, and so never grows. */
   private final PriorityQueue<Fifo> waiting;
 
   private long placements;
@@ -27,17 +27,20 @@ final class LaneBank {
     return pending;
   }
 
-  /** Only while some output is pending. */
+  /** Call this only while some output is pending. */
   long nextCycle() {
     return waiting.element().first().cycle;
   }
 
-  /** What blocks a lane has not fired, or the output that it blocks would have underflowed. */
+  /**
+   * The output that blocks a lane is still in it. Had it fired, the blocked one would have
+   * underflowed.
+   */
   Output lastIn(int lane) {
     return fifos[lane].last().output();
   }
 
-  /** For a lane with a credit, in which the cycle is in order. Returns the slot to fill. */
+  /** The lane must have a credit, and must end before this cycle. Returns the slot to fill. */
   Slot place(int lane, long cycle) {
     lanes.append(lane, cycle);
     lanes.spend(lane);

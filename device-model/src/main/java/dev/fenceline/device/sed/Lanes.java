@@ -99,7 +99,10 @@ public final class Lanes {
     return descending;
   }
 
-  /** While descending: the first lane that ends before a cycle, or else the last lane. */
+  /**
+   * Returns the first lane that ends before a cycle, or else the last lane. The lanes must be
+   * descending.
+   */
   int bisect(long cycle) {
     int low = 0;
     for (int span = count(); span > 1; span -= span >>> 1) {

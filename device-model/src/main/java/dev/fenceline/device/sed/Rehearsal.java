@@ -122,7 +122,7 @@ public final class Rehearsal {
         && play(jitter, startingSlack, fault -> {}).min() > 0;
   }
 
-  /** Waiting for a lane only makes the submitter later, so no less can be enough. */
+  /** This is a lower bound, since waiting for a lane only makes the submitter later. */
   private long slackWithEndlessLanes(Jitter jitter) {
     LongSupplier costs = requireNonNull(jitter, "jitter is null").costs();
     long elapsed = 0;

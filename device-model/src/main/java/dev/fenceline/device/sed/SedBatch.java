@@ -16,14 +16,20 @@ final class SedBatch implements Submitter {
   private int settled;
   private boolean consumed;
 
-  /** Once the device is abandoned, the executor has failed the batch and wants to hear no more. */
+  /**
+   * Once the device is abandoned, the executor has failed the batch, and must not be called for it
+   * again.
+   */
   SedBatch(Batch<Output> batch, BooleanSupplier isAbandoned, LongSupplier clock) {
     this.clock = clock;
     this.batch = batch;
     this.isAbandoned = isAbandoned;
   }
 
-  /** The next output, which has {@link #lastIndex}. After null, do not call this again. */
+  /**
+   * Returns the next output, whose index is then {@link #lastIndex}. Do not call this again once it
+   * has returned null.
+   */
   @Nullable Output take() {
     if (isAbandoned.getAsBoolean()) {
       return null;

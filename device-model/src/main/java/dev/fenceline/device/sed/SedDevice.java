@@ -149,7 +149,9 @@ public final class SedDevice implements Device<Output> {
     AtomicReference<@Nullable Slack> read = new AtomicReference<>();
     once(() -> read.set(queue.slack()));
     Slack slack = read.get();
-    return slack != null ? slack : queue.slack(); // No thread submits any more, or yet.
+    return slack != null
+        ? slack
+        : queue.slack(); // The executor has not started, or has ended, so no thread is submitting.
   }
 
   @Override
@@ -162,7 +164,10 @@ public final class SedDevice implements Device<Output> {
     return stepped ? Set.of(Trait.TIMED, Trait.STEPPED) : Set.of(Trait.TIMED);
   }
 
-  /** It counts a machine unit as a nanosecond, and is simulated unless it runs at life speed. */
+  /**
+   * It counts a machine unit as a nanosecond, and is simulated unless it runs at the speed of real
+   * time.
+   */
   @Override
   public Optional<ClockDomain> clock() {
     return Optional.of(domain);
@@ -187,7 +192,7 @@ public final class SedDevice implements Device<Output> {
     queue.abort();
   }
 
-  /** For the executor, which has waited for the outputs unless it was aborted. */
+  /** The executor calls this. It has waited for the outputs, unless it was aborted. */
   @Override
   public void close() {
     queue.abort();

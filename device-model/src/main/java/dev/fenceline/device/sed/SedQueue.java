@@ -24,7 +24,7 @@ final class SedQueue implements HardwareQueue<Output> {
   /** Null if time is stepped. */
   private final @Nullable WallClock clock;
 
-  /** By origin, in the order held. */
+  /** The backlog of each software queue, in the order in which they were held back. */
   private final Map<Object, Backlog> held = new LinkedHashMap<>();
 
   private final BooleanSupplier isAborted = this::isAborted;
@@ -46,7 +46,7 @@ final class SedQueue implements HardwareQueue<Output> {
 
   @Override
   public boolean offer(Batch<Output> batch) {
-    followClock(); // First, or the batch would be judged by a time that has passed.
+    followClock(); // This comes first, or the batch would be judged by a time that has passed.
     Object origin = batch.origin();
     Backlog ahead = held.get(origin);
     Backlog backlog = ahead != null ? ahead : new Backlog(gateware);
@@ -73,7 +73,10 @@ final class SedQueue implements HardwareQueue<Output> {
     return gateware.pending() > 0 && stepToward(Time.CLOCK_LIMIT);
   }
 
-  /** Fires the next cycle and returns true, or if that is after the time, goes to the time. */
+  /**
+   * Fires the next cycle and returns true. If that cycle is later than the given time, it only
+   * moves the clock to that time.
+   */
   boolean stepToward(long time) {
     if (aborted) {
       return false;

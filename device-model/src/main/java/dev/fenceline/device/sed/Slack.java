@@ -51,7 +51,7 @@ public final class Slack {
    * @throws IllegalArgumentException unless it is from 0 to 100
    */
   public long percentile(double percent) {
-    // In decimal, or 1.1% of 3,000 would be a little more than 33.
+    // This uses decimals, since in binary 1.1% of 3,000 is a little more than 33.
     long rank =
         BigDecimal.valueOf(Bounds.require("a percentile", percent, 0, 100))
             .multiply(BigDecimal.valueOf(count()))

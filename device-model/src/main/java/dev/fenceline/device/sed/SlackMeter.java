@@ -16,7 +16,7 @@ final class SlackMeter {
   /** It has its full range from the start, so that a placement never makes it grow. */
   private final Histogram inTime;
 
-  /** By how much each underflow was late. */
+  /** This records by how much each underflow was late. */
   private final Histogram late;
 
   private long minimum = Long.MAX_VALUE;
@@ -46,7 +46,7 @@ final class SlackMeter {
     return isLow;
   }
 
-  /** Each bucket stands as its least slack, so that no figure flatters. */
+  /** Each bucket counts as its least slack, so that no figure is too high. */
   Slack snapshot() {
     TreeMap<Long, Long> counts = new TreeMap<>();
     for (HistogramIterationValue bucket : late.recordedValues()) {

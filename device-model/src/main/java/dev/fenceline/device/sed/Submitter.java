@@ -2,7 +2,7 @@ package dev.fenceline.device.sed;
 
 import org.jspecify.annotations.Nullable;
 
-/** Whoever submitted an output, and is owed its outcome. */
+/** The sender of an output, which must be told its outcome. */
 interface Submitter {
   /** For a submitter that has only a listener. */
   Submitter NONE = (index, fault) -> {};

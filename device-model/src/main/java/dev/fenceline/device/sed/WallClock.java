@@ -5,7 +5,7 @@ import java.util.function.LongSupplier;
 
 /** Machine time that follows a real clock at some rate, from when it is made. */
 final class WallClock {
-  /** Far below the delay that means never, and above any real wait. */
+  /** This is far below the delay that means never, and above any real wait. */
   private static final long LONGEST_WAIT = 1L << 50;
 
   private final LongSupplier nanoTime;

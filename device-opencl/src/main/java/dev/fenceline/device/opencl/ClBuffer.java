@@ -24,7 +24,8 @@ public final class ClBuffer implements AutoCloseable {
   final Resource resource;
   private final long size;
 
-  // The cl_mem that it is part of, which is its own unless it is a slice, and where it lies there.
+  // These give the cl_mem that contains this buffer, and its offset there. Only a slice lies in
+  // another's.
   private final long root;
   private final long origin;
 

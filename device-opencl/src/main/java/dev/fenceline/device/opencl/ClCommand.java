@@ -22,7 +22,7 @@ public final class ClCommand implements Labelled {
     void run(IssuedCommand issued);
   }
 
-  /** For a timestamp. */
+  /** A marker that does nothing, at which the driver takes a timestamp. */
   static final ClCommand MARK = new ClCommand("marker", IssuedCommand::mark);
 
   final Action action;

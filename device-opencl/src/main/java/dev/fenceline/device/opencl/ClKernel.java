@@ -20,11 +20,12 @@ public final class ClKernel {
   final List<Parameter> parameters;
   private final int bufferCount;
 
-  /** What the device has, less what the kernel declares. */
+  /** The local memory that the device has, less what the kernel declares. */
   private final long spareLocalBytes;
 
   /**
-   * For a thread that holds the program and its context. With no parameters, it asks the driver.
+   * The caller must hold the program and its context. If no parameters are given, this asks the
+   * driver for them.
    */
   ClKernel(Resource program, String name, @Nullable List<Parameter> known) {
     Context context = program.context;
@@ -115,7 +116,7 @@ public final class ClKernel {
     return argument;
   }
 
-  /** The driver should refuse too much, but PoCL aborts the process. */
+  /** A driver should refuse too much local memory, but PoCL aborts the process instead. */
   private void requireLocalRoom(long asked) {
     if (asked > spareLocalBytes) {
       throw new IllegalArgumentException(

@@ -24,7 +24,7 @@ public final class ClProgram implements AutoCloseable {
   /** Has the driver describe each kernel's parameters. */
   private static final String ARGUMENT_INFO = "-cl-kernel-arg-info ";
 
-  /** They pass through LWJGL's stack of 64 KiB, at up to three bytes for each character. */
+  /** The options pass through LWJGL's stack of 64 KiB, at up to three bytes for each character. */
   private static final int LONGEST_OPTIONS = 16_384;
 
   /** PoCL crashes on these. */

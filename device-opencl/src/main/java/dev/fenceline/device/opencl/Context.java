@@ -56,7 +56,7 @@ final class Context {
     this.handle = handle;
   }
 
-  /** Runs a user's call, which a close of the device must not pull the context from under. */
+  /** Runs a user's call, and keeps a close of the device from releasing the context meanwhile. */
   <T> T use(Supplier<T> call) {
     if (!lifetime.tryHold()) {
       throw refusal();
@@ -68,7 +68,7 @@ final class Context {
     }
   }
 
-  /** Inside {@link #use}: takes over one reference to an object. */
+  /** Takes over one reference to an object. Call this inside {@link #use}. */
   Resource add(ObjectCalls.Type type, long handle, String description) {
     DriverObject object = new DriverObject(this);
     object.own(type, handle);
@@ -97,7 +97,10 @@ final class Context {
     bytesInUse.addAndGet(-bytes);
   }
 
-  /** Inside {@link #use}: a queue of its own, so that a mapping waits for no user's command. */
+  /**
+   * Returns a queue for mappings alone, so that they wait for no user's command. Call this inside
+   * {@link #use}.
+   */
   long mappingQueue() {
     synchronized (queues) {
       if (mappingQueue == 0) {
@@ -114,7 +117,7 @@ final class Context {
     keepsPinnedMemory = true;
   }
 
-  /** Just before a pinned buffer's release. Never throws, like {@link #release}. */
+  /** Call this just before a pinned buffer's release. It never throws, like {@link #release}. */
   void unmap(long buffer, long address) {
     try {
       if (keepsPinnedMemory) {
@@ -141,7 +144,7 @@ final class Context {
   }
 
   void remove(DriverObject resource) {
-    if (lifetime.tryHold()) { // Or else releaseAll sees to it.
+    if (lifetime.tryHold()) { // Otherwise releaseAll releases it.
       resources.remove(resource);
       resource.release();
       lifetime.drop();

@@ -29,7 +29,7 @@ final class DriverObject {
     releases.add(action);
   }
 
-  /** For the context, once. */
+  /** Only the context calls this, and only once. */
   void release() {
     releases.descendingIterator().forEachRemaining(Runnable::run);
   }

@@ -23,7 +23,7 @@ public final class Grid {
   /** Empty if the driver chooses. */
   final long[] group;
 
-  /** Empty for zeros. */
+  /** This is empty if all offsets are zero. */
   final long[] offset;
 
   private Grid(long[] size, long[] group, long[] offset) {

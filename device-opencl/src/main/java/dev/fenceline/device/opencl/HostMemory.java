@@ -14,7 +14,8 @@ import java.nio.ShortBuffer;
 import org.lwjgl.system.MemoryUtil;
 
 /**
- * The bytes between a direct buffer's position and its limit, as they were once.
+ * The bytes between a direct buffer's position and its limit, as those were when the command was
+ * made.
  *
  * @param owner keeps them from being collected
  */
@@ -35,7 +36,7 @@ record HostMemory(Buffer owner, long address, long size) {
           "the host buffer's numbers are %s, and a kernel reads them as %s: call order(ByteOrder.nativeOrder()) on the ByteBuffer before you take a view of it"
               .formatted(orderOf(buffer), ByteOrder.nativeOrder()));
     }
-    Buffer slice = buffer.slice(); // One reading of both ends.
+    Buffer slice = buffer.slice(); // This reads both ends at one moment.
     return new HostMemory(
         slice, MemoryUtil.memAddress0(slice), slice.capacity() * elementBytes(slice));
   }

@@ -119,8 +119,8 @@ final class JvmSignalHandlers {
   /**
    * PoCL's LLVM installs its handlers as it compiles, unless it believes that it has. If any Java
    * thread then meets one, it deletes the compiler's files, and LLVM forgets its handlers until the
-   * next build. So have it install them now, in a call that takes microseconds, and put the JVM's
-   * back unknown to it.
+   * next build. So have it install them now, in a call that takes microseconds, and then put the
+   * JVM's handlers back without its knowing.
    */
   private static void preemptLlvm() {
     long pocl = findPocl();
@@ -203,7 +203,9 @@ final class JvmSignalHandlers {
         JNI.invokePPI(signal, savedAction(signal), NULL, SIGACTION);
       }
     }
-    for (int signal = 1; signal <= LAST_SIGNAL; signal++) { // Later, since this is not urgent.
+    for (int signal = 1;
+        signal <= LAST_SIGNAL;
+        signal++) { // This comes second, since it is not urgent.
       if (MemoryUtil.memGetAddress(savedAction(signal)) == SIG_DFL) {
         DRIVER_HANDLERS[signal] = handlerOf(signal);
       }

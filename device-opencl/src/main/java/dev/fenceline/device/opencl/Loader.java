@@ -10,7 +10,7 @@ import org.lwjgl.system.Platform;
 /**
  * Loads the system's OpenCL loader into LWJGL. Left alone, LWJGL asks for {@code libOpenCL.so},
  * which only development packages have; on a miss it prints advice of its own, and its {@code CL}
- * class is unusable from then on. So the library is found first, in silence.
+ * class is unusable from then on. So this class finds the library first, and prints nothing.
  */
 final class Loader {
   private static final String INSTALL =

@@ -15,7 +15,7 @@ final class LwjglQueues implements QueueCalls {
   private static final int NOT_BLOCKING = CL10.CL_FALSE;
   private static final int WIDEST_TYPE = 128;
 
-  /** For the worker's calls alone. */
+  /** Only the worker's calls use this. */
   private final MemoryStack stack = MemoryStack.create();
 
   @Override

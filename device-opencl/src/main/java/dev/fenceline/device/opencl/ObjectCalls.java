@@ -23,7 +23,7 @@ interface ObjectCalls {
 
   long createContext(DeviceInfo device);
 
-  /** In order, and with profiling. */
+  /** Makes an in-order command queue with profiling. */
   long createQueue(long context, long device);
 
   QueueFacts describeQueue(long queue);
@@ -46,7 +46,7 @@ interface ObjectCalls {
 
   long createProgramFromBinary(long context, long device, byte[] binary);
 
-  /** That of a program which has been built for the device. */
+  /** Returns the binary of a program that has been built for the device. */
   byte[] binaryOf(long program, long device);
 
   void build(long program, long device, String options);

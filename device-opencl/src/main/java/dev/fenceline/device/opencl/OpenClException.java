@@ -49,7 +49,7 @@ public final class OpenClException extends RuntimeException {
     return ErrorNames.of(code);
   }
 
-  /** The same error, with more said. */
+  /** Returns the same error, with more text in its message. */
   OpenClException followedBy(String more) {
     OpenClException fuller = new OpenClException(code, getMessage() + more, getCause());
     fuller.setStackTrace(getStackTrace());

@@ -28,7 +28,7 @@ public final class PinnedBuffer implements AutoCloseable {
     this.size = size;
   }
 
-  /** For a thread that holds the context. */
+  /** The caller must hold the context. */
   static PinnedBuffer allocate(Context context, long size) {
     Bounds.require(
         "a pinned buffer's size in bytes", size, 1, context.device.limits.largestBuffer());

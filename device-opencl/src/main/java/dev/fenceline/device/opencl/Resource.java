@@ -16,7 +16,7 @@ final class Resource {
   private final String description;
   private final DriverObject object;
 
-  /** For a thread that holds the context. */
+  /** The caller must hold the context. */
   Resource(Context context, DriverObject object, long handle, String description) {
     this.context = context;
     this.object = object;

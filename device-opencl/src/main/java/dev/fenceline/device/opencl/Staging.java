@@ -26,7 +26,7 @@ final class Staging {
   private final Map<Long, Deque<PinnedBuffer>> idle = new ConcurrentHashMap<>();
   private final AtomicLong idleBytes = new AtomicLong();
 
-  /** The arrays that reads are on their way to. An array is equal only to itself. */
+  /** The arrays that an unfinished read is going to fill. They are compared by identity. */
   private final Map<Object, Reads> beingRead = new ConcurrentHashMap<>();
 
   /** Raised by each worker as it issues a read. */

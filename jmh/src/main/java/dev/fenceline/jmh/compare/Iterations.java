@@ -45,7 +45,7 @@ final class Iterations {
     return TimeValue.milliseconds(isPaced ? 400 : 200);
   }
 
-  /** As many as it takes to level off. */
+  /** Returns how many iterations the variant needs until its rate levels off. */
   static int toWarmUp(Variant variant) {
     if (variant.scenario() == NewJvm.class) {
       return 0;

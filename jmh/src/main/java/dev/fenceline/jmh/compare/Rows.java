@@ -54,7 +54,10 @@ final class Rows {
   private static final Variant ONE_PRODUCER = noOps(1, Work.CONSTANT).on(FENCELINE);
   private static final List<Peer> JCTOOLS = List.of(JCTOOLS_SPIN, JCTOOLS_YIELD, JCTOOLS_PARK);
 
-  /** The limit. The multi-producer ring counts, in case its consumer happens to trail better. */
+  /**
+   * The fastest that a ring can be. The multi-producer ring is included, since its consumer
+   * sometimes keeps a better distance.
+   */
   private static final List<Peer> RINGS =
       List.of(BARE_RING_SPIN, BARE_RING_YIELD, BARE_RING_PARK, JCTOOLS_YIELD, JCTOOLS_PARK);
 

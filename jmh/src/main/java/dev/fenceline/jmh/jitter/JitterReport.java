@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * The command. It takes the file to write, and optionally a saved report. It exits with 1 on a
- * regression, and 2 on bad input.
+ * Makes the jitter report from the command line. It takes the file to write, and optionally a saved
+ * report. It exits with 1 on a regression, and 2 on bad input.
  */
 public final class JitterReport {
   private static final int FORKS = 5;

@@ -13,7 +13,7 @@ record Report(Map<Case, Figures> rows) {
 
   private static final List<String> WATCHED = List.of("first", "mean", "p99.9");
 
-  /** A shorter series's mean is at the mercy of one preemption, and its p99.9 is its maximum. */
+  /** A shorter series's mean is decided by one preemption, and its p99.9 is its maximum. */
   private static final int FEWEST_FOR_TAILS = 10_000;
 
   List<String> table() {

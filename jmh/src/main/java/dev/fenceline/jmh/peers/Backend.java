@@ -2,12 +2,12 @@ package dev.fenceline.jmh.peers;
 
 /** One running executor. */
 public interface Backend {
-  /** For one producer thread. */
+  /** Returns a port for one producer thread. */
   Port open();
 
   void stop() throws InterruptedException;
 
-  /** One producer's way in. */
+  /** What one producer adds its commands to. */
   interface Port {
     /** Blocks while there is no room. */
     void enqueue(Runnable command) throws InterruptedException;

@@ -27,7 +27,7 @@ final class DisruptorBackend implements Backend {
       @Override
       public void enqueue(Runnable command) {
         for (int tries = 0; !ring.hasAvailableCapacity(1); tries++) {
-          backoff.pause(tries); // Or next() would park, whatever the tuning.
+          backoff.pause(tries); // Otherwise next() would park, whatever the tuning.
         }
         long sequence = ring.next();
         ring.get(sequence).command = command;

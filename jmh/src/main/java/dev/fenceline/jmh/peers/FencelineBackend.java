@@ -4,7 +4,7 @@ import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
 
-/** With every option but the capacity at its default. */
+/** Fenceline, with every option but the capacity at its default. */
 public final class FencelineBackend implements Backend {
   public final WorkExecutor<Runnable> executor = WorkExecutor.create(HostDevice.withQueues(1));
   private final int capacity;

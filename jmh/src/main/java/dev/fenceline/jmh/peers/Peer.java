@@ -29,11 +29,11 @@ public enum Peer {
   JCTOOLS_YIELD,
   JCTOOLS_SPIN_THEN_YIELD,
   JCTOOLS_PARK,
-  /** The limit for one producer. */
+  /** The fastest that a queue can be with one producer. */
   BARE_RING_SPIN,
   BARE_RING_YIELD,
   BARE_RING_PARK,
-  /** The limit for long commands: the producer runs them itself. */
+  /** The fastest that long commands can be: the producer runs them itself. */
   NO_QUEUE;
 
   /** A peer's one queue holds as many commands as all of Fenceline's together. */

@@ -20,7 +20,7 @@ final class PoolBackend implements Backend, Backend.Port {
     return this;
   }
 
-  /** Straight into its queue, which is the one way to block on a full pool. */
+  /** This adds straight to the pool's queue, which is the only way to block on a full pool. */
   @Override
   public void enqueue(Runnable command) throws InterruptedException {
     pool.getQueue().put(command);

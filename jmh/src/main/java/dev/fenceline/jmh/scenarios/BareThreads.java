@@ -4,7 +4,7 @@ import dev.fenceline.jmh.peers.Peer;
 import java.util.concurrent.ExecutionException;
 import org.openjdk.jmh.annotations.Benchmark;
 
-/** The limit for two hot keys: two threads that run the same tasks in a loop. */
+/** The fastest that two hot keys can be: two threads that run the same tasks in a loop. */
 public class BareThreads extends Scenario {
   private final Load load = new Load();
 

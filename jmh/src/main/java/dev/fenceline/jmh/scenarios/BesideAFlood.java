@@ -15,7 +15,7 @@ import org.openjdk.jmh.annotations.Setup;
  */
 @BenchmarkMode(Mode.SampleTime)
 public class BesideAFlood extends Caller {
-  /** For each of the two producers. */
+  /** The capacity for each of the two producers. */
   @Param({"4096"})
   public int slots;
 

@@ -28,7 +28,7 @@ public class Graphs extends Scenario {
   private static final Runnable NO_OP = Work.FRESH_IN_PARALLEL.command(2);
 
   /** Each node depends on all those of the layer before. */
-  @SuppressWarnings("ImmutableEnumChecker") // The lists are.
+  @SuppressWarnings("ImmutableEnumChecker") // The lists are immutable.
   public enum Shape {
     CHAIN(Collections.nCopies(NODES, 1)),
     FAN(List.of(1, NODES - 2, 1)),

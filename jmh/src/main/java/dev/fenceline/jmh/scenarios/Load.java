@@ -10,7 +10,7 @@ import java.util.concurrent.FutureTask;
 
 /** Threads that enqueue as fast as their ports take it. */
 final class Load {
-  /** Between two looks at the flag. */
+  /** How many commands a thread adds between two looks at the flag. */
   private static final int STRIDE = 1000;
 
   private final List<FutureTask<Long>> producers = new ArrayList<>();
@@ -71,7 +71,9 @@ final class Load {
     return strides * STRIDE;
   }
 
-  /** A method of its own, so that it is compiled whole rather than in the middle of a loop. */
+  /**
+   * This is a method of its own, so that it is compiled whole rather than in the middle of a loop.
+   */
   private static void stride(Backend.Port port, Work work) throws InterruptedException {
     for (int i = 0; i < STRIDE; i++) {
       port.enqueue(work.command(i));

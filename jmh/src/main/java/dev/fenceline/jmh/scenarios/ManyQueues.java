@@ -14,7 +14,7 @@ import org.openjdk.jmh.annotations.Param;
 
 /** One producer, which picks one of many queues at random for each fresh command. */
 public class ManyQueues extends Scenario {
-  /** For all queues together. */
+  /** This bound is for all queues together. */
   private static final int MOST_PENDING = 65_536;
 
   @Param({"FENCELINE"})

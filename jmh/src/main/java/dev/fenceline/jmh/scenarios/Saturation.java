@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 
-/** Producers that never wait, but for room. With none, it is an executor that has gone idle. */
+/**
+ * Producers that wait only for room. With no producers, this measures an executor that has gone
+ * idle.
+ */
 public class Saturation extends Scenario {
   @Param({"FENCELINE"})
   public Peer peer = Peer.FENCELINE;

@@ -51,7 +51,7 @@ public abstract class Scenario {
     }
   }
 
-  /** For a benchmark whose own thread only watches: its result is in the {@link Usage}. */
+  /** A benchmark whose own thread only watches calls this. Its result is in the {@link Usage}. */
   static void watch() throws InterruptedException {
     Thread.sleep(100);
   }

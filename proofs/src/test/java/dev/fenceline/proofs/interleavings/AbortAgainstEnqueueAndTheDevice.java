@@ -40,7 +40,7 @@ final class AbortAgainstEnqueueAndTheDevice extends Race {
       queue.enqueue(journal.step("racing"));
       accepted.add("racing");
     } catch (IllegalStateException refused) {
-      // The list says so.
+      // The list of accepted commands shows that this one was refused.
     }
   }
 

@@ -39,7 +39,7 @@ final class CloseAgainstEnqueueAndDispatch extends Race {
       queue.enqueue(journal.step("racing"));
       accepted++;
     } catch (IllegalStateException refused) {
-      // The count says so.
+      // The count of accepted commands shows that this one was refused.
     }
   }
 

@@ -23,7 +23,7 @@ final class CloseAgainstEnqueueOnTheHost extends BlockingRace {
       queue.enqueue(journal.step("racing"));
       accepted++;
     } catch (IllegalStateException refused) {
-      // The count says so.
+      // The count of accepted commands shows that this one was refused.
     }
   }
 

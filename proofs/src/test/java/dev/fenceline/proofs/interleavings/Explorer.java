@@ -73,7 +73,8 @@ public final class Explorer {
       options.addCustomScenario(scenario(order));
     }
     try {
-      options.check(Stage.class); // All in one, since each check instruments the JDK anew.
+      options.check(
+          Stage.class); // All races go into one check, since each check instruments the JDK anew.
     } catch (LincheckAssertionError failure) {
       ActorOrder order = Stage.latest;
       throw new AssertionError(

@@ -49,7 +49,7 @@ final class ResetAgainstOwnerAndLateCompletion extends Race {
         queue.enqueue(journal.step(label));
         accepted.add(label);
       } catch (CommandFailedException told) {
-        // The list says so.
+        // The list of accepted commands shows that this one was refused.
       }
     }
   }

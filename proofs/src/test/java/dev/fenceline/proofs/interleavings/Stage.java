@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.jetbrains.lincheck.jvm.agent.LincheckInstrumentation;
 
-/** What Lincheck calls. It makes one of these for each schedule. */
+/** The class whose methods Lincheck calls. Lincheck makes an instance for each schedule. */
 public final class Stage {
   /** The races whose classes are instrumented. For one exploration at a time. */
   static final Set<Class<?>> INSTRUMENTED = new HashSet<>();

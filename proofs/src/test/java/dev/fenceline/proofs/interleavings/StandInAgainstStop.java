@@ -6,7 +6,10 @@ import dev.fenceline.executor.lifecycle.BorrowedPlace;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.List;
 
-/** A stop ends a stand-in and its place, which then keeps no thread that came to ask for it. */
+/**
+ * A stop ends the thread that stands in for a device's own, and leaves no reference to a thread
+ * that came too late.
+ */
 final class StandInAgainstStop extends BlockingRace {
   private final SteppedExecutor<Runnable> rig = steppedHost(1);
   private final BorrowedPlace place = new BorrowedPlace(rig);

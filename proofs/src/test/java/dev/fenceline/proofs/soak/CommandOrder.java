@@ -4,7 +4,7 @@ import dev.fenceline.executor.Event;
 
 /**
  * The commands of one queue from one reset to the next. Those that run must be a prefix of those
- * accepted, in order. Nothing here is volatile, so the executor's own ordering is on trial too.
+ * accepted, in order. Nothing here is volatile, so this tests the executor's own ordering too.
  */
 final class CommandOrder {
   /** Thrown on purpose, and too often to afford a stack trace. */
@@ -27,7 +27,10 @@ final class CommandOrder {
   private boolean failed;
   private boolean superseded;
 
-  /** The order before the last reset. Cleared by the first command, so that no chain is kept. */
+  /**
+   * The commands from before the last reset. Cleared by the first command, so that no chain is
+   * kept.
+   */
   private CommandOrder previous;
 
   CommandOrder(CommandOrder previous) {

@@ -83,7 +83,7 @@ public final class ManyVirtualThreads {
           Stream.<Future<?>>generate(() -> virtual.submit(() -> serve(executor, shared, arrived)))
               .limit(threads)
               .toList();
-      arrived.await(); // Never, if a waiter keeps its carrier.
+      arrived.await(); // This never happens if a waiter pins its carrier.
       start.signal(1);
       for (Future<?> call : calls) {
         call.get();
