@@ -238,6 +238,21 @@ class MemoryTest {
     assertThat(stepped.executor.dump()).contains("held", "failed", "tallied");
   }
 
+  @Test
+  void onlyTheLatestFailedQueuesAreKept() {
+    SteppedExecutor<String> stepped = SteppedExecutor.ofLabels(1);
+    List<WeakReference<?>> dropped = new ArrayList<>();
+    for (int i = 0; i < 3000; i++) {
+      dropped.add(dropAfter(stepped.executor.newQueue("q"), queue -> queue.enqueue("!")));
+      stepped.runAll(1);
+    }
+
+    Rig.untilCollected(dropped.get(0));
+    Rig.untilCollected(dropped.get(1000));
+    assertThat(dropped.subList(3000 - 1024, 3000)).noneMatch(queue -> queue.refersTo(null));
+    assertThat(Rig.failureOf(stepped.executor::synchronize).queueName()).isEqualTo("q");
+  }
+
   private static <C> WeakReference<?> dropAfter(
       SoftwareQueue<C> queue, Consumer<SoftwareQueue<C>> use) {
     use.accept(queue);

@@ -1,5 +1,8 @@
 package dev.fenceline.executor.core;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.failure.UnreportedFailures;
 import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.MpscStack;
 import dev.fenceline.queues.Padded;
@@ -27,10 +30,18 @@ final class Scheduler<C> extends Padded {
   private final BlockedQueues<C> blocked = new BlockedQueues<>(this);
 
   /**
-   * Keeps held and failed queues reachable, since the executor lists its queues weakly. A device
-   * keeps those whose batches it has.
+   * Keeps held queues reachable, since the executor lists its queues weakly. A device keeps those
+   * whose batches it has.
    */
   private final IntrusiveList<ScheduledQueue<C>> retained = new IntrusiveList<>();
+
+  /**
+   * Keeps the idle queues that have failed lately, oldest first, so that a synchronize of the
+   * executor throws even if their users have dropped them.
+   */
+  private final IntrusiveList<ScheduledQueue<C>> failed = new IntrusiveList<>();
+
+  private int failedSinceTrim;
 
   /**
    * How many ready queues a running slice should make way for at once. That is all of them, except
@@ -122,7 +133,22 @@ final class Scheduler<C> extends Padded {
   /** For a queue that a visit has left idle. */
   void retainIfFailed(ScheduledQueue<C> queue) {
     if (!queue.isEnlisted && !queue.isLinked() && queue.state.hasFailure()) {
-      retained.addLast(queue);
+      failed.addLast(queue);
+      if (++failedSinceTrim == UnreportedFailures.LIMIT) {
+        trimFailed();
+      }
+    }
+  }
+
+  /** Queues leave that list by themselves, so its size has to be counted. */
+  private void trimFailed() {
+    failedSinceTrim = 0;
+    int size = 0;
+    for (ScheduledQueue<C> each = failed.first(); each != null; each = failed.after(each)) {
+      size++;
+    }
+    for (; size > UnreportedFailures.LIMIT; size--) {
+      requireNonNull(failed.first()).unlink();
     }
   }
 

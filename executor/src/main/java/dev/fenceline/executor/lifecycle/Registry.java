@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * completing thread, and takes none.
  *
  * <p>It holds each queue weakly, so that one which its user has dropped without a close can be
- * collected. The dispatcher keeps a queue reachable while that has work or a failure.
+ * collected. The dispatcher keeps a queue reachable while that has work or a recent failure.
  */
 final class Registry<C> {
   private final Device<C> device;
