@@ -200,8 +200,8 @@ public final class BufferPool<B> implements AutoCloseable {
    * @return the lease, if there was a buffer
    */
   public Optional<Lease<B>> tryLease(SoftwareQueue<?> queue, long bytes) {
-    Lease<B> lease = new Lease<>(this, queue);
-    return tryAcquire(queue, bytes).map(lease::holding);
+    Optional<Lease<B>> lease = Optional.of(new Lease<>(this, queue));
+    return filled(lease, acquireOrCancel(queue, bytes, AT_ONCE));
   }
 
   /**
@@ -215,8 +215,8 @@ public final class BufferPool<B> implements AutoCloseable {
    */
   public Optional<Lease<B>> tryLease(SoftwareQueue<?> queue, long bytes, Duration timeout)
       throws InterruptedException {
-    Lease<B> lease = new Lease<>(this, queue);
-    return tryAcquire(queue, bytes, timeout).map(lease::holding);
+    Optional<Lease<B>> lease = Optional.of(new Lease<>(this, queue));
+    return filled(lease, acquireBy(queue, bytes, Deadline.after(timeout)));
   }
 
   /**
@@ -298,6 +298,15 @@ public final class BufferPool<B> implements AutoCloseable {
   @Override
   public String toString() {
     return "BufferPool[limit %d bytes]".formatted(limit);
+  }
+
+  /** It allocates nothing, so that a full heap cannot lose the buffer here. */
+  private Optional<Lease<B>> filled(Optional<Lease<B>> lease, @Nullable B buffer) {
+    if (buffer == null) {
+      return Optional.empty();
+    }
+    lease.orElseThrow().holding(buffer);
+    return lease;
   }
 
   private void release(B buffer, Release release) {
