@@ -302,6 +302,37 @@ class ScopeTest {
     assertThat(rig.ran).isEqualTo(expected);
   }
 
+  /** Each command outlasts a turn, so without their fences the requests would alternate. */
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void halfOfABurstIsDoneAtHalfTime() throws Exception {
+    Gate start = rig.hold(executor.newQueue("first", 0));
+    Gate halfTime = rig.gate();
+    AtomicInteger begun = new AtomicInteger();
+    Runnable command =
+        () -> {
+          if (begun.getAndIncrement() == 16 * 10) {
+            halfTime.run();
+          }
+          long end = System.nanoTime() + 200_000;
+          while (System.nanoTime() - end < 0) {
+            Thread.onSpinWait();
+          }
+        };
+    List<CompletableFuture<Integer>> replies = new ArrayList<>();
+    for (int i = 0; i < 32; i++) {
+      Scope<Runnable> request = Scope.open(executor, "request");
+      request.newQueue(0).enqueueAll(Collections.nCopies(10, command));
+      replies.add(request.finish(() -> 0));
+    }
+
+    start.open();
+    halfTime.awaitEntered();
+
+    Rig.until(() -> replies.subList(0, 16).stream().allMatch(CompletableFuture::isDone));
+    assertThat(replies.subList(16, 32)).noneMatch(CompletableFuture::isDone);
+  }
+
   @Test
   void aScopeThatIsOverIsNotKeptByItsDeadline() {
     Scope<Runnable> brief = Scope.open(executor, "brief");
