@@ -22,6 +22,10 @@ public final class IntrusiveList<N extends Link> {
     return nodeOf(ends.next);
   }
 
+  public @Nullable N peekLast() {
+    return nodeOf(ends.previous);
+  }
+
   /** The node behind one that is in this list, or null. */
   public @Nullable N after(N node) {
     return nodeOf(node.next);

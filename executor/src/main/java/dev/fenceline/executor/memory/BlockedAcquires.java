@@ -3,12 +3,9 @@ package dev.fenceline.executor.memory;
 import dev.fenceline.executor.event.EventFuture;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.IntrusiveList;
+import dev.fenceline.queues.Link;
 import dev.fenceline.queues.SystemParker;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -30,30 +27,47 @@ final class BlockedAcquires {
   /** The oldest waiter holds nobody back until it has waited for about 34 ms. */
   private static final long PATIENCE_NANOS = 1 << 25;
 
-  private final Map<Long, Set<Place>> bySize = new HashMap<>();
+  /**
+   * The oldest waiter, which begins a chain of the first of each size, in the order of their age.
+   * The lock's holder stores each link, and any thread loads it. A thread that walks the chain may
+   * miss a place that is being added. That place then looks at the pool anyway: either it has just
+   * joined, or the thread that is leaving wakes it.
+   */
+  private volatile @Nullable Place oldest;
 
-  /** The first of each size, oldest first. The lock's holder stores it, and any thread loads it. */
-  private volatile List<Place> firsts = List.of();
+  private long joined;
 
   /** The future is done once the thread's queue has failed, or has been closed and has ended. */
   Place join(long size, CompletableFuture<?> endOfQueue, Stock<?> stock) {
-    Place place = new Place(size, endOfQueue);
+    Place first = oldest;
+    while (first != null && first.size != size) {
+      first = first.nextFirst;
+    }
+    Place place =
+        new Place(
+            size, joined++, endOfQueue, first == null ? new IntrusiveList<>() : first.sameSize);
     place.acquiresAtDoubling = stock.acquires();
-    bySize.computeIfAbsent(size, key -> new LinkedHashSet<>()).add(place);
-    listFirsts();
+    place.sameSize.addLast(place);
+    if (first == null) {
+      addFirstOfSize(place);
+    }
     return place;
   }
 
-  /** A second call does nothing. */
+  /** Allocates nothing. A second call does nothing. */
   void leave(Place place) {
-    Set<Place> others = bySize.get(place.size);
-    if (others == null || !others.remove(place)) {
+    if (!place.isLinked()) {
       return;
     }
-    if (others.isEmpty()) {
-      bySize.remove(place.size);
+    boolean wasFirst = place.sameSize.first() == place;
+    place.unlink();
+    if (wasFirst) {
+      link(lastBefore(place), place.nextFirst);
+      Place successor = place.sameSize.first();
+      if (successor != null) {
+        addFirstOfSize(successor);
+      }
     }
-    listFirsts();
     wakeFirsts();
   }
 
@@ -61,7 +75,7 @@ final class BlockedAcquires {
    * How much longer a thread, with or without a place, must leave the pool to the oldest waiter.
    */
   long nanosToHoldBack(@Nullable Place place, Stock<?> stock) {
-    Place oldest = firsts.isEmpty() ? null : firsts.get(0);
+    Place oldest = this.oldest;
     if (oldest == null || oldest == place) {
       return 0;
     }
@@ -75,29 +89,45 @@ final class BlockedAcquires {
     return oldest.mayFit ? Math.max(0, doubledAt + doubledAt / 4 - waited) : 0;
   }
 
-  /** Any thread. Lock-free. */
+  /** Any thread. Lock-free, and allocates nothing. */
   void wakeFirsts() {
-    for (Place place : firsts) {
+    for (Place place = oldest; place != null; place = place.nextFirst) {
       place.wake();
     }
   }
 
-  void wakeAll() {
-    bySize.values().forEach(places -> places.forEach(Place::wake));
+  private void addFirstOfSize(Place place) {
+    Place before = lastBefore(place);
+    place.nextFirst = before == null ? oldest : before.nextFirst;
+    link(before, place);
   }
 
-  private void listFirsts() {
-    firsts =
-        bySize.values().stream()
-            .map(places -> places.iterator().next())
-            .sorted((one, other) -> Long.signum(one.since - other.since))
-            .toList();
+  /** The last in the chain that is older than a place, or null. */
+  private @Nullable Place lastBefore(Place place) {
+    Place before = null;
+    for (Place next = oldest; next != null && next.serial < place.serial; next = next.nextFirst) {
+      before = next;
+    }
+    return before;
+  }
+
+  private void link(@Nullable Place before, @Nullable Place next) {
+    if (before == null) {
+      oldest = next;
+    } else {
+      before.nextFirst = next;
+    }
   }
 
   /** One thread's wait. Its methods need no lock. */
-  static final class Place {
+  static final class Place extends Link {
     final CompletableFuture<?> endOfQueue;
     private final long size;
+    private final long serial;
+
+    /** All that wait for this size, oldest first. */
+    private final IntrusiveList<Place> sameSize;
+
     private final long since = System.nanoTime();
     private final Runnable waker = SystemParker.INSTANCE.waker();
 
@@ -106,11 +136,17 @@ final class BlockedAcquires {
     private long acquiresAtDoubling;
     private boolean mayFit;
 
+    /** Its link in the chain, while it is the first of its size. */
+    private volatile @Nullable Place nextFirst;
+
     /** Set by any thread, which then unparks this one. */
     private volatile boolean hasNews;
 
-    private Place(long size, CompletableFuture<?> endOfQueue) {
+    private Place(
+        long size, long serial, CompletableFuture<?> endOfQueue, IntrusiveList<Place> sameSize) {
       this.size = size;
+      this.serial = serial;
+      this.sameSize = sameSize;
       this.endOfQueue = endOfQueue;
       EventFuture.whenDone(endOfQueue, (value, failure) -> wake());
     }

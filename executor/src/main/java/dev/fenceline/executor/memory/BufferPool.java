@@ -7,6 +7,7 @@ import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.core.Entry;
 import dev.fenceline.executor.core.Epoch;
+import dev.fenceline.executor.core.Producer;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.Wait;
@@ -19,6 +20,7 @@ import dev.fenceline.executor.lifecycle.ApiAccess;
 import dev.fenceline.executor.lifecycle.ApiAccess.QueueParts;
 import dev.fenceline.queues.Bounds;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.IntrusiveList;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -26,6 +28,7 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -152,7 +155,7 @@ public final class BufferPool<B> implements AutoCloseable {
    *     flag stays set
    */
   public B acquire(SoftwareQueue<?> queue, long bytes) {
-    return requireNonNull(acquireOrCancel(queue, bytes, Deadline.NEVER));
+    return acquireOrCancel(queue, bytes, Deadline.NEVER, Function.identity()).orElseThrow();
   }
 
   /**
@@ -163,7 +166,7 @@ public final class BufferPool<B> implements AutoCloseable {
    * @return the buffer, if there was one
    */
   public Optional<B> tryAcquire(SoftwareQueue<?> queue, long bytes) {
-    return Optional.ofNullable(acquireOrCancel(queue, bytes, AT_ONCE));
+    return acquireOrCancel(queue, bytes, AT_ONCE, Function.identity());
   }
 
   /**
@@ -177,7 +180,7 @@ public final class BufferPool<B> implements AutoCloseable {
    */
   public Optional<B> tryAcquire(SoftwareQueue<?> queue, long bytes, Duration timeout)
       throws InterruptedException {
-    return Optional.ofNullable(acquireBy(queue, bytes, Deadline.after(timeout)));
+    return acquireBy(queue, bytes, Deadline.after(timeout), Function.identity());
   }
 
   /**
@@ -188,8 +191,7 @@ public final class BufferPool<B> implements AutoCloseable {
    * @return what releases the buffer against that queue, as it is closed
    */
   public Lease<B> lease(SoftwareQueue<?> queue, long bytes) {
-    Lease<B> lease = new Lease<>(this, queue);
-    return lease.holding(acquire(queue, bytes));
+    return acquireOrCancel(queue, bytes, Deadline.NEVER, leaseFor(queue)).orElseThrow();
   }
 
   /**
@@ -200,8 +202,7 @@ public final class BufferPool<B> implements AutoCloseable {
    * @return the lease, if there was a buffer
    */
   public Optional<Lease<B>> tryLease(SoftwareQueue<?> queue, long bytes) {
-    Optional<Lease<B>> lease = Optional.of(new Lease<>(this, queue));
-    return filled(lease, acquireOrCancel(queue, bytes, AT_ONCE));
+    return acquireOrCancel(queue, bytes, AT_ONCE, leaseFor(queue));
   }
 
   /**
@@ -215,8 +216,7 @@ public final class BufferPool<B> implements AutoCloseable {
    */
   public Optional<Lease<B>> tryLease(SoftwareQueue<?> queue, long bytes, Duration timeout)
       throws InterruptedException {
-    Optional<Lease<B>> lease = Optional.of(new Lease<>(this, queue));
-    return filled(lease, acquireBy(queue, bytes, Deadline.after(timeout)));
+    return acquireBy(queue, bytes, Deadline.after(timeout), leaseFor(queue));
   }
 
   /**
@@ -229,7 +229,7 @@ public final class BufferPool<B> implements AutoCloseable {
    * @throws IllegalStateException if it has been released already
    */
   public void release(SoftwareQueue<?> queue, B buffer) {
-    release(buffer, Release.against(List.of(controlOf(queue))));
+    release(buffer, releaseAgainst(queue));
   }
 
   /**
@@ -266,7 +266,7 @@ public final class BufferPool<B> implements AutoCloseable {
    */
   public long trimTo(long bytes) {
     Bounds.require("the bytes to keep", bytes, 0, Long.MAX_VALUE);
-    List<Pooled<B>> idle;
+    IntrusiveList<Pooled<B>> idle;
     synchronized (stock) {
       idle = stock.takeIdleDownTo(bytes);
     }
@@ -287,12 +287,13 @@ public final class BufferPool<B> implements AutoCloseable {
    */
   @Override
   public void close() {
-    List<Pooled<B>> released;
     synchronized (stock) {
-      released = stock.close();
-      line.wakeAll();
+      line.wakeFirsts(); // Each finds the pool closed, and wakes the next as it leaves.
+      stock.close();
     }
-    released.forEach(this::freeOnceSettled);
+    for (Pooled<B> next = takeUnwanted(); next != null; next = takeUnwanted()) {
+      freeUnwanted(next);
+    }
   }
 
   @Override
@@ -300,36 +301,36 @@ public final class BufferPool<B> implements AutoCloseable {
     return "BufferPool[limit %d bytes]".formatted(limit);
   }
 
-  /** It allocates nothing, so that a full heap cannot lose the buffer here. */
-  private Optional<Lease<B>> filled(Optional<Lease<B>> lease, @Nullable B buffer) {
-    if (buffer == null) {
-      return Optional.empty();
-    }
-    lease.orElseThrow().holding(buffer);
-    return lease;
+  static Release releaseAgainst(SoftwareQueue<?> queue) {
+    return Release.against(List.of(controlOf(queue)));
   }
 
-  private void release(B buffer, Release release) {
+  void release(B buffer, Release release) {
     requireNonNull(buffer, "buffer is null");
     Pooled<B> unwanted;
     synchronized (stock) {
       unwanted = stock.release(buffer, release);
       line.wakeFirsts();
     }
-    if (unwanted != null) {
-      freeOnceSettled(unwanted);
-    }
+    freeUnwanted(unwanted);
   }
 
-  private @Nullable B acquireOrCancel(SoftwareQueue<?> queue, long bytes, Deadline deadline) {
+  private Function<B, Lease<B>> leaseFor(SoftwareQueue<?> queue) {
+    return buffer -> new Lease<>(this, queue, buffer);
+  }
+
+  private <R> Optional<R> acquireOrCancel(
+      SoftwareQueue<?> queue, long bytes, Deadline deadline, Function<B, R> wrap) {
     try {
-      return acquireBy(queue, bytes, deadline);
+      return acquireBy(queue, bytes, deadline, wrap);
     } catch (InterruptedException interrupt) {
       throw BlockingRules.cancelledBy(interrupt, this + " had no buffer: none was acquired");
     }
   }
 
-  private @Nullable B acquireBy(SoftwareQueue<?> queue, long bytes, Deadline deadline)
+  /** It makes the caller's result too, so that a full heap cannot lose the buffer on the way. */
+  private <R> Optional<R> acquireBy(
+      SoftwareQueue<?> queue, long bytes, Deadline deadline, Function<B, R> wrap)
       throws InterruptedException {
     QueueParts<?> parts = partsOf(queue);
     long size = sizeClassOf(bytes);
@@ -338,35 +339,40 @@ public final class BufferPool<B> implements AutoCloseable {
     Object stream = state.isInOrder() ? epoch : null;
     boolean mayBlock = !deadline.isImmediate() && !Role.isService();
     BlockedAcquires.Place place = null;
+    Pooled<B> pooled = null;
+    Optional<R> result = Optional.empty();
     try {
-      while (true) {
-        requireTakesWork(state, epoch);
-        Stock.Offer<B> offer = take(size, stream, place, mayBlock);
-        if (offer instanceof Stock.ToFree<B> unwanted) {
-          freeAll(unwanted.buffers());
-        } else if (offer instanceof Stock.Reused<B> reused) {
-          return tryOrderAfter(reused.pooled(), parts, stream, deadline)
-              ? reused.pooled().buffer
-              : null;
-        } else if (offer instanceof Stock.Room) {
-          return allocateNew(size);
-        } else if (deadline.hasPassed()) {
-          return null;
-        } else if (place == null) {
-          place = joinLine(queue, size);
-        } else if (offer instanceof Stock.HeldBack<B> held) {
-          place.await(deadline.atMost(held.nanos()));
-        } else {
-          BlockingRules.requireAhead(state.tailPoint(), WAITING, "use tryAcquire");
-          place.await(deadline);
+      try {
+        while (pooled == null) {
+          requireTakesWork(state, epoch);
+          Stock.Offer<B> offer = take(size, stream, place, mayBlock);
+          if (offer instanceof Stock.ToFree<B> unwanted) {
+            freeAll(unwanted.buffers());
+          } else if (offer instanceof Pooled<B> reused) {
+            pooled = reused;
+          } else if (offer instanceof Stock.Room) {
+            pooled = allocateNew(size);
+          } else if (deadline.hasPassed()) {
+            return result;
+          } else if (place == null) {
+            place = joinLine(queue, size);
+          } else if (offer instanceof Stock.HeldBack<B> held) {
+            place.await(deadline.atMost(held.nanos()));
+          } else {
+            BlockingRules.requireAhead(state.tailPoint(), WAITING, "use tryAcquire");
+            place.await(deadline);
+          }
         }
+      } finally {
+        leaveLine(place);
       }
+      if (tryOrderAfter(pooled, parts, stream, deadline)) {
+        result = Optional.of(wrap.apply(pooled.buffer));
+      }
+      return result;
     } finally {
-      if (place != null) {
-        place.endOfQueue.cancel(false);
-        synchronized (stock) {
-          line.leave(place);
-        }
+      if (pooled != null && result.isEmpty()) {
+        putBack(pooled);
       }
     }
   }
@@ -398,6 +404,15 @@ public final class BufferPool<B> implements AutoCloseable {
     }
   }
 
+  private void leaveLine(BlockedAcquires.@Nullable Place place) {
+    if (place != null) {
+      synchronized (stock) {
+        line.leave(place);
+      }
+      place.endOfQueue.cancel(false);
+    }
+  }
+
   /** A failure during the call ends it, even if the queue has been reset since. */
   private static void requireTakesWork(QueueState<?> queue, Epoch epoch) {
     RuntimeException refusal = queue.refusalIfClosed();
@@ -407,7 +422,7 @@ public final class BufferPool<B> implements AutoCloseable {
     }
   }
 
-  /** Returns false, and puts the buffer back, if the queue has no room for a wait that it needs. */
+  /** Returns false if the queue has no room for a wait that it needs. */
   private <C> boolean tryOrderAfter(
       Pooled<B> pooled, QueueParts<C> parts, @Nullable Object stream, Deadline deadline)
       throws InterruptedException {
@@ -416,71 +431,106 @@ public final class BufferPool<B> implements AutoCloseable {
     if (last == null || last.stream() == stream) {
       return true;
     }
-    boolean isOrdered = false;
-    try {
-      Entry<C> wait =
-          Entry.ofDirective(new Wait(last.uses().settled(), /* outlastsACancel= */ true));
-      isOrdered =
-          (deadline.isImmediate()
-                  ? parts.producer().offer(wait)
-                  : parts.producer().addBy(wait, deadline))
-              != null;
-      return isOrdered;
-    } finally {
-      if (!isOrdered) {
-        release(pooled.buffer, last);
-      }
-    }
+    Entry<C> wait = Entry.ofDirective(new Wait(last.uses().settled(), /* outlastsACancel= */ true));
+    Producer<C> producer = parts.producer();
+    return (deadline.isImmediate() ? producer.offer(wait) : producer.addBy(wait, deadline)) != null;
   }
 
-  /** The device may be short of memory that the pool is keeping idle. */
-  private B allocateNew(long size) {
-    boolean isAdded = false;
+  private void putBack(Pooled<B> pooled) {
+    Pooled<B> unwanted;
+    synchronized (stock) {
+      unwanted = stock.putBack(pooled);
+      line.wakeFirsts();
+    }
+    freeUnwanted(unwanted);
+  }
+
+  private Pooled<B> allocateNew(long size) {
+    B buffer = null;
+    Pooled<B> pooled = null;
     try {
-      B buffer;
-      try {
-        buffer = allocate.apply(size);
-      } catch (RuntimeException | OutOfMemoryError refusal) {
-        if (trim() == 0) {
-          throw refusal;
-        }
-        buffer = allocate.apply(size);
-      }
+      buffer = requireNonNull(callAllocate(size), "the pool's allocate function returned null");
       synchronized (stock) {
-        stock.addNew(requireNonNull(buffer, "the pool's allocate function returned null"), size);
+        pooled = stock.addNew(buffer, size);
       }
-      isAdded = true;
-      return buffer;
+      return pooled;
+    } catch (OutOfMemoryError full) {
+      if (buffer != null) {
+        callFree(buffer, size);
+      }
+      throw full;
     } finally {
-      if (!isAdded) {
+      if (pooled == null) {
         giveBackRoom(size);
       }
     }
   }
 
-  private void freeOnceSettled(Pooled<B> pooled) {
-    Release last = pooled.lastRelease;
-    if (last == null || last.uses().isOver()) {
-      freeAll(List.of(pooled));
-    } else {
-      Event settled = (Event) ApiAccess.get().eventAt(last.uses().settled());
-      FutureCompleter.runAfter(settled.toCompletableFuture(), () -> freeAll(List.of(pooled)));
+  /** The device may be short of memory that the pool is keeping idle. */
+  private B callAllocate(long size) {
+    try {
+      return allocate.apply(size);
+    } catch (RuntimeException | OutOfMemoryError refusal) {
+      if (trim() == 0) {
+        throw refusal;
+      }
+      return allocate.apply(size);
     }
   }
 
-  /** A buffer counts against the limit until it has been freed. */
-  private long freeAll(List<Pooled<B>> buffers) {
-    long bytes = 0;
-    for (Pooled<B> pooled : buffers) {
-      try {
-        free.accept(pooled.buffer);
-      } catch (RuntimeException | Error thrown) {
-        Log.warn("%s could not free a buffer of %d bytes".formatted(this, pooled.size), thrown);
+  private @Nullable Pooled<B> takeUnwanted() {
+    synchronized (stock) {
+      return stock.takeUnwanted();
+    }
+  }
+
+  /** Frees a buffer of a closed pool, if there is one, once its release has settled. */
+  private void freeUnwanted(@Nullable Pooled<B> pooled) {
+    if (pooled == null) {
+      return;
+    }
+    try {
+      Release last = pooled.lastRelease;
+      if (last == null || last.uses().isOver()) {
+        free(pooled);
+      } else {
+        Event settled = (Event) ApiAccess.get().eventAt(last.uses().settled());
+        FutureCompleter.runAfter(settled.toCompletableFuture(), () -> free(pooled));
       }
+    } catch (OutOfMemoryError full) {
+      synchronized (stock) {
+        stock.putBackUnfreed(pooled);
+      }
+      throw full;
+    }
+  }
+
+  private long freeAll(IntrusiveList<Pooled<B>> buffers) {
+    long bytes = 0;
+    for (Pooled<B> pooled = buffers.poll(); pooled != null; pooled = buffers.poll()) {
+      free(pooled);
       bytes += pooled.size;
     }
-    giveBackRoom(bytes);
     return bytes;
+  }
+
+  /** A buffer counts against the limit until it has been freed. */
+  private void free(Pooled<B> pooled) {
+    callFree(pooled.buffer, pooled.size);
+    giveBackRoom(pooled.size);
+  }
+
+  /** Never throws. */
+  private void callFree(B buffer, long size) {
+    try {
+      free.accept(buffer);
+    } catch (RuntimeException | Error thrown) {
+      try {
+        Log.warn("%s could not free a buffer of %d bytes".formatted(this, size), thrown);
+      } catch (OutOfMemoryError full) {
+        // The caller's other buffers matter more than this warning.
+      }
+    }
   }
 
   private void giveBackRoom(long bytes) {

@@ -1,7 +1,6 @@
 package dev.fenceline.executor.memory;
 
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.executor.event.StackSpace;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -18,18 +17,13 @@ public final class Lease<B> implements AutoCloseable {
   private final BufferPool<B> pool;
   private final SoftwareQueue<?> queue;
 
-  /** Set by the thread that leases it, and cleared by the first thread that closes it. */
-  private final AtomicReference<@Nullable B> buffer = new AtomicReference<>();
+  /** Cleared by the first thread that closes it. */
+  private final AtomicReference<@Nullable B> buffer;
 
-  Lease(BufferPool<B> pool, SoftwareQueue<?> queue) {
+  Lease(BufferPool<B> pool, SoftwareQueue<?> queue, B buffer) {
     this.pool = pool;
     this.queue = queue;
-  }
-
-  /** The lease is made before its buffer is acquired, in case that runs out of memory. */
-  Lease<B> holding(B acquired) {
-    buffer.set(acquired);
-    return this;
+    this.buffer = new AtomicReference<>(buffer);
   }
 
   /**
@@ -49,10 +43,14 @@ public final class Lease<B> implements AutoCloseable {
   /** Releases the buffer against the queue that it was leased for. A second call does nothing. */
   @Override
   public void close() {
-    StackSpace.require(); // Or an overflow in the release would lose the buffer.
+    if (buffer.get() == null) {
+      return;
+    }
+    // This may run out of heap or stack, so it comes before the lease lets go.
+    Release release = BufferPool.releaseAgainst(queue);
     B own = buffer.getAndSet(null);
     if (own != null) {
-      pool.release(queue, own);
+      pool.release(own, release);
     }
   }
 }

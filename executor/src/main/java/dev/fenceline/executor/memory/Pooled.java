@@ -3,18 +3,23 @@ package dev.fenceline.executor.memory;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.event.Point;
+import dev.fenceline.queues.Link;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One buffer of a pool. The lock's holder writes it, and so does the thread that is acquiring it.
+ * It carries its own links, so that moving it between lists allocates nothing.
  */
-final class Pooled<B> {
+final class Pooled<B> extends Link implements Stock.Offer<B> {
   final B buffer;
   final long size;
   boolean isAcquired = true;
 
   /** Which of the pool's acquires, counted from 1, got it last. */
   long serial;
+
+  /** The list of its stream, while it is pending. */
+  SizeClass<B>.@Nullable Pending pending;
 
   /** Null once it is known to have settled. */
   @Nullable Release lastRelease;

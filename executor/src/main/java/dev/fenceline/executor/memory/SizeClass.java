@@ -4,13 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Point;
+import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.Waiter;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +23,10 @@ final class SizeClass<B> {
   /** This keeps an acquire quick however many releases are pending. */
   private static final int MOST_CONSIDERED = 16;
 
-  /** Those whose release has been seen to settle. */
-  final Deque<Pooled<B>> idle = new ArrayDeque<>();
+  /** Those whose release has been seen to settle, oldest first. */
+  final IntrusiveList<Pooled<B>> idle = new IntrusiveList<>();
+
+  int idleCount;
 
   private final Map<Object, Pending> byStream = new LinkedHashMap<>();
 
@@ -38,19 +37,41 @@ final class SizeClass<B> {
     this.underTheLock = underTheLock;
   }
 
+  /** Moves a buffer here. If this runs out of memory, repeat it before any other call. */
   void add(Pooled<B> pooled) {
-    Pending own =
-        byStream.computeIfAbsent(requireNonNull(pooled.lastRelease).stream(), Pending::new);
-    own.buffers.add(pooled);
-    if (own.buffers.size() == 1) {
-      own.collectSettled();
+    Release last = pooled.lastRelease;
+    if (last == null) {
+      pooled.unlink();
+      idle.addLast(pooled);
+      idleCount++;
+      return;
+    }
+    Pending own = byStream.computeIfAbsent(last.stream(), Pending::new);
+    if (own.buffers.isEmpty()) {
+      underTheLock.execute(own);
+    }
+    pooled.unlink();
+    own.buffers.addLast(pooled);
+    pooled.pending = own;
+  }
+
+  /** Moves one of its buffers to another list. That comes first, since the rest may allocate. */
+  void moveTo(IntrusiveList<Pooled<B>> list, Pooled<B> pooled) {
+    Pending from = pooled.pending;
+    pooled.pending = null;
+    pooled.unlink();
+    list.addLast(pooled);
+    idleCount += (list == idle ? 1 : 0) - (from == null ? 1 : 0);
+    if (from != null && from.buffers.isEmpty()) {
+      byStream.remove(from.stream);
+      from.stopWatching();
     }
   }
 
   /** The one that a stream has released last, or null. */
-  @Nullable Pooled<B> takeOf(@Nullable Object stream) {
+  @Nullable Pooled<B> latestOf(@Nullable Object stream) {
     Pending own = byStream.get(stream);
-    return own == null ? null : own.onTaken(own.buffers.removeLast());
+    return own == null ? null : own.buffers.peekLast();
   }
 
   /**
@@ -58,72 +79,59 @@ final class SizeClass<B> {
    * since a wait for any other may close a cycle. Next it prefers one that no queue is waiting for
    * yet, or a single command that is stuck would come to hold every queue that got its buffer.
    */
-  @Nullable Pooled<B> takePending() {
+  @Nullable Pooled<B> choosePending() {
     if (byStream.size() <= 1) {
-      return takeOldestPending();
+      return oldestPending();
     }
-    Pending best = null;
+    Pooled<B> best = null;
     int lowestRisk = Integer.MAX_VALUE;
     Iterator<Pending> oldestFirst = byStream.values().iterator();
     for (int i = 0; i < MOST_CONSIDERED && lowestRisk > 0 && oldestFirst.hasNext(); i++) {
-      Pending next = oldestFirst.next();
-      Pooled<B> oldest = next.buffers.getFirst();
+      Pooled<B> oldest = requireNonNull(oldestFirst.next().buffers.first());
       int risk = (oldest.isBehindAnOutsideWait() ? 2 : 0) + (oldest.isAwaited() ? 1 : 0);
       if (risk < lowestRisk) {
-        best = next;
+        best = oldest;
         lowestRisk = risk;
       }
     }
-    return requireNonNull(best).onTaken(best.buffers.removeFirst());
+    return best;
   }
 
-  List<Pooled<B>> takeAll() {
-    List<Pooled<B>> all = new ArrayList<>(idle);
-    idle.clear();
-    for (Pooled<B> next = takeOldestPending(); next != null; next = takeOldestPending()) {
-      all.add(next);
-    }
-    return all;
+  /** One of its buffers, or null if it has none. */
+  @Nullable Pooled<B> firstBuffer() {
+    return idle.isEmpty() ? oldestPending() : idle.first();
   }
 
-  private @Nullable Pooled<B> takeOldestPending() {
-    Pending first = byStream.isEmpty() ? null : byStream.values().iterator().next();
-    return first == null ? null : first.onTaken(first.buffers.removeFirst());
+  private @Nullable Pooled<B> oldestPending() {
+    return byStream.isEmpty() ? null : byStream.values().iterator().next().buffers.first();
   }
 
   /** The buffers that one stream has released, oldest first. It is listed while it has any. */
-  private final class Pending {
-    final Deque<Pooled<B>> buffers = new ArrayDeque<>(2);
+  final class Pending implements Runnable {
+    private final IntrusiveList<Pooled<B>> buffers = new IntrusiveList<>();
     private final Object stream;
     private @Nullable Waiter watch;
 
-    Pending(Object stream) {
+    private Pending(Object stream) {
       this.stream = stream;
     }
 
-    void collectSettled() {
-      while (!buffers.isEmpty()) {
-        Point uses = requireNonNull(buffers.getFirst().lastRelease).uses();
+    /** Makes the settled buffers idle, and watches the next. It is safe to repeat. */
+    @Override
+    public void run() {
+      for (Pooled<B> oldest = buffers.first(); oldest != null; oldest = buffers.first()) {
+        Point uses = requireNonNull(oldest.lastRelease).uses();
         Leaf obstacle = uses.isOver() ? null : uses.settled().firstIncomplete();
         if (obstacle != null) {
           stopWatching();
-          watch = obstacle.whenSettling(() -> underTheLock.execute(this::collectSettled));
+          watch = obstacle.whenSettling(() -> underTheLock.execute(this));
           return;
         }
-        Pooled<B> settled = onTaken(buffers.removeFirst());
-        settled.lastRelease = null;
-        settled.awaited = null;
-        settled.outsideWaits = null;
-        idle.add(settled);
+        oldest.lastRelease = null;
+        oldest.awaited = null;
+        oldest.outsideWaits = null;
+        moveTo(idle, oldest);
       }
-    }
-
-    Pooled<B> onTaken(Pooled<B> pooled) {
-      if (buffers.isEmpty()) {
-        byStream.remove(stream);
-        stopWatching();
-      }
-      return pooled;
     }
 
     private void stopWatching() {

@@ -1,8 +1,9 @@
 package dev.fenceline.executor.memory;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.queues.IntrusiveList;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.NavigableMap;
 import java.util.Queue;
 import java.util.TreeMap;
@@ -14,15 +15,21 @@ import org.jspecify.annotations.Nullable;
  * calls no user's code.
  *
  * <pre>
- *   (room) --&gt; acquired --(release)--&gt; pending --(that has settled)--&gt; idle --&gt; (freed)
- *                 ^                       |                             |
- *                 +--(in its own stream, or behind a wait)--------------+
+ *   (room) --&gt; acquired --&gt; returned --&gt; pending --(has settled)--&gt; idle --&gt; (freed)
+ *                 ^                        |                         |
+ *                 +--(in its own stream, or behind a wait)-----------+
  * </pre>
+ *
+ * <p>A full heap must lose no buffer. So each step allocates before it moves a buffer, and the list
+ * of returned buffers takes one without allocating. The lock's next holder sorts those into their
+ * size classes, and repeats whatever an earlier holder could not finish.
  */
 final class Stock<B> {
   private final long limit;
   private final IdentityHashMap<B, Pooled<B>> byIdentity = new IdentityHashMap<>();
   private final NavigableMap<Long, SizeClass<B>> classes = new TreeMap<>();
+
+  private final IntrusiveList<Pooled<B>> returned = new IntrusiveList<>();
 
   /** What the threads that settle releases have left to do. Any thread adds to it. */
   private final Queue<Runnable> news = new ConcurrentLinkedQueue<>();
@@ -39,17 +46,17 @@ final class Stock<B> {
   private long reuses;
   private long reusesBehindAWait;
 
-  /** What an acquire is to do. */
-  sealed interface Offer<B> {}
-
-  /** It has acquired a buffer, and must wait for its last release unless that is of its stream. */
-  record Reused<B>(Pooled<B> pooled) implements Offer<B> {}
+  /**
+   * What an acquire is to do. A buffer means that it has acquired that one, and must wait for the
+   * last release unless that is of its own stream.
+   */
+  sealed interface Offer<B> permits Pooled, Room, ToFree, HeldBack {}
 
   /** It has the room for a new buffer. */
   record Room<B>() implements Offer<B> {}
 
   /** It must free some idle buffers, and then ask again. */
-  record ToFree<B>(List<Pooled<B>> buffers) implements Offer<B> {}
+  record ToFree<B>(IntrusiveList<Pooled<B>> buffers) implements Offer<B> {}
 
   /** It must leave the pool to an older acquire for a while, and then ask again. */
   record HeldBack<B>(long nanos) implements Offer<B> {}
@@ -90,29 +97,32 @@ final class Stock<B> {
   @Nullable Offer<B> take(long size, @Nullable Object stream) {
     takeInNews();
     SizeClass<B> own = classOf(size);
-    Pooled<B> found = own.takeOf(stream);
-    found = found != null ? found : own.idle.pollLast();
+    Pooled<B> found = own.latestOf(stream);
+    found = found != null ? found : own.idle.peekLast();
     if (found != null) {
-      return reuse(found, stream);
+      return reuse(own, found, stream);
     }
     if (allocatedBytes + size <= limit) {
+      Offer<B> room = new Room<>();
       allocatedBytes += size;
-      return new Room<>();
+      return room;
     }
     return takeAtTheLimit(size, own, stream);
   }
 
-  void addNew(B buffer, long size) {
-    if (byIdentity.putIfAbsent(buffer, new Pooled<>(buffer, size, acquires() + 1)) != null) {
+  Pooled<B> addNew(B buffer, long size) {
+    Pooled<B> pooled = new Pooled<>(buffer, size, acquires() + 1);
+    if (byIdentity.putIfAbsent(buffer, pooled) != null) {
       throw new IllegalStateException(
           "the pool's allocate function returned a buffer that the pool has already: make a new one");
     }
     acquiredBytes += size;
     peakBytes = Math.max(peakBytes, allocatedBytes);
     allocations++;
+    return pooled;
   }
 
-  /** Returns the buffer if the pool is closed. The caller must then free it. */
+  /** Returns what {@link #putBack} does. */
   @Nullable Pooled<B> release(B buffer, Release release) {
     Pooled<B> pooled = byIdentity.get(buffer);
     if (pooled == null) {
@@ -126,14 +136,36 @@ final class Stock<B> {
               .formatted(pooled.size));
     }
     pooled.lastRelease = release.after(pooled.lastRelease, pooled.acquiredFor);
+    return putBack(pooled);
+  }
+
+  /**
+   * Takes an acquired buffer back, with the last release that it has, and allocates nothing.
+   * Returns the buffer if the pool is closed. The caller must then free it.
+   */
+  @Nullable Pooled<B> putBack(Pooled<B> pooled) {
     pooled.acquiredFor = null;
     pooled.isAcquired = false;
     acquiredBytes -= pooled.size;
     if (isClosed) {
-      return byIdentity.remove(buffer);
+      return byIdentity.remove(pooled.buffer);
     }
-    classOf(pooled.size).add(pooled);
+    returned.addLast(pooled);
     return null;
+  }
+
+  /** Once the pool is closed, takes out a released buffer for the caller to free. */
+  @Nullable Pooled<B> takeUnwanted() {
+    Pooled<B> pooled = returned.poll();
+    if (pooled != null) {
+      byIdentity.remove(pooled.buffer);
+    }
+    return pooled;
+  }
+
+  /** Leaves a buffer that could not be freed to the next close. */
+  void putBackUnfreed(Pooled<B> pooled) {
+    returned.addLast(pooled);
   }
 
   void onFreed(long bytes) {
@@ -141,19 +173,19 @@ final class Stock<B> {
   }
 
   /** The caller must free them. */
-  List<Pooled<B>> takeIdleDownTo(long bytes) {
+  IntrusiveList<Pooled<B>> takeIdleDownTo(long bytes) {
     takeInNews();
-    return takeIdle(allocatedBytes - bytes);
+    return takeIdle(allocatedBytes - bytes).buffers;
   }
 
-  /** Returns the released buffers, which the caller must free. */
-  List<Pooled<B>> close() {
+  /** Every released buffer is unwanted from now on. It is safe to repeat. */
+  void close() {
     isClosed = true;
-    List<Pooled<B>> released =
-        classes.values().stream().flatMap(each -> each.takeAll().stream()).toList();
-    classes.clear();
-    released.forEach(pooled -> byIdentity.remove(pooled.buffer));
-    return released;
+    for (SizeClass<B> sizeClass : classes.values()) {
+      for (Pooled<B> next = sizeClass.firstBuffer(); next != null; next = sizeClass.firstBuffer()) {
+        sizeClass.moveTo(returned, next);
+      }
+    }
   }
 
   PoolStats stats() {
@@ -173,40 +205,47 @@ final class Stock<B> {
   private @Nullable Offer<B> takeAtTheLimit(long size, SizeClass<B> own, @Nullable Object stream) {
     long lacking = allocatedBytes + size - limit;
     if (idleBytes() >= lacking) {
-      return new ToFree<>(takeIdle(lacking));
+      return takeIdle(lacking);
     }
     // A larger buffer would keep bytes from the caller's next request, so it has to settle first.
-    Pooled<B> pending = own.takePending();
-    return pending == null ? null : reuse(pending, stream);
+    Pooled<B> pending = own.choosePending();
+    return pending == null ? null : reuse(own, pending, stream);
   }
 
-  private Offer<B> reuse(Pooled<B> pooled, @Nullable Object stream) {
+  private Pooled<B> reuse(SizeClass<B> own, Pooled<B> pooled, @Nullable Object stream) {
     Release last = pooled.lastRelease;
-    if (last != null && last.stream() != stream) {
-      if (last.uses().isOver()) {
-        pooled.lastRelease = null;
-      } else {
-        reusesBehindAWait++;
-        pooled.onAwaited(last.uses());
+    try {
+      own.moveTo(returned, pooled);
+      if (last != null && last.stream() != stream) {
+        if (last.uses().isOver()) {
+          pooled.lastRelease = null;
+        } else {
+          pooled.onAwaited(last.uses());
+          reusesBehindAWait++;
+        }
       }
+    } catch (OutOfMemoryError full) {
+      onNews.run(); // Nothing watches a returned buffer, so a blocked caller has to sort it in.
+      throw full;
     }
+    pooled.unlink();
     pooled.outsideWaits = null;
     pooled.isAcquired = true;
     acquiredBytes += pooled.size;
     reuses++;
     pooled.serial = acquires();
-    return new Reused<>(pooled);
+    return pooled;
   }
 
   /** Takes out idle buffers, the largest first, until they have so many bytes or none is left. */
-  private List<Pooled<B>> takeIdle(long wanted) {
-    List<Pooled<B>> taken = new ArrayList<>();
+  private ToFree<B> takeIdle(long wanted) {
+    ToFree<B> taken = new ToFree<>(new IntrusiveList<>());
     long bytes = 0;
     for (SizeClass<B> sizeClass : classes.descendingMap().values()) {
       while (bytes < wanted && !sizeClass.idle.isEmpty()) {
-        Pooled<B> pooled = sizeClass.idle.removeFirst();
+        Pooled<B> pooled = requireNonNull(sizeClass.idle.first());
+        sizeClass.moveTo(taken.buffers, pooled);
         byIdentity.remove(pooled.buffer);
-        taken.add(pooled);
         bytes += pooled.size;
       }
     }
@@ -215,14 +254,19 @@ final class Stock<B> {
 
   private long idleBytes() {
     return classes.entrySet().stream()
-        .mapToLong(each -> each.getKey() * each.getValue().idle.size())
+        .mapToLong(each -> each.getKey() * each.getValue().idleCount)
         .sum();
   }
 
   /** A release that is just settling is posted again, for the next look. */
   private void takeInNews() {
+    while (!isClosed && !returned.isEmpty()) {
+      Pooled<B> pooled = requireNonNull(returned.first());
+      classOf(pooled.size).add(pooled);
+    }
     for (int left = news.size(); left > 0; left--) {
-      news.remove().run();
+      news.element().run();
+      news.remove();
     }
   }
 
