@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.core.CoreInternals;
 import dev.fenceline.executor.scope.Scope;
 import dev.fenceline.queues.Uninterruptibly;
@@ -25,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.logging.LogRecord;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -156,6 +158,103 @@ class ScopeTest {
     executor.close();
     assertThat(rig.ran).containsExactly("closed");
     assertThat(scope.finish(() -> 1)).isCancelled();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DEADLINE", "CANCEL", "CANCEL_THE_FUTURE", "PASSED_DEADLINE"})
+  void aStoppedScopeThatAStageHoldsUpIsDumpedAndDrained(Stop stop) throws Exception {
+    CompletableFuture<Void> download = new CompletableFuture<>();
+    SoftwareQueue<Runnable> audit = executor.queue("audit").shared().open();
+    scope.own(() -> audit.enqueue(rig.step("closed")));
+    scope.newQueue().waitFor(Event.from(download));
+    switch (stop) {
+      case PASSED_DEADLINE -> scope.cancelAfter(Duration.ZERO);
+      case CANCEL -> scope.cancel();
+      default -> {}
+    }
+    CompletableFuture<Integer> reply = scope.finish(() -> 1);
+    switch (stop) {
+      case DEADLINE -> scope.cancelAfter(Duration.ofMillis(1));
+      case CANCEL_THE_FUTURE -> reply.cancel(false);
+      default -> {}
+    }
+    assertThatThrownBy(reply::join).isInstanceOf(RuntimeException.class);
+    Rig.until(() -> executor.stats().size() == 1);
+
+    assertThat(executor.dump())
+        .containsPattern("scope 'request' has stopped, and keeps its resources .* for .*[sS]tage");
+    AtomicBoolean isQuiet = new AtomicBoolean();
+    Call drain = Call.looking(() -> isQuiet.set(executor.drain(AMPLE)));
+    assertThat(rig.ran).isEmpty();
+    download.complete(null);
+    drain.join();
+
+    assertThat(isQuiet).isTrue();
+    assertThat(rig.ran).containsExactly("closed");
+    assertThat(executor.dump()).doesNotContain("scope");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aDrainRunsOutOfTimeOnlyIfTheStoppedScopeOwnsSomething(boolean owns) {
+    CompletableFuture<Void> download = new CompletableFuture<>();
+    if (owns) {
+      scope.own(resource("closed"));
+    }
+    scope.newQueue().waitFor(Event.from(download));
+    scope.close();
+    Rig.until(() -> executor.stats().isEmpty());
+
+    assertThat(executor.drain(owns ? Duration.ofMillis(50) : AMPLE)).isEqualTo(!owns);
+
+    assertThat(rig.ran).isEmpty();
+    download.complete(null);
+    Rig.until(() -> rig.ran.size() == (owns ? 1 : 0));
+  }
+
+  @Test
+  void aDrainAlsoWaitsForAScopeThatAnotherOwns() throws Exception {
+    CompletableFuture<Void> first = new CompletableFuture<>();
+    CompletableFuture<Void> second = new CompletableFuture<>();
+    Scope<Runnable> inner = scope.own(Scope.open(executor, "inner"));
+    inner.own(resource("closed"));
+    inner.newQueue().waitFor(Event.from(second));
+    inner.cancelAfter(Duration.ZERO);
+    scope.newQueue().waitFor(Event.from(first));
+    scope.close();
+    Call drain = Call.looking(() -> assertThat(executor.drain(AMPLE)).isTrue());
+
+    first.complete(null);
+    Rig.until(() -> executor.dump().contains("scope 'inner' has stopped"));
+    drain.awaitMoreLooks();
+    second.complete(null);
+    drain.join();
+
+    assertThat(rig.ran).containsExactly("closed");
+  }
+
+  @Test
+  void aStoppedScopeThatKeepsItsResourcesIsLoggedOnce() {
+    CompletableFuture<Void> download = new CompletableFuture<>();
+    try (WorkExecutor<Runnable> impatient =
+            WorkExecutor.builder(HostDevice.withQueues(1)).closeGracePeriod(Duration.ZERO).build();
+        Scope<Runnable> request = Scope.open(impatient, "slow")) {
+      request.own(resource("closed"));
+      request.newQueue().waitFor(Event.from(download));
+      CompletableFuture<Integer> reply = request.finish(() -> 1);
+      request.cancel();
+      request.cancelAfter(Duration.ZERO);
+      assertThat(reply).isCancelled();
+    }
+
+    Rig.until(() -> !rig.log.isEmpty());
+    download.complete(null);
+    Rig.until(() -> !rig.ran.isEmpty());
+    assertThat(rig.log)
+        .singleElement()
+        .extracting(LogRecord::getMessage)
+        .asString()
+        .startsWith("scope 'slow' has stopped, and keeps its resources");
   }
 
   @Test

@@ -13,6 +13,7 @@ import dev.fenceline.executor.event.LinePoint;
 import dev.fenceline.executor.monitor.Drain;
 import dev.fenceline.executor.monitor.QuiescenceDetector;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Uninterruptibly;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -69,12 +70,12 @@ final class Closing<C> {
   }
 
   /**
-   * For a draining executor: waits until all its work has ended without adding any. Each pass notes
-   * the tails, waits for that work and for its continuations, and then looks whether a tail has
-   * moved. Only such work can add, so after a pass in which nothing moved there is none left.
-   * Returns false at the deadline.
+   * For a draining executor: waits until all its work and its cleanups have ended without adding
+   * any. Each pass notes the tails, waits for that work and for its continuations, and then looks
+   * whether a tail has moved. Only such work can add, so after a pass in which nothing moved there
+   * is none left. Returns false at the deadline.
    */
-  boolean awaitQuiet(FutureCompleter futures, Deadline deadline) {
+  boolean awaitQuiet(FutureCompleter futures, PendingCleanups cleanups, Deadline deadline) {
     while (true) {
       long opened = registry.opened();
       Map<Monitored, Leaf> tails = new LinkedHashMap<>();
@@ -91,8 +92,10 @@ final class Closing<C> {
       if (!await(tails, time, deadline) || !futures.awaitContinuations(deadline)) {
         return false;
       }
-      // Room is looked at first, since a wait for it ends only after its continuations have added.
-      if (!futures.isRoomAwaitedFromInside()
+      // Cleanups and waits for room are looked at first, since they may add work before they end.
+      boolean areCleanupsOver = cleanups.isEmpty();
+      if (areCleanupsOver
+          && !futures.isRoomAwaitedFromInside()
           && registry.opened() == opened
           && accepted.entrySet().stream()
               .allMatch(then -> then.getKey().getAsLong() == then.getValue())) {
@@ -100,6 +103,11 @@ final class Closing<C> {
       }
       if (deadline.hasPassed()) {
         return false;
+      }
+      if (!areCleanupsOver) {
+        // They may need further work to be stepped, so the next pass comes soon.
+        Deadline pause = deadline.atMost(LOOK_NANOS);
+        Uninterruptibly.await(() -> SystemParker.INSTANCE.parkUntil(cleanups::isEmpty, pause));
       }
     }
   }

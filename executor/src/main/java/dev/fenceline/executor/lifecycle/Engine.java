@@ -68,6 +68,7 @@ public final class Engine<C> {
   private final DelayedActions delayed;
   private final Monitors monitors;
   private final FastForward<C> time;
+  private final PendingCleanups cleanups;
   private final Closing<C> closing;
 
   private final Termination<C> termination;
@@ -140,6 +141,7 @@ public final class Engine<C> {
             monitorSettings.failureListener());
     this.closeGraceNanos = monitorSettings.closeGraceNanos();
     this.time = new FastForward<>(host::dispatchers, settings.parker());
+    this.cleanups = new PendingCleanups(closeGraceNanos);
     this.closing =
         new Closing<>(
             registry,
@@ -171,6 +173,10 @@ public final class Engine<C> {
 
   public Monitors monitors() {
     return monitors;
+  }
+
+  public PendingCleanups cleanups() {
+    return cleanups;
   }
 
   public Worker workerFor(int hardwareQueue) {
@@ -380,7 +386,7 @@ public final class Engine<C> {
           "drain() would wait for the very continuation that is calling: attach that with an Async method");
     }
     registry.beginDraining();
-    boolean isQuiet = closing.awaitQuiet(futures, deadline);
+    boolean isQuiet = closing.awaitQuiet(futures, cleanups, deadline);
     return close(deadline) && isQuiet;
   }
 
@@ -402,12 +408,13 @@ public final class Engine<C> {
   public String dump() {
     Fault fault = termination.fault();
     String state = fault == null ? "" : (fault.isLoss() ? ", lost" : ", aborted");
-    List<String> attached =
-        registry.attachments.list().stream().flatMap(work -> work.describe().stream()).toList();
+    List<String> others = new ArrayList<>();
+    registry.attachments.list().forEach(work -> others.addAll(work.describe()));
+    others.addAll(cleanups.describe());
     return Dump.of(
         this + state,
         registry.list(),
-        attached,
+        others,
         registry.listMonitored(),
         traits.contains(Trait.IN_ORDER));
   }

@@ -22,6 +22,10 @@ final class OwnedResources {
     return !isTaken;
   }
 
+  boolean isEmpty() {
+    return latestFirst.isEmpty();
+  }
+
   /** Latest first. */
   List<AutoCloseable> takeAll() {
     List<AutoCloseable> all = List.copyOf(latestFirst);

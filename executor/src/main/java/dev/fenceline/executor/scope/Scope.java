@@ -9,6 +9,7 @@ import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
 import dev.fenceline.executor.event.EventFuture;
 import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.Role;
@@ -16,6 +17,7 @@ import dev.fenceline.executor.event.StackSpace;
 import dev.fenceline.executor.event.Timeout;
 import dev.fenceline.executor.failure.Causes;
 import dev.fenceline.executor.failure.Log;
+import dev.fenceline.executor.lifecycle.ApiAccess;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Text;
 import java.time.Duration;
@@ -49,7 +51,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>What it owns is closed exactly once, latest first. That waits until all the scope's work has
  * settled, which includes any stage that a queue waited for. It also waits until the caller, who
- * may be using it, has let go by {@link #finish}, {@link #close} or its own {@link #cancel}.
+ * may be using it, has let go by {@link #finish}, {@link #close} or its own {@link #cancel}. If it
+ * has stopped and the caller has let go, a scope that still owns something shows in the dump, holds
+ * up a drain, and is logged after the executor's grace period.
  *
  * <p>Any thread may call any method. None waits for work, and each takes a lock briefly.
  *
@@ -68,7 +72,7 @@ public final class Scope<C> implements AutoCloseable {
   private final String name;
   private final OwnedResources owned = new OwnedResources();
 
-  /** Never held while a queue, a future or a user's code is called. */
+  /** Never held while a queue, a user's future or a user's code is called. */
   private final Object lock = new Object();
 
   // Guarded by the lock.
@@ -79,6 +83,8 @@ public final class Scope<C> implements AutoCloseable {
   private @Nullable Line outcome;
   private @Nullable CompletableFuture<?> future;
   private @Nullable Throwable reason;
+  private @Nullable Point endOfWork;
+  private @Nullable Runnable unlistCleanup;
 
   /** Whether the scope stopped because its user was completing the future. */
   private boolean isCompletedByUser;
@@ -268,6 +274,7 @@ public final class Scope<C> implements AutoCloseable {
         return CompletableFuture.failedFuture(requireNonNull(reason));
       }
       phase = Phase.SEALED;
+      listCleanupIfStopped();
     }
     Ends ends = closeQueues();
     Point work = EventFuture.originOf(ends.settled);
@@ -305,6 +312,7 @@ public final class Scope<C> implements AutoCloseable {
       if (reason == null) {
         reason = new CancellationException(this + " was closed before it was finished");
       }
+      listCleanupIfStopped();
     }
     cancelQueues();
     Ends ends = closeQueues();
@@ -323,7 +331,29 @@ public final class Scope<C> implements AutoCloseable {
       member.queue.fence();
       events.add(member.queue.closeAsync());
     }
-    return new Ends(all, events, Event.allOf(events).settled().toCompletableFuture());
+    Event settled = Event.allOf(events).settled();
+    synchronized (lock) {
+      endOfWork = ApiAccess.get().pointOf(settled);
+    }
+    return new Ends(all, events, settled.toCompletableFuture());
+  }
+
+  /**
+   * Call this under the lock, whenever the scope is sealed or stopped. That is before the queues
+   * are cancelled, so a drain finds either their work or the cleanup.
+   */
+  private void listCleanupIfStopped() {
+    if (phase == Phase.SEALED && reason != null && unlistCleanup == null && !owned.isEmpty()) {
+      unlistCleanup = ApiAccess.get().engineOf(executor).cleanups().add(toString(), this::obstacle);
+    }
+  }
+
+  private @Nullable Leaf obstacle() {
+    Point end;
+    synchronized (lock) {
+      end = endOfWork;
+    }
+    return end == null ? null : end.firstIncomplete();
   }
 
   private void conclude(Ends ends, Runnable compute) {
@@ -343,6 +373,10 @@ public final class Scope<C> implements AutoCloseable {
     synchronized (lock) {
       phase = Phase.OVER;
       members.clear();
+      endOfWork = null;
+      if (unlistCleanup != null) {
+        unlistCleanup.run();
+      }
     }
     cancelTimers();
     signalIfDecided();
@@ -361,6 +395,7 @@ public final class Scope<C> implements AutoCloseable {
       isFirst = reason == null;
       if (isFirst) {
         reason = cause;
+        listCleanupIfStopped();
       }
     }
     cancelQueues();
@@ -397,6 +432,7 @@ public final class Scope<C> implements AutoCloseable {
       if (reason == null) {
         reason = new CancellationException("the future of " + this + " was completed");
         isCompletedByUser = true;
+        listCleanupIfStopped();
       }
     }
     cancelQueues();

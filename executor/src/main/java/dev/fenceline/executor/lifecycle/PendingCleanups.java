@@ -1,0 +1,88 @@
+package dev.fenceline.executor.lifecycle;
+
+import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.Leaf;
+import dev.fenceline.executor.event.Timeout;
+import dev.fenceline.executor.failure.Log;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Resources whose work has been stopped, and which are not closed yet. They may have to wait for
+ * something that a cancelled queue waited for (G11). That queue has finished, so nothing else in
+ * the executor would show them. The dump lists each, a drain waits for it, and it is logged once it
+ * has waited for the grace period. Any thread may call any method, and none runs a user's code.
+ */
+public final class PendingCleanups {
+  /** An ordinary stop must not be logged, however short the grace period is. */
+  private static final long SHORTEST_PATIENCE_NANOS = 1_000_000_000;
+
+  // Any thread changes these.
+  private final ConcurrentSkipListSet<Cleanup> pending = new ConcurrentSkipListSet<>();
+  private final AtomicLong serials = new AtomicLong();
+
+  private final long patienceNanos;
+
+  PendingCleanups(long graceNanos) {
+    this.patienceNanos = Math.max(SHORTEST_PATIENCE_NANOS, graceNanos);
+  }
+
+  /**
+   * Lists some resources until the returned action is run.
+   *
+   * @param owner what messages call their holder
+   * @param obstacle gives what they are waiting for, or null if that is nothing
+   */
+  public Runnable add(String owner, Supplier<@Nullable Leaf> obstacle) {
+    Cleanup cleanup = new Cleanup(serials.incrementAndGet(), owner, obstacle);
+    Timeout warning =
+        Timeout.after(patienceNanos, () -> FutureCompleter.runOnACommonHelper(() -> warn(cleanup)));
+    Runnable remove =
+        () -> {
+          pending.remove(cleanup);
+          warning.cancel();
+        };
+    pending.add(cleanup);
+    return remove;
+  }
+
+  boolean isEmpty() {
+    return pending.isEmpty();
+  }
+
+  /** Their lines in a dump. */
+  List<String> describe() {
+    return pending.stream().flatMap(each -> Stream.ofNullable(each.describe())).toList();
+  }
+
+  private void warn(Cleanup cleanup) {
+    String state = cleanup.describe();
+    if (state != null) {
+      Log.warn(
+          "%s. It has waited for %s: end that work when its request ends"
+              .formatted(state, Duration.ofNanos(patienceNanos)),
+          null);
+    }
+  }
+
+  private record Cleanup(long serial, String owner, Supplier<@Nullable Leaf> obstacle)
+      implements Comparable<Cleanup> {
+    @Nullable String describe() {
+      Leaf awaited = obstacle.get();
+      return awaited == null
+          ? null
+          : "%s has stopped, and keeps its resources while it waits for %s"
+              .formatted(owner, awaited);
+    }
+
+    @Override
+    public int compareTo(Cleanup other) {
+      return Long.compare(serial, other.serial);
+    }
+  }
+}
