@@ -8,6 +8,7 @@ import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Uninterruptibly;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.lang.ref.WeakReference;
@@ -251,6 +252,26 @@ class MemoryTest {
     Rig.untilCollected(dropped.get(1000));
     assertThat(dropped.subList(3000 - 1024, 3000)).noneMatch(queue -> queue.refersTo(null));
     assertThat(Rig.failureOf(stepped.executor::synchronize).queueName()).isEqualTo("q");
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void onlyTheLatestFailedMovingQueuesAreKept() {
+    List<WeakReference<?>> dropped = new ArrayList<>();
+    for (int i = 0; i < 1500; i++) {
+      dropped.add(
+          dropAfter(
+              executor.queue("q").anyHardwareQueue().open(),
+              queue -> {
+                queue.enqueue(Rig.throwing(new IOException()));
+                Rig.failureOf(queue::synchronize);
+              }));
+    }
+
+    Rig.untilCollected(dropped.get(0));
+    Rig.untilCollected(dropped.get(100));
+    assertThat(dropped.subList(1000, 1500)).noneMatch(queue -> queue.refersTo(null));
+    assertThat(Rig.failureOf(executor::synchronize).queueName()).isEqualTo("q");
   }
 
   private static <C> WeakReference<?> dropAfter(

@@ -90,7 +90,7 @@ public abstract class Dispatcher<C> {
   }
 
   /** Any thread, once a queue has finished or been collected, and so cannot be announced again. */
-  public final void onQueueRemoved(boolean isBesideItsParent) {
+  public void onQueueRemoved(boolean isBesideItsParent) {
     (isBesideItsParent ? openChildren : openQueues).decrementAndGet();
   }
 
@@ -116,6 +116,11 @@ public abstract class Dispatcher<C> {
 
   /** The token's holder only, once a queue has changed its priority. */
   void onPriorityChanged(ScheduledQueue<C> queue) {}
+
+  /** The token's holder only, once a visit has left a queue with nothing to do. */
+  void onIdle(ScheduledQueue<C> queue) {
+    scheduler.retainIfFailed(queue);
+  }
 
   /** Makes the state that this keeps for a new queue. */
   abstract ScheduledQueue<C> schedule(QueueControl<C> control);

@@ -21,6 +21,12 @@ final class MovingRunner<C> extends SliceRunner<C> {
   /** The thread of the present or last turn. The token's holder's own. */
   private @Nullable HostThread<C> host;
 
+  /**
+   * Where its queue was last kept in {@link SharedJobs#failed}, or -1. The token's holder writes
+   * it, for itself and for the thread that removes the queue.
+   */
+  private volatile int placeInFailed = -1;
+
   MovingRunner(SharedJobs<C> jobs, DispatchContext context) {
     this(jobs, new Job<>(jobs), context);
   }
@@ -42,6 +48,24 @@ final class MovingRunner<C> extends SliceRunner<C> {
   @Override
   void onPriorityChanged(ScheduledQueue<C> queue) {
     job.setHigh(queue.high);
+  }
+
+  /** Its own scheduler would keep a failed queue for ever, since no later one comes to it. */
+  @Override
+  void onIdle(ScheduledQueue<C> queue) {
+    if (!queue.state.hasFailure()) {
+      forgetFailure();
+    } else if (keptQueue() == null) {
+      int place = Math.floorMod(jobs.nextPlaceInFailed.getAndIncrement(), jobs.failed.length());
+      jobs.failed.set(place, queue);
+      placeInFailed = place;
+    }
+  }
+
+  @Override
+  public void onQueueRemoved(boolean isBesideItsParent) {
+    super.onQueueRemoved(isBesideItsParent);
+    forgetFailure();
   }
 
   @Override
@@ -79,6 +103,18 @@ final class MovingRunner<C> extends SliceRunner<C> {
     if (caughtUp != null && caughtUp.lastFetched() > 1 && !caughtUp.state.settings.is(Mode.CHILD)) {
       requireNonNull(host).linger(caughtUp.lastFetched(), caughtUp.state.capacity);
     }
+  }
+
+  private void forgetFailure() {
+    ScheduledQueue<C> kept = keptQueue();
+    if (kept != null) {
+      jobs.failed.compareAndSet(placeInFailed, kept, null);
+    }
+  }
+
+  private @Nullable ScheduledQueue<C> keptQueue() {
+    ScheduledQueue<C> kept = placeInFailed < 0 ? null : jobs.failed.get(placeInFailed);
+    return kept != null && kept.dispatcher == this ? kept : null;
   }
 
   /** Returns whether another step should follow. */

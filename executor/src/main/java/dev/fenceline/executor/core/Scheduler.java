@@ -189,7 +189,7 @@ final class Scheduler<C> extends Padded {
       enlist(queue);
     } else {
       suspend(queue);
-      retainIfFailed(queue);
+      queue.dispatcher.onIdle(queue);
     }
   }
 

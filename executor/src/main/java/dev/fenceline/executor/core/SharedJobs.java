@@ -1,6 +1,7 @@
 package dev.fenceline.executor.core;
 
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.failure.UnreportedFailures;
 import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.Link;
 import dev.fenceline.queues.MpscStack;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +48,15 @@ public final class SharedJobs<C> {
 
   /** A thread raises it before it marks itself idle, and whoever clears that mark lowers it. */
   final AtomicInteger idleThreads = new AtomicInteger();
+
+  /**
+   * Keeps the idle moving queues that have failed lately, as a {@link Scheduler} does for its own.
+   * Any dispatcher takes the next place, and overwrites what is there.
+   */
+  final AtomicReferenceArray<@Nullable ScheduledQueue<C>> failed =
+      new AtomicReferenceArray<>(UnreportedFailures.LIMIT);
+
+  final AtomicInteger nextPlaceInFailed = new AtomicInteger();
 
   /** Has the threads of these runners take shared jobs from now on. */
   public SharedJobs(List<Dispatcher<C>> runners) {
