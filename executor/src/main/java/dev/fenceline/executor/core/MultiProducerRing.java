@@ -242,9 +242,9 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
     try {
       if (entry != null) {
         entry.isAccepted = true; // Unless it is beyond the seal, which its producer checks.
-      }
-      if (entry != null && entry.submission != null) {
-        queue.list(entry.submission); // No later slot can settle before this is filled.
+        if (entry.submission != null) {
+          queue.list(entry.submission); // No later slot can settle before this is filled.
+        }
       }
       segment.setVolatile(start, element);
     } catch (VirtualMachineError exhausted) {

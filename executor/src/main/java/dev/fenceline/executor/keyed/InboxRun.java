@@ -122,7 +122,7 @@ final class InboxRun extends TaskList {
      * have been worked off, so it goes on waiting while they shrink. If they do not, their threads
      * are stuck or their tasks add further ones, and no producer should wait again soon.
      */
-    boolean isWorthWhile(int pending, long accepted) {
+    boolean shouldKeepWaiting(int pending, long accepted) {
       if (serial != serialAtStart) {
         return false; // Runs are going out, and other producers have taken the room each time.
       }

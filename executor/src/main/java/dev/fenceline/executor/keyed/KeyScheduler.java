@@ -55,7 +55,7 @@ final class KeyScheduler implements AttachedWork<Runnable> {
   private static final long PATIENCE_NANOS = 5_000_000;
   private static final Spin FOR_A_RUN = Spin.thenYield(2_000, 100_000);
   private static final long PAUSE_NANOS = 50_000;
-  private static final int PAUSES_A_LOOK = 40;
+  private static final int PAUSES_BETWEEN_CHECKS = 40;
   private static final String CALL = "waiting for room in a full keyed executor";
 
   final KeyOptions options;
@@ -449,8 +449,8 @@ final class KeyScheduler implements AttachedWork<Runnable> {
       if (tryPush(task)) {
         return true;
       }
-      if (pauses % PAUSES_A_LOOK == 0
-          && !locked(() -> wait.isWorthWhile(table.room.pending(), table.accepted))) {
+      if (pauses % PAUSES_BETWEEN_CHECKS == 0
+          && !locked(() -> wait.shouldKeepWaiting(table.room.pending(), table.accepted))) {
         break;
       }
       parker.park(this, PAUSE_NANOS);

@@ -22,7 +22,7 @@ class InboxRunTest {
   void aProducerThatOnlyLostTheRoomToOthersDoesNotEndTheFlood() {
     run.goOut(new KeyBatch(null));
 
-    assertThat(wait.isWorthWhile(PENDING, 0)).isFalse();
+    assertThat(wait.shouldKeepWaiting(PENDING, 0)).isFalse();
     assertThat(run.isLikely(0)).isTrue();
   }
 
@@ -30,7 +30,7 @@ class InboxRunTest {
   void itWaitsForKeysThatShrinkButNotForEver() {
     long looks =
         IntStream.range(1, 50)
-            .takeWhile(look -> wait.isWorthWhile(PENDING - 1000 * look, 0))
+            .takeWhile(look -> wait.shouldKeepWaiting(PENDING - 1000 * look, 0))
             .count();
 
     assertThat(looks).isEqualTo(7);
@@ -40,7 +40,7 @@ class InboxRunTest {
 
   @Test
   void keysThatDoNotShrinkSpareLaterProducersTheWait() {
-    assertThat(wait.isWorthWhile(PENDING, 0)).isFalse();
+    assertThat(wait.shouldKeepWaiting(PENDING, 0)).isFalse();
 
     seeQuickTasks();
     assertThat(run.isLikely(1_000_000)).isFalse();
