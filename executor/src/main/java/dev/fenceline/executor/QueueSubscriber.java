@@ -66,6 +66,9 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   /** The futures of {@link #completion} that are not done. Whoever changes it asks for a step. */
   private final AtomicInteger observers = new AtomicInteger();
 
+  /** Set by a thread that asks for such a future, before it asks for a step. */
+  private volatile boolean wasObserved;
+
   // The publisher writes these, before it asks for a step.
   private final AtomicReference<Flow.@Nullable Subscription> subscription = new AtomicReference<>();
   private volatile @Nullable Throwable publishersError;
@@ -105,6 +108,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   public CompletableFuture<@Nullable Void> completion() {
     StackSpace.require();
     CompletableFuture<@Nullable Void> future = state.futures.futureOf(end, this::outcome);
+    wasObserved = true;
     observers.incrementAndGet();
     FutureCompleter.runAfter(
         future,
@@ -209,7 +213,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       finish(cause);
     } else {
       // Only a future needs to learn of a refusal before the next item. The wait keeps the queue.
-      if (observers.get() > 0 && !isPending(awaitedRefusal)) {
+      if (wasObserved && !isPending(awaitedRefusal)) {
         awaitedRefusal = room.runAtRefusal(this::requestStep);
       }
       askForMore();

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -147,5 +148,38 @@ class DrainTest {
     Rig.until(() -> drain.isIn("awaitQuiet"));
     assertThat(executor.isHealthy()).isFalse();
     return drain;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"timeout", "timeout of a derived future", "cancel in a command"})
+  @Tag(Rig.HOST_ONLY)
+  void theFallbackOfACommandsFutureIsAcceptedAndAwaited(String how) throws Exception {
+    WorkExecutor<Runnable> own = rig.start(2);
+    SoftwareQueue<Runnable> slow = own.newQueue("slow", 0);
+    SoftwareQueue<Runnable> next = own.queue("next").hardwareQueue(1).shared().open();
+    Gate gate = rig.hold(slow);
+    CompletableFuture<Void> submitted = slow.submit(Rig.NO_OP);
+    CompletableFuture<Void> watched =
+        how.contains("derived") ? submitted.thenRun(Rig.NO_OP) : submitted;
+    Gate fallback = rig.gate();
+    CompletableFuture<?> unused =
+        watched.whenComplete(
+            (value, failure) -> {
+              fallback.run();
+              next.enqueue(rig.step("fallback"));
+            });
+    if (how.contains("timeout")) {
+      unused = watched.orTimeout(1, TimeUnit.MILLISECONDS);
+    } else {
+      next.enqueue(() -> watched.cancel(false));
+    }
+    fallback.awaitEntered();
+    gate.open();
+    Call drain = Call.looking(() -> assertThat(own.drain(Duration.ofHours(1))).isTrue());
+
+    fallback.open();
+    drain.join();
+
+    assertThat(rig.ran).containsExactly("fallback");
   }
 }

@@ -213,6 +213,22 @@ class ScopeTest {
   }
 
   @Test
+  void aLateResourceHoldsUpADrainUntilAnAbort() throws Exception {
+    CompletableFuture<Void> download = new CompletableFuture<>();
+    scope.newQueue().waitFor(Event.from(download));
+    scope.close();
+    assertThatIllegalStateException().isThrownBy(() -> scope.own(resource("closed")));
+    Call drain = Call.looking(() -> executor.drain(AMPLE));
+
+    executor.abort();
+    drain.join();
+
+    assertThat(rig.ran).isEmpty();
+    download.complete(null);
+    Rig.until(() -> !rig.ran.isEmpty());
+  }
+
+  @Test
   void aDrainAlsoWaitsForAScopeThatAnotherOwns() throws Exception {
     CompletableFuture<Void> first = new CompletableFuture<>();
     CompletableFuture<Void> second = new CompletableFuture<>();
@@ -258,13 +274,72 @@ class ScopeTest {
   }
 
   @Test
-  void aFailureThatAResetHasHiddenStillFailsTheScope() {
-    SoftwareQueue<Runnable> queue = scope.newQueue();
-    queue.enqueue(Rig.throwing(new IOException()));
-    Rig.failureOf(queue::synchronize);
-    queue.reset();
+  void itsQueuesCannotBeResetSoADroppedWaitStaysCovered() throws Exception {
+    scope.own(resource("closed"));
+    SoftwareQueue<Runnable> upload = executor.newQueue("upload", 0);
+    Gate gate = rig.hold(upload);
+    SoftwareQueue<Runnable> queue = scope.newQueue(1);
+    queue.waitFor(upload.record());
+    queue.cancel();
+
+    assertThatIllegalStateException().isThrownBy(queue::reset).withMessageContaining("scope");
+
+    assertThatThrownBy(scope.finish(() -> 1)::join).isInstanceOf(RuntimeException.class);
+    assertThat(executor.dump()).contains("while it waits for queue 'upload'");
+    assertThat(rig.ran).isEmpty();
+    gate.open();
+    Rig.until(() -> !rig.ran.isEmpty());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aScopeMayFollowAFutureThatItsUserHasCompleted(boolean isOfAQueue) throws Exception {
+    SoftwareQueue<Runnable> queue = isOfAQueue ? executor.newQueue("q", 0) : scope.newQueue(0);
+    Gate gate = rig.hold(queue);
+    CompletableFuture<Void> first = isOfAQueue ? queue.completion() : scope.finish(() -> null);
+    Scope<Runnable> follower = Scope.open(executor, "follower");
+    follower.own(resource("closed"));
+    SoftwareQueue<Runnable> next = follower.newQueue(1);
+    next.waitFor(Event.from(first));
+    next.enqueue(rig.step("next"));
+    CompletableFuture<Integer> reply = follower.finish(() -> 2);
+
+    first.complete(null);
+
+    Rig.until(() -> !rig.ran.isEmpty());
+    assertThat(reply).isNotDone();
+    gate.open();
+    assertThat(reply.join()).isEqualTo(2);
+    assertThat(rig.ran).containsExactly("next", "closed");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"async", "value", "exception"})
+  void everyWayToCompleteItsFutureStopsIt(String way) throws Exception {
+    SoftwareQueue<Runnable> queue = scope.newQueue(0);
+    Gate gate = rig.hold(queue);
+    queue.enqueue(rig.step("behind the stop"));
+    CompletableFuture<Integer> reply = scope.finish(() -> 1);
+
+    switch (way) {
+      case "async" -> assertThat(reply.completeAsync(() -> 2).join()).isEqualTo(2);
+      case "value" -> reply.obtrudeValue(2);
+      default -> reply.obtrudeException(new IOException());
+    }
+
+    gate.open();
+    executor.close();
+    assertThat(rig.ran).isEmpty();
+  }
+
+  @Test
+  void aFailureThatAPolicyOnlyCountsFailsTheScopeAtItsEnd() {
+    scope
+        .newQueue(options -> options.errorPolicy(ErrorPolicy.failAtBarrier()))
+        .enqueueAll(List.of(Rig.throwing(new IOException()), rig.step("later")));
 
     assertThatThrownBy(scope.finish(() -> 1)::join).hasRootCauseInstanceOf(IOException.class);
+    assertThat(rig.ran).containsExactly("later");
   }
 
   @Test

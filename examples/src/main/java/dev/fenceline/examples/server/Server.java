@@ -6,6 +6,7 @@ import dev.fenceline.executor.WorkExecutor;
 import dev.fenceline.executor.memory.BufferPool;
 import dev.fenceline.executor.scope.Scope;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -37,8 +38,9 @@ final class Server implements AutoCloseable {
               .orElseThrow(
                   () -> new RejectedExecutionException("all buffers are in use: try again later"));
       request.own(() -> buffers.release(queue, buffer));
-      queue.enqueue(() -> Arrays.fill(buffer, 0));
-      kernels.forEach(kernel -> queue.enqueue(() -> kernel.accept(buffer)));
+      List<Runnable> commands = new ArrayList<>(List.of(() -> Arrays.fill(buffer, 0)));
+      kernels.forEach(kernel -> commands.add(() -> kernel.accept(buffer)));
+      queue.enqueueAll(commands); // One by one, an early failure would refuse the next.
       request.cancelAfter(timeout);
       return request.finish(() -> Arrays.stream(buffer).asLongStream().sum());
     }

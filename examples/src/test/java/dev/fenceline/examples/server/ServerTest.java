@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -24,12 +25,14 @@ class ServerTest {
   void oneTenantFailsAloneAndEveryBufferComesBack() throws Exception {
     Consumer<int[]> addOne = buffer -> Arrays.setAll(buffer, i -> buffer[i] + 1);
     Consumer<int[]> overrun = buffer -> buffer[buffer.length] = 1;
+    List<Consumer<int[]>> failingEarly = new ArrayList<>(Collections.nCopies(2000, addOne));
+    failingEarly.set(1, overrun);
     try (server) {
       List<Future<Long>> sound = new ArrayList<>();
       List<Future<Long>> buggy = new ArrayList<>();
       for (int i = 0; i < 50; i++) {
         sound.add(server.submit("sound", List.of(addOne, addOne), AMPLE));
-        buggy.add(server.submit("buggy", List.of(addOne, overrun), AMPLE));
+        buggy.add(server.submit("buggy", failingEarly, AMPLE));
       }
 
       for (int i = 0; i < 50; i++) {

@@ -63,6 +63,9 @@ public final class QueueControl<C> extends Link implements Monitored {
   /** Written by any thread, after it has posted the claim. */
   private volatile @Nullable Claim<C> latestClaim;
 
+  /** Null if it may be reset. Written by the opening thread, before a user has the queue. */
+  private volatile @Nullable String whyNoReset;
+
   /** Set by the opening thread before it publishes the queue, and cleared by the token's holder. */
   private @Nullable Runnable onFinished;
 
@@ -78,6 +81,11 @@ public final class QueueControl<C> extends Link implements Monitored {
   /** The action runs once the queue is closed and has settled, and must not block. */
   public void whenFinished(Runnable action) {
     onFinished = action;
+  }
+
+  /** Has each reset refused, with a message that ends in this reason and its remedy. */
+  public void forbidReset(String why) {
+    whyNoReset = why;
   }
 
   /** Call this after a change that may let slots settle without the device. */
@@ -430,6 +438,9 @@ public final class QueueControl<C> extends Link implements Monitored {
   }
 
   private void requireResettable() {
+    if (whyNoReset != null) {
+      throw new IllegalStateException(state + " cannot be reset, since " + whyNoReset);
+    }
     Failure termination = state.termination();
     if (termination != null && termination.fault().isLoss()) {
       throw new IllegalStateException(

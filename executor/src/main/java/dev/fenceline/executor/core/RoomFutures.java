@@ -69,15 +69,24 @@ public final class RoomFutures {
           endWith(line, onRefusal.add(FAILED, epoch::hasFailed, end));
         };
     endWith(line, onRefusal.add(CLOSED, epoch::hasFailed, followLastWork));
-    return endingWith(
+    CompletableFuture<@Nullable Void> future =
         queue.futures.futureOf(
             line,
             () -> {
               QueuePoint point = last.get();
               RuntimeException failure = point == null ? null : failureOf.apply(point);
               return failure != null ? failure : queue.collectFailureOf(epoch);
-            }),
-        line);
+            });
+    FutureCompleter.runAfter(
+        future,
+        () -> {
+          // If its user has completed it, what follows it covers the work so far, and can settle.
+          if (line.value() == 0) {
+            line.moveBehind(queue.control().record());
+            end.run();
+          }
+        });
+    return future;
   }
 
   /** Runs a task on a helper thread at room or a refusal, or here if that has come already. */

@@ -6,6 +6,7 @@ import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.ManagedBlocking;
 import dev.fenceline.queues.MemoryReserve;
+import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Uninterruptibly;
 import dev.fenceline.queues.Waiter;
 import java.util.List;
@@ -119,6 +120,25 @@ final class Completion extends FutureSource implements Comparable<Completion> {
         new Completion(leaf, completer, Kind.AFTER_WORK, any -> completer, any -> null);
     completion.trigger = action;
     completion.start(leaf);
+  }
+
+  /**
+   * Runs a task here as if it were the continuation of a future. A close then waits for it, and a
+   * drain takes its work.
+   */
+  static void runAsContinuation(FutureCompleter completer, Kind kind, Runnable task) {
+    Leaf never = Line.timeline("a helper's call", SystemParker.INSTANCE).at(1);
+    Completion completion = new Completion(never, completer, kind, any -> completer, any -> null);
+    completion.runContinuations(
+        () -> {
+          try {
+            completion.listWithExecutorOf(never);
+            task.run();
+            return true;
+          } finally {
+            completion.future.completeWith(null, null);
+          }
+        });
   }
 
   /** The one whose continuations this thread is running, if any. */

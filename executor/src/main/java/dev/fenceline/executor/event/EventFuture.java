@@ -11,10 +11,12 @@ import java.lang.invoke.VarHandle;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,6 +145,26 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
     return completeBy(() -> super.completeExceptionally(thrown), this::isCompletedExceptionally);
   }
 
+  /** The JDK's own task would go round {@link #complete}, and so would stop nothing. */
+  @Override
+  public CompletableFuture<T> completeAsync(Supplier<? extends T> supplier, Executor executor) {
+    if (!isEventsOwn()) {
+      return super.completeAsync(supplier, executor);
+    }
+    requireNonNull(supplier, "supplier is null");
+    executor.execute(
+        () -> {
+          try {
+            if (!isDone()) {
+              complete(supplier.get());
+            }
+          } catch (Throwable thrown) {
+            completeExceptionally(CommandCompletion.wrap(thrown));
+          }
+        });
+    return this;
+  }
+
   @Override
   public CompletableFuture<T> orTimeout(long timeout, TimeUnit unit) {
     return unlessDoneWithin(timeout, unit, () -> completeExceptionally(new TimeoutException()));
@@ -156,12 +178,14 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
   @Override
   public void obtrudeValue(T value) {
     BlockingRules.requireAllowed("obtrudeValue()", "use complete()");
+    complete(value); // It stops what the future stands for, if that is not done yet.
     super.obtrudeValue(value);
   }
 
   @Override
   public void obtrudeException(Throwable thrown) {
     BlockingRules.requireAllowed("obtrudeException()", "use completeExceptionally()");
+    completeExceptionally(thrown);
     super.obtrudeException(thrown);
   }
 
@@ -182,10 +206,24 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
     if (!isDone()) {
       Timeout timer =
           Timeout.after(
-              unit.toNanos(timeout), () -> FutureCompleter.runOnACommonHelper(completion));
+              unit.toNanos(timeout),
+              () -> FutureCompleter.runOnACommonHelper(() -> runForTheUser(completion)));
       whenDoneUndecorated((value, thrown) -> timer.cancel());
     }
     return this;
+  }
+
+  /**
+   * For a helper that completes this future for its user: lets a close and a drain know of that.
+   */
+  private void runForTheUser(Runnable call) {
+    if (!(source instanceof Completion ofEvent)) {
+      Completion.runAsContinuation(source.completer, Completion.Kind.AFTER_WORK, call);
+    } else if (isEventsOwn()) {
+      call.run(); // Its own completion is listed already.
+    } else {
+      Completion.runAsContinuation(source.completer, ofEvent.kind, call);
+    }
   }
 
   private boolean isEventsOwn() {
@@ -208,9 +246,11 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
       return mayBeMadeForUs && hasItsOutcome.getAsBoolean();
     }
     source.completer.relay.execute(
-        () -> {
-          boolean unused = tracked.getAsBoolean();
-        });
+        () ->
+            runForTheUser(
+                () -> {
+                  boolean unused = tracked.getAsBoolean();
+                }));
     boolean isFirst = !(boolean) CLAIMED.getAndSet((EventFuture<?>) this, true);
     pollUntilDone(Deadline.NEVER);
     return isFirst && hasItsOutcome.getAsBoolean();

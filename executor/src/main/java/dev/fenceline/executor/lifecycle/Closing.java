@@ -73,7 +73,8 @@ final class Closing<C> {
    * For a draining executor: waits until all its work and its cleanups have ended without adding
    * any. Each pass notes the tails, waits for that work and for its continuations, and then looks
    * whether a tail has moved. Only such work can add, so after a pass in which nothing moved there
-   * is none left. Returns false at the deadline.
+   * is none left. After an abort or a loss, cleanups do not count, since they may wait for a stuck
+   * command. Returns false at the deadline.
    */
   boolean awaitQuiet(FutureCompleter futures, PendingCleanups cleanups, Deadline deadline) {
     while (true) {
@@ -93,7 +94,7 @@ final class Closing<C> {
         return false;
       }
       // Cleanups and waits for room are looked at first, since they may add work before they end.
-      boolean areCleanupsOver = cleanups.isEmpty();
+      boolean areCleanupsOver = cleanups.isEmpty() || termination.fault() != null;
       if (areCleanupsOver
           && !futures.isRoomAwaitedFromInside()
           && registry.opened() == opened

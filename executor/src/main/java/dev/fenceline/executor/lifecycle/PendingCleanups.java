@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +46,12 @@ public final class PendingCleanups {
           pending.remove(cleanup);
           warning.cancel();
         };
-    pending.add(cleanup);
+    try {
+      pending.add(cleanup);
+    } catch (OutOfMemoryError full) {
+      remove.run(); // The set may have linked it already.
+      throw full;
+    }
     return remove;
   }
 
@@ -57,25 +61,24 @@ public final class PendingCleanups {
 
   /** Their lines in a dump. */
   List<String> describe() {
-    return pending.stream().flatMap(each -> Stream.ofNullable(each.describe())).toList();
+    return pending.stream().map(Cleanup::describe).toList();
   }
 
   private void warn(Cleanup cleanup) {
-    String state = cleanup.describe();
-    if (state != null) {
+    if (pending.contains(cleanup)) {
       Log.warn(
-          "%s. It has waited for %s: end that work when its request ends"
-              .formatted(state, Duration.ofNanos(patienceNanos)),
+          "%s. That has lasted %s: end whatever a request waits for when the request ends"
+              .formatted(cleanup.describe(), Duration.ofNanos(patienceNanos)),
           null);
     }
   }
 
   private record Cleanup(long serial, String owner, Supplier<@Nullable Leaf> obstacle)
       implements Comparable<Cleanup> {
-    @Nullable String describe() {
+    String describe() {
       Leaf awaited = obstacle.get();
       return awaited == null
-          ? null
+          ? owner + " has stopped, and is closing its resources"
           : "%s has stopped, and keeps its resources while it waits for %s"
               .formatted(owner, awaited);
     }

@@ -21,6 +21,7 @@ import dev.fenceline.executor.lifecycle.ApiAccess.QueueParts;
 import dev.fenceline.queues.Bounds;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.IntrusiveList;
+import dev.fenceline.queues.MemoryReserve;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -301,8 +302,14 @@ public final class BufferPool<B> implements AutoCloseable {
     return "BufferPool[limit %d bytes]".formatted(limit);
   }
 
+  /** A caller seldom repeats a release, so this draws on the reserve if the heap is full. */
   static Release releaseAgainst(SoftwareQueue<?> queue) {
-    return Release.against(List.of(controlOf(queue)));
+    try {
+      return Release.against(List.of(controlOf(queue)));
+    } catch (OutOfMemoryError full) {
+      MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
+      return Release.against(List.of(controlOf(queue)));
+    }
   }
 
   void release(B buffer, Release release) {

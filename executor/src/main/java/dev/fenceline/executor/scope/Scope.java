@@ -18,6 +18,7 @@ import dev.fenceline.executor.event.Timeout;
 import dev.fenceline.executor.failure.Causes;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.lifecycle.ApiAccess;
+import dev.fenceline.queues.MemoryReserve;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Text;
 import java.time.Duration;
@@ -143,7 +144,8 @@ public final class Scope<C> implements AutoCloseable {
   }
 
   /**
-   * Opens a queue that belongs to this scope. If the scope has stopped, the queue is cancelled.
+   * Opens a queue that belongs to this scope. If the scope has stopped, the queue is cancelled. It
+   * cannot be reset.
    *
    * @param options sets the queue's options, and must not open it
    * @return the queue
@@ -155,6 +157,8 @@ public final class Scope<C> implements AutoCloseable {
     QueueBuilder<C> builder = executor.queue(name);
     requireNonNull(options, "options is null").accept(builder);
     SoftwareQueue<C> queue = builder.open();
+    // After a reset, the queue's last event would not cover the waits that a cancel had dropped.
+    ApiAccess.get().partsOf(queue).control().forbidReset("a failure stops its scope: open another");
     Member member = new Member(queue, queue.completion());
     boolean isOpen;
     boolean hasStopped;
@@ -193,6 +197,7 @@ public final class Scope<C> implements AutoCloseable {
     synchronized (lock) {
       isOpen = phase == Phase.OPEN;
       isTaken = owned.tryAdd(resource);
+      listCleanupIfStopped();
     }
     if (isOpen) {
       return resource;
@@ -339,12 +344,18 @@ public final class Scope<C> implements AutoCloseable {
   }
 
   /**
-   * Call this under the lock, whenever the scope is sealed or stopped. That is before the queues
-   * are cancelled, so a drain finds either their work or the cleanup.
+   * Call this under the lock, whenever the scope is sealed, stopped or given a resource. That is
+   * before the queues are cancelled, so a drain finds either their work or the cleanup.
    */
   private void listCleanupIfStopped() {
-    if (phase == Phase.SEALED && reason != null && unlistCleanup == null && !owned.isEmpty()) {
+    if (phase != Phase.SEALED || reason == null || unlistCleanup != null || owned.isEmpty()) {
+      return;
+    }
+    try {
       unlistCleanup = ApiAccess.get().engineOf(executor).cleanups().add(toString(), this::obstacle);
+    } catch (OutOfMemoryError noHeapOrThread) {
+      // The stop itself matters more than its report, and must go on.
+      MemoryReserve.FOR_CARRYING_ON.releaseFor(noHeapOrThread);
     }
   }
 
@@ -380,6 +391,7 @@ public final class Scope<C> implements AutoCloseable {
     }
     cancelTimers();
     signalIfDecided();
+    signalAfterTheUser();
     if (reason() != null) {
       ends.events.forEach(event -> event.failure().ifPresent(this::logUnlessReported));
     }
@@ -445,6 +457,22 @@ public final class Scope<C> implements AutoCloseable {
     }
     if (line != null) {
       line.signal(1);
+    }
+  }
+
+  /**
+   * An event that follows the future settles only with the line. An earlier signal would race with
+   * the outcome that the user is giving the future.
+   */
+  private void signalAfterTheUser() {
+    CompletableFuture<?> completed;
+    Line line;
+    synchronized (lock) {
+      completed = isCompletedByUser ? future : null;
+      line = outcome;
+    }
+    if (completed != null) {
+      FutureCompleter.runAfter(completed, () -> requireNonNull(line).signal(1));
     }
   }
 
@@ -522,7 +550,7 @@ public final class Scope<C> implements AutoCloseable {
       return EventFuture.completerOf(members.isEmpty() ? settled : members.get(0).completion);
     }
 
-    /** The completions count too, since a reset could hide a failure from a final event. */
+    /** The completions count too, since they carry the failures. */
     void whenOver(Runnable action) {
       CompletableFuture<?>[] all = new CompletableFuture<?>[members.size() + 1];
       for (int i = 0; i < members.size(); i++) {
