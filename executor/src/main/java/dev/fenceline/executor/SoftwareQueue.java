@@ -519,7 +519,8 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * it, once. Never blocks.
    *
    * @return the failure that was cleared, if any
-   * @throws IllegalStateException if the queue is closed or belongs to a scope, or its device is lost
+   * @throws IllegalStateException if the queue is closed or belongs to a scope, or its device is
+   *     lost
    */
   public Optional<CommandFailedException> reset() {
     StackSpace.require();

@@ -314,6 +314,27 @@ class ScopeTest {
   }
 
   @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aContinuationOfACancelledFutureMayWaitForItToSettle(boolean isOfAQueue) {
+    SoftwareQueue<Runnable> queue = isOfAQueue ? executor.newQueue("q") : scope.newQueue();
+    if (!isOfAQueue) {
+      queue.waitFor(Timeline.create("never").at(1));
+    }
+    CompletableFuture<Void> future = isOfAQueue ? queue.completion() : scope.finish(() -> null);
+    Event settled = Event.from(future).settled();
+    CompletableFuture<Boolean> waited =
+        future.handle(
+            (value, failure) -> {
+              Rig.until(settled::isComplete);
+              return true;
+            });
+
+    future.cancel(false);
+
+    assertThat(waited.join()).isTrue();
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"async", "value", "exception"})
   void everyWayToCompleteItsFutureStopsIt(String way) throws Exception {
     SoftwareQueue<Runnable> queue = scope.newQueue(0);

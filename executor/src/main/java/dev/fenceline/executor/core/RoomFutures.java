@@ -1,5 +1,6 @@
 package dev.fenceline.executor.core;
 
+import dev.fenceline.executor.event.EventFuture;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.Point;
@@ -77,15 +78,15 @@ public final class RoomFutures {
               RuntimeException failure = point == null ? null : failureOf.apply(point);
               return failure != null ? failure : queue.collectFailureOf(epoch);
             });
-    FutureCompleter.runAfter(
-        future,
+    // If its user completes it, what follows it covers the work so far, and so can settle.
+    Runnable endEarly =
         () -> {
-          // If its user has completed it, what follows it covers the work so far, and can settle.
           if (line.value() == 0) {
             line.moveBehind(queue.control().record());
             end.run();
           }
-        });
+        };
+    EventFuture.attachFirst(future, () -> FutureCompleter.runAfter(future, endEarly));
     return future;
   }
 

@@ -127,18 +127,28 @@ final class Completion extends FutureSource implements Comparable<Completion> {
    * drain takes its work.
    */
   static void runAsContinuation(FutureCompleter completer, Kind kind, Runnable task) {
-    Leaf never = Line.timeline("a helper's call", SystemParker.INSTANCE).at(1);
-    Completion completion = new Completion(never, completer, kind, any -> completer, any -> null);
-    completion.runContinuations(
-        () -> {
-          try {
-            completion.listWithExecutorOf(never);
-            task.run();
-            return true;
-          } finally {
-            completion.future.completeWith(null, null);
-          }
-        });
+    boolean[] hasBegun = {false};
+    try {
+      Leaf never = Line.timeline("a helper's call", SystemParker.INSTANCE).at(1);
+      Completion completion = new Completion(never, completer, kind, any -> completer, any -> null);
+      completion.runContinuations(
+          () -> {
+            try {
+              completion.listWithExecutorOf(never);
+              hasBegun[0] = true;
+              task.run();
+              return true;
+            } finally {
+              completion.future.completeWith(null, null);
+            }
+          });
+    } catch (OutOfMemoryError full) {
+      MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
+      if (hasBegun[0]) {
+        throw full;
+      }
+      task.run(); // A device's thread may be waiting for it.
+    }
   }
 
   /** The one whose continuations this thread is running, if any. */
@@ -219,6 +229,13 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     }
   }
 
+  @Override
+  void runLastActions() {
+    for (Runnable action = lastActions.poll(); action != null; action = lastActions.poll()) {
+      action.run();
+    }
+  }
+
   /**
    * For a runner, before {@link #complete}: completes the futures of the commands that the event
    * covers. Returns false if the runner has been replaced, or an earlier future has come up.
@@ -268,9 +285,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
 
   /** Gives the future its event's outcome, and runs the continuations that have not begun. */
   void complete() {
-    for (Runnable action = lastActions.poll(); action != null; action = lastActions.poll()) {
-      action.run();
-    }
+    runLastActions();
     Point own = point;
     Throwable failure = own == null || future.isDone() ? null : failureOf.apply(own);
     Supplier<?> supplier = value;

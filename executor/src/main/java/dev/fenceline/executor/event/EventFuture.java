@@ -238,7 +238,7 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
   private boolean completeBy(BooleanSupplier call, BooleanSupplier hasItsOutcome) {
     StackSpace.require();
     boolean mayBeMadeForUs = !isDone() && isEventsOwn() && source.beforeUserCompletes(call);
-    BooleanSupplier tracked = isEventsOwn() ? () -> source.runContinuations(call) : call;
+    BooleanSupplier tracked = isEventsOwn() ? () -> completeOwn(call) : call;
     if (!Role.isService()) {
       return tracked.getAsBoolean() || (mayBeMadeForUs && hasItsOutcome.getAsBoolean());
     }
@@ -254,6 +254,14 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
     boolean isFirst = !(boolean) CLAIMED.getAndSet((EventFuture<?>) this, true);
     pollUntilDone(Deadline.NEVER);
     return isFirst && hasItsOutcome.getAsBoolean();
+  }
+
+  private boolean completeOwn(BooleanSupplier call) {
+    return source.runContinuations(
+        () -> {
+          source.runLastActions();
+          return call.getAsBoolean();
+        });
   }
 
   /**

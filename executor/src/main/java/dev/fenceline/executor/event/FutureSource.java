@@ -30,8 +30,11 @@ public abstract class FutureSource extends Link {
     return completion.getAsBoolean();
   }
 
-  /** The action may be run just before the future completes with its event. */
+  /** The action may be run just before the future completes, with its event or by its user. */
   void beforeCompleting(Runnable action) {}
+
+  /** Runs those actions, on a thread that may run continuations. */
+  void runLastActions() {}
 
   final boolean isEventComplete() {
     Point own = point();
