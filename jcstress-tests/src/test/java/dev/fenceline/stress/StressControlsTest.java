@@ -42,6 +42,7 @@ class StressControlsTest {
         arguments(Twins.FREEZE_OVERWRITES_GRANT, CancelAgainstRun.class),
         arguments(Twins.INBOX_EMPTIED_BEFORE_THE_RELEASE, KeyIdleAgainstArrival.class),
         arguments(Twins.BATCH_RECALLED_IN_TWO_STEPS, RecallAgainstBegin.class),
+        arguments(Twins.STOP_READ_BEFORE_THE_QUEUE_IS_LISTED, ScopeStopAgainstNewQueue.class),
         arguments(Twins.OLD_BARRIER_ORDER, ClusterKeepsOneGeneration.class));
   }
 

@@ -249,6 +249,15 @@ public final class Twins {
               "synchronized (lock) { $resources = owned.takeAll(); }",
               "$resources = owned.takeAll();"));
 
+  public static final Twin STOP_READ_BEFORE_THE_QUEUE_IS_LISTED =
+      new Twin(
+          "a scope looks for a stop before it lists its new queue",
+          new Edit("Scope", "$hasStopped = reason != null;", "$hasStopped = early;"),
+          new Edit(
+              "Scope",
+              "SoftwareQueue<C> $queue = $builder.open();",
+              "boolean early = reason() != null; SoftwareQueue<C> $queue = $builder.open();"));
+
   public static final Twin COUNTED_BEFORE_SETTLING =
       new Twin(
           "a slot counts as finished while it still counts as left",
