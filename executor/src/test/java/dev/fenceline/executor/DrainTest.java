@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.fenceline.executor.scope.Scope;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
@@ -181,5 +183,29 @@ class DrainTest {
     drain.join();
 
     assertThat(rig.ran).containsExactly("fallback");
+  }
+
+  @Test
+  void aScopeThatACommandFinishesAfterItsWorkIsAwaitedAndMayAddMore() throws Exception {
+    SoftwareQueue<Runnable> first = executor.newQueue("first", 0);
+    SoftwareQueue<Runnable> next = executor.queue("next").hardwareQueue(1).shared().open();
+    Gate gate = rig.hold(first);
+    Gate result = rig.gate();
+    first.enqueue(
+        () -> {
+          CompletableFuture<?> unused =
+              Scope.open(executor, "request")
+                  .finish(Executors.callable(result))
+                  .thenRun(() -> next.enqueue(rig.step("reply")));
+        });
+    Call drain = startDraining();
+
+    gate.open();
+    result.awaitEntered();
+    Rig.until(() -> drain.isIn("awaitFinish"));
+    result.open();
+    drain.join();
+
+    assertThat(rig.ran).containsExactly("reply");
   }
 }

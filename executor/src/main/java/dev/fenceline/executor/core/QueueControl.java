@@ -83,7 +83,7 @@ public final class QueueControl<C> extends Link implements Monitored {
     onFinished = action;
   }
 
-  /** Has each reset refused, with a message that ends in this reason and its remedy. */
+  /** Makes each reset throw, with a message that ends in this reason and its remedy. */
   public void forbidReset(String why) {
     whyNoReset = why;
   }

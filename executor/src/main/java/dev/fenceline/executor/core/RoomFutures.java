@@ -78,7 +78,7 @@ public final class RoomFutures {
               RuntimeException failure = point == null ? null : failureOf.apply(point);
               return failure != null ? failure : queue.collectFailureOf(epoch);
             });
-    // If its user completes it, what follows it covers the work so far, and so can settle.
+    // If its user completes it, an event made from it waits only for the work so far.
     Runnable endEarly =
         () -> {
           if (line.value() == 0) {

@@ -124,7 +124,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
 
   /**
    * Runs a task here as if it were the continuation of a future. A close then waits for it, and a
-   * drain takes its work.
+   * drain accepts the work that it adds.
    */
   static void runAsContinuation(FutureCompleter completer, Kind kind, Runnable task) {
     boolean[] hasBegun = {false};

@@ -49,11 +49,6 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
     this.source = source;
   }
 
-  /** The completer of one of our futures. */
-  public static FutureCompleter completerOf(CompletableFuture<?> ours) {
-    return ((EventFuture<?>) ours).source.completer;
-  }
-
   /** Attaches a continuation of the library's own, which no user's decorator can hinder. */
   public static void whenDone(
       CompletionStage<?> stage, BiConsumer<@Nullable Object, @Nullable Throwable> action) {
@@ -145,7 +140,7 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
     return completeBy(() -> super.completeExceptionally(thrown), this::isCompletedExceptionally);
   }
 
-  /** The JDK's own task would go round {@link #complete}, and so would stop nothing. */
+  /** The JDK's own task bypasses {@link #complete}, so the work would not be cancelled. */
   @Override
   public CompletableFuture<T> completeAsync(Supplier<? extends T> supplier, Executor executor) {
     if (!isEventsOwn()) {
@@ -178,7 +173,7 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
   @Override
   public void obtrudeValue(T value) {
     BlockingRules.requireAllowed("obtrudeValue()", "use complete()");
-    complete(value); // It stops what the future stands for, if that is not done yet.
+    complete(value); // It cancels the command or the scope, unless the future is done.
     super.obtrudeValue(value);
   }
 
@@ -207,16 +202,14 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
       Timeout timer =
           Timeout.after(
               unit.toNanos(timeout),
-              () -> FutureCompleter.runOnACommonHelper(() -> runForTheUser(completion)));
+              () -> FutureCompleter.runOnACommonHelper(() -> runAsContinuation(completion)));
       whenDoneUndecorated((value, thrown) -> timer.cancel());
     }
     return this;
   }
 
-  /**
-   * For a helper that completes this future for its user: lets a close and a drain know of that.
-   */
-  private void runForTheUser(Runnable call) {
+  /** A helper completes this future for its user through this, so that a close waits for it. */
+  private void runAsContinuation(Runnable call) {
     if (!(source instanceof Completion ofEvent)) {
       Completion.runAsContinuation(source.completer, Completion.Kind.AFTER_WORK, call);
     } else if (isEventsOwn()) {
@@ -237,8 +230,14 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
    */
   private boolean completeBy(BooleanSupplier call, BooleanSupplier hasItsOutcome) {
     StackSpace.require();
+    BooleanSupplier whole = () -> stopWorkAndComplete(call, hasItsOutcome);
+    // The call is listed before it stops the work, so a close finds either the work or the call.
+    return isEventsOwn() ? source.runContinuations(whole) : whole.getAsBoolean();
+  }
+
+  private boolean stopWorkAndComplete(BooleanSupplier call, BooleanSupplier hasItsOutcome) {
     boolean mayBeMadeForUs = !isDone() && isEventsOwn() && source.beforeUserCompletes(call);
-    BooleanSupplier tracked = isEventsOwn() ? () -> completeOwn(call) : call;
+    BooleanSupplier tracked = isEventsOwn() ? () -> completeAfterLastActions(call) : call;
     if (!Role.isService()) {
       return tracked.getAsBoolean() || (mayBeMadeForUs && hasItsOutcome.getAsBoolean());
     }
@@ -247,7 +246,7 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
     }
     source.completer.relay.execute(
         () ->
-            runForTheUser(
+            runAsContinuation(
                 () -> {
                   boolean unused = tracked.getAsBoolean();
                 }));
@@ -256,7 +255,7 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
     return isFirst && hasItsOutcome.getAsBoolean();
   }
 
-  private boolean completeOwn(BooleanSupplier call) {
+  private boolean completeAfterLastActions(BooleanSupplier call) {
     return source.runContinuations(
         () -> {
           source.runLastActions();

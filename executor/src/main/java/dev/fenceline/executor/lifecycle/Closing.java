@@ -79,6 +79,7 @@ final class Closing<C> {
   boolean awaitQuiet(FutureCompleter futures, PendingCleanups cleanups, Deadline deadline) {
     while (true) {
       long opened = registry.opened();
+      long cleanupsEnded = cleanups.ended();
       Map<Monitored, Leaf> tails = new LinkedHashMap<>();
       Map<LongSupplier, Long> accepted = new HashMap<>();
       for (QueueControl<C> queue : registry.list()) {
@@ -96,6 +97,8 @@ final class Closing<C> {
       // Cleanups and waits for room are looked at first, since they may add work before they end.
       boolean areCleanupsOver = cleanups.isEmpty() || termination.fault() != null;
       if (areCleanupsOver
+          && cleanups.ended()
+              == cleanupsEnded // One that ended meanwhile may have made a future due.
           && !futures.isRoomAwaitedFromInside()
           && registry.opened() == opened
           && accepted.entrySet().stream()
@@ -106,7 +109,7 @@ final class Closing<C> {
         return false;
       }
       if (!areCleanupsOver) {
-        // They may need further work to be stepped, so the next pass comes soon.
+        // A cleanup may be waiting for a stepped device, so the next pass comes soon.
         Deadline pause = deadline.atMost(LOOK_NANOS);
         Uninterruptibly.await(() -> SystemParker.INSTANCE.parkUntil(cleanups::isEmpty, pause));
       }

@@ -175,6 +175,10 @@ public final class Engine<C> {
     return monitors;
   }
 
+  public FutureCompleter futures() {
+    return futures;
+  }
+
   public PendingCleanups cleanups() {
     return cleanups;
   }

@@ -19,16 +19,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PendingCleanups {
   /** An ordinary stop must not be logged, however short the grace period is. */
-  private static final long SHORTEST_PATIENCE_NANOS = 1_000_000_000;
+  private static final long EARLIEST_WARNING_NANOS = 1_000_000_000;
 
   // Any thread changes these.
   private final ConcurrentSkipListSet<Cleanup> pending = new ConcurrentSkipListSet<>();
   private final AtomicLong serials = new AtomicLong();
+  private final AtomicLong ended = new AtomicLong();
 
-  private final long patienceNanos;
+  private final long warnAfterNanos;
 
   PendingCleanups(long graceNanos) {
-    this.patienceNanos = Math.max(SHORTEST_PATIENCE_NANOS, graceNanos);
+    this.warnAfterNanos = Math.max(EARLIEST_WARNING_NANOS, graceNanos);
   }
 
   /**
@@ -40,9 +41,11 @@ public final class PendingCleanups {
   public Runnable add(String owner, Supplier<@Nullable Leaf> obstacle) {
     Cleanup cleanup = new Cleanup(serials.incrementAndGet(), owner, obstacle);
     Timeout warning =
-        Timeout.after(patienceNanos, () -> FutureCompleter.runOnACommonHelper(() -> warn(cleanup)));
+        Timeout.after(
+            warnAfterNanos, () -> FutureCompleter.runOnACommonHelper(() -> warn(cleanup)));
     Runnable remove =
         () -> {
+          ended.incrementAndGet(); // First, since a drain calls isEmpty() and then ended().
           pending.remove(cleanup);
           warning.cancel();
         };
@@ -59,7 +62,11 @@ public final class PendingCleanups {
     return pending.isEmpty();
   }
 
-  /** Their lines in a dump. */
+  long ended() {
+    return ended.get();
+  }
+
+  /** One line of a dump for each pending cleanup. */
   List<String> describe() {
     return pending.stream().map(Cleanup::describe).toList();
   }
@@ -68,7 +75,7 @@ public final class PendingCleanups {
     if (pending.contains(cleanup)) {
       Log.warn(
           "%s. That has lasted %s: end whatever a request waits for when the request ends"
-              .formatted(cleanup.describe(), Duration.ofNanos(patienceNanos)),
+              .formatted(cleanup.describe(), Duration.ofNanos(warnAfterNanos)),
           null);
     }
   }

@@ -158,7 +158,7 @@ public final class Scope<C> implements AutoCloseable {
     requireNonNull(options, "options is null").accept(builder);
     SoftwareQueue<C> queue = builder.open();
     // After a reset, the queue's last event would not cover the waits that a cancel had dropped.
-    ApiAccess.get().partsOf(queue).control().forbidReset("a failure stops its scope: open another");
+    ApiAccess.get().partsOf(queue).control().forbidReset("it belongs to a scope: open a new scope");
     Member member = new Member(queue, queue.completion());
     boolean isOpen;
     boolean hasStopped;
@@ -260,7 +260,8 @@ public final class Scope<C> implements AutoCloseable {
    *
    * <p>The future fails with a {@link CommandFailedException}, a {@link TimeoutException}, or what
    * the result throws. It keeps the rules of {@link Event#toCompletableFuture}. The result runs as
-   * a continuation does: on a helper thread, or here if the work has ended already.
+   * a continuation does: on a helper thread, or here if the work has ended already and this is not
+   * a command.
    *
    * @param <T> the type of the result
    * @param result reads the result from what the work has left
@@ -291,11 +292,11 @@ public final class Scope<C> implements AutoCloseable {
       outcome = line;
     }
     AtomicReference<T> value = new AtomicReference<>();
-    Runnable compute = decorate(ends.completer(), () -> call(result, value));
-    ends.whenOver(() -> conclude(ends, compute));
+    Runnable compute = decorate(() -> call(result, value));
+    concludeWhenOver(ends, compute);
     signalIfDecided();
     CompletableFuture<T> made =
-        ends.completer().futureOf(line, value::get, this::reason, this::beforeUserCompletes);
+        completer().futureOf(line, value::get, this::reason, this::beforeUserCompletes);
     synchronized (lock) {
       future = made;
     }
@@ -320,8 +321,7 @@ public final class Scope<C> implements AutoCloseable {
       listCleanupIfStopped();
     }
     cancelQueues();
-    Ends ends = closeQueues();
-    ends.whenOver(() -> conclude(ends, () -> {}));
+    concludeWhenOver(closeQueues(), () -> {});
   }
 
   @Override
@@ -367,6 +367,25 @@ public final class Scope<C> implements AutoCloseable {
     return end == null ? null : end.firstIncomplete();
   }
 
+  /** The queues' completions count too, since they carry the failures. */
+  private void concludeWhenOver(Ends ends, Runnable compute) {
+    CompletableFuture<?>[] all = new CompletableFuture<?>[ends.members.size() + 1];
+    for (int i = 0; i < ends.members.size(); i++) {
+      all[i] = ends.members.get(i).completion;
+    }
+    all[ends.members.size()] = ends.settled;
+    Runnable conclusion = () -> conclude(ends, compute);
+    FutureCompleter.runAfter(
+        CompletableFuture.allOf(all),
+        () -> {
+          if (Role.isService()) {
+            completer().runAsContinuation(conclusion);
+          } else {
+            conclusion.run();
+          }
+        });
+  }
+
   private void conclude(Ends ends, Runnable compute) {
     ends.members.forEach(this::watch); // They are done, so this looks at each here and now.
     if (reason() == null) {
@@ -391,7 +410,7 @@ public final class Scope<C> implements AutoCloseable {
     }
     cancelTimers();
     signalIfDecided();
-    signalAfterTheUser();
+    signalOnceFutureIsDone();
     if (reason() != null) {
       ends.events.forEach(event -> event.failure().ifPresent(this::logUnlessReported));
     }
@@ -461,10 +480,10 @@ public final class Scope<C> implements AutoCloseable {
   }
 
   /**
-   * An event that follows the future settles only with the line. An earlier signal would race with
-   * the outcome that the user is giving the future.
+   * An event that follows the future settles only once the line is signalled. An earlier signal
+   * would race with the outcome that the user is giving the future.
    */
-  private void signalAfterTheUser() {
+  private void signalOnceFutureIsDone() {
     CompletableFuture<?> completed;
     Line line;
     synchronized (lock) {
@@ -511,15 +530,19 @@ public final class Scope<C> implements AutoCloseable {
     Log.warn(this + " had a failure that its future does not report", failure);
   }
 
+  private FutureCompleter completer() {
+    return ApiAccess.get().engineOf(executor).futures();
+  }
+
   private List<Member> members() {
     synchronized (lock) {
       return List.copyOf(members);
     }
   }
 
-  private Runnable decorate(FutureCompleter completer, Runnable task) {
+  private Runnable decorate(Runnable task) {
     try {
-      return completer.decorate(task);
+      return completer().decorate(task);
     } catch (RuntimeException | Error thrown) {
       stopOrLog(thrown);
       return task;
@@ -544,28 +567,5 @@ public final class Scope<C> implements AutoCloseable {
   }
 
   /** The closed queues, their final events, and the future of all those having settled. */
-  private record Ends(List<Member> members, List<Event> events, CompletableFuture<?> settled) {
-    /** That of the scope's executor. A scope that has no queue ends inside its finish. */
-    FutureCompleter completer() {
-      return EventFuture.completerOf(members.isEmpty() ? settled : members.get(0).completion);
-    }
-
-    /** The completions count too, since they carry the failures. */
-    void whenOver(Runnable action) {
-      CompletableFuture<?>[] all = new CompletableFuture<?>[members.size() + 1];
-      for (int i = 0; i < members.size(); i++) {
-        all[i] = members.get(i).completion;
-      }
-      all[members.size()] = settled;
-      FutureCompleter.runAfter(
-          CompletableFuture.allOf(all),
-          () -> {
-            if (Role.isService()) {
-              FutureCompleter.runOnACommonHelper(action);
-            } else {
-              action.run();
-            }
-          });
-    }
-  }
+  private record Ends(List<Member> members, List<Event> events, CompletableFuture<?> settled) {}
 }
