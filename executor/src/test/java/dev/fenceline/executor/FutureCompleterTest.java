@@ -31,4 +31,18 @@ class FutureCompleterTest {
     assertThat(future).isCancelled();
     cancel.join();
   }
+
+  @Test
+  void aSearchForDueFuturesDoesNotCountIfOneFinishesMeanwhile() {
+    FutureCompleter completer = FutureCompleter.forExecutor(null, null);
+    Line outcome = Line.ofWork("a request", SystemParker.INSTANCE);
+    CompletableFuture<Void> future = completer.futureOf(outcome, () -> null);
+    assertThat(completer.holdsWithNoneDue(() -> true)).isTrue();
+    assertThat(completer.holdsWithNoneDue(() -> false)).isFalse();
+
+    assertThat(completer.holdsWithNoneDue(() -> future.complete(null))).isFalse();
+
+    assertThat(future).isCompleted();
+    assertThat(completer.holdsWithNoneDue(() -> true)).isTrue();
+  }
 }

@@ -404,7 +404,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
       listedIn.add(other); // First, in case the second runs out of memory.
       other.unfinished.add(this);
       if (isFinished()) {
-        other.unfinished.remove(this);
+        other.unlist(this);
       }
     }
   }
@@ -420,7 +420,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     finished.countDown();
     // Whoever lists or registers this after the two looks below will find it finished.
     for (FutureCompleter other = listedIn.poll(); other != null; other = listedIn.poll()) {
-      other.unfinished.remove(this);
+      other.unlist(this);
     }
     cancel(registration);
     lastActions.clear();

@@ -17,10 +17,11 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -76,6 +77,9 @@ public final class FutureCompleter {
 
   /** The futures that this executor's close waits for once they are due. Any thread changes it. */
   final ConcurrentSkipListSet<Completion> unfinished = new ConcurrentSkipListSet<>();
+
+  /** Any thread raises it just before it takes a future out of {@link #unfinished}. */
+  private final AtomicLong finishes = new AtomicLong();
 
   private final @Nullable Executor usersExecutor;
 
@@ -257,17 +261,31 @@ public final class FutureCompleter {
     if (unfinished.isEmpty() || (caller != null && unfinished.contains(caller))) {
       return true;
     }
-    // Two executors' continuations that close each other's must not wait for each other.
-    Predicate<Completion> isAwaited =
-        other -> other.willFinishByItself() && !(caller != null && other.isClosing);
-    // One that finishes during the search may have made another due, which the search has passed.
-    while (unfinished.stream().anyMatch(isAwaited.or(Completion::isFinished))) {
-      unfinished.stream().filter(isAwaited).forEach(due -> due.awaitFinish(deadline));
+    while (!holdsWithNoneDue(() -> true)) {
+      unfinished.stream().filter(FutureCompleter::isDue).forEach(due -> due.awaitFinish(deadline));
       if (deadline.hasPassed()) {
-        return unfinished.stream().noneMatch(isAwaited);
+        return unfinished.stream().noneMatch(FutureCompleter::isDue);
       }
     }
     return true;
+  }
+
+  /**
+   * Whether a condition held while no future was due or in its continuations. One that finishes
+   * during the search may have made another due, which the search has passed. So the search counts
+   * only if none has finished meanwhile.
+   */
+  public boolean holdsWithNoneDue(BooleanSupplier condition) {
+    long before = finishes.get();
+    return condition.getAsBoolean()
+        && unfinished.stream().noneMatch(each -> isDue(each) || each.isFinished())
+        && finishes.get() == before;
+  }
+
+  /** Two executors' continuations that close each other's must not wait for each other. */
+  private static boolean isDue(Completion completion) {
+    return completion.willFinishByItself()
+        && !(completion.isClosing && Completion.current() != null);
   }
 
   /** Whether no future is left that needs its threads. */
@@ -280,6 +298,12 @@ public final class FutureCompleter {
     return decorator == null
         ? new EventFuture<>(source)
         : new DecoratingFuture<>(source, decorator);
+  }
+
+  /** For a completion that has finished. Safe to repeat. */
+  void unlist(Completion completion) {
+    finishes.incrementAndGet();
+    unfinished.remove(completion);
   }
 
   /** Any thread, once for each completion. Lock-free, and allocates nothing. */

@@ -79,7 +79,6 @@ final class Closing<C> {
   boolean awaitQuiet(FutureCompleter futures, PendingCleanups cleanups, Deadline deadline) {
     while (true) {
       long opened = registry.opened();
-      long cleanupsEnded = cleanups.ended();
       Map<Monitored, Leaf> tails = new LinkedHashMap<>();
       Map<LongSupplier, Long> accepted = new HashMap<>();
       for (QueueControl<C> queue : registry.list()) {
@@ -95,11 +94,7 @@ final class Closing<C> {
         return false;
       }
       // Cleanups and waits for room are looked at first, since they may add work before they end.
-      boolean areCleanupsOver = cleanups.isEmpty() || termination.fault() != null;
-      if (areCleanupsOver
-          && cleanups.ended()
-              == cleanupsEnded // One that ended meanwhile may have made a future due.
-          && !futures.isRoomAwaitedFromInside()
+      if (futures.holdsWithNoneDue(() -> areOver(cleanups) && !futures.isRoomAwaitedFromInside())
           && registry.opened() == opened
           && accepted.entrySet().stream()
               .allMatch(then -> then.getKey().getAsLong() == then.getValue())) {
@@ -108,12 +103,16 @@ final class Closing<C> {
       if (deadline.hasPassed()) {
         return false;
       }
-      if (!areCleanupsOver) {
+      if (!areOver(cleanups)) {
         // A cleanup may be waiting for a stepped device, so the next pass comes soon.
         Deadline pause = deadline.atMost(LOOK_NANOS);
         Uninterruptibly.await(() -> SystemParker.INSTANCE.parkUntil(cleanups::isEmpty, pause));
       }
     }
+  }
+
+  private boolean areOver(PendingCleanups cleanups) {
+    return cleanups.isEmpty() || termination.fault() != null;
   }
 
   private Map<Monitored, Leaf> closeAll(

@@ -24,7 +24,6 @@ public final class PendingCleanups {
   // Any thread changes these.
   private final ConcurrentSkipListSet<Cleanup> pending = new ConcurrentSkipListSet<>();
   private final AtomicLong serials = new AtomicLong();
-  private final AtomicLong ended = new AtomicLong();
 
   private final long warnAfterNanos;
 
@@ -45,7 +44,6 @@ public final class PendingCleanups {
             warnAfterNanos, () -> FutureCompleter.runOnACommonHelper(() -> warn(cleanup)));
     Runnable remove =
         () -> {
-          ended.incrementAndGet(); // First, since a drain calls isEmpty() and then ended().
           pending.remove(cleanup);
           warning.cancel();
         };
@@ -60,10 +58,6 @@ public final class PendingCleanups {
 
   boolean isEmpty() {
     return pending.isEmpty();
-  }
-
-  long ended() {
-    return ended.get();
   }
 
   /** One line of a dump for each pending cleanup. */
