@@ -1,6 +1,7 @@
 package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.fenceline.queues.Uninterruptibly;
 import java.time.Duration;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,29 +117,59 @@ class FuturesAtCloseTest {
     assertThat(executor.isHealthy()).isFalse();
   }
 
-  @Test
-  void twoContinuationsMayCloseEachOthersExecutors() throws Exception {
-    WorkExecutor<Runnable> second = rig.start(1);
-    CountDownLatch both = new CountDownLatch(2);
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void continuationsMayCloseEachOthersExecutors(int count) throws Exception {
+    List<WorkExecutor<Runnable>> cycle = Stream.generate(() -> rig.start(1)).limit(count).toList();
+    CountDownLatch all = new CountDownLatch(count);
     List<CompletableFuture<Void>> closes = new ArrayList<>();
-    for (WorkExecutor<Runnable> own : List.of(executor, second)) {
-      SoftwareQueue<Runnable> source = own.newQueue("source");
-      Gate gate = rig.hold(source);
+    for (int i = 0; i < count; i++) {
+      WorkExecutor<Runnable> next = cycle.get((i + 1) % count);
       closes.add(
-          source
-              .record()
-              .toCompletableFuture()
-              .thenRun(
-                  () -> {
-                    both.countDown();
-                    Uninterruptibly.await(both::await);
-                    (own == executor ? second : executor).close();
-                  }));
-      gate.open();
+          continuationOf(
+              cycle.get(i),
+              () -> {
+                all.countDown();
+                Uninterruptibly.await(all::await);
+                next.close();
+              }));
     }
 
     closes.forEach(CompletableFuture::join);
-    assertThat(List.of(executor, second)).noneMatch(WorkExecutor::isHealthy);
+    assertThat(cycle).noneMatch(WorkExecutor::isHealthy);
+  }
+
+  @Test
+  void aContinuationWaitsForOneThatHasClosedAnUnrelatedExecutor() throws Exception {
+    WorkExecutor<Runnable> unrelated = rig.start(1);
+    Gate afterItsClose = rig.gate();
+    CompletableFuture<Void> unused =
+        continuationOf(
+            executor,
+            () -> {
+              unrelated.close();
+              afterItsClose.run();
+            });
+    afterItsClose.awaitEntered();
+
+    continuationOf(rig.start(1), () -> assertThat(executor.close(Duration.ZERO)).isFalse()).join();
+  }
+
+  @Test
+  void aCloseDoesNotWaitForTheContinuationThatHasCausedIt() throws Exception {
+    CompletableFuture<Void> foreign = Timeline.create("never").at(1).toCompletableFuture();
+    CompletableFuture<Void> closed =
+        foreign.exceptionally(
+            cancelled -> {
+              assertThatIllegalStateException().isThrownBy(() -> executor.drain(Duration.ZERO));
+              executor.close();
+              return null;
+            });
+
+    continuationOf(executor, () -> foreign.cancel(false)).join();
+
+    assertThat(closed).isCompleted();
+    assertThat(executor.isHealthy()).isFalse();
   }
 
   @Test
@@ -168,5 +200,15 @@ class FuturesAtCloseTest {
   private void reply(Gate gate) {
     gate.run();
     rig.ran.add("reply");
+  }
+
+  /** Runs the action on one of that executor's helpers. */
+  private CompletableFuture<Void> continuationOf(WorkExecutor<Runnable> owner, Runnable action)
+      throws Exception {
+    SoftwareQueue<Runnable> source = owner.newQueue("source");
+    Gate gate = rig.hold(source);
+    CompletableFuture<Void> future = source.record().toCompletableFuture().thenRun(action);
+    gate.open();
+    return future;
   }
 }

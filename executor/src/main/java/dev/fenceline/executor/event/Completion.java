@@ -90,9 +90,6 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   /** The present registration. Its thread fills it and then loads {@code finished}. */
   private volatile AtomicReference<@Nullable Waiter> registration = new AtomicReference<>();
 
-  /** Set by a continuation as it begins a close, before it loads this of any other. */
-  volatile boolean isClosing;
-
   /** Set by a closing thread that finds a continuation inside {@code System.exit}. */
   private volatile boolean endsTheJvm;
 
@@ -212,7 +209,15 @@ final class Completion extends FutureSource implements Comparable<Completion> {
 
   /** Whether it has yet to finish, and needs no more work from any queue for that. */
   boolean willFinishByItself() {
-    return !isFinished() && !endsTheJvm && (!completing.isEmpty() || isEventComplete());
+    // In this order: a thread that completes the future leaves the list only once it is done.
+    return !isFinished()
+        && !endsTheJvm
+        && (!completing.isEmpty() || future.isDone() || isEventComplete());
+  }
+
+  /** The threads that are in its continuations. */
+  Stream<Thread> threads() {
+    return completing.stream();
   }
 
   boolean haveAllContinuationsBegun() {
@@ -338,7 +343,6 @@ final class Completion extends FutureSource implements Comparable<Completion> {
 
   @Override
   public int compareTo(Completion other) {
-
     int byPosition = Long.compare(position, other.position);
     return byPosition != 0 ? byPosition : Long.compare(serial, other.serial);
   }

@@ -9,9 +9,11 @@ import dev.fenceline.queues.SystemParker;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.Executor;
@@ -51,6 +53,12 @@ public final class FutureCompleter {
 
   /** The completer of the executor whose command or callback this thread is running. */
   private static final ThreadLocal<@Nullable FutureCompleter> WORKING_FOR = new ThreadLocal<>();
+
+  /**
+   * Whose continuations each closing thread is waiting for. A thread adds itself before it reads
+   * the others, so the last one to join a cycle sees all of it.
+   */
+  private static final Map<Thread, FutureCompleter> AWAITED_BY = new ConcurrentHashMap<>();
 
   /** How long a runner may be parked in one future's continuations. */
   private static final long PARKED_NANOS = 1_000_000;
@@ -240,8 +248,8 @@ public final class FutureCompleter {
 
   /** Whether this thread is running the continuations of one of this executor's futures. */
   public boolean isInAContinuation() {
-    Completion current = Completion.current();
-    return current != null && unfinished.contains(current);
+    // One future's continuation can complete another, so the innermost is not the only one.
+    return Completion.current() != null && threads().anyMatch(Thread.currentThread()::equals);
   }
 
   /** Whether some of the executor's own work is waiting for room, and will then add more. */
@@ -254,20 +262,23 @@ public final class FutureCompleter {
    * Returns false at the deadline. It does not wait if it is called from one of them.
    */
   public boolean awaitContinuations(Deadline deadline) {
-    Completion caller = Completion.current();
-    if (caller != null) {
-      caller.isClosing = true;
-    }
-    if (unfinished.isEmpty() || (caller != null && unfinished.contains(caller))) {
+    if (unfinished.isEmpty() || isInAContinuation()) {
       return true;
     }
-    while (!holdsWithNoneDue(() -> true)) {
-      unfinished.stream().filter(FutureCompleter::isDue).forEach(due -> due.awaitFinish(deadline));
-      if (deadline.hasPassed()) {
-        return unfinished.stream().noneMatch(FutureCompleter::isDue);
+    try {
+      AWAITED_BY.put(Thread.currentThread(), this);
+      while (!holdsWithNoneDue(() -> true)) {
+        if (deadline.hasPassed()) {
+          return false;
+        }
+        unfinished.stream()
+            .filter(FutureCompleter::isDue)
+            .forEach(due -> due.awaitFinish(deadline));
       }
+      return true;
+    } finally {
+      AWAITED_BY.remove(Thread.currentThread());
     }
-    return true;
   }
 
   /**
@@ -282,10 +293,28 @@ public final class FutureCompleter {
         && finishes.get() == before;
   }
 
-  /** Two executors' continuations that close each other's must not wait for each other. */
+  /** Continuations that close each other's executors must not wait for each other. */
   private static boolean isDue(Completion completion) {
     return completion.willFinishByItself()
-        && !(completion.isClosing && Completion.current() != null);
+        && (Completion.current() == null || !isAnyWaitingForThisThread(completion.threads()));
+  }
+
+  /** Whether one of them is in a close that waits for this thread, perhaps through other closes. */
+  private static boolean isAnyWaitingForThisThread(Stream<Thread> threads) {
+    Set<Thread> seen = new HashSet<>();
+    Deque<Thread> next = new ArrayDeque<>(threads.toList());
+    for (Thread thread = next.poll(); thread != null; thread = next.poll()) {
+      FutureCompleter awaited = AWAITED_BY.get(thread);
+      if (seen.add(thread) && awaited != null) {
+        awaited.threads().forEach(next::add);
+      }
+    }
+    return seen.contains(Thread.currentThread());
+  }
+
+  /** The threads that are in the continuations of this executor's futures. */
+  private Stream<Thread> threads() {
+    return unfinished.stream().flatMap(Completion::threads);
   }
 
   /** Whether no future is left that needs its threads. */
