@@ -115,6 +115,7 @@ class LockFreedomTest {
             "MultiProducerRing.<init>",
             "Invocation.<init>",
             "DutyCycle.<init>",
+            "FutureCompleter.<clinit>",
             "Rescuer.<init>");
   }
 
