@@ -1,6 +1,7 @@
 package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.executor.core.Claim;
 import dev.fenceline.executor.core.QueueControl;
@@ -14,7 +15,11 @@ import java.lang.management.MemoryMXBean;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -385,5 +390,70 @@ class MemoryTest {
     Rig.untilCollected(new WeakReference<>(new Object()));
 
     assertThat(stepped.executor.stats()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aBatchThatIsRefusedIsLetGo(boolean isCancelled) {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    queue.enqueue(Rig.NO_OP);
+    if (isCancelled) {
+      queue.cancel();
+    }
+    List<Runnable> batch = Arrays.asList(rig.step("refused"), isCancelled ? Rig.NO_OP : null);
+    WeakReference<?> refused = new WeakReference<>(batch.get(0));
+
+    assertThatThrownBy(() -> queue.enqueueAll(batch))
+        .isInstanceOf(isCancelled ? CommandFailedException.class : NullPointerException.class);
+    batch.set(0, null);
+
+    Rig.untilCollected(refused);
+    assertThat(queue.reset().isPresent()).isEqualTo(isCancelled);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theFutureOfACommandDoesNotKeepItsQueue(boolean isRefused) {
+    List<CompletableFuture<?>> kept = new ArrayList<>();
+
+    Rig.untilCollected(submitAndClose(isRefused, kept));
+
+    assertThat(kept.get(0).isCompletedExceptionally()).isEqualTo(isRefused);
+  }
+
+  @Test
+  void aFutureThatFailsBeforeItsWorkIsOverDoesNotKeepItsCallable() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    Gate gate = rig.hold(queue);
+    List<Callable<?>> fresh = new ArrayList<>(List.of(Executors.callable(rig.step("skipped"))));
+    WeakReference<?> callable = new WeakReference<>(fresh.get(0));
+    CompletableFuture<?> kept = SoftwareQueue.supplyAsync(queue, fresh.remove(0));
+
+    ExecutorInternals.failAsStalled(queue, 0, new Error("stalled"));
+    Rig.until(kept::isDone);
+    gate.open();
+
+    Rig.untilCollected(callable);
+    assertThat(kept).isCompletedExceptionally();
+  }
+
+  @Test
+  void aWaitForRoomThatHasEndedIsLetGo() {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+
+    Rig.untilCollected(new WeakReference<>(queue.control().state.roomFutures().lineForRoom(1)));
+
+    assertThat(queue.tryEnqueue(Rig.NO_OP)).isTrue();
+  }
+
+  private WeakReference<?> submitAndClose(boolean isRefused, List<CompletableFuture<?>> futures) {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    if (isRefused) {
+      queue.cancel();
+    }
+    futures.add(queue.submit(Rig.NO_OP));
+    Rig.until(futures.get(0)::isDone);
+    queue.closeAsync();
+    return new WeakReference<>(queue.control().state);
   }
 }

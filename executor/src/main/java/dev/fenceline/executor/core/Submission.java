@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Submission<T extends @Nullable Object> extends CommandCompletion<T> {
   // The producer writes these before it publishes the slot. A helper clears them once the future is
-  // done and the work is over, and another helper that sees that has nothing left to decide.
+  // done, and another helper that sees that has nothing left to decide.
   private @Nullable QueueState<?> queue;
   private @Nullable Epoch epoch;
   private @Nullable Supplier<T> value;
@@ -141,6 +141,8 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
       collected = null;
       logUnreported(owed.toException(own.queue.name, own.queue.exceptions));
     }
+    value = null;
+    // A wait for a future that failed early needs the point, to cover the work that still runs.
     if (failure == null || own.isOver()) {
       release();
     }
