@@ -194,4 +194,14 @@ class LatencyTest {
 
     assertThat(histogram.snapshot().getTotalCount()).isEqualTo(3_000_000);
   }
+
+  @Test
+  void aWaitForOneOfTheQueuesEventsCountsAsASynchronize() throws Exception {
+    SoftwareQueue<Runnable> queue = rig.start(1).queue("work").recordLatencies().open();
+    rig.hold(queue);
+
+    assertThat(queue.record().synchronize(Duration.ofMillis(1))).isFalse();
+
+    assertThat(queue.latency(Latency.Kind.SYNCHRONIZE).count()).isEqualTo(1);
+  }
 }

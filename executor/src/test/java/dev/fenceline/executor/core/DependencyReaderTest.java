@@ -26,6 +26,7 @@ class DependencyReaderTest {
     assertThat(read).isEmpty();
 
     reader.readUpTo(6, read::add);
+    assertThat(read).hasSize(1);
     reader.readUpTo(7, read::add);
     assertThat(read).containsExactly(new Dependency(source, Dependency.Kind.AWAITS));
   }

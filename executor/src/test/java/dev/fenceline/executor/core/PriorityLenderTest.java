@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.SystemParker;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -57,5 +60,35 @@ class PriorityLenderTest {
     SoftwareQueue<Runnable> queue = rig.executor.newQueue("source");
     queue.enqueue(() -> {});
     return ExecutorInternals.stateOf(queue).control();
+  }
+
+  @Test
+  void aTimelineThatIsLentToAgainIsWatchedAgain() {
+    Line line = Line.timeline("frames", SystemParker.INSTANCE);
+    Leaf value = line.at(1);
+    lender.lendTo(value);
+    lender.withdraw();
+    lender.lendTo(value);
+
+    line.promise(1, openWithWork().record());
+
+    assertThat(looks).hasValue(1);
+  }
+
+  @Test
+  void aWithdrawalTellsOnlyABorrowerThatStillHasTheWork() {
+    List<Runnable> notices = new ArrayList<>();
+    PriorityLender noting = new PriorityLender(() -> {}, notices::add);
+    noting.lendTo(openWithWork().record());
+    noting.lendTo(openWithWork().record());
+    notices.clear();
+    noting.withdraw();
+    assertThat(notices).hasSize(1);
+
+    noting.lendTo(openWithWork().record());
+    rig.runDry();
+    notices.clear();
+    noting.withdraw();
+    assertThat(notices).isEmpty();
   }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -65,5 +66,17 @@ class RunQueueTest {
 
   private void forget(RunQueue.Node node) {
     List.of(round, later, refunded).forEach(list -> list.remove(node));
+  }
+
+  @Test
+  void aPeekCountsFromTheFrontAndShowsAGapAsNull() {
+    List<RunQueue.Node> nodes = Stream.generate(RunQueue.Node::new).limit(3).toList();
+    nodes.forEach(real::enlist);
+
+    real.remove(nodes.get(1));
+
+    assertThat(real.peek(0)).isSameAs(nodes.get(0));
+    assertThat(real.peek(1)).isNull();
+    assertThat(real.peek(2)).isSameAs(nodes.get(2));
   }
 }
