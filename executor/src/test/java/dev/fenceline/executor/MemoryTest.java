@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.executor.core.Claim;
+import dev.fenceline.executor.core.CoreInternals;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.SteppedExecutor;
@@ -434,6 +435,18 @@ class MemoryTest {
     gate.open();
 
     Rig.untilCollected(callable);
+    assertThat(kept).isCompletedExceptionally();
+  }
+
+  @Test
+  void aFutureThatIsRefusedOnItsSecondTryDoesNotKeepItsCommand() {
+    List<Runnable> fresh = new ArrayList<>(List.of(rig.step("refused")));
+    WeakReference<?> command = new WeakReference<>(fresh.get(0));
+
+    CompletableFuture<?> kept =
+        CoreInternals.refuseAfterPlacing(executor.newQueue("q").control().state, fresh.remove(0));
+
+    Rig.untilCollected(command);
     assertThat(kept).isCompletedExceptionally();
   }
 

@@ -18,11 +18,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -527,23 +525,6 @@ class SubmitTest {
     end.settled().synchronize();
 
     assertThat(returned + rig.ran.size()).isEqualTo(100);
-  }
-
-  @Test
-  void aFailureIsLoggedIfItsFutureIsCancelledJustAfterIt() {
-    Queue<Runnable> batches = new ConcurrentLinkedQueue<>();
-    WorkExecutor<Runnable> slow =
-        rig.build(rig.builder(HostDevice.withQueues(1)).completionExecutor(batches::add));
-    SoftwareQueue<Runnable> queue = slow.newQueue("q");
-    CompletableFuture<Void> future = queue.submit(Rig.throwing(new IOException()));
-    Rig.until(() -> !batches.isEmpty());
-
-    future.cancel(false);
-    batches.remove().run();
-
-    assertThat(rig.log)
-        .singleElement()
-        .satisfies(record -> assertThat(record.getThrown()).hasCauseInstanceOf(IOException.class));
   }
 
   @Test

@@ -24,7 +24,7 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
   private @Nullable Epoch epoch;
   private @Nullable Supplier<T> value;
 
-  /** The producer writes it too, and whoever empties the slot clears it. */
+  /** The producer writes it too. Whoever empties the slot clears it, or the refused producer. */
   private @Nullable Object command;
 
   /** Written by the device, before the slot settles. */
@@ -32,7 +32,8 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
 
   /**
    * A failure that was collected for this future before it was done. Whoever collects it writes
-   * this before the slot settles, and a helper clears it.
+   * this before the slot settles, and then looks whether the future is done. That pairs with a
+   * helper's load after completing the future. Either of them clears it.
    */
   private volatile @Nullable Failure collected;
 
@@ -86,6 +87,7 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
             .findAny()
             .orElse(null);
     completeWith(null, cancel == null ? refusal : cancellation(cancel));
+    command = null;
     release();
   }
 
@@ -126,7 +128,6 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
     }
     Failure failure = own.failure();
     Throwable ofCommand = thrown;
-    Failure owed = collected;
     Throwable outcome;
     if (isWithdrawn() || future.isDone()) {
       outcome = null; // It has, or is about to get, an outcome already.
@@ -137,10 +138,10 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
     } else {
       outcome = failure == null ? null : failure.collect(own.queue.name, own.queue.exceptions);
     }
-    if (!completeWith(result.get(), outcome) && owed != null && isWithdrawn()) {
-      collected = null;
-      logUnreported(owed.toException(own.queue.name, own.queue.exceptions));
+    if (!completeWith(result.get(), outcome)) {
+      logUnlessGiven(outcome);
     }
+    logCollected(own.queue);
     value = null;
     // A wait for a future that failed early needs the point, to cover the work that still runs.
     if (failure == null || own.isOver()) {
@@ -149,9 +150,25 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
   }
 
   private void collect(@Nullable Failure failure) {
-    if (failure != null && !isWithdrawn() && !failure.fault().isCollected()) {
+    QueueState<?> own = queue;
+    if (failure == null || own == null || isWithdrawn() || future.isDone()) {
+      return;
+    }
+    if (!failure.fault().isCollected()) {
       collected = failure;
       failure.fault().collect();
+      if (future.isDone()) {
+        logCollected(own);
+      }
+    }
+  }
+
+  /** Call this once the future is done: its user or the watchdog may have overtaken the failure. */
+  private void logCollected(QueueState<?> own) {
+    Failure owed = collected;
+    if (owed != null) {
+      collected = null;
+      logUnlessGiven(owed.toException(own.name, own.exceptions));
     }
   }
 

@@ -2,7 +2,6 @@ package dev.fenceline.executor.event;
 
 import dev.fenceline.executor.failure.Causes;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Handles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -75,10 +74,6 @@ public abstract class CommandCompletion<T extends @Nullable Object> extends Futu
 
   protected static CancellationException cancellation(Failure cancel) {
     return new CancellationException(cancel.describe(cancel.origin()));
-  }
-
-  protected static void logUnreported(Throwable failure) {
-    Log.warn("a future was cancelled or completed before it could report this", failure);
   }
 
   @Override

@@ -90,6 +90,12 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   /** The present registration. Its thread fills it and then loads {@code finished}. */
   private volatile AtomicReference<@Nullable Waiter> registration = new AtomicReference<>();
 
+  /**
+   * Whether a failure that nobody knew has been collected for the future. A posting thread sets it,
+   * and then looks whether the future is done. That pairs with the load in {@link #finish}.
+   */
+  private volatile boolean hasCollected;
+
   /** Set by a closing thread that finds a continuation inside {@code System.exit}. */
   private volatile boolean endsTheJvm;
 
@@ -297,7 +303,9 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     Object result = supplier == null ? null : supplier.get();
     @SuppressWarnings("unchecked") // One that has a value is handed out under the value's type.
     EventFuture<@Nullable Object> untyped = (EventFuture<@Nullable Object>) (EventFuture<?>) future;
-    runContinuations(() -> untyped.completeWith(result, failure));
+    if (!runContinuations(() -> untyped.completeWith(result, failure))) {
+      logUnlessGiven(failure);
+    }
   }
 
   /** A close waits for what that call runs. */
@@ -379,6 +387,9 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     try {
       if (own != null && trigger == null && !future.isDone()) {
         own.leaves().forEach(this::prepare);
+        if (future.isDone()) {
+          logCollected(own);
+        }
       }
     } finally {
       if (!posted.getAndSet(true)) {
@@ -393,11 +404,22 @@ final class Completion extends FutureSource implements Comparable<Completion> {
    */
   private void prepare(Leaf leaf) {
     Failure failure = leaf.failure();
-    if (failure != null) {
+    if (failure != null && !failure.fault().isCollected()) {
       failure.forDependant().fault().collect();
+      if (failure.fault().isCollected()) {
+        hasCollected = true;
+      }
     }
     if (leaf instanceof LinePoint value) {
       value.signallers().forEach(this::listWithExecutorOf);
+    }
+  }
+
+  /** Call this once the future is done, since its user may have overtaken the failure. */
+  private void logCollected(@Nullable Point own) {
+    if (hasCollected && own != null) {
+      hasCollected = false;
+      logUnlessGiven(failureOf.apply(own));
     }
   }
 
@@ -434,6 +456,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     if (own != null && own.isOver()) {
       point = null;
     }
+    logCollected(own);
   }
 
   boolean isFinished() {

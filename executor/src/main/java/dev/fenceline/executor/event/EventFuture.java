@@ -190,6 +190,11 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
     return failure == null ? super.complete(value) : super.completeExceptionally(failure);
   }
 
+  /** What it has failed with, or null. Unlike {@code getNow}, this calls no {@code toString}. */
+  @Nullable Throwable failureNow() {
+    return isCompletedExceptionally() ? super.handle((value, thrown) -> thrown).getNow(null) : null;
+  }
+
   @SuppressWarnings("FutureReturnValueIgnored") // The library's continuations do not throw.
   private void whenDoneUndecorated(BiConsumer<@Nullable Object, @Nullable Throwable> action) {
     super.whenComplete(action);

@@ -1,5 +1,8 @@
 package dev.fenceline.executor.event;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Link;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -39,5 +42,25 @@ public abstract class FutureSource extends Link {
   final boolean isEventComplete() {
     Point own = point();
     return own == null || own.isComplete();
+  }
+
+  /**
+   * Logs a failure that was collected for the future, if that is done and has another outcome. One
+   * that has no cause is a cancel or a timeout, which nobody needs to be told of.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  protected final void logUnlessGiven(@Nullable Throwable failure) {
+    Throwable cause = failure == null ? null : failure.getCause();
+    if (cause == null) {
+      return;
+    }
+    Throwable given = ownFuture().failureNow();
+    if (given == null || (given != cause && given.getCause() != cause)) {
+      logUnreported(requireNonNull(failure));
+    }
+  }
+
+  protected static void logUnreported(Throwable failure) {
+    Log.warn("a future was cancelled or completed before it could report this", failure);
   }
 }

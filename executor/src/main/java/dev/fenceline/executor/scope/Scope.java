@@ -300,6 +300,7 @@ public final class Scope<C> implements AutoCloseable {
     synchronized (lock) {
       future = made;
     }
+    EventFuture.whenDone(made, (unused, given) -> logReasonUnless(given));
     return made;
   }
 
@@ -522,11 +523,30 @@ public final class Scope<C> implements AutoCloseable {
   @SuppressWarnings("ReferenceEquality")
   private void logUnlessReported(CommandFailedException failure) {
     synchronized (lock) {
-      if (failure.getCause() instanceof CancellationException
+      if (isDeliberate(failure)
           || (isFinishCalled && requireNonNull(reason).getCause() == failure.getCause())) {
         return;
       }
     }
+    logUnreported(failure);
+  }
+
+  /** The user may have completed the future just after a failure had stopped the scope. */
+  @SuppressWarnings("ReferenceEquality")
+  private void logReasonUnless(@Nullable Throwable given) {
+    Throwable own = reason();
+    if (own != null && own != given && !isDeliberate(own)) {
+      logUnreported(own);
+    }
+  }
+
+  private static boolean isDeliberate(Throwable reason) {
+    return reason instanceof TimeoutException
+        || reason instanceof CancellationException
+        || reason.getCause() instanceof CancellationException;
+  }
+
+  private void logUnreported(Throwable failure) {
     Log.warn(this + " had a failure that its future does not report", failure);
   }
 

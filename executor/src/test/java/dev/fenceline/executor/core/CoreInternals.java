@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fenceline.queues.SlotRing;
 import dev.fenceline.queues.SystemParker;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** What tests in other packages need of the core. */
 public final class CoreInternals {
@@ -50,5 +51,13 @@ public final class CoreInternals {
     Submission<Void> submission = new Submission<>(queue, () -> null);
     Producer.of(queue.control()).add(Entry.ofSubmission(command, submission));
     return submission::withdraw;
+  }
+
+  /** The future of a command that lost the race for its slot, and was then refused. */
+  public static CompletableFuture<?> refuseAfterPlacing(QueueState<?> queue, Object command) {
+    Submission<Void> submission = new Submission<>(queue, () -> null);
+    submission.placeAt(0, queue.epochs.current(), command);
+    submission.onRefused(new IllegalStateException("refused"));
+    return submission.future;
   }
 }

@@ -1,0 +1,143 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.scope.Scope;
+import java.io.IOException;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
+import java.util.logging.LogRecord;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A future that gets another outcome while a failure is on its way does not lose that failure. */
+@Tag(Rig.HOST_ONLY)
+class OvertakenFutureTest {
+  @RegisterExtension final Rig rig = new Rig();
+
+  /** The helpers' tasks, which run only when a test runs them. */
+  private final Queue<Runnable> batches = new ConcurrentLinkedQueue<>();
+
+  private final WorkExecutor<Runnable> executor =
+      rig.build(rig.builder(HostDevice.withQueues(1)).completionExecutor(batches::add));
+  private final SoftwareQueue<Runnable> queue = executor.newQueue("q");
+  private final Timeline start = Timeline.create("start");
+  private final IOException cause = new IOException();
+
+  @SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
+  enum FutureOf {
+    A_COMMAND(test -> test.queue.submit(Rig.throwing(test.cause))),
+    A_SKIPPED_COMMAND(test -> test.failing().submit(Rig.NO_OP)),
+    AN_EVENT(test -> test.failing().record().toCompletableFuture()),
+    SEVERAL_EVENTS(
+        test ->
+            Event.allOf(List.of(test.start.at(1), test.failing().record())).toCompletableFuture());
+
+    final Function<OvertakenFutureTest, CompletableFuture<?>> maker;
+
+    FutureOf(Function<OvertakenFutureTest, CompletableFuture<?>> maker) {
+      this.maker = maker;
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aFailureIsLoggedIfItsFutureIsCancelledJustAfterIt(FutureOf kind) throws Exception {
+    CompletableFuture<?> future = failWhileHelpersWait(kind);
+
+    future.cancel(false);
+    Rig.until(() -> runHelpers() && !rig.log.isEmpty());
+
+    assertThat(rig.log).extracting(each -> each.getThrown().getCause()).containsExactly(cause);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aFailureThatItsFutureGetsIsNotLogged(FutureOf kind) throws Exception {
+    CompletableFuture<?> future = failWhileHelpersWait(kind);
+
+    Rig.until(() -> runHelpers() && future.isDone());
+    future.cancel(false);
+    executor.close();
+
+    assertThat(future.handle((value, thrown) -> thrown.getCause()).join()).isSameAs(cause);
+    assertThat(rig.log).isEmpty();
+  }
+
+  @Test
+  void aCloseThrowsWhatACommandThrewAfterTheWatchdogHadFailedItsFuture() throws Exception {
+    Gate gate = rig.gate();
+    CompletableFuture<Void> future =
+        queue.submit(
+            () -> {
+              gate.run();
+              Rig.throwing(cause).run();
+            });
+    gate.awaitEntered();
+    Error stall = new Error("stalled");
+    ExecutorInternals.failAsStalled(queue, 0, stall);
+    Rig.until(() -> runHelpers() && future.isDone());
+
+    gate.open();
+    queue.record().settled().synchronize();
+
+    assertThat(future.handle((value, thrown) -> thrown.getCause()).join()).isSameAs(stall);
+    assertThat(Rig.failureOf(executor::close)).hasCause(cause);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void whatStoppedAScopeIsLoggedOnlyIfItsFutureIsCancelledJustAfterIt(boolean isCancelled) {
+    Scope<Runnable> scope = Scope.open(executor, "request");
+    scope.newQueue().waitFor(start.at(1));
+    CompletableFuture<CompletableFuture<?>> own = new CompletableFuture<>();
+    if (isCancelled) {
+      scope.own(() -> own.join().cancel(false)); // It is closed just before the future would fail.
+    }
+    CompletableFuture<?> future =
+        scope.finish(
+            () -> {
+              throw cause;
+            });
+    own.complete(future);
+
+    start.signal(1);
+    Rig.until(() -> runHelpers() && future.isDone());
+
+    assertThat(future.isCancelled()).isEqualTo(isCancelled);
+    assertThat(rig.log)
+        .extracting(LogRecord::getThrown)
+        .hasSize(isCancelled ? 1 : 0)
+        .allSatisfy(logged -> assertThat(logged).hasCause(cause));
+  }
+
+  private CompletableFuture<?> failWhileHelpersWait(FutureOf kind) throws Exception {
+    queue.waitFor(start.at(1));
+    CompletableFuture<?> future = kind.maker.apply(this);
+    Event end = queue.record();
+    start.signal(1);
+    end.settled().synchronize();
+    Rig.until(() -> !batches.isEmpty());
+    return future;
+  }
+
+  private SoftwareQueue<Runnable> failing() {
+    queue.enqueue(Rig.throwing(cause));
+    return queue;
+  }
+
+  private boolean runHelpers() {
+    for (Runnable batch = batches.poll(); batch != null; batch = batches.poll()) {
+      batch.run();
+    }
+    return true;
+  }
+}
