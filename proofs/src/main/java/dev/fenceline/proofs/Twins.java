@@ -376,7 +376,7 @@ public final class Twins {
   public static final Twin FUTURE_HIDES_THE_FAILURE =
       new Twin(
           "a future succeeds though its event has failed",
-          new Edit("Completion", "failureOf.apply($point)", "null"));
+          new Edit("Completion", ": failureOf.apply($point);", ": null;"));
 
   private Twins() {}
 }
