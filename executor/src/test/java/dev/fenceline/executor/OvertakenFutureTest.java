@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.logging.LogRecord;
 import org.junit.jupiter.api.Tag;
@@ -56,7 +57,49 @@ class OvertakenFutureTest {
     future.cancel(false);
     Rig.until(() -> runHelpers() && !rig.log.isEmpty());
 
-    assertThat(rig.log).extracting(each -> each.getThrown().getCause()).containsExactly(cause);
+    assertThat(rig.log).extracting(LogRecord::getThrown).containsExactly(cause);
+    assertThat(rig.log).allSatisfy(each -> assertThat(each.getMessage()).contains("queue 'q'"));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aFailureThatACallHasThrownIsNotLoggedForItsCancelledFuture(FutureOf kind) throws Exception {
+    CompletableFuture<?> future = failWhileHelpersWait(kind);
+    assertThat(Rig.failureOf(queue::synchronize)).hasCause(cause);
+
+    future.cancel(false);
+    closeWhileRunningHelpers();
+
+    assertThat(rig.log).isEmpty();
+  }
+
+  @Test
+  void loggingAFailureDoesNotCountAsTellingTheOwnerOfItsQueue() throws Exception {
+    failWhileHelpersWait(FutureOf.AN_EVENT).cancel(false);
+
+    CompletableFuture.runAsync(queue::reset).join();
+
+    assertThat(Rig.failureOf(() -> queue.enqueue(Rig.NO_OP))).hasCause(cause);
+  }
+
+  @Test
+  void aCommandThatCancelsTheFutureLeavesTheLogToAHelper() throws Exception {
+    CompletableFuture<?> future = failWhileHelpersWait(FutureOf.AN_EVENT);
+    AtomicLong deviceThread = new AtomicLong();
+    SoftwareQueue<Runnable> other = executor.newQueue("other");
+
+    other.enqueue(
+        () -> {
+          deviceThread.set(Thread.currentThread().getId());
+          future.cancel(false);
+        });
+    other.synchronize();
+    closeWhileRunningHelpers();
+
+    assertThat(rig.log)
+        .extracting(LogRecord::getLongThreadID)
+        .hasSize(1)
+        .doesNotContain(deviceThread.get());
   }
 
   @ParameterizedTest
@@ -132,6 +175,12 @@ class OvertakenFutureTest {
   private SoftwareQueue<Runnable> failing() {
     queue.enqueue(Rig.throwing(cause));
     return queue;
+  }
+
+  private void closeWhileRunningHelpers() {
+    CompletableFuture<Void> closed = CompletableFuture.runAsync(executor::close);
+    Rig.until(() -> runHelpers() && closed.isDone());
+    closed.join();
   }
 
   private boolean runHelpers() {

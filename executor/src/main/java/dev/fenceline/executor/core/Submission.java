@@ -31,11 +31,11 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
   private volatile @Nullable Throwable thrown;
 
   /**
-   * A failure that was collected for this future before it was done. Whoever collects it writes
-   * this before the slot settles, and then looks whether the future is done. That pairs with a
-   * helper's load after completing the future. Either of them clears it.
+   * A failure that may be reserved for this future. Whoever would reserve it writes this before the
+   * slot settles, and then looks whether the future is done. That pairs with a helper's load after
+   * completing the future. That helper clears it.
    */
-  private volatile @Nullable Failure collected;
+  private volatile @Nullable Failure reserved;
 
   Submission(QueueState<?> queue, Supplier<T> value) {
     super(queue.futures);
@@ -66,15 +66,23 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
     return taken;
   }
 
-  /** For the device. The failure is collected now, or a close could report it as well. */
+  /**
+   * For the device. The failure is reserved before a helper can give it to the future, or a close
+   * could report it as well.
+   */
   void onFailed(Failure own) {
-    thrown = own.fault().cause();
-    collect(own);
+    try {
+      reserve(own);
+    } finally {
+      thrown = own.fault().cause();
+    }
   }
 
   /** For the token's holder, before the slot settles. */
   void onSkipped() {
-    collect(requireNonNull(epoch).failure());
+    if (thrown == null) {
+      reserve(requireNonNull(epoch).failure());
+    }
   }
 
   /** For the producer, if the queue has failed already. */
@@ -133,15 +141,23 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
       outcome = null; // It has, or is about to get, an outcome already.
     } else if (ofCommand != null) {
       outcome = wrap(ofCommand);
+      Failure ofReserved = reserved;
+      if (ofReserved != null) {
+        ofReserved.fault().collect();
+      }
     } else if (failure != null && failure.isOwnCancel()) {
       outcome = cancellation(failure);
     } else {
       outcome = failure == null ? null : failure.collect(own.queue.name, own.queue.exceptions);
     }
     if (!completeWith(result.get(), outcome)) {
-      logUnlessGiven(outcome);
+      logRefused(outcome);
     }
-    logCollected(own.queue);
+    Failure owed = reserved;
+    if (owed != null) {
+      reserved = null;
+      logIfUndelivered(owed);
+    }
     value = null;
     // A wait for a future that failed early needs the point, to cover the work that still runs.
     if (failure == null || own.isOver()) {
@@ -149,26 +165,12 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
     }
   }
 
-  private void collect(@Nullable Failure failure) {
-    QueueState<?> own = queue;
-    if (failure == null || own == null || isWithdrawn() || future.isDone()) {
-      return;
-    }
-    if (!failure.fault().isCollected()) {
-      collected = failure;
-      failure.fault().collect();
-      if (future.isDone()) {
-        logCollected(own);
+  private void reserve(@Nullable Failure failure) {
+    if (failure != null && !isWithdrawn() && !future.isDone() && !failure.fault().isCollected()) {
+      reserved = failure;
+      if (!future.isDone()) {
+        failure.fault().reserve();
       }
-    }
-  }
-
-  /** Call this once the future is done: its user or the watchdog may have overtaken the failure. */
-  private void logCollected(QueueState<?> own) {
-    Failure owed = collected;
-    if (owed != null) {
-      collected = null;
-      logUnlessGiven(owed.toException(own.name, own.exceptions));
     }
   }
 

@@ -91,10 +91,10 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   private volatile AtomicReference<@Nullable Waiter> registration = new AtomicReference<>();
 
   /**
-   * Whether a failure that nobody knew has been collected for the future. A posting thread sets it,
-   * and then looks whether the future is done. That pairs with the load in {@link #finish}.
+   * Whether a failure may be reserved for the future. A thread that would reserve one sets it, and
+   * then looks whether the future is done. That pairs with the load in {@link #logIfOvertaken}.
    */
-  private volatile boolean hasCollected;
+  private volatile boolean hasReserved;
 
   /** Set by a closing thread that finds a continuation inside {@code System.exit}. */
   private volatile boolean endsTheJvm;
@@ -303,9 +303,13 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     Object result = supplier == null ? null : supplier.get();
     @SuppressWarnings("unchecked") // One that has a value is handed out under the value's type.
     EventFuture<@Nullable Object> untyped = (EventFuture<@Nullable Object>) (EventFuture<?>) future;
-    if (!runContinuations(() -> untyped.completeWith(result, failure))) {
-      logUnlessGiven(failure);
-    }
+    runContinuations(
+        () -> {
+          if (!untyped.completeWith(result, failure)) {
+            logRefused(failure);
+          }
+          return true;
+        });
   }
 
   /** A close waits for what that call runs. */
@@ -315,7 +319,9 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     completing.add(Thread.currentThread());
     try {
       CURRENT.set(this);
-      return completion.getAsBoolean();
+      boolean result = completion.getAsBoolean();
+      logIfOvertaken();
+      return result;
     } finally {
       CURRENT.set(outer);
       completing.remove(Thread.currentThread());
@@ -387,9 +393,6 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     try {
       if (own != null && trigger == null && !future.isDone()) {
         own.leaves().forEach(this::prepare);
-        if (future.isDone()) {
-          logCollected(own);
-        }
       }
     } finally {
       if (!posted.getAndSet(true)) {
@@ -399,15 +402,15 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   }
 
   /**
-   * The failure is collected now, or a queue's close could report it while the future is on its
-   * way. A timeline's future is listed with the executor that signals it, whose close then waits.
+   * The failure is reserved now, or a queue's close could report it while the future is on its way.
+   * A timeline's future is listed with the executor that signals it, whose close then waits.
    */
   private void prepare(Leaf leaf) {
     Failure failure = leaf.failure();
-    if (failure != null && !failure.fault().isCollected()) {
-      failure.forDependant().fault().collect();
-      if (failure.fault().isCollected()) {
-        hasCollected = true;
+    if (failure != null && !failure.fault().isCollected() && !failure.fault().isCounted()) {
+      hasReserved = true;
+      if (!future.isDone()) {
+        failure.fault().reserve();
       }
     }
     if (leaf instanceof LinePoint value) {
@@ -415,11 +418,17 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     }
   }
 
-  /** Call this once the future is done, since its user may have overtaken the failure. */
-  private void logCollected(@Nullable Point own) {
-    if (hasCollected && own != null) {
-      hasCollected = false;
-      logUnlessGiven(failureOf.apply(own));
+  /** A log handler may block. A worker or device thread has a helper repeat its call anyway. */
+  private void logIfOvertaken() {
+    Point own = point;
+    if (own == null || !future.isDone() || !hasReserved || Role.isService()) {
+      return;
+    }
+    for (Leaf leaf : own.leaves()) {
+      Failure failure = leaf.failure();
+      if (failure != null && !failure.fault().isCounted()) {
+        logIfUndelivered(failure);
+      }
     }
   }
 
@@ -456,7 +465,6 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     if (own != null && own.isOver()) {
       point = null;
     }
-    logCollected(own);
   }
 
   boolean isFinished() {

@@ -2,8 +2,10 @@ package dev.fenceline.executor.event;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Link;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -45,22 +47,33 @@ public abstract class FutureSource extends Link {
   }
 
   /**
-   * Logs a failure that was collected for the future, if that is done and has another outcome. One
-   * that has no cause is a cancel or a timeout, which nobody needs to be told of.
+   * Logs a failure that was reserved for the future, unless somebody has been given it. Call this
+   * once the future is done, since its user or the watchdog may have overtaken the failure.
+   */
+  protected static void logIfUndelivered(Failure reserved) {
+    if (reserved.fault().tryTakeUndelivered()) {
+      logUnreported(
+          "that " + reserved.movedTo(0).describe(reserved.origin()), reserved.fault().cause());
+    }
+  }
+
+  /**
+   * Logs an outcome that the future has just refused, since making it counted as its delivery. A
+   * cancel needs no log, and neither does a failure that another helper gave the future first.
    */
   @SuppressWarnings("ReferenceEquality")
-  protected final void logUnlessGiven(@Nullable Throwable failure) {
-    Throwable cause = failure == null ? null : failure.getCause();
-    if (cause == null) {
+  protected final void logRefused(@Nullable Throwable outcome) {
+    Throwable cause = outcome == null ? null : outcome.getCause();
+    if (cause == null || cause instanceof CancellationException) {
       return;
     }
     Throwable given = ownFuture().failureNow();
     if (given == null || (given != cause && given.getCause() != cause)) {
-      logUnreported(requireNonNull(failure));
+      logUnreported("this", requireNonNull(outcome));
     }
   }
 
-  protected static void logUnreported(Throwable failure) {
-    Log.warn("a future was cancelled or completed before it could report this", failure);
+  protected static void logUnreported(String what, Throwable failure) {
+    Log.warn("a future was cancelled or completed before it could report " + what, failure);
   }
 }

@@ -31,8 +31,11 @@ public final class Fault {
   private final AtomicReference<List<UnreportedFailures.Filing>> filings =
       new AtomicReference<>(List.of());
 
-  /** Set by whichever thread hands the fault to a user. */
+  /** Set by whichever thread hands the fault to a user, or reserves it for a future. */
   private volatile boolean collected;
+
+  /** Set by a thread that hands it to a user, before that sets {@code collected}. */
+  private volatile boolean delivered;
 
   /** Set by the one thread that logs it as uncollected. */
   private final AtomicBoolean logged = new AtomicBoolean();
@@ -93,6 +96,11 @@ public final class Fault {
     return kind == FaultKind.LOST;
   }
 
+  /** Whether its queue carried on from it, so that only that queue's barrier collects it. */
+  public boolean isCounted() {
+    return failureCount != null;
+  }
+
   public boolean isCollected() {
     return collected;
   }
@@ -104,6 +112,18 @@ public final class Fault {
     if (kind != FaultKind.STRANDED) {
       dismiss();
     }
+  }
+
+  /** Notes that it is on its way to a future, so that no close throws it meanwhile. */
+  public void reserve() {
+    if (kind != FaultKind.STRANDED) {
+      unfile();
+    }
+  }
+
+  /** For one that may have been reserved. Returns true once, if nobody has been given it. */
+  public boolean tryTakeUndelivered() {
+    return kind != FaultKind.STRANDED && !delivered && tryMarkLogged();
   }
 
   /** Whether a user has asked for it. */
@@ -121,6 +141,11 @@ public final class Fault {
 
   /** No close need report this any more. */
   void dismiss() {
+    delivered = true;
+    unfile();
+  }
+
+  private void unfile() {
     collected = true;
     requireNonNull(filings.getAndSet(List.of())).forEach(UnreportedFailures.Filing::remove);
   }

@@ -118,7 +118,7 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
     boolean isOwed = thrown != null || (skip != null && skip.isNews);
     if (!completeWith(result.get(), failure) && isOwed && isWithdrawn() && !isLogged) {
       isLogged = true;
-      logUnreported(thrown != null ? thrown : requireNonNull(failure));
+      logUnreported("this", thrown != null ? thrown : requireNonNull(failure));
     }
     value = null;
   }
