@@ -3,6 +3,7 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.keyed.KeyedExecutor;
 import dev.fenceline.executor.scope.Scope;
 import java.io.IOException;
 import java.util.List;
@@ -71,6 +72,44 @@ class OvertakenFutureTest {
     closeWhileRunningHelpers();
 
     assertThat(rig.log).isEmpty();
+  }
+
+  @Test
+  void aFailureThatAPolicyHasReportedIsNotLoggedForItsCancelledFuture() throws Exception {
+    Queue<Throwable> reported = new ConcurrentLinkedQueue<>();
+    for (ErrorPolicy policy :
+        List.of(ErrorPolicy.failAtBarrier(), ErrorPolicy.reportTo(reported::add))) {
+      SoftwareQueue<Runnable> carryingOn = executor.queue("other").errorPolicy(policy).open();
+      CompletableFuture<?> future = carryingOn.submit(Rig.throwing(cause));
+      try {
+        carryingOn.synchronize();
+      } catch (CommandFailedException atBarrier) {
+        reported.add(atBarrier);
+      }
+      assertThat(future.cancel(false)).isTrue();
+    }
+    closeWhileRunningHelpers();
+
+    assertThat(reported).extracting(Throwable::getCause).containsExactly(cause, cause);
+    assertThat(rig.log).isEmpty();
+  }
+
+  @Test
+  void aFailureThatAKeyInheritsIsLoggedIfBothItsFuturesAreCancelled() throws Exception {
+    KeyedExecutor<String> keys = KeyedExecutor.create(executor);
+    queue.waitFor(start.at(1));
+    CompletableFuture<?> ofCommand = queue.submit(Rig.throwing(cause));
+    keys.waitFor("key", queue.record());
+    CompletableFuture<?> ofTask = keys.submit("key", () -> 1);
+    Event end = keys.record("key").settled();
+    start.signal(1);
+    end.synchronize();
+
+    assertThat(ofTask.cancel(false)).isTrue();
+    assertThat(ofCommand.cancel(false)).isTrue();
+    closeWhileRunningHelpers();
+
+    assertThat(rig.log).extracting(LogRecord::getThrown).containsExactly(cause);
   }
 
   @Test

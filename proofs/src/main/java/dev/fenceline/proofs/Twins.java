@@ -352,10 +352,7 @@ public final class Twins {
   public static final Twin FAILURE_SWALLOWED =
       new Twin(
           "a command's failure is not published",
-          new Edit(
-              "Faults",
-              "tryHandler($failure)) { $epoch.fail($failure);",
-              "tryHandler($failure)) {"));
+          new Edit("Faults", "} else { $epoch.fail($failure);", "} else {"));
 
   public static final Twin CLOSED_QUEUES_KEPT =
       new Twin(

@@ -60,7 +60,10 @@ final class Faults {
     queue.meter.onFault(failure);
     if (queue.settings.policy().countsFailures()) {
       while (!requireNonNull(openFailureCount()).tryAdd(failure, own -> file.accept(queue, own))) {}
-    } else if (!tryHandler(failure)) {
+      failure.fault().collect(); // The count has a copy, which stands for it.
+    } else if (tryHandler(failure)) {
+      failure.fault().collect();
+    } else {
       epoch.fail(failure);
       file.accept(queue, failure);
       if (merges) {

@@ -141,16 +141,12 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
       outcome = null; // It has, or is about to get, an outcome already.
     } else if (ofCommand != null) {
       outcome = wrap(ofCommand);
-      Failure ofReserved = reserved;
-      if (ofReserved != null) {
-        ofReserved.fault().collect();
-      }
     } else if (failure != null && failure.isOwnCancel()) {
       outcome = cancellation(failure);
     } else {
       outcome = failure == null ? null : failure.collect(own.queue.name, own.queue.exceptions);
     }
-    if (!completeWith(result.get(), outcome)) {
+    if (!completeWith(result.get(), outcome) && ofCommand == null) {
       logRefused(outcome);
     }
     Failure owed = reserved;

@@ -3,6 +3,7 @@ package dev.fenceline.executor.event;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Link;
 import java.util.concurrent.CancellationException;
@@ -50,10 +51,10 @@ public abstract class FutureSource extends Link {
    * Logs a failure that was reserved for the future, unless somebody has been given it. Call this
    * once the future is done, since its user or the watchdog may have overtaken the failure.
    */
-  protected static void logIfUndelivered(Failure reserved) {
-    if (reserved.fault().tryTakeUndelivered()) {
-      logUnreported(
-          "that " + reserved.movedTo(0).describe(reserved.origin()), reserved.fault().cause());
+  protected final void logIfUndelivered(Failure reserved) {
+    Fault fault = reserved.fault();
+    if (!hasFailedWith(fault.cause()) && fault.tryTakeUndelivered()) {
+      logUnreported("that " + reserved.describeOrigin(), fault.cause());
     }
   }
 
@@ -61,16 +62,17 @@ public abstract class FutureSource extends Link {
    * Logs an outcome that the future has just refused, since making it counted as its delivery. A
    * cancel needs no log, and neither does a failure that another helper gave the future first.
    */
-  @SuppressWarnings("ReferenceEquality")
   protected final void logRefused(@Nullable Throwable outcome) {
     Throwable cause = outcome == null ? null : outcome.getCause();
-    if (cause == null || cause instanceof CancellationException) {
-      return;
-    }
-    Throwable given = ownFuture().failureNow();
-    if (given == null || (given != cause && given.getCause() != cause)) {
+    if (cause != null && !(cause instanceof CancellationException) && !hasFailedWith(cause)) {
       logUnreported("this", requireNonNull(outcome));
     }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  protected final boolean hasFailedWith(Throwable cause) {
+    Throwable given = ownFuture().failureNow();
+    return given != null && (given == cause || given.getCause() == cause);
   }
 
   protected static void logUnreported(String what, Throwable failure) {

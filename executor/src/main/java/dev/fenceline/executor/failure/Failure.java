@@ -69,13 +69,21 @@ public record Failure(Fault fault, String origin, long originPosition, long posi
   /** A new exception for each receiver, so that each has its own stack trace. */
   public <X extends RuntimeException> X toException(String queue, ExceptionFactory<X> exceptions) {
     long further = fault.further();
-    String message =
-        describe(queue) + (further == 0 ? "" : ", and %d more failed".formatted(further));
+    String message = describe(queue) + describeFurther(further);
     X exception = exceptions.create(message, origin, originPosition, further, fault.cause());
     if (fault.site != null) {
       exception.addSuppressed(fault.site.toThrowable());
     }
     return exception;
+  }
+
+  /** What happened where it arose, and how many other faults it stands for. */
+  public String describeOrigin() {
+    return movedTo(originPosition).describe(origin) + describeFurther(fault.further());
+  }
+
+  private static String describeFurther(long further) {
+    return further == 0 ? "" : ", and %d more failed".formatted(further);
   }
 
   public String describe(String queue) {

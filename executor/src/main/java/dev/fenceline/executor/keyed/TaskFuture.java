@@ -1,7 +1,5 @@
 package dev.fenceline.executor.keyed;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.CommandCompletion;
 import dev.fenceline.executor.event.CommandFutures;
@@ -12,6 +10,7 @@ import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.event.Relay;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SystemParker;
@@ -73,12 +72,12 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
     return true;
   }
 
-  /** The lock's holder only. The failure is collected now, or a close could report it as well. */
+  /** The lock's holder only. The failure is reserved now, or a close could report it as well. */
   void skip(Failure failure, String key) {
     if (!isDecided) {
       if (!isWithdrawn()) {
         skip = new Skip(failure, key, !failure.fault().isCollected());
-        failure.fault().collect();
+        failure.fault().reserve();
       }
       decide();
     }
@@ -115,10 +114,17 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
     keepAlive.giveUp();
     Throwable failure =
         thrown != null ? wrap(thrown) : skip == null ? null : skip.toException(order.exceptions);
-    boolean isOwed = thrown != null || (skip != null && skip.isNews);
-    if (!completeWith(result.get(), failure) && isOwed && isWithdrawn() && !isLogged) {
+    if (!completeWith(result.get(), failure) && thrown != null && isWithdrawn() && !isLogged) {
       isLogged = true;
-      logUnreported("this", thrown != null ? thrown : requireNonNull(failure));
+      logUnreported("this", thrown);
+    }
+    if (skip != null) {
+      Fault fault = skip.failure.fault();
+      if (hasFailedWith(fault.cause())) {
+        fault.collect();
+      } else if (skip.isNews) {
+        logIfUndelivered(skip.failure);
+      }
     }
     value = null;
   }
@@ -134,7 +140,7 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
     order.futures.watch(this);
   }
 
-  /** Why a task never ran, and whether this future was the first to be given that. */
+  /** Why a task never ran, and whether that was reserved for this future first. */
   private record Skip(Failure failure, String key, boolean isNews) {
     RuntimeException toException(ExceptionFactory<?> exceptions) {
       return failure.isOwnCancel() ? cancellation(failure) : failure.toException(key, exceptions);
