@@ -190,7 +190,9 @@ class MemoryTest {
           () -> {
             RuntimeException cause = new IllegalStateException();
             causes.add(new WeakReference<>(cause));
-            shared.enqueue(Rig.throwing(cause));
+            Timeline failed = Timeline.create("failed");
+            failed.fail(cause); // As above, it must not be thrown.
+            shared.waitFor(failed.at(1));
           };
       Thread thread = new Thread(request);
       thread.start();
