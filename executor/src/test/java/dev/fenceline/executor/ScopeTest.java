@@ -529,6 +529,21 @@ class ScopeTest {
   }
 
   @Test
+  void aCommandsOwnCancellationExceptionIsLoggedLikeAnyOtherFailure() throws Exception {
+    CancellationException thrown = new CancellationException("it joined a cancelled future");
+    try (Scope<Runnable> unfinished = Scope.open(executor, "unfinished")) {
+      SoftwareQueue<Runnable> queue = unfinished.newQueue();
+      queue.enqueue(Rig.throwing(thrown));
+      queue.record().settled().synchronize();
+    }
+    executor.close();
+
+    assertThat(rig.log)
+        .singleElement()
+        .satisfies(record -> assertThat(record.getThrown().getCause()).isSameAs(thrown));
+  }
+
+  @Test
   void aScopeThatIsOverIsNotKeptByItsDeadline() {
     Scope<Runnable> brief = Scope.open(executor, "brief");
     brief.newQueue().enqueue(Rig.NO_OP);

@@ -413,7 +413,7 @@ public final class Scope<C> implements AutoCloseable {
     signalIfDecided();
     signalOnceFutureIsDone();
     if (reason() != null) {
-      ends.events.forEach(event -> event.failure().ifPresent(this::logUnlessReported));
+      ends.events.forEach(this::logUnlessReported);
     }
   }
 
@@ -521,10 +521,14 @@ public final class Scope<C> implements AutoCloseable {
 
   /** The scope has collected its queues' failures, so their executor will not log them. */
   @SuppressWarnings("ReferenceEquality")
-  private void logUnlessReported(CommandFailedException failure) {
+  private void logUnlessReported(Event end) {
+    CommandFailedException failure = end.failure().orElse(null);
+    if (failure == null
+        || requireNonNull(ApiAccess.get().pointOf(end).failure()).fault().isDeliberate()) {
+      return;
+    }
     synchronized (lock) {
-      if (isDeliberate(failure)
-          || (isFinishCalled && requireNonNull(reason).getCause() == failure.getCause())) {
+      if (isFinishCalled && requireNonNull(reason).getCause() == failure.getCause()) {
         return;
       }
     }
