@@ -8,6 +8,7 @@ import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.RoomFutures;
 import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.FutureFailure;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.StackSpace;
 import dev.fenceline.executor.failure.Causes;
@@ -282,18 +283,21 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   }
 
   /** For a future that is about to complete. */
-  private @Nullable RuntimeException outcome() {
+  private @Nullable FutureFailure outcome() {
     isErrorKnown = true;
-    RuntimeException failure = Event.failureOf(requireNonNull(lastWork));
+    QueuePoint last = requireNonNull(lastWork);
+    FutureFailure failure = FutureFailure.ofPoint(Event.failureOf(last), last);
     if (failure == null && hadEpochFailed) {
-      failure = state.collectFailureOf(epoch);
+      failure = state.futureFailureOf(epoch);
+    }
+    if (error == null) {
+      return failure;
     }
     if (failure == null) {
-      return error == null ? null : new CompletionException(Causes.describe(error), error);
+      return new FutureFailure(
+          new CompletionException(Causes.describe(error), error), /* needsLog= */ true);
     }
-    if (error != null) {
-      failure.addSuppressed(error);
-    }
-    return failure;
+    failure.exception().addSuppressed(error);
+    return new FutureFailure(failure.exception(), /* needsLog= */ true);
   }
 }

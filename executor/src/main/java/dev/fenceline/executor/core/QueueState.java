@@ -9,6 +9,7 @@ import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.CommandFutures;
 import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.FutureFailure;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.FailureCount;
@@ -28,6 +29,7 @@ import java.lang.invoke.VarHandle;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -334,11 +336,26 @@ public final class QueueState<C> {
   /** An epoch's failure as an exception, which collects it, or null. */
   public @Nullable RuntimeException collectFailureOf(Epoch epoch) {
     Failure failure = epoch.failure();
-    if (failure == null) {
-      return null;
-    }
+    return failure == null ? null : collect(failure);
+  }
+
+  /** The same for a future. */
+  public @Nullable FutureFailure futureFailureOf(Epoch epoch) {
+    Failure failure = epoch.failure();
+    return failure == null ? null : FutureFailure.of(collect(failure), failure);
+  }
+
+  private RuntimeException collect(Failure failure) {
     ring.revokePermit(); // The failing thread may not have got that far, and this is about to tell.
     return failure.collect(name, exceptions);
+  }
+
+  /** Whether the queue has stopped with this cause because a user asked for that. */
+  @SuppressWarnings("ReferenceEquality")
+  public boolean isStoppedDeliberatelyBy(@Nullable Throwable cause) {
+    return Stream.of(latestEpoch().failure(), termination())
+        .anyMatch(
+            stop -> stop != null && stop.fault().cause() == cause && stop.fault().isDeliberate());
   }
 
   /** A point that is never reached, which every callback of this queue holds up. */

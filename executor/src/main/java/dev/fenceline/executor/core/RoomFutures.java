@@ -1,7 +1,10 @@
 package dev.fenceline.executor.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.executor.event.EventFuture;
 import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.FutureFailure;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.queues.Waiter;
@@ -45,8 +48,7 @@ public final class RoomFutures {
     Line line = lineForRoom(slots);
     CompletableFuture<@Nullable Void> future =
         queue.futures.futureOfRoom(
-            line,
-            () -> queue.closing.isOpen() ? queue.collectFailureOf(epoch) : queue.refusalIfClosed());
+            line, () -> queue.closing.isOpen() ? queue.futureFailureOf(epoch) : closedFailure());
     return endingWith(future, line);
   }
 
@@ -75,8 +77,9 @@ public final class RoomFutures {
             line,
             () -> {
               QueuePoint point = last.get();
-              RuntimeException failure = point == null ? null : failureOf.apply(point);
-              return failure != null ? failure : queue.collectFailureOf(epoch);
+              FutureFailure failure =
+                  point == null ? null : FutureFailure.ofPoint(failureOf.apply(point), point);
+              return failure != null ? failure : queue.futureFailureOf(epoch);
             });
     // If its user completes it, an event made from it waits only for the work so far.
     Runnable endEarly =
@@ -132,6 +135,12 @@ public final class RoomFutures {
   /** Any thread, after a volatile store that closed or failed the queue. */
   void onDisturbed() {
     onRefusal.release(refusalValue());
+  }
+
+  /** Of a closed queue's refusals, only the one for a lost device has a cause to log. */
+  private FutureFailure closedFailure() {
+    RuntimeException refusal = requireNonNull(queue.refusalIfClosed());
+    return new FutureFailure(refusal, /* needsLog= */ refusal.getCause() != null);
   }
 
   private long refusalValue() {

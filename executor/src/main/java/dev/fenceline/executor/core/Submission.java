@@ -3,6 +3,7 @@ package dev.fenceline.executor.core;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.event.CommandCompletion;
+import dev.fenceline.executor.event.FutureFailure;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.failure.Failure;
 import java.util.function.Supplier;
@@ -29,13 +30,6 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
 
   /** Written by the device, before the slot settles. */
   private volatile @Nullable Throwable thrown;
-
-  /**
-   * A failure that may be reserved for this future. Whoever would reserve it writes this before the
-   * slot settles, and then looks whether the future is done. That pairs with a helper's load after
-   * completing the future. That helper clears it.
-   */
-  private volatile @Nullable Failure reserved;
 
   Submission(QueueState<?> queue, Supplier<T> value) {
     super(queue.futures);
@@ -72,7 +66,7 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
    */
   void onFailed(Failure own) {
     try {
-      reserve(own);
+      reserveUnlessWithdrawn(own);
     } finally {
       thrown = own.fault().cause();
     }
@@ -81,7 +75,7 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
   /** For the token's holder, before the slot settles. */
   void onSkipped() {
     if (thrown == null) {
-      reserve(requireNonNull(epoch).failure());
+      reserveUnlessWithdrawn(requireNonNull(epoch).failure());
     }
   }
 
@@ -94,7 +88,8 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
             .filter(each -> each.isOwnCancel() && each.fault().cause() == refusal.getCause())
             .findAny()
             .orElse(null);
-    completeWith(null, cancel == null ? refusal : cancellation(cancel));
+    RuntimeException reason = cancel == null ? refusal : cancellation(cancel);
+    completeWith(null, new FutureFailure(reason, /* needsLog= */ false));
     command = null;
     release();
   }
@@ -135,38 +130,11 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
       return;
     }
     Failure failure = own.failure();
-    Throwable ofCommand = thrown;
-    Throwable outcome;
-    if (isWithdrawn() || future.isDone()) {
-      outcome = null; // It has, or is about to get, an outcome already.
-    } else if (ofCommand != null) {
-      outcome = wrap(ofCommand);
-    } else if (failure != null && failure.isOwnCancel()) {
-      outcome = cancellation(failure);
-    } else {
-      outcome = failure == null ? null : failure.collect(own.queue.name, own.queue.exceptions);
-    }
-    if (!completeWith(result.get(), outcome) && ofCommand == null) {
-      logRefused(outcome);
-    }
-    Failure owed = reserved;
-    if (owed != null) {
-      reserved = null;
-      logIfUndelivered(owed);
-    }
+    completeWith(result.get(), thrown, failure, own.queue.name, own.queue.exceptions);
     value = null;
     // A wait for a future that failed early needs the point, to cover the work that still runs.
     if (failure == null || own.isOver()) {
       release();
-    }
-  }
-
-  private void reserve(@Nullable Failure failure) {
-    if (failure != null && !isWithdrawn() && !future.isDone() && !failure.fault().isCollected()) {
-      reserved = failure;
-      if (!future.isDone()) {
-        failure.fault().reserve();
-      }
     }
   }
 

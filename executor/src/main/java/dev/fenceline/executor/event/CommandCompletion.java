@@ -1,6 +1,9 @@
 package dev.fenceline.executor.event;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.executor.failure.Causes;
+import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.queues.Handles;
 import java.lang.invoke.MethodHandles;
@@ -53,20 +56,51 @@ public abstract class CommandCompletion<T extends @Nullable Object> extends Futu
    */
   protected abstract @Nullable Leaf nextTrigger();
 
-  /**
-   * Returns whether the future got this outcome. A user's call comes first, since the command may
-   * have been left out for it.
-   */
-  protected final boolean completeWith(@Nullable T value, @Nullable Throwable failure) {
+  /** A user's call comes first, since the command may have been left out for it. */
+  protected final void completeWith(@Nullable T value, @Nullable FutureFailure failure) {
     BooleanSupplier usersCall = withdrawal;
     if (usersCall != null) {
       boolean unused = usersCall.getAsBoolean();
     }
-    return future.completeWith(value, failure);
+    giveOutcome(value, failure);
+  }
+
+  /**
+   * For a helper: completes the future, and logs each failure that it could not report.
+   *
+   * @param thrown what the command threw, which must have been reserved unless somebody knows
+   * @param stop what has stopped the queue or key of the given name, if that reaches the command
+   */
+  protected final void completeWith(
+      T value,
+      @Nullable Throwable thrown,
+      @Nullable Failure stop,
+      String name,
+      ExceptionFactory<?> exceptions) {
+    FutureFailure failure;
+    if ((thrown == null && stop == null) || isWithdrawn() || future.isDone()) {
+      failure = null; // It succeeds, or has another outcome, or is about to get one.
+    } else if (thrown != null) {
+      failure = new FutureFailure(wrap(thrown), /* needsLog= */ false);
+    } else {
+      requireNonNull(stop);
+      failure =
+          FutureFailure.of(
+              stop.isOwnCancel() ? cancellation(stop) : stop.collect(name, exceptions), stop);
+    }
+    completeWith(value, failure);
+    logUndelivered();
+  }
+
+  /** A command that its user has withdrawn is owed no failure. */
+  protected final void reserveUnlessWithdrawn(@Nullable Failure failure) {
+    if (!isWithdrawn()) {
+      reserve(failure);
+    }
   }
 
   /** As {@code supplyAsync} has it, except that no {@code toString} can throw. */
-  protected static CompletionException wrap(Throwable cause) {
+  static CompletionException wrap(Throwable cause) {
     return cause instanceof CompletionException wrapped
         ? wrapped
         : new CompletionException(Causes.describe(cause), cause);

@@ -2,7 +2,6 @@ package dev.fenceline.executor.event;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.ManagedBlocking;
 import dev.fenceline.queues.MemoryReserve;
@@ -52,7 +51,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   private final long position;
   private final long serial = SERIALS.incrementAndGet();
   private final Function<Leaf, @Nullable FutureCompleter> completerOf;
-  private final Function<Point, ? extends @Nullable Throwable> failureOf;
+  private final Function<Point, @Nullable FutureFailure> failureOf;
 
   /** Every completer that lists this. Any thread adds, and then loads {@code finished}. */
   private final Queue<FutureCompleter> listedIn = new ConcurrentLinkedQueue<>();
@@ -90,12 +89,6 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   /** The present registration. Its thread fills it and then loads {@code finished}. */
   private volatile AtomicReference<@Nullable Waiter> registration = new AtomicReference<>();
 
-  /**
-   * Whether a failure may be reserved for the future. A thread that would reserve one sets it, and
-   * then looks whether the future is done. That pairs with the load in {@link #logIfOvertaken}.
-   */
-  private volatile boolean hasReserved;
-
   /** Set by a closing thread that finds a continuation inside {@code System.exit}. */
   private volatile boolean endsTheJvm;
 
@@ -104,7 +97,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
       FutureCompleter completer,
       Kind kind,
       Function<Leaf, @Nullable FutureCompleter> completerOf,
-      Function<Point, ? extends @Nullable Throwable> failureOf) {
+      Function<Point, @Nullable FutureFailure> failureOf) {
     super(completer);
     List<Leaf> leaves = point.leaves();
     this.point = point;
@@ -298,16 +291,12 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   void complete() {
     runLastActions();
     Point own = point;
-    Throwable failure = own == null || future.isDone() ? null : failureOf.apply(own);
+    FutureFailure failure = own == null || future.isDone() ? null : failureOf.apply(own);
     Supplier<?> supplier = value;
     Object result = supplier == null ? null : supplier.get();
-    @SuppressWarnings("unchecked") // One that has a value is handed out under the value's type.
-    EventFuture<@Nullable Object> untyped = (EventFuture<@Nullable Object>) (EventFuture<?>) future;
     runContinuations(
         () -> {
-          if (!untyped.completeWith(result, failure)) {
-            logRefused(failure);
-          }
+          giveOutcome(result, failure);
           return true;
         });
   }
@@ -320,7 +309,10 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     try {
       CURRENT.set(this);
       boolean result = completion.getAsBoolean();
-      logIfOvertaken();
+      // A log handler may block. A worker or device thread has a helper repeat its call anyway.
+      if (future.isDone() && !Role.isService()) {
+        logUndelivered();
+      }
       return result;
     } finally {
       CURRENT.set(outer);
@@ -401,34 +393,11 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     }
   }
 
-  /**
-   * The failure is reserved now, or a queue's close could report it while the future is on its way.
-   * A timeline's future is listed with the executor that signals it, whose close then waits.
-   */
+  /** A timeline's future is listed with the executor that signals it, whose close then waits. */
   private void prepare(Leaf leaf) {
-    Failure failure = leaf.failure();
-    if (failure != null && !failure.fault().isCollected() && !failure.fault().isCounted()) {
-      hasReserved = true;
-      if (!future.isDone()) {
-        failure.fault().reserve();
-      }
-    }
+    reserve(leaf.failure());
     if (leaf instanceof LinePoint value) {
       value.signallers().forEach(this::listWithExecutorOf);
-    }
-  }
-
-  /** A log handler may block. A worker or device thread has a helper repeat its call anyway. */
-  private void logIfOvertaken() {
-    Point own = point;
-    if (own == null || !future.isDone() || !hasReserved || Role.isService()) {
-      return;
-    }
-    for (Leaf leaf : own.leaves()) {
-      Failure failure = leaf.failure();
-      if (failure != null && !failure.fault().isCounted()) {
-        logIfUndelivered(failure);
-      }
     }
   }
 

@@ -149,14 +149,19 @@ public final class FutureCompleter {
             .findFirst()
             .orElse(COMMON);
     Completion completion =
-        new Completion(point, first, Completion.Kind.AFTER_WORK, completerOf, failureOf);
+        new Completion(
+            point,
+            first,
+            Completion.Kind.AFTER_WORK,
+            completerOf,
+            own -> FutureFailure.ofPoint(failureOf.apply(own), own));
     completion.start(point);
     return completion.future;
   }
 
   /** A future of this executor that completes, or fails as is supplied, once a line reaches 1. */
   public CompletableFuture<@Nullable Void> futureOf(
-      Line line, Supplier<@Nullable RuntimeException> failure) {
+      Line line, Supplier<@Nullable FutureFailure> failure) {
     return start(line, Completion.Kind.AFTER_WORK, failure);
   }
 
@@ -169,7 +174,7 @@ public final class FutureCompleter {
   public <T extends @Nullable Object> CompletableFuture<T> futureOf(
       Line line,
       Supplier<T> value,
-      Supplier<@Nullable Throwable> failure,
+      Supplier<@Nullable FutureFailure> failure,
       Runnable beforeUserCompletes) {
     Leaf end = line.at(1);
     Completion completion =
@@ -186,7 +191,7 @@ public final class FutureCompleter {
 
   /** A future for a line that stands for room. Its continuations go on for whoever calls this. */
   public CompletableFuture<@Nullable Void> futureOfRoom(
-      Line line, Supplier<@Nullable RuntimeException> failure) {
+      Line line, Supplier<@Nullable FutureFailure> failure) {
     return start(
         line,
         isCalledFromInside() ? Completion.Kind.ROOM_FOR_INSIDE : Completion.Kind.FOR_OUTSIDE,
@@ -342,7 +347,7 @@ public final class FutureCompleter {
   }
 
   private CompletableFuture<@Nullable Void> start(
-      Line line, Completion.Kind kind, Supplier<@Nullable RuntimeException> failure) {
+      Line line, Completion.Kind kind, Supplier<@Nullable FutureFailure> failure) {
     Leaf end = line.at(1);
     Completion completion = new Completion(end, this, kind, leaf -> this, point -> failure.get());
     completion.start(end);

@@ -5,15 +5,32 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Log;
+import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.Link;
-import java.util.concurrent.CancellationException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** What an {@link EventFuture} stands for, and so does each future that is derived from it. */
+/**
+ * What an {@link EventFuture} stands for, and so does each future that is derived from it.
+ *
+ * <p>A failure is <em>reserved</em> for the future as soon as it is known, or a close could throw
+ * it while it is on its way. The future's user or the watchdog may then complete the future first,
+ * so each reserved failure that nobody has been given is logged once the future is done.
+ */
 public abstract class FutureSource extends Link {
+  private static final VarHandle OWED = Handles.of(MethodHandles.lookup(), "owed", Owed.class);
+
   /** The one whose threads complete the future. */
   final FutureCompleter completer;
+
+  /**
+   * The failures that the future must report or log. Any thread adds one, and then looks whether
+   * the future is done. That pairs with the load of a thread that has completed it, which takes
+   * all.
+   */
+  private volatile @Nullable Owed owed;
 
   FutureSource(FutureCompleter completer) {
     this.completer = completer;
@@ -47,35 +64,64 @@ public abstract class FutureSource extends Link {
     return own == null || own.isComplete();
   }
 
-  /**
-   * Logs a failure that was reserved for the future, unless somebody has been given it. Call this
-   * once the future is done, since its user or the watchdog may have overtaken the failure.
-   */
-  protected final void logIfUndelivered(Failure reserved) {
-    Fault fault = reserved.fault();
-    if (!hasFailedWith(fault.cause()) && fault.tryTakeUndelivered()) {
-      logUnreported("that " + reserved.describeOrigin(), fault.cause());
+  /** Any thread, and lock-free. Does nothing if the failure is in other hands already. */
+  protected final void reserve(@Nullable Failure failure) {
+    if (failure == null
+        || failure.fault().isClaimed()
+        || failure.fault().isCounted()
+        || ownFuture().isDone()) {
+      return;
+    }
+    owe(failure);
+    if (!ownFuture().isDone()) {
+      failure.fault().reserve();
     }
   }
 
-  /**
-   * Logs an outcome that the future has just refused, since making it counted as its delivery. A
-   * cancel needs no log, and neither does a failure that another helper gave the future first.
-   */
-  protected final void logRefused(@Nullable Throwable outcome) {
-    Throwable cause = outcome == null ? null : outcome.getCause();
-    if (cause != null && !(cause instanceof CancellationException) && !hasFailedWith(cause)) {
-      logUnreported("this", requireNonNull(outcome));
+  /** Like {@link #reserve}, for a failure that no close knows of. A helper must be yet to come. */
+  protected final void owe(Failure failure) {
+    Owed seen;
+    do {
+      seen = owed;
+    } while (!OWED.compareAndSet(this, seen, new Owed(failure, seen)));
+  }
+
+  /** Call this once the future is done, on a thread that a log handler may block. */
+  final void logUndelivered() {
+    if (owed == null) {
+      return;
+    }
+    for (Owed each = (Owed) OWED.getAndSet(this, (Owed) null); each != null; each = each.next) {
+      Fault fault = each.failure.fault();
+      if (hasFailedWith(fault.cause())) {
+        fault.collect();
+      } else if (fault.tryTakeUndelivered()) {
+        logUnreported("that " + each.failure.describeOrigin(), fault.cause());
+      }
+    }
+  }
+
+  /** Gives the future an outcome, and logs a failure that it refuses and does not have already. */
+  @SuppressWarnings("unchecked") // A future is given only a value of its own type.
+  final void giveOutcome(@Nullable Object value, @Nullable FutureFailure failure) {
+    EventFuture<@Nullable Object> future = (EventFuture<@Nullable Object>) ownFuture();
+    if (!future.completeWith(value, failure == null ? null : failure.exception())
+        && failure != null
+        && failure.needsLog()
+        && !hasFailedWith(requireNonNull(failure.exception().getCause()))) {
+      logUnreported("this", failure.exception());
     }
   }
 
   @SuppressWarnings("ReferenceEquality")
-  protected final boolean hasFailedWith(Throwable cause) {
+  private boolean hasFailedWith(Throwable cause) {
     Throwable given = ownFuture().failureNow();
     return given != null && (given == cause || given.getCause() == cause);
   }
 
-  protected static void logUnreported(String what, Throwable failure) {
+  private static void logUnreported(String what, Throwable failure) {
     Log.warn("a future was cancelled or completed before it could report " + what, failure);
   }
+
+  private record Owed(Failure failure, @Nullable Owed next) {}
 }

@@ -25,22 +25,22 @@ public final class Fault {
   private final Throwable cause;
 
   /**
-   * Added to by each thread that files the fault, which then looks at {@code collected}. Emptied by
+   * Added to by each thread that files the fault, which then looks at {@code claimed}. Emptied by
    * whoever sets that.
    */
   private final AtomicReference<List<UnreportedFailures.Filing>> filings =
       new AtomicReference<>(List.of());
 
   /** Set by whichever thread hands the fault to a user, or reserves it for a future. */
-  private volatile boolean collected;
+  private volatile boolean claimed;
 
-  /** Set by a thread that hands it to a user, before that sets {@code collected}. */
+  /** Set by a thread that hands it to a user, before that sets {@code claimed}. */
   private volatile boolean delivered;
 
   /** Set by the one thread that logs it as uncollected. */
   private final AtomicBoolean logged = new AtomicBoolean();
 
-  /** How many faults were merged into this. Raised by any thread, which then loads collected. */
+  /** How many faults were merged into this. Raised by any thread, which then loads claimed. */
   private final AtomicLong absorbed = new AtomicLong();
 
   private Fault(
@@ -101,8 +101,9 @@ public final class Fault {
     return failureCount != null;
   }
 
-  public boolean isCollected() {
-    return collected;
+  /** Whether a user has been given it, or it is reserved for a future. */
+  public boolean isClaimed() {
+    return claimed;
   }
 
   /**
@@ -146,17 +147,17 @@ public final class Fault {
   }
 
   private void unfile() {
-    collected = true;
+    claimed = true;
     requireNonNull(filings.getAndSet(List.of())).forEach(UnreportedFailures.Filing::remove);
   }
 
   /** Has this fault stand for another, unless a user may have been given it with the old count. */
   boolean tryAbsorb(Fault other) {
-    if (collected || other.collected) {
+    if (claimed || other.claimed) {
       return false;
     }
     absorbed.addAndGet(1 + other.absorbed.get());
-    if (collected) {
+    if (claimed) {
       return false;
     }
     other.dismiss();

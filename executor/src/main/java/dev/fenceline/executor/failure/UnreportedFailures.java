@@ -73,11 +73,11 @@ public final class UnreportedFailures {
       return;
     }
     Filing filing = new Filing(this, serials.getAndIncrement());
-    if (fault.isCollected() || !fault.tryFile(filing)) {
+    if (fault.isClaimed() || !fault.tryFile(filing)) {
       return;
     }
     entries.put(filing.serial, new Entry(queue, name, failure, clock.getAsLong()));
-    if (fault.isCollected()) {
+    if (fault.isClaimed()) {
       filing.remove();
     }
     if (entries.size() > LIMIT) {
@@ -177,7 +177,7 @@ public final class UnreportedFailures {
 
   /** Collects a failure and logs it, unless somebody has collected it already. */
   private Optional<RuntimeException> report(Failure failure, String queue) {
-    if (failure.fault().isCollected()) {
+    if (failure.fault().isClaimed()) {
       return Optional.empty();
     }
     failure.fault().dismiss();
@@ -211,7 +211,7 @@ public final class UnreportedFailures {
   }
 
   private void logIfUncollected(Entry entry) {
-    if (!entry.failure.fault().isCollected()) {
+    if (!entry.failure.fault().isClaimed()) {
       log.log(entry.failure, entry.name);
     }
   }

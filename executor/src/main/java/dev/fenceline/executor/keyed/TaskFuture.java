@@ -11,6 +11,7 @@ import dev.fenceline.executor.event.Relay;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SystemParker;
@@ -41,13 +42,11 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
   /** Set by the task's thread, before it takes the lock, if it left the task out. */
   boolean wasSkipped;
 
-  // The lock's holder writes these three. The listing of the future publishes them to the helpers.
+  // The lock's holder writes these four. The listing of the future publishes them to the helpers.
   private boolean isDecided;
   private @Nullable Throwable thrown;
-  private @Nullable Skip skip;
-
-  /** Set by a helper that logs a failure which the future could not take. */
-  private volatile boolean isLogged;
+  private @Nullable Failure stop;
+  private String keyName = "";
 
   TaskFuture(KeyScheduler scheduler, Order order, Supplier<T> value) {
     super(order.completer);
@@ -63,22 +62,22 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
   }
 
   /** The lock's holder only. Returns false if the outcome was decided already. */
-  boolean tryFail(Throwable cause) {
+  boolean tryFail(String key, Throwable cause) {
     if (isDecided) {
       return false;
     }
+    owe(Failure.of(key, Fault.ofAKey(FaultKind.TASK, cause)));
     thrown = cause;
     decide();
     return true;
   }
 
-  /** The lock's holder only. The failure is reserved now, or a close could report it as well. */
+  /** The lock's holder only: the key has stopped before the task could end. */
   void skip(Failure failure, String key) {
     if (!isDecided) {
-      if (!isWithdrawn()) {
-        skip = new Skip(failure, key, !failure.fault().isCollected());
-        failure.fault().reserve();
-      }
+      reserveUnlessWithdrawn(failure);
+      stop = failure;
+      keyName = key;
       decide();
     }
   }
@@ -112,20 +111,7 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
       return;
     }
     keepAlive.giveUp();
-    Throwable failure =
-        thrown != null ? wrap(thrown) : skip == null ? null : skip.toException(order.exceptions);
-    if (!completeWith(result.get(), failure) && thrown != null && isWithdrawn() && !isLogged) {
-      isLogged = true;
-      logUnreported("this", thrown);
-    }
-    if (skip != null) {
-      Fault fault = skip.failure.fault();
-      if (hasFailedWith(fault.cause())) {
-        fault.collect();
-      } else if (skip.isNews) {
-        logIfUndelivered(skip.failure);
-      }
-    }
+    completeWith(result.get(), thrown, stop, keyName, order.exceptions);
     value = null;
   }
 
@@ -138,13 +124,6 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
     order.futures.add(this);
     order.decided.signal(end);
     order.futures.watch(this);
-  }
-
-  /** Why a task never ran, and whether that was reserved for this future first. */
-  private record Skip(Failure failure, String key, boolean isNews) {
-    RuntimeException toException(ExceptionFactory<?> exceptions) {
-      return failure.isOwnCancel() ? cancellation(failure) : failure.toException(key, exceptions);
-    }
   }
 
   /** What the futures of one keyed executor share. */

@@ -7,8 +7,10 @@ import dev.fenceline.executor.Event;
 import dev.fenceline.executor.QueueBuilder;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.WorkExecutor;
+import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.event.EventFuture;
 import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.FutureFailure;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.Point;
@@ -86,6 +88,9 @@ public final class Scope<C> implements AutoCloseable {
   private @Nullable Throwable reason;
   private @Nullable Point endOfWork;
   private @Nullable Runnable unlistCleanup;
+
+  /** Whether the reason is a failure, and not a cancel, an abort or a deadline. */
+  private boolean isReasonAFailure;
 
   /** Whether the scope stopped because its user was completing the future. */
   private boolean isCompletedByUser;
@@ -220,10 +225,10 @@ public final class Scope<C> implements AutoCloseable {
     StackSpace.require();
     long nanos = TimeUnit.NANOSECONDS.convert(requireNonNull(timeout, "timeout is null"));
     if (nanos <= 0) {
-      stop(timedOut(timeout));
+      stop(timedOut(timeout), /* isFailure= */ false);
       return;
     }
-    Timeout timer = Timeout.after(nanos, () -> stop(timedOut(timeout)));
+    Timeout timer = Timeout.after(nanos, () -> stop(timedOut(timeout), /* isFailure= */ false));
     synchronized (lock) {
       if (phase != Phase.OVER && reason == null) {
         timers.add(timer);
@@ -240,7 +245,7 @@ public final class Scope<C> implements AutoCloseable {
   public void cancel() {
     StackSpace.require();
     CancellationException cause = new CancellationException(this + " was cancelled");
-    boolean isFirst = stop(cause);
+    boolean isFirst = stop(cause, /* isFailure= */ false);
     if (Thread.currentThread() == preparer) {
       close();
     }
@@ -296,7 +301,7 @@ public final class Scope<C> implements AutoCloseable {
     concludeWhenOver(ends, compute);
     signalIfDecided();
     CompletableFuture<T> made =
-        completer().futureOf(line, value::get, this::reason, this::beforeUserCompletes);
+        completer().futureOf(line, value::get, this::failureOfFuture, this::beforeUserCompletes);
     synchronized (lock) {
       future = made;
     }
@@ -418,7 +423,7 @@ public final class Scope<C> implements AutoCloseable {
   }
 
   /** Returns whether this is the scope's first reason to stop. */
-  private boolean stop(Throwable cause) {
+  private boolean stop(Throwable cause, boolean isFailure) {
     boolean isFirst;
     synchronized (lock) {
       if (phase == Phase.OVER) {
@@ -427,6 +432,7 @@ public final class Scope<C> implements AutoCloseable {
       isFirst = reason == null;
       if (isFirst) {
         reason = cause;
+        isReasonAFailure = isFailure;
         listCleanupIfStopped();
       }
     }
@@ -440,7 +446,8 @@ public final class Scope<C> implements AutoCloseable {
         member.completion,
         (value, failure) -> {
           if (failure != null) {
-            stop(failure);
+            QueueState<?> state = ApiAccess.get().partsOf(member.queue).control().state;
+            stop(failure, !state.isStoppedDeliberatelyBy(failure.getCause()));
           }
         });
   }
@@ -450,7 +457,7 @@ public final class Scope<C> implements AutoCloseable {
         thrown instanceof CompletionException
             ? thrown
             : new CompletionException(Causes.describe(thrown), thrown);
-    if (!stop(failure)) {
+    if (!stop(failure, /* isFailure= */ true)) {
       Log.warn(this + " had stopped already when this was thrown", thrown);
     }
   }
@@ -502,6 +509,12 @@ public final class Scope<C> implements AutoCloseable {
     }
   }
 
+  /** {@link #logReasonUnless} looks after one that the future refuses. */
+  private @Nullable FutureFailure failureOfFuture() {
+    Throwable own = reason();
+    return own == null ? null : new FutureFailure(own, /* needsLog= */ false);
+  }
+
   private void cancelQueues() {
     if (!areQueuesCancelled) {
       members().forEach(member -> member.queue.cancel());
@@ -538,16 +551,13 @@ public final class Scope<C> implements AutoCloseable {
   /** The user may have completed the future just after a failure had stopped the scope. */
   @SuppressWarnings("ReferenceEquality")
   private void logReasonUnless(@Nullable Throwable given) {
-    Throwable own = reason();
-    if (own != null && own != given && !isDeliberate(own)) {
+    Throwable own;
+    synchronized (lock) {
+      own = isReasonAFailure ? reason : null;
+    }
+    if (own != null && own != given) {
       logUnreported(own);
     }
-  }
-
-  private static boolean isDeliberate(Throwable reason) {
-    return reason instanceof TimeoutException
-        || reason instanceof CancellationException
-        || reason.getCause() instanceof CancellationException;
   }
 
   private void logUnreported(Throwable failure) {

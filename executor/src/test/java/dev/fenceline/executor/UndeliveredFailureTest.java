@@ -3,14 +3,17 @@ package dev.fenceline.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.keyed.KeyedExecutor;
 import dev.fenceline.executor.scope.Scope;
-import java.io.IOException;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.logging.LogRecord;
 import org.junit.jupiter.api.Tag;
@@ -22,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A future that gets another outcome while a failure is on its way does not lose that failure. */
 @Tag(Rig.HOST_ONLY)
-class OvertakenFutureTest {
+class UndeliveredFailureTest {
   @RegisterExtension final Rig rig = new Rig();
 
   /** The helpers' tasks, which run only when a test runs them. */
@@ -32,7 +35,9 @@ class OvertakenFutureTest {
       rig.build(rig.builder(HostDevice.withQueues(1)).completionExecutor(batches::add));
   private final SoftwareQueue<Runnable> queue = executor.newQueue("q");
   private final Timeline start = Timeline.create("start");
-  private final IOException cause = new IOException();
+
+  /** Of the type that a cancel has too, as when a command has joined a cancelled future. */
+  private final Exception cause = new CancellationException("the command's own");
 
   @SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
   enum FutureOf {
@@ -43,11 +48,60 @@ class OvertakenFutureTest {
         test ->
             Event.allOf(List.of(test.start.at(1), test.failing().record())).toCompletableFuture());
 
-    final Function<OvertakenFutureTest, CompletableFuture<?>> maker;
+    final Function<UndeliveredFailureTest, CompletableFuture<?>> maker;
 
-    FutureOf(Function<OvertakenFutureTest, CompletableFuture<?>> maker) {
+    FutureOf(Function<UndeliveredFailureTest, CompletableFuture<?>> maker) {
       this.maker = maker;
     }
+  }
+
+  /** Each of these takes the function that makes its exception, so a test can step in there. */
+  @SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
+  enum InterceptedFutureOf {
+    AN_EVENT((test, failureOf) -> test.futureOf(test.queue.record(), failureOf)),
+    A_CANCELLED_EVENT_AND_ANOTHER(
+        (test, failureOf) ->
+            test.futureOf(
+                Event.allOf(List.of(test.cancelledEvent(), test.queue.record())), failureOf)),
+    A_QUEUES_END(
+        (test, failureOf) -> {
+          test.queue.closeAsync();
+          return test.queue.control().state.roomFutures().completion(failureOf);
+        });
+
+    final BiFunction<
+            UndeliveredFailureTest, Function<Point, RuntimeException>, CompletableFuture<?>>
+        maker;
+
+    InterceptedFutureOf(
+        BiFunction<UndeliveredFailureTest, Function<Point, RuntimeException>, CompletableFuture<?>>
+            maker) {
+      this.maker = maker;
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aFailureIsLoggedIfItsFutureIsCancelledAsItsExceptionIsMade(InterceptedFutureOf kind) {
+    queue.waitFor(start.at(1));
+    failing();
+
+    cancelAsExceptionIsMade(kind, () -> start.signal(1));
+
+    assertThat(rig.log)
+        .singleElement()
+        .satisfies(each -> assertThat(each.getThrown()).hasStackTraceContaining(cause.toString()));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aCancelIsNotLoggedIfItsFutureIsCancelledAsItsExceptionIsMade(InterceptedFutureOf kind) {
+    queue.waitFor(start.at(1));
+    failing();
+
+    cancelAsExceptionIsMade(kind, queue::cancel);
+
+    assertThat(rig.log).isEmpty();
   }
 
   @ParameterizedTest
@@ -199,6 +253,77 @@ class OvertakenFutureTest {
         .extracting(LogRecord::getThrown)
         .hasSize(isCancelled ? 1 : 0)
         .allSatisfy(logged -> assertThat(logged).hasCause(cause));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void whatStoppedAQueueOfAScopeIsLoggedOnlyIfItIsNoCancel(boolean isCancel) {
+    Scope<Runnable> scope = Scope.open(executor, "request");
+    SoftwareQueue<Runnable> member = scope.newQueue();
+    member.waitFor(start.at(1));
+    member.enqueue(Rig.throwing(cause));
+    CompletableFuture<CompletableFuture<?>> own = new CompletableFuture<>();
+    scope.own(() -> own.join().cancel(false));
+    CompletableFuture<?> future = scope.finish(() -> 1);
+    own.complete(future);
+
+    if (isCancel) {
+      member.cancel();
+    }
+    start.signal(1);
+    closeWhileRunningHelpers();
+
+    assertThat(future).isCancelled();
+    assertThat(rig.log)
+        .hasSize(isCancel ? 0 : 1)
+        .allSatisfy(each -> assertThat(each.getThrown().getCause()).isSameAs(cause));
+  }
+
+  @Test
+  void whatATaskOfAKeyThrewIsLoggedOnceIfItsFutureIsCancelledJustAfterIt() throws Exception {
+    KeyedExecutor<String> keys = KeyedExecutor.create(executor);
+    CompletableFuture<?> future =
+        keys.submit(
+            "user",
+            () -> {
+              throw cause;
+            });
+    keys.record("user").synchronize();
+
+    assertThat(future.cancel(false)).isTrue();
+    closeWhileRunningHelpers();
+
+    assertThat(rig.log).extracting(LogRecord::getThrown).containsExactly(cause);
+    assertThat(rig.log).allSatisfy(each -> assertThat(each.getMessage()).contains("key 'user'"));
+  }
+
+  private void cancelAsExceptionIsMade(InterceptedFutureOf kind, Runnable endWork) {
+    CompletableFuture<CompletableFuture<?>> own = new CompletableFuture<>();
+    CompletableFuture<?> future =
+        kind.maker.apply(
+            this,
+            point -> {
+              RuntimeException made = Event.failureOf(point);
+              own.join().cancel(false);
+              return made;
+            });
+    own.complete(future);
+    endWork.run();
+    closeWhileRunningHelpers();
+    assertThat(future).isCancelled();
+  }
+
+  private Event cancelledEvent() {
+    SoftwareQueue<Runnable> other = executor.newQueue("other");
+    other.waitFor(start.at(1));
+    Event event = other.record();
+    other.cancel();
+    return event;
+  }
+
+  private CompletableFuture<?> futureOf(Event event, Function<Point, RuntimeException> failureOf) {
+    return FutureCompleter.futureOf(
+        event.point(), leaf -> queue.control().state.futures, failureOf);
   }
 
   private CompletableFuture<?> failWhileHelpersWait(FutureOf kind) throws Exception {
