@@ -298,6 +298,8 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
           new CompletionException(Causes.describe(error), error), /* needsLog= */ true);
     }
     failure.exception().addSuppressed(error);
-    return new FutureFailure(failure.exception(), /* needsLog= */ true);
+    boolean isOnlyACancel =
+        state.isStoppedDeliberatelyBy(error.getCause()) && error.getSuppressed().length == 0;
+    return new FutureFailure(failure.exception(), failure.needsLog() || !isOnlyACancel);
   }
 }

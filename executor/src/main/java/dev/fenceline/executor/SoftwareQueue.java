@@ -231,7 +231,7 @@ public final class SoftwareQueue<C> implements AutoCloseable {
 
   /**
    * Returns a future that completes once the work so far has left this many slots free. It reserves
-   * nothing, so follow it with a {@code try} call. If the queue refuses work by then, it fails at
+   * nothing, so follow it with a {@code try} call. If the queue fails or closes first, it fails at
    * once with what {@link #enqueue} would throw. It keeps the rules of {@link
    * Event#toCompletableFuture}, so a continuation that adds needs a queue that is shared or handed
    * over. Never blocks.

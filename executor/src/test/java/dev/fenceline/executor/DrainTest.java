@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.concurrent.SubmissionPublisher;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
@@ -98,6 +99,25 @@ class DrainTest {
     drain.join();
 
     assertThatThrownBy(fed::join).hasCauseInstanceOf(IllegalStateException.class);
+  }
+
+  @Test
+  void aStreamFromOutsideThatStillHasItemsFails() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").capacity(1).shared().open();
+    Gate gate = rig.hold(queue);
+    QueueSubscriber<Runnable> subscriber = queue.asSubscriber();
+    CompletableFuture<Void> streamed = subscriber.completion();
+    try (SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 4)) {
+      publisher.subscribe(subscriber);
+      publisher.submit(arrived::incrementAndGet);
+    }
+
+    Call drain = startDraining();
+    gate.open();
+    drain.join();
+
+    assertThatThrownBy(streamed::join).rootCause().hasMessageContaining("draining");
+    assertThat(arrived).hasValue(0);
   }
 
   @Test

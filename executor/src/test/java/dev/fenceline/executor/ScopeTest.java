@@ -544,6 +544,23 @@ class ScopeTest {
   }
 
   @Test
+  void aCancelThatComesThroughARefusedSignalIsNotLogged() throws Exception {
+    Timeline ready = Timeline.create("ready");
+    SoftwareQueue<Runnable> signaller = executor.newQueue("signaller");
+    try (Scope<Runnable> unfinished = Scope.open(executor, "unfinished")) {
+      SoftwareQueue<Runnable> queue = unfinished.newQueue();
+      queue.waitFor(ready.at(1));
+      Event end = queue.record();
+      signaller.cancel();
+      Rig.failureOf(() -> signaller.signal(ready, 1));
+      end.settled().synchronize();
+    }
+    executor.close();
+
+    assertThat(rig.log).isEmpty();
+  }
+
+  @Test
   void aScopeThatIsOverIsNotKeptByItsDeadline() {
     Scope<Runnable> brief = Scope.open(executor, "brief");
     brief.newQueue().enqueue(Rig.NO_OP);

@@ -7,6 +7,7 @@ import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.keyed.KeyedExecutor;
 import dev.fenceline.executor.scope.Scope;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
@@ -295,6 +296,30 @@ class UndeliveredFailureTest {
 
     assertThat(rig.log).extracting(LogRecord::getThrown).containsExactly(cause);
     assertThat(rig.log).allSatisfy(each -> assertThat(each.getMessage()).contains("key 'user'"));
+  }
+
+  @Test
+  void theCancelledFutureOfATaskDoesNotKeepWhatLaterStopsItsKey() throws Exception {
+    KeyedExecutor<String> keys = KeyedExecutor.create(executor);
+    Timeline ready = Timeline.create("ready");
+    keys.waitFor("key", ready.at(1));
+    CompletableFuture<?> future = keys.submit("key", () -> 1);
+    future.cancel(false);
+    WeakReference<Throwable> weak = failWithANewCause(ready);
+    ready = null;
+
+    Rig.until(() -> !keys.stoppedKeys().isEmpty());
+    keys.reset("key");
+    closeWhileRunningHelpers();
+
+    Rig.untilCollected(weak);
+    assertThat(future).isCancelled();
+  }
+
+  private static WeakReference<Throwable> failWithANewCause(Timeline timeline) {
+    Throwable made = new Exception("on purpose");
+    timeline.fail(made);
+    return new WeakReference<>(made);
   }
 
   private void cancelAsExceptionIsMade(InterceptedFutureOf kind, Runnable endWork) {

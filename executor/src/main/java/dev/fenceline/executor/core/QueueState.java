@@ -29,7 +29,6 @@ import java.lang.invoke.VarHandle;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -350,12 +349,23 @@ public final class QueueState<C> {
     return failure.collect(name, exceptions);
   }
 
-  /** Whether the queue has stopped with this cause because a user asked for that. */
+  /** The failure with this cause that the queue has stopped with, or null. Allocates nothing. */
+  @SuppressWarnings("ReferenceEquality")
+  @Nullable Failure stopCausedBy(@Nullable Throwable cause) {
+    Failure latest = latestEpoch().failure();
+    if (latest != null && latest.fault().cause() == cause) {
+      return latest;
+    }
+    Failure current = epochs.current().failure();
+    return current != null && current.fault().cause() == cause ? current : null;
+  }
+
+  /** Whether it has stopped with this cause because a user asked for that. Allocates nothing. */
   @SuppressWarnings("ReferenceEquality")
   public boolean isStoppedDeliberatelyBy(@Nullable Throwable cause) {
-    return Stream.of(latestEpoch().failure(), termination())
-        .anyMatch(
-            stop -> stop != null && stop.fault().cause() == cause && stop.fault().isDeliberate());
+    Failure stop = stopCausedBy(cause);
+    Fault fault = stop != null ? stop.fault() : progress.termination();
+    return fault != null && fault.cause() == cause && fault.isDeliberate();
   }
 
   /** A point that is never reached, which every callback of this queue holds up. */

@@ -71,7 +71,11 @@ public final class SignalStep implements HostStep {
   @Override
   public void onRefused(RuntimeException refusal) {
     boolean hasQueueFailed = !(refusal instanceof IllegalStateException);
-    if (hasQueueFailed || queue.progress.termination() != null) {
+    Failure stop = queue.stopCausedBy(refusal.getCause());
+    stop = stop != null ? stop : queue.termination();
+    if (stop != null) {
+      timeline.fail(stop);
+    } else if (hasQueueFailed) {
       timeline.fail(Failure.of(timeline.name, Fault.known(FaultKind.TIMELINE, refusal)));
     }
     timeline.withdraw(promise);

@@ -7,7 +7,6 @@ import dev.fenceline.executor.event.FutureFailure;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.failure.Failure;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,14 +80,8 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
 
   /** For the producer, if the queue has failed already. */
   void onRefused(RuntimeException refusal) {
-    Epochs epochs = requireNonNull(queue).epochs;
-    Failure cancel =
-        Stream.of(epochs.latest().epoch, epochs.current())
-            .flatMap(each -> Stream.ofNullable(each.failure()))
-            .filter(each -> each.isOwnCancel() && each.fault().cause() == refusal.getCause())
-            .findAny()
-            .orElse(null);
-    RuntimeException reason = cancel == null ? refusal : cancellation(cancel);
+    Failure stop = requireNonNull(queue).stopCausedBy(refusal.getCause());
+    RuntimeException reason = stop != null && stop.isOwnCancel() ? cancellation(stop) : refusal;
     completeWith(null, new FutureFailure(reason, /* needsLog= */ false));
     command = null;
     release();
@@ -130,11 +123,18 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
       return;
     }
     Failure failure = own.failure();
-    completeWith(result.get(), thrown, failure, own.queue.name, own.queue.exceptions);
+    completeAndLog(result.get(), thrown, failure, own.queue.name, own.queue.exceptions);
     value = null;
     // A wait for a future that failed early needs the point, to cover the work that still runs.
     if (failure == null || own.isOver()) {
       release();
+    }
+  }
+
+  /** The failure of a command that its user has withdrawn is left to the queue. */
+  private void reserveUnlessWithdrawn(@Nullable Failure failure) {
+    if (!isWithdrawn()) {
+      reserve(failure);
     }
   }
 

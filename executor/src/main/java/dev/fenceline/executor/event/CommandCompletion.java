@@ -68,10 +68,10 @@ public abstract class CommandCompletion<T extends @Nullable Object> extends Futu
   /**
    * For a helper: completes the future, and logs each failure that it could not report.
    *
-   * @param thrown what the command threw, which must have been reserved unless somebody knows
+   * @param thrown what the command threw; it is logged only if it was reserved
    * @param stop what has stopped the queue or key of the given name, if that reaches the command
    */
-  protected final void completeWith(
+  protected final void completeAndLog(
       T value,
       @Nullable Throwable thrown,
       @Nullable Failure stop,
@@ -90,13 +90,6 @@ public abstract class CommandCompletion<T extends @Nullable Object> extends Futu
     }
     completeWith(value, failure);
     logUndelivered();
-  }
-
-  /** A command that its user has withdrawn is owed no failure. */
-  protected final void reserveUnlessWithdrawn(@Nullable Failure failure) {
-    if (!isWithdrawn()) {
-      reserve(failure);
-    }
   }
 
   /** As {@code supplyAsync} has it, except that no {@code toString} can throw. */

@@ -27,8 +27,8 @@ public abstract class FutureSource extends Link {
 
   /**
    * The failures that the future must report or log. Any thread adds one, and then looks whether
-   * the future is done. That pairs with the load of a thread that has completed it, which takes
-   * all.
+   * the future is done. That pairs with the load of a thread that has completed it, which removes
+   * them.
    */
   private volatile @Nullable Owed owed;
 
@@ -78,7 +78,7 @@ public abstract class FutureSource extends Link {
     }
   }
 
-  /** Like {@link #reserve}, for a failure that no close knows of. A helper must be yet to come. */
+  /** For a failure that no close knows of. Call this before the future is listed for a helper. */
   protected final void owe(Failure failure) {
     Owed seen;
     do {
@@ -88,16 +88,14 @@ public abstract class FutureSource extends Link {
 
   /** Call this once the future is done, on a thread that a log handler may block. */
   final void logUndelivered() {
-    if (owed == null) {
-      return;
-    }
-    for (Owed each = (Owed) OWED.getAndSet(this, (Owed) null); each != null; each = each.next) {
-      Fault fault = each.failure.fault();
+    for (Owed first = owed; first != null; first = owed) {
+      Fault fault = first.failure.fault();
       if (hasFailedWith(fault.cause())) {
         fault.collect();
       } else if (fault.tryTakeUndelivered()) {
-        logUnreported("that " + each.failure.describeOrigin(), fault.cause());
+        logUnreported("that " + first.failure.describeOrigin(), fault.cause());
       }
+      OWED.compareAndSet(this, first, first.next); // Last, since a full heap has this repeated.
     }
   }
 

@@ -424,7 +424,7 @@ final class KeyTable {
       totals.countFinished(1);
       countFailure();
       TaskFuture<?> future = task.future();
-      if (future == null || !future.tryFail(key.getClass().getName(), thrown)) {
+      if (future == null || !future.tryFail("a " + key.getClass().getName(), thrown)) {
         String message =
             "%s dropped a task, since its key, a %s, could not be compared"
                 .formatted(scheduler, key.getClass().getName());

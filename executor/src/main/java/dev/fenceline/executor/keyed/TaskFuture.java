@@ -75,9 +75,11 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
   /** The lock's holder only: the key has stopped before the task could end. */
   void skip(Failure failure, String key) {
     if (!isDecided) {
-      reserveUnlessWithdrawn(failure);
-      stop = failure;
-      keyName = key;
+      if (!isWithdrawn()) {
+        reserve(failure);
+        stop = failure;
+        keyName = key;
+      }
       decide();
     }
   }
@@ -111,7 +113,7 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
       return;
     }
     keepAlive.giveUp();
-    completeWith(result.get(), thrown, stop, keyName, order.exceptions);
+    completeAndLog(result.get(), thrown, stop, keyName, order.exceptions);
     value = null;
   }
 

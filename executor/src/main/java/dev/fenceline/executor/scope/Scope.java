@@ -192,7 +192,8 @@ public final class Scope<C> implements AutoCloseable {
    * @param <R> its type
    * @param resource what to close
    * @return the same resource
-   * @throws IllegalStateException if the scope is finished or closed; it still closes the resource
+   * @throws IllegalStateException if the scope is finished or closed; it still closes the resource,
+   *     even one that it has closed before, which a pool may have lent anew
    */
   public <R extends AutoCloseable> R own(R resource) {
     requireNonNull(resource, "resource is null");
