@@ -1,6 +1,7 @@
 package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.event.FutureCompleter;
@@ -13,10 +14,12 @@ import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.logging.LogRecord;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -115,6 +118,29 @@ class UndeliveredFailureTest {
 
     assertThat(rig.log).extracting(LogRecord::getThrown).containsExactly(cause);
     assertThat(rig.log).allSatisfy(each -> assertThat(each.getMessage()).contains("queue 'q'"));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aLogThatFindsTheHeapFullIsRepeated(FutureOf kind) throws Exception {
+    CompletableFuture<?> future = failWhileHelpersWait(kind);
+    Logger logger = Logger.getLogger("dev.fenceline.executor");
+    AtomicBoolean isFull = new AtomicBoolean(true);
+    logger.setFilter(
+        record -> {
+          if (isFull.getAndSet(false)) {
+            throw new OutOfMemoryError("on purpose");
+          }
+          return true;
+        });
+    try {
+      Throwable unusedIfThisThreadLogs = catchThrowable(() -> future.cancel(false));
+      Rig.until(() -> runHelpers() && !rig.log.isEmpty());
+    } finally {
+      logger.setFilter(null);
+    }
+
+    assertThat(rig.log).extracting(LogRecord::getThrown).containsExactly(cause);
   }
 
   @ParameterizedTest

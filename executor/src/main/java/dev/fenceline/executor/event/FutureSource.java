@@ -89,11 +89,13 @@ public abstract class FutureSource extends Link {
   /** Call this once the future is done, on a thread that a log handler may block. */
   final void logUndelivered() {
     for (Owed first = owed; first != null; first = owed) {
-      Fault fault = first.failure.fault();
+      Failure failure = first.failure;
+      Fault fault = failure.fault();
       if (hasFailedWith(fault.cause())) {
         fault.collect();
-      } else if (fault.tryTakeUndelivered()) {
-        logUnreported("that " + first.failure.describeOrigin(), fault.cause());
+      } else {
+        fault.logIfUndelivered(
+            () -> logUnreported("that " + failure.describeOrigin(), fault.cause()));
       }
       OWED.compareAndSet(this, first, first.next); // Last, since a full heap has this repeated.
     }

@@ -29,9 +29,10 @@ final class FailureLog {
   }
 
   void log(Failure failure, String queue) {
-    if (!failure.fault().tryMarkLogged()) {
-      return;
-    }
+    failure.fault().logOnce(() -> logOrCount(failure, queue));
+  }
+
+  private void logOrCount(Failure failure, String queue) {
     long now = clock.getAsLong();
     if (requireNonNull(second.updateAndGet(seen -> seen.plusOneAt(now))).count <= MOST_PER_SECOND) {
       Log.warn("nobody collected this failure", failure.toException(queue, exceptions));

@@ -37,7 +37,7 @@ public final class Fault {
   /** Set by a thread that hands it to a user, before that sets {@code claimed}. */
   private volatile boolean delivered;
 
-  /** Set by the one thread that logs it as uncollected. */
+  /** Set by the one thread that logs it, and cleared by that thread if the heap is full. */
   private final AtomicBoolean logged = new AtomicBoolean();
 
   /** How many faults were merged into this. Raised by any thread, which then loads claimed. */
@@ -122,9 +122,11 @@ public final class Fault {
     }
   }
 
-  /** For one that may have been reserved. Returns true once, if nobody has been given it. */
-  public boolean tryTakeUndelivered() {
-    return kind != FaultKind.STRANDED && !delivered && tryMarkLogged();
+  /** For one that may have been reserved: logs it once, if nobody has been given it. */
+  public void logIfUndelivered(Runnable log) {
+    if (kind != FaultKind.STRANDED && !delivered) {
+      logOnce(log);
+    }
   }
 
   /** Whether a user has asked for it. */
@@ -136,8 +138,17 @@ public final class Fault {
     return logged.get();
   }
 
-  boolean tryMarkLogged() {
-    return !logged.getAndSet(true);
+  /** A log that finds the heap full does not count, since its caller will try again. */
+  void logOnce(Runnable log) {
+    if (logged.getAndSet(true)) {
+      return;
+    }
+    try {
+      log.run();
+    } catch (OutOfMemoryError full) {
+      logged.set(false);
+      throw full;
+    }
   }
 
   /** No close need report this any more. */
