@@ -64,7 +64,10 @@ public abstract class FutureSource extends Link {
     return own == null || own.isComplete();
   }
 
-  /** Any thread, and lock-free. Does nothing if the failure is in other hands already. */
+  /**
+   * Any thread, and lock-free. Does nothing if the failure is claimed or counted, or the future is
+   * done.
+   */
   protected final void reserve(@Nullable Failure failure) {
     if (failure == null
         || failure.fault().isClaimed()
@@ -97,7 +100,7 @@ public abstract class FutureSource extends Link {
         fault.logIfUndelivered(
             () -> logUnreported("that " + failure.describeOrigin(), fault.cause()));
       }
-      OWED.compareAndSet(this, first, first.next); // Last, since a full heap has this repeated.
+      OWED.compareAndSet(this, first, first.next); // Last, so that a retry still finds it.
     }
   }
 

@@ -510,7 +510,7 @@ public final class Scope<C> implements AutoCloseable {
     }
   }
 
-  /** {@link #logReasonUnless} looks after one that the future refuses. */
+  /** If the future refuses this, {@link #logReasonUnless} logs it. */
   private @Nullable FutureFailure failureOfFuture() {
     Throwable own = reason();
     return own == null ? null : new FutureFailure(own, /* needsLog= */ false);
