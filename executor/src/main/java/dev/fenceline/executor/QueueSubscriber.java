@@ -10,6 +10,7 @@ import dev.fenceline.executor.core.RoomFutures;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.FutureFailure;
 import dev.fenceline.executor.event.Line;
+import dev.fenceline.executor.event.RepeatableTask;
 import dev.fenceline.executor.event.StackSpace;
 import dev.fenceline.executor.failure.Causes;
 import dev.fenceline.executor.failure.Log;
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * refuses an item, the subscription is cancelled and later items are dropped. {@link #completion}
  * tells of all that, and an error that reaches no such future is logged.
  *
+ * <p>A {@link WorkExecutor#drain drain} takes the items that the publisher has buffered, unless
+ * only threads outside the executor have fed the stream.
+ *
  * @param <C> the device's command type
  */
 public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
@@ -43,11 +47,17 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
    * thread at a time runs: it empties the backlog, asks for more, and ends the stream. An item
    * leaves the backlog only after the queue has been handed over, so an owned queue never has two
    * threads adding to it.
+   *
+   * For a drain, an item counts as the thread that delivers it. A publisher delivers its buffered
+   * items to whichever thread asks for them, so that thread asks as the stream's source. The backlog
+   * is accepted work, and a drain waits for the room that the stream needs.
    */
 
   private final SoftwareQueue<C> queue;
   private final QueueState<C> state;
   private final RoomFutures room;
+  private final String name;
+  private final Runnable steps;
 
   /** The one that takes the items. A reset must not hide its failure, which has left a gap. */
   private final Epoch epoch;
@@ -75,6 +85,9 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   private volatile @Nullable Throwable publishersError;
   private volatile boolean hasStreamEnded;
 
+  /** Written by the thread that delivers an item, before it asks for a step. */
+  private volatile Source source = Source.UNKNOWN;
+
   /** Written by the thread that is refused, before it asks for a step. */
   private volatile @Nullable RuntimeException refusal;
 
@@ -84,6 +97,8 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   // The stepping thread writes these. The signal of the end publishes the last three.
   private @Nullable Line awaitedRoom;
   private @Nullable Line awaitedRefusal;
+  private @Nullable Throwable thrownByAStep;
+  private boolean isEndArranged;
   private boolean isCancelled;
   private boolean isPublishersErrorTaken;
   private volatile boolean isFinished;
@@ -91,12 +106,22 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   private @Nullable Throwable error;
   private boolean hadEpochFailed;
 
+  /** Who has delivered the items so far. */
+  private enum Source {
+    UNKNOWN,
+    ONLY_OUTSIDE,
+    /** The executor's own work has delivered at least one. */
+    INSIDE
+  }
+
   QueueSubscriber(SoftwareQueue<C> queue) {
     this.queue = queue;
     this.state = queue.control().state;
     this.epoch = state.latestEpoch();
     this.room = state.roomFutures();
-    this.end = Line.behind("a stream into " + state, state.endlessPoint(), state.parker);
+    this.steps = new RepeatableTask(state.futures, this::stepWhileWanted);
+    this.name = "the stream into " + state;
+    this.end = Line.behind(name, state.endlessPoint(), state.parker);
   }
 
   /**
@@ -117,7 +142,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
           observers.decrementAndGet();
           requestStep();
         });
-    requestStep();
+    requestStepAsInside();
     return future;
   }
 
@@ -136,6 +161,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     if (refusal != null || isFinished) {
       return;
     }
+    noteSource();
     if (!backlog.isEmpty() || !tryAdd(item)) {
       backlog.add(item);
       requestStep();
@@ -153,12 +179,21 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   @Override
   public void onComplete() {
     hasStreamEnded = true;
-    requestStep();
+    requestStepAsInside();
   }
 
   @Override
   public String toString() {
     return "QueueSubscriber[" + state + "]";
+  }
+
+  private void noteSource() {
+    Source known = source;
+    if (known != Source.INSIDE && state.futures.isCalledFromInside()) {
+      source = Source.INSIDE;
+    } else if (known == Source.UNKNOWN) {
+      source = Source.ONLY_OUTSIDE;
+    }
   }
 
   /** The item is the stream's, so this thread neither keeps the queue nor is owed its failure. */
@@ -181,17 +216,29 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     }
   }
 
+  /** For a caller that brings no item. It may get a helper's step, which a drain must wait for. */
+  private void requestStepAsInside() {
+    state.futures.runCountingAs(/* isInside= */ true, this::requestStep);
+  }
+
   private void requestStep() {
-    if (stepsWanted.getAndIncrement() != 0) {
-      return;
+    if (stepsWanted.getAndIncrement() == 0) {
+      steps.run();
     }
+  }
+
+  /** If the heap is full, the count stays raised until a helper has repeated this. */
+  private void stepWhileWanted() {
     for (int wanted = 1; wanted != 0; wanted = stepsWanted.addAndGet(-wanted)) {
       try {
-        if (!isFinished) {
+        if (!isFinished && thrownByAStep == null) {
           step();
         }
       } catch (RuntimeException | Error thrown) { // The subscription's, or no thread could start.
-        finish(thrown);
+        thrownByAStep = thrown;
+      }
+      if (!isFinished && thrownByAStep != null) {
+        finish(thrownByAStep);
       }
       if (isFinished) {
         cleanUp();
@@ -201,10 +248,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
 
   private void step() {
     boolean isLast = hasStreamEnded; // Before the backlog, which then has all the items.
-    while (refusal == null && !backlog.isEmpty() && tryAdd(backlog.element())) {
-      backlog.remove();
-      pending.decrementAndGet();
-    }
+    state.futures.runInside(this::emptyBacklog);
     if (epoch.failure() != null || (isLast && backlog.isEmpty())) {
       Throwable ofPublisher = takePublishersError();
       finish(ofPublisher != null ? ofPublisher : refusal);
@@ -218,6 +262,13 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
         awaitedRefusal = room.runAtRefusal(this::requestStep);
       }
       askForMore();
+    }
+  }
+
+  private void emptyBacklog() {
+    while (refusal == null && !backlog.isEmpty() && tryAdd(backlog.element())) {
+      backlog.remove();
+      pending.decrementAndGet();
     }
   }
 
@@ -236,9 +287,18 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     int free = room.freeSlots();
     if (free > 0 && backlog.isEmpty()) {
       pending.addAndGet(free);
-      upstream.request(free);
+      request(upstream, free);
     } else if (!isPending(awaitedRoom)) {
       awaitedRoom = room.runAtRoom(this::requestStep);
+    }
+  }
+
+  private void request(Flow.Subscription upstream, int items) {
+    Source known = source;
+    if (known == Source.UNKNOWN) {
+      upstream.request(items);
+    } else {
+      state.futures.runCountingAs(known == Source.INSIDE, () -> upstream.request(items));
     }
   }
 
@@ -247,29 +307,33 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   }
 
   private void finish(@Nullable Throwable cause) {
-    if (isFinished) {
-      return;
-    }
-    QueuePoint last = queue.control().record();
-    lastWork = last;
+    lastWork = queue.control().record();
     error = cause;
     hadEpochFailed = epoch.failure() != null; // After the record, which a reset may precede.
     isFinished = true;
+  }
+
+  private void arrangeEnd() {
+    QueuePoint last = requireNonNull(lastWork);
     end.moveBehind(last);
     last.whenComplete(() -> end.signal(1));
     Stream.of(awaitedRoom, awaitedRefusal).filter(Objects::nonNull).forEach(line -> line.signal(1));
+    isEndArranged = true;
   }
 
   /** Follows each step once the stream is finished. A command's failure has its executor's log. */
   private void cleanUp() {
+    if (!isEndArranged) {
+      arrangeEnd();
+    }
     backlog.clear();
     if (error != null && observers.get() == 0 && !isErrorKnown) {
       isErrorKnown = true;
-      Log.warn("the stream into " + state + " has ended with an error", error);
+      Log.warn(name, " has ended with an error", error);
     }
     Throwable late = takePublishersError();
     if (late != null) {
-      Log.warn("the stream into " + state + " had ended already when its publisher failed", late);
+      Log.warn(name, " had ended already when its publisher failed", late);
     }
     Flow.Subscription upstream = subscription.get();
     if (upstream != null && !hasStreamEnded && !isCancelled) {
@@ -277,7 +341,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       try {
         upstream.cancel();
       } catch (RuntimeException | Error thrown) {
-        Log.warn("the publisher for " + state + " threw as it was cancelled", thrown);
+        Log.warn(name, " has a publisher that threw as it was cancelled", thrown);
       }
     }
   }
@@ -299,7 +363,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     }
     failure.exception().addSuppressed(error);
     boolean isOnlyACancel =
-        state.isStoppedDeliberatelyBy(error.getCause()) && error.getSuppressed().length == 0;
+        state.isStoppedDeliberatelyBy(epoch, error.getCause()) && error.getSuppressed().length == 0;
     return new FutureFailure(failure.exception(), failure.needsLog() || !isOnlyACancel);
   }
 }

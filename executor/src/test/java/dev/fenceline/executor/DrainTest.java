@@ -18,7 +18,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import reactor.adapter.JdkFlowAdapter;
+import reactor.core.publisher.Flux;
 
 /** An executor that lets its pipeline run dry. */
 @Tag(Rig.HOST_ONLY)
@@ -102,22 +105,66 @@ class DrainTest {
   }
 
   @Test
-  void aStreamFromOutsideThatStillHasItemsFails() throws Exception {
-    SoftwareQueue<Runnable> queue = executor.queue("q").capacity(1).shared().open();
+  void anEndlessStreamFromOutsideIsRefused() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").capacity(2).shared().open();
     Gate gate = rig.hold(queue);
     QueueSubscriber<Runnable> subscriber = queue.asSubscriber();
     CompletableFuture<Void> streamed = subscriber.completion();
-    try (SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 4)) {
-      publisher.subscribe(subscriber);
-      publisher.submit(arrived::incrementAndGet);
-    }
+    Runnable item = arrived::incrementAndGet;
+    JdkFlowAdapter.publisherToFlowPublisher(Flux.just(item).repeat()).subscribe(subscriber);
 
     Call drain = startDraining();
     gate.open();
     drain.join();
 
     assertThatThrownBy(streamed::join).rootCause().hasMessageContaining("draining");
-    assertThat(arrived).hasValue(0);
+    assertThat(arrived).hasValue(1);
+  }
+
+  /** The outside's items come first, and the queue has room for three. */
+  @ParameterizedTest
+  @CsvSource({"true, 0", "false, 0", "false, 2"})
+  void whatCommandsPublishArrivesThoughThePublisherBuffersIt(boolean isFull, int fromOutside)
+      throws Exception {
+    SoftwareQueue<Runnable> first = executor.newQueue("first", 0);
+    SoftwareQueue<Runnable> second =
+        executor.queue("second").hardwareQueue(1).capacity(4).shared().open();
+    Gate gate = rig.hold(second);
+    second.enqueueAll(Collections.nCopies(isFull ? 3 : 0, Rig.NO_OP));
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 256);
+    publisher.subscribe(second.asSubscriber());
+    for (int i = 0; i < fromOutside; i++) {
+      publisher.submit(arrived::incrementAndGet);
+    }
+    first.enqueueAll(Collections.nCopies(100, () -> publisher.submit(arrived::incrementAndGet)));
+    first.synchronize();
+
+    Call drain = startDraining();
+    gate.open();
+    drain.join();
+
+    assertThat(arrived).hasValue(100 + fromOutside);
+  }
+
+  @Test
+  void theItemsThatASubscriberHoldsAreAcceptedWork() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").capacity(4).shared().open();
+    Gate gate = rig.hold(queue);
+    QueueSubscriber<Runnable> subscriber = queue.asSubscriber();
+    CompletableFuture<Void> streamed = subscriber.completion();
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 4);
+    publisher.subscribe(subscriber);
+    queue.enqueueAll(Collections.nCopies(3, Rig.NO_OP)); // This takes the subscriber's room.
+    publisher.submit(arrived::incrementAndGet);
+    publisher.submit(arrived::incrementAndGet);
+
+    Call drain = startDraining();
+    publisher.close();
+    gate.open();
+    drain.join();
+
+    streamed.join();
+    assertThat(arrived).hasValue(2);
   }
 
   @Test

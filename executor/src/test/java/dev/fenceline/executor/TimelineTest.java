@@ -201,6 +201,33 @@ class TimelineTest {
         .hasRootCauseInstanceOf(CancellationException.class);
   }
 
+  @ParameterizedTest
+  @CsvSource({"false, signal", "true, signal", "false, submit", "true, submit"})
+  @Tag(Rig.HOST_ONLY)
+  void aRefusalTellsOfACancelThoughAnotherThreadHasResetTheQueue(boolean shared, String call)
+      throws Exception {
+    QueueBuilder<Runnable> builder = executor.queue("other");
+    SoftwareQueue<Runnable> other = (shared ? builder.shared() : builder).open();
+    other.waitFor(Timeline.create("never").at(1));
+    other.enqueue(Rig.NO_OP);
+    Call.start(
+            "reset",
+            () -> {
+              other.cancel();
+              other.reset();
+              other.record().synchronize();
+            })
+        .join();
+
+    if (call.equals("submit")) {
+      assertThat(other.submit(Rig.NO_OP)).isCancelled();
+    } else {
+      Rig.failureOf(() -> other.signal(timeline, 1));
+      assertThat(Rig.failureOf(timeline.at(1)::synchronize))
+          .hasCauseInstanceOf(CancellationException.class);
+    }
+  }
+
   @Test
   void aSignalThatIsMisusedLeavesItsTimelineAlone() {
     queue.close();

@@ -1,7 +1,6 @@
 package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.event.FutureCompleter;
@@ -14,7 +13,7 @@ import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -124,21 +123,41 @@ class UndeliveredFailureTest {
   @EnumSource
   void aLogThatFindsTheHeapFullIsRepeated(FutureOf kind) throws Exception {
     CompletableFuture<?> future = failWhileHelpersWait(kind);
-    Logger logger = Logger.getLogger("dev.fenceline.executor");
-    AtomicBoolean isFull = new AtomicBoolean(true);
-    logger.setFilter(
-        record -> {
-          if (isFull.getAndSet(false)) {
-            throw new OutOfMemoryError("on purpose");
-          }
-          return true;
-        });
-    try {
-      Throwable unusedIfThisThreadLogs = catchThrowable(() -> future.cancel(false));
-      Rig.until(() -> runHelpers() && !rig.log.isEmpty());
-    } finally {
-      logger.setFilter(null);
-    }
+
+    whileLogsFindTheHeapFull(() -> future.cancel(false));
+
+    assertThat(rig.log).extracting(LogRecord::getThrown).containsExactly(cause);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void soIsThatOfAFailureWhoseExceptionWasMade(InterceptedFutureOf kind) {
+    queue.waitFor(start.at(1));
+    failing();
+
+    whileLogsFindTheHeapFull(() -> cancelAsExceptionIsMade(kind, () -> start.signal(1)));
+
+    assertThat(rig.log)
+        .singleElement()
+        .satisfies(each -> assertThat(each.getThrown()).hasStackTraceContaining(cause.toString()));
+  }
+
+  @Test
+  void soIsThatOfAScopeWhichStillClosesItsOtherResources() {
+    Scope<Runnable> scope = Scope.open(executor, "request");
+    AtomicInteger closes = new AtomicInteger();
+    scope.own(closes::incrementAndGet);
+    scope.own(Rig.throwing(cause)::run);
+
+    whileLogsFindTheHeapFull(scope::close);
+
+    assertThat(rig.log).extracting(LogRecord::getThrown).containsExactly(cause);
+    assertThat(closes).hasValue(1);
+  }
+
+  @Test
+  void soIsThatOfAStream() {
+    whileLogsFindTheHeapFull(() -> queue.asSubscriber().onError(cause));
 
     assertThat(rig.log).extracting(LogRecord::getThrown).containsExactly(cause);
   }
@@ -279,7 +298,7 @@ class UndeliveredFailureTest {
     assertThat(rig.log)
         .extracting(LogRecord::getThrown)
         .hasSize(isCancelled ? 1 : 0)
-        .allSatisfy(logged -> assertThat(logged).hasCause(cause));
+        .allSatisfy(logged -> assertThat(logged).isSameAs(cause));
   }
 
   @ParameterizedTest
@@ -340,6 +359,25 @@ class UndeliveredFailureTest {
 
     Rig.untilCollected(weak);
     assertThat(future).isCancelled();
+  }
+
+  /** The first three tries fail, and this returns once a record has come through. */
+  private void whileLogsFindTheHeapFull(Runnable action) {
+    Logger logger = Logger.getLogger("dev.fenceline.executor");
+    AtomicInteger tries = new AtomicInteger();
+    logger.setFilter(
+        record -> {
+          if (tries.incrementAndGet() <= 3) {
+            throw new OutOfMemoryError("on purpose");
+          }
+          return true;
+        });
+    try {
+      action.run();
+      Rig.until(() -> runHelpers() && !rig.log.isEmpty());
+    } finally {
+      logger.setFilter(null);
+    }
   }
 
   private static WeakReference<Throwable> failWithANewCause(Timeline timeline) {

@@ -246,8 +246,8 @@ public final class Twins {
           "a scope takes what it owns without its lock",
           new Edit(
               "Scope",
-              "synchronized (lock) { $resources = owned.takeAll(); }",
-              "$resources = owned.takeAll();"));
+              "synchronized (lock) { return owned.takeLatest(); }",
+              "return owned.takeLatest();"));
 
   public static final Twin STOP_READ_BEFORE_THE_QUEUE_IS_LISTED =
       new Twin(

@@ -95,7 +95,7 @@ public final class Callback implements HostStep {
   }
 
   @Override
-  public void onRefused(RuntimeException refusal) {
+  public void onRefused(RuntimeException refusal, @Nullable Failure stop) {
     reservation.giveUp();
   }
 

@@ -169,7 +169,7 @@ public abstract class CompoundStep<C> implements HostStep {
   }
 
   @Override
-  public final void onRefused(RuntimeException refusal) {
+  public final void onRefused(RuntimeException refusal, @Nullable Failure stop) {
     releaseOnce();
   }
 

@@ -3,6 +3,7 @@ package dev.fenceline.executor.core;
 import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.EnqueueSite;
+import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.trace.LatencyLog;
 import dev.fenceline.queues.MemoryReserve;
 import java.util.List;
@@ -34,6 +35,9 @@ public final class Entry<C> {
    */
   boolean isAccepted;
 
+  /** The queue's failure, if the call is throwing that. Only the calling thread reads this. */
+  @Nullable Failure refusedFor;
+
   private Entry(
       List<C> commands, @Nullable Directive directive, @Nullable Submission<?> submission) {
     this.commands = commands;
@@ -54,7 +58,7 @@ public final class Entry<C> {
     try {
       return new Entry<>(List.of(), directive, null);
     } catch (OutOfMemoryError full) {
-      release(directive, full);
+      release(directive, full, null);
       throw full;
     }
   }
@@ -76,14 +80,14 @@ public final class Entry<C> {
   /** The call is throwing. Unless the queue has the directive, that releases what it holds. */
   void onThrown(Throwable thrown) {
     if (directive != null && !isAccepted) {
-      release(directive, thrown);
+      release(directive, thrown, refusedFor);
     }
   }
 
-  private static void release(Directive directive, Throwable thrown) {
+  private static void release(Directive directive, Throwable thrown, @Nullable Failure stop) {
     MemoryReserve.FOR_CARRYING_ON.releaseFor(thrown);
     if (thrown instanceof RuntimeException refusal) {
-      directive.onRefused(refusal);
+      directive.onRefused(refusal, stop);
     } else {
       directive.onNoRoom();
     }

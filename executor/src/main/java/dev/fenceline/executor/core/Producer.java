@@ -7,6 +7,7 @@ import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.CommandFutures;
 import dev.fenceline.executor.event.Line;
+import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.queues.Deadline;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -91,7 +92,7 @@ public abstract class Producer<C> {
       if (!failureType.isInstance(refusal)) {
         throw refusal;
       }
-      submission.onRefused(refusal);
+      submission.onRefused(refusal, entry.refusedFor);
       return submission.future;
     }
     if (receipt == null) {
@@ -180,6 +181,14 @@ public abstract class Producer<C> {
           queue
               + " is draining, and takes work only from its executor's own: use another executor");
     }
+  }
+
+  /** Makes what a call throws because the queue has failed, and tells its entry why. */
+  final RuntimeException refusalFor(Failure failure, @Nullable Entry<C> entry) {
+    if (entry != null) {
+      entry.refusedFor = failure;
+    }
+    return failure.collect(queue.name, queue.exceptions);
   }
 
   private List<C> copyOf(Collection<? extends C> commands) {

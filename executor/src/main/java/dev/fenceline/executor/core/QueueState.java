@@ -332,40 +332,28 @@ public final class QueueState<C> {
         : new IllegalStateException(this + " is closed: open another queue for more work");
   }
 
-  /** An epoch's failure as an exception, which collects it, or null. */
-  public @Nullable RuntimeException collectFailureOf(Epoch epoch) {
-    Failure failure = epoch.failure();
-    return failure == null ? null : collect(failure);
-  }
-
-  /** The same for a future. */
+  /** An epoch's failure for a future, which collects it, or null. */
   public @Nullable FutureFailure futureFailureOf(Epoch epoch) {
     Failure failure = epoch.failure();
     return failure == null ? null : FutureFailure.of(collect(failure), failure);
   }
 
-  private RuntimeException collect(Failure failure) {
+  /** Makes the exception that tells a user of one of this queue's failures. */
+  public RuntimeException collect(Failure failure) {
     ring.revokePermit(); // The failing thread may not have got that far, and this is about to tell.
     return failure.collect(name, exceptions);
   }
 
-  /** The failure with this cause that the queue has stopped with, or null. Allocates nothing. */
-  @SuppressWarnings("ReferenceEquality")
-  @Nullable Failure stopCausedBy(@Nullable Throwable cause) {
-    Failure latest = latestEpoch().failure();
-    if (latest != null && latest.fault().cause() == cause) {
-      return latest;
-    }
-    Failure current = epochs.current().failure();
-    return current != null && current.fault().cause() == cause ? current : null;
+  /** Whether a cancel of that epoch, or an abort, has this cause. Allocates nothing. */
+  public boolean isStoppedDeliberatelyBy(Epoch epoch, @Nullable Throwable cause) {
+    Failure stop = epoch.failure();
+    return isDeliberateWith(cause, stop == null ? null : stop.fault())
+        || isDeliberateWith(cause, progress.termination());
   }
 
-  /** Whether it has stopped with this cause because a user asked for that. Allocates nothing. */
   @SuppressWarnings("ReferenceEquality")
-  public boolean isStoppedDeliberatelyBy(@Nullable Throwable cause) {
-    Failure stop = stopCausedBy(cause);
-    Fault fault = stop != null ? stop.fault() : progress.termination();
-    return fault != null && fault.cause() == cause && fault.isDeliberate();
+  private static boolean isDeliberateWith(@Nullable Throwable cause, @Nullable Fault fault) {
+    return fault != null && fault.isDeliberate() && fault.cause() == cause;
   }
 
   /** A point that is never reached, which every callback of this queue holds up. */

@@ -47,8 +47,10 @@ public final class RoomFutures {
     Epoch epoch = queue.latestEpoch(); // A reset must not turn its failure into a success.
     Line line = lineForRoom(slots);
     CompletableFuture<@Nullable Void> future =
-        queue.futures.futureOfRoom(
-            line, () -> queue.closing.isOpen() ? queue.futureFailureOf(epoch) : closedFailure());
+        queue.futures.futureForProducer(
+            line,
+            queue.futures.isCalledFromInside(),
+            () -> queue.closing.isOpen() ? queue.futureFailureOf(epoch) : closedFailure());
     return endingWith(future, line);
   }
 
@@ -93,17 +95,25 @@ public final class RoomFutures {
     return future;
   }
 
-  /** Runs a task on a helper thread at room or a refusal, or here if that has come already. */
+  /**
+   * Runs a task on a helper thread at room or a refusal, or here if that has come already. A drain
+   * waits for it.
+   */
   public Line runAtRoom(Runnable task) {
     Line line = lineForRoom(1);
-    FutureCompleter.runAfter(queue.futures.futureOfRoom(line, () -> null), task);
+    FutureCompleter.runAfter(
+        queue.futures.futureForProducer(line, /* isInside= */ true, () -> null), task);
     return line;
   }
 
-  /** The same, at a refusal alone. Signalling either line ends that wait early. */
+  /**
+   * The same at a refusal alone, for which no drain waits. Signalling either line ends that wait
+   * early.
+   */
   public Line runAtRefusal(Runnable task) {
     Line line = endingAtRefusal(Line.ofWork("the end of " + queue, queue.parker));
-    FutureCompleter.runAfter(queue.futures.futureForOutside(line), task);
+    FutureCompleter.runAfter(
+        queue.futures.futureForProducer(line, /* isInside= */ false, () -> null), task);
     return line;
   }
 
@@ -137,10 +147,9 @@ public final class RoomFutures {
     onRefusal.release(refusalValue());
   }
 
-  /** Of a closed queue's refusals, only the one for a lost device has a cause to log. */
+  /** A lost device is the only failure among a closed queue's refusals, and is logged anyway. */
   private FutureFailure closedFailure() {
-    RuntimeException refusal = requireNonNull(queue.refusalIfClosed());
-    return new FutureFailure(refusal, /* needsLog= */ refusal.getCause() != null);
+    return new FutureFailure(requireNonNull(queue.refusalIfClosed()), /* needsLog= */ false);
   }
 
   private long refusalValue() {

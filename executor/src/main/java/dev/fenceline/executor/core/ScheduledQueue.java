@@ -80,6 +80,9 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
   /** The last directive that the trace has been told of. */
   private long lastMet = -1;
 
+  /** The last point whose settling ran out of heap. */
+  private long unfinishedSettling = -1;
+
   ScheduledQueue(QueueControl<C> control, Dispatcher<C> dispatcher) {
     this.control = control;
     this.state = control.state;
@@ -286,11 +289,23 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   /** Makes the outcome of the slots before a point final, and then lets their waiters see it. */
   final void settle(long point) {
-    state.epochs.commit(point);
-    state.progress.settle(point);
+    try {
+      state.epochs.commit(point);
+      state.progress.settle(point);
+    } catch (OutOfMemoryError full) {
+      unfinishedSettling = point;
+      throw full;
+    }
     // A claim that stays posted would keep its queue reachable. The load of the posted claims
     // pairs with the push in QueueControl.claim.
     scheduler.claims.takeIn();
+  }
+
+  /** A full heap loses the device. Work that had ended must still settle, or its buffers leak. */
+  final void finishSettling() {
+    if (unfinishedSettling > state.progress.settled.get()) {
+      settle(unfinishedSettling);
+    }
   }
 
   private void updateLoans(StopReason stop) {

@@ -172,6 +172,7 @@ final class Scheduler<C> extends Padded {
     for (QueueControl<C> control = alerted.poll(); control != null; control = alerted.poll()) {
       control.onAlertTaken();
       claims.takeIn();
+      control.scheduled.finishSettling();
       control.scheduled.retire();
       visit(control.scheduled, false);
     }

@@ -206,7 +206,7 @@ final class SharedProducer<C> extends Producer<C> {
       }
       if (failure != null) {
         ring.lastAdds.markTold(failure);
-        throw failure.collect(queue.name, queue.exceptions);
+        throw refusalFor(failure, entry);
       }
       if (!hasRoom) {
         return null;

@@ -69,12 +69,11 @@ public final class SignalStep implements HostStep {
 
   /** A moment sooner it would have been accepted and skipped, so the outcome is the same. */
   @Override
-  public void onRefused(RuntimeException refusal) {
+  public void onRefused(RuntimeException refusal, @Nullable Failure stop) {
     boolean hasQueueFailed = !(refusal instanceof IllegalStateException);
-    Failure stop = queue.stopCausedBy(refusal.getCause());
-    stop = stop != null ? stop : queue.termination();
-    if (stop != null) {
-      timeline.fail(stop);
+    Failure failure = stop != null ? stop : queue.termination();
+    if (failure != null) {
+      timeline.fail(failure);
     } else if (hasQueueFailed) {
       timeline.fail(Failure.of(timeline.name, Fault.known(FaultKind.TIMELINE, refusal)));
     }

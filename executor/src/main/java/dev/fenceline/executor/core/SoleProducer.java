@@ -36,7 +36,7 @@ final class SoleProducer<C> extends Producer<C> {
   @Override
   public boolean tryEnqueue(C command) {
     requireNonNull(command, "command is null");
-    if (!ring.mayAppend() && !admit(1)) {
+    if (!ring.mayAppend() && !admit(1, null)) {
       return false;
     }
     afterAppending(ring.append(command), 1);
@@ -73,7 +73,7 @@ final class SoleProducer<C> extends Producer<C> {
 
   @Override
   @Nullable Receipt tryAdd(Entry<C> entry) {
-    if (!admit(entry.slots())) {
+    if (!admit(entry.slots(), entry)) {
       return null;
     }
     FailureCount failureCount = queue.faults.openFailureCount();
@@ -121,7 +121,7 @@ final class SoleProducer<C> extends Producer<C> {
     BatchBuffer<C> batch = requireNonNullElseGet(spareBuffer, BatchBuffer::new);
     spareBuffer = null; // The collection's own code may enqueue too.
     try {
-      if (!batch.tryFillFrom(commands, count) || !admit(count)) {
+      if (!batch.tryFillFrom(commands, count) || !admit(count, null)) {
         return false;
       }
       afterAppending(ring.appendAll(batch), count);
@@ -133,7 +133,7 @@ final class SoleProducer<C> extends Producer<C> {
   }
 
   /** Throws if the queue refuses slots from this thread, and returns false if they do not fit. */
-  private boolean admit(int slots) {
+  private boolean admit(int slots, @Nullable Entry<C> entry) {
     if (!queue.owner.isCurrentThread() || queue.isDraining) {
       requireOpen();
       claimOwnership();
@@ -141,7 +141,7 @@ final class SoleProducer<C> extends Producer<C> {
     // Room comes before the seal, so that no slot is written which an abort has emptied.
     boolean hasRoom = ring.tryReserve(slots);
     if (queue.isDisturbed()) {
-      recover(hasRoom);
+      recover(hasRoom, entry);
     }
     return hasRoom;
   }
@@ -177,7 +177,7 @@ final class SoleProducer<C> extends Producer<C> {
   /**
    * Throws if the queue is closed or failed, and otherwise starts the epoch that a reset offered.
    */
-  private void recover(boolean hasRoom) {
+  private void recover(boolean hasRoom, @Nullable Entry<C> entry) {
     EpochLink latest = queue.epochs.latest();
     requireOpen();
     Epoch current = queue.epochs.current();
@@ -185,7 +185,7 @@ final class SoleProducer<C> extends Producer<C> {
     Failure failure = decisive.failure();
     if (failure != null) {
       decisive.markSeenByOwner();
-      throw failure.collect(queue.name, queue.exceptions);
+      throw refusalFor(failure, entry);
     }
     if (hasRoom) {
       queue.epochs.start(latest, ring.tail);

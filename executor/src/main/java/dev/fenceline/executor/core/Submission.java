@@ -79,10 +79,9 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
   }
 
   /** For the producer, if the queue has failed already. */
-  void onRefused(RuntimeException refusal) {
-    Failure stop = requireNonNull(queue).stopCausedBy(refusal.getCause());
+  void onRefused(RuntimeException refusal, @Nullable Failure stop) {
     RuntimeException reason = stop != null && stop.isOwnCancel() ? cancellation(stop) : refusal;
-    completeWith(null, new FutureFailure(reason, /* needsLog= */ false));
+    giveOutcome(null, new FutureFailure(reason, /* needsLog= */ false));
     command = null;
     release();
   }
@@ -119,7 +118,7 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
     QueuePoint own = point();
     Supplier<T> result = value;
     if (own == null || result == null) {
-      completeWith(null, null); // It is done, so this only runs continuations.
+      giveOutcome(null, null); // It is done, so this only runs continuations.
       return;
     }
     Failure failure = own.failure();

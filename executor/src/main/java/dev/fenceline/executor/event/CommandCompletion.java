@@ -5,29 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.executor.failure.Causes;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
-import dev.fenceline.queues.Handles;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletionException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Ties the future of one command to its place among its queue's {@link CommandFutures}. */
 public abstract class CommandCompletion<T extends @Nullable Object> extends FutureSource {
-  private static final VarHandle WITHDRAWAL =
-      Handles.of(MethodHandles.lookup(), "withdrawal", BooleanSupplier.class);
-
   public final EventFuture<T> future;
 
   /** The position after the command. Its producer writes it, before it lists this. */
   public long end;
-
-  /**
-   * The call with which a user is making the future done. The first such thread sets it beforehand,
-   * which pairs with the device's load.
-   */
-  private volatile @Nullable BooleanSupplier withdrawal;
 
   protected CommandCompletion(FutureCompleter completer) {
     super(completer);
@@ -36,12 +23,12 @@ public abstract class CommandCompletion<T extends @Nullable Object> extends Futu
 
   /** Whether its user has cancelled or completed the future, so that the command must not begin. */
   public final boolean isWithdrawn() {
-    return withdrawal != null;
+    return hasUsersCall();
   }
 
   /** For a future that no user has been given. */
   public final void withdraw() {
-    withdrawal = () -> false;
+    boolean unused = tryNoteUsersCall(() -> false);
   }
 
   /**
@@ -55,15 +42,6 @@ public abstract class CommandCompletion<T extends @Nullable Object> extends Futu
    * queue has not accepted the command.
    */
   protected abstract @Nullable Leaf nextTrigger();
-
-  /** A user's call comes first, since the command may have been left out for it. */
-  protected final void completeWith(@Nullable T value, @Nullable FutureFailure failure) {
-    BooleanSupplier usersCall = withdrawal;
-    if (usersCall != null) {
-      boolean unused = usersCall.getAsBoolean();
-    }
-    giveOutcome(value, failure);
-  }
 
   /**
    * For a helper: completes the future, and logs each failure that it could not report.
@@ -81,22 +59,15 @@ public abstract class CommandCompletion<T extends @Nullable Object> extends Futu
     if ((thrown == null && stop == null) || isWithdrawn() || future.isDone()) {
       failure = null; // It succeeds, or has another outcome, or is about to get one.
     } else if (thrown != null) {
-      failure = new FutureFailure(wrap(thrown), /* needsLog= */ false);
+      failure = new FutureFailure(Causes.wrap(thrown), /* needsLog= */ false);
     } else {
       requireNonNull(stop);
       failure =
           FutureFailure.of(
               stop.isOwnCancel() ? cancellation(stop) : stop.collect(name, exceptions), stop);
     }
-    completeWith(value, failure);
+    giveOutcome(value, failure);
     logUndelivered();
-  }
-
-  /** As {@code supplyAsync} has it, except that no {@code toString} can throw. */
-  static CompletionException wrap(Throwable cause) {
-    return cause instanceof CompletionException wrapped
-        ? wrapped
-        : new CompletionException(Causes.describe(cause), cause);
   }
 
   protected static CancellationException cancellation(Failure cancel) {
@@ -110,6 +81,6 @@ public abstract class CommandCompletion<T extends @Nullable Object> extends Futu
 
   @Override
   final boolean beforeUserCompletes(BooleanSupplier call) {
-    return WITHDRAWAL.compareAndSet((CommandCompletion<?>) this, (BooleanSupplier) null, call);
+    return tryNoteUsersCall(call);
   }
 }

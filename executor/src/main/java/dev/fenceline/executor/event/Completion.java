@@ -35,7 +35,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   enum Kind {
     /** They follow the executor's work, and may add more. */
     AFTER_WORK,
-    /** They go on for a command or a callback that had found a queue full. */
+    /** They go on for a command, a callback or a subscriber that had found a queue full. */
     ROOM_FOR_INSIDE,
     /** They go on for a producer outside the executor. */
     FOR_OUTSIDE
@@ -118,10 +118,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     completion.start(leaf);
   }
 
-  /**
-   * Runs a task here as if it were the continuation of a future. A close then waits for it, and a
-   * drain accepts the work that it adds.
-   */
+  /** Runs a task here as if it were the continuation of a future. A close then waits for it. */
   static void runAsContinuation(FutureCompleter completer, Kind kind, Runnable task) {
     boolean[] hasBegun = {false};
     try {
@@ -161,10 +158,12 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   @Override
   boolean beforeUserCompletes(BooleanSupplier call) {
     Runnable action = beforeUserCompletes;
-    if (action != null) {
-      action.run();
+    if (action == null) {
+      return false;
     }
-    return false;
+    boolean isFirst = tryNoteUsersCall(call);
+    action.run();
+    return isFirst;
   }
 
   /** Completes the future here and now if that keeps the order, and otherwise starts to wait. */

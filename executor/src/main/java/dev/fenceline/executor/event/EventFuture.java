@@ -2,6 +2,7 @@ package dev.fenceline.executor.event;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fenceline.executor.failure.Causes;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.Spin;
@@ -154,7 +155,7 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
               complete(supplier.get());
             }
           } catch (Throwable thrown) {
-            completeExceptionally(CommandCompletion.wrap(thrown));
+            completeExceptionally(Causes.wrap(thrown));
           }
         });
     return this;

@@ -189,18 +189,15 @@ public final class FutureCompleter {
     return decorator == null ? task : new DecoratedCall(decorator).runnable(task);
   }
 
-  /** A future for a line that stands for room. Its continuations go on for whoever calls this. */
-  public CompletableFuture<@Nullable Void> futureOfRoom(
-      Line line, Supplier<@Nullable FutureFailure> failure) {
+  /**
+   * A future for a line that a producer waits for, as it does for room.
+   *
+   * @param isInside whether a drain waits for it, and accepts what its continuations add
+   */
+  public CompletableFuture<@Nullable Void> futureForProducer(
+      Line line, boolean isInside, Supplier<@Nullable FutureFailure> failure) {
     return start(
-        line,
-        isCalledFromInside() ? Completion.Kind.ROOM_FOR_INSIDE : Completion.Kind.FOR_OUTSIDE,
-        failure);
-  }
-
-  /** The same for a producer outside the executor, whoever calls this. */
-  public CompletableFuture<@Nullable Void> futureForOutside(Line line) {
-    return start(line, Completion.Kind.FOR_OUTSIDE, () -> null);
+        line, isInside ? Completion.Kind.ROOM_FOR_INSIDE : Completion.Kind.FOR_OUTSIDE, failure);
   }
 
   /**
@@ -242,7 +239,27 @@ public final class FutureCompleter {
     }
   }
 
-  /** Whether this thread is in such a task, or in a continuation that follows such work. */
+  /**
+   * Runs a task here, as a continuation that counts as inside or as outside whoever calls this.
+   *
+   * @param isInside whether a drain accepts what it adds
+   */
+  public void runCountingAs(boolean isInside, Runnable task) {
+    if (isCalledFromInside() == isInside) {
+      task.run();
+      return;
+    }
+    FutureCompleter outer = WORKING_FOR.get();
+    WORKING_FOR.set(outer == this ? null : outer);
+    try {
+      Completion.runAsContinuation(
+          this, isInside ? Completion.Kind.AFTER_WORK : Completion.Kind.FOR_OUTSIDE, task);
+    } finally {
+      WORKING_FOR.set(outer);
+    }
+  }
+
+  /** Whether this thread is in the executor's own work, or in a continuation that follows it. */
   public boolean isCalledFromInside() {
     Completion current = Completion.current();
     return WORKING_FOR.get() == this

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class FutureSource extends Link {
   private static final VarHandle OWED = Handles.of(MethodHandles.lookup(), "owed", Owed.class);
 
+  private static final VarHandle USERS_CALL =
+      Handles.of(MethodHandles.lookup(), "usersCall", BooleanSupplier.class);
+
   /** The one whose threads complete the future. */
   final FutureCompleter completer;
 
@@ -31,6 +34,12 @@ public abstract class FutureSource extends Link {
    * them.
    */
   private volatile @Nullable Owed owed;
+
+  /**
+   * The call with which a user is making the future done, if that stops its work. The first such
+   * thread sets it before it stops anything, which pairs with the loads of the device and helpers.
+   */
+  private volatile @Nullable BooleanSupplier usersCall;
 
   FutureSource(FutureCompleter completer) {
     this.completer = completer;
@@ -47,6 +56,15 @@ public abstract class FutureSource extends Link {
    * make that call first, on the user's behalf.
    */
   abstract boolean beforeUserCompletes(BooleanSupplier call);
+
+  /** Returns false if another call was first. */
+  final boolean tryNoteUsersCall(BooleanSupplier call) {
+    return USERS_CALL.compareAndSet(this, (BooleanSupplier) null, call);
+  }
+
+  final boolean hasUsersCall() {
+    return usersCall != null;
+  }
 
   /** Makes a call that completes the future, and so may run its continuations. */
   boolean runContinuations(BooleanSupplier completion) {
@@ -104,9 +122,16 @@ public abstract class FutureSource extends Link {
     }
   }
 
-  /** Gives the future an outcome, and logs a failure that it refuses and does not have already. */
+  /**
+   * Gives the future an outcome, and logs a failure that it refuses and does not have already. A
+   * user's call comes first, since the work may have been stopped for it.
+   */
   @SuppressWarnings("unchecked") // A future is given only a value of its own type.
-  final void giveOutcome(@Nullable Object value, @Nullable FutureFailure failure) {
+  protected final void giveOutcome(@Nullable Object value, @Nullable FutureFailure failure) {
+    BooleanSupplier call = usersCall;
+    if (call != null) {
+      boolean unused = call.getAsBoolean();
+    }
     EventFuture<@Nullable Object> future = (EventFuture<@Nullable Object>) ownFuture();
     if (!future.completeWith(value, failure == null ? null : failure.exception())
         && failure != null
@@ -123,7 +148,7 @@ public abstract class FutureSource extends Link {
   }
 
   private static void logUnreported(String what, Throwable failure) {
-    Log.warn("a future was cancelled or completed before it could report " + what, failure);
+    Log.warn("a future was cancelled or completed before it could report ", what, failure);
   }
 
   private record Owed(Failure failure, @Nullable Owed next) {}

@@ -1,5 +1,7 @@
 package dev.fenceline.executor.failure;
 
+import java.util.concurrent.CompletionException;
+
 /** Describes an exception on a thread that others depend on, so with none of the user's code. */
 public final class Causes {
   private static final int LONGEST = 300;
@@ -18,6 +20,13 @@ public final class Causes {
       };
 
   private Causes() {}
+
+  /** As {@code supplyAsync} has it, except that no {@code toString} can throw. */
+  public static CompletionException wrap(Throwable cause) {
+    return cause instanceof CompletionException wrapped
+        ? wrapped
+        : new CompletionException(describe(cause), cause);
+  }
 
   public static String describe(Throwable cause) {
     String message = HAS_PLAIN_MESSAGE.get(cause.getClass()) ? cause.getMessage() : null;

@@ -73,6 +73,11 @@ public final class Fault {
     return new Fault(kind, "key", cause, null, null);
   }
 
+  /** Of the task of a key that is known only by its class. */
+  public static Fault ofAnUnnamedKey(Throwable cause) {
+    return new Fault(FaultKind.TASK, "a key of class", cause, null, null);
+  }
+
   /** A fault that starts out collected, since a user asked for it or has been given its cause. */
   public static Fault known(FaultKind kind, Throwable cause) {
     Fault fault = of(kind, cause);

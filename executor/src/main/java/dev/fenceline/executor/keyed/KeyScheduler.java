@@ -424,7 +424,10 @@ final class KeyScheduler implements AttachedWork<Runnable> {
     if (options.stopsOnFailure()) {
       table.closeInbox(); // Whoever finds the future failed must be refused.
     }
-    boolean isTaken = future != null && future.tryFail(failure.origin(), failure.fault().cause());
+    boolean isTaken =
+        future != null
+            && future.tryFail(
+                failure.origin(), Fault.ofAKey(FaultKind.TASK, failure.fault().cause()));
     if (options.stopsOnFailure()) {
       KeyQueue key = requireNonNull(batch.runningKey());
       KeyProgress progress = table.progressOf(key);

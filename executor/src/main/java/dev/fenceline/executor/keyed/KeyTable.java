@@ -12,6 +12,7 @@ import dev.fenceline.executor.event.CoveredWork;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Point;
 import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.service.AsyncTasks;
 import dev.fenceline.executor.trace.HardwareQueueMeter;
@@ -424,7 +425,8 @@ final class KeyTable {
       totals.countFinished(1);
       countFailure();
       TaskFuture<?> future = task.future();
-      if (future == null || !future.tryFail("a " + key.getClass().getName(), thrown)) {
+      if (future == null
+          || !future.tryFail(key.getClass().getName(), Fault.ofAnUnnamedKey(thrown))) {
         String message =
             "%s dropped a task, since its key, a %s, could not be compared"
                 .formatted(scheduler, key.getClass().getName());

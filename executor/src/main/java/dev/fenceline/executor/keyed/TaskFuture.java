@@ -11,7 +11,6 @@ import dev.fenceline.executor.event.Relay;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
-import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.queues.Counter;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SystemParker;
@@ -61,13 +60,16 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
     keepAlive.giveUp();
   }
 
-  /** The lock's holder only. Returns false if the outcome was decided already. */
-  boolean tryFail(String key, Throwable cause) {
+  /**
+   * The lock's holder only. Returns false if the outcome was decided already. No close may know of
+   * the fault.
+   */
+  boolean tryFail(String key, Fault own) {
     if (isDecided) {
       return false;
     }
-    owe(Failure.of(key, Fault.ofAKey(FaultKind.TASK, cause)));
-    thrown = cause;
+    owe(Failure.of(key, own));
+    thrown = own.cause();
     decide();
     return true;
   }
@@ -109,7 +111,7 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
   protected void complete() {
     Supplier<T> result = value;
     if (result == null) {
-      completeWith(null, null); // It is done, so this only runs continuations.
+      giveOutcome(null, null); // It is done, so this only runs continuations.
       return;
     }
     keepAlive.giveUp();

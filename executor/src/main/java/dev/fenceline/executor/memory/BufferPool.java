@@ -15,6 +15,7 @@ import dev.fenceline.executor.event.BlockingRules;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.event.StackSpace;
+import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.lifecycle.ApiAccess;
 import dev.fenceline.executor.lifecycle.ApiAccess.QueueParts;
@@ -423,9 +424,12 @@ public final class BufferPool<B> implements AutoCloseable {
   /** A failure during the call ends it, even if the queue has been reset since. */
   private static void requireTakesWork(QueueState<?> queue, Epoch epoch) {
     RuntimeException refusal = queue.refusalIfClosed();
-    refusal = refusal != null ? refusal : queue.collectFailureOf(epoch);
     if (refusal != null) {
       throw refusal;
+    }
+    Failure failure = epoch.failure();
+    if (failure != null) {
+      throw queue.collect(failure);
     }
   }
 

@@ -14,6 +14,7 @@ import dev.fenceline.executor.event.FutureFailure;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.Point;
+import dev.fenceline.executor.event.RepeatableTask;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.event.StackSpace;
 import dev.fenceline.executor.event.Timeout;
@@ -29,9 +30,9 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -69,11 +70,17 @@ public final class Scope<C> implements AutoCloseable {
    * A stop can come at any time before "over", and only the first reason counts. The future stands on
    * a line, which is signalled at a stop or at the end. So whichever thread stops the scope, a helper
    * of the executor completes the future, and the timer's thread runs no user's code.
+   *
+   * Recording a reason allocates nothing. What follows a stop or a seal is repeated if it finds the
+   * heap full, so the future still completes and each resource is still closed once.
    */
 
   private final WorkExecutor<C> executor;
+  private final FutureCompleter completer;
   private final String name;
   private final OwnedResources owned = new OwnedResources();
+  private final Runnable afterStop;
+  private final Runnable afterClose;
 
   /** Never held while a queue, a user's future or a user's code is called. */
   private final Object lock = new Object();
@@ -86,14 +93,13 @@ public final class Scope<C> implements AutoCloseable {
   private @Nullable Line outcome;
   private @Nullable CompletableFuture<?> future;
   private @Nullable Throwable reason;
+  private ReasonKind reasonKind = ReasonKind.DELIBERATE;
+  private @Nullable Runnable computation;
   private @Nullable Point endOfWork;
   private @Nullable Runnable unlistCleanup;
 
-  /** Whether the reason is a failure, and not a cancel, an abort or a deadline. */
-  private boolean isReasonAFailure;
-
-  /** Whether the scope stopped because its user was completing the future. */
-  private boolean isCompletedByUser;
+  /** Whether a thread is concluding the scope, or has done so. */
+  private boolean isConclusionTaken;
 
   /**
    * The thread that opened the scope, or last gave it a queue or a resource, writes itself here.
@@ -109,11 +115,22 @@ public final class Scope<C> implements AutoCloseable {
     OVER
   }
 
+  private enum ReasonKind {
+    /** A cancel, an abort or a deadline, which needs no log. */
+    DELIBERATE,
+    FAILURE_OF_A_QUEUE,
+    /** What a user's code threw, which the future gets as the cause of its exception. */
+    THROWN
+  }
+
   private record Member(SoftwareQueue<?> queue, CompletableFuture<?> completion) {}
 
   private Scope(WorkExecutor<C> executor, String name) {
     this.executor = requireNonNull(executor, "executor is null");
     this.name = requireNonNull(name, "name is null");
+    this.completer = ApiAccess.get().engineOf(executor).futures();
+    this.afterStop = new RepeatableTask(completer, this::cancelQueuesAndSignal);
+    this.afterClose = new RepeatableTask(completer, () -> concludeWhenOver(closeQueues()));
   }
 
   /**
@@ -187,7 +204,8 @@ public final class Scope<C> implements AutoCloseable {
 
   /**
    * Takes something to close once this scope is over. If that close throws, the others still
-   * follow, and the future fails with it unless it has failed already.
+   * follow, and the future fails with it unless it has failed already. If this call runs out of
+   * heap, it closes the resource at once.
    *
    * @param <R> its type
    * @param resource what to close
@@ -200,17 +218,23 @@ public final class Scope<C> implements AutoCloseable {
     preparer = Thread.currentThread();
     boolean isOpen;
     boolean isTaken;
-    synchronized (lock) {
-      isOpen = phase == Phase.OPEN;
-      isTaken = owned.tryAdd(resource);
-      listCleanupIfStopped();
+    try {
+      synchronized (lock) {
+        isOpen = phase == Phase.OPEN;
+        isTaken = owned.tryAdd(resource);
+        listCleanupIfStopped();
+      }
+    } catch (OutOfMemoryError full) {
+      closeResource(resource);
+      throw full;
     }
     if (isOpen) {
       return resource;
     }
+    Throwable ofClose = isTaken ? null : OwnedResources.close(resource);
     IllegalStateException refusal = refusal("resource");
-    if (!isTaken) {
-      OwnedResources.close(resource, refusal::addSuppressed);
+    if (ofClose != null) {
+      refusal.addSuppressed(ofClose);
     }
     throw refusal;
   }
@@ -225,11 +249,13 @@ public final class Scope<C> implements AutoCloseable {
   public void cancelAfter(Duration timeout) {
     StackSpace.require();
     long nanos = TimeUnit.NANOSECONDS.convert(requireNonNull(timeout, "timeout is null"));
+    Runnable expire =
+        new RepeatableTask(completer, () -> stop(timedOut(timeout), ReasonKind.DELIBERATE));
     if (nanos <= 0) {
-      stop(timedOut(timeout), /* isFailure= */ false);
+      expire.run();
       return;
     }
-    Timeout timer = Timeout.after(nanos, () -> stop(timedOut(timeout), /* isFailure= */ false));
+    Timeout timer = Timeout.after(nanos, expire);
     synchronized (lock) {
       if (phase != Phase.OVER && reason == null) {
         timers.add(timer);
@@ -245,8 +271,8 @@ public final class Scope<C> implements AutoCloseable {
    */
   public void cancel() {
     StackSpace.require();
-    CancellationException cause = new CancellationException(this + " was cancelled");
-    boolean isFirst = stop(cause, /* isFailure= */ false);
+    Throwable cause = cancellation(" was cancelled");
+    boolean isFirst = stop(cause, ReasonKind.DELIBERATE);
     if (Thread.currentThread() == preparer) {
       close();
     }
@@ -288,26 +314,14 @@ public final class Scope<C> implements AutoCloseable {
       phase = Phase.SEALED;
       listCleanupIfStopped();
     }
-    Ends ends = closeQueues();
-    Point work = EventFuture.originOf(ends.settled);
-    Line line =
-        work == null
-            ? Line.ofWork(toString(), SystemParker.INSTANCE)
-            : Line.behind(toString(), work, SystemParker.INSTANCE);
-    synchronized (lock) {
-      outcome = line;
+    try {
+      return startFinishing(result);
+    } catch (OutOfMemoryError full) {
+      stop(full, ReasonKind.DELIBERATE);
+      afterClose.run();
+      logReasonUnless(null);
+      throw full;
     }
-    AtomicReference<T> value = new AtomicReference<>();
-    Runnable compute = decorate(() -> call(result, value));
-    concludeWhenOver(ends, compute);
-    signalIfDecided();
-    CompletableFuture<T> made =
-        completer().futureOf(line, value::get, this::failureOfFuture, this::beforeUserCompletes);
-    synchronized (lock) {
-      future = made;
-    }
-    EventFuture.whenDone(made, (unused, given) -> logReasonUnless(given));
-    return made;
   }
 
   /**
@@ -323,17 +337,41 @@ public final class Scope<C> implements AutoCloseable {
       }
       phase = Phase.SEALED;
       if (reason == null) {
-        reason = new CancellationException(this + " was closed before it was finished");
+        reason = cancellation(" was closed before it was finished");
       }
       listCleanupIfStopped();
     }
-    cancelQueues();
-    concludeWhenOver(closeQueues(), () -> {});
+    afterStop.run();
+    afterClose.run();
   }
 
   @Override
   public String toString() {
     return "scope " + Text.quote(name);
+  }
+
+  private <T extends @Nullable Object> CompletableFuture<T> startFinishing(Callable<T> result) {
+    Ends ends = closeQueues();
+    Point work = EventFuture.originOf(ends.settled);
+    Line line =
+        work == null
+            ? Line.ofWork(toString(), SystemParker.INSTANCE)
+            : Line.behind(toString(), work, SystemParker.INSTANCE);
+    AtomicReference<T> value = new AtomicReference<>();
+    Runnable compute = decorate(() -> call(result, value));
+    synchronized (lock) {
+      outcome = line;
+      computation = compute;
+    }
+    concludeWhenOver(ends);
+    signalIfDecided();
+    CompletableFuture<T> made =
+        completer.futureOf(line, value::get, this::failureOfFuture, this::beforeUserCompletes);
+    synchronized (lock) {
+      future = made;
+    }
+    EventFuture.whenDone(made, (unused, given) -> logReasonUnless(given));
+    return made;
   }
 
   private Ends closeQueues() {
@@ -375,38 +413,53 @@ public final class Scope<C> implements AutoCloseable {
   }
 
   /** The queues' completions count too, since they carry the failures. */
-  private void concludeWhenOver(Ends ends, Runnable compute) {
-    CompletableFuture<?>[] all = new CompletableFuture<?>[ends.members.size() + 1];
-    for (int i = 0; i < ends.members.size(); i++) {
-      all[i] = ends.members.get(i).completion;
-    }
-    all[ends.members.size()] = ends.settled;
-    Runnable conclusion = () -> conclude(ends, compute);
-    FutureCompleter.runAfter(
-        CompletableFuture.allOf(all),
+  private void concludeWhenOver(Ends ends) {
+    Runnable conclusion = new RepeatableTask(completer, () -> concludeOnce(ends));
+    Runnable fromAnyThread =
+        new RepeatableTask(
+            completer,
+            () -> {
+              if (Role.isService()) {
+                completer.runAsContinuation(conclusion);
+              } else {
+                conclusion.run();
+              }
+            });
+    AtomicInteger left = new AtomicInteger(ends.members.size() + 1);
+    Runnable countDown =
         () -> {
-          if (Role.isService()) {
-            completer().runAsContinuation(conclusion);
-          } else {
-            conclusion.run();
+          if (left.decrementAndGet() == 0) {
+            fromAnyThread.run();
           }
-        });
+        };
+    ends.members.forEach(member -> FutureCompleter.runAfter(member.completion, countDown));
+    FutureCompleter.runAfter(ends.settled, countDown);
   }
 
-  private void conclude(Ends ends, Runnable compute) {
-    ends.members.forEach(this::watch); // They are done, so this looks at each here and now.
-    if (reason() == null) {
-      try {
-        compute.run();
-      } catch (RuntimeException | Error thrown) {
-        stopOrLog(thrown);
-      }
-    }
-    List<AutoCloseable> resources;
+  /** A seal that was repeated may call this twice. */
+  private void concludeOnce(Ends ends) {
     synchronized (lock) {
-      resources = owned.takeAll();
+      if (isConclusionTaken) {
+        return;
+      }
+      isConclusionTaken = true;
     }
-    resources.forEach(resource -> OwnedResources.close(resource, this::stopOrLog));
+    try {
+      conclude(ends);
+    } catch (OutOfMemoryError full) {
+      synchronized (lock) {
+        isConclusionTaken = false;
+      }
+      throw full;
+    }
+  }
+
+  private void conclude(Ends ends) {
+    ends.members.forEach(this::watch); // They are done, so this looks at each here and now.
+    computeUnlessStopped();
+    for (AutoCloseable next = takeResource(); next != null; next = takeResource()) {
+      closeResource(next);
+    }
     synchronized (lock) {
       phase = Phase.OVER;
       members.clear();
@@ -417,14 +470,41 @@ public final class Scope<C> implements AutoCloseable {
     }
     cancelTimers();
     signalIfDecided();
-    signalOnceFutureIsDone();
     if (reason() != null) {
       ends.events.forEach(this::logUnlessReported);
     }
   }
 
+  private void computeUnlessStopped() {
+    Runnable compute;
+    synchronized (lock) {
+      compute = reason == null ? computation : null;
+      computation = null;
+    }
+    try {
+      if (compute != null) {
+        compute.run();
+      }
+    } catch (RuntimeException | Error thrown) {
+      stopOrLog(thrown);
+    }
+  }
+
+  private @Nullable AutoCloseable takeResource() {
+    synchronized (lock) {
+      return owned.takeLatest();
+    }
+  }
+
+  private void closeResource(AutoCloseable resource) {
+    Throwable thrown = OwnedResources.close(resource);
+    if (thrown != null) {
+      stopOrLog(thrown);
+    }
+  }
+
   /** Returns whether this is the scope's first reason to stop. */
-  private boolean stop(Throwable cause, boolean isFailure) {
+  private boolean stop(Throwable cause, ReasonKind kind) {
     boolean isFirst;
     synchronized (lock) {
       if (phase == Phase.OVER) {
@@ -433,74 +513,46 @@ public final class Scope<C> implements AutoCloseable {
       isFirst = reason == null;
       if (isFirst) {
         reason = cause;
-        isReasonAFailure = isFailure;
+        reasonKind = kind;
         listCleanupIfStopped();
       }
     }
-    cancelQueues();
-    signalIfDecided();
+    afterStop.run();
     return isFirst;
   }
 
   private void watch(Member member) {
+    QueueState<?> state = ApiAccess.get().partsOf(member.queue).control().state;
     EventFuture.whenDone(
         member.completion,
         (value, failure) -> {
           if (failure != null) {
-            QueueState<?> state = ApiAccess.get().partsOf(member.queue).control().state;
-            stop(failure, !state.isStoppedDeliberatelyBy(failure.getCause()));
+            boolean isDeliberate =
+                state.isStoppedDeliberatelyBy(state.latestEpoch(), failure.getCause());
+            stop(failure, isDeliberate ? ReasonKind.DELIBERATE : ReasonKind.FAILURE_OF_A_QUEUE);
           }
         });
   }
 
   private void stopOrLog(Throwable thrown) {
-    Throwable failure =
-        thrown instanceof CompletionException
-            ? thrown
-            : new CompletionException(Causes.describe(thrown), thrown);
-    if (!stop(failure, /* isFailure= */ true)) {
-      Log.warn(this + " had stopped already when this was thrown", thrown);
+    if (!stop(thrown, ReasonKind.THROWN)) {
+      Log.warn(this, " had stopped already when this was thrown", thrown);
     }
   }
 
   /** The queues stop first, so that whoever finds the future done can rely on that. */
   private void beforeUserCompletes() {
-    synchronized (lock) {
-      if (phase == Phase.OVER) {
-        return;
-      }
-      if (reason == null) {
-        reason = new CancellationException("the future of " + this + " was completed");
-        isCompletedByUser = true;
-        listCleanupIfStopped();
-      }
-    }
-    cancelQueues();
+    Throwable known = reason();
+    stop(known != null ? known : cancellation(" had its future completed"), ReasonKind.DELIBERATE);
   }
 
   private void signalIfDecided() {
     Line line;
     synchronized (lock) {
-      line = !isCompletedByUser && (phase == Phase.OVER || reason != null) ? outcome : null;
+      line = phase == Phase.OVER || reason != null ? outcome : null;
     }
     if (line != null) {
       line.signal(1);
-    }
-  }
-
-  /**
-   * An event that follows the future settles only once the line is signalled. An earlier signal
-   * would race with the outcome that the user is giving the future.
-   */
-  private void signalOnceFutureIsDone() {
-    CompletableFuture<?> completed;
-    Line line;
-    synchronized (lock) {
-      completed = isCompletedByUser ? future : null;
-      line = outcome;
-    }
-    if (completed != null) {
-      FutureCompleter.runAfter(completed, () -> requireNonNull(line).signal(1));
     }
   }
 
@@ -512,16 +564,22 @@ public final class Scope<C> implements AutoCloseable {
 
   /** If the future refuses this, {@link #logReasonUnless} logs it. */
   private @Nullable FutureFailure failureOfFuture() {
-    Throwable own = reason();
-    return own == null ? null : new FutureFailure(own, /* needsLog= */ false);
+    synchronized (lock) {
+      if (reason == null) {
+        return null;
+      }
+      Throwable exception = reasonKind == ReasonKind.THROWN ? Causes.wrap(reason) : reason;
+      return new FutureFailure(exception, /* needsLog= */ false);
+    }
   }
 
-  private void cancelQueues() {
+  private void cancelQueuesAndSignal() {
     if (!areQueuesCancelled) {
       members().forEach(member -> member.queue.cancel());
       areQueuesCancelled = true;
       cancelTimers();
     }
+    signalIfDecided();
   }
 
   private void cancelTimers() {
@@ -554,19 +612,15 @@ public final class Scope<C> implements AutoCloseable {
   private void logReasonUnless(@Nullable Throwable given) {
     Throwable own;
     synchronized (lock) {
-      own = isReasonAFailure ? reason : null;
+      own = reasonKind == ReasonKind.DELIBERATE ? null : reason;
     }
-    if (own != null && own != given) {
+    if (own != null && own != given && (given == null || own != given.getCause())) {
       logUnreported(own);
     }
   }
 
   private void logUnreported(Throwable failure) {
-    Log.warn(this + " had a failure that its future does not report", failure);
-  }
-
-  private FutureCompleter completer() {
-    return ApiAccess.get().engineOf(executor).futures();
+    Log.warn(this, " had a failure that its future does not report", failure);
   }
 
   private List<Member> members() {
@@ -577,7 +631,7 @@ public final class Scope<C> implements AutoCloseable {
 
   private Runnable decorate(Runnable task) {
     try {
-      return completer().decorate(task);
+      return completer.decorate(task);
     } catch (RuntimeException | Error thrown) {
       stopOrLog(thrown);
       return task;
@@ -589,6 +643,15 @@ public final class Scope<C> implements AutoCloseable {
       value.set(result.call());
     } catch (Exception thrown) {
       stopOrLog(thrown);
+    }
+  }
+
+  /** On a full heap the error itself is the reason, since the stop matters more than its text. */
+  private Throwable cancellation(String what) {
+    try {
+      return new CancellationException(this + what);
+    } catch (OutOfMemoryError full) {
+      return full;
     }
   }
 

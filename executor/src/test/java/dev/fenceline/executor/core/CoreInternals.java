@@ -57,7 +57,7 @@ public final class CoreInternals {
   public static CompletableFuture<?> refuseAfterPlacing(QueueState<?> queue, Object command) {
     Submission<Void> submission = new Submission<>(queue, () -> null);
     submission.placeAt(0, queue.epochs.current(), command);
-    submission.onRefused(new IllegalStateException("refused"));
+    submission.onRefused(new IllegalStateException("refused"), null);
     return submission.future;
   }
 }

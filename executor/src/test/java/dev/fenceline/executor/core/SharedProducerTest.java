@@ -114,7 +114,7 @@ class SharedProducerTest {
   void soDoesAnyCallThatTellsOfAFailureOrAClose() {
     queue.cancel();
     ring.permit = ring.lastAdds.ofCurrentThread(); // As if the cancel had not got that far.
-    assertThat(state.collectFailureOf(state.latestEpoch())).isNotNull();
+    assertThat(state.futureFailureOf(state.latestEpoch())).isNotNull();
     assertThat(ring.permit).isNull();
 
     queue.closeAsync();

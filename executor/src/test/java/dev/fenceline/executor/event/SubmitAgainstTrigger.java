@@ -60,7 +60,7 @@ public final class SubmitAgainstTrigger extends Race {
 
     @Override
     protected void complete() {
-      completeWith(null, null);
+      giveOutcome(null, null);
     }
 
     @Override

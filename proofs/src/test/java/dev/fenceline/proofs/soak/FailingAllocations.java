@@ -3,7 +3,9 @@ package dev.fenceline.proofs.soak;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -22,7 +24,7 @@ public final class FailingAllocations extends ClassLoader {
 
   // Only the victim uses the two counts.
   private static volatile Thread victim;
-  private static volatile boolean hasFailed;
+  private static volatile StackTraceElement[] firstFailure;
   private static int toSucceed;
   private static int toFail;
 
@@ -34,7 +36,7 @@ public final class FailingAllocations extends ClassLoader {
   public static boolean failDuring(Runnable call, int succeeding, int failing) {
     toSucceed = succeeding;
     toFail = failing;
-    hasFailed = false;
+    firstFailure = null;
     victim = Thread.currentThread();
     try {
       call.run();
@@ -43,14 +45,20 @@ public final class FailingAllocations extends ClassLoader {
     } finally {
       victim = null;
     }
-    return hasFailed;
+    return firstFailure != null;
   }
 
   public static void beforeAllocation() {
     if (Thread.currentThread() == victim && toSucceed-- <= 0 && toFail-- > 0) {
-      hasFailed = true;
-      throw new OutOfMemoryError("on purpose");
+      OutOfMemoryError full = new OutOfMemoryError("on purpose");
+      firstFailure = firstFailure == null ? full.getStackTrace() : firstFailure;
+      throw full;
     }
+  }
+
+  /** Where the latest call first ran out of memory, for the report of a fault. */
+  public static List<StackTraceElement> firstFailureSite() {
+    return firstFailure == null ? List.of() : Stream.of(firstFailure).skip(1).limit(8).toList();
   }
 
   @Override

@@ -86,6 +86,15 @@ class FullHeapTest {
     assertThat(result.passed()).as(result.output()).isTrue();
   }
 
+  @Test
+  @Timeout(180)
+  void whicheverAllocationOfAScopeFailsItEndsAndClosesAllOnce(@TempDir Path folder)
+      throws Exception {
+    ChildJvm.Result result =
+        new ChildJvm(folder).run(WithFailingAllocations.class, StarvedScope.class.getName());
+    assertThat(result.passed()).as(result.output()).isTrue();
+  }
+
   /** Runs the named callable on a copy of the library, and fails if that returns any fault. */
   static final class WithFailingAllocations {
     public static void main(String[] args) throws Exception {
