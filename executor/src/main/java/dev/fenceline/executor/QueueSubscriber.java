@@ -35,8 +35,8 @@ import org.jspecify.annotations.Nullable;
  * refuses an item, the subscription is cancelled and later items are dropped. {@link #completion}
  * tells of all that, and an error that reaches no such future is logged.
  *
- * <p>A {@link WorkExecutor#drain drain} takes the items that the publisher has buffered, unless
- * only threads outside the executor have fed the stream.
+ * <p>A {@link WorkExecutor#drain drain} takes or refuses a stream as a whole. It refuses one whose
+ * items so far have all been delivered by threads outside the executor.
  *
  * @param <C> the device's command type
  */
@@ -48,9 +48,9 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
    * leaves the backlog only after the queue has been handed over, so an owned queue never has two
    * threads adding to it.
    *
-   * For a drain, an item counts as the thread that delivers it. A publisher delivers its buffered
-   * items to whichever thread asks for them, so that thread asks as the stream's source. The backlog
-   * is accepted work, and a drain waits for the room that the stream needs.
+   * A publisher delivers its buffered items to whichever thread asks for them, so nobody can tell who
+   * made those. For a drain, a thread therefore asks and adds as the stream's source. The backlog is
+   * accepted work, and a drain waits for the room that the stream needs.
    */
 
   private final SoftwareQueue<C> queue;
@@ -58,6 +58,9 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   private final RoomFutures room;
   private final String name;
   private final Runnable steps;
+
+  /** For a caller that brings no item. It may get a helper's step, which a drain must wait for. */
+  private final Runnable requestStepAsInside;
 
   /** The one that takes the items. A reset must not hide its failure, which has left a gap. */
   private final Epoch epoch;
@@ -120,6 +123,10 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     this.epoch = state.latestEpoch();
     this.room = state.roomFutures();
     this.steps = new RepeatableTask(state.futures, this::stepWhileWanted);
+    this.requestStepAsInside =
+        new RepeatableTask(
+            state.futures,
+            () -> state.futures.runCountingAs(/* isInside= */ true, this::requestStep));
     this.name = "the stream into " + state;
     this.end = Line.behind(name, state.endlessPoint(), state.parker);
   }
@@ -142,7 +149,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
           observers.decrementAndGet();
           requestStep();
         });
-    requestStepAsInside();
+    requestStepAsInside.run();
     return future;
   }
 
@@ -161,12 +168,12 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     if (refusal != null || isFinished) {
       return;
     }
-    noteSource();
-    if (!backlog.isEmpty() || !tryAdd(item)) {
-      backlog.add(item);
-      requestStep();
-    } else if (pending.decrementAndGet() <= 0) {
-      requestStep();
+    boolean isCalledFromInside = state.futures.isCalledFromInside();
+    noteSource(isCalledFromInside);
+    if (source == Source.INSIDE && !isCalledFromInside) {
+      state.futures.runInside(() -> take(item));
+    } else {
+      take(item);
     }
   }
 
@@ -179,7 +186,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   @Override
   public void onComplete() {
     hasStreamEnded = true;
-    requestStepAsInside();
+    requestStepAsInside.run();
   }
 
   @Override
@@ -187,12 +194,19 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     return "QueueSubscriber[" + state + "]";
   }
 
-  private void noteSource() {
+  private void noteSource(boolean isInside) {
     Source known = source;
-    if (known != Source.INSIDE && state.futures.isCalledFromInside()) {
-      source = Source.INSIDE;
-    } else if (known == Source.UNKNOWN) {
-      source = Source.ONLY_OUTSIDE;
+    if (known == Source.UNKNOWN || (isInside && known != Source.INSIDE)) {
+      source = isInside ? Source.INSIDE : Source.ONLY_OUTSIDE;
+    }
+  }
+
+  private void take(C item) {
+    if (!backlog.isEmpty() || !tryAdd(item)) {
+      backlog.add(item);
+      requestStep();
+    } else if (pending.decrementAndGet() <= 0) {
+      requestStep();
     }
   }
 
@@ -214,11 +228,6 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
         queue.handOver();
       }
     }
-  }
-
-  /** For a caller that brings no item. It may get a helper's step, which a drain must wait for. */
-  private void requestStepAsInside() {
-    state.futures.runCountingAs(/* isInside= */ true, this::requestStep);
   }
 
   private void requestStep() {
@@ -249,13 +258,15 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   private void step() {
     boolean isLast = hasStreamEnded; // Before the backlog, which then has all the items.
     state.futures.runInside(this::emptyBacklog);
+    Throwable ofPublisher = publishersError;
     if (epoch.failure() != null || (isLast && backlog.isEmpty())) {
-      Throwable ofPublisher = takePublishersError();
       finish(ofPublisher != null ? ofPublisher : refusal);
+      isPublishersErrorTaken = ofPublisher != null;
     } else if (refusal != null || !state.closing.isOpen()) {
       Throwable cause = requireNonNull(refusal != null ? refusal : state.refusalIfClosed());
-      Stream.ofNullable(takePublishersError()).forEach(cause::addSuppressed);
+      Stream.ofNullable(ofPublisher).forEach(cause::addSuppressed);
       finish(cause);
+      isPublishersErrorTaken = ofPublisher != null;
     } else {
       // Only a future needs to learn of a refusal before the next item. The wait keeps the queue.
       if (wasObserved && !isPending(awaitedRefusal)) {
@@ -270,13 +281,6 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       backlog.remove();
       pending.decrementAndGet();
     }
-  }
-
-  /** Gives it only once. */
-  private @Nullable Throwable takePublishersError() {
-    Throwable seen = isPublishersErrorTaken ? null : publishersError;
-    isPublishersErrorTaken |= seen != null;
-    return seen;
   }
 
   private void askForMore() {
@@ -328,12 +332,13 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     }
     backlog.clear();
     if (error != null && observers.get() == 0 && !isErrorKnown) {
+      Log.warn(name + " has ended with an error", error);
       isErrorKnown = true;
-      Log.warn(name, " has ended with an error", error);
     }
-    Throwable late = takePublishersError();
+    Throwable late = isPublishersErrorTaken ? null : publishersError;
     if (late != null) {
-      Log.warn(name, " had ended already when its publisher failed", late);
+      Log.warn(name + " had ended already when its publisher failed", late);
+      isPublishersErrorTaken = true;
     }
     Flow.Subscription upstream = subscription.get();
     if (upstream != null && !hasStreamEnded && !isCancelled) {
@@ -341,7 +346,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       try {
         upstream.cancel();
       } catch (RuntimeException | Error thrown) {
-        Log.warn(name, " has a publisher that threw as it was cancelled", thrown);
+        Log.warn(name + " has a publisher that threw as it was cancelled", thrown);
       }
     }
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.scope.Scope;
 import java.time.Duration;
 import java.util.Collections;
@@ -144,6 +145,54 @@ class DrainTest {
     drain.join();
 
     assertThat(arrived).hasValue(100 + fromOutside);
+  }
+
+  @Test
+  void anItemFromOutsideDoesNotEndAStreamThatCommandsFeed() throws Exception {
+    SoftwareQueue<Runnable> first = executor.newQueue("first", 0);
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 256);
+    publisher.subscribe(executor.newQueue("second", 1).asSubscriber());
+    Runnable publish = () -> publisher.submit(arrived::incrementAndGet);
+    first.enqueue(publish);
+    Gate gate = rig.hold(first);
+    first.enqueue(publish);
+
+    Call drain = startDraining();
+    publish.run();
+    gate.open();
+    drain.join();
+
+    assertThat(arrived).hasValue(3);
+  }
+
+  @Test
+  void askingForAStreamsCompletionDoesNotMakeItsItemsThoseOfTheOutside() throws Exception {
+    CompletableFuture<Void> helpersMayRun = new CompletableFuture<>();
+    WorkExecutor<Runnable> own =
+        rig.build(
+            rig.builder(HostDevice.withQueues(2))
+                .completionExecutor(
+                    task -> {
+                      CompletableFuture<?> unused = helpersMayRun.thenRunAsync(task);
+                    }));
+    SoftwareQueue<Runnable> first = own.newQueue("first", 0);
+    SoftwareQueue<Runnable> second =
+        own.queue("second").hardwareQueue(1).capacity(1).shared().open();
+    Gate gate = rig.hold(second);
+    QueueSubscriber<Runnable> subscriber = second.asSubscriber();
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 256);
+    publisher.subscribe(subscriber);
+    first.enqueueAll(Collections.nCopies(100, () -> publisher.submit(arrived::incrementAndGet)));
+    first.synchronize();
+    gate.open();
+    second.synchronize();
+
+    CompletableFuture<Void> unused = subscriber.completion(); // Its step finds the room first.
+    Call drain = Call.looking(() -> assertThat(own.drain(AMPLE)).isTrue());
+    helpersMayRun.complete(null);
+    drain.join();
+
+    assertThat(arrived).hasValue(100);
   }
 
   @Test

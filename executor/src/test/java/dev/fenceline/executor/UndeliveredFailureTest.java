@@ -19,6 +19,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -172,6 +173,19 @@ class UndeliveredFailureTest {
     closeWhileRunningHelpers();
 
     assertThat(rig.log).isEmpty();
+  }
+
+  @Test
+  void aCallThatFailsAFutureReturnsFalseIfAnotherWinsWhileItStopsTheWork() {
+    Queue<CompletableFuture<?>> toFail = new ConcurrentLinkedQueue<>();
+    Runnable stopWork =
+        () -> Stream.ofNullable(toFail.poll()).forEach(own -> own.completeExceptionally(cause));
+    CompletableFuture<?> future =
+        queue.control().state.futures.futureOf(start.line(), () -> 1, () -> null, stopWork);
+    toFail.add(future);
+
+    assertThat(future.completeExceptionally(new Exception("too late"))).isFalse();
+    assertThat(future.handle((value, thrown) -> thrown).join()).isSameAs(cause);
   }
 
   @Test

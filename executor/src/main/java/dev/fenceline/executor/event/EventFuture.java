@@ -136,9 +136,10 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality")
   public boolean completeExceptionally(Throwable thrown) {
     requireNonNull(thrown, "thrown is null");
-    return completeBy(() -> super.completeExceptionally(thrown), this::isCompletedExceptionally);
+    return completeBy(() -> super.completeExceptionally(thrown), () -> failureNow() == thrown);
   }
 
   /** The JDK's own task bypasses {@link #complete}, so the work would not be cancelled. */

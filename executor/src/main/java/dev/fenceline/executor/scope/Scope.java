@@ -109,6 +109,12 @@ public final class Scope<C> implements AutoCloseable {
   /** Set by a stopping thread once it has cancelled the queues, so that later ones need not. */
   private volatile boolean areQueuesCancelled;
 
+  /**
+   * What was thrown after a stop, until it is logged. The thread that finishes the scope writes it,
+   * and then the one that concludes it.
+   */
+  private volatile @Nullable Throwable lateFailure;
+
   private enum Phase {
     OPEN,
     SEALED,
@@ -204,8 +210,7 @@ public final class Scope<C> implements AutoCloseable {
 
   /**
    * Takes something to close once this scope is over. If that close throws, the others still
-   * follow, and the future fails with it unless it has failed already. If this call runs out of
-   * heap, it closes the resource at once.
+   * follow, and the future fails with it unless it has failed already.
    *
    * @param <R> its type
    * @param resource what to close
@@ -218,15 +223,10 @@ public final class Scope<C> implements AutoCloseable {
     preparer = Thread.currentThread();
     boolean isOpen;
     boolean isTaken;
-    try {
-      synchronized (lock) {
-        isOpen = phase == Phase.OPEN;
-        isTaken = owned.tryAdd(resource);
-        listCleanupIfStopped();
-      }
-    } catch (OutOfMemoryError full) {
-      closeResource(resource);
-      throw full;
+    synchronized (lock) {
+      isOpen = phase == Phase.OPEN;
+      isTaken = owned.tryAdd(resource);
+      listCleanupIfStopped();
     }
     if (isOpen) {
       return resource;
@@ -370,7 +370,14 @@ public final class Scope<C> implements AutoCloseable {
     synchronized (lock) {
       future = made;
     }
-    EventFuture.whenDone(made, (unused, given) -> logReasonUnless(given));
+    AtomicReference<@Nullable Throwable> given = new AtomicReference<>();
+    Runnable logReason = new RepeatableTask(completer, () -> logReasonUnless(given.get()));
+    EventFuture.whenDone(
+        made,
+        (unused, failure) -> {
+          given.set(failure);
+          logReason.run();
+        });
     return made;
   }
 
@@ -457,9 +464,9 @@ public final class Scope<C> implements AutoCloseable {
   private void conclude(Ends ends) {
     ends.members.forEach(this::watch); // They are done, so this looks at each here and now.
     computeUnlessStopped();
-    for (AutoCloseable next = takeResource(); next != null; next = takeResource()) {
-      closeResource(next);
-    }
+    do {
+      logLateFailure();
+    } while (closeLatestResource());
     synchronized (lock) {
       phase = Phase.OVER;
       members.clear();
@@ -490,16 +497,19 @@ public final class Scope<C> implements AutoCloseable {
     }
   }
 
+  /** Returns false if none was left. */
+  private boolean closeLatestResource() {
+    AutoCloseable resource = takeResource();
+    Throwable thrown = resource == null ? null : OwnedResources.close(resource);
+    if (thrown != null) {
+      stopOrLog(thrown);
+    }
+    return resource != null;
+  }
+
   private @Nullable AutoCloseable takeResource() {
     synchronized (lock) {
       return owned.takeLatest();
-    }
-  }
-
-  private void closeResource(AutoCloseable resource) {
-    Throwable thrown = OwnedResources.close(resource);
-    if (thrown != null) {
-      stopOrLog(thrown);
     }
   }
 
@@ -534,9 +544,19 @@ public final class Scope<C> implements AutoCloseable {
         });
   }
 
+  /** The log is left to the conclusion's next step, which is repeated if the heap is full. */
   private void stopOrLog(Throwable thrown) {
     if (!stop(thrown, ReasonKind.THROWN)) {
-      Log.warn(this, " had stopped already when this was thrown", thrown);
+      logLateFailure();
+      lateFailure = thrown;
+    }
+  }
+
+  private void logLateFailure() {
+    Throwable thrown = lateFailure;
+    if (thrown != null) {
+      Log.warn(this + " had stopped already when this was thrown", thrown);
+      lateFailure = null;
     }
   }
 
@@ -620,7 +640,7 @@ public final class Scope<C> implements AutoCloseable {
   }
 
   private void logUnreported(Throwable failure) {
-    Log.warn(this, " had a failure that its future does not report", failure);
+    Log.warn(this + " had a failure that its future does not report", failure);
   }
 
   private List<Member> members() {

@@ -95,6 +95,14 @@ class FullHeapTest {
     assertThat(result.passed()).as(result.output()).isTrue();
   }
 
+  @Test
+  void whicheverAllocationOfAStreamsEndFailsItsFutureCompletes(@TempDir Path folder)
+      throws Exception {
+    ChildJvm.Result result =
+        new ChildJvm(folder).run(WithFailingAllocations.class, StarvedStream.class.getName());
+    assertThat(result.passed()).as(result.output()).isTrue();
+  }
+
   /** Runs the named callable on a copy of the library, and fails if that returns any fault. */
   static final class WithFailingAllocations {
     public static void main(String[] args) throws Exception {

@@ -1,8 +1,8 @@
 package dev.fenceline.proofs.soak;
 
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.Event;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.executor.Timeline;
 import dev.fenceline.executor.WorkExecutor;
 import dev.fenceline.executor.scope.Scope;
 import dev.fenceline.queues.Deadline;
@@ -10,20 +10,24 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
  * Fails each allocation of each call that ends a scope, and of the helpers' work for it, or all
- * from that one on. Each resource must then be closed exactly once, and the future must have an
- * outcome that fits.
+ * from that one on. Each resource must then be closed exactly once and not too early, no failure
+ * may be lost, and the future must have an outcome that fits.
  */
 public final class StarvedScope implements Callable<List<String>> {
   private static final String RESULT = "result";
+
+  private static final Set<Call> STOPS = Set.of(Call.CANCEL, Call.CANCEL_THE_FUTURE, Call.EXPIRE);
 
   /** What the scope meets. */
   private enum Work {
@@ -77,9 +81,14 @@ public final class StarvedScope implements Callable<List<String>> {
       Work work, Call call, int succeeding, int failing, List<String> faults) {
     Scene scene = new Scene(work);
     call.before.accept(scene);
-    boolean hasFailed =
-        FailingAllocations.failDuring(() -> call.action.accept(scene), succeeding, failing);
-    String fault = scene.end();
+    AtomicBoolean hasReturned = new AtomicBoolean();
+    Runnable action =
+        () -> {
+          call.action.accept(scene);
+          hasReturned.set(true);
+        };
+    boolean hasFailed = FailingAllocations.failDuring(action, succeeding, failing);
+    String fault = scene.end(hasReturned.get() && STOPS.contains(call) && work != Work.NONE);
     if (fault != null) {
       faults.add(
           "%s %s, %d allocations from %d: %s, at %s"
@@ -98,11 +107,14 @@ public final class StarvedScope implements Callable<List<String>> {
 
     private final WorkExecutor<Runnable> executor =
         WorkExecutor.builder(HostDevice.withQueues(1)).completionExecutor(batches::add).build();
-    private final Timeline start = Timeline.create("start");
+    private final CompletableFuture<Void> started = new CompletableFuture<>();
     private final List<AtomicInteger> closes = new ArrayList<>();
     private final AtomicInteger results = new AtomicInteger();
     private final List<SoftwareQueue<Runnable>> queues = new ArrayList<>();
+    private final LoggedFailures log = new LoggedFailures();
     private final Work work;
+    private volatile Throwable thrown;
+    private volatile boolean isClosedEarly;
 
     Scene(Work work) {
       this.work = work;
@@ -112,7 +124,7 @@ public final class StarvedScope implements Callable<List<String>> {
       ownAnother();
       if (work != Work.NONE) {
         SoftwareQueue<Runnable> queue = scope.newQueue();
-        queue.waitFor(start.at(1));
+        queue.waitFor(Event.from(started));
         queue.enqueue(() -> throwIf(Work.FAILS));
         queues.add(queue);
       }
@@ -120,8 +132,14 @@ public final class StarvedScope implements Callable<List<String>> {
 
     void ownAnother() {
       AtomicInteger count = new AtomicInteger();
+      scope.own(
+          () -> {
+            count.incrementAndGet();
+            if (!queues.isEmpty() && !started.isDone()) {
+              isClosedEarly = true;
+            }
+          });
       closes.add(count);
-      scope.own(count::incrementAndGet);
     }
 
     void finish() {
@@ -136,7 +154,7 @@ public final class StarvedScope implements Callable<List<String>> {
 
     void finishAndRunTheWork() {
       finish();
-      start.signal(1);
+      started.complete(null);
       for (SoftwareQueue<Runnable> queue : queues) {
         await(() -> queue.record().settled().isComplete() && !batches.isEmpty());
       }
@@ -150,19 +168,32 @@ public final class StarvedScope implements Callable<List<String>> {
     }
 
     /** Does as a try block would, and returns what is wrong, or null. */
-    String end() {
+    String end(boolean hasStopped) {
+      if (hasStopped && !await(() -> runHelpers() && future.isCompletedExceptionally())) {
+        return "the stop is lost";
+      }
       scope.close();
-      start.signal(1);
+      started.complete(null);
       await(() -> runHelpers() && isClosed() && (future == null || future.isDone()));
+      boolean isTold = await(() -> runHelpers() && isAnyFailureTold());
       executor.abort();
-      if (!isClosed() || results.get() > 1) {
-        return "closes " + closes + ", and " + results + " results";
+      if (!isClosed() || isClosedEarly || results.get() > 1) {
+        return "closes %s, early: %s, results: %s".formatted(closes, isClosedEarly, results);
+      }
+      if (!isTold) {
+        return "the failure is lost";
       }
       if (future == null || future.isCompletedExceptionally()) {
         return null;
       }
-      boolean maySucceed = work == Work.NONE || work == Work.SUCCEEDS;
-      return maySucceed && RESULT.equals(future.getNow(null)) ? null : "the future is " + future;
+      return thrown == null && RESULT.equals(future.getNow(null))
+          ? null
+          : "the future is " + future;
+    }
+
+    private boolean isAnyFailureTold() {
+      Throwable given = future == null ? null : future.handle((value, own) -> own).getNow(null);
+      return thrown == null || LoggedFailures.tellsOf(given, thrown) || log.include(thrown);
     }
 
     private boolean isClosed() {
@@ -171,15 +202,21 @@ public final class StarvedScope implements Callable<List<String>> {
 
     private void throwIf(Work kind) {
       if (work == kind) {
-        throw new IllegalStateException("on purpose");
+        IllegalStateException failure = new IllegalStateException("on purpose");
+        thrown = failure;
+        throw failure;
       }
     }
+  }
 
-    private static void await(BooleanSupplier condition) {
-      Deadline patience = Deadline.afterNanos(10_000_000_000L);
-      while (!condition.getAsBoolean() && !patience.hasPassed()) {
-        Thread.onSpinWait();
+  static boolean await(BooleanSupplier condition) {
+    Deadline patience = Deadline.afterNanos(10_000_000_000L);
+    while (!condition.getAsBoolean()) {
+      if (patience.hasPassed()) {
+        return false;
       }
+      Thread.onSpinWait();
     }
+    return true;
   }
 }
