@@ -171,7 +171,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     boolean isCalledFromInside = state.futures.isCalledFromInside();
     noteSource(isCalledFromInside);
     if (source == Source.INSIDE && !isCalledFromInside) {
-      state.futures.runInside(() -> take(item));
+      state.futures.runCountingAs(/* isInside= */ true, () -> take(item));
     } else {
       take(item);
     }

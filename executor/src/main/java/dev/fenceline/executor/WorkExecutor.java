@@ -243,9 +243,10 @@ public final class WorkExecutor<C> implements AutoCloseable {
   /**
    * Lets a pipeline run dry, and then closes. From now on a call that adds work or opens a queue is
    * refused with an {@link IllegalStateException}, unless it comes from this executor's commands,
-   * its callbacks, or the continuations of its futures. Once all of those have ended and the
-   * stopped scopes have closed their resources, or the time has run out, this does as {@link
-   * #close(Duration)} does with the time that is left.
+   * its callbacks, or the continuations of its futures, or is an item of a {@link QueueSubscriber}
+   * that those have fed. Once all of those have ended and the stopped scopes have closed their
+   * resources, or the time has run out, this does as {@link #close(Duration)} does with the time
+   * that is left.
    *
    * @param timeout the longest to wait in all
    * @return false if the time ran out

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Flow;
 import java.util.concurrent.SubmissionPublisher;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -163,6 +164,40 @@ class DrainTest {
     drain.join();
 
     assertThat(arrived).hasValue(3);
+  }
+
+  @Test
+  void anOutsideThreadThatAsksForMoreOfSuchAStreamIsAwaited() throws Exception {
+    QueueSubscriber<Runnable> subscriber =
+        executor.queue("q").hardwareQueue(1).capacity(2).shared().open().asSubscriber();
+    Gate secondRequest = rig.gate();
+    AtomicInteger requests = new AtomicInteger();
+    subscriber.onSubscribe(
+        new Flow.Subscription() {
+          @Override
+          public void request(long items) {
+            if (requests.incrementAndGet() == 2) {
+              secondRequest.run();
+              subscriber.onNext(arrived::incrementAndGet);
+            }
+          }
+
+          @Override
+          public void cancel() {}
+        });
+    executor.newQueue("first", 0).enqueue(() -> subscriber.onNext(Rig.NO_OP));
+    executor.synchronize();
+    executor.synchronize(); // This one covers the item.
+    Call outside = Call.start("publisher", () -> subscriber.onNext(Rig.NO_OP));
+    secondRequest.awaitEntered();
+
+    Call drain = Call.start("drain", () -> assertThat(executor.drain(AMPLE)).isTrue());
+    Rig.until(() -> drain.isIn("awaitQuiet") && drain.isIn("awaitFinish"));
+    secondRequest.open();
+    outside.join();
+    drain.join();
+
+    assertThat(arrived).hasValue(1);
   }
 
   @Test

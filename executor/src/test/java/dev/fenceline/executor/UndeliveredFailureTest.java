@@ -132,7 +132,7 @@ class UndeliveredFailureTest {
 
   @ParameterizedTest
   @EnumSource
-  void soIsThatOfAFailureWhoseExceptionWasMade(InterceptedFutureOf kind) {
+  void theLogOfAFailureWhoseExceptionWasMadeIsRepeatedToo(InterceptedFutureOf kind) {
     queue.waitFor(start.at(1));
     failing();
 
@@ -144,7 +144,7 @@ class UndeliveredFailureTest {
   }
 
   @Test
-  void soIsThatOfAScopeWhichStillClosesItsOtherResources() {
+  void aScopeRepeatsItsLogTooAndClosesItsOtherResources() {
     Scope<Runnable> scope = Scope.open(executor, "request");
     AtomicInteger closes = new AtomicInteger();
     scope.own(closes::incrementAndGet);
@@ -157,7 +157,27 @@ class UndeliveredFailureTest {
   }
 
   @Test
-  void soIsThatOfAStream() {
+  void aLogHandlerThatThrowsDoesNotKeepAScopesOtherResources() {
+    Scope<Runnable> scope = Scope.open(executor, "request");
+    AtomicInteger closes = new AtomicInteger();
+    scope.own(closes::incrementAndGet);
+    scope.own(Rig.throwing(cause)::run);
+    Logger logger = Logger.getLogger("dev.fenceline.executor");
+    logger.setFilter(
+        record -> {
+          throw new IllegalStateException("on purpose");
+        });
+    try {
+      scope.close();
+    } finally {
+      logger.setFilter(null);
+    }
+
+    assertThat(closes).hasValue(1);
+  }
+
+  @Test
+  void theLogOfAStreamIsRepeatedToo() {
     whileLogsFindTheHeapFull(() -> queue.asSubscriber().onError(cause));
 
     assertThat(rig.log).extracting(LogRecord::getThrown).containsExactly(cause);

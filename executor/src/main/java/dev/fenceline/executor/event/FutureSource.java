@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 public abstract class FutureSource extends Link {
   private static final VarHandle OWED = Handles.of(MethodHandles.lookup(), "owed", Owed.class);
 
-  private static final VarHandle REFUSED =
-      Handles.of(MethodHandles.lookup(), "refused", Throwable.class);
   private static final VarHandle USERS_CALL =
       Handles.of(MethodHandles.lookup(), "usersCall", BooleanSupplier.class);
 
@@ -43,11 +41,6 @@ public abstract class FutureSource extends Link {
    * thread sets it before it stops anything, which pairs with the loads of the device and helpers.
    */
   private volatile @Nullable BooleanSupplier usersCall;
-
-  /**
-   * The helper whose failure the future refused writes it, and the thread that logs it clears it.
-   */
-  private volatile @Nullable Throwable refused;
 
   FutureSource(FutureCompleter completer) {
     this.completer = completer;
@@ -117,33 +110,21 @@ public abstract class FutureSource extends Link {
 
   /** Call this once the future is done, on a thread that a log handler may block. */
   final void logUndelivered() {
-    try {
-      logEachUndelivered();
-    } catch (OutOfMemoryError full) {
-      MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
-      new RepeatableTask(completer, this::logEachUndelivered).run();
-    }
-  }
-
-  private void logEachUndelivered() {
-    logRefused();
     for (Owed first = owed; first != null; first = owed) {
       Failure failure = first.failure;
-      Fault fault = failure.fault();
-      if (hasFailedWith(fault.cause())) {
-        fault.collect();
-      } else {
-        fault.logIfUndelivered(
-            () -> logUnreported("that " + failure.describeOrigin(), fault.cause()));
+      try {
+        collectOrLog(failure);
+      } catch (OutOfMemoryError full) {
+        MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
+        new RepeatableTask(completer, () -> collectOrLog(failure)).run();
       }
       OWED.compareAndSet(this, first, first.next); // Last, so that a retry still finds it.
     }
   }
 
   /**
-   * Gives the future an outcome, and keeps for {@link #logUndelivered} a failure that it refuses
-   * and does not have already. A user's call comes first, since the work may have been stopped for
-   * it.
+   * Gives the future an outcome, and logs a failure that it refuses and does not have already. A
+   * user's call comes first, since the work may have been stopped for it.
    */
   @SuppressWarnings("unchecked") // A future is given only a value of its own type.
   protected final void giveOutcome(@Nullable Object value, @Nullable FutureFailure failure) {
@@ -156,21 +137,26 @@ public abstract class FutureSource extends Link {
         && failure != null
         && failure.needsLog()
         && !hasFailedWith(requireNonNull(failure.exception().getCause()))) {
-      refused = failure.exception();
+      logRefused(failure.exception());
     }
   }
 
-  /** The user's thread may be here too, and only one of them must log it. */
-  private void logRefused() {
-    Throwable exception = refused;
-    if (exception == null || !REFUSED.compareAndSet(this, exception, (Throwable) null)) {
-      return;
+  private void collectOrLog(Failure failure) {
+    Fault fault = failure.fault();
+    if (hasFailedWith(fault.cause())) {
+      fault.collect();
+    } else {
+      fault.logIfUndelivered(
+          () -> logUnreported("that " + failure.describeOrigin(), fault.cause()));
     }
+  }
+
+  private void logRefused(Throwable exception) {
     try {
       logUnreported("this", exception);
     } catch (OutOfMemoryError full) {
-      refused = exception; // So that a retry still finds it.
-      throw full;
+      MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
+      new RepeatableTask(completer, () -> logUnreported("this", exception)).run();
     }
   }
 

@@ -11,10 +11,21 @@ public final class Log {
   private Log() {}
 
   public static void warn(String message, @Nullable Throwable thrown) {
-    LOGGER.log(Level.WARNING, message, thrown);
+    log(Level.WARNING, message, thrown);
   }
 
   public static void error(String message, Throwable thrown) {
-    LOGGER.log(Level.ERROR, message, thrown);
+    log(Level.ERROR, message, thrown);
+  }
+
+  /** A handler that throws must not end the caller's work, so the record goes to standard error. */
+  private static void log(Level level, String message, @Nullable Throwable thrown) {
+    try {
+      LOGGER.log(level, message, thrown);
+    } catch (RuntimeException ofHandler) {
+      Exception report = new Exception("a log handler threw on: " + message, thrown);
+      report.addSuppressed(ofHandler);
+      report.printStackTrace();
+    }
   }
 }
