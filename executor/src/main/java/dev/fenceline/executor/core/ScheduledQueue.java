@@ -77,9 +77,6 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
 
   private int lastFetched;
 
-  /** The last directive that the trace has been told of. */
-  private long lastMet = -1;
-
   /** The last point whose settling ran out of heap. */
   private long unfinishedSettling = -1;
 
@@ -381,8 +378,7 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
     if (directive instanceof TimestampSlot timestamp) {
       return meetTimestamp(timestamp, maySubmit);
     }
-    if (state.meter.track != null && lastMet != position) {
-      lastMet = position;
+    if (state.meter.track != null && !state.meter.track.hasMet(position)) {
       state.meter.track.met(position, directive.note());
     }
     return directive instanceof Wait wait

@@ -14,6 +14,9 @@ public final class Track {
   /** What {@link Mark}s on this queue have as their counter. */
   public final Object identity;
 
+  /** The position of the last directive that was met. The token's holder's own. */
+  private long lastMet = -1;
+
   public Track(Origin origin, String name, int hardwareQueue, Object identity) {
     this.origin = origin;
     this.name = name;
@@ -59,7 +62,14 @@ public final class Track {
     writeNow(Kind.SKIPPED, position, commands, null);
   }
 
+  /** The token's holder only, which may come to one directive in many turns. */
+  public boolean hasMet(long position) {
+    return lastMet == position;
+  }
+
+  /** The token's holder only. */
   public void met(long position, Note note) {
+    lastMet = position;
     writeNow(Kind.MET, position, 1, note);
   }
 
