@@ -145,10 +145,8 @@ class UndeliveredFailureTest {
 
   @Test
   void aScopeRepeatsItsLogTooAndClosesItsOtherResources() {
-    Scope<Runnable> scope = Scope.open(executor, "request");
     AtomicInteger closes = new AtomicInteger();
-    scope.own(closes::incrementAndGet);
-    scope.own(Rig.throwing(cause)::run);
+    Scope<Runnable> scope = scopeWhoseLatestResourceThrows(closes);
 
     whileLogsFindTheHeapFull(scope::close);
 
@@ -158,10 +156,8 @@ class UndeliveredFailureTest {
 
   @Test
   void aLogHandlerThatThrowsDoesNotKeepAScopesOtherResources() {
-    Scope<Runnable> scope = Scope.open(executor, "request");
     AtomicInteger closes = new AtomicInteger();
-    scope.own(closes::incrementAndGet);
-    scope.own(Rig.throwing(cause)::run);
+    Scope<Runnable> scope = scopeWhoseLatestResourceThrows(closes);
     Logger logger = Logger.getLogger("dev.fenceline.executor");
     logger.setFilter(
         record -> {
@@ -393,6 +389,14 @@ class UndeliveredFailureTest {
 
     Rig.untilCollected(weak);
     assertThat(future).isCancelled();
+  }
+
+  /** The other resource, which is closed after that one, counts its closes. */
+  private Scope<Runnable> scopeWhoseLatestResourceThrows(AtomicInteger closes) {
+    Scope<Runnable> scope = Scope.open(executor, "request");
+    scope.own(closes::incrementAndGet);
+    scope.own(Rig.throwing(cause)::run);
+    return scope;
   }
 
   /** The first three tries fail, and this returns once a record has come through. */
