@@ -154,13 +154,18 @@ class UndeliveredFailureTest {
     assertThat(closes).hasValue(1);
   }
 
-  @Test
-  void aLogHandlerThatThrowsDoesNotKeepAScopesOtherResources() {
+  /** An error is what a logger throws once a full heap has broken one of its classes. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLogHandlerThatThrowsDoesNotKeepAScopesOtherResources(boolean throwsAnError) {
     AtomicInteger closes = new AtomicInteger();
     Scope<Runnable> scope = scopeWhoseLatestResourceThrows(closes);
     Logger logger = Logger.getLogger("dev.fenceline.executor");
     logger.setFilter(
         record -> {
+          if (throwsAnError) {
+            throw new NoClassDefFoundError("on purpose");
+          }
           throw new IllegalStateException("on purpose");
         });
     try {

@@ -15,7 +15,6 @@ import org.lwjgl.opencl.CL10;
  * each, made or retained. It outlives any call that is using it when its device closes.
  */
 final class Context {
-  private static final System.Logger LOG = System.getLogger(Context.class.getPackageName());
 
   record QueueHandle(long handle, boolean isProfiled) {}
 
@@ -126,7 +125,7 @@ final class Context {
         objects.unmap(mappingQueue, buffer, address);
       }
     } catch (OpenClException refused) {
-      LOG.log(System.Logger.Level.WARNING, "the OpenCL driver could not unmap a buffer", refused);
+      Log.warn("the OpenCL driver could not unmap a buffer", refused);
     }
   }
 
@@ -135,10 +134,10 @@ final class Context {
     if (!object.lifetime.isClosed()) {
       object.lifetime.close();
       if (!hasLoggedALeak.getAndSet(true)) {
-        LOG.log(
-            System.Logger.Level.WARNING,
+        Log.warn(
             description
-                + " was dropped without close(), and kept its memory until a garbage collection: close each buffer and program once its last command is enqueued");
+                + " was dropped without close(), and kept its memory until a garbage collection: close each buffer and program once its last command is enqueued",
+            null);
       }
     }
   }
@@ -156,8 +155,7 @@ final class Context {
     try {
       objects.release(type, object);
     } catch (OpenClException refused) {
-      LOG.log(
-          System.Logger.Level.WARNING, "the OpenCL driver could not release an object", refused);
+      Log.warn("the OpenCL driver could not release an object", refused);
     }
   }
 

@@ -11,7 +11,6 @@ import org.lwjgl.system.MemoryUtil;
 
 /** Asks the real drivers what devices they have. */
 final class DeviceDiscovery {
-  private static final System.Logger LOG = System.getLogger(DeviceDiscovery.class.getPackageName());
 
   private DeviceDiscovery() {}
 
@@ -26,8 +25,7 @@ final class DeviceDiscovery {
                     CL10.nclGetDeviceIDs(platform, CL10.CL_DEVICE_TYPE_ALL, most, found, count))
             .forEach(device -> devices.add(describe(device)));
       } catch (OpenClException broken) {
-        LOG.log(
-            System.Logger.Level.WARNING, "an OpenCL platform could not list its devices", broken);
+        Log.warn("an OpenCL platform could not list its devices", broken);
       }
     }
     return devices;

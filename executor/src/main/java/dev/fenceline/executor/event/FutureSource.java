@@ -1,13 +1,12 @@
 package dev.fenceline.executor.event;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.failure.Fault;
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.Link;
-import dev.fenceline.queues.MemoryReserve;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.function.BooleanSupplier;
@@ -102,22 +101,17 @@ public abstract class FutureSource extends Link {
 
   /** For a failure that no close knows of. Call this before the future is listed for a helper. */
   protected final void owe(Failure failure) {
+    Runnable report = new RepeatableTask(completer, () -> collectOrLog(failure));
     Owed seen;
     do {
       seen = owed;
-    } while (!OWED.compareAndSet(this, seen, new Owed(failure, seen)));
+    } while (!OWED.compareAndSet(this, seen, new Owed(report, seen)));
   }
 
   /** Call this once the future is done, on a thread that a log handler may block. */
   final void logUndelivered() {
     for (Owed first = owed; first != null; first = owed) {
-      Failure failure = first.failure;
-      try {
-        collectOrLog(failure);
-      } catch (OutOfMemoryError full) {
-        MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
-        new RepeatableTask(completer, () -> collectOrLog(failure)).run();
-      }
+      first.report.run();
       OWED.compareAndSet(this, first, first.next); // Last, so that a retry still finds it.
     }
   }
@@ -128,16 +122,18 @@ public abstract class FutureSource extends Link {
    */
   @SuppressWarnings("unchecked") // A future is given only a value of its own type.
   protected final void giveOutcome(@Nullable Object value, @Nullable FutureFailure failure) {
+    // This is made first, since a future that has refused a failure is not offered it again.
+    Runnable log =
+        failure == null || !failure.needsLog()
+            ? null
+            : new RepeatableTask(completer, () -> logUnlessGiven(failure.exception()));
     BooleanSupplier call = usersCall;
     if (call != null) {
       boolean unused = call.getAsBoolean();
     }
     EventFuture<@Nullable Object> future = (EventFuture<@Nullable Object>) ownFuture();
-    if (!future.completeWith(value, failure == null ? null : failure.exception())
-        && failure != null
-        && failure.needsLog()
-        && !hasFailedWith(requireNonNull(failure.exception().getCause()))) {
-      logRefused(failure.exception());
+    if (!future.completeWith(value, failure == null ? null : failure.exception()) && log != null) {
+      log.run();
     }
   }
 
@@ -151,12 +147,9 @@ public abstract class FutureSource extends Link {
     }
   }
 
-  private void logRefused(Throwable exception) {
-    try {
+  private void logUnlessGiven(Throwable exception) {
+    if (!hasFailedWith(requireNonNullElse(exception.getCause(), exception))) {
       logUnreported("this", exception);
-    } catch (OutOfMemoryError full) {
-      MemoryReserve.FOR_CARRYING_ON.releaseFor(full);
-      new RepeatableTask(completer, () -> logUnreported("this", exception)).run();
     }
   }
 
@@ -170,5 +163,6 @@ public abstract class FutureSource extends Link {
     Log.warn("a future was cancelled or completed before it could report " + what, failure);
   }
 
-  private record Owed(Failure failure, @Nullable Owed next) {}
+  /** The report is made with the failure, since the heap may be full by the time that it is due. */
+  private record Owed(Runnable report, @Nullable Owed next) {}
 }

@@ -1,14 +1,10 @@
 package dev.fenceline.executor.failure;
 
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The stack of the call that added a slot. Its frames are worked out only if it is reported. */
 public final class EnqueueSite {
-  private static final Pattern ENTRY_POINT =
-      Pattern.compile("dev\\.fenceline\\.executor\\.(SoftwareQueue|service\\..*)");
-
   private final Throwable stack = new Throwable();
 
   /** A phrase to append to a message, which is empty if the site was not recorded. */
@@ -36,6 +32,8 @@ public final class EnqueueSite {
   }
 
   private static boolean isEntryPoint(StackTraceElement frame) {
-    return ENTRY_POINT.matcher(frame.getClassName()).matches();
+    String type = frame.getClassName();
+    return type.equals("dev.fenceline.executor.SoftwareQueue")
+        || type.startsWith("dev.fenceline.executor.service.");
   }
 }

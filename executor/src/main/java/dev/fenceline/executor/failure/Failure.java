@@ -93,13 +93,12 @@ public record Failure(Fault fault, String origin, long originPosition, long posi
             : "queue %s %s at position %d"
                 .formatted(Text.quote(origin), fault.verb(), originPosition);
     text += EnqueueSite.describe(fault.site);
-    return switch (path) {
-      case DIRECT -> text;
-      case WAIT_OF_A_QUEUE ->
-          text
-              + ", and queue %s waits for that at position %d"
-                  .formatted(Text.quote(queue), position);
-      case WAIT_OF_A_KEY -> text + ", and key %s waits for that".formatted(Text.quote(queue));
-    };
+    // A switch would need a class with an initializer, which a full heap breaks for good.
+    if (path == Path.WAIT_OF_A_QUEUE) {
+      text += ", and queue %s waits for that at position %d".formatted(Text.quote(queue), position);
+    } else if (path == Path.WAIT_OF_A_KEY) {
+      text += ", and key %s waits for that".formatted(Text.quote(queue));
+    }
+    return text;
   }
 }

@@ -1,6 +1,7 @@
 package dev.fenceline.executor.failure;
 
 import dev.fenceline.queues.Deadline;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,17 @@ public final class UnreportedFailures {
 
   private static final long LOG_AFTER_NANOS = 4_000_000_000L;
   private static final long LOOK_NANOS = 500_000_000;
+
+  static {
+    // The first failure may be a full heap, where an initializer would break its class for good.
+    try {
+      for (Class<?> type : List.of(Causes.class, FaultKind.class, Failure.Path.class)) {
+        MethodHandles.lookup().ensureInitialized(type);
+      }
+    } catch (IllegalAccessException impossible) {
+      throw new AssertionError(impossible);
+    }
+  }
 
   private final LongSupplier clock;
   private final Runnable wakeTimer;

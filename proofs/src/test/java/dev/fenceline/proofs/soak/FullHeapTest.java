@@ -3,13 +3,21 @@ package dev.fenceline.proofs.soak;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
 import dev.fenceline.executor.WorkExecutor;
 import dev.fenceline.executor.event.Relay;
+import dev.fenceline.executor.failure.Causes;
+import dev.fenceline.executor.failure.EnqueueSite;
+import dev.fenceline.executor.failure.Failure;
+import dev.fenceline.executor.failure.Fault;
+import dev.fenceline.executor.failure.FaultKind;
+import dev.fenceline.executor.failure.Log;
 import dev.fenceline.proofs.ChildJvm;
+import dev.fenceline.queues.Logs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
 import java.util.logging.LogManager;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,6 +110,42 @@ class FullHeapTest {
     ChildJvm.Result result =
         new ChildJvm(folder).run(WithFailingAllocations.class, StarvedStream.class.getName());
     assertThat(result.passed()).as(result.output()).isTrue();
+  }
+
+  @Test
+  void aFirstFailureOnAFullHeapBreaksNoClassThatLaterOnesNeed(@TempDir Path folder)
+      throws Exception {
+    ChildJvm.Result result =
+        new ChildJvm(folder).run(WithFailingAllocations.class, FirstFailure.class.getName());
+    assertThat(result.passed()).as(result.output()).isTrue();
+  }
+
+  /** Returns the classes for failures whose initializers still allocate once an executor runs. */
+  public static final class FirstFailure implements Callable<List<Class<?>>> {
+    @Override
+    public List<Class<?>> call() {
+      WorkExecutor.create(HostDevice.withQueues(1)).newQueue("q").enqueue(() -> {});
+      return Stream.of(
+              Causes.class,
+              EnqueueSite.class,
+              Failure.class,
+              Fault.class,
+              FaultKind.class,
+              Log.class,
+              Logs.class,
+              CommandFailedException.class)
+          .flatMap(type -> Stream.of(type.getNestMembers()))
+          .filter(type -> FailingAllocations.failDuring(() -> initialize(type), 0, 1))
+          .toList();
+    }
+
+    private static void initialize(Class<?> type) {
+      try {
+        Class.forName(type.getName(), /* initialize= */ true, type.getClassLoader());
+      } catch (ClassNotFoundException impossible) {
+        throw new AssertionError(impossible);
+      }
+    }
   }
 
   /** Runs the named callable on a copy of the library, and fails if that returns any fault. */

@@ -134,6 +134,8 @@ final class StarvedCaller {
 
   @SuppressWarnings("ThreadPriorityCheck")
   public static void main(String[] args) throws InterruptedException {
+    // The verdict needs the JDK's classes for output, which a first use on a full heap would break.
+    System.out.println("full twice: " + IS_FULL_TWICE);
     List<String> stuck = new ArrayList<>();
     for (int spare : SPARE_BYTES) { // The first round loads the classes.
       for (Operation operation : Operation.values()) {

@@ -1,0 +1,34 @@
+package dev.fenceline.queues;
+
+import java.lang.System.Logger.Level;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes log records so that a broken logger never ends the caller's work. Any thread may call it.
+ *
+ * <p>The first record may be written on a full heap, and a class whose initializer runs out of heap
+ * stays broken for good. So this class has no initializer, and expects that of the JDK's own.
+ */
+public final class Logs {
+  private Logs() {}
+
+  /**
+   * A record that the logger throws on goes to standard error. Only a full heap or stack reaches
+   * the caller, who may repeat the call.
+   */
+  public static void write(String logger, Level level, String message, @Nullable Throwable thrown) {
+    try {
+      System.getLogger(logger).log(level, message, thrown);
+    } catch (VirtualMachineError exhausted) {
+      throw exhausted;
+    } catch (RuntimeException | Error ofLogger) {
+      Exception report = new Exception("the logger threw on: " + message, thrown);
+      report.addSuppressed(ofLogger);
+      try {
+        report.printStackTrace();
+      } catch (RuntimeException | LinkageError ofStandardError) {
+        // Nothing is left to write to.
+      }
+    }
+  }
+}
