@@ -79,8 +79,10 @@ public final class Scope<C> implements AutoCloseable {
   private final FutureCompleter completer;
   private final String name;
   private final OwnedResources owned = new OwnedResources();
-  private final Runnable afterStop;
-  private final Runnable afterClose;
+
+  // These are made with the scope, since the heap may be full when they are due.
+  private final Runnable stopQueues;
+  private final Runnable closeQueuesAndConclude;
 
   /** Never held while a queue, a user's future or a user's code is called. */
   private final Object lock = new Object();
@@ -135,8 +137,9 @@ public final class Scope<C> implements AutoCloseable {
     this.executor = requireNonNull(executor, "executor is null");
     this.name = requireNonNull(name, "name is null");
     this.completer = ApiAccess.get().engineOf(executor).futures();
-    this.afterStop = new RepeatableTask(completer, this::cancelQueuesAndSignal);
-    this.afterClose = new RepeatableTask(completer, () -> concludeWhenOver(closeQueues()));
+    this.stopQueues = new RepeatableTask(completer, this::cancelQueuesAndSignal);
+    this.closeQueuesAndConclude =
+        new RepeatableTask(completer, () -> concludeWhenOver(closeQueues()));
   }
 
   /**
@@ -318,7 +321,7 @@ public final class Scope<C> implements AutoCloseable {
       return startFinishing(result);
     } catch (OutOfMemoryError full) {
       stop(full, ReasonKind.DELIBERATE);
-      afterClose.run();
+      closeQueuesAndConclude.run();
       logReasonUnless(null);
       throw full;
     }
@@ -341,8 +344,8 @@ public final class Scope<C> implements AutoCloseable {
       }
       listCleanupIfStopped();
     }
-    afterStop.run();
-    afterClose.run();
+    stopQueues.run();
+    closeQueuesAndConclude.run();
   }
 
   @Override
@@ -422,7 +425,7 @@ public final class Scope<C> implements AutoCloseable {
   /** The queues' completions count too, since they carry the failures. */
   private void concludeWhenOver(Ends ends) {
     Runnable conclusion = new RepeatableTask(completer, () -> concludeOnce(ends));
-    Runnable fromAnyThread =
+    Runnable concludeOffTheDevice =
         new RepeatableTask(
             completer,
             () -> {
@@ -436,7 +439,7 @@ public final class Scope<C> implements AutoCloseable {
     Runnable countDown =
         () -> {
           if (left.decrementAndGet() == 0) {
-            fromAnyThread.run();
+            concludeOffTheDevice.run();
           }
         };
     ends.members.forEach(member -> FutureCompleter.runAfter(member.completion, countDown));
@@ -493,7 +496,7 @@ public final class Scope<C> implements AutoCloseable {
         compute.run();
       }
     } catch (RuntimeException | Error thrown) {
-      stopOrLog(thrown);
+      stopOrKeepForLog(thrown);
     }
   }
 
@@ -502,7 +505,7 @@ public final class Scope<C> implements AutoCloseable {
     AutoCloseable resource = takeResource();
     Throwable thrown = resource == null ? null : OwnedResources.close(resource);
     if (thrown != null) {
-      stopOrLog(thrown);
+      stopOrKeepForLog(thrown);
     }
     return resource != null;
   }
@@ -527,7 +530,7 @@ public final class Scope<C> implements AutoCloseable {
         listCleanupIfStopped();
       }
     }
-    afterStop.run();
+    stopQueues.run();
     return isFirst;
   }
 
@@ -545,7 +548,7 @@ public final class Scope<C> implements AutoCloseable {
   }
 
   /** The log is left to the conclusion's next step, which is repeated if the heap is full. */
-  private void stopOrLog(Throwable thrown) {
+  private void stopOrKeepForLog(Throwable thrown) {
     if (!stop(thrown, ReasonKind.THROWN)) {
       logLateFailure();
       lateFailure = thrown;
@@ -653,7 +656,7 @@ public final class Scope<C> implements AutoCloseable {
     try {
       return completer.decorate(task);
     } catch (RuntimeException | Error thrown) {
-      stopOrLog(thrown);
+      stopOrKeepForLog(thrown);
       return task;
     }
   }
@@ -662,7 +665,7 @@ public final class Scope<C> implements AutoCloseable {
     try {
       value.set(result.call());
     } catch (Exception thrown) {
-      stopOrLog(thrown);
+      stopOrKeepForLog(thrown);
     }
   }
 
