@@ -17,7 +17,6 @@ import dev.fenceline.executor.failure.Log;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -35,8 +34,7 @@ import org.jspecify.annotations.Nullable;
  * refuses an item, the subscription is cancelled and later items are dropped. {@link #completion}
  * tells of all that, and an error that reaches no such future is logged.
  *
- * <p>A {@link WorkExecutor#drain drain} takes or refuses a stream as a whole. It refuses one whose
- * items so far have all been delivered by threads outside the executor.
+ * <p>A {@link WorkExecutor#drain drain} counts the stream as accepted work, and lets it run.
  *
  * @param <C> the device's command type
  */
@@ -48,9 +46,8 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
    * leaves the backlog only after the queue has been handed over, so an owned queue never has two
    * threads adding to it.
    *
-   * A publisher delivers its buffered items to whichever thread asks for them, so nobody can tell who
-   * made those. For a drain, a thread therefore asks and adds as the stream's source. The backlog is
-   * accepted work, and a drain waits for the room that the stream needs.
+   * The stream counts as open from when this is made until its end is arranged, and a drain waits
+   * for that. So every item is added as the executor's own work, whichever thread brings it.
    */
 
   private final SoftwareQueue<C> queue;
@@ -58,9 +55,6 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   private final RoomFutures room;
   private final String name;
   private final Runnable steps;
-
-  /** For a caller that brings no item. It may get a helper's step, which a drain must wait for. */
-  private final Runnable requestStepAsInside;
 
   /** The one that takes the items. A reset must not hide its failure, which has left a gap. */
   private final Epoch epoch;
@@ -88,9 +82,6 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   private volatile @Nullable Throwable publishersError;
   private volatile boolean hasStreamEnded;
 
-  /** Written by the thread that delivers an item, before it asks for a step. */
-  private volatile Source source = Source.UNKNOWN;
-
   /** Written by the thread that is refused, before it asks for a step. */
   private volatile @Nullable RuntimeException refusal;
 
@@ -109,26 +100,15 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   private @Nullable Throwable error;
   private boolean hadEpochFailed;
 
-  /** Who has delivered the items so far. */
-  private enum Source {
-    UNKNOWN,
-    ONLY_OUTSIDE,
-    /** The executor's own work has delivered at least one. */
-    INSIDE
-  }
-
   QueueSubscriber(SoftwareQueue<C> queue) {
     this.queue = queue;
     this.state = queue.control().state;
     this.epoch = state.latestEpoch();
     this.room = state.roomFutures();
     this.steps = new RepeatableTask(state.futures, this::stepWhileWanted);
-    this.requestStepAsInside =
-        new RepeatableTask(
-            state.futures,
-            () -> state.futures.runCountingAs(/* isInside= */ true, this::requestStep));
     this.name = "the stream into " + state;
     this.end = Line.behind(name, state.endlessPoint(), state.parker);
+    room.streams.open();
   }
 
   /**
@@ -149,7 +129,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
           observers.decrementAndGet();
           requestStep();
         });
-    requestStepAsInside.run();
+    requestStep();
     return future;
   }
 
@@ -168,12 +148,11 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     if (refusal != null || isFinished) {
       return;
     }
-    boolean isCalledFromInside = state.futures.isCalledFromInside();
-    noteSource(isCalledFromInside);
-    if (source == Source.INSIDE && !isCalledFromInside) {
-      state.futures.runCountingAs(/* isInside= */ true, () -> take(item));
-    } else {
-      take(item);
+    if (!backlog.isEmpty() || !tryAdd(item)) {
+      backlog.add(item);
+      requestStep();
+    } else if (pending.decrementAndGet() <= 0) {
+      requestStep();
     }
   }
 
@@ -186,7 +165,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   @Override
   public void onComplete() {
     hasStreamEnded = true;
-    requestStepAsInside.run();
+    requestStep();
   }
 
   @Override
@@ -194,28 +173,13 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     return "QueueSubscriber[" + state + "]";
   }
 
-  private void noteSource(boolean isInside) {
-    Source known = source;
-    if (known == Source.UNKNOWN || (isInside && known != Source.INSIDE)) {
-      source = isInside ? Source.INSIDE : Source.ONLY_OUTSIDE;
-    }
-  }
-
-  private void take(C item) {
-    if (!backlog.isEmpty() || !tryAdd(item)) {
-      backlog.add(item);
-      requestStep();
-    } else if (pending.decrementAndGet() <= 0) {
-      requestStep();
-    }
-  }
-
   /** The item is the stream's, so this thread neither keeps the queue nor is owed its failure. */
   private boolean tryAdd(C item) {
     LastAdds lastAdds = state.sharedRing == null ? null : state.sharedRing.lastAdds;
     boolean hasOwnWork = lastAdds != null && lastAdds.ofCurrentThread().isIn(epoch);
     try {
-      boolean isAdded = epoch.failure() == null && queue.tryEnqueue(item);
+      boolean isAdded =
+          epoch.failure() == null && state.futures.callInside(() -> queue.tryEnqueue(item));
       if (isAdded && lastAdds != null && !hasOwnWork) {
         lastAdds.forget();
       }
@@ -257,7 +221,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
 
   private void step() {
     boolean isLast = hasStreamEnded; // Before the backlog, which then has all the items.
-    state.futures.runInside(this::emptyBacklog);
+    emptyBacklog();
     Throwable ofPublisher = publishersError;
     if (epoch.failure() != null || (isLast && backlog.isEmpty())) {
       finish(ofPublisher != null ? ofPublisher : refusal);
@@ -267,6 +231,10 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       Stream.ofNullable(ofPublisher).forEach(cause::addSuppressed);
       finish(cause);
       isPublishersErrorTaken = ofPublisher != null;
+    } else if (room.streams.areStopped() && backlog.isEmpty()) {
+      finish(
+          new IllegalStateException(
+              name + " outlasted its half of a drain: end it first, or give the drain more time"));
     } else {
       // Only a future needs to learn of a refusal before the next item. The wait keeps the queue.
       if (wasObserved && !isPending(awaitedRefusal)) {
@@ -291,18 +259,9 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     int free = room.freeSlots();
     if (free > 0 && backlog.isEmpty()) {
       pending.addAndGet(free);
-      request(upstream, free);
+      upstream.request(free);
     } else if (!isPending(awaitedRoom)) {
       awaitedRoom = room.runAtRoom(this::requestStep);
-    }
-  }
-
-  private void request(Flow.Subscription upstream, int items) {
-    Source known = source;
-    if (known == Source.UNKNOWN) {
-      upstream.request(items);
-    } else {
-      state.futures.runCountingAs(known == Source.INSIDE, () -> upstream.request(items));
     }
   }
 
@@ -322,6 +281,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     end.moveBehind(last);
     last.whenComplete(() -> end.signal(1));
     Stream.of(awaitedRoom, awaitedRefusal).filter(Objects::nonNull).forEach(line -> line.signal(1));
+    room.streams.close();
     isEndArranged = true;
   }
 
@@ -363,8 +323,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       return failure;
     }
     if (failure == null) {
-      return new FutureFailure(
-          new CompletionException(Causes.describe(error), error), /* needsLog= */ true);
+      return new FutureFailure(Causes.wrap(error), /* needsLog= */ true);
     }
     failure.exception().addSuppressed(error);
     boolean isOnlyACancel =

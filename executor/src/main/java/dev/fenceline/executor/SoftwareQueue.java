@@ -250,7 +250,8 @@ public final class SoftwareQueue<C> implements AutoCloseable {
    * is handed over, and no other thread may add to it until that stream has ended.
    *
    * @return the subscriber
-   * @throws IllegalStateException if another thread owns the queue
+   * @throws IllegalStateException if another thread owns the queue, or a {@link WorkExecutor#drain
+   *     drain} refuses the caller's work
    */
   public QueueSubscriber<C> asSubscriber() {
     handOver();

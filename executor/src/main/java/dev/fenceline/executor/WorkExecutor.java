@@ -243,13 +243,18 @@ public final class WorkExecutor<C> implements AutoCloseable {
   /**
    * Lets a pipeline run dry, and then closes. From now on a call that adds work or opens a queue is
    * refused with an {@link IllegalStateException}, unless it comes from this executor's commands,
-   * its callbacks, or the continuations of its futures, or is an item of a {@link QueueSubscriber}
-   * that those have fed. Once all of those have ended and the stopped scopes have closed their
-   * resources, or the time has run out, this does as {@link #close(Duration)} does with the time
-   * that is left.
+   * its callbacks, or the continuations of its futures. Once all of those have ended and the
+   * stopped scopes have closed their resources, or the time has run out, this does as {@link
+   * #close(Duration)} does with the time that is left.
+   *
+   * <p>The stream of an existing {@link QueueSubscriber} is accepted work, whichever threads
+   * deliver it. This waits until each has ended, or no work has come for the {@link
+   * ExecutorBuilder#closeGracePeriod} or a quarter of the timeout. The shorter counts, but at least
+   * a second. Streams get half of the time that is left once the earlier work has run. They are
+   * then cancelled, and the items that they have added still run.
    *
    * @param timeout the longest to wait in all
-   * @return false if the time ran out
+   * @return false if the time ran out, or that of a stream did
    * @throws CommandFailedException as {@link #close()} does
    * @throws IllegalStateException as {@link #close()} does, and in a continuation of its futures
    */

@@ -5,25 +5,19 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.scope.Scope;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Flow;
-import java.util.concurrent.SubmissionPublisher;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import reactor.adapter.JdkFlowAdapter;
-import reactor.core.publisher.Flux;
 
 /** An executor that lets its pipeline run dry. */
 @Tag(Rig.HOST_ONLY)
@@ -71,6 +65,7 @@ class DrainTest {
     assertThatIllegalStateException().isThrownBy(() -> queue.enqueueAll(List.of(Rig.NO_OP)));
     assertThatIllegalStateException().isThrownBy(() -> queue.callback(Rig.NO_OP));
     assertThatIllegalStateException().isThrownBy(() -> executor.newQueue("new"));
+    assertThatIllegalStateException().isThrownBy(queue::asSubscriber);
     CompletableFuture<Void> ofAnother =
         rig.start(1).newQueue("foreign").submit(() -> fedByOthers.enqueue(Rig.NO_OP));
     assertThatThrownBy(ofAnother::join).hasCauseInstanceOf(IllegalStateException.class);
@@ -104,151 +99,6 @@ class DrainTest {
     drain.join();
 
     assertThatThrownBy(fed::join).hasCauseInstanceOf(IllegalStateException.class);
-  }
-
-  @Test
-  void anEndlessStreamFromOutsideIsRefused() throws Exception {
-    SoftwareQueue<Runnable> queue = executor.queue("q").capacity(2).shared().open();
-    Gate gate = rig.hold(queue);
-    QueueSubscriber<Runnable> subscriber = queue.asSubscriber();
-    CompletableFuture<Void> streamed = subscriber.completion();
-    Runnable item = arrived::incrementAndGet;
-    JdkFlowAdapter.publisherToFlowPublisher(Flux.just(item).repeat()).subscribe(subscriber);
-
-    Call drain = startDraining();
-    gate.open();
-    drain.join();
-
-    assertThatThrownBy(streamed::join).rootCause().hasMessageContaining("draining");
-    assertThat(arrived).hasValue(1);
-  }
-
-  /** The outside's items come first, and the queue has room for three. */
-  @ParameterizedTest
-  @CsvSource({"true, 0", "false, 0", "false, 2"})
-  void whatCommandsPublishArrivesThoughThePublisherBuffersIt(boolean isFull, int fromOutside)
-      throws Exception {
-    SoftwareQueue<Runnable> first = executor.newQueue("first", 0);
-    SoftwareQueue<Runnable> second =
-        executor.queue("second").hardwareQueue(1).capacity(4).shared().open();
-    Gate gate = rig.hold(second);
-    second.enqueueAll(Collections.nCopies(isFull ? 3 : 0, Rig.NO_OP));
-    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 256);
-    publisher.subscribe(second.asSubscriber());
-    for (int i = 0; i < fromOutside; i++) {
-      publisher.submit(arrived::incrementAndGet);
-    }
-    first.enqueueAll(Collections.nCopies(100, () -> publisher.submit(arrived::incrementAndGet)));
-    first.synchronize();
-
-    Call drain = startDraining();
-    gate.open();
-    drain.join();
-
-    assertThat(arrived).hasValue(100 + fromOutside);
-  }
-
-  @Test
-  void anItemFromOutsideDoesNotEndAStreamThatCommandsFeed() throws Exception {
-    SoftwareQueue<Runnable> first = executor.newQueue("first", 0);
-    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 256);
-    publisher.subscribe(executor.newQueue("second", 1).asSubscriber());
-    Runnable publish = () -> publisher.submit(arrived::incrementAndGet);
-    first.enqueue(publish);
-    Gate gate = rig.hold(first);
-    first.enqueue(publish);
-
-    Call drain = startDraining();
-    publish.run();
-    gate.open();
-    drain.join();
-
-    assertThat(arrived).hasValue(3);
-  }
-
-  @Test
-  void anOutsideThreadThatAsksForMoreOfSuchAStreamIsAwaited() throws Exception {
-    QueueSubscriber<Runnable> subscriber =
-        executor.queue("q").hardwareQueue(1).capacity(2).shared().open().asSubscriber();
-    Gate secondRequest = rig.gate();
-    AtomicInteger requests = new AtomicInteger();
-    subscriber.onSubscribe(
-        new Flow.Subscription() {
-          @Override
-          public void request(long items) {
-            if (requests.incrementAndGet() == 2) {
-              secondRequest.run();
-              subscriber.onNext(arrived::incrementAndGet);
-            }
-          }
-
-          @Override
-          public void cancel() {}
-        });
-    executor.newQueue("first", 0).enqueue(() -> subscriber.onNext(Rig.NO_OP));
-    executor.synchronize();
-    executor.synchronize(); // This one covers the item.
-    Call outside = Call.start("publisher", () -> subscriber.onNext(Rig.NO_OP));
-    secondRequest.awaitEntered();
-
-    Call drain = Call.start("drain", () -> assertThat(executor.drain(AMPLE)).isTrue());
-    Rig.until(() -> drain.isIn("awaitQuiet") && drain.isIn("awaitFinish"));
-    secondRequest.open();
-    outside.join();
-    drain.join();
-
-    assertThat(arrived).hasValue(1);
-  }
-
-  @Test
-  void askingForAStreamsCompletionDoesNotMakeItsItemsThoseOfTheOutside() throws Exception {
-    CompletableFuture<Void> helpersMayRun = new CompletableFuture<>();
-    WorkExecutor<Runnable> own =
-        rig.build(
-            rig.builder(HostDevice.withQueues(2))
-                .completionExecutor(
-                    task -> {
-                      CompletableFuture<?> unused = helpersMayRun.thenRunAsync(task);
-                    }));
-    SoftwareQueue<Runnable> first = own.newQueue("first", 0);
-    SoftwareQueue<Runnable> second =
-        own.queue("second").hardwareQueue(1).capacity(1).shared().open();
-    Gate gate = rig.hold(second);
-    QueueSubscriber<Runnable> subscriber = second.asSubscriber();
-    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 256);
-    publisher.subscribe(subscriber);
-    first.enqueueAll(Collections.nCopies(100, () -> publisher.submit(arrived::incrementAndGet)));
-    first.synchronize();
-    gate.open();
-    second.synchronize();
-
-    CompletableFuture<Void> unused = subscriber.completion(); // Its step finds the room first.
-    Call drain = Call.looking(() -> assertThat(own.drain(AMPLE)).isTrue());
-    helpersMayRun.complete(null);
-    drain.join();
-
-    assertThat(arrived).hasValue(100);
-  }
-
-  @Test
-  void theItemsThatASubscriberHoldsAreAcceptedWork() throws Exception {
-    SoftwareQueue<Runnable> queue = executor.queue("q").capacity(4).shared().open();
-    Gate gate = rig.hold(queue);
-    QueueSubscriber<Runnable> subscriber = queue.asSubscriber();
-    CompletableFuture<Void> streamed = subscriber.completion();
-    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 4);
-    publisher.subscribe(subscriber);
-    queue.enqueueAll(Collections.nCopies(3, Rig.NO_OP)); // This takes the subscriber's room.
-    publisher.submit(arrived::incrementAndGet);
-    publisher.submit(arrived::incrementAndGet);
-
-    Call drain = startDraining();
-    publisher.close();
-    gate.open();
-    drain.join();
-
-    streamed.join();
-    assertThat(arrived).hasValue(2);
   }
 
   @Test
@@ -298,7 +148,7 @@ class DrainTest {
 
   private Call startDraining() {
     Call drain = Call.start("drain", () -> assertThat(executor.drain(AMPLE)).isTrue());
-    Rig.until(() -> drain.isIn("awaitQuiet"));
+    Rig.until(() -> drain.isIn("await"));
     assertThat(executor.isHealthy()).isFalse();
     return drain;
   }

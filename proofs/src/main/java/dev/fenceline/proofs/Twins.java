@@ -208,6 +208,14 @@ public final class Twins {
           "a drain revokes the owner's permit before it has said why",
           Edit.swap("QueueState", "isDraining = true;", "ring.revokePermit();"));
 
+  public static final Twin STREAM_COUNTED_AFTER_THE_CHECK =
+      new Twin(
+          "a new stream looks for a drain before it has counted itself",
+          new Edit(
+              "OpenStreams",
+              "count.incrementAndGet(); try { queue.requireNotDraining(); }",
+              "queue.requireNotDraining(); count.incrementAndGet(); try { }"));
+
   public static final Twin PERMIT_TAKEN_AFTER_THE_CHECKS =
       new Twin(
           "a shared queue's producer checks the queue before it has taken the permit",

@@ -34,6 +34,11 @@ public final class Deadline {
     return afterNanos(Math.min(nanos, remainingNanos()));
   }
 
+  /** The deadline that lies halfway between now and this one. */
+  public Deadline half() {
+    return length == FOREVER ? NEVER : afterNanos(remainingNanos() / 2);
+  }
+
   public boolean hasPassed() {
     return remainingNanos() <= 0;
   }

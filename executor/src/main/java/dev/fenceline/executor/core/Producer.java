@@ -176,11 +176,7 @@ public abstract class Producer<C> {
     if (!queue.closing.isOpen()) {
       throw requireNonNull(queue.refusalIfClosed());
     }
-    if (queue.isDraining && !queue.futures.isCalledFromInside()) {
-      throw new IllegalStateException(
-          queue
-              + " is draining, and takes work only from its executor's own: use another executor");
-    }
+    queue.requireNotDraining();
   }
 
   /** Makes what a call throws because the queue has failed, and tells its entry why. */

@@ -316,6 +316,14 @@ public final class QueueState<C> {
     ring.revokePermit();
   }
 
+  /** The executor's own work always passes. */
+  void requireNotDraining() {
+    if (isDraining && !futures.isCalledFromInside()) {
+      throw new IllegalStateException(
+          this + " is draining, and takes work only from its executor's own: use another executor");
+    }
+  }
+
   public RoomFutures roomFutures() {
     return owner.roomFuturesOf(this);
   }

@@ -27,6 +27,9 @@ public final class RoomFutures {
   private static final long CLOSED = 1;
   private static final long FAILED = 2;
 
+  /** Kept here, so that a queue with no subscriber needs no memory for them. */
+  public final OpenStreams streams;
+
   private final QueueState<?> queue;
 
   /** Their value is {@link #CLOSED} or {@link #FAILED} while the queue refuses work. */
@@ -34,6 +37,7 @@ public final class RoomFutures {
 
   RoomFutures(QueueState<?> queue) {
     this.queue = queue;
+    this.streams = new OpenStreams(queue);
     this.onRefusal = new Waiters(this::refusalValue);
   }
 

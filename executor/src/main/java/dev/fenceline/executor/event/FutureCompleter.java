@@ -230,30 +230,19 @@ public final class FutureCompleter {
 
   /** Runs a task that is this executor's own work: a thread of its device, or a callback. */
   public void runInside(Runnable task) {
+    callInside(
+        () -> {
+          task.run();
+          return true;
+        });
+  }
+
+  /** The same for a call that has a result. */
+  public boolean callInside(BooleanSupplier call) {
     FutureCompleter outer = WORKING_FOR.get();
     WORKING_FOR.set(this);
     try {
-      task.run();
-    } finally {
-      WORKING_FOR.set(outer);
-    }
-  }
-
-  /**
-   * Runs a task here, as a continuation that counts as inside or as outside whoever calls this.
-   *
-   * @param isInside whether a drain accepts what it adds
-   */
-  public void runCountingAs(boolean isInside, Runnable task) {
-    if (isCalledFromInside() == isInside) {
-      task.run();
-      return;
-    }
-    FutureCompleter outer = WORKING_FOR.get();
-    WORKING_FOR.set(outer == this ? null : outer);
-    try {
-      Completion.runAsContinuation(
-          this, isInside ? Completion.Kind.AFTER_WORK : Completion.Kind.FOR_OUTSIDE, task);
+      return call.getAsBoolean();
     } finally {
       WORKING_FOR.set(outer);
     }

@@ -33,7 +33,7 @@ public final class RepeatableTask extends DeferrableAction implements Runnable {
 
   private void repeat() {
     try {
-      completer.runCountingAs(/* isInside= */ true, step);
+      Completion.runAsContinuation(completer, Completion.Kind.AFTER_WORK, step);
     } catch (OutOfMemoryError stillFull) {
       defer(stillFull);
     }

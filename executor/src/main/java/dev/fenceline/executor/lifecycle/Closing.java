@@ -3,24 +3,19 @@ package dev.fenceline.executor.lifecycle;
 import dev.fenceline.executor.core.FastForward;
 import dev.fenceline.executor.core.Monitored;
 import dev.fenceline.executor.core.QueueControl;
-import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.event.Awaiter;
 import dev.fenceline.executor.event.BlockingRules;
-import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.LinePoint;
 import dev.fenceline.executor.monitor.Drain;
 import dev.fenceline.executor.monitor.QuiescenceDetector;
 import dev.fenceline.queues.Deadline;
-import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Uninterruptibly;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.LongSupplier;
 
 /** The waiting that a close does, for one queue or for a whole executor. */
 final class Closing<C> {
@@ -66,53 +61,12 @@ final class Closing<C> {
   }
 
   boolean drain(List<QueueControl<C>> queues, List<AttachedWork<C>> attached, Deadline deadline) {
-    return await(closeAll(queues, attached), time, deadline);
+    return await(closeAll(queues, attached), deadline);
   }
 
-  /**
-   * For a draining executor: waits until all its work and its cleanups have ended without adding
-   * any. Each pass notes the tails, waits for that work and for its continuations, and then looks
-   * whether a tail has moved. Only such work can add, so after a pass in which nothing moved there
-   * is none left. After an abort or a loss, cleanups do not count, since they may wait for a stuck
-   * command. Returns false at the deadline.
-   */
-  boolean awaitQuiet(FutureCompleter futures, PendingCleanups cleanups, Deadline deadline) {
-    while (true) {
-      long opened = registry.opened();
-      Map<Monitored, Leaf> tails = new LinkedHashMap<>();
-      Map<LongSupplier, Long> accepted = new HashMap<>();
-      for (QueueControl<C> queue : registry.list()) {
-        QueuePoint tail = queue.state.tailPoint();
-        tails.put(queue, tail);
-        accepted.put(queue::acceptedTail, tail.position);
-      }
-      for (AttachedWork<C> work : registry.attachments.list()) {
-        accepted.put(work::accepted, work.accepted());
-        work.record().forEach(tail -> tails.put(tail.owner(), tail));
-      }
-      if (!await(tails, time, deadline) || !futures.awaitContinuations(deadline)) {
-        return false;
-      }
-      // Cleanups and waits for room are looked at first, since they may add work before they end.
-      if (futures.holdsWithNoneDue(() -> areOver(cleanups) && !futures.isRoomAwaitedFromInside())
-          && registry.opened() == opened
-          && accepted.entrySet().stream()
-              .allMatch(then -> then.getKey().getAsLong() == then.getValue())) {
-        return true;
-      }
-      if (deadline.hasPassed()) {
-        return false;
-      }
-      if (!areOver(cleanups)) {
-        // A cleanup may be waiting for a stepped device, so the next pass comes soon.
-        Deadline pause = deadline.atMost(LOOK_NANOS);
-        Uninterruptibly.await(() -> SystemParker.INSTANCE.parkUntil(cleanups::isEmpty, pause));
-      }
-    }
-  }
-
-  private boolean areOver(PendingCleanups cleanups) {
-    return cleanups.isEmpty() || termination.fault() != null;
+  /** Waits for some work without closing anything. Returns false at the deadline. */
+  boolean await(Map<Monitored, Leaf> ends, Deadline deadline) {
+    return await(ends, time, deadline);
   }
 
   private Map<Monitored, Leaf> closeAll(

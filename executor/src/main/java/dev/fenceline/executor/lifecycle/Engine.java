@@ -73,7 +73,7 @@ public final class Engine<C> {
 
   private final Termination<C> termination;
   private final Settings settings;
-  private final long closeGraceNanos;
+  private final Drain.GracePeriod closeGrace;
 
   /** Set by the last worker if the device's close throws, and taken by {@link #close}. */
   private final AtomicReference<@Nullable Throwable> closeFailure = new AtomicReference<>();
@@ -139,16 +139,10 @@ public final class Engine<C> {
             unreported,
             this::stopThreads,
             monitorSettings.failureListener());
-    this.closeGraceNanos = monitorSettings.closeGraceNanos();
+    this.closeGrace = new Drain.GracePeriod(monitorSettings.closeGraceNanos(), settings.clock());
     this.time = new FastForward<>(host::dispatchers, settings.parker());
-    this.cleanups = new PendingCleanups(closeGraceNanos);
-    this.closing =
-        new Closing<>(
-            registry,
-            monitors,
-            termination,
-            time,
-            new Drain.GracePeriod(closeGraceNanos, settings.clock()));
+    this.cleanups = new PendingCleanups(closeGrace.nanos());
+    this.closing = new Closing<>(registry, monitors, termination, time, closeGrace);
   }
 
   /** Starts the device but no worker, so that a test can step the workers by hand. */
@@ -389,8 +383,8 @@ public final class Engine<C> {
       throw new IllegalStateException(
           "drain() would wait for the very continuation that is calling: attach that with an Async method");
     }
-    registry.beginDraining();
-    boolean isQuiet = closing.awaitQuiet(futures, cleanups, deadline);
+    boolean isQuiet =
+        new Draining<>(registry, closing, termination, futures, cleanups, closeGrace).run(deadline);
     return close(deadline) && isQuiet;
   }
 
@@ -470,7 +464,7 @@ public final class Engine<C> {
       }
     }
     if (traits.contains(Trait.BRINGS_THREADS)) {
-      workerPool.standInAfter(closeGraceNanos, settings.clock());
+      workerPool.standInAfter(closeGrace.nanos(), closeGrace.clock());
     }
     return runners;
   }

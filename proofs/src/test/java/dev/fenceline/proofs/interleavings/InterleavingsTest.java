@@ -107,6 +107,7 @@ class InterleavingsTest {
             ProgressAgainstTidying.class,
             WithdrawalAgainstTheDevice.class,
             DrainAgainstTheOwner.class,
+            NewStreamAgainstDrain.class,
             ItemsAgainstTheirRequest.class,
             TurnAgainstStop.class));
   }

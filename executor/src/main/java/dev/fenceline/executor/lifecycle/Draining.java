@@ -1,0 +1,136 @@
+package dev.fenceline.executor.lifecycle;
+
+import dev.fenceline.executor.core.OpenStreams;
+import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.monitor.Drain;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.SystemParker;
+import dev.fenceline.queues.Uninterruptibly;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+
+/**
+ * One thread's wait for a draining executor to become quiet, which comes before the close.
+ *
+ * <p>Each pass notes the tails, waits for that work and for its continuations, and then looks
+ * whether a tail has moved. Only such work and open streams can add, so after a pass in which
+ * nothing moved and no stream was open there is no work left.
+ *
+ * <p>A publisher tells neither who made its items nor whether it has more. So a stream counts as
+ * work until it ends or has been silent for a while. It may also be endless, so streams get only
+ * half of the time, and the other half is for the items that they have added.
+ */
+final class Draining<C> {
+  private static final long CLEANUP_LOOK_NANOS = 1_000_000;
+  private static final long STREAM_LOOK_NANOS = 5_000_000;
+
+  /** A pause of a publisher's thread must not pass for the end of its items. */
+  private static final long SHORTEST_SILENCE_NANOS = 1_000_000_000;
+
+  private final Registry<C> registry;
+  private final Closing<C> closing;
+  private final Termination<C> termination;
+  private final FutureCompleter futures;
+  private final PendingCleanups cleanups;
+  private final Drain.GracePeriod grace;
+
+  Draining(
+      Registry<C> registry,
+      Closing<C> closing,
+      Termination<C> termination,
+      FutureCompleter futures,
+      PendingCleanups cleanups,
+      Drain.GracePeriod grace) {
+    this.registry = registry;
+    this.closing = closing;
+    this.termination = termination;
+    this.futures = futures;
+    this.cleanups = cleanups;
+    this.grace = grace;
+  }
+
+  /** Refuses work from outside. Returns false if the time ran out, for all work or for a stream. */
+  boolean run(Deadline deadline) {
+    long silenceNanos =
+        Math.max(SHORTEST_SILENCE_NANOS, Math.min(grace.nanos(), deadline.remainingNanos() / 4));
+    registry.beginDraining();
+    if (!closing.await(new Tails<>(registry).ends, deadline)) {
+      return false;
+    }
+    while (!awaitQuiet(silenceNanos, deadline.half())) {
+      List<OpenStreams> unfinished = openStreams().toList();
+      if (!unfinished.isEmpty()) {
+        unfinished.forEach(OpenStreams::stop);
+        awaitQuiet(/* silenceNanos= */ 0, deadline);
+        return false;
+      }
+      if (deadline.hasPassed()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean awaitQuiet(long silenceNanos, Deadline deadline) {
+    do {
+      Tails<C> tails = new Tails<>(registry);
+      if (!closing.await(tails.ends, deadline) || !futures.awaitContinuations(deadline)) {
+        return false;
+      }
+      if (isQuiet(tails, () -> !isAnyStreamOpen())) {
+        return true;
+      }
+      if (!areCleanupsOver()) {
+        // A cleanup may be waiting for a stepped device, so the next pass comes soon.
+        pause(cleanups::isEmpty, deadline.atMost(CLEANUP_LOOK_NANOS));
+      } else if (isQuiet(tails, () -> true)
+          && awaitSilence(tails, silenceNanos, deadline)
+          && isQuiet(tails, () -> true)) {
+        return true;
+      }
+    } while (!deadline.hasPassed());
+    return false;
+  }
+
+  /** Cleanups, waits for room and streams come first, since they may add work before they end. */
+  private boolean isQuiet(Tails<C> tails, BooleanSupplier areStreamsOver) {
+    return futures.holdsWithNoneDue(
+            () ->
+                areCleanupsOver()
+                    && !futures.isRoomAwaitedFromInside()
+                    && areStreamsOver.getAsBoolean())
+        && !tails.haveMoved();
+  }
+
+  /** Returns false as soon as an item has come, the streams have ended, or the time has run out. */
+  private boolean awaitSilence(Tails<C> tails, long nanos, Deadline deadline) {
+    long start = grace.clock().getAsLong();
+    while (grace.clock().getAsLong() - start < nanos) {
+      if (deadline.hasPassed() || !isAnyStreamOpen() || tails.haveMoved()) {
+        return false;
+      }
+      pause(() -> false, deadline.atMost(STREAM_LOOK_NANOS));
+    }
+    return true;
+  }
+
+  /** After an abort or a loss, cleanups do not count, since they may wait for a stuck command. */
+  private boolean areCleanupsOver() {
+    return cleanups.isEmpty() || termination.fault() != null;
+  }
+
+  private boolean isAnyStreamOpen() {
+    return openStreams().findAny().isPresent();
+  }
+
+  private Stream<OpenStreams> openStreams() {
+    return registry.list().stream()
+        .flatMap(queue -> Stream.ofNullable(queue.state.owner.streamsIfMade()))
+        .filter(OpenStreams::isAnyOpen);
+  }
+
+  private static void pause(BooleanSupplier isOver, Deadline end) {
+    Uninterruptibly.await(() -> SystemParker.INSTANCE.parkUntil(isOver, end));
+  }
+}

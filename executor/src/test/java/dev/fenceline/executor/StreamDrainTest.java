@@ -1,0 +1,193 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.rig.SteppedExecutor;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SubmissionPublisher;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import reactor.adapter.JdkFlowAdapter;
+import reactor.core.publisher.Flux;
+
+/** A drain counts each stream that feeds one of its queues as accepted work. */
+@Tag(Rig.HOST_ONLY)
+class StreamDrainTest {
+  private static final Duration AMPLE = Duration.ofHours(1);
+
+  @RegisterExtension final Rig rig = new Rig();
+
+  /** No stream here passes for silent, so a drain that returns has seen each one end. */
+  private final WorkExecutor<Runnable> executor =
+      rig.build(rig.builder(HostDevice.withQueues(2)).closeGracePeriod(AMPLE));
+
+  private final SoftwareQueue<Runnable> first = executor.newQueue("first", 0);
+  private final SoftwareQueue<Runnable> second =
+      executor.queue("second").hardwareQueue(1).capacity(4).shared().open();
+  private final AtomicInteger arrived = new AtomicInteger();
+  private final Runnable item = arrived::incrementAndGet;
+
+  /** The outside's items come first, and the queue has room for three unless it is full. */
+  @ParameterizedTest
+  @CsvSource({
+    "false, true, 0",
+    "false, false, 0",
+    "false, false, 3",
+    "true, true, 0",
+    "true, false, 3"
+  })
+  void whatCommandsPublishArrivesThoughThePublisherBuffersIt(
+      boolean hasOwnThreads, boolean isFull, int fromOutside) throws Exception {
+    Gate gate = rig.hold(second);
+    second.enqueueAll(Collections.nCopies(isFull ? 3 : 0, Rig.NO_OP));
+    SubmissionPublisher<Runnable> publisher =
+        hasOwnThreads ? new SubmissionPublisher<>() : new SubmissionPublisher<>(Runnable::run, 256);
+    CompletableFuture<Void> streamed = subscribe(publisher, second);
+    Collections.nCopies(fromOutside, item).forEach(publisher::submit);
+    first.enqueueAll(Collections.nCopies(100, () -> publisher.submit(item)));
+    first.enqueue(publisher::close);
+    first.synchronize();
+
+    Call drain = startDraining();
+    gate.open();
+    drain.join();
+
+    assertThat(streamed).isCompleted();
+    assertThat(arrived).hasValue(100 + fromOutside);
+  }
+
+  @Test
+  void aPublisherWhoseThreadHasNotEvenSubscribedIsAwaited() throws Exception {
+    CompletableFuture<Void> mayDeliver = new CompletableFuture<>();
+    Executor late =
+        task -> {
+          CompletableFuture<?> unused = mayDeliver.thenRunAsync(task);
+        };
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(late, 16);
+    CompletableFuture<?> unused =
+        subscribe(publisher, second).thenRun(() -> second.enqueue(rig.step("after the stream")));
+    first.enqueueAll(Collections.nCopies(10, () -> publisher.submit(item)));
+    first.enqueue(publisher::close);
+
+    Call drain = Call.looking(() -> assertThat(executor.drain(AMPLE)).isTrue());
+    mayDeliver.complete(null);
+    drain.join();
+
+    assertThat(arrived).hasValue(10);
+    assertThat(rig.ran).containsExactly("after the stream");
+  }
+
+  @Test
+  void aCommandMayBeginAStreamDuringTheDrain() throws Exception {
+    Gate gate = rig.hold(first);
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>();
+    first.enqueue(() -> publisher.subscribe(second.asSubscriber()));
+    Call drain = startDraining();
+    gate.open();
+    drain.awaitMoreLooks();
+
+    Collections.nCopies(10, item).forEach(publisher::submit);
+    publisher.close();
+    drain.join();
+
+    assertThat(arrived).hasValue(10);
+  }
+
+  @Test
+  void theItemsThatASubscriberHoldsAreAcceptedWork() throws Exception {
+    Gate gate = rig.hold(second);
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 4);
+    CompletableFuture<Void> streamed = subscribe(publisher, second);
+    second.enqueueAll(Collections.nCopies(3, Rig.NO_OP)); // This takes the subscriber's room.
+    Collections.nCopies(2, item).forEach(publisher::submit);
+
+    Call drain = startDraining();
+    publisher.close();
+    gate.open();
+    drain.join();
+
+    assertThat(streamed).isCompleted();
+    assertThat(arrived).hasValue(2);
+  }
+
+  @Test
+  void theStreamOfAClosedQueueIsNotAwaited() {
+    new SubmissionPublisher<Runnable>(Runnable::run, 4).subscribe(second.asSubscriber());
+    second.close();
+
+    assertThat(executor.drain(AMPLE)).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  @Tag(Rig.LENGTHY)
+  void anEndlessStreamIsCancelledInTimeForItsItemsToRun(boolean isFull) throws Exception {
+    Gate gate = rig.hold(second);
+    second.enqueueAll(Collections.nCopies(isFull ? 3 : 0, Rig.NO_OP));
+    QueueSubscriber<Runnable> subscriber = second.asSubscriber();
+    CompletableFuture<Void> streamed = subscriber.completion();
+    AtomicInteger delivered = new AtomicInteger();
+    SoftwareQueue<Runnable> next =
+        executor.queue("next").hardwareQueue(0).capacity(1 << 20).shared().open();
+    Runnable feedsAnother = () -> next.enqueue(item);
+    JdkFlowAdapter.publisherToFlowPublisher(
+            Flux.just(feedsAnother).repeat().doOnNext(any -> delivered.incrementAndGet()))
+        .subscribe(subscriber);
+    gate.open();
+
+    assertThat(executor.drain(Duration.ofSeconds(4))).isFalse();
+
+    assertThatThrownBy(streamed::join).rootCause().hasMessageContaining("half of a drain");
+    assertThat(executor.abort()).isEmpty();
+    assertThat(arrived).hasPositiveValue().hasValue(delivered.get());
+  }
+
+  /** The period is the grace period or a quarter of the timeout, and a second at least. */
+  @ParameterizedTest
+  @CsvSource({"PT5S, PT1H, PT5S", "PT0S, PT1H, PT1S", "PT1H, PT1H, PT15M"})
+  void aStreamThatNeverEndsIsOverOnceItHasBeenSilent(
+      Duration grace, Duration timeout, Duration period) throws Exception {
+    SteppedExecutor<Runnable> stepped =
+        SteppedExecutor.ofHost(options -> options.closeGracePeriod(grace), 1);
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 4);
+    CompletableFuture<Void> streamed = subscribe(publisher, stepped.executor.newQueue("q"));
+    long nearly = period.toNanos() / 10 * 9;
+    Call drain = Call.looking(() -> assertThat(stepped.executor.drain(timeout)).isTrue());
+
+    stepped.advance(nearly);
+    drain.awaitMoreLooks();
+    publisher.submit(item);
+    stepped.runDry();
+    drain.awaitMoreLooks();
+    stepped.advance(nearly);
+    drain.awaitMoreLooks();
+    stepped.advance(period.toNanos() - nearly);
+    drain.join();
+
+    assertThat(arrived).hasValue(1);
+    assertThatThrownBy(streamed::join).rootCause().hasMessageContaining("closed");
+  }
+
+  private static CompletableFuture<Void> subscribe(
+      SubmissionPublisher<Runnable> publisher, SoftwareQueue<Runnable> queue) {
+    QueueSubscriber<Runnable> subscriber = queue.asSubscriber();
+    publisher.subscribe(subscriber);
+    return subscriber.completion();
+  }
+
+  private Call startDraining() {
+    Call drain = Call.start("drain", () -> assertThat(executor.drain(AMPLE)).isTrue());
+    Rig.until(() -> drain.isIn("await") || drain.isIn("awaitQuiet"));
+    return drain;
+  }
+}
