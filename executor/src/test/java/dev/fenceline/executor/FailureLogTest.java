@@ -1,12 +1,15 @@
 package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.executor.failure.UnreportedFailures;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.LogRecord;
+import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -64,6 +67,29 @@ class FailureLogTest {
     assertThat(rig.log.get(10).getMessage()).contains("990 more");
     assertThat(Rig.failureOf(stepped.executor::close).getSuppressed()).hasSize(999);
     assertThat(rig.log).hasSize(11);
+  }
+
+  @Test
+  void aCountThatFindsTheHeapFullIsLoggedLater() {
+    IntStream.range(0, 30).forEach(i -> fail("request " + i));
+    Logger logger = Logger.getLogger("dev.fenceline.executor");
+    AtomicBoolean hasThrown = new AtomicBoolean();
+    logger.setFilter(
+        record -> {
+          if (record.getMessage().contains("20 more") && !hasThrown.getAndSet(true)) {
+            throw new OutOfMemoryError("on purpose");
+          }
+          return true;
+        });
+    try {
+      assertThatThrownBy(stepped.executor::abort).isInstanceOf(OutOfMemoryError.class);
+      Rig.failureOf(stepped.executor::close);
+    } finally {
+      logger.setFilter(null);
+    }
+
+    assertThat(rig.log).hasSize(11);
+    assertThat(rig.log.get(10).getMessage()).contains("20 more");
   }
 
   @ParameterizedTest

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A future that gets another outcome while a failure is on its way does not lose that failure. */
@@ -154,19 +155,30 @@ class UndeliveredFailureTest {
     assertThat(closes).hasValue(1);
   }
 
-  /** An error is what a logger throws once a full heap has broken one of its classes. */
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void aLogHandlerThatThrowsDoesNotKeepAScopesOtherResources(boolean throwsAnError) {
+  static Stream<Throwable> whatALoggerThrows() {
+    return Stream.of(
+        new IllegalStateException("on purpose"),
+        new NoClassDefFoundError("as after an initializer has found the heap full"),
+        new StackOverflowError("as of a message that prints a cycle"),
+        new Exception("as from a handler in Kotlin"),
+        new IllegalStateException() {
+          @Override
+          public String getMessage() {
+            throw new AssertionError("not even standard error can print this");
+          }
+        });
+  }
+
+  @ParameterizedTest(name = "[{index}]")
+  @MethodSource("whatALoggerThrows")
+  void aLogHandlerThatThrowsDoesNotKeepAScopesOtherResources(Throwable thrown) {
     AtomicInteger closes = new AtomicInteger();
     Scope<Runnable> scope = scopeWhoseLatestResourceThrows(closes);
     Logger logger = Logger.getLogger("dev.fenceline.executor");
     logger.setFilter(
         record -> {
-          if (throwsAnError) {
-            throw new NoClassDefFoundError("on purpose");
-          }
-          throw new IllegalStateException("on purpose");
+          Rig.throwing(thrown).run();
+          return true;
         });
     try {
       scope.close();

@@ -13,22 +13,29 @@ public final class Logs {
   private Logs() {}
 
   /**
-   * A record that the logger throws on goes to standard error. Only a full heap or stack reaches
-   * the caller, who may repeat the call.
+   * A record that the logger throws on goes to standard error. Only a full heap reaches the caller,
+   * who may repeat the call.
    */
   public static void write(String logger, Level level, String message, @Nullable Throwable thrown) {
     try {
       System.getLogger(logger).log(level, message, thrown);
-    } catch (VirtualMachineError exhausted) {
-      throw exhausted;
-    } catch (RuntimeException | Error ofLogger) {
+    } catch (OutOfMemoryError full) {
+      throw full;
+    } catch (Throwable ofLogger) {
       Exception report = new Exception("the logger threw on: " + message, thrown);
       report.addSuppressed(ofLogger);
-      try {
-        report.printStackTrace();
-      } catch (RuntimeException | LinkageError ofStandardError) {
-        // Nothing is left to write to.
-      }
+      print(report);
+    }
+  }
+
+  /** The report's own message comes first, so it is printed even if a cause cannot be. */
+  private static void print(Exception report) {
+    try {
+      report.printStackTrace();
+    } catch (OutOfMemoryError full) {
+      throw full;
+    } catch (Throwable ofACauseOrStandardError) {
+      // Nothing more can be written.
     }
   }
 }

@@ -83,21 +83,25 @@ public record Failure(Fault fault, String origin, long originPosition, long posi
   }
 
   private static String describeFurther(long further) {
-    return further == 0 ? "" : ", and %d more failed".formatted(further);
+    return further == 0 ? "" : ", and " + further + " more failed";
   }
 
+  /**
+   * The first failure may be a full heap, where an initializer would break its class for good. So
+   * this uses no formatter and no switch, which would each run some.
+   */
   public String describe(String queue) {
     String text =
         originPosition < 0
-            ? "%s %s %s".formatted(fault.subject, Text.quote(origin), fault.kind.verb)
-            : "queue %s %s at position %d"
-                .formatted(Text.quote(origin), fault.verb(), originPosition);
-    text += EnqueueSite.describe(fault.site);
-    // A switch would need a class with an initializer, which a full heap breaks for good.
+            ? fault.subject + " " + Text.quote(origin) + " " + fault.kind.verb
+            : "queue " + Text.quote(origin) + " " + fault.verb() + " at position " + originPosition;
+    if (fault.site != null) {
+      text += EnqueueSite.describe(fault.site);
+    }
     if (path == Path.WAIT_OF_A_QUEUE) {
-      text += ", and queue %s waits for that at position %d".formatted(Text.quote(queue), position);
+      text += ", and queue " + Text.quote(queue) + " waits for that at position " + position;
     } else if (path == Path.WAIT_OF_A_KEY) {
-      text += ", and key %s waits for that".formatted(Text.quote(queue));
+      text += ", and key " + Text.quote(queue) + " waits for that";
     }
     return text;
   }

@@ -45,12 +45,21 @@ final class FailureLog {
     return omitted.get() != null;
   }
 
+  /** If the heap is full, the failures are counted again for the next call. */
   void logOmitted() {
     Omitted taken = omitted.getAndSet(null);
-    if (taken != null) {
+    if (taken == null) {
+      return;
+    }
+    try {
       Log.warn(
           "nobody collected " + taken.count + " more failures, of which this is the last",
           taken.last.toException(taken.queue, exceptions));
+    } catch (OutOfMemoryError full) {
+      if (!omitted.compareAndSet(null, taken)) { // This allocates nothing, unless more have come.
+        omitted.updateAndGet(later -> later == null ? taken : later.after(taken));
+      }
+      throw full;
     }
   }
 
@@ -63,5 +72,9 @@ final class FailureLog {
     }
   }
 
-  private record Omitted(long count, Failure last, String queue) {}
+  private record Omitted(long count, Failure last, String queue) {
+    Omitted after(Omitted earlier) {
+      return new Omitted(earlier.count + count, last, queue);
+    }
+  }
 }

@@ -196,7 +196,7 @@ public final class Fault {
 
   /** Completes the sentence "queue 'x' ... at position 3". */
   String verb() {
-    return kind == FaultKind.PART ? kind.verb.formatted(subject) : kind.verb;
+    return kind == FaultKind.PART ? kind.verb.replace("%s", subject) : kind.verb;
   }
 
   /** Returns false if that list of unreported failures has had the fault before. */

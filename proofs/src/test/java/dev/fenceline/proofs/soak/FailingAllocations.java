@@ -21,6 +21,7 @@ import org.objectweb.asm.Type;
 public final class FailingAllocations extends ClassLoader {
   private static final String OWN = FailingAllocations.class.getName();
   private static final Set<String> ALLOCATING = Set.of("stream", "iterator", "of", "add", "put");
+  private static final ThreadLocal<Boolean> HAS_INITIALIZED = new ThreadLocal<>();
 
   // Only the victim uses the two counts.
   private static volatile Thread victim;
@@ -54,6 +55,17 @@ public final class FailingAllocations extends ClassLoader {
       firstFailure = firstFailure == null ? full.getStackTrace() : firstFailure;
       throw full;
     }
+  }
+
+  /** Makes a call, and returns whether it ran the initializer of one of the library's classes. */
+  public static boolean runsAnInitializer(Runnable call) {
+    HAS_INITIALIZED.set(false);
+    call.run();
+    return HAS_INITIALIZED.get();
+  }
+
+  public static void beforeInitializer() {
+    HAS_INITIALIZED.set(true);
   }
 
   /** Where the latest call first ran out of memory, for the report of a fault. */
@@ -96,7 +108,25 @@ public final class FailingAllocations extends ClassLoader {
     public MethodVisitor visitMethod(
         int access, String name, String descriptor, String signature, String[] exceptions) {
       MethodVisitor next = super.visitMethod(access, name, descriptor, signature, exceptions);
-      return name.equals("<clinit>") ? next : new Allocations(next);
+      return name.equals("<clinit>") ? new Initializer(next) : new Allocations(next);
+    }
+  }
+
+  /** An initializer is only counted, since a failure there would break its class for good. */
+  private static final class Initializer extends MethodVisitor {
+    Initializer(MethodVisitor next) {
+      super(Opcodes.ASM9, next);
+    }
+
+    @Override
+    public void visitCode() {
+      super.visitCode();
+      super.visitMethodInsn(
+          Opcodes.INVOKESTATIC,
+          Type.getInternalName(FailingAllocations.class),
+          "beforeInitializer",
+          "()V",
+          false);
     }
   }
 

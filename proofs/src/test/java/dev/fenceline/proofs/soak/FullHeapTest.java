@@ -113,14 +113,14 @@ class FullHeapTest {
   }
 
   @Test
-  void aFirstFailureOnAFullHeapBreaksNoClassThatLaterOnesNeed(@TempDir Path folder)
+  void aFirstFailureRunsNoInitializerOfTheClassesThatDescribeAndLogIt(@TempDir Path folder)
       throws Exception {
     ChildJvm.Result result =
         new ChildJvm(folder).run(WithFailingAllocations.class, FirstFailure.class.getName());
     assertThat(result.passed()).as(result.output()).isTrue();
   }
 
-  /** Returns the classes for failures whose initializers still allocate once an executor runs. */
+  /** Returns the classes for failures whose initializers have yet to run once an executor runs. */
   public static final class FirstFailure implements Callable<List<Class<?>>> {
     @Override
     public List<Class<?>> call() {
@@ -135,7 +135,7 @@ class FullHeapTest {
               Logs.class,
               CommandFailedException.class)
           .flatMap(type -> Stream.of(type.getNestMembers()))
-          .filter(type -> FailingAllocations.failDuring(() -> initialize(type), 0, 1))
+          .filter(type -> FailingAllocations.runsAnInitializer(() -> initialize(type)))
           .toList();
     }
 
