@@ -129,8 +129,8 @@ public final class ExecutorBuilder<C> {
   /**
    * How long a close goes on waiting once nothing that it depends on moves any more. In that time
    * another thread may still signal a timeline. After it, the close fails the waits that are left.
-   * A {@link WorkExecutor#drain drain} waits at most as long for a silent stream. The default is
-   * five seconds, and a period beyond 292 years never ends.
+   * A {@link WorkExecutor#drain drain} also uses it to decide that a stream is silent. The default
+   * is five seconds, and a period beyond 292 years never ends.
    *
    * @param period zero or more
    * @return this builder

@@ -223,6 +223,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     boolean isLast = hasStreamEnded; // Before the backlog, which then has all the items.
     emptyBacklog();
     Throwable ofPublisher = publishersError;
+    int usable = room.streams.usableSlots();
     if (epoch.failure() != null || (isLast && backlog.isEmpty())) {
       finish(ofPublisher != null ? ofPublisher : refusal);
       isPublishersErrorTaken = ofPublisher != null;
@@ -231,16 +232,17 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       Stream.ofNullable(ofPublisher).forEach(cause::addSuppressed);
       finish(cause);
       isPublishersErrorTaken = ofPublisher != null;
-    } else if (room.streams.areStopped() && backlog.isEmpty()) {
+    } else if (usable == 0 && backlog.isEmpty()) {
+      room.streams.noteCutShort();
       finish(
           new IllegalStateException(
-              name + " outlasted its half of a drain: end it first, or give the drain more time"));
+              name + " had not ended in time for a drain: end it first, or raise the timeout"));
     } else {
       // Only a future needs to learn of a refusal before the next item. The wait keeps the queue.
       if (wasObserved && !isPending(awaitedRefusal)) {
         awaitedRefusal = room.runAtRefusal(this::requestStep);
       }
-      askForMore();
+      askForMore(backlog.isEmpty() ? state.capacity - usable : 0);
     }
   }
 
@@ -251,17 +253,18 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     }
   }
 
-  private void askForMore() {
+  /** Leaves so many slots free, which only a drain demands. */
+  private void askForMore(int spare) {
     Flow.Subscription upstream = subscription.get();
     if (upstream == null || (backlog.isEmpty() && pending.get() > 0)) {
       return;
     }
-    int free = room.freeSlots();
+    int free = room.freeSlots() - spare;
     if (free > 0 && backlog.isEmpty()) {
       pending.addAndGet(free);
       upstream.request(free);
     } else if (!isPending(awaitedRoom)) {
-      awaitedRoom = room.runAtRoom(this::requestStep);
+      awaitedRoom = room.runAtRoom(spare + 1, this::requestStep);
     }
   }
 

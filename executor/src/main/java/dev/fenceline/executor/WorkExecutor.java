@@ -248,13 +248,13 @@ public final class WorkExecutor<C> implements AutoCloseable {
    * #close(Duration)} does with the time that is left.
    *
    * <p>The stream of an existing {@link QueueSubscriber} is accepted work, whichever threads
-   * deliver it. This waits until each has ended, or no work has come for the {@link
-   * ExecutorBuilder#closeGracePeriod} or a quarter of the timeout. The shorter counts, but at least
-   * a second. Streams get half of the time that is left once the earlier work has run. They are
-   * then cancelled, and the items that they have added still run.
+   * deliver it. This waits until each has ended or is silent. Silent means that no work has come
+   * for the {@link ExecutorBuilder#closeGracePeriod} or half of the time that is left. The shorter
+   * counts, but at least a second. A stream that is neither after nine tenths of the timeout is cut
+   * short.
    *
    * @param timeout the longest to wait in all
-   * @return false if the time ran out, or that of a stream did
+   * @return false if the time ran out, or a stream was cut short
    * @throws CommandFailedException as {@link #close()} does
    * @throws IllegalStateException as {@link #close()} does, and in a continuation of its futures
    */

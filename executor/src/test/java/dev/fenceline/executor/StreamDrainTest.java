@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import dev.fenceline.queues.Deadline;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
@@ -120,41 +121,64 @@ class StreamDrainTest {
     assertThat(arrived).hasValue(2);
   }
 
-  @Test
-  void theStreamOfAClosedQueueIsNotAwaited() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theStreamOfAClosedOrCancelledQueueIsNotAwaited(boolean isCancelled) {
     new SubmissionPublisher<Runnable>(Runnable::run, 4).subscribe(second.asSubscriber());
-    second.close();
+    if (isCancelled) {
+      second.cancel();
+    } else {
+      second.close();
+    }
 
     assertThat(executor.drain(AMPLE)).isTrue();
+    assertThatThrownBy(subscribe(new SubmissionPublisher<>(), first)::join)
+        .rootCause()
+        .hasMessageContaining("closed");
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   @Tag(Rig.LENGTHY)
-  void anEndlessStreamIsCancelledInTimeForItsItemsToRun(boolean isFull) throws Exception {
+  void anEndlessStreamIsCutShortAndItsItemsStillRun(boolean isFull) throws Exception {
     Gate gate = rig.hold(second);
     second.enqueueAll(Collections.nCopies(isFull ? 3 : 0, Rig.NO_OP));
     QueueSubscriber<Runnable> subscriber = second.asSubscriber();
     CompletableFuture<Void> streamed = subscriber.completion();
     AtomicInteger delivered = new AtomicInteger();
-    SoftwareQueue<Runnable> next =
-        executor.queue("next").hardwareQueue(0).capacity(1 << 20).shared().open();
+    SoftwareQueue<Runnable> next = executor.queue("next").hardwareQueue(1).shared().open();
     Runnable feedsAnother = () -> next.enqueue(item);
     JdkFlowAdapter.publisherToFlowPublisher(
             Flux.just(feedsAnother).repeat().doOnNext(any -> delivered.incrementAndGet()))
         .subscribe(subscriber);
     gate.open();
 
-    assertThat(executor.drain(Duration.ofSeconds(4))).isFalse();
+    assertThat(executor.drain(Duration.ofSeconds(8))).isFalse();
 
-    assertThatThrownBy(streamed::join).rootCause().hasMessageContaining("half of a drain");
+    assertThatThrownBy(streamed::join).rootCause().hasMessageContaining("in time for a drain");
     assertThat(executor.abort()).isEmpty();
     assertThat(arrived).hasPositiveValue().hasValue(delivered.get());
   }
 
-  /** The period is the grace period or a quarter of the timeout, and a second at least. */
+  @Test
+  void aStreamFillsOnlyAsMuchOfItsQueueAsIsLeftOfItsTime() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").capacity(1024).shared().open();
+    Gate gate = rig.hold(queue);
+    QueueSubscriber<Runnable> subscriber = queue.asSubscriber();
+    Deadline end = Deadline.after(Duration.ofSeconds(1));
+    ExecutorInternals.stateOf(queue).roomFutures().streams.endBy(end);
+    Rig.until(() -> end.shareLeft() <= 0.5);
+
+    JdkFlowAdapter.publisherToFlowPublisher(Flux.just(item).repeat()).subscribe(subscriber);
+
+    assertThat(queue.stats().accepted()).isBetween((long) (1024 * end.shareLeft()), 512L);
+    gate.open();
+    assertThatThrownBy(subscriber.completion()::join).hasMessageContaining("in time for a drain");
+  }
+
+  /** The period is the grace period or half of the time left, and a second at least. */
   @ParameterizedTest
-  @CsvSource({"PT5S, PT1H, PT5S", "PT0S, PT1H, PT1S", "PT1H, PT1H, PT15M"})
+  @CsvSource({"PT5S, PT1H, PT5S", "PT0S, PT1H, PT1S", "PT1H, PT1H, PT30M"})
   void aStreamThatNeverEndsIsOverOnceItHasBeenSilent(
       Duration grace, Duration timeout, Duration period) throws Exception {
     SteppedExecutor<Runnable> stepped =

@@ -34,9 +34,15 @@ public final class Deadline {
     return afterNanos(Math.min(nanos, remainingNanos()));
   }
 
-  /** The deadline that lies halfway between now and this one. */
-  public Deadline half() {
-    return length == FOREVER ? NEVER : afterNanos(remainingNanos() / 2);
+  /** The deadline at which that share of the time until this one will have passed. */
+  public Deadline afterShare(double share) {
+    return length == FOREVER ? NEVER : afterNanos((long) (share * remainingNanos()));
+  }
+
+  /** How much of the timeout is left, from 1 down to 0. */
+  public double shareLeft() {
+    long left = remainingNanos();
+    return left <= 0 ? 0 : (double) left / length;
   }
 
   public boolean hasPassed() {

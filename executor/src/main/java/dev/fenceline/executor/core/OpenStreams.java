@@ -1,5 +1,6 @@
 package dev.fenceline.executor.core;
 
+import dev.fenceline.queues.Deadline;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -15,8 +16,11 @@ public final class OpenStreams {
   /** Raised by the thread that makes a subscriber, and lowered by the one that ends its stream. */
   private final AtomicInteger count = new AtomicInteger();
 
-  /** Set by a draining thread. A subscriber loads it at its next step. */
-  private volatile boolean areStopped;
+  /** Written by a draining thread. A subscriber loads it at its next step. */
+  private volatile Deadline end = Deadline.NEVER;
+
+  /** Set by a stream's thread before it lowers the count, which a drain loads first. */
+  private volatile boolean wasAnyCutShort;
 
   OpenStreams(QueueState<?> queue) {
     this.queue = queue;
@@ -40,15 +44,29 @@ public final class OpenStreams {
 
   /** Whether a stream may still add to the queue. */
   public boolean isAnyOpen() {
-    return count.get() > 0 && queue.closing.isOpen();
+    return count.get() > 0 && queue.closing.isOpen() && !queue.latestEpoch().hasFailed();
   }
 
-  /** From now on no subscriber of the queue asks for more items. */
-  public void stop() {
-    areStopped = true;
+  /** Gives the streams a time by which they must have ended. */
+  public void endBy(Deadline deadline) {
+    end = deadline;
   }
 
-  public boolean areStopped() {
-    return areStopped;
+  /**
+   * How many of the queue's slots may be in use when a stream asks for more, which is none once its
+   * time is up. The share falls with the time that is left. So if a full queue can run in the whole
+   * time, then what a stream has added can always run in the rest of it.
+   */
+  public int usableSlots() {
+    return (int) Math.ceil(queue.capacity * end.shareLeft());
+  }
+
+  public void noteCutShort() {
+    wasAnyCutShort = true;
+  }
+
+  /** Whether a stream was ended because its time was up. */
+  public boolean wasAnyCutShort() {
+    return wasAnyCutShort;
   }
 }

@@ -173,10 +173,10 @@ public abstract class Producer<C> {
   void afterAdding(Receipt receipt) {}
 
   final void requireOpen() {
+    queue.requireNotDraining();
     if (!queue.closing.isOpen()) {
       throw requireNonNull(queue.refusalIfClosed());
     }
-    queue.requireNotDraining();
   }
 
   /** Makes what a call throws because the queue has failed, and tells its entry why. */

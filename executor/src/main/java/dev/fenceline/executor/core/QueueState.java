@@ -316,9 +316,9 @@ public final class QueueState<C> {
     ring.revokePermit();
   }
 
-  /** The executor's own work always passes. */
+  /** The executor's own work always passes. A closed queue has a refusal of its own. */
   void requireNotDraining() {
-    if (isDraining && !futures.isCalledFromInside()) {
+    if (isDraining && closing.isOpen() && !futures.isCalledFromInside()) {
       throw new IllegalStateException(
           this + " is draining, and takes work only from its executor's own: use another executor");
     }

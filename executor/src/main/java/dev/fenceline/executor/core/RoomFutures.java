@@ -103,8 +103,8 @@ public final class RoomFutures {
    * Runs a task on a helper thread at room or a refusal, or here if that has come already. A drain
    * waits for it.
    */
-  public Line runAtRoom(Runnable task) {
-    Line line = lineForRoom(1);
+  public Line runAtRoom(int slots, Runnable task) {
+    Line line = lineForRoom(slots);
     FutureCompleter.runAfter(
         queue.futures.futureForProducer(line, /* isInside= */ true, () -> null), task);
     return line;

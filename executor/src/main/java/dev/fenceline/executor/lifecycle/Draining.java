@@ -6,7 +6,8 @@ import dev.fenceline.executor.monitor.Drain;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Uninterruptibly;
-import java.util.List;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
@@ -18,8 +19,9 @@ import java.util.stream.Stream;
  * nothing moved and no stream was open there is no work left.
  *
  * <p>A publisher tells neither who made its items nor whether it has more. So a stream counts as
- * work until it ends or has been silent for a while. It may also be endless, so streams get only
- * half of the time, and the other half is for the items that they have added.
+ * work until it ends or has been silent for a while. It may also be endless, so it is given a time
+ * to end by, a little before the deadline. The subscriber keeps to that, as {@link OpenStreams}
+ * says.
  */
 final class Draining<C> {
   private static final long CLEANUP_LOOK_NANOS = 1_000_000;
@@ -28,12 +30,20 @@ final class Draining<C> {
   /** A pause of a publisher's thread must not pass for the end of its items. */
   private static final long SHORTEST_SILENCE_NANOS = 1_000_000_000;
 
+  /** The rest of the time is for the last items of a stream that is cut short. */
+  private static final double SHARE_FOR_STREAMS = 0.9;
+
   private final Registry<C> registry;
   private final Closing<C> closing;
   private final Termination<C> termination;
   private final FutureCompleter futures;
   private final PendingCleanups cleanups;
   private final Drain.GracePeriod grace;
+  private final Deadline deadline;
+  private final Deadline endOfStreams;
+
+  /** Those that have been told of that end. */
+  private final Set<OpenStreams> limited = new HashSet<>();
 
   Draining(
       Registry<C> registry,
@@ -41,56 +51,51 @@ final class Draining<C> {
       Termination<C> termination,
       FutureCompleter futures,
       PendingCleanups cleanups,
-      Drain.GracePeriod grace) {
+      Drain.GracePeriod grace,
+      Deadline deadline) {
     this.registry = registry;
     this.closing = closing;
     this.termination = termination;
     this.futures = futures;
     this.cleanups = cleanups;
     this.grace = grace;
+    this.deadline = deadline;
+    this.endOfStreams = deadline.afterShare(SHARE_FOR_STREAMS);
   }
 
-  /** Refuses work from outside. Returns false if the time ran out, for all work or for a stream. */
-  boolean run(Deadline deadline) {
-    long silenceNanos =
-        Math.max(SHORTEST_SILENCE_NANOS, Math.min(grace.nanos(), deadline.remainingNanos() / 4));
+  /** Refuses work from outside. Returns false if the time ran out, or a stream was cut short. */
+  boolean run() {
     registry.beginDraining();
-    if (!closing.await(new Tails<>(registry).ends, deadline)) {
-      return false;
+    if (awaitQuiet(endOfStreams, /* awaitsStreams= */ true)) {
+      return limited.stream().noneMatch(OpenStreams::wasAnyCutShort);
     }
-    while (!awaitQuiet(silenceNanos, deadline.half())) {
-      List<OpenStreams> unfinished = openStreams().toList();
-      if (!unfinished.isEmpty()) {
-        unfinished.forEach(OpenStreams::stop);
-        awaitQuiet(/* silenceNanos= */ 0, deadline);
-        return false;
-      }
-      if (deadline.hasPassed()) {
-        return false;
-      }
-    }
-    return true;
+    return awaitQuiet(deadline, /* awaitsStreams= */ false)
+        && !isAnyStreamOpen()
+        && limited.stream().noneMatch(OpenStreams::wasAnyCutShort);
   }
 
-  private boolean awaitQuiet(long silenceNanos, Deadline deadline) {
+  private boolean awaitQuiet(Deadline end, boolean awaitsStreams) {
     do {
+      limitStreams();
       Tails<C> tails = new Tails<>(registry);
-      if (!closing.await(tails.ends, deadline) || !futures.awaitContinuations(deadline)) {
+      if (!closing.await(tails.ends, end) || !futures.awaitContinuations(end)) {
         return false;
       }
-      if (isQuiet(tails, () -> !isAnyStreamOpen())) {
+      if (isQuiet(tails, () -> !awaitsStreams || !isAnyStreamOpen())) {
         return true;
       }
       if (!areCleanupsOver()) {
         // A cleanup may be waiting for a stepped device, so the next pass comes soon.
-        pause(cleanups::isEmpty, deadline.atMost(CLEANUP_LOOK_NANOS));
-      } else if (isQuiet(tails, () -> true)
-          && awaitSilence(tails, silenceNanos, deadline)
-          && isQuiet(tails, () -> true)) {
+        pause(cleanups::isEmpty, end.atMost(CLEANUP_LOOK_NANOS));
+      } else if (isQuiet(tails, () -> true) && awaitSilence(tails) && isQuiet(tails, () -> true)) {
         return true;
       }
-    } while (!deadline.hasPassed());
+    } while (!end.hasPassed());
     return false;
+  }
+
+  private void limitStreams() {
+    openStreams().filter(limited::add).forEach(streams -> streams.endBy(endOfStreams));
   }
 
   /** Cleanups, waits for room and streams come first, since they may add work before they end. */
@@ -103,14 +108,16 @@ final class Draining<C> {
         && !tails.haveMoved();
   }
 
-  /** Returns false as soon as an item has come, the streams have ended, or the time has run out. */
-  private boolean awaitSilence(Tails<C> tails, long nanos, Deadline deadline) {
+  /** Returns false as soon as work has come, or the streams have ended or run out of time. */
+  private boolean awaitSilence(Tails<C> tails) {
+    long nanos =
+        Math.max(SHORTEST_SILENCE_NANOS, Math.min(grace.nanos(), deadline.remainingNanos() / 2));
     long start = grace.clock().getAsLong();
     while (grace.clock().getAsLong() - start < nanos) {
-      if (deadline.hasPassed() || !isAnyStreamOpen() || tails.haveMoved()) {
+      if (endOfStreams.hasPassed() || !isAnyStreamOpen() || tails.haveMoved()) {
         return false;
       }
-      pause(() -> false, deadline.atMost(STREAM_LOOK_NANOS));
+      pause(() -> false, endOfStreams.atMost(STREAM_LOOK_NANOS));
     }
     return true;
   }
