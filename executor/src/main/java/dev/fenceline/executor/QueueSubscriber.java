@@ -40,11 +40,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   /*
-   * An item goes straight into the queue. Only if another producer has taken its room does it go
-   * to the backlog, and later items then follow it there. All else happens in step(), which one
-   * thread at a time runs: it empties the backlog, asks for more, and ends the stream. An item
-   * leaves the backlog only after the queue has been handed over, so an owned queue never has two
-   * threads adding to it.
+   * An item goes straight into the queue. Only if another producer or a drain has taken its room
+   * does it go to the backlog, and later items then follow it there. All else happens in step(),
+   * which one thread at a time runs: it empties the backlog, asks for more, and ends the stream. An
+   * item leaves the backlog only after the queue has been handed over, so an owned queue never has
+   * two threads adding to it.
    *
    * The stream counts as open from when this is made until its end is arranged, and a drain waits
    * for that. So every item is added as the executor's own work, whichever thread brings it.
@@ -178,8 +178,11 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     LastAdds lastAdds = state.sharedRing == null ? null : state.sharedRing.lastAdds;
     boolean hasOwnWork = lastAdds != null && lastAdds.ofCurrentThread().isIn(epoch);
     try {
+      int spare = room.streams.slotsToLeaveFree();
       boolean isAdded =
-          epoch.failure() == null && state.futures.callInside(() -> queue.tryEnqueue(item));
+          epoch.failure() == null
+              && (spare == 0 || room.freeSlots() > spare)
+              && state.futures.callInside(() -> queue.tryEnqueue(item));
       if (isAdded && lastAdds != null && !hasOwnWork) {
         lastAdds.forget();
       }
@@ -223,7 +226,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     boolean isLast = hasStreamEnded; // Before the backlog, which then has all the items.
     emptyBacklog();
     Throwable ofPublisher = publishersError;
-    int usable = room.streams.usableSlots();
+    int spare = room.streams.slotsToLeaveFree();
     if (epoch.failure() != null || (isLast && backlog.isEmpty())) {
       finish(ofPublisher != null ? ofPublisher : refusal);
       isPublishersErrorTaken = ofPublisher != null;
@@ -232,7 +235,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       Stream.ofNullable(ofPublisher).forEach(cause::addSuppressed);
       finish(cause);
       isPublishersErrorTaken = ofPublisher != null;
-    } else if (usable == 0 && backlog.isEmpty()) {
+    } else if (spare == state.capacity) {
       room.streams.noteCutShort();
       finish(
           new IllegalStateException(
@@ -242,7 +245,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       if (wasObserved && !isPending(awaitedRefusal)) {
         awaitedRefusal = room.runAtRefusal(this::requestStep);
       }
-      askForMore(backlog.isEmpty() ? state.capacity - usable : 0);
+      askForMore(spare);
     }
   }
 

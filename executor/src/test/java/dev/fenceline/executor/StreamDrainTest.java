@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.core.OpenStreams;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.Deadline;
 import java.time.Duration;
@@ -137,43 +138,65 @@ class StreamDrainTest {
         .hasMessageContaining("closed");
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
+  @Test
   @Tag(Rig.LENGTHY)
-  void anEndlessStreamIsCutShortAndItsItemsStillRun(boolean isFull) throws Exception {
+  void anEndlessStreamIsCutShortAndItsItemsStillRun() throws Exception {
     Gate gate = rig.hold(second);
-    second.enqueueAll(Collections.nCopies(isFull ? 3 : 0, Rig.NO_OP));
     QueueSubscriber<Runnable> subscriber = second.asSubscriber();
     CompletableFuture<Void> streamed = subscriber.completion();
-    AtomicInteger delivered = new AtomicInteger();
     SoftwareQueue<Runnable> next = executor.queue("next").hardwareQueue(1).shared().open();
     Runnable feedsAnother = () -> next.enqueue(item);
-    JdkFlowAdapter.publisherToFlowPublisher(
-            Flux.just(feedsAnother).repeat().doOnNext(any -> delivered.incrementAndGet()))
-        .subscribe(subscriber);
+    JdkFlowAdapter.publisherToFlowPublisher(Flux.just(feedsAnother).repeat()).subscribe(subscriber);
     gate.open();
 
     assertThat(executor.drain(Duration.ofSeconds(8))).isFalse();
 
     assertThatThrownBy(streamed::join).rootCause().hasMessageContaining("in time for a drain");
     assertThat(executor.abort()).isEmpty();
-    assertThat(arrived).hasPositiveValue().hasValue(delivered.get());
+    assertThat(arrived)
+        .hasPositiveValue()
+        .hasValue((int) second.stats().accepted() - 1); // But for the gate.
+  }
+
+  /** An early stream has been granted the whole queue, and uses that late. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void streamsFillOnlyAsMuchOfTheirQueueAsIsLeftOfTheirTime(boolean isEarly) throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").capacity(1024).shared().open();
+    Gate gate = rig.hold(queue);
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 2048);
+    CompletableFuture<Void> early = isEarly ? subscribe(publisher, queue) : null;
+    Deadline end = Deadline.after(Duration.ofSeconds(1));
+    ExecutorInternals.stateOf(queue).roomFutures().streams.limitTo(new OpenStreams.Limit(end));
+    Rig.until(() -> end.shareLeft() <= 0.5);
+
+    CompletableFuture<Void> late = subscribe(publisher, queue);
+    Collections.nCopies(1024, item).forEach(publisher::submit);
+
+    assertThat(queue.stats().accepted()).isBetween((long) (1024 * end.shareLeft()), 512L);
+    Rig.until(end::hasPassed);
+    gate.open();
+    assertThatThrownBy(late::join).hasMessageContaining("in time for a drain");
+    if (isEarly) {
+      assertThatThrownBy(early::join).hasMessageContaining("in time for a drain");
+    }
   }
 
   @Test
-  void aStreamFillsOnlyAsMuchOfItsQueueAsIsLeftOfItsTime() throws Exception {
-    SoftwareQueue<Runnable> queue = executor.queue("q").capacity(1024).shared().open();
-    Gate gate = rig.hold(queue);
-    QueueSubscriber<Runnable> subscriber = queue.asSubscriber();
-    Deadline end = Deadline.after(Duration.ofSeconds(1));
-    ExecutorInternals.stateOf(queue).roomFutures().streams.endBy(end);
-    Rig.until(() -> end.shareLeft() <= 0.5);
-
-    JdkFlowAdapter.publisherToFlowPublisher(Flux.just(item).repeat()).subscribe(subscriber);
-
-    assertThat(queue.stats().accepted()).isBetween((long) (1024 * end.shareLeft()), 512L);
+  void aQueueThatIsOpenedDuringTheDrainHasTheSameLimit() throws Exception {
+    Gate gate = rig.hold(first);
+    CompletableFuture<OpenStreams> opened =
+        SoftwareQueue.supplyAsync(
+            first,
+            () ->
+                ExecutorInternals.stateOf(executor.queue("q").capacity(1 << 20).open())
+                    .roomFutures()
+                    .streams);
+    Call drain = startDraining();
     gate.open();
-    assertThatThrownBy(subscriber.completion()::join).hasMessageContaining("in time for a drain");
+    drain.join();
+
+    Rig.until(() -> opened.join().slotsToLeaveFree() > 0);
   }
 
   /** The period is the grace period or half of the time left, and a second at least. */

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * Writes log records so that a broken logger never ends the caller's work. Any thread may call it.
  *
  * <p>The first record may be written on a full heap, and a class whose initializer runs out of heap
- * stays broken for good. So this class has no initializer, and expects that of the JDK's own.
+ * stays broken for good. So this class has no initializer, and copes if one of the JDK's is broken.
  */
 public final class Logs {
   private Logs() {}

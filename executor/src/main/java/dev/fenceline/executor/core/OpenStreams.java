@@ -1,7 +1,11 @@
 package dev.fenceline.executor.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fenceline.queues.Deadline;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The streams that feed one queue, as far as a drain needs to know them. Any thread may call any
@@ -16,11 +20,20 @@ public final class OpenStreams {
   /** Raised by the thread that makes a subscriber, and lowered by the one that ends its stream. */
   private final AtomicInteger count = new AtomicInteger();
 
-  /** Written by a draining thread. A subscriber loads it at its next step. */
-  private volatile Deadline end = Deadline.NEVER;
+  /** Written by a draining thread, or for it by the queue's opener. Loaded before each item. */
+  private volatile @Nullable Limit limit;
 
-  /** Set by a stream's thread before it lowers the count, which a drain loads first. */
-  private volatile boolean wasAnyCutShort;
+  /**
+   * A drain's time for all the streams of its executor.
+   *
+   * @param wasReached set by a stream's thread before it lowers its count, which a drain loads
+   *     first
+   */
+  public record Limit(Deadline end, AtomicBoolean wasReached) {
+    public Limit(Deadline end) {
+      this(end, new AtomicBoolean());
+    }
+  }
 
   OpenStreams(QueueState<?> queue) {
     this.queue = queue;
@@ -47,26 +60,22 @@ public final class OpenStreams {
     return count.get() > 0 && queue.closing.isOpen() && !queue.latestEpoch().hasFailed();
   }
 
-  /** Gives the streams a time by which they must have ended. */
-  public void endBy(Deadline deadline) {
-    end = deadline;
+  public void limitTo(Limit ofDrain) {
+    limit = ofDrain;
   }
 
   /**
-   * How many of the queue's slots may be in use when a stream asks for more, which is none once its
-   * time is up. The share falls with the time that is left. So if a full queue can run in the whole
-   * time, then what a stream has added can always run in the rest of it.
+   * How many slots a stream must leave free: none before a drain, and all once its time is up. The
+   * rest falls in step with the time that is left. So if a full queue can run in the whole time,
+   * then what the streams have added can run in what is left of it, but for one item.
    */
-  public int usableSlots() {
-    return (int) Math.ceil(queue.capacity * end.shareLeft());
+  public int slotsToLeaveFree() {
+    Limit known = limit;
+    return known == null ? 0 : (int) (queue.capacity * (1 - known.end.shareLeft()));
   }
 
+  /** Call this as a stream is ended because its time is up. */
   public void noteCutShort() {
-    wasAnyCutShort = true;
-  }
-
-  /** Whether a stream was ended because its time was up. */
-  public boolean wasAnyCutShort() {
-    return wasAnyCutShort;
+    requireNonNull(limit).wasReached.set(true);
   }
 }

@@ -25,7 +25,7 @@ public final class Owner {
   /** Written by one producer at a time, around a wait for room. Pairs with the load in wake. */
   private volatile @Nullable Thread blocked;
 
-  /** Made by the first thread that needs it. That pairs with the loads of a waker and a drain. */
+  /** Made by the first thread that needs it. That pairs with the load in wake. */
   private volatile @Nullable RoomFutures roomFutures;
 
   Owner(CommandRing<?> ring, Parker parker) {
@@ -61,12 +61,6 @@ public final class Owner {
       ROOM_FUTURES.compareAndSet(this, (RoomFutures) null, new RoomFutures(queue));
     }
     return requireNonNull(roomFutures);
-  }
-
-  /** Null if the queue has never had a subscriber or a future of its room. */
-  public @Nullable OpenStreams streamsIfMade() {
-    RoomFutures futures = roomFutures;
-    return futures == null ? null : futures.streams;
   }
 
   /** A producer, before it checks for the last time whether to park. */

@@ -6,10 +6,7 @@ import dev.fenceline.executor.monitor.Drain;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Uninterruptibly;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 
 /**
  * One thread's wait for a draining executor to become quiet, which comes before the close.
@@ -42,9 +39,6 @@ final class Draining<C> {
   private final Deadline deadline;
   private final Deadline endOfStreams;
 
-  /** Those that have been told of that end. */
-  private final Set<OpenStreams> limited = new HashSet<>();
-
   Draining(
       Registry<C> registry,
       Closing<C> closing,
@@ -65,18 +59,19 @@ final class Draining<C> {
 
   /** Refuses work from outside. Returns false if the time ran out, or a stream was cut short. */
   boolean run() {
-    registry.beginDraining();
+    OpenStreams.Limit limit = registry.beginDraining(endOfStreams);
     if (awaitQuiet(endOfStreams, /* awaitsStreams= */ true)) {
-      return limited.stream().noneMatch(OpenStreams::wasAnyCutShort);
+      return !limit.wasReached().get();
     }
+    boolean wasAnyOpen = isAnyStreamOpen();
     return awaitQuiet(deadline, /* awaitsStreams= */ false)
+        && !wasAnyOpen
         && !isAnyStreamOpen()
-        && limited.stream().noneMatch(OpenStreams::wasAnyCutShort);
+        && !limit.wasReached().get();
   }
 
   private boolean awaitQuiet(Deadline end, boolean awaitsStreams) {
     do {
-      limitStreams();
       Tails<C> tails = new Tails<>(registry);
       if (!closing.await(tails.ends, end) || !futures.awaitContinuations(end)) {
         return false;
@@ -92,10 +87,6 @@ final class Draining<C> {
       }
     } while (!end.hasPassed());
     return false;
-  }
-
-  private void limitStreams() {
-    openStreams().filter(limited::add).forEach(streams -> streams.endBy(endOfStreams));
   }
 
   /** Cleanups, waits for room and streams come first, since they may add work before they end. */
@@ -128,13 +119,8 @@ final class Draining<C> {
   }
 
   private boolean isAnyStreamOpen() {
-    return openStreams().findAny().isPresent();
-  }
-
-  private Stream<OpenStreams> openStreams() {
     return registry.list().stream()
-        .flatMap(queue -> Stream.ofNullable(queue.state.owner.streamsIfMade()))
-        .filter(OpenStreams::isAnyOpen);
+        .anyMatch(queue -> queue.state.roomFutures().streams.isAnyOpen());
   }
 
   private static void pause(BooleanSupplier isOver, Deadline end) {

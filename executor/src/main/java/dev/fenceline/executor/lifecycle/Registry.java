@@ -1,11 +1,14 @@
 package dev.fenceline.executor.lifecycle;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Device;
 import dev.fenceline.executor.core.Dispatcher;
 import dev.fenceline.executor.core.FastForward;
 import dev.fenceline.executor.core.HostRunner;
 import dev.fenceline.executor.core.Monitored;
+import dev.fenceline.executor.core.OpenStreams;
 import dev.fenceline.executor.core.Placement;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueSettings;
@@ -17,6 +20,7 @@ import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
 import dev.fenceline.executor.trace.HardwareQueueMeter;
 import dev.fenceline.executor.trace.Origin;
+import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SlotAllocator;
 import dev.fenceline.queues.Text;
 import java.lang.ref.Reference;
@@ -81,7 +85,7 @@ final class Registry<C> {
 
   // Both are written under the lock.
   private volatile long serial;
-  private volatile boolean draining;
+  private volatile OpenStreams.@Nullable Limit drainLimit;
 
   /** Written under the lock. */
   private volatile boolean closed;
@@ -172,7 +176,7 @@ final class Registry<C> {
     try {
       requireOpen(/* isForARescue= */ false);
       requireAThreadFor(work.toString(), dispatchers);
-      if (draining) {
+      if (drainLimit != null) {
         work.beginDraining();
       }
       attachments.add(entry);
@@ -194,13 +198,18 @@ final class Registry<C> {
     }
   }
 
-  /** From now on only the executor's own work may open a queue, or add to one. */
-  void beginDraining() {
+  /**
+   * From now on only the executor's own work may open a queue, or add to one. Returns the limit of
+   * the streams, which the first drain sets.
+   */
+  OpenStreams.Limit beginDraining(Deadline endOfStreams) {
     lock.lock();
     try {
-      draining = true;
-      list().forEach(queue -> queue.state.beginDraining());
+      OpenStreams.Limit limit = requireNonNullElse(drainLimit, new OpenStreams.Limit(endOfStreams));
+      drainLimit = limit;
+      list().forEach(queue -> beginDraining(queue.state, limit));
       attachments.list().forEach(AttachedWork::beginDraining);
+      return limit;
     } finally {
       lock.unlock();
     }
@@ -263,11 +272,11 @@ final class Registry<C> {
   }
 
   boolean isDraining() {
-    return draining && !closed;
+    return drainLimit != null && !closed;
   }
 
   boolean takesWork() {
-    return !closed && !draining;
+    return !closed && drainLimit == null;
   }
 
   boolean hadExclusive() {
@@ -308,8 +317,9 @@ final class Registry<C> {
             : new ChildEntry(queue, serial, dispatcher, parent);
     queue.whenFinished(entry);
     dispatcher.onQueueOpened(entry.isBesideItsParent());
-    if (draining && parent == null) {
-      state.beginDraining();
+    OpenStreams.Limit limit = drainLimit;
+    if (limit != null && parent == null) {
+      beginDraining(state, limit);
     }
     queues.add(entry);
     serial = entry.key + 1;
@@ -326,11 +336,16 @@ final class Registry<C> {
     return queue;
   }
 
+  private static void beginDraining(QueueState<?> queue, OpenStreams.Limit limit) {
+    queue.roomFutures().streams.limitTo(limit);
+    queue.beginDraining();
+  }
+
   private void requireOpen(boolean isForARescue) {
     if (sealed || (closed && !isForARescue)) {
       throw new IllegalStateException("the executor is closed: make a new one for more work");
     }
-    if (draining && !futures.isCalledFromInside()) {
+    if (drainLimit != null && !futures.isCalledFromInside()) {
       throw new IllegalStateException(
           "the executor is draining, and opens queues only for its own work: use another");
     }

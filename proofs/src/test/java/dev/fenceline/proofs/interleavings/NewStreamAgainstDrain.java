@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
-import dev.fenceline.executor.core.OpenStreams;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.Race;
@@ -34,7 +33,6 @@ final class NewStreamAgainstDrain extends Race {
   }
 
   private boolean hasAnOpenStream() {
-    OpenStreams streams = state.owner.streamsIfMade();
-    return streams != null && streams.isAnyOpen();
+    return state.roomFutures().streams.isAnyOpen();
   }
 }
