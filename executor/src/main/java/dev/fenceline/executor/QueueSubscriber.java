@@ -10,7 +10,7 @@ import dev.fenceline.executor.core.RoomFutures;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.FutureFailure;
 import dev.fenceline.executor.event.Line;
-import dev.fenceline.executor.event.RepeatableTask;
+import dev.fenceline.executor.event.SerialTask;
 import dev.fenceline.executor.event.StackSpace;
 import dev.fenceline.executor.failure.Causes;
 import dev.fenceline.executor.failure.Log;
@@ -46,6 +46,10 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
    * item leaves the backlog only after the queue has been handed over, so an owned queue never has
    * two threads adding to it.
    *
+   * A publisher may deliver or block inside request() for as long as it likes, and the backlog must
+   * move meanwhile. So a step only notes the demand. One thread at a time then calls the
+   * subscription, after it has left the step.
+   *
    * The stream counts as open from when this is made until its end is arranged, and a drain waits
    * for that. So every item is added as the executor's own work, whichever thread brings it.
    */
@@ -68,8 +72,8 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   /** Items that were asked for and not yet added. Whoever adds one lowers it. */
   private final AtomicLong pending = new AtomicLong();
 
-  /** Any thread raises it, and the one that finds zero steps until it has brought it back. */
-  private final AtomicInteger stepsWanted = new AtomicInteger();
+  /** The part of those that the publisher has yet to be told of. A step raises it. */
+  private final AtomicLong unrequested = new AtomicLong();
 
   /** The futures of {@link #completion} that are not done. Whoever changes it asks for a step. */
   private final AtomicInteger observers = new AtomicInteger();
@@ -85,6 +89,10 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   /** Written by the thread that is refused, before it asks for a step. */
   private volatile @Nullable RuntimeException refusal;
 
+  // The thread that calls the subscription writes these, the first before it asks for a step.
+  private volatile @Nullable Throwable thrownByRequest;
+  private boolean isCancelled;
+
   /** Set by the thread that gives the error to a future or to the log. */
   private volatile boolean isErrorKnown;
 
@@ -93,7 +101,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   private @Nullable Line awaitedRefusal;
   private @Nullable Throwable thrownByAStep;
   private boolean isEndArranged;
-  private boolean isCancelled;
+  private boolean isRequestsErrorTaken;
   private boolean isPublishersErrorTaken;
   private volatile boolean isFinished;
   private @Nullable QueuePoint lastWork;
@@ -105,7 +113,8 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     this.state = queue.control().state;
     this.epoch = state.latestEpoch();
     this.room = state.roomFutures();
-    this.steps = new RepeatableTask(state.futures, this::stepWhileWanted);
+    Runnable calls = new SerialTask(state.futures, this::callSubscription, () -> {});
+    this.steps = new SerialTask(state.futures, this::stepOrCleanUp, calls);
     this.name = "the stream into " + state;
     this.end = Line.behind(name, state.endlessPoint(), state.parker);
     room.streams.open();
@@ -127,16 +136,16 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
         future,
         () -> {
           observers.decrementAndGet();
-          requestStep();
+          steps.run();
         });
-    requestStep();
+    steps.run();
     return future;
   }
 
   @Override
   public void onSubscribe(Flow.Subscription offered) {
     if (subscription.compareAndSet(null, requireNonNull(offered, "subscription is null"))) {
-      requestStep();
+      steps.run();
     } else {
       offered.cancel();
     }
@@ -150,9 +159,9 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     }
     if (!backlog.isEmpty() || !tryAdd(item)) {
       backlog.add(item);
-      requestStep();
+      steps.run();
     } else if (pending.decrementAndGet() <= 0) {
-      requestStep();
+      steps.run();
     }
   }
 
@@ -165,7 +174,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   @Override
   public void onComplete() {
     hasStreamEnded = true;
-    requestStep();
+    steps.run();
   }
 
   @Override
@@ -197,28 +206,19 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     }
   }
 
-  private void requestStep() {
-    if (stepsWanted.getAndIncrement() == 0) {
-      steps.run();
+  private void stepOrCleanUp() {
+    try {
+      if (!isFinished && thrownByAStep == null) {
+        step();
+      }
+    } catch (RuntimeException | Error thrown) { // The heap is full, or no thread could start.
+      thrownByAStep = thrown;
     }
-  }
-
-  /** If the heap is full, the count stays raised until a helper has repeated this. */
-  private void stepWhileWanted() {
-    for (int wanted = 1; wanted != 0; wanted = stepsWanted.addAndGet(-wanted)) {
-      try {
-        if (!isFinished && thrownByAStep == null) {
-          step();
-        }
-      } catch (RuntimeException | Error thrown) { // The subscription's, or no thread could start.
-        thrownByAStep = thrown;
-      }
-      if (!isFinished && thrownByAStep != null) {
-        finish(thrownByAStep);
-      }
-      if (isFinished) {
-        cleanUp();
-      }
+    if (!isFinished && thrownByAStep != null) {
+      finish(thrownByAStep);
+    }
+    if (isFinished) {
+      cleanUp();
     }
   }
 
@@ -227,11 +227,17 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     emptyBacklog();
     Throwable ofPublisher = publishersError;
     int spare = room.streams.slotsToLeaveFree();
-    if (epoch.failure() != null || (isLast && backlog.isEmpty())) {
+    if (thrownByRequest != null) {
+      finish(thrownByRequest);
+      isRequestsErrorTaken = true;
+    } else if (epoch.failure() != null || (isLast && backlog.isEmpty())) {
       finish(ofPublisher != null ? ofPublisher : refusal);
       isPublishersErrorTaken = ofPublisher != null;
     } else if (refusal != null || !state.closing.isOpen()) {
       Throwable cause = requireNonNull(refusal != null ? refusal : state.refusalIfClosed());
+      if (!backlog.isEmpty()) {
+        room.streams.noteCutShort();
+      }
       Stream.ofNullable(ofPublisher).forEach(cause::addSuppressed);
       finish(cause);
       isPublishersErrorTaken = ofPublisher != null;
@@ -243,7 +249,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     } else {
       // Only a future needs to learn of a refusal before the next item. The wait keeps the queue.
       if (wasObserved && !isPending(awaitedRefusal)) {
-        awaitedRefusal = room.runAtRefusal(this::requestStep);
+        awaitedRefusal = room.runAtRefusal(steps);
       }
       askForMore(spare);
     }
@@ -258,16 +264,15 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
 
   /** Leaves so many slots free, which only a drain demands. */
   private void askForMore(int spare) {
-    Flow.Subscription upstream = subscription.get();
-    if (upstream == null || (backlog.isEmpty() && pending.get() > 0)) {
+    if (subscription.get() == null || (backlog.isEmpty() && pending.get() > 0)) {
       return;
     }
     int free = room.freeSlots() - spare;
     if (free > 0 && backlog.isEmpty()) {
       pending.addAndGet(free);
-      upstream.request(free);
+      unrequested.addAndGet(free);
     } else if (!isPending(awaitedRoom)) {
-      awaitedRoom = room.runAtRoom(spare + 1, this::requestStep);
+      awaitedRoom = room.runAtRoom(spare + 1, steps);
     }
   }
 
@@ -306,14 +311,39 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       Log.warn(name + " had ended already when its publisher failed", late);
       isPublishersErrorTaken = true;
     }
+    if (thrownByRequest != null && !isRequestsErrorTaken) {
+      Log.warn(name + " had ended already when its subscription threw", thrownByRequest);
+      isRequestsErrorTaken = true;
+    }
+  }
+
+  private void callSubscription() {
     Flow.Subscription upstream = subscription.get();
-    if (upstream != null && !hasStreamEnded && !isCancelled) {
-      isCancelled = true;
-      try {
-        upstream.cancel();
-      } catch (RuntimeException | Error thrown) {
-        Log.warn(name + " has a publisher that threw as it was cancelled", thrown);
-      }
+    if (upstream == null || hasStreamEnded || isCancelled) {
+      return;
+    }
+    if (isFinished) {
+      cancel(upstream);
+    } else if (thrownByRequest == null && unrequested.get() > 0) {
+      request(upstream, unrequested.getAndSet(0));
+    }
+  }
+
+  private void request(Flow.Subscription upstream, long items) {
+    try {
+      upstream.request(items);
+    } catch (RuntimeException | Error thrown) {
+      thrownByRequest = thrown;
+      steps.run();
+    }
+  }
+
+  private void cancel(Flow.Subscription upstream) {
+    isCancelled = true;
+    try {
+      upstream.cancel();
+    } catch (RuntimeException | Error thrown) {
+      Log.warn(name + " has a publisher that threw as it was cancelled", thrown);
     }
   }
 

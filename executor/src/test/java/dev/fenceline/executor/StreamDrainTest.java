@@ -199,6 +199,65 @@ class StreamDrainTest {
     Rig.until(() -> opened.join().slotsToLeaveFree() > 0);
   }
 
+  @Test
+  void heldItemsAreAddedWhileThePublisherIsBlockedInARequest() throws Exception {
+    Gate gate = rig.hold(second);
+    Gate source = rig.gate();
+    QueueSubscriber<Runnable> subscriber = second.asSubscriber();
+    Flux<Runnable> blocking =
+        Flux.create(
+            sink ->
+                sink.onRequest(
+                    items -> {
+                      second.enqueueAll(Collections.nCopies(3, Rig.NO_OP)); // This takes the room.
+                      sink.next(item).next(item);
+                      source.run();
+                      sink.complete();
+                    }));
+    Call publisher =
+        Call.start(
+            "publisher",
+            () -> JdkFlowAdapter.publisherToFlowPublisher(blocking).subscribe(subscriber));
+    source.awaitEntered();
+
+    gate.open();
+
+    Rig.until(() -> arrived.get() == 2);
+    source.open();
+    publisher.join();
+  }
+
+  @Test
+  void heldItemsThatAClosedQueueRefusesMakeTheDrainFail() throws Exception {
+    Gate gate = rig.hold(second);
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 4);
+    CompletableFuture<Void> streamed = subscribe(publisher, second);
+    second.enqueueAll(Collections.nCopies(3, Rig.NO_OP));
+    publisher.submit(item);
+    publisher.close();
+    Call drain = Call.start("drain", () -> assertThat(executor.drain(AMPLE)).isFalse());
+    Rig.until(() -> drain.isIn("awaitQuiet"));
+
+    second.closeAsync();
+    gate.open();
+    drain.join();
+
+    assertThat(streamed).isCompletedExceptionally();
+  }
+
+  @Test
+  void theShorterOfTwoDrainsLimitsTheStreams() throws Exception {
+    QueueSubscriber<Runnable> subscriber = second.asSubscriber();
+    Call longer = Call.looking(() -> executor.drain(AMPLE));
+
+    assertThat(executor.drain(Duration.ZERO)).isFalse();
+    longer.join();
+
+    assertThat(ExecutorInternals.stateOf(second).roomFutures().streams.slotsToLeaveFree())
+        .isEqualTo(4);
+    assertThatThrownBy(subscriber.completion()::join).rootCause().hasMessageContaining("close");
+  }
+
   /** The period is the grace period or half of the time left, and a second at least. */
   @ParameterizedTest
   @CsvSource({"PT5S, PT1H, PT5S", "PT0S, PT1H, PT1S", "PT1H, PT1H, PT30M"})

@@ -245,7 +245,7 @@ public final class Twins {
       new Twin(
           "a subscriber forgets a step that was asked for during another",
           new Edit(
-              "QueueSubscriber",
+              "SerialTask",
               "stepsWanted.addAndGet(-$wanted)",
               "stepsWanted.updateAndGet(any -> 0)"));
 

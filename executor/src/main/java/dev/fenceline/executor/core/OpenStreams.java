@@ -1,7 +1,5 @@
 package dev.fenceline.executor.core;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fenceline.queues.Deadline;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,12 +24,19 @@ public final class OpenStreams {
   /**
    * A drain's time for all the streams of its executor.
    *
-   * @param wasReached set by a stream's thread before it lowers its count, which a drain loads
+   * @param wasAnyCutShort set by a stream's thread before it lowers its count, which a drain loads
    *     first
    */
-  public record Limit(Deadline end, AtomicBoolean wasReached) {
+  public record Limit(Deadline end, AtomicBoolean wasAnyCutShort) {
     public Limit(Deadline end) {
       this(end, new AtomicBoolean());
+    }
+
+    /** For a further drain. */
+    public Limit orSooner(Deadline other) {
+      return other.remainingNanos() < end.remainingNanos()
+          ? new Limit(other, wasAnyCutShort)
+          : this;
     }
   }
 
@@ -67,15 +72,18 @@ public final class OpenStreams {
   /**
    * How many slots a stream must leave free: none before a drain, and all once its time is up. The
    * rest falls in step with the time that is left. So if a full queue can run in the whole time,
-   * then what the streams have added can run in what is left of it, but for one item.
+   * then what the streams have added can run in what is left of it, but for one item of each.
    */
   public int slotsToLeaveFree() {
     Limit known = limit;
     return known == null ? 0 : (int) (queue.capacity * (1 - known.end.shareLeft()));
   }
 
-  /** Call this as a stream is ended because its time is up. */
+  /** Call this as a stream loses items, because its time is up or its queue refuses them. */
   public void noteCutShort() {
-    requireNonNull(limit).wasReached.set(true);
+    Limit known = limit;
+    if (known != null) {
+      known.wasAnyCutShort.set(true);
+    }
   }
 }

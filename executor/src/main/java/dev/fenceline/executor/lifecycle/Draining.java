@@ -61,13 +61,13 @@ final class Draining<C> {
   boolean run() {
     OpenStreams.Limit limit = registry.beginDraining(endOfStreams);
     if (awaitQuiet(endOfStreams, /* awaitsStreams= */ true)) {
-      return !limit.wasReached().get();
+      return !limit.wasAnyCutShort().get();
     }
     boolean wasAnyOpen = isAnyStreamOpen();
     return awaitQuiet(deadline, /* awaitsStreams= */ false)
         && !wasAnyOpen
         && !isAnyStreamOpen()
-        && !limit.wasReached().get();
+        && !limit.wasAnyCutShort().get();
   }
 
   private boolean awaitQuiet(Deadline end, boolean awaitsStreams) {

@@ -1,7 +1,5 @@
 package dev.fenceline.executor.lifecycle;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Device;
 import dev.fenceline.executor.core.Dispatcher;
@@ -200,12 +198,14 @@ final class Registry<C> {
 
   /**
    * From now on only the executor's own work may open a queue, or add to one. Returns the limit of
-   * the streams, which the first drain sets.
+   * the streams, which is the soonest of any drain.
    */
   OpenStreams.Limit beginDraining(Deadline endOfStreams) {
     lock.lock();
     try {
-      OpenStreams.Limit limit = requireNonNullElse(drainLimit, new OpenStreams.Limit(endOfStreams));
+      OpenStreams.Limit earlier = drainLimit;
+      OpenStreams.Limit limit =
+          earlier == null ? new OpenStreams.Limit(endOfStreams) : earlier.orSooner(endOfStreams);
       drainLimit = limit;
       list().forEach(queue -> beginDraining(queue.state, limit));
       attachments.list().forEach(AttachedWork::beginDraining);
