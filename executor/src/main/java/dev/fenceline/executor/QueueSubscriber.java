@@ -158,6 +158,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       return;
     }
     if (!backlog.isEmpty() || !tryAdd(item)) {
+      room.streams.holdItem();
       backlog.add(item);
       steps.run();
     } else if (pending.decrementAndGet() <= 0) {
@@ -227,17 +228,16 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     emptyBacklog();
     Throwable ofPublisher = publishersError;
     int spare = room.streams.slotsToLeaveFree();
-    if (thrownByRequest != null) {
-      finish(thrownByRequest);
+    Throwable ofRequest = thrownByRequest;
+    if (ofRequest != null) {
+      Stream.ofNullable(refusal).forEach(ofRequest::addSuppressed);
+      finish(ofRequest);
       isRequestsErrorTaken = true;
     } else if (epoch.failure() != null || (isLast && backlog.isEmpty())) {
       finish(ofPublisher != null ? ofPublisher : refusal);
       isPublishersErrorTaken = ofPublisher != null;
     } else if (refusal != null || !state.closing.isOpen()) {
       Throwable cause = requireNonNull(refusal != null ? refusal : state.refusalIfClosed());
-      if (!backlog.isEmpty()) {
-        room.streams.noteCutShort();
-      }
       Stream.ofNullable(ofPublisher).forEach(cause::addSuppressed);
       finish(cause);
       isPublishersErrorTaken = ofPublisher != null;
@@ -258,6 +258,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   private void emptyBacklog() {
     while (refusal == null && !backlog.isEmpty() && tryAdd(backlog.element())) {
       backlog.remove();
+      room.streams.releaseItem();
       pending.decrementAndGet();
     }
   }
@@ -301,7 +302,10 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     if (!isEndArranged) {
       arrangeEnd();
     }
-    backlog.clear();
+    while (backlog.poll() != null) {
+      room.streams.noteCutShort();
+      room.streams.releaseItem();
+    }
     if (error != null && observers.get() == 0 && !isErrorKnown) {
       Log.warn(name + " has ended with an error", error);
       isErrorKnown = true;

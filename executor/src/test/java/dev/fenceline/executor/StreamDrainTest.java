@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.core.OpenStreams;
+import dev.fenceline.executor.core.StreamLimit;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.Deadline;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
 import java.util.concurrent.SubmissionPublisher;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
@@ -167,8 +169,11 @@ class StreamDrainTest {
     SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 2048);
     CompletableFuture<Void> early = isEarly ? subscribe(publisher, queue) : null;
     Deadline end = Deadline.after(Duration.ofSeconds(1));
-    ExecutorInternals.stateOf(queue).roomFutures().streams.limitTo(new OpenStreams.Limit(end));
+    StreamLimit limit = new StreamLimit();
+    limit.add(end);
+    ExecutorInternals.stateOf(queue).roomFutures().streams.limitTo(limit);
     Rig.until(() -> end.shareLeft() <= 0.5);
+    limit.add(Deadline.after(AMPLE)); // A further drain changes nothing.
 
     CompletableFuture<Void> late = subscribe(publisher, queue);
     Collections.nCopies(1024, item).forEach(publisher::submit);
@@ -204,20 +209,22 @@ class StreamDrainTest {
     Gate gate = rig.hold(second);
     Gate source = rig.gate();
     QueueSubscriber<Runnable> subscriber = second.asSubscriber();
-    Flux<Runnable> blocking =
-        Flux.create(
-            sink ->
-                sink.onRequest(
-                    items -> {
-                      second.enqueueAll(Collections.nCopies(3, Rig.NO_OP)); // This takes the room.
-                      sink.next(item).next(item);
-                      source.run();
-                      sink.complete();
-                    }));
-    Call publisher =
-        Call.start(
-            "publisher",
-            () -> JdkFlowAdapter.publisherToFlowPublisher(blocking).subscribe(subscriber));
+    AtomicInteger requests = new AtomicInteger();
+    Flow.Subscription blocking =
+        new Flow.Subscription() {
+          @Override
+          public void request(long items) {
+            if (requests.incrementAndGet() == 1) {
+              second.enqueueAll(Collections.nCopies(3, Rig.NO_OP)); // This takes the room.
+              Collections.nCopies(2, item).forEach(subscriber::onNext);
+              source.run();
+            }
+          }
+
+          @Override
+          public void cancel() {}
+        };
+    Call publisher = Call.start("publisher", () -> subscriber.onSubscribe(blocking));
     source.awaitEntered();
 
     gate.open();
@@ -248,7 +255,7 @@ class StreamDrainTest {
   @Test
   void theShorterOfTwoDrainsLimitsTheStreams() throws Exception {
     QueueSubscriber<Runnable> subscriber = second.asSubscriber();
-    Call longer = Call.looking(() -> executor.drain(AMPLE));
+    Call longer = Call.looking(() -> assertThat(executor.drain(AMPLE)).isFalse());
 
     assertThat(executor.drain(Duration.ZERO)).isFalse();
     longer.join();

@@ -1,7 +1,5 @@
 package dev.fenceline.executor.core;
 
-import dev.fenceline.queues.Deadline;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -18,27 +16,11 @@ public final class OpenStreams {
   /** Raised by the thread that makes a subscriber, and lowered by the one that ends its stream. */
   private final AtomicInteger count = new AtomicInteger();
 
+  /** Items that wait for room. A publisher raises it, and a stepping thread lowers it. */
+  private final AtomicInteger held = new AtomicInteger();
+
   /** Written by a draining thread, or for it by the queue's opener. Loaded before each item. */
-  private volatile @Nullable Limit limit;
-
-  /**
-   * A drain's time for all the streams of its executor.
-   *
-   * @param wasAnyCutShort set by a stream's thread before it lowers its count, which a drain loads
-   *     first
-   */
-  public record Limit(Deadline end, AtomicBoolean wasAnyCutShort) {
-    public Limit(Deadline end) {
-      this(end, new AtomicBoolean());
-    }
-
-    /** For a further drain. */
-    public Limit orSooner(Deadline other) {
-      return other.remainingNanos() < end.remainingNanos()
-          ? new Limit(other, wasAnyCutShort)
-          : this;
-    }
-  }
+  private volatile @Nullable StreamLimit limit;
 
   OpenStreams(QueueState<?> queue) {
     this.queue = queue;
@@ -60,12 +42,23 @@ public final class OpenStreams {
     count.decrementAndGet();
   }
 
-  /** Whether a stream may still add to the queue. */
-  public boolean isAnyOpen() {
-    return count.get() > 0 && queue.closing.isOpen() && !queue.latestEpoch().hasFailed();
+  /** Call this before a subscriber keeps an item that it cannot add yet. */
+  public void holdItem() {
+    held.incrementAndGet();
   }
 
-  public void limitTo(Limit ofDrain) {
+  /** Call this once that item has been added, or its loss has been noted. */
+  public void releaseItem() {
+    held.decrementAndGet();
+  }
+
+  /** Whether a stream may still add to the queue, or has yet to find that it cannot. */
+  public boolean isAnyOpen() {
+    return held.get() > 0
+        || (count.get() > 0 && queue.closing.isOpen() && !queue.latestEpoch().hasFailed());
+  }
+
+  public void limitTo(StreamLimit ofDrain) {
     limit = ofDrain;
   }
 
@@ -75,15 +68,15 @@ public final class OpenStreams {
    * then what the streams have added can run in what is left of it, but for one item of each.
    */
   public int slotsToLeaveFree() {
-    Limit known = limit;
-    return known == null ? 0 : (int) (queue.capacity * (1 - known.end.shareLeft()));
+    StreamLimit known = limit;
+    return known == null ? 0 : (int) (queue.capacity * (1 - known.shareLeft()));
   }
 
-  /** Call this as a stream loses items, because its time is up or its queue refuses them. */
+  /** Call this as a stream's time is up, or it drops an item. Only a drain takes note. */
   public void noteCutShort() {
-    Limit known = limit;
+    StreamLimit known = limit;
     if (known != null) {
-      known.wasAnyCutShort.set(true);
+      known.noteCutShort();
     }
   }
 }

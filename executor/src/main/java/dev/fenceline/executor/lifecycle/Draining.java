@@ -1,6 +1,7 @@
 package dev.fenceline.executor.lifecycle;
 
 import dev.fenceline.executor.core.OpenStreams;
+import dev.fenceline.executor.core.StreamLimit;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.monitor.Drain;
 import dev.fenceline.queues.Deadline;
@@ -59,15 +60,21 @@ final class Draining<C> {
 
   /** Refuses work from outside. Returns false if the time ran out, or a stream was cut short. */
   boolean run() {
-    OpenStreams.Limit limit = registry.beginDraining(endOfStreams);
-    if (awaitQuiet(endOfStreams, /* awaitsStreams= */ true)) {
-      return !limit.wasAnyCutShort().get();
+    StreamLimit limit = registry.beginDraining(endOfStreams);
+    boolean isQuiet = awaitQuiet(endOfStreams, /* awaitsStreams= */ true);
+    if (!isQuiet) {
+      noteOpenStreams(limit);
+      isQuiet = awaitQuiet(deadline, /* awaitsStreams= */ false);
+      noteOpenStreams(limit); // The last of the work may have begun one.
     }
-    boolean wasAnyOpen = isAnyStreamOpen();
-    return awaitQuiet(deadline, /* awaitsStreams= */ false)
-        && !wasAnyOpen
-        && !isAnyStreamOpen()
-        && !limit.wasAnyCutShort().get();
+    return isQuiet && !limit.wasAnyCutShort();
+  }
+
+  /** Their time is up, though one that delivers nothing more will never notice that itself. */
+  private void noteOpenStreams(StreamLimit limit) {
+    if (isAnyStreamOpen()) {
+      limit.noteCutShort();
+    }
   }
 
   private boolean awaitQuiet(Deadline end, boolean awaitsStreams) {

@@ -1,18 +1,20 @@
 package dev.fenceline.executor.lifecycle;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Device;
 import dev.fenceline.executor.core.Dispatcher;
 import dev.fenceline.executor.core.FastForward;
 import dev.fenceline.executor.core.HostRunner;
 import dev.fenceline.executor.core.Monitored;
-import dev.fenceline.executor.core.OpenStreams;
 import dev.fenceline.executor.core.Placement;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.core.QueueSettings;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.SharedJobs;
+import dev.fenceline.executor.core.StreamLimit;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
@@ -83,7 +85,7 @@ final class Registry<C> {
 
   // Both are written under the lock.
   private volatile long serial;
-  private volatile OpenStreams.@Nullable Limit drainLimit;
+  private volatile @Nullable StreamLimit drainLimit;
 
   /** Written under the lock. */
   private volatile boolean closed;
@@ -196,16 +198,12 @@ final class Registry<C> {
     }
   }
 
-  /**
-   * From now on only the executor's own work may open a queue, or add to one. Returns the limit of
-   * the streams, which is the soonest of any drain.
-   */
-  OpenStreams.Limit beginDraining(Deadline endOfStreams) {
+  /** From now on only the executor's own work may open a queue, or add to one. */
+  StreamLimit beginDraining(Deadline endOfStreams) {
     lock.lock();
     try {
-      OpenStreams.Limit earlier = drainLimit;
-      OpenStreams.Limit limit =
-          earlier == null ? new OpenStreams.Limit(endOfStreams) : earlier.orSooner(endOfStreams);
+      StreamLimit limit = requireNonNullElse(drainLimit, new StreamLimit());
+      limit.add(endOfStreams);
       drainLimit = limit;
       list().forEach(queue -> beginDraining(queue.state, limit));
       attachments.list().forEach(AttachedWork::beginDraining);
@@ -317,7 +315,7 @@ final class Registry<C> {
             : new ChildEntry(queue, serial, dispatcher, parent);
     queue.whenFinished(entry);
     dispatcher.onQueueOpened(entry.isBesideItsParent());
-    OpenStreams.Limit limit = drainLimit;
+    StreamLimit limit = drainLimit;
     if (limit != null && parent == null) {
       beginDraining(state, limit);
     }
@@ -336,7 +334,7 @@ final class Registry<C> {
     return queue;
   }
 
-  private static void beginDraining(QueueState<?> queue, OpenStreams.Limit limit) {
+  private static void beginDraining(QueueState<?> queue, StreamLimit limit) {
     queue.roomFutures().streams.limitTo(limit);
     queue.beginDraining();
   }
