@@ -1,13 +1,13 @@
 package dev.fenceline.executor.core;
 
 import dev.fenceline.queues.Deadline;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** The time that a draining executor's streams have left. Any thread may call any method. */
 public final class StreamLimit {
   /** Each draining thread adds one. */
-  private final List<Deadline> ends = new CopyOnWriteArrayList<>();
+  private final Queue<Deadline> ends = new ConcurrentLinkedQueue<>();
 
   /**
    * Set by a stream's thread before it lowers its counts in {@link OpenStreams}, or by a drain

@@ -61,7 +61,7 @@ class InterleavingControlsTest {
             SharedPermitRace.PermitAgainstDrain.class,
             WRONG_RESULT),
         arguments(Twins.STOP_READ_INSIDE_THE_TURN, TurnAgainstStop.class, WRONG_RESULT),
-        arguments(Twins.SUBSCRIBERS_STEP_FORGOTTEN, ItemsAgainstTheirRequest.class, WRONG_RESULT),
+        arguments(Twins.SUBSCRIBERS_STEP_FORGOTTEN, StepAgainstStep.class, WRONG_RESULT),
         arguments(Twins.RESOURCES_TAKEN_WITHOUT_THE_LOCK, OwnAgainstTheEnd.class, WRONG_RESULT),
         arguments(Twins.COUNTED_BEFORE_SETTLING, TotalsAgainstCompletion.class, WRONG_RESULT),
         arguments(

@@ -109,6 +109,7 @@ class InterleavingsTest {
             DrainAgainstTheOwner.class,
             NewStreamAgainstDrain.class,
             ItemsAgainstTheirRequest.class,
+            StepAgainstStep.class,
             TurnAgainstStop.class));
   }
 
