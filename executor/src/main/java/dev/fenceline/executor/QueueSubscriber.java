@@ -7,6 +7,7 @@ import dev.fenceline.executor.core.LastAdds;
 import dev.fenceline.executor.core.QueuePoint;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.RoomFutures;
+import dev.fenceline.executor.core.StreamPace;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.event.FutureFailure;
 import dev.fenceline.executor.event.Line;
@@ -40,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   /*
-   * An item goes straight into the queue. Only if another producer or a drain has taken its room
+   * An item goes straight into the queue. Only if another producer has taken its room, or a drain sets the pace,
    * does it go to the backlog, and later items then follow it there. All else happens in step(),
    * which one thread at a time runs: it empties the backlog, asks for more, and ends the stream. An
    * item leaves the backlog only after the queue has been handed over, so an owned queue never has
@@ -57,6 +58,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   private final SoftwareQueue<C> queue;
   private final QueueState<C> state;
   private final RoomFutures room;
+  private final StreamPace pace;
   private final String name;
   private final Runnable steps;
 
@@ -69,7 +71,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   /** The publisher adds to it, and the stepping thread removes. */
   private final Queue<C> backlog = new ConcurrentLinkedQueue<>();
 
-  /** Items that were asked for and not yet added. Whoever adds one lowers it. */
+  /** Items that were asked for and have not come. The publisher lowers it once one has a place. */
   private final AtomicLong pending = new AtomicLong();
 
   /** The part of those that the publisher has yet to be told of. A step raises it. */
@@ -93,11 +95,15 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   private volatile @Nullable Throwable thrownByRequest;
   private boolean isCancelled;
 
+  /** The thread that is inside {@code request}. It writes this, and looks only for itself here. */
+  private @Nullable Thread requesting;
+
   /** Set by the thread that gives the error to a future or to the log. */
   private volatile boolean isErrorKnown;
 
   // The stepping thread writes these. The signal of the end publishes the last three.
   private @Nullable Line awaitedRoom;
+  private long roomAwaitedSince;
   private @Nullable Line awaitedRefusal;
   private @Nullable Throwable thrownByAStep;
   private boolean isEndArranged;
@@ -113,6 +119,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     this.state = queue.control().state;
     this.epoch = state.latestEpoch();
     this.room = state.roomFutures();
+    this.pace = new StreamPace(state);
     Runnable calls = new SerialTask(state.futures, this::callSubscription, () -> {});
     this.steps = new SerialTask(state.futures, this::stepOrCleanUp, calls);
     this.name = "the stream into " + state;
@@ -157,11 +164,12 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     if (refusal != null || isFinished) {
       return;
     }
-    if (!backlog.isEmpty() || !tryAdd(item)) {
+    boolean isAdded = backlog.isEmpty() && (pace.mayAdd() || isFromOwnWork()) && tryAdd(item);
+    if (!isAdded) {
       room.streams.holdItem();
       backlog.add(item);
-      steps.run();
-    } else if (pending.decrementAndGet() <= 0) {
+    }
+    if (pending.decrementAndGet() <= 0 || !isAdded) {
       steps.run();
     }
   }
@@ -183,16 +191,18 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     return "QueueSubscriber[" + state + "]";
   }
 
+  /** A drain accepts such an item as it does an enqueue, which may be followed by a close. */
+  private boolean isFromOwnWork() {
+    return requesting != Thread.currentThread() && state.futures.isCalledFromInside();
+  }
+
   /** The item is the stream's, so this thread neither keeps the queue nor is owed its failure. */
   private boolean tryAdd(C item) {
     LastAdds lastAdds = state.sharedRing == null ? null : state.sharedRing.lastAdds;
     boolean hasOwnWork = lastAdds != null && lastAdds.ofCurrentThread().isIn(epoch);
     try {
-      int spare = room.streams.slotsToLeaveFree();
       boolean isAdded =
-          epoch.failure() == null
-              && (spare == 0 || room.freeSlots() > spare)
-              && state.futures.callInside(() -> queue.tryEnqueue(item));
+          epoch.failure() == null && state.futures.callInside(() -> queue.tryEnqueue(item));
       if (isAdded && lastAdds != null && !hasOwnWork) {
         lastAdds.forget();
       }
@@ -225,9 +235,12 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
 
   private void step() {
     boolean isLast = hasStreamEnded; // Before the backlog, which then has all the items.
-    emptyBacklog();
+    if (awaitedRoom != null && !isPending(awaitedRoom)) {
+      awaitedRoom = null;
+      pace.noteWait(System.nanoTime() - roomAwaitedSince);
+    }
+    emptyBacklog(isLast);
     Throwable ofPublisher = publishersError;
-    int spare = room.streams.slotsToLeaveFree();
     Throwable ofRequest = thrownByRequest;
     if (ofRequest != null) {
       Stream.ofNullable(refusal).forEach(ofRequest::addSuppressed);
@@ -241,8 +254,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       Stream.ofNullable(ofPublisher).forEach(cause::addSuppressed);
       finish(cause);
       isPublishersErrorTaken = ofPublisher != null;
-    } else if (spare == state.capacity) {
-      room.streams.noteCutShort();
+    } else if (!isLast && pace.isTimeUp()) {
       finish(
           new IllegalStateException(
               name + " had not ended in time for a drain: end it first, or raise the timeout"));
@@ -251,29 +263,44 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       if (wasObserved && !isPending(awaitedRefusal)) {
         awaitedRefusal = room.runAtRefusal(steps);
       }
-      askForMore(spare);
+      askForMore(isLast);
     }
   }
 
-  private void emptyBacklog() {
-    while (refusal == null && !backlog.isEmpty() && tryAdd(backlog.element())) {
+  /** The items of a stream that has ended are all accepted work, so a drain does not pace them. */
+  private void emptyBacklog(boolean isLast) {
+    while (refusal == null
+        && !backlog.isEmpty()
+        && (isLast || pace.mayAdd())
+        && tryAdd(backlog.element())) {
       backlog.remove();
       room.streams.releaseItem();
-      pending.decrementAndGet();
     }
   }
 
-  /** Leaves so many slots free, which only a drain demands. */
-  private void askForMore(int spare) {
-    if (subscription.get() == null || (backlog.isEmpty() && pending.get() > 0)) {
-      return;
+  /** It also waits for a free slot, if the backlog needs one or nothing could be asked for. */
+  private void askForMore(boolean isLast) {
+    boolean hasAllCome = subscription.get() != null && pending.get() <= 0; // Before their count.
+    int held = room.streams.heldItems();
+    int free = room.freeSlots();
+    int usable = hasAllCome ? free - pace.slotsNotToAskFor() : 0;
+    // The items that other streams hold must not starve this one.
+    int more = Math.max(usable - held, usable > 0 && backlog.isEmpty() ? 1 : 0);
+    if (more > 0) {
+      pending.addAndGet(more);
+      unrequested.addAndGet(more);
     }
-    int free = room.freeSlots() - spare;
-    if (free > 0 && backlog.isEmpty()) {
-      pending.addAndGet(free);
-      unrequested.addAndGet(free);
-    } else if (!isPending(awaitedRoom)) {
-      awaitedRoom = room.runAtRoom(spare + 1, steps);
+    if (!backlog.isEmpty()) {
+      awaitRoom(Math.min(free + 1, isLast ? 1 : pace.roomNeededToAdd()));
+    } else if (hasAllCome && more == 0) {
+      awaitRoom(free + 1);
+    }
+  }
+
+  private void awaitRoom(int slots) {
+    if (awaitedRoom == null) {
+      roomAwaitedSince = System.nanoTime();
+      awaitedRoom = room.runAtRoom(slots, steps);
     }
   }
 
@@ -293,6 +320,9 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     end.moveBehind(last);
     last.whenComplete(() -> end.signal(1));
     Stream.of(awaitedRoom, awaitedRefusal).filter(Objects::nonNull).forEach(line -> line.signal(1));
+    if (error != null) {
+      room.streams.noteCutShort();
+    }
     room.streams.close();
     isEndArranged = true;
   }
@@ -335,10 +365,13 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
 
   private void request(Flow.Subscription upstream, long items) {
     try {
+      requesting = Thread.currentThread();
       upstream.request(items);
     } catch (RuntimeException | Error thrown) {
       thrownByRequest = thrown;
       steps.run();
+    } finally {
+      requesting = null;
     }
   }
 

@@ -243,20 +243,21 @@ public final class WorkExecutor<C> implements AutoCloseable {
   /**
    * Lets a pipeline run dry, and then closes. From now on a call that adds work or opens a queue is
    * refused with an {@link IllegalStateException}, unless it comes from this executor's commands,
-   * its callbacks, or the continuations of its futures. Once all of those have ended and the
-   * stopped scopes have closed their resources, or the time has run out, this does as {@link
-   * #close(Duration)} does with the time that is left.
+   * its callbacks, or the continuations of its futures, the {@code Async} ones included. Once all
+   * of those have ended and the stopped scopes have closed their resources, or the time has run
+   * out, this does as {@link #close(Duration)} does with the time that is left.
    *
    * <p>The stream of an existing {@link QueueSubscriber} is accepted work, whichever threads
    * deliver it. This waits until each has ended or is silent. Silent means that no work has come
    * for the {@link ExecutorBuilder#closeGracePeriod} or half of the time that is left. The shorter
-   * counts, but at least a second. A stream that is neither after nine tenths of the timeout is cut
-   * short.
+   * counts, but at least a second. A stream that is neither is cut short after nine tenths of the
+   * timeout, or earlier if its next item would not end in time.
    *
    * @param timeout the longest to wait in all
-   * @return false if the time ran out, or a stream was cut short
+   * @return false if the time ran out, or a stream did not complete
    * @throws CommandFailedException as {@link #close()} does
    * @throws IllegalStateException as {@link #close()} does, and in a continuation of its futures
+   *     that is not {@code Async}
    */
   public boolean drain(Duration timeout) {
     StackSpace.require();

@@ -4,17 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fenceline.device.host.HostDevice;
-import dev.fenceline.executor.core.OpenStreams;
-import dev.fenceline.executor.core.StreamLimit;
+import dev.fenceline.executor.core.StreamPace;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.Deadline;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.SubmissionPublisher;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -160,48 +161,134 @@ class StreamDrainTest {
         .hasValue((int) second.stats().accepted() - 1); // But for the gate.
   }
 
-  /** An early stream has been granted the whole queue, and uses that late. */
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void streamsFillOnlyAsMuchOfTheirQueueAsIsLeftOfTheirTime(boolean isEarly) throws Exception {
+  /** The stream was granted the whole queue before the drain, and its items are slow. */
+  @Test
+  void aQueueThatHasShownNoSpeedGetsOneItemAndAbortsNoOther() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").shared().open();
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 2048);
+    CompletableFuture<Void> streamed = subscribe(publisher, queue);
+    Deadline end = limit(queue, Duration.ofSeconds(2));
+    Gate slow = rig.gate();
+
+    publisher.submit(slow);
+    Collections.nCopies(900, item).forEach(publisher::submit);
+    long accepted = queue.stats().accepted();
+    Rig.until(end::hasPassed);
+    slow.open();
+
+    assertThat(accepted).isLessThanOrEqualTo(1);
+    assertThatThrownBy(streamed::join).hasMessageContaining("in time for a drain");
+    assertThat(arrived).hasValue(0);
+  }
+
+  @Test
+  void aQueueIsFilledFurtherAsItShowsItsSpeedAndAStreamThatHasEndedIsNotPaced() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").shared().open();
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 2048);
+    CompletableFuture<Void> streamed = subscribe(publisher, queue);
+    limit(queue, AMPLE);
+    Gate slow = rig.gate();
+
+    Collections.nCopies(402, item).forEach(publisher::submit);
+    publisher.submit(slow);
+    slow.awaitEntered();
+    Collections.nCopies(400, item).forEach(publisher::submit);
+
+    Rig.until(() -> queue.stats().accepted() > 402 + 50);
+    assertThat(queue.stats().accepted()).isLessThanOrEqualTo(402 + 101);
+    publisher.close();
+    Rig.until(() -> queue.stats().accepted() == 803);
+    slow.open();
+    streamed.join();
+    assertThat(arrived).hasValue(802);
+  }
+
+  @Test
+  void theDemandCountsHeldItemsAndFallsWithTheTimeThatIsLeft() throws Exception {
     SoftwareQueue<Runnable> queue = executor.queue("q").capacity(1024).shared().open();
     Gate gate = rig.hold(queue);
     SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 2048);
-    CompletableFuture<Void> early = isEarly ? subscribe(publisher, queue) : null;
-    Deadline end = Deadline.after(Duration.ofSeconds(1));
-    StreamLimit limit = new StreamLimit();
-    limit.add(end);
-    ExecutorInternals.stateOf(queue).roomFutures().streams.limitTo(limit);
-    Rig.until(() -> end.shareLeft() <= 0.5);
-    limit.add(Deadline.after(AMPLE)); // A further drain changes nothing.
+    QueueSubscriber<Runnable> subscriber = queue.asSubscriber();
+    Deadline end = limit(queue, Duration.ofSeconds(1), AMPLE); // A further drain changes nothing.
+    StreamPace pace = new StreamPace(ExecutorInternals.stateOf(queue));
+    Rig.until(() -> end.fractionLeft() <= 0.55);
 
-    CompletableFuture<Void> late = subscribe(publisher, queue);
-    Collections.nCopies(1024, item).forEach(publisher::submit);
+    publisher.subscribe(subscriber);
+    Collections.nCopies(1100, item).forEach(publisher::submit);
 
-    assertThat(queue.stats().accepted()).isBetween((long) (1024 * end.shareLeft()), 512L);
-    Rig.until(end::hasPassed);
-    gate.open();
-    assertThatThrownBy(late::join).hasMessageContaining("in time for a drain");
-    if (isEarly) {
-      assertThatThrownBy(early::join).hasMessageContaining("in time for a drain");
+    if (publisher.hasSubscribers()) { // A long pause of this thread uses up the stream's time.
+      int delivered = 1100 - publisher.estimateMaximumLag();
+      assertThat(delivered).isBetween(1023 - pace.slotsNotToAskFor(), 512);
     }
+    assertThat(queue.stats().accepted()).isEqualTo(1);
+    Rig.until(pace::isTimeUp);
+    assertThat(end.fractionLeft()).isLessThanOrEqualTo(0.101);
+    gate.open();
+  }
+
+  @Test
+  void anItemIsNotBegunOnceTwoInARowHaveTakenLongerThanIsLeft() {
+    StreamPace pace = new StreamPace(ExecutorInternals.stateOf(second));
+    pace.noteWait(2 * AMPLE.toNanos()); // A wait that ended before the drain does not count.
+    limit(second, AMPLE);
+
+    pace.noteWait(2 * AMPLE.toNanos());
+    assertThat(pace.mayAdd()).isTrue();
+    assertThat(pace.isTimeUp()).isFalse();
+    pace.noteWait(AMPLE.toNanos());
+    assertThat(pace.mayAdd()).isFalse();
+    assertThat(pace.isTimeUp()).isTrue();
+  }
+
+  /** The two queues share a hardware queue, so no item runs until the command has returned. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCommandMayPublishAsMuchAsFitsWhileItHoldsUpTheItems(boolean hasOwnThreads)
+      throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").hardwareQueue(0).shared().open();
+    Executor delivery = hasOwnThreads ? task -> new Thread(task).start() : Runnable::run;
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(delivery, 4);
+    Gate gate = rig.hold(first);
+    first.enqueue(
+        () -> {
+          publisher.subscribe(queue.asSubscriber());
+          Collections.nCopies(1000, item).forEach(publisher::submit);
+          if (!hasOwnThreads) {
+            queue.closeAsync();
+          }
+          publisher.close();
+        });
+
+    Call drain = startDraining();
+    gate.open();
+    drain.join();
+
+    assertThat(arrived).hasValue(1000);
+  }
+
+  @Test
+  void aStreamThatFailsMakesTheDrainFail() throws Exception {
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 4);
+    CompletableFuture<Void> streamed = subscribe(publisher, second);
+    Call drain = Call.looking(() -> assertThat(executor.drain(AMPLE)).isFalse());
+
+    publisher.closeExceptionally(new IllegalArgumentException("bad input"));
+    drain.join();
+
+    assertThatThrownBy(streamed::join).hasMessageContaining("bad input");
   }
 
   @Test
   void aQueueThatIsOpenedDuringTheDrainHasTheSameLimit() throws Exception {
     Gate gate = rig.hold(first);
-    CompletableFuture<OpenStreams> opened =
-        SoftwareQueue.supplyAsync(
-            first,
-            () ->
-                ExecutorInternals.stateOf(executor.queue("q").capacity(1 << 20).open())
-                    .roomFutures()
-                    .streams);
+    CompletableFuture<SoftwareQueue<Runnable>> opened =
+        SoftwareQueue.supplyAsync(first, () -> executor.queue("q").capacity(64).open());
     Call drain = startDraining();
     gate.open();
     drain.join();
 
-    Rig.until(() -> opened.join().slotsToLeaveFree() > 0);
+    assertThat(new StreamPace(ExecutorInternals.stateOf(opened.join())).roomNeededToAdd())
+        .isEqualTo(64);
   }
 
   @Test
@@ -260,22 +347,21 @@ class StreamDrainTest {
     assertThat(executor.drain(Duration.ZERO)).isFalse();
     longer.join();
 
-    assertThat(ExecutorInternals.stateOf(second).roomFutures().streams.slotsToLeaveFree())
-        .isEqualTo(4);
+    assertThat(new StreamPace(ExecutorInternals.stateOf(second)).isTimeUp()).isTrue();
     assertThatThrownBy(subscriber.completion()::join).rootCause().hasMessageContaining("close");
   }
 
   /** The period is the grace period or half of the time left, and a second at least. */
   @ParameterizedTest
   @CsvSource({"PT5S, PT1H, PT5S", "PT0S, PT1H, PT1S", "PT1H, PT1H, PT30M"})
-  void aStreamThatNeverEndsIsOverOnceItHasBeenSilent(
+  void aSilentStreamIsClosedAndFailsTheDrainSinceItMayHoldItems(
       Duration grace, Duration timeout, Duration period) throws Exception {
     SteppedExecutor<Runnable> stepped =
         SteppedExecutor.ofHost(options -> options.closeGracePeriod(grace), 1);
     SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 4);
     CompletableFuture<Void> streamed = subscribe(publisher, stepped.executor.newQueue("q"));
     long nearly = period.toNanos() / 10 * 9;
-    Call drain = Call.looking(() -> assertThat(stepped.executor.drain(timeout)).isTrue());
+    Call drain = Call.looking(() -> assertThat(stepped.executor.drain(timeout)).isFalse());
 
     stepped.advance(nearly);
     drain.awaitMoreLooks();
@@ -296,6 +382,13 @@ class StreamDrainTest {
     QueueSubscriber<Runnable> subscriber = queue.asSubscriber();
     publisher.subscribe(subscriber);
     return subscriber.completion();
+  }
+
+  /** Paces the queue's streams as drains with those timeouts would. Returns the first deadline. */
+  private static Deadline limit(SoftwareQueue<Runnable> queue, Duration... timeouts) {
+    List<Deadline> deadlines = Stream.of(timeouts).map(Deadline::after).toList();
+    deadlines.forEach(ExecutorInternals.stateOf(queue).futures::beginDraining);
+    return deadlines.get(0);
   }
 
   private Call startDraining() {

@@ -34,13 +34,13 @@ public final class Deadline {
     return afterNanos(Math.min(nanos, remainingNanos()));
   }
 
-  /** The deadline at which that share of the time until this one will have passed. */
-  public Deadline afterShare(double share) {
-    return length == FOREVER ? NEVER : afterNanos((long) (share * remainingNanos()));
+  /** The deadline at which that fraction of the time until this one will have passed. */
+  public Deadline afterFraction(double fraction) {
+    return length == FOREVER ? NEVER : afterNanos((long) (fraction * remainingNanos()));
   }
 
   /** How much of the timeout is left, from 1 down to 0. */
-  public double shareLeft() {
+  public double fractionLeft() {
     long left = remainingNanos();
     return left <= 0 ? 0 : (double) left / length;
   }

@@ -1,7 +1,7 @@
 package dev.fenceline.executor.core;
 
+import dev.fenceline.executor.event.DrainLimit;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The streams that feed one queue, as far as a drain needs to know them. Any thread may call any
@@ -18,9 +18,6 @@ public final class OpenStreams {
 
   /** Items that wait for room. A publisher raises it, and a stepping thread lowers it. */
   private final AtomicInteger held = new AtomicInteger();
-
-  /** Written by a draining thread, or for it by the queue's opener. Loaded before each item. */
-  private volatile @Nullable StreamLimit limit;
 
   OpenStreams(QueueState<?> queue) {
     this.queue = queue;
@@ -52,29 +49,20 @@ public final class OpenStreams {
     held.decrementAndGet();
   }
 
+  /** How many items the queue's streams hold in all. */
+  public int heldItems() {
+    return held.get();
+  }
+
   /** Whether a stream may still add to the queue, or has yet to find that it cannot. */
-  public boolean isAnyOpen() {
+  boolean isAnyOpen() {
     return held.get() > 0
         || (count.get() > 0 && queue.closing.isOpen() && !queue.latestEpoch().hasFailed());
   }
 
-  public void limitTo(StreamLimit ofDrain) {
-    limit = ofDrain;
-  }
-
-  /**
-   * How many slots a stream must leave free: none before a drain, and all once its time is up. The
-   * rest falls in step with the time that is left. So if a full queue can run in the whole time,
-   * then what the streams have added can run in what is left of it, but for one item of each.
-   */
-  public int slotsToLeaveFree() {
-    StreamLimit known = limit;
-    return known == null ? 0 : (int) (queue.capacity * (1 - known.shareLeft()));
-  }
-
-  /** Call this as a stream's time is up, or it drops an item. Only a drain takes note. */
+  /** Call this as a stream ends with an error, or drops an item. Only a drain takes note. */
   public void noteCutShort() {
-    StreamLimit known = limit;
+    DrainLimit known = queue.futures.drainLimit();
     if (known != null) {
       known.noteCutShort();
     }

@@ -63,6 +63,10 @@ public final class Owner {
     return requireNonNull(roomFutures);
   }
 
+  @Nullable RoomFutures roomFuturesIfAny() {
+    return roomFutures;
+  }
+
   /** A producer, before it checks for the last time whether to park. */
   void setBlocked(boolean value) {
     blocked = value ? Thread.currentThread() : null;

@@ -316,6 +316,14 @@ public final class QueueState<C> {
     ring.revokePermit();
   }
 
+  /**
+   * Whether a stream may still add to this queue. Its maker stores the futures before its count.
+   */
+  public boolean hasAnOpenStream() {
+    RoomFutures made = owner.roomFuturesIfAny();
+    return made != null && made.streams.isAnyOpen();
+  }
+
   /** The executor's own work always passes. A closed queue has a refusal of its own. */
   void requireNotDraining() {
     if (isDraining && closing.isOpen() && !futures.isCalledFromInside()) {

@@ -8,6 +8,7 @@ import dev.fenceline.queues.MemoryReserve;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Uninterruptibly;
 import dev.fenceline.queues.Waiter;
+import java.util.Collection;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -213,6 +214,11 @@ final class Completion extends FutureSource implements Comparable<Completion> {
         && (!completing.isEmpty() || future.isDone() || isEventComplete());
   }
 
+  /** The completers whose own work its continuations are. */
+  Collection<FutureCompleter> owners() {
+    return kind == Kind.FOR_OUTSIDE ? List.of() : listedIn;
+  }
+
   /** The threads that are in its continuations. */
   Stream<Thread> threads() {
     return completing.stream();
@@ -341,7 +347,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     }
   }
 
-  private static boolean isExiting(Thread thread) {
+  static boolean isExiting(Thread thread) {
     return Stream.of(thread.getStackTrace())
         .anyMatch(frame -> frame.getClassName().equals("java.lang.Shutdown"));
   }

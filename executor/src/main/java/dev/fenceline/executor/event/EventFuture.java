@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * any that was waiting for it. So a thread waits for a stand-in, and a device thread has a helper
  * make its call to complete one.
  */
-public sealed class EventFuture<T extends @Nullable Object> extends CompletableFuture<T>
+public sealed class EventFuture<T extends @Nullable Object> extends AsyncTrackingFuture<T>
     permits DecoratingFuture {
   private static final VarHandle CLAIMED =
       Handles.of(MethodHandles.lookup(), "claimed", boolean.class);
@@ -36,8 +36,6 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
       Handles.of(MethodHandles.lookup(), "done", CompletableFuture.class);
   private static final String REMEDY = "use waitFor, a callback, or a continuation such as thenRun";
   private static final Spin YIELD = Spin.thenYield(0, 200_000);
-
-  final FutureSource source;
 
   /** Set by the first service thread that tries to complete this. */
   @SuppressWarnings("unused")
@@ -47,7 +45,7 @@ public sealed class EventFuture<T extends @Nullable Object> extends CompletableF
   private volatile @Nullable CompletableFuture<Boolean> done;
 
   EventFuture(FutureSource source) {
-    this.source = source;
+    super(source);
   }
 
   /** Attaches a continuation of the library's own, which no user's decorator can hinder. */

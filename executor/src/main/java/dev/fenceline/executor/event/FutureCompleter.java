@@ -1,5 +1,7 @@
 package dev.fenceline.executor.event;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.HelperThreadFactory;
@@ -7,8 +9,10 @@ import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.MpscStack;
 import dev.fenceline.queues.SystemParker;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
@@ -86,8 +90,14 @@ public final class FutureCompleter {
   /** The futures that this executor's close waits for once they are due. Any thread changes it. */
   final ConcurrentSkipListSet<Completion> unfinished = new ConcurrentSkipListSet<>();
 
-  /** Any thread raises it just before it takes a future out of {@link #unfinished}. */
+  /** Any thread raises it just before it takes a future or an {@link AsyncStage} off its list. */
   private final AtomicLong finishes = new AtomicLong();
+
+  /**
+   * Set by the first draining thread, under the registry's lock. Work that another thread starts
+   * just then may count as before the drain or after it.
+   */
+  private volatile @Nullable DrainLimit drainLimit;
 
   private final @Nullable Executor usersExecutor;
 
@@ -230,17 +240,17 @@ public final class FutureCompleter {
 
   /** Runs a task that is this executor's own work: a thread of its device, or a callback. */
   public void runInside(Runnable task) {
-    callInside(
-        () -> {
-          task.run();
-          return true;
-        });
+    FutureCompleter outer = enter();
+    try {
+      task.run();
+    } finally {
+      WORKING_FOR.set(outer);
+    }
   }
 
   /** The same for a call that has a result. */
   public boolean callInside(BooleanSupplier call) {
-    FutureCompleter outer = WORKING_FOR.get();
-    WORKING_FOR.set(this);
+    FutureCompleter outer = enter();
     try {
       return call.getAsBoolean();
     } finally {
@@ -248,13 +258,53 @@ public final class FutureCompleter {
     }
   }
 
+  private @Nullable FutureCompleter enter() {
+    FutureCompleter outer = WORKING_FOR.get();
+    WORKING_FOR.set(this);
+    return outer;
+  }
+
   /** Whether this thread is in the executor's own work, or in a continuation that follows it. */
   public boolean isCalledFromInside() {
     Completion current = Completion.current();
     return WORKING_FOR.get() == this
-        || (current != null
-            && current.kind != Completion.Kind.FOR_OUTSIDE
-            && unfinished.contains(current));
+        || (current != null && current.owners().contains(this))
+        || AsyncStage.currentOwners().contains(this);
+  }
+
+  /** Every completer for which {@link #isCalledFromInside} holds. Some may be there twice. */
+  static List<FutureCompleter> ofThisThreadsWork() {
+    List<FutureCompleter> all = new ArrayList<>(AsyncStage.currentOwners());
+    FutureCompleter direct = WORKING_FOR.get();
+    if (direct != null) {
+      all.add(direct);
+    }
+    Completion current = Completion.current();
+    if (current != null) {
+      all.addAll(current.owners());
+    }
+    return all;
+  }
+
+  /**
+   * One thread at a time. From now on streams are paced, and an {@link AsyncStage} is this
+   * executor's only if its own work starts it.
+   */
+  public DrainLimit beginDraining(Deadline deadline) {
+    DrainLimit limit = requireNonNullElse(drainLimit, new DrainLimit());
+    limit.add(deadline);
+    drainLimit = limit;
+    AsyncStage.unlistThoseOfThisThread(this);
+    return limit;
+  }
+
+  /** Null until a drain begins. */
+  public @Nullable DrainLimit drainLimit() {
+    return drainLimit;
+  }
+
+  boolean takesWorkFromOutside() {
+    return this != COMMON && drainLimit == null;
   }
 
   /** Whether this thread is running the continuations of one of this executor's futures. */
@@ -342,8 +392,12 @@ public final class FutureCompleter {
 
   /** For a completion that has finished. Safe to repeat. */
   void unlist(Completion completion) {
-    finishes.incrementAndGet();
+    noteFinish();
     unfinished.remove(completion);
+  }
+
+  void noteFinish() {
+    finishes.incrementAndGet();
   }
 
   /** Any thread, once for each completion. Lock-free, and allocates nothing. */

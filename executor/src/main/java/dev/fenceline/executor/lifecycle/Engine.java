@@ -384,7 +384,7 @@ public final class Engine<C> {
           "drain() would wait for the very continuation that is calling: attach that with an Async method");
     }
     boolean isQuiet =
-        new Draining<>(registry, closing, termination, futures, cleanups, closeGrace, deadline)
+        new WaitForQuiet<>(registry, closing, termination, futures, cleanups, closeGrace, deadline)
             .run();
     return close(deadline) && isQuiet;
   }

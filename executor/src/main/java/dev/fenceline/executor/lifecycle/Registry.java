@@ -1,7 +1,5 @@
 package dev.fenceline.executor.lifecycle;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Device;
 import dev.fenceline.executor.core.Dispatcher;
@@ -14,7 +12,7 @@ import dev.fenceline.executor.core.QueueSettings;
 import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.SharedJobs;
-import dev.fenceline.executor.core.StreamLimit;
+import dev.fenceline.executor.event.DrainLimit;
 import dev.fenceline.executor.event.FutureCompleter;
 import dev.fenceline.executor.failure.ExceptionFactory;
 import dev.fenceline.executor.failure.Failure;
@@ -83,9 +81,8 @@ final class Registry<C> {
   private final ReferenceQueue<QueueControl<C>> dropped = new ReferenceQueue<>();
   private final ReentrantLock lock = new ReentrantLock();
 
-  // Both are written under the lock.
+  /** Written under the lock. */
   private volatile long serial;
-  private volatile @Nullable StreamLimit drainLimit;
 
   /** Written under the lock. */
   private volatile boolean closed;
@@ -176,7 +173,7 @@ final class Registry<C> {
     try {
       requireOpen(/* isForARescue= */ false);
       requireAThreadFor(work.toString(), dispatchers);
-      if (drainLimit != null) {
+      if (futures.drainLimit() != null) {
         work.beginDraining();
       }
       attachments.add(entry);
@@ -199,13 +196,11 @@ final class Registry<C> {
   }
 
   /** From now on only the executor's own work may open a queue, or add to one. */
-  StreamLimit beginDraining(Deadline endOfStreams) {
+  DrainLimit beginDraining(Deadline deadline) {
     lock.lock();
     try {
-      StreamLimit limit = requireNonNullElse(drainLimit, new StreamLimit());
-      limit.add(endOfStreams);
-      drainLimit = limit;
-      list().forEach(queue -> beginDraining(queue.state, limit));
+      DrainLimit limit = futures.beginDraining(deadline);
+      list().forEach(queue -> queue.state.beginDraining());
       attachments.list().forEach(AttachedWork::beginDraining);
       return limit;
     } finally {
@@ -270,11 +265,11 @@ final class Registry<C> {
   }
 
   boolean isDraining() {
-    return drainLimit != null && !closed;
+    return futures.drainLimit() != null && !closed;
   }
 
   boolean takesWork() {
-    return !closed && drainLimit == null;
+    return !closed && futures.drainLimit() == null;
   }
 
   boolean hadExclusive() {
@@ -315,9 +310,8 @@ final class Registry<C> {
             : new ChildEntry(queue, serial, dispatcher, parent);
     queue.whenFinished(entry);
     dispatcher.onQueueOpened(entry.isBesideItsParent());
-    StreamLimit limit = drainLimit;
-    if (limit != null && parent == null) {
-      beginDraining(state, limit);
+    if (futures.drainLimit() != null && parent == null) {
+      state.beginDraining();
     }
     queues.add(entry);
     serial = entry.key + 1;
@@ -334,16 +328,11 @@ final class Registry<C> {
     return queue;
   }
 
-  private static void beginDraining(QueueState<?> queue, StreamLimit limit) {
-    queue.roomFutures().streams.limitTo(limit);
-    queue.beginDraining();
-  }
-
   private void requireOpen(boolean isForARescue) {
     if (sealed || (closed && !isForARescue)) {
       throw new IllegalStateException("the executor is closed: make a new one for more work");
     }
-    if (drainLimit != null && !futures.isCalledFromInside()) {
+    if (futures.drainLimit() != null && !futures.isCalledFromInside()) {
       throw new IllegalStateException(
           "the executor is draining, and opens queues only for its own work: use another");
     }

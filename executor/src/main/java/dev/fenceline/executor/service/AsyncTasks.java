@@ -1,5 +1,6 @@
 package dev.fenceline.executor.service;
 
+import dev.fenceline.executor.event.AsyncStage;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -44,12 +45,17 @@ public final class AsyncTasks {
   }
 
   static boolean isOne(Runnable task) {
-    return task instanceof AsynchronousCompletionTask
-        && task.getClass().getNestHost() == CompletableFuture.class;
+    Runnable own = AsyncStage.unwrap(task);
+    return own instanceof AsynchronousCompletionTask
+        && own.getClass().getNestHost() == CompletableFuture.class;
   }
 
   /** The task must not have run, and must never run. */
   static void cancelFutureOf(Runnable task) {
+    AsyncStage.runInPlaceOf(task, () -> cancelDependentOf(AsyncStage.unwrap(task)));
+  }
+
+  private static void cancelDependentOf(Runnable task) {
     try {
       List<Object> fields = write(task, OutputStream.nullOutputStream());
       fields.removeIf(AsynchronousCompletionTask.class::isInstance);

@@ -116,6 +116,7 @@ class LockFreedomTest {
             "Invocation.<init>",
             "DutyCycle.<init>",
             "FutureCompleter.<clinit>",
+            "AsyncStage.<clinit>",
             "Rescuer.<init>");
   }
 

@@ -22,17 +22,13 @@ final class NewStreamAgainstDrain extends Race {
         () -> wasAccepted = isAccepted(queue::asSubscriber),
         () -> {
           state.beginDraining();
-          wasFound = hasAnOpenStream();
+          wasFound = state.hasAnOpenStream();
         });
   }
 
   @Override
   public void verify() {
     assertThat(wasAccepted && !wasFound).isFalse();
-    assertThat(hasAnOpenStream()).isEqualTo(wasAccepted);
-  }
-
-  private boolean hasAnOpenStream() {
-    return state.roomFutures().streams.isAnyOpen();
+    assertThat(state.hasAnOpenStream()).isEqualTo(wasAccepted);
   }
 }

@@ -1,0 +1,155 @@
+package dev.fenceline.executor.event;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The task of a continuation that was attached with an {@code Async} method. A drain waits for it
+ * and accepts what it adds, as if it ran on one of the executor's helpers. A close does neither.
+ *
+ * <p>It is listed before it is given to its pool, and so before the work that gave it has ended. A
+ * pool may discard it without a word, so the list holds it weakly.
+ */
+public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
+  /** The thread that makes a stage adds it, and the one that ends it removes it. */
+  private static final Set<Entry> UNFINISHED = ConcurrentHashMap.newKeySet();
+
+  private static final ReferenceQueue<AsyncStage> DISCARDED = new ReferenceQueue<>();
+  private static final ThreadLocal<@Nullable AsyncStage> CURRENT = new ThreadLocal<>();
+
+  private final Runnable task;
+  private final Entry entry;
+
+  private AsyncStage(Runnable task, List<FutureCompleter> owners) {
+    this.task = task;
+    this.entry = new Entry(this, owners);
+  }
+
+  /** Gives a pool the task of a future that is derived from the source. */
+  static void execute(Runnable task, Executor pool, FutureSource source) {
+    List<FutureCompleter> owners = ownersOfATaskOf(source);
+    if (owners.isEmpty()) {
+      pool.execute(requireNonNull(task));
+      return;
+    }
+    for (Reference<?> lost = DISCARDED.poll(); lost != null; lost = DISCARDED.poll()) {
+      ((Entry) lost).unlist();
+    }
+    AsyncStage stage = new AsyncStage(requireNonNull(task), owners);
+    try {
+      UNFINISHED.add(stage.entry);
+      pool.execute(stage);
+    } catch (Throwable rejection) {
+      stage.entry.unlist();
+      throw rejection;
+    }
+  }
+
+  /** The JDK's own task, if that is wrapped in a stage. */
+  public static Runnable unwrap(Runnable task) {
+    return task instanceof AsyncStage stage ? stage.task : task;
+  }
+
+  /** Runs an action in place of a task, which must then never run. */
+  public static void runInPlaceOf(Runnable task, Runnable action) {
+    if (task instanceof AsyncStage stage) {
+      stage.runAsThis(action);
+    } else {
+      action.run();
+    }
+  }
+
+  /** For a thread that begins a drain, which must not wait for the stages that have called it. */
+  static void unlistThoseOfThisThread(FutureCompleter owner) {
+    for (Entry entry : UNFINISHED) {
+      if (entry.thread == Thread.currentThread()) {
+        entry.owners = entry.owners.stream().filter(other -> other != owner).toList();
+      }
+    }
+  }
+
+  /** Ask this through {@link FutureCompleter#holdsWithNoneDue}, since a stage may start another. */
+  public static boolean isAnyUnfinished(FutureCompleter owner) {
+    return UNFINISHED.stream().anyMatch(entry -> entry.owners.contains(owner) && entry.mayEnd());
+  }
+
+  /** The completers for which this thread is running a stage. */
+  static List<FutureCompleter> currentOwners() {
+    AsyncStage current = CURRENT.get();
+    return current == null ? List.of() : current.entry.owners;
+  }
+
+  @Override
+  public void run() {
+    runAsThis(task);
+  }
+
+  @Override
+  public String toString() {
+    return task.toString();
+  }
+
+  /**
+   * A task belongs to each executor whose own work starts it. Until a drain begins, it also belongs
+   * to the executor of its future, which may have been done before the task was attached.
+   */
+  private static List<FutureCompleter> ownersOfATaskOf(FutureSource source) {
+    List<FutureCompleter> owners = FutureCompleter.ofThisThreadsWork();
+    boolean isForOutside =
+        source instanceof Completion ofEvent && ofEvent.kind == Completion.Kind.FOR_OUTSIDE;
+    if (!isForOutside && source.completer.takesWorkFromOutside()) {
+      owners.add(source.completer);
+    }
+    return List.copyOf(new HashSet<>(owners));
+  }
+
+  private void runAsThis(Runnable action) {
+    AsyncStage outer = CURRENT.get();
+    try {
+      entry.thread = Thread.currentThread();
+      CURRENT.set(this);
+      action.run();
+    } finally {
+      entry.unlist();
+      CURRENT.set(outer);
+    }
+  }
+
+  private static final class Entry extends WeakReference<AsyncStage> {
+    /** The thread that runs the stage takes out an executor that it drains. Drains load it. */
+    volatile List<FutureCompleter> owners;
+
+    /** Written by the thread that runs the stage, as it begins. */
+    volatile @Nullable Thread thread;
+
+    Entry(AsyncStage stage, List<FutureCompleter> owners) {
+      super(stage, DISCARDED);
+      this.owners = owners;
+    }
+
+    /** One that has called {@code System.exit} may be waiting for a shutdown hook's drain. */
+    boolean mayEnd() {
+      Thread running = thread;
+      return running == null ? !refersTo(null) : !Completion.isExiting(running);
+    }
+
+    /** Safe to repeat. */
+    void unlist() {
+      List<FutureCompleter> all = owners;
+      for (int index = 0; index < all.size(); index++) { // An iterator would need memory.
+        all.get(index).noteFinish();
+      }
+      UNFINISHED.remove(this);
+    }
+  }
+}

@@ -1,0 +1,233 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A drain counts the continuations that were attached with an Async method as its own work. */
+@Tag(Rig.HOST_ONLY)
+class AsyncDrainTest {
+  private static final Duration AMPLE = Duration.ofHours(1);
+  private static final Executor NEW_THREAD = task -> new Thread(task).start();
+
+  @RegisterExtension final Rig rig = new Rig();
+  private final WorkExecutor<Runnable> executor = rig.start(2);
+  private final SoftwareQueue<Runnable> first = executor.newQueue("first", 0);
+  private final SoftwareQueue<Runnable> store =
+      executor.queue("store").hardwareQueue(1).shared().open();
+  private final AtomicInteger stored = new AtomicInteger();
+  private final Runnable toStore = this::enqueueOne;
+
+  /** The tasks of a pool that has not got to them. */
+  private final List<Runnable> unstarted = new CopyOnWriteArrayList<>();
+
+  static Stream<Method> asyncMethods() {
+    return Stream.of(CompletionStage.class.getMethods())
+        .filter(method -> method.getName().endsWith("Async"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("asyncMethods")
+  void eachKindIsAwaitedAndMayAdd(Method method) throws Exception {
+    Gate gate = rig.gate();
+    CompletableFuture<Void> future = first.submit(Rig.NO_OP);
+    if (method.getName().startsWith("exceptionally")) {
+      future = future.thenRun(() -> Integer.parseInt("bad"));
+    }
+    Runnable action =
+        () -> {
+          gate.run();
+          toStore.run();
+        };
+    method.invoke(
+        future,
+        Stream.of(method.getParameterTypes()).map(type -> argument(type, action)).toArray());
+    gate.awaitEntered();
+
+    Call drain = startDraining();
+    gate.open();
+    drain.join();
+
+    assertThat(stored).hasValue(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void chainsThatAPoolHasNotStartedAllArrive(boolean areAttachedLate) throws Exception {
+    Gate gate = rig.hold(first);
+    if (areAttachedLate) {
+      gate.open();
+    }
+    for (int item = 0; item < 100; item++) {
+      CompletableFuture<Void> future = first.submit(Rig.NO_OP);
+      if (areAttachedLate) {
+        future.join();
+      }
+      CompletableFuture<?> unused =
+          future
+              .thenRunAsync(toStore, unstarted::add)
+              .thenRunAsync(toStore, NEW_THREAD)
+              .thenRun(toStore);
+    }
+    Call drain = Call.start("drain", () -> assertThat(executor.drain(AMPLE)).isTrue());
+    Rig.until(() -> !executor.isHealthy());
+    gate.open();
+    Rig.until(() -> unstarted.size() == 100);
+    drain.awaitMoreLooks();
+
+    unstarted.forEach(Runnable::run);
+    drain.join();
+
+    assertThat(stored).hasValue(300);
+  }
+
+  @Test
+  void oneThatIsNeverRunFailsTheDrainButNotAClose() {
+    WorkExecutor<Runnable> closed = rig.start(1);
+    CompletableFuture<?> unused = done(closed.newQueue("q")).thenRunAsync(toStore, unstarted::add);
+    unused = done(first).thenRunAsync(toStore, unstarted::add);
+
+    assertThat(closed.close(AMPLE)).isTrue();
+    assertThat(executor.drain(Duration.ofMillis(50))).isFalse();
+    assertThat(unstarted).hasSize(2);
+  }
+
+  @Test
+  void oneThatAPoolHasRejectedSkippedOrDiscardedIsNotAwaited() throws Exception {
+    CompletableFuture<Void> done = done(first);
+    CompletableFuture<Void> rejected =
+        done.thenRunAsync(
+            toStore,
+            task -> {
+              unstarted.add(task);
+              throw new RejectedExecutionException();
+            });
+    SoftwareQueue<Runnable> cancelled = executor.queue("cancelled").shared().open();
+    cancelled.waitFor(Timeline.create("never").at(1));
+    Executor view = SoftwareQueue.asExecutorService(cancelled);
+    CompletableFuture<Void> skipped =
+        done.thenRunAsync(
+            toStore,
+            task -> {
+              unstarted.add(task);
+              view.execute(task);
+            });
+    cancelled.cancel();
+    CompletableFuture<?> unused = done.thenRunAsync(toStore, discarded -> {});
+
+    Call drain = Call.start("drain", () -> assertThat(executor.drain(AMPLE)).isTrue());
+    Rig.until(
+        () -> {
+          System.gc();
+          return rig.threads.stream().noneMatch(Thread::isAlive);
+        });
+    drain.join();
+
+    assertThatThrownBy(rejected::join).hasCauseInstanceOf(RejectedExecutionException.class);
+    assertThatThrownBy(skipped::join).isInstanceOf(CancellationException.class);
+    assertThat(unstarted).hasSize(2);
+  }
+
+  @Test
+  void oneThatTheOutsideStartsIsOutside() throws Exception {
+    CompletableFuture<Void> done = done(first);
+    SoftwareQueue<Runnable> full = executor.queue("full").capacity(1).open();
+    Gate gate = rig.hold(full);
+    CompletableFuture<Void> afterRoom = full.whenRoom(1).thenRunAsync(toStore, NEW_THREAD);
+    CompletableFuture<Void> atOnce = store.whenRoom(1).thenRunAsync(toStore, unstarted::add);
+    Call drain = Call.start("drain", () -> assertThat(executor.drain(AMPLE)).isTrue());
+    Rig.until(() -> drain.isIn("await"));
+
+    assertThatThrownBy(done.thenRunAsync(toStore, NEW_THREAD)::join)
+        .hasMessageContaining("draining");
+    unstarted.forEach(Runnable::run);
+    gate.open();
+    drain.join();
+
+    assertThatThrownBy(atOnce::join).hasMessageContaining("draining");
+    assertThatThrownBy(afterRoom::join).hasCauseInstanceOf(IllegalStateException.class);
+  }
+
+  @Test
+  void oneThatACommandStartsOnAFutureThatIsDoneIsInside() throws Exception {
+    CompletableFuture<Void> done = done(first);
+    Gate gate = rig.hold(first);
+    first.enqueue(
+        () -> {
+          CompletableFuture<?> unused = done.thenRunAsync(toStore, unstarted::add);
+        });
+    Call drain = Call.start("drain", () -> assertThat(executor.drain(AMPLE)).isTrue());
+    Rig.until(() -> drain.isIn("await"));
+    gate.open();
+    Rig.until(() -> unstarted.size() == 1);
+    drain.awaitMoreLooks();
+
+    unstarted.forEach(Runnable::run);
+    drain.join();
+
+    assertThat(stored).hasValue(1);
+  }
+
+  @Test
+  void oneMayDrainAndThenWaitsForTheOthersAlone() {
+    CompletableFuture<Void> done = done(first);
+    CompletableFuture<?> unused = done.thenRunAsync(toStore, unstarted::add);
+    CompletableFuture<Boolean> drained =
+        done.thenApplyAsync(nothing -> executor.drain(AMPLE), NEW_THREAD);
+    Rig.until(() -> !executor.isHealthy());
+
+    unstarted.forEach(Runnable::run);
+
+    assertThat(drained.join()).isTrue();
+    assertThat(stored).hasValue(1);
+  }
+
+  private void enqueueOne() {
+    store.enqueue(stored::incrementAndGet);
+  }
+
+  private static CompletableFuture<Void> done(SoftwareQueue<Runnable> queue) {
+    CompletableFuture<Void> future = queue.submit(Rig.NO_OP);
+    future.join();
+    return future;
+  }
+
+  private static Object argument(Class<?> type, Runnable action) {
+    Object other = CompletableFuture.completedFuture(null);
+    if (type == Executor.class) {
+      return NEW_THREAD;
+    }
+    if (type == CompletionStage.class) {
+      return other;
+    }
+    return Proxy.newProxyInstance(
+        AsyncDrainTest.class.getClassLoader(),
+        new Class<?>[] {type},
+        (proxy, method, arguments) -> {
+          action.run();
+          return other;
+        });
+  }
+
+  private Call startDraining() {
+    return Call.looking(() -> assertThat(executor.drain(AMPLE)).isTrue());
+  }
+}
