@@ -35,17 +35,19 @@ import org.jspecify.annotations.Nullable;
  * refuses an item, the subscription is cancelled and later items are dropped. {@link #completion}
  * tells of all that, and an error that reaches no such future is logged.
  *
- * <p>A {@link WorkExecutor#drain drain} counts the stream as accepted work, and lets it run.
+ * <p>A {@link WorkExecutor#drain drain} counts the stream as accepted work, and lets it run. An
+ * item may have to wait here for its place in the queue, so only {@link #completion} is sure to
+ * cover it.
  *
  * @param <C> the device's command type
  */
 public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   /*
-   * An item goes straight into the queue. Only if another producer has taken its room, or a drain sets the pace,
-   * does it go to the backlog, and later items then follow it there. All else happens in step(),
-   * which one thread at a time runs: it empties the backlog, asks for more, and ends the stream. An
-   * item leaves the backlog only after the queue has been handed over, so an owned queue never has
-   * two threads adding to it.
+   * An item goes straight into the queue. It goes to the backlog only if another producer has taken
+   * its room, or a drain finds the queue too slow for it, and later items then follow it there. All
+   * else happens in step(), which one thread at a time runs: it empties the backlog, asks for more,
+   * and ends the stream. An item leaves the backlog only after the queue has been handed over, so
+   * an owned queue never has two threads adding to it.
    *
    * A publisher may deliver or block inside request() for as long as it likes, and the backlog must
    * move meanwhile. So a step only notes the demand. One thread at a time then calls the
@@ -103,7 +105,6 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
 
   // The stepping thread writes these. The signal of the end publishes the last three.
   private @Nullable Line awaitedRoom;
-  private long roomAwaitedSince;
   private @Nullable Line awaitedRefusal;
   private @Nullable Throwable thrownByAStep;
   private boolean isEndArranged;
@@ -169,7 +170,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       room.streams.holdItem();
       backlog.add(item);
     }
-    if (pending.decrementAndGet() <= 0 || !isAdded) {
+    if (pending.decrementAndGet() <= 0 || !isAdded || pace.needsAWait()) {
       steps.run();
     }
   }
@@ -191,7 +192,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     return "QueueSubscriber[" + state + "]";
   }
 
-  /** A drain accepts such an item as it does an enqueue, which may be followed by a close. */
+  /** The executor's own work is not paced. What comes inside a request may be anybody's. */
   private boolean isFromOwnWork() {
     return requesting != Thread.currentThread() && state.futures.isCalledFromInside();
   }
@@ -237,7 +238,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     boolean isLast = hasStreamEnded; // Before the backlog, which then has all the items.
     if (awaitedRoom != null && !isPending(awaitedRoom)) {
       awaitedRoom = null;
-      pace.noteWait(System.nanoTime() - roomAwaitedSince);
+      pace.endWait(System.nanoTime());
     }
     emptyBacklog(isLast);
     Throwable ofPublisher = publishersError;
@@ -263,7 +264,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       if (wasObserved && !isPending(awaitedRefusal)) {
         awaitedRefusal = room.runAtRefusal(steps);
       }
-      askForMore(isLast);
+      askForMore();
     }
   }
 
@@ -278,8 +279,8 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     }
   }
 
-  /** It also waits for a free slot, if the backlog needs one or nothing could be asked for. */
-  private void askForMore(boolean isLast) {
+  /** It also waits for a free slot if it needs one, and in a drain whenever the queue is busy. */
+  private void askForMore() {
     boolean hasAllCome = subscription.get() != null && pending.get() <= 0; // Before their count.
     int held = room.streams.heldItems();
     int free = room.freeSlots();
@@ -290,16 +291,16 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
       pending.addAndGet(more);
       unrequested.addAndGet(more);
     }
-    if (!backlog.isEmpty()) {
-      awaitRoom(Math.min(free + 1, isLast ? 1 : pace.roomNeededToAdd()));
-    } else if (hasAllCome && more == 0) {
+    if (pace.isDraining() && free < state.capacity) {
       awaitRoom(free + 1);
+    } else if (!backlog.isEmpty() || (hasAllCome && more == 0)) {
+      awaitRoom(1);
     }
   }
 
   private void awaitRoom(int slots) {
     if (awaitedRoom == null) {
-      roomAwaitedSince = System.nanoTime();
+      pace.beginWait(System.nanoTime());
       awaitedRoom = room.runAtRoom(slots, steps);
     }
   }
@@ -320,7 +321,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     end.moveBehind(last);
     last.whenComplete(() -> end.signal(1));
     Stream.of(awaitedRoom, awaitedRefusal).filter(Objects::nonNull).forEach(line -> line.signal(1));
-    if (error != null) {
+    if (error != null || hadEpochFailed) {
       room.streams.noteCutShort();
     }
     room.streams.close();

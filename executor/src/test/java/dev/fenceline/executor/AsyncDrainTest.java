@@ -100,6 +100,25 @@ class AsyncDrainTest {
   }
 
   @Test
+  void aMinimalStageIsTrackedTooAndCannotBeCompleted() throws Exception {
+    CompletableFuture<Void> future = first.submit(Rig.NO_OP);
+    CompletionStage<Void> stage = future.minimalCompletionStage().thenRun(Rig.NO_OP);
+    CompletionStage<Void> last = stage.thenRunAsync(toStore, unstarted::add);
+    last.toCompletableFuture().cancel(false);
+    assertThat((Object) last).isNotInstanceOf(CompletableFuture.class);
+    assertThat(List.of(last, stage).indexOf(stage)).isEqualTo(1);
+    assertThatThrownBy(() -> stage.thenRun(null)).isInstanceOf(NullPointerException.class);
+    Rig.until(() -> unstarted.size() == 1);
+    Call drain = startDraining();
+
+    unstarted.forEach(Runnable::run);
+    drain.join();
+
+    assertThat(last).isCompleted();
+    assertThat(stored).hasValue(1);
+  }
+
+  @Test
   void oneThatIsNeverRunFailsTheDrainButNotAClose() {
     WorkExecutor<Runnable> closed = rig.start(1);
     CompletableFuture<?> unused = done(closed.newQueue("q")).thenRunAsync(toStore, unstarted::add);

@@ -134,7 +134,10 @@ class ScopeTest {
     scope.cancelAfter(Duration.ZERO);
     Call.start("client", scope::cancel).join();
     assertThatThrownBy(queue.completion()::join).hasCauseInstanceOf(CommandFailedException.class);
-    Rig.failureOf(() -> scope.newQueue().enqueue(Rig.NO_OP));
+    assertThat(Rig.failureOf(() -> queue.enqueue(Rig.NO_OP)))
+        .hasRootCauseInstanceOf(TimeoutException.class);
+    assertThat(Rig.failureOf(() -> scope.newQueue().enqueue(Rig.NO_OP)))
+        .hasRootCauseInstanceOf(TimeoutException.class);
     assertThat(rig.ran).isEmpty();
 
     assertThatThrownBy(scope.finish(() -> 1)::join).hasCauseInstanceOf(TimeoutException.class);

@@ -161,9 +161,9 @@ class StreamDrainTest {
         .hasValue((int) second.stats().accepted() - 1); // But for the gate.
   }
 
-  /** The stream was granted the whole queue before the drain, and its items are slow. */
+  /** The stream was granted the whole queue before the drain, and its first item is slow. */
   @Test
-  void aQueueThatHasShownNoSpeedGetsOneItemAndAbortsNoOther() throws Exception {
+  void itemsThatASlowQueueCouldNotRunAreNeverAdded() throws Exception {
     SoftwareQueue<Runnable> queue = executor.queue("q").shared().open();
     SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 2048);
     CompletableFuture<Void> streamed = subscribe(publisher, queue);
@@ -171,36 +171,73 @@ class StreamDrainTest {
     Gate slow = rig.gate();
 
     publisher.submit(slow);
+    Rig.until(Deadline.after(Duration.ofMillis(700))::hasPassed);
     Collections.nCopies(900, item).forEach(publisher::submit);
-    long accepted = queue.stats().accepted();
     Rig.until(end::hasPassed);
     slow.open();
 
-    assertThat(accepted).isLessThanOrEqualTo(1);
     assertThatThrownBy(streamed::join).hasMessageContaining("in time for a drain");
     assertThat(arrived).hasValue(0);
   }
 
   @Test
-  void aQueueIsFilledFurtherAsItShowsItsSpeedAndAStreamThatHasEndedIsNotPaced() throws Exception {
+  void aSlowQueueIsRememberedAndAStreamThatHasEndedIsNotPaced() throws Exception {
     SoftwareQueue<Runnable> queue = executor.queue("q").shared().open();
     SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 2048);
     CompletableFuture<Void> streamed = subscribe(publisher, queue);
-    limit(queue, AMPLE);
+    limit(queue, Duration.ofSeconds(60));
     Gate slow = rig.gate();
-
-    Collections.nCopies(402, item).forEach(publisher::submit);
     publisher.submit(slow);
-    slow.awaitEntered();
-    Collections.nCopies(400, item).forEach(publisher::submit);
-
-    Rig.until(() -> queue.stats().accepted() > 402 + 50);
-    assertThat(queue.stats().accepted()).isLessThanOrEqualTo(402 + 101);
-    publisher.close();
-    Rig.until(() -> queue.stats().accepted() == 803);
+    Rig.until(Deadline.after(Duration.ofMillis(200))::hasPassed);
     slow.open();
+    queue.synchronize();
+    Gate gate = rig.hold(queue);
+
+    Collections.nCopies(900, item).forEach(publisher::submit);
+
+    // An item takes 0.1 s on average or longer, and the margin leaves 30 s.
+    assertThat(queue.stats().accepted()).isBetween(3L, 302L);
+    publisher.close();
+    Rig.until(() -> queue.stats().accepted() == 902);
+    gate.open();
     streamed.join();
-    assertThat(arrived).hasValue(802);
+    assertThat(arrived).hasValue(900);
+  }
+
+  @Test
+  void anItemThatHasTimeIsAddedAtOnceSoThatACloseMayFollow() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").shared().open();
+    Gate gate = rig.hold(queue);
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 2048);
+    CompletableFuture<Void> streamed = subscribe(publisher, queue);
+    limit(queue, Duration.ofDays(1));
+
+    Collections.nCopies(500, item).forEach(publisher::submit);
+
+    assertThat(queue.stats().accepted()).isEqualTo(501);
+    publisher.close();
+    queue.closeAsync();
+    gate.open();
+    streamed.join();
+    assertThat(arrived).hasValue(500);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"close, false", "close, true", "cancel, false", "cancel, true"})
+  void aStreamWhoseQueueStopsDuringTheDrainMakesItFail(String how, boolean isObserved)
+      throws Exception {
+    Gate gate = rig.hold(first);
+    QueueSubscriber<Runnable> subscriber = second.asSubscriber();
+    new SubmissionPublisher<Runnable>(Runnable::run, 4).subscribe(subscriber);
+    if (isObserved) {
+      CompletableFuture<?> unused = subscriber.completion();
+    }
+    first.enqueue(how.equals("close") ? second::closeAsync : second::cancel);
+    Call drain = Call.start("drain", () -> assertThat(executor.drain(AMPLE)).isFalse());
+    Rig.until(() -> drain.isIn("awaitQuiet"));
+
+    gate.open();
+    drain.join();
   }
 
   @Test
@@ -220,7 +257,6 @@ class StreamDrainTest {
       int delivered = 1100 - publisher.estimateMaximumLag();
       assertThat(delivered).isBetween(1023 - pace.slotsNotToAskFor(), 512);
     }
-    assertThat(queue.stats().accepted()).isEqualTo(1);
     Rig.until(pace::isTimeUp);
     assertThat(end.fractionLeft()).isLessThanOrEqualTo(0.101);
     gate.open();
@@ -229,13 +265,18 @@ class StreamDrainTest {
   @Test
   void anItemIsNotBegunOnceTwoInARowHaveTakenLongerThanIsLeft() {
     StreamPace pace = new StreamPace(ExecutorInternals.stateOf(second));
-    pace.noteWait(2 * AMPLE.toNanos()); // A wait that ended before the drain does not count.
+    Runnable longWait =
+        () -> {
+          pace.beginWait(0);
+          pace.endWait(AMPLE.toNanos());
+        };
+    longWait.run(); // A wait that ended before the drain does not count.
     limit(second, AMPLE);
 
-    pace.noteWait(2 * AMPLE.toNanos());
+    longWait.run();
     assertThat(pace.mayAdd()).isTrue();
     assertThat(pace.isTimeUp()).isFalse();
-    pace.noteWait(AMPLE.toNanos());
+    longWait.run();
     assertThat(pace.mayAdd()).isFalse();
     assertThat(pace.isTimeUp()).isTrue();
   }
@@ -276,19 +317,6 @@ class StreamDrainTest {
     drain.join();
 
     assertThatThrownBy(streamed::join).hasMessageContaining("bad input");
-  }
-
-  @Test
-  void aQueueThatIsOpenedDuringTheDrainHasTheSameLimit() throws Exception {
-    Gate gate = rig.hold(first);
-    CompletableFuture<SoftwareQueue<Runnable>> opened =
-        SoftwareQueue.supplyAsync(first, () -> executor.queue("q").capacity(64).open());
-    Call drain = startDraining();
-    gate.open();
-    drain.join();
-
-    assertThat(new StreamPace(ExecutorInternals.stateOf(opened.join())).roomNeededToAdd())
-        .isEqualTo(64);
   }
 
   @Test

@@ -9,7 +9,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -139,6 +141,22 @@ class TotalsTest {
     assertThat(heard.get(0)).hasMessage("queue 'q' had a task fail");
     assertThat(rig.ran).containsExactly("uncaught");
     queue.synchronize();
+  }
+
+  @Test
+  void aTaskThatIsAFutureCountsOnceWhoeverMadeIt() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").shared().open();
+    ExecutorService view = SoftwareQueue.asExecutorService(queue);
+    FutureTask<Void> failing = new FutureTask<>(Rig.throwing(cause), null);
+
+    view.execute(failing);
+    view.execute(failing);
+    view.execute(new FutureTask<>(Rig.NO_OP, null));
+    Future<?> unused = new ExecutorCompletionService<Void>(view).submit(Rig.throwing(cause), null);
+    queue.synchronize();
+
+    assertThat(executor.totals().failed()).isEqualTo(2);
+    assertThat(heard).hasSize(2).allMatch(failure -> failure.getCause().equals(cause));
   }
 
   @Test

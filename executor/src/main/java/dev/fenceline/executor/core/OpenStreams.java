@@ -25,12 +25,22 @@ public final class OpenStreams {
 
   /** Counts a new stream, or throws if it comes from outside an executor that drains. */
   public void open() {
+    queue.requireNotDraining(); // So that a drain seldom finds a count that is about to be undone.
     count.incrementAndGet();
     try {
       queue.requireNotDraining();
     } catch (RuntimeException | Error refusal) {
       close();
       throw refusal;
+    }
+    joinAnyDrain();
+  }
+
+  /** Has a drain fail unless the open streams end, even if their queue closes or fails first. */
+  void joinAnyDrain() {
+    DrainLimit limit = queue.futures.drainLimit();
+    if (limit != null && isAnyOpen()) {
+      limit.watch(() -> count.get() > 0);
     }
   }
 

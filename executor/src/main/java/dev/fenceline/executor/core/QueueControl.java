@@ -22,6 +22,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -240,7 +241,15 @@ public final class QueueControl<C> extends Link implements Monitored {
   }
 
   public void cancel() {
-    Fault fault = Fault.ofCancel();
+    cancel(Fault.ofCancel());
+  }
+
+  /** Whoever meets the cancelled queue is given that exception as the cause. */
+  public void cancel(CancellationException reason) {
+    cancel(Fault.known(FaultKind.CANCELLED, reason));
+  }
+
+  private void cancel(Fault fault) {
     try {
       state.epochs.stop(fault, /* dropWaits= */ true);
       Failure failure = state.newestEpoch().failure();

@@ -314,6 +314,10 @@ public final class QueueState<C> {
   public void beginDraining() {
     isDraining = true;
     ring.revokePermit();
+    RoomFutures made = owner.roomFuturesIfAny();
+    if (made != null) {
+      made.streams.joinAnyDrain();
+    }
   }
 
   /**

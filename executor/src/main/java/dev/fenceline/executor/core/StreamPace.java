@@ -7,42 +7,60 @@ import dev.fenceline.executor.event.DrainLimit;
  * queue's capacity limits it.
  *
  * <p>The two limits differ. A command may be publishing, and must find about as much demand as
- * without a drain, so the demand falls only with the time. An item that has been added must run, so
- * the queue is filled only as far as its measured rate allows. The subscriber holds the rest.
+ * without a drain, so the demand falls only with the time. But an item is held back from a queue
+ * that has shown itself too slow for it. The subscriber's waits for a free slot measure that speed.
  */
 public final class StreamPace {
-  /** By so many times may items become slower, and still run in time. */
-  private static final int MARGIN = 4;
-
-  private static final long NOT_YET = -1;
+  /** Items may become so many times slower, and still run in time. */
+  private static final int MARGIN = 2;
 
   private final QueueState<?> queue;
 
-  /** Where the queue was when the stream first met the drain. Any of its threads may set it. */
-  private volatile long consumedAtFirst = NOT_YET;
+  /** The stepping thread replaces it, and then loads the free slots. The publisher loads it. */
+  private volatile Waits waits = new Waits(0, 0, false, 0, 0);
 
-  /** The shorter of the last two waits for a slot. The stepping thread writes it, for all. */
-  private volatile long nanosPerItem;
+  /** The shorter of the last two waits. The stepping thread writes it, for the publisher too. */
+  private volatile long shorterWaitNanos;
 
-  /** The stepping thread's own. */
+  // The stepping thread's own.
+  private long waitBegan;
   private long lastWaitNanos;
 
   public StreamPace(QueueState<?> queue) {
     this.queue = queue;
   }
 
-  /** For the stepping thread, after it has waited for one more free slot. */
-  public void noteWait(long nanos) {
-    if (queue.futures.drainLimit() != null) {
-      nanosPerItem = Math.min(nanos, lastWaitNanos); // One long command says little of the next.
-      lastWaitNanos = nanos;
+  public boolean isDraining() {
+    return queue.futures.drainLimit() != null;
+  }
+
+  /** Whether the subscriber should step, so as to measure the queue from now on. */
+  public boolean needsAWait() {
+    return isDraining() && !waits.isOneOpen;
+  }
+
+  /** For the stepping thread, as it begins to wait for one more free slot. */
+  public void beginWait(long now) {
+    waitBegan = now;
+    if (isDraining()) {
+      waits = new Waits(waits.nanos, waits.slots, true, now, consumed());
+    }
+  }
+
+  /** For the stepping thread, once that wait is over. */
+  public void endWait(long now) {
+    if (isDraining()) {
+      waits = waits.upTo(now, consumed());
+      shorterWaitNanos = Math.min(now - waitBegan, lastWaitNanos); // One says little of the next.
+      lastWaitNanos = now - waitBegan;
     }
   }
 
   /** Whether the stream has had its part of the timeout, or a further item would outlast that. */
   public boolean isTimeUp() {
     DrainLimit limit = queue.futures.drainLimit();
-    return limit != null && (limit.fractionLeftForStreams() == 0 || isAnItemTooLongFor(limit));
+    return limit != null
+        && (limit.fractionLeftForStreams() == 0 || shorterWaitNanos >= limit.remainingNanos());
   }
 
   /** How many free slots the stream must not ask for. That is always less than the capacity. */
@@ -52,32 +70,34 @@ public final class StreamPace {
     return Math.min(queue.capacity - 1, (int) (queue.capacity * fractionGone));
   }
 
-  /**
-   * How many slots must be free before the stream adds an item. The queue has consumed some number
-   * of slots in less than the whole timeout. So the fraction of that number which is left of the
-   * timeout can still run, and the stream may always have one item in the queue.
-   */
-  public int roomNeededToAdd() {
-    DrainLimit limit = queue.futures.drainLimit();
-    if (limit == null) {
-      return 1;
-    }
-    long consumed = queue.progress.consumed.get() - queue.firstPosition;
-    if (consumedAtFirst == NOT_YET) {
-      consumedAtFirst = consumed;
-    }
-    long mayWait = (long) (Math.max(0, consumed - consumedAtFirst) * limit.fractionLeft() / MARGIN);
-    return (int) Math.max(1, queue.capacity - mayWait);
-  }
-
-  /** Whether a drain lets the stream add an item now. */
+  /** Whether one more item can be expected to run before the deadline of a drain. */
   public boolean mayAdd() {
     DrainLimit limit = queue.futures.drainLimit();
-    return limit == null
-        || (!isAnItemTooLongFor(limit) && queue.roomFutures().freeSlots() >= roomNeededToAdd());
+    if (limit == null) {
+      return true;
+    }
+    Waits all = waits.upTo(System.nanoTime(), consumed());
+    double nanosPerSlot = (double) all.nanos / (all.slots + 1);
+    int ahead = queue.capacity - queue.roomFutures().freeSlots();
+    return Math.max(shorterWaitNanos, (long) (ahead * nanosPerSlot * MARGIN))
+        < limit.remainingNanos();
   }
 
-  private boolean isAnItemTooLongFor(DrainLimit limit) {
-    return nanosPerItem >= limit.remainingNanos();
+  private long consumed() {
+    return queue.progress.consumed.get();
+  }
+
+  /** The length of the waits in the drain, the slots that they saw consumed, and any open one. */
+  private record Waits(long nanos, long slots, boolean isOneOpen, long since, long consumedThen) {
+    Waits upTo(long now, long consumed) {
+      return isOneOpen
+          ? new Waits(
+              nanos + Math.max(0, now - since),
+              slots + Math.max(0, consumed - consumedThen),
+              false,
+              0,
+              0)
+          : this;
+    }
   }
 }

@@ -70,7 +70,7 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
   }
 
   /** For a thread that begins a drain, which must not wait for the stages that have called it. */
-  static void unlistThoseOfThisThread(FutureCompleter owner) {
+  static void disownThoseOfThisThread(FutureCompleter owner) {
     for (Entry entry : UNFINISHED) {
       if (entry.thread == Thread.currentThread()) {
         entry.owners = entry.owners.stream().filter(other -> other != owner).toList();

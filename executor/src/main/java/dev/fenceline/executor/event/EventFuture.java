@@ -80,6 +80,11 @@ public sealed class EventFuture<T extends @Nullable Object> extends AsyncTrackin
   }
 
   @Override
+  public CompletionStage<T> minimalCompletionStage() {
+    return MinimalStage.of(copy());
+  }
+
+  @Override
   public T join() {
     if (mustBlock("join()", Deadline.NEVER)) {
       try {

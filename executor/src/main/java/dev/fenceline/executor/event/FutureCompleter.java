@@ -294,7 +294,7 @@ public final class FutureCompleter {
     DrainLimit limit = requireNonNullElse(drainLimit, new DrainLimit());
     limit.add(deadline);
     drainLimit = limit;
-    AsyncStage.unlistThoseOfThisThread(this);
+    AsyncStage.disownThoseOfThisThread(this);
     return limit;
   }
 

@@ -57,16 +57,16 @@ final class WaitForQuiet<C> {
     this.endOfStreams = deadline.afterFraction(DrainLimit.FRACTION_FOR_STREAMS);
   }
 
-  /** Refuses work from outside. Returns false if the time ran out, or a stream did not end well. */
+  /** Refuses work from outside. Returns false if the time ran out, or a stream did not complete. */
   boolean run() {
     DrainLimit limit = registry.beginDraining(deadline);
     boolean isQuiet =
         awaitQuiet(endOfStreams, /* awaitsStreams= */ true)
             || awaitQuiet(deadline, /* awaitsStreams= */ false);
     if (!isQuiet || wasAStreamOpen) {
-      limit.noteCutShort(); // The close that follows does so, for other drains too.
+      limit.noteCutShort(); // The close that follows ends the work of any other drain too.
     }
-    return !limit.wasAnyCutShort();
+    return limit.haveAllCompleted();
   }
 
   private boolean awaitQuiet(Deadline end, boolean awaitsStreams) {

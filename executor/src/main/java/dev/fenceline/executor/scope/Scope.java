@@ -205,7 +205,7 @@ public final class Scope<C> implements AutoCloseable {
       throw refusal("queue");
     }
     if (hasStopped) {
-      queue.cancel();
+      cancelWithTheReason(queue);
     }
     watch(member);
     return queue;
@@ -598,11 +598,18 @@ public final class Scope<C> implements AutoCloseable {
 
   private void cancelQueuesAndSignal() {
     if (!areQueuesCancelled) {
-      members().forEach(member -> member.queue.cancel());
+      members().forEach(member -> cancelWithTheReason(member.queue));
       areQueuesCancelled = true;
       cancelTimers();
     }
     signalIfDecided();
+  }
+
+  /** A thread that is still adding work never gets the future, so its exception tells why. */
+  private void cancelWithTheReason(SoftwareQueue<?> queue) {
+    CancellationException stop = new CancellationException(this + " has stopped");
+    stop.initCause(reason());
+    ApiAccess.get().partsOf(queue).control().cancel(stop);
   }
 
   private void cancelTimers() {

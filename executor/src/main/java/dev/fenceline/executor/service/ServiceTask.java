@@ -1,10 +1,13 @@
 package dev.fenceline.executor.service;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fenceline.executor.core.Receipt;
 import dev.fenceline.executor.trace.Wrapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -121,12 +124,33 @@ public final class ServiceTask extends FutureTask<Boolean>
   private static void runOnce(Runnable command, AtomicBoolean claimed, QueueService service) {
     try {
       if (!claimed.getAndSet(true)) {
+        Future<?> holder = foreignFutureOf(command);
         command.run();
+        countAnyFailureOf(holder, service);
       }
     } catch (Throwable thrown) {
       service.countFailure(thrown);
       Thread thread = Thread.currentThread();
       thread.getUncaughtExceptionHandler().uncaughtException(thread, thrown);
+    }
+  }
+
+  /** A task that is a future keeps its exception. The view's own futures count theirs. */
+  private static @Nullable Future<?> foreignFutureOf(Runnable task) {
+    return task instanceof Future<?> future && !(task instanceof ServiceFuture) && !future.isDone()
+        ? future
+        : null;
+  }
+
+  private static void countAnyFailureOf(@Nullable Future<?> future, QueueService service) {
+    if (future != null && future.isDone() && !future.isCancelled()) {
+      try {
+        future.get();
+      } catch (InterruptedException interrupt) {
+        Thread.currentThread().interrupt();
+      } catch (ExecutionException failure) {
+        service.countFailure(requireNonNullElse(failure.getCause(), failure));
+      }
     }
   }
 }
