@@ -235,6 +235,7 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   }
 
   private void step() {
+    boolean isOpen = state.closing.isOpen(); // First, since a close may follow the stream's end.
     boolean isLast = hasStreamEnded; // Before the backlog, which then has all the items.
     if (awaitedRoom != null && !isPending(awaitedRoom)) {
       awaitedRoom = null;
@@ -250,12 +251,12 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     } else if (epoch.failure() != null || (isLast && backlog.isEmpty())) {
       finish(ofPublisher != null ? ofPublisher : refusal);
       isPublishersErrorTaken = ofPublisher != null;
-    } else if (refusal != null || !state.closing.isOpen()) {
+    } else if (refusal != null || !isOpen) {
       Throwable cause = requireNonNull(refusal != null ? refusal : state.refusalIfClosed());
       Stream.ofNullable(ofPublisher).forEach(cause::addSuppressed);
       finish(cause);
       isPublishersErrorTaken = ofPublisher != null;
-    } else if (!isLast && pace.isTimeUp()) {
+    } else if (!isLast && pace.isTimeUp(!backlog.isEmpty() || pending.get() <= 0)) {
       finish(
           new IllegalStateException(
               name + " had not ended in time for a drain: end it first, or raise the timeout"));

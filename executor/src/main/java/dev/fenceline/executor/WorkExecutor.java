@@ -251,10 +251,11 @@ public final class WorkExecutor<C> implements AutoCloseable {
    * deliver it. This waits until each has ended or is silent. Silent means that no work has come
    * for the {@link ExecutorBuilder#closeGracePeriod} or half of the time that is left. The shorter
    * counts, but at least a second. A stream that is neither is cut short after nine tenths of the
-   * timeout, or earlier if its next item would not end in time.
+   * timeout, or earlier if its last items each took longer than is left.
    *
    * @param timeout the longest to wait in all
-   * @return false if the time ran out, or a stream did not complete
+   * @return false if the time ran out, the executor was aborted, or a stream that was open during
+   *     the drain did not complete
    * @throws CommandFailedException as {@link #close()} does
    * @throws IllegalStateException as {@link #close()} does, and in a continuation of its futures
    *     that is not {@code Async}

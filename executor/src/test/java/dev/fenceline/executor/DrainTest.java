@@ -117,6 +117,19 @@ class DrainTest {
   }
 
   @Test
+  void anAbortMakesItReturnFalse() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    Gate gate = rig.hold(queue);
+    queue.enqueue(Rig.NO_OP);
+    Call drain = Call.start("drain", () -> assertThat(executor.drain(AMPLE)).isFalse());
+    Rig.until(() -> drain.isIn("await"));
+
+    assertThat(executor.abort()).hasSize(1);
+    gate.open();
+    drain.join();
+  }
+
+  @Test
   void itIsRefusedInACommandAndThrowsWhatNobodyHasCollected() {
     SoftwareQueue<Runnable> queue = executor.newQueue("q");
     queue.enqueue(() -> executor.drain(AMPLE));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.executor.core.CoreInternals;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -27,6 +29,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.LogRecord;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -125,6 +128,28 @@ class ScopeTest {
     executor.close();
     assertThat(rig.ran).containsExactly("closed");
     assertThat(rig.log).hasSize(stop == Stop.LOSS ? 1 : 0);
+  }
+
+  @Test
+  void aStopThatPassesThroughManyScopesKeepsItsReasonAndAShortChainOfCauses() {
+    Event never = Timeline.create("never").at(1);
+    SoftwareQueue<Runnable> blocked = scope.newQueue();
+    blocked.waitFor(never);
+    CompletableFuture<Integer> last = null;
+    for (int count = 0; count < 50; count++) {
+      Scope<Runnable> next = Scope.open(executor, "next");
+      next.newQueue().waitFor(blocked.record());
+      blocked = next.newQueue();
+      blocked.waitFor(never);
+      last = next.finish(() -> 1);
+    }
+
+    scope.cancelAfter(Duration.ZERO);
+
+    Throwable thrown = catchThrowable(last::join);
+    assertThat(thrown).hasRootCauseInstanceOf(TimeoutException.class);
+    assertThat(Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)).hasSize(4);
+    scope.close();
   }
 
   @Test

@@ -257,7 +257,7 @@ class StreamDrainTest {
       int delivered = 1100 - publisher.estimateMaximumLag();
       assertThat(delivered).isBetween(1023 - pace.slotsNotToAskFor(), 512);
     }
-    Rig.until(pace::isTimeUp);
+    Rig.until(() -> pace.isTimeUp(false));
     assertThat(end.fractionLeft()).isLessThanOrEqualTo(0.101);
     gate.open();
   }
@@ -275,10 +275,11 @@ class StreamDrainTest {
 
     longWait.run();
     assertThat(pace.mayAdd()).isTrue();
-    assertThat(pace.isTimeUp()).isFalse();
+    assertThat(pace.isTimeUp(true)).isFalse();
     longWait.run();
     assertThat(pace.mayAdd()).isFalse();
-    assertThat(pace.isTimeUp()).isTrue();
+    assertThat(pace.isTimeUp(false)).isFalse();
+    assertThat(pace.isTimeUp(true)).isTrue();
   }
 
   /** The two queues share a hardware queue, so no item runs until the command has returned. */
@@ -294,10 +295,10 @@ class StreamDrainTest {
         () -> {
           publisher.subscribe(queue.asSubscriber());
           Collections.nCopies(1000, item).forEach(publisher::submit);
+          publisher.close();
           if (!hasOwnThreads) {
             queue.closeAsync();
           }
-          publisher.close();
         });
 
     Call drain = startDraining();
@@ -375,7 +376,7 @@ class StreamDrainTest {
     assertThat(executor.drain(Duration.ZERO)).isFalse();
     longer.join();
 
-    assertThat(new StreamPace(ExecutorInternals.stateOf(second)).isTimeUp()).isTrue();
+    assertThat(new StreamPace(ExecutorInternals.stateOf(second)).isTimeUp(true)).isTrue();
     assertThatThrownBy(subscriber.completion()::join).rootCause().hasMessageContaining("close");
   }
 

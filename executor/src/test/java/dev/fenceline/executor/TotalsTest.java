@@ -152,11 +152,12 @@ class TotalsTest {
     view.execute(failing);
     view.execute(failing);
     view.execute(new FutureTask<>(Rig.NO_OP, null));
-    Future<?> unused = new ExecutorCompletionService<Void>(view).submit(Rig.throwing(cause), null);
+    Future<?> unused = view.submit(new FutureTask<>(Rig.throwing(cause), null));
+    unused = new ExecutorCompletionService<Void>(view).submit(Rig.throwing(cause), null);
     queue.synchronize();
 
-    assertThat(executor.totals().failed()).isEqualTo(2);
-    assertThat(heard).hasSize(2).allMatch(failure -> failure.getCause().equals(cause));
+    assertThat(executor.totals().failed()).isEqualTo(3);
+    assertThat(heard).hasSize(3).allMatch(failure -> failure.getCause().equals(cause));
   }
 
   @Test

@@ -208,6 +208,11 @@ public final class Twins {
           "a drain revokes the owner's permit before it has said why",
           Edit.swap("QueueState", "isDraining = true;", "ring.revokePermit();"));
 
+  public static final Twin STAGE_UNLISTED_BEFORE_IT_RUNS =
+      new Twin(
+          "an Async stage leaves the list before it has started the next",
+          new Edit("AsyncStage", "CURRENT.set(this);", "CURRENT.set(this); entry.unlist();"));
+
   public static final Twin STREAM_COUNTED_AFTER_THE_CHECK =
       new Twin(
           "a new stream looks for a drain before it has counted itself",

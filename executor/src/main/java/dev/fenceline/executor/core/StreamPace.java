@@ -56,11 +56,16 @@ public final class StreamPace {
     }
   }
 
-  /** Whether the stream has had its part of the timeout, or a further item would outlast that. */
-  public boolean isTimeUp() {
+  /**
+   * Whether the stream has had its part of the timeout, or its next item would outlast the drain.
+   *
+   * @param isAnItemNext whether the subscriber holds an item, or is about to ask for one
+   */
+  public boolean isTimeUp(boolean isAnItemNext) {
     DrainLimit limit = queue.futures.drainLimit();
     return limit != null
-        && (limit.fractionLeftForStreams() == 0 || shorterWaitNanos >= limit.remainingNanos());
+        && (limit.fractionLeftForStreams() == 0
+            || (isAnItemNext && shorterWaitNanos >= limit.remainingNanos()));
   }
 
   /** How many free slots the stream must not ask for. That is always less than the capacity. */

@@ -7,10 +7,9 @@ import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +20,7 @@ import org.jspecify.annotations.Nullable;
  * pool may discard it without a word, so the list holds it weakly.
  */
 public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
-  /** The thread that makes a stage adds it, and the one that ends it removes it. */
-  private static final Set<Entry> UNFINISHED = ConcurrentHashMap.newKeySet();
-
+  private static final AtomicLong SERIALS = new AtomicLong();
   private static final ReferenceQueue<AsyncStage> DISCARDED = new ReferenceQueue<>();
   private static final ThreadLocal<@Nullable AsyncStage> CURRENT = new ThreadLocal<>();
 
@@ -47,7 +44,7 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
     }
     AsyncStage stage = new AsyncStage(requireNonNull(task), owners);
     try {
-      UNFINISHED.add(stage.entry);
+      owners.forEach(owner -> owner.stages.add(stage.entry));
       pool.execute(stage);
     } catch (Throwable rejection) {
       stage.entry.unlist();
@@ -70,17 +67,13 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
   }
 
   /** For a thread that begins a drain, which must not wait for the stages that have called it. */
-  static void disownThoseOfThisThread(FutureCompleter owner) {
-    for (Entry entry : UNFINISHED) {
-      if (entry.thread == Thread.currentThread()) {
-        entry.owners = entry.owners.stream().filter(other -> other != owner).toList();
-      }
-    }
+  static void unlistThoseOfThisThread(FutureCompleter owner) {
+    owner.stages.removeIf(entry -> entry.thread == Thread.currentThread());
   }
 
   /** Ask this through {@link FutureCompleter#holdsWithNoneDue}, since a stage may start another. */
   public static boolean isAnyUnfinished(FutureCompleter owner) {
-    return UNFINISHED.stream().anyMatch(entry -> entry.owners.contains(owner) && entry.mayEnd());
+    return owner.stages.stream().anyMatch(Entry::mayEnd);
   }
 
   /** The completers for which this thread is running a stage. */
@@ -125,9 +118,11 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
     }
   }
 
-  private static final class Entry extends WeakReference<AsyncStage> {
-    /** The thread that runs the stage takes out an executor that it drains. Drains load it. */
-    volatile List<FutureCompleter> owners;
+  /** A stage's place in the lists of its owners. */
+  static final class Entry extends WeakReference<AsyncStage> implements Comparable<Entry> {
+    private final long serial = SERIALS.incrementAndGet();
+
+    private final List<FutureCompleter> owners;
 
     /** Written by the thread that runs the stage, as it begins. */
     volatile @Nullable Thread thread;
@@ -135,6 +130,11 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
     Entry(AsyncStage stage, List<FutureCompleter> owners) {
       super(stage, DISCARDED);
       this.owners = owners;
+    }
+
+    @Override
+    public int compareTo(Entry other) {
+      return Long.compare(serial, other.serial);
     }
 
     /** One that has called {@code System.exit} may be waiting for a shutdown hook's drain. */
@@ -145,11 +145,9 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
 
     /** Safe to repeat. */
     void unlist() {
-      List<FutureCompleter> all = owners;
-      for (int index = 0; index < all.size(); index++) { // An iterator would need memory.
-        all.get(index).noteFinish();
+      for (int index = 0; index < owners.size(); index++) { // An iterator would need memory.
+        owners.get(index).unlist(this);
       }
-      UNFINISHED.remove(this);
     }
   }
 }

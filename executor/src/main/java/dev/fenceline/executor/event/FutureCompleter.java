@@ -90,6 +90,9 @@ public final class FutureCompleter {
   /** The futures that this executor's close waits for once they are due. Any thread changes it. */
   final ConcurrentSkipListSet<Completion> unfinished = new ConcurrentSkipListSet<>();
 
+  /** The stages that a drain waits for. The thread that makes one adds it, and any removes it. */
+  final Set<AsyncStage.Entry> stages = new ConcurrentSkipListSet<>();
+
   /** Any thread raises it just before it takes a future or an {@link AsyncStage} off its list. */
   private final AtomicLong finishes = new AtomicLong();
 
@@ -294,7 +297,7 @@ public final class FutureCompleter {
     DrainLimit limit = requireNonNullElse(drainLimit, new DrainLimit());
     limit.add(deadline);
     drainLimit = limit;
-    AsyncStage.disownThoseOfThisThread(this);
+    AsyncStage.unlistThoseOfThisThread(this);
     return limit;
   }
 
@@ -392,12 +395,14 @@ public final class FutureCompleter {
 
   /** For a completion that has finished. Safe to repeat. */
   void unlist(Completion completion) {
-    noteFinish();
+    finishes.incrementAndGet();
     unfinished.remove(completion);
   }
 
-  void noteFinish() {
+  /** The same for a stage. */
+  void unlist(AsyncStage.Entry stage) {
     finishes.incrementAndGet();
+    stages.remove(stage);
   }
 
   /** Any thread, once for each completion. Lock-free, and allocates nothing. */

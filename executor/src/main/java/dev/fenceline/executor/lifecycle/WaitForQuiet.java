@@ -57,7 +57,10 @@ final class WaitForQuiet<C> {
     this.endOfStreams = deadline.afterFraction(DrainLimit.FRACTION_FOR_STREAMS);
   }
 
-  /** Refuses work from outside. Returns false if the time ran out, or a stream did not complete. */
+  /**
+   * Refuses work from outside. Returns false at the deadline, after an abort, or if a stream did
+   * not complete.
+   */
   boolean run() {
     DrainLimit limit = registry.beginDraining(deadline);
     boolean isQuiet =
@@ -66,7 +69,7 @@ final class WaitForQuiet<C> {
     if (!isQuiet || wasAStreamOpen) {
       limit.noteCutShort(); // The close that follows ends the work of any other drain too.
     }
-    return limit.haveAllCompleted();
+    return limit.haveAllCompleted() && termination.fault() == null;
   }
 
   private boolean awaitQuiet(Deadline end, boolean awaitsStreams) {

@@ -608,7 +608,13 @@ public final class Scope<C> implements AutoCloseable {
   /** A thread that is still adding work never gets the future, so its exception tells why. */
   private void cancelWithTheReason(SoftwareQueue<?> queue) {
     CancellationException stop = new CancellationException(this + " has stopped");
-    stop.initCause(reason());
+    Throwable why = reason();
+    if (why instanceof CommandFailedException
+        && why.getCause() instanceof CancellationException ofAnotherScope
+        && ofAnotherScope.getCause() != null) {
+      why = ofAnotherScope.getCause(); // Or a line of scopes would make a chain of causes as long.
+    }
+    stop.initCause(why);
     ApiAccess.get().partsOf(queue).control().cancel(stop);
   }
 

@@ -136,7 +136,8 @@ public final class ServiceTask extends FutureTask<Boolean>
   }
 
   /** A task that is a future keeps its exception. The view's own futures count theirs. */
-  private static @Nullable Future<?> foreignFutureOf(Runnable task) {
+  private static @Nullable Future<?> foreignFutureOf(Runnable command) {
+    Object task = command instanceof ServiceFuture<?> submitted ? submitted.wrapped() : command;
     return task instanceof Future<?> future && !(task instanceof ServiceFuture) && !future.isDone()
         ? future
         : null;

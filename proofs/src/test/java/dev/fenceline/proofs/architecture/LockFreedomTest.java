@@ -116,7 +116,6 @@ class LockFreedomTest {
             "Invocation.<init>",
             "DutyCycle.<init>",
             "FutureCompleter.<clinit>",
-            "AsyncStage.<clinit>",
             "Rescuer.<init>");
   }
 

@@ -55,6 +55,7 @@ class InterleavingControlsTest {
             Twins.PAUSE_WATCHED_ONLY_WHILE_IT_LASTS, PauseAgainstCatchingUp.class, WRONG_RESULT),
         arguments(Twins.TIDIED_BEFORE_THE_PROGRESS, ProgressAgainstTidying.class, WRONG_RESULT),
         arguments(Twins.PERMIT_REVOKED_BEFORE_THE_DRAIN, DrainAgainstTheOwner.class, WRONG_RESULT),
+        arguments(Twins.STAGE_UNLISTED_BEFORE_IT_RUNS, StageAgainstDrain.class, WRONG_RESULT),
         arguments(Twins.STREAM_COUNTED_AFTER_THE_CHECK, NewStreamAgainstDrain.class, WRONG_RESULT),
         arguments(
             Twins.PERMIT_TAKEN_AFTER_THE_CHECKS,

@@ -108,6 +108,7 @@ class InterleavingsTest {
             WithdrawalAgainstTheDevice.class,
             DrainAgainstTheOwner.class,
             NewStreamAgainstDrain.class,
+            StageAgainstDrain.class,
             ItemsAgainstTheirRequest.class,
             StepAgainstStep.class,
             TurnAgainstStop.class));
