@@ -11,6 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
@@ -153,11 +154,14 @@ class TotalsTest {
     view.execute(failing);
     view.execute(new FutureTask<>(Rig.NO_OP, null));
     Future<?> unused = view.submit(new FutureTask<>(Rig.throwing(cause), null));
+    unused = view.submit((Runnable) ForkJoinTask.adapt(Rig.throwing(cause))); // It throws as well.
     unused = new ExecutorCompletionService<Void>(view).submit(Rig.throwing(cause), null);
     queue.synchronize();
 
-    assertThat(executor.totals().failed()).isEqualTo(3);
-    assertThat(heard).hasSize(3).allMatch(failure -> failure.getCause().equals(cause));
+    assertThat(executor.totals().failed()).isEqualTo(4);
+    assertThat(heard)
+        .hasSize(4)
+        .allSatisfy(failure -> assertThat(failure).hasRootCauseMessage("on purpose"));
   }
 
   @Test

@@ -113,8 +113,8 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
       CURRENT.set(this);
       action.run();
     } finally {
-      entry.unlist();
       CURRENT.set(outer);
+      entry.unlist();
     }
   }
 
@@ -124,7 +124,7 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
 
     private final List<FutureCompleter> owners;
 
-    /** Written by the thread that runs the stage, as it begins. */
+    /** Set by the thread that runs the stage, and cleared as it ends. A drain loads it. */
     volatile @Nullable Thread thread;
 
     Entry(AsyncStage stage, List<FutureCompleter> owners) {
@@ -143,11 +143,14 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
       return running == null ? !refersTo(null) : !Completion.isExiting(running);
     }
 
-    /** Safe to repeat. */
+    /** Safe to repeat. Only the removal needs memory, and the stage has ended by then. */
     void unlist() {
-      for (int index = 0; index < owners.size(); index++) { // An iterator would need memory.
-        owners.get(index).unlist(this);
+      for (int index = 0; index < owners.size(); index++) {
+        owners.get(index).noteFinish();
       }
+      clear();
+      thread = null;
+      owners.forEach(owner -> owner.stages.remove(this));
     }
   }
 }

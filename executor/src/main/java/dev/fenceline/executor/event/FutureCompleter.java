@@ -395,14 +395,12 @@ public final class FutureCompleter {
 
   /** For a completion that has finished. Safe to repeat. */
   void unlist(Completion completion) {
-    finishes.incrementAndGet();
+    noteFinish();
     unfinished.remove(completion);
   }
 
-  /** The same for a stage. */
-  void unlist(AsyncStage.Entry stage) {
+  void noteFinish() {
     finishes.incrementAndGet();
-    stages.remove(stage);
   }
 
   /** Any thread, once for each completion. Lock-free, and allocates nothing. */

@@ -607,15 +607,11 @@ public final class Scope<C> implements AutoCloseable {
 
   /** A thread that is still adding work never gets the future, so its exception tells why. */
   private void cancelWithTheReason(SoftwareQueue<?> queue) {
-    CancellationException stop = new CancellationException(this + " has stopped");
     Throwable why = reason();
-    if (why instanceof CommandFailedException
-        && why.getCause() instanceof CancellationException ofAnotherScope
-        && ofAnotherScope.getCause() != null) {
+    if (why != null && why.getCause() instanceof Stopped ofAnotherScope) {
       why = ofAnotherScope.getCause(); // Or a line of scopes would make a chain of causes as long.
     }
-    stop.initCause(why);
-    ApiAccess.get().partsOf(queue).control().cancel(stop);
+    ApiAccess.get().partsOf(queue).control().cancel(new Stopped(this + " has stopped", why));
   }
 
   private void cancelTimers() {
@@ -702,4 +698,14 @@ public final class Scope<C> implements AutoCloseable {
 
   /** The closed queues, their final events, and the future of all those having settled. */
   private record Ends(List<Member> members, List<Event> events, CompletableFuture<?> settled) {}
+
+  /** What a stopped scope's queues are cancelled with. Its cause is the scope's reason. */
+  private static final class Stopped extends CancellationException {
+    private static final long serialVersionUID = 1L;
+
+    Stopped(String message, @Nullable Throwable reason) {
+      super(message);
+      initCause(reason);
+    }
+  }
 }

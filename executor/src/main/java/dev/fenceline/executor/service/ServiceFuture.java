@@ -19,6 +19,9 @@ final class ServiceFuture<T> extends FutureTask<T> implements Wrapper {
   private final Consumer<Future<T>> onDone;
   private final CountDownLatch ended = new CountDownLatch(1);
 
+  /** The thread that runs the task alone uses it. */
+  boolean isFailureCounted;
+
   /** For its label. Cleared by the thread that completes the future, which the user may keep. */
   private volatile @Nullable Object task;
 
@@ -59,6 +62,7 @@ final class ServiceFuture<T> extends FutureTask<T> implements Wrapper {
   protected void setException(Throwable thrown) {
     try {
       if (!isCancelled()) {
+        isFailureCounted = true;
         service.countFailure(thrown);
       }
     } finally {

@@ -126,7 +126,9 @@ public final class ServiceTask extends FutureTask<Boolean>
       if (!claimed.getAndSet(true)) {
         Future<?> holder = foreignFutureOf(command);
         command.run();
-        countAnyFailureOf(holder, service);
+        if (!(command instanceof ServiceFuture<?> own && own.isFailureCounted)) {
+          countAnyFailureOf(holder, service);
+        }
       }
     } catch (Throwable thrown) {
       service.countFailure(thrown);
