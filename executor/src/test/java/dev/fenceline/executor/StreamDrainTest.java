@@ -163,6 +163,7 @@ class StreamDrainTest {
 
   /** The stream was granted the whole queue before the drain, and its first item is slow. */
   @Test
+  @Tag(Rig.LENGTHY)
   void itemsThatASlowQueueCouldNotRunAreNeverAdded() throws Exception {
     SoftwareQueue<Runnable> queue = executor.queue("q").shared().open();
     SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 2048);
