@@ -73,7 +73,10 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   /** The publisher adds to it, and the stepping thread removes. */
   private final Queue<C> backlog = new ConcurrentLinkedQueue<>();
 
-  /** Items that were asked for and have not come. The publisher lowers it once one has a place. */
+  /**
+   * Items that were asked for and have not come. The publisher lowers it after it has put an item
+   * into the queue or the backlog.
+   */
   private final AtomicLong pending = new AtomicLong();
 
   /** The part of those that the publisher has yet to be told of. A step raises it. */
@@ -192,7 +195,10 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     return "QueueSubscriber[" + state + "]";
   }
 
-  /** The executor's own work is not paced. What comes inside a request may be anybody's. */
+  /**
+   * The executor's own work is not paced. An item that comes during this subscriber's own call of
+   * {@code request} may have been made by anybody.
+   */
   private boolean isFromOwnWork() {
     return requesting != Thread.currentThread() && state.futures.isCalledFromInside();
   }
@@ -280,9 +286,13 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
     }
   }
 
-  /** It also waits for a free slot if it needs one, and in a drain whenever the queue is busy. */
+  /**
+   * Asks for what fits, and waits for a free slot if it needs one. In a drain it also waits
+   * whenever the queue is busy, which measures the queue.
+   */
   private void askForMore() {
-    boolean hasAllCome = subscription.get() != null && pending.get() <= 0; // Before their count.
+    // This is read first, so that the counts below include every item that has come.
+    boolean hasAllCome = subscription.get() != null && pending.get() <= 0;
     int held = room.streams.heldItems();
     int free = room.freeSlots();
     int usable = hasAllCome ? free - pace.slotsNotToAskFor() : 0;

@@ -321,7 +321,8 @@ public final class QueueState<C> {
   }
 
   /**
-   * Whether a stream may still add to this queue. Its maker stores the futures before its count.
+   * Whether a stream may still add to this queue. A subscriber makes the {@link RoomFutures} before
+   * it counts itself, so a queue without them has no stream.
    */
   public boolean hasAnOpenStream() {
     RoomFutures made = owner.roomFuturesIfAny();

@@ -11,7 +11,7 @@ import dev.fenceline.executor.event.DrainLimit;
  * that has shown itself too slow for it. The subscriber's waits for a free slot measure that speed.
  */
 public final class StreamPace {
-  /** Items may become so many times slower, and still run in time. */
+  /** The items that were added still run in time if they become slower by this factor. */
   private static final int MARGIN = 2;
 
   private final QueueState<?> queue;
@@ -19,7 +19,10 @@ public final class StreamPace {
   /** The stepping thread replaces it, and then loads the free slots. The publisher loads it. */
   private volatile Waits waits = new Waits(0, 0, false, 0, 0);
 
-  /** The shorter of the last two waits. The stepping thread writes it, for the publisher too. */
+  /**
+   * The shorter of the last two waits, since one long command says little about the next. The
+   * stepping thread writes it, for the publisher too.
+   */
   private volatile long shorterWaitNanos;
 
   // The stepping thread's own.
@@ -51,7 +54,7 @@ public final class StreamPace {
   public void endWait(long now) {
     if (isDraining()) {
       waits = waits.upTo(now, consumed());
-      shorterWaitNanos = Math.min(now - waitBegan, lastWaitNanos); // One says little of the next.
+      shorterWaitNanos = Math.min(now - waitBegan, lastWaitNanos);
       lastWaitNanos = now - waitBegan;
     }
   }

@@ -609,7 +609,8 @@ public final class Scope<C> implements AutoCloseable {
   private void cancelWithTheReason(SoftwareQueue<?> queue) {
     Throwable why = reason();
     if (why != null && why.getCause() instanceof Stopped ofAnotherScope) {
-      why = ofAnotherScope.getCause(); // Or a line of scopes would make a chain of causes as long.
+      // Otherwise the chain of causes would grow with each scope that the stop passes through.
+      why = ofAnotherScope.getCause();
     }
     ApiAccess.get().partsOf(queue).control().cancel(new Stopped(this + " has stopped", why));
   }
