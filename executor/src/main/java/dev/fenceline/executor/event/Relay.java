@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fenceline.executor.failure.Log;
 import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.DeferrableAction;
 import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.Link;
 import dev.fenceline.queues.MpscStack;
@@ -223,8 +224,31 @@ public final class Relay implements Executor {
       Throwable cause = lastError;
       lastError = null;
       if (cause != null) {
-        execute(() -> Log.warn("callbacks and futures were delayed, and now go on", cause));
+        execute(new DelayReport(cause));
       }
+    }
+  }
+
+  /** The heap may have had room for the helper, and still have none for the log. */
+  private final class DelayReport extends DeferrableAction implements Runnable {
+    private final Throwable cause;
+
+    DelayReport(Throwable cause) {
+      this.cause = cause;
+    }
+
+    @Override
+    public void run() {
+      try {
+        Log.warn("callbacks and futures were delayed, and now go on", cause);
+      } catch (OutOfMemoryError stillFull) {
+        defer(stillFull);
+      }
+    }
+
+    @Override
+    protected void finish() {
+      execute(this);
     }
   }
 

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.fenceline.queues.Deadline;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -31,6 +32,29 @@ class RelayTest {
 
     assertThat(ranOn.join()).isEqualTo("helper");
     assertThat(startsToFail.get()).isNotPositive();
+  }
+
+  @Test
+  void aDelayIsLoggedThoughTheFirstRecordFindsTheHeapFull() {
+    Logger logger = Logger.getLogger("dev.fenceline.executor");
+    AtomicInteger records = new AtomicInteger();
+    logger.setFilter(
+        record -> {
+          if (record.getMessage().contains("were delayed") && records.incrementAndGet() == 1) {
+            throw new OutOfMemoryError("Java heap space");
+          }
+          return false;
+        });
+    try {
+      Relay.Reservation reservation = relay.reserve();
+      startsToFail.set(1);
+
+      reservation.send(this::noteThread);
+
+      await().until(() -> records.get() == 2);
+    } finally {
+      logger.setFilter(null);
+    }
   }
 
   @Test

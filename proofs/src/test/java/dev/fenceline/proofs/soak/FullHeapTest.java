@@ -40,8 +40,7 @@ class FullHeapTest {
         new ChildJvm(folder).withOptions("-Xmx16m", "-XX:+UseSerialGC").run(Program.class);
 
     assertThat(result.passed()).as(result.output()).isTrue();
-    assertThat(result.output())
-        .contains("were delayed, and now go on", "task ran", "callback ran", "future ran");
+    assertThat(result.output()).contains("task ran", "callback ran", "future ran");
   }
 
   @ParameterizedTest
@@ -240,7 +239,10 @@ class FullHeapTest {
     }
   }
 
-  /** The relay's thread has to wait, and to start a helper, while not one more byte can be had. */
+  /**
+   * The relay's thread has to wait, and to start a helper, while not one more byte can be had. Now
+   * and then a later collection finds some room, so {@code RelayTest} checks the log of the delay.
+   */
   static final class Program {
     private static final int ROUNDS = 20;
 
