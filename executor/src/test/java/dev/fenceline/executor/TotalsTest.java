@@ -7,6 +7,7 @@ import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
@@ -162,6 +163,65 @@ class TotalsTest {
     assertThat(heard)
         .hasSize(4)
         .allSatisfy(failure -> assertThat(failure).hasRootCauseMessage("on purpose"));
+  }
+
+  @Test
+  void aTaskOfACompletableFutureCountsIfItIsTheOneThatThrew() throws Exception {
+    SoftwareQueue<Runnable> queue = executor.queue("q").shared().open();
+    ExecutorService view = SoftwareQueue.asExecutorService(queue);
+    Runnable failing = Rig.throwing(cause);
+    CompletableFuture<Void> done = CompletableFuture.completedFuture(null);
+    CompletableFuture<Void> failed = CompletableFuture.failedFuture(new Exception("earlier"));
+    CompletableFuture<Void> timedOut = new CompletableFuture<>();
+
+    Object unused = CompletableFuture.runAsync(failing, view);
+    unused = done.thenRunAsync(failing, view);
+    unused = done.minimalCompletionStage().thenRunAsync(failing, view);
+    unused =
+        executor
+            .newQueue("own")
+            .submit(Rig.NO_OP)
+            .thenRunAsync(failing, view)
+            .exceptionally(e -> null)
+            .join();
+    unused = failed.handleAsync((value, thrown) -> run(failing), view);
+    // None of these throws.
+    unused = CompletableFuture.supplyAsync(() -> cause, view);
+    unused = failed.whenCompleteAsync((value, thrown) -> {}, view);
+    unused = failed.thenRun(failing).whenCompleteAsync((value, thrown) -> {}, view);
+    unused = done.runAfterBothAsync(failed, failing, view);
+    unused = timedOut.completeAsync(() -> run(() -> timedOut.completeExceptionally(cause)), view);
+    queue.synchronize();
+
+    assertThat(executor.totals().failed()).isEqualTo(5);
+    assertThat(heard).hasSize(5).allSatisfy(failure -> assertThat(failure).hasCause(cause));
+  }
+
+  @Test
+  void aTaskRunsThoughItsFutureRefusesToBeAsked() {
+    ExecutorService view = SoftwareQueue.asExecutorService(executor.queue("q").shared().open());
+    CompletableFuture<Integer> source = new Opaque<>();
+    source.complete(1);
+
+    assertThat(source.thenApplyAsync(one -> one + 1, view).join()).isEqualTo(2);
+    assertThat(executor.totals().failed()).isZero();
+  }
+
+  private static final class Opaque<T> extends CompletableFuture<T> {
+    @Override
+    public <U> CompletableFuture<U> newIncompleteFuture() {
+      return new Opaque<>();
+    }
+
+    @Override
+    public CompletableFuture<T> toCompletableFuture() {
+      throw new UnsupportedOperationException();
+    }
+  }
+
+  private static Void run(Runnable task) {
+    task.run();
+    return null;
   }
 
   @Test

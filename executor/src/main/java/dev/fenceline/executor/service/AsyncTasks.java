@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,10 +15,13 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Cancels the future behind a task of {@code supplyAsync}, {@code thenApplyAsync} and their like.
- * Only that task would ever complete it, so skipping the task would leave it pending for good.
+ * Finds and cancels the future behind a task of {@code supplyAsync}, {@code thenApplyAsync} and
+ * their like. Only that task would ever complete it, so skipping the task would leave it pending
+ * for good.
  *
  * <p>The JDK has no getter for that future. But its tasks are serializable, and an object stream
  * shows each of a task's fields to {@link ObjectOutputStream#replaceObject}, in the order of their
@@ -28,6 +32,9 @@ import java.util.concurrent.Future;
  * the place of the task's own future, and the copy is run. No user's object is ever written.
  */
 public final class AsyncTasks {
+  /** A writer is slow to make. Any thread takes this one, and puts it back empty. */
+  private static final AtomicReference<@Nullable TaskWriter> SPARE = new AtomicReference<>();
+
   private AsyncTasks() {}
 
   /** Whether a task is a future, or is all that could complete one. */
@@ -50,6 +57,24 @@ public final class AsyncTasks {
         && own.getClass().getNestHost() == CompletableFuture.class;
   }
 
+  /**
+   * For a task that has yet to run: the future that it will complete, and then those that it
+   * follows. The list is empty if the JDK does not show them.
+   */
+  static List<CompletableFuture<?>> futuresOf(Runnable task) throws IOException {
+    TaskWriter spare = SPARE.getAndSet(null);
+    TaskWriter writer = spare != null ? spare : new TaskWriter(/* bytes= */ null);
+    List<Object> fields = writer.write(AsyncStage.unwrap(task));
+    SPARE.set(writer);
+    List<CompletableFuture<?>> futures = new ArrayList<>();
+    for (Object field : fields) {
+      if (field instanceof CompletableFuture<?> future) {
+        futures.add(future);
+      }
+    }
+    return futures;
+  }
+
   /** The task must not have run, and must never run. */
   static void cancelFutureOf(Runnable task) {
     AsyncStage.runInPlaceOf(task, () -> cancelDependentOf(AsyncStage.unwrap(task)));
@@ -57,10 +82,8 @@ public final class AsyncTasks {
 
   private static void cancelDependentOf(Runnable task) {
     try {
-      List<Object> fields = write(task, OutputStream.nullOutputStream());
-      fields.removeIf(AsynchronousCompletionTask.class::isInstance);
-      cancel((CompletableFuture<?>) fields.get(0));
-    } catch (IOException | ClassNotFoundException | ClassCastException e) {
+      cancel(futuresOf(task).get(0));
+    } catch (IOException | ClassNotFoundException | IndexOutOfBoundsException e) {
       throw new IllegalStateException("could not cancel the future of the skipped " + task, e);
     }
   }
@@ -87,43 +110,58 @@ public final class AsyncTasks {
             },
             captured::add);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    List<Object> fields = write(captured.get(0), bytes);
+    List<Object> fields = new TaskWriter(bytes).write(captured.get(0));
     fields.replaceAll(field -> field instanceof CompletableFuture ? stage : field);
     try (TaskReader reader = new TaskReader(bytes.toByteArray(), fields)) {
       return (Runnable) reader.readObject();
     }
   }
 
-  /** Returns the objects in the task's fields, each of which is written as its index. */
-  private static List<Object> write(Runnable task, OutputStream out) throws IOException {
-    try (TaskWriter writer = new TaskWriter(task, out)) {
-      try {
-        writer.writeObject(task);
-      } catch (IOException | RuntimeException | Error refusal) {
-        // The user's function may have a writeReplace that throws. It comes after the future.
-      }
-      return writer.fields;
-    }
-  }
-
   private static final class TaskWriter extends ObjectOutputStream {
-    final List<Object> fields = new ArrayList<>();
-    private final Runnable task;
+    private final boolean isRead;
 
-    TaskWriter(Runnable task, OutputStream out) throws IOException {
-      super(out);
-      this.task = task;
+    // These belong to the thread that is writing a task.
+    private @Nullable Runnable task;
+    private final List<Object> fields = new ArrayList<>();
+
+    /** With no stream for the bytes, it only finds the fields. */
+    TaskWriter(@Nullable OutputStream bytes) throws IOException {
+      super(bytes != null ? bytes : OutputStream.nullOutputStream());
+      this.isRead = bytes != null;
       enableReplaceObject(true);
+    }
+
+    /** Returns the objects in the task's fields, each of which is written as its index. */
+    List<Object> write(Runnable next) throws IOException {
+      task = next;
+      try {
+        writeObject(next);
+      } catch (IOException | RuntimeException | Error refusal) {
+        // The user's function may have a writeReplace that throws. It comes after the futures.
+      }
+      List<Object> found = new ArrayList<>(fields);
+      fields.clear();
+      task = null;
+      reset();
+      flush();
+      return found;
+    }
+
+    @Override
+    protected void writeClassDescriptor(ObjectStreamClass type) throws IOException {
+      if (isRead) {
+        super.writeClassDescriptor(type);
+      }
     }
 
     @Override
     @SuppressWarnings("ReferenceEquality")
-    protected Object replaceObject(Object object) {
+    protected @Nullable Object replaceObject(Object object) {
       if (object == task) {
-        return task;
+        return object;
       }
       fields.add(object);
-      return fields.size() - 1;
+      return isRead ? fields.size() - 1 : null;
     }
   }
 

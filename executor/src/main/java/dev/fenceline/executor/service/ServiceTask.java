@@ -1,17 +1,15 @@
 package dev.fenceline.executor.service;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.fenceline.executor.core.Receipt;
 import dev.fenceline.executor.trace.Wrapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,7 +85,7 @@ public final class ServiceTask extends FutureTask<Boolean>
 
   /** For a task that is skipped. The inner one goes first, since the outer may pass it on. */
   void cancelFutures() {
-    Object given = command instanceof ServiceFuture<?> submitted ? submitted.wrapped() : command;
+    Object given = givenTaskOf(command);
     if (inner != null) {
       inner.cancel(/* mayInterruptIfRunning= */ false);
     }
@@ -124,10 +122,11 @@ public final class ServiceTask extends FutureTask<Boolean>
   private static void runOnce(Runnable command, AtomicBoolean claimed, QueueService service) {
     try {
       if (!claimed.getAndSet(true)) {
-        Future<?> holder = foreignFutureOf(command);
+        Supplier<@Nullable Throwable> kept = KeptFailure.watch(givenTaskOf(command));
         command.run();
-        if (!(command instanceof ServiceFuture<?> own && own.isFailureCounted)) {
-          countAnyFailureOf(holder, service);
+        Throwable failure = KeptFailure.find(kept);
+        if (failure != null && !(command instanceof ServiceFuture<?> own && own.isFailureCounted)) {
+          service.countFailure(failure);
         }
       }
     } catch (Throwable thrown) {
@@ -137,23 +136,7 @@ public final class ServiceTask extends FutureTask<Boolean>
     }
   }
 
-  /** A task that is a future keeps its exception. The view's own futures count theirs. */
-  private static @Nullable Future<?> foreignFutureOf(Runnable command) {
-    Object task = command instanceof ServiceFuture<?> submitted ? submitted.wrapped() : command;
-    return task instanceof Future<?> future && !(task instanceof ServiceFuture) && !future.isDone()
-        ? future
-        : null;
-  }
-
-  private static void countAnyFailureOf(@Nullable Future<?> future, QueueService service) {
-    if (future != null && future.isDone() && !future.isCancelled()) {
-      try {
-        future.get();
-      } catch (InterruptedException interrupt) {
-        Thread.currentThread().interrupt();
-      } catch (ExecutionException failure) {
-        service.countFailure(requireNonNullElse(failure.getCause(), failure));
-      }
-    }
+  private static @Nullable Object givenTaskOf(Runnable command) {
+    return command instanceof ServiceFuture<?> submitted ? submitted.wrapped() : command;
   }
 }
