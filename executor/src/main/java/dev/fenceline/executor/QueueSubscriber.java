@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.executor.core.Epoch;
 import dev.fenceline.executor.core.LastAdds;
 import dev.fenceline.executor.core.QueuePoint;
+import dev.fenceline.executor.core.QueueSettings.Mode;
 import dev.fenceline.executor.core.QueueState;
 import dev.fenceline.executor.core.RoomFutures;
 import dev.fenceline.executor.core.StreamPace;
@@ -57,12 +58,17 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
    * for that. So every item is added as the executor's own work, whichever thread brings it.
    */
 
+  /**
+   * Only a decorator that blocks can make a step last this long, unless the queue is synchronous.
+   */
+  private static final long LONGEST_STEP_NANOS = 5_000_000_000L;
+
   private final SoftwareQueue<C> queue;
   private final QueueState<C> state;
   private final RoomFutures room;
   private final StreamPace pace;
   private final String name;
-  private final Runnable steps;
+  private final SerialTask steps;
 
   /** The one that takes the items. A reset must not hide its failure, which has left a gap. */
   private final Epoch epoch;
@@ -188,11 +194,28 @@ public final class QueueSubscriber<C> implements Flow.Subscriber<C> {
   public void onComplete() {
     hasStreamEnded = true;
     steps.run();
+    if (!state.settings.is(Mode.SYNCHRONOUS)) { // Its steps wait for commands, perhaps this one.
+      awaitItemsThatFit();
+    }
   }
 
   @Override
   public String toString() {
     return "QueueSubscriber[" + state + "]";
+  }
+
+  /**
+   * The publisher may close the queue as soon as the stream has ended, and another thread may be in
+   * the middle of adding its last items.
+   */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
+  private void awaitItemsThatFit() {
+    long start = System.nanoTime();
+    while (!backlog.isEmpty()
+        && !steps.isIdle()
+        && System.nanoTime() - start < LONGEST_STEP_NANOS) {
+      Thread.yield();
+    }
   }
 
   /**

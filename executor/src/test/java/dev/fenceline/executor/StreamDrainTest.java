@@ -15,6 +15,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.SubmissionPublisher;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -367,6 +368,46 @@ class StreamDrainTest {
     drain.join();
 
     assertThat(streamed).isCompletedExceptionally();
+  }
+
+  @Test
+  void aQueueThatIsClosedRightAfterItsStreamGetsTheItemsThatAHelperWasAdding() throws Exception {
+    Gate adding = rig.gate();
+    UnaryOperator<Runnable> decorator =
+        task -> {
+          if (Thread.currentThread().getName().contains("helper")) {
+            adding.run();
+          }
+          return task;
+        };
+    SoftwareQueue<Runnable> queue =
+        rig.build(rig.builder(HostDevice.withQueues(1)).taskDecorator(decorator))
+            .queue("q")
+            .capacity(4)
+            .shared()
+            .open();
+    Gate gate = rig.hold(queue);
+    SubmissionPublisher<Runnable> publisher = new SubmissionPublisher<>(Runnable::run, 4);
+    CompletableFuture<Void> streamed = subscribe(publisher, queue);
+    queue.enqueueAll(Collections.nCopies(3, Rig.NO_OP)); // This takes the room.
+    Collections.nCopies(2, item).forEach(publisher::submit);
+    gate.open();
+    adding.awaitEntered();
+    queue.synchronize();
+
+    Call end =
+        Call.start(
+            "publisher",
+            () -> {
+              publisher.close();
+              queue.closeAsync();
+            });
+    Rig.until(() -> end.isDone() || end.isIn("onComplete"));
+    adding.open();
+    end.join();
+
+    streamed.join();
+    assertThat(arrived).hasValue(2);
   }
 
   @Test

@@ -37,6 +37,11 @@ public final class SerialTask implements Runnable {
     }
   }
 
+  /** Whether every step that has been asked for has been run. */
+  public boolean isIdle() {
+    return stepsWanted.get() == 0;
+  }
+
   /** If the heap is full, the count stays raised until a helper has repeated this. */
   private void stepWhileWanted() {
     for (int wanted = 1; wanted != 0; wanted = stepsWanted.addAndGet(-wanted)) {
