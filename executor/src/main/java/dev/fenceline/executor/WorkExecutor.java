@@ -243,9 +243,10 @@ public final class WorkExecutor<C> implements AutoCloseable {
   /**
    * Lets a pipeline run dry, and then closes. From now on a call that adds work or opens a queue is
    * refused with an {@link IllegalStateException}, unless it comes from this executor's commands,
-   * its callbacks, or the continuations of its futures, the {@code Async} ones included. Once all
-   * of those have ended and the stopped scopes have closed their resources, or the time has run
-   * out, this does as {@link #close(Duration)} does with the time that is left.
+   * its callbacks, or the continuations of its futures, the {@code Async} ones included, and those
+   * that also wait for a stage of yours. Once all of those have ended and the stopped scopes have
+   * closed their resources, or the time has run out, this does as {@link #close(Duration)} does
+   * with the time that is left.
    *
    * <p>The stream of an existing {@link QueueSubscriber} is accepted work, whichever threads
    * deliver it. This waits until each has ended or is silent. Silent means that no work has come

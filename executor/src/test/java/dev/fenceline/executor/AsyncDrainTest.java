@@ -12,8 +12,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -22,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A drain counts the continuations that were attached with an Async method as its own work. */
+/** A drain counts its futures' continuations as its own work, on whichever thread they run. */
 @Tag(Rig.HOST_ONLY)
 class AsyncDrainTest {
   private static final Duration AMPLE = Duration.ofHours(1);
@@ -59,7 +62,9 @@ class AsyncDrainTest {
         };
     method.invoke(
         future,
-        Stream.of(method.getParameterTypes()).map(type -> argument(type, action)).toArray());
+        Stream.of(method.getParameterTypes())
+            .map(type -> argument(type, action, CompletableFuture.completedFuture(null)))
+            .toArray());
     gate.awaitEntered();
 
     Call drain = startDraining();
@@ -127,6 +132,158 @@ class AsyncDrainTest {
     assertThat(closed.close(AMPLE)).isTrue();
     assertThat(executor.drain(Duration.ofMillis(50))).isFalse();
     assertThat(unstarted).hasSize(2);
+    assertThat(rig.log).anyMatch(record -> record.getMessage().contains("Async continuation"));
+  }
+
+  @Test
+  void oneWhosePoolTerminatesIsNotAwaited() throws Exception {
+    ExecutorService pool = Executors.newSingleThreadExecutor();
+    Gate gate = rig.gate();
+    pool.execute(gate);
+    gate.awaitEntered();
+    CompletableFuture<?> unused = done(first).thenRunAsync(toStore, pool);
+    Call drain = startDraining();
+
+    unstarted.addAll(pool.shutdownNow());
+    gate.open();
+    drain.join();
+
+    assertThat(unstarted).hasSize(1);
+  }
+
+  static Stream<Method> methodsThatWaitForAnotherStage() {
+    return Stream.of(CompletionStage.class.getMethods())
+        .filter(method -> method.getName().matches(".*(Compose|Combine|Both|Either).*"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("methodsThatWaitForAnotherStage")
+  void whatFollowsAForeignStageIsAwaitedAndMayAdd(Method method) throws Exception {
+    CompletableFuture<Object> foreign = new CompletableFuture<>();
+    CompletableFuture<Void> own = first.submit(Rig.NO_OP);
+    if (method.getName().startsWith("exceptionally")) {
+      own = own.thenRun(() -> Integer.parseInt("bad"));
+    } else if (method.getName().contains("Either")) {
+      own = first.completion();
+    }
+    Object[] arguments =
+        Stream.of(method.getParameterTypes())
+            .map(type -> argument(type, Rig.NO_OP, foreign))
+            .toArray();
+    CompletableFuture<?> derived = (CompletableFuture<?>) method.invoke(own, arguments);
+    CompletableFuture<?> unused = derived.thenRun(toStore).thenRunAsync(toStore, NEW_THREAD);
+    Gate gate = rig.hold(first);
+    Call drain = Call.start("drain", () -> assertThat(executor.drain(AMPLE)).isTrue());
+    Rig.until(() -> drain.isIn("await"));
+    if (!method.getName().contains("Either")) { // Only the close ends that one's own stage.
+      gate.open();
+      drain.awaitMoreLooks();
+    }
+
+    foreign.complete(null);
+    gate.open();
+    drain.join();
+
+    assertThat(stored).hasValue(2);
+  }
+
+  @Test
+  void aForeignStagePassesOnItsValueOrFailureAsWithAPlainFuture() {
+    CompletableFuture<String> value = new CompletableFuture<>();
+    CompletableFuture<String> failing = new CompletableFuture<>();
+    CompletableFuture<String> cancelled = new CompletableFuture<>();
+    CompletableFuture<Void> done = done(first);
+    List<CompletableFuture<String>> derived =
+        Stream.of(value, failing, cancelled).map(each -> done.thenCompose(none -> each)).toList();
+    RuntimeException cause = new RuntimeException("on purpose");
+
+    value.complete("value");
+    failing.completeExceptionally(cause);
+    cancelled.cancel(false);
+
+    assertThat(derived.get(0)).isCompletedWithValue("value");
+    assertThatThrownBy(derived.get(1)::join).cause().isSameAs(cause);
+    assertThatThrownBy(derived.get(2)::join).hasCauseInstanceOf(CancellationException.class);
+  }
+
+  @Test
+  void aForeignStageThatIsNoLongerNeededIsNotAwaited() {
+    CompletableFuture<Void> never = new CompletableFuture<>();
+    CompletableFuture<Void> done = done(first);
+    first.submit(Rig.NO_OP).runAfterEither(never, toStore).join();
+    Rig.until(() -> never.getNumberOfDependents() == 0);
+    done.thenCompose(none -> never).cancel(false);
+    done.runAfterBoth(never, toStore).complete(null);
+    CompletableFuture<Void> atTheClose = first.completion().runAfterEither(never, Rig.NO_OP);
+    assertThatThrownBy(() -> done.runAfterBoth(never, null))
+        .isInstanceOf(NullPointerException.class);
+
+    assertThat(executor.drain(AMPLE)).isTrue();
+
+    assertThat(atTheClose).isCompleted();
+    assertThat(stored).hasValue(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aDrainThatIsAnotherContinuationOfAForeignStageDoesNotWaitForItself(boolean isInside) {
+    CompletableFuture<Void> signal = new CompletableFuture<>();
+    CompletableFuture<Void> done = done(first);
+    CompletableFuture<?> unused = done.thenCompose(none -> signal).thenRun(toStore);
+    CompletableFuture<Boolean> drained =
+        (isInside ? done.thenCompose(none -> signal) : signal)
+            .thenApply(none -> executor.drain(AMPLE));
+
+    signal.complete(null);
+
+    assertThat(drained).isCompletedWithValue(true);
+    assertThat(stored).hasValue(1);
+  }
+
+  @Test
+  void aDrainThatFollowsACancelDoesNotWaitForWhatWasCancelled() {
+    CompletableFuture<Void> never = new CompletableFuture<>();
+    CompletableFuture<Void> derived = done(first).thenCompose(none -> never);
+    CompletableFuture<Boolean> drained = derived.handle((none, thrown) -> executor.drain(AMPLE));
+
+    derived.cancel(false);
+
+    assertThat(drained).isCompletedWithValue(true);
+  }
+
+  @Test
+  void aRaceThatAForeignStageHasWonAlreadyIsStillTheExecutorsOwn() throws Exception {
+    CompletableFuture<?> unused =
+        first
+            .completion()
+            .runAfterEither(CompletableFuture.completedFuture(null), Rig.NO_OP)
+            .thenRunAsync(toStore, unstarted::add);
+    Call drain = startDraining();
+
+    unstarted.forEach(Runnable::run);
+    drain.join();
+
+    assertThat(stored).hasValue(1);
+  }
+
+  @Test
+  void aLongChainOfForeignStagesUnwindsOnAnyStack() throws Exception {
+    CompletableFuture<Void> done = done(first);
+    CompletableFuture<Integer> innermost = new CompletableFuture<>();
+    CompletableFuture<Integer> chain = innermost;
+    for (int link = 0; link < 5_000; link++) {
+      CompletableFuture<Integer> foreign =
+          CompletableFuture.completedFuture(0).thenCompose(of(chain));
+      chain = done.thenCompose(of(foreign));
+    }
+    CompletableFuture<?> unused = chain.thenRun(toStore);
+    Call drain = startDraining();
+
+    innermost.complete(7);
+    drain.join();
+
+    assertThat(chain).isCompletedWithValue(7);
+    assertThat(stored).hasValue(1);
   }
 
   @Test
@@ -229,8 +386,11 @@ class AsyncDrainTest {
     return future;
   }
 
-  private static Object argument(Class<?> type, Runnable action) {
-    Object other = CompletableFuture.completedFuture(null);
+  private static <T> Function<Object, CompletableFuture<T>> of(CompletableFuture<T> stage) {
+    return input -> stage;
+  }
+
+  private static Object argument(Class<?> type, Runnable action, Object other) {
     if (type == Executor.class) {
       return NEW_THREAD;
     }

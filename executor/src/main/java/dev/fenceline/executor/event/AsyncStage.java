@@ -9,12 +9,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The task of a continuation that was attached with an {@code Async} method. A drain waits for it
- * and accepts what it adds, as if it ran on one of the executor's helpers. A close does neither.
+ * The task of a continuation that was attached with an {@code Async} method, or the end of a {@link
+ * ForeignWait}. A drain waits for it and accepts what it adds, as if it ran on one of the
+ * executor's helpers. A close does neither.
  *
  * <p>It is listed before it is given to its pool, and so before the work that gave it has ended. A
  * pool may discard it without a word, so the list holds it weakly.
@@ -27,29 +29,38 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
   private final Runnable task;
   private final Entry entry;
 
-  private AsyncStage(Runnable task, List<FutureCompleter> owners) {
+  /** How many stages its thread is in, this one included. That thread alone uses it. */
+  private int depth;
+
+  private AsyncStage(Runnable task, List<FutureCompleter> owners, @Nullable Executor pool) {
     this.task = task;
-    this.entry = new Entry(this, owners);
+    this.entry = new Entry(this, owners, pool instanceof ExecutorService service ? service : null);
   }
 
   /** Gives a pool the task of a future that is derived from the source. */
   static void execute(Runnable task, Executor pool, FutureSource source) {
-    List<FutureCompleter> owners = ownersOfATaskOf(source);
-    if (owners.isEmpty()) {
-      pool.execute(requireNonNull(task));
-      return;
+    AsyncStage stage = listed(requireNonNull(task), source, pool);
+    try {
+      pool.execute(stage);
+    } catch (Throwable rejection) {
+      stage.unlist();
+      throw rejection;
     }
+  }
+
+  /** A stage that drains wait for from now on, until it has run or nothing can run it. */
+  static AsyncStage listed(Runnable task, FutureSource source, @Nullable Executor pool) {
     for (Reference<?> lost = DISCARDED.poll(); lost != null; lost = DISCARDED.poll()) {
       ((Entry) lost).unlist();
     }
-    AsyncStage stage = new AsyncStage(requireNonNull(task), owners);
+    AsyncStage stage = new AsyncStage(task, ownersOfATaskOf(source), pool);
     try {
-      owners.forEach(owner -> owner.stages.add(stage.entry));
-      pool.execute(stage);
-    } catch (Throwable rejection) {
-      stage.entry.unlist();
-      throw rejection;
+      stage.entry.owners.forEach(owner -> owner.stages.add(stage.entry));
+    } catch (OutOfMemoryError full) {
+      stage.unlist();
+      throw full;
     }
+    return stage;
   }
 
   /** The JDK's own task, if that is wrapped in a stage. */
@@ -76,10 +87,30 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
     return owner.stages.stream().anyMatch(Entry::mayEnd);
   }
 
+  /** For a drain: has helpers end the waits whose foreign stages are done. */
+  public static void endOverdueWaits(FutureCompleter owner) {
+    for (Entry entry : owner.stages) {
+      AsyncStage stage = entry.get();
+      if (stage != null && stage.task instanceof ForeignWait<?> wait) {
+        wait.endOnAHelperIfOverdue();
+      }
+    }
+  }
+
   /** The completers for which this thread is running a stage. */
   static List<FutureCompleter> currentOwners() {
     AsyncStage current = CURRENT.get();
     return current == null ? List.of() : current.entry.owners;
+  }
+
+  /** How many stages this thread is in. */
+  static int depth() {
+    AsyncStage current = CURRENT.get();
+    return current == null ? 0 : current.depth;
+  }
+
+  void unlist() {
+    entry.unlist();
   }
 
   @Override
@@ -98,9 +129,7 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
    */
   private static List<FutureCompleter> ownersOfATaskOf(FutureSource source) {
     List<FutureCompleter> owners = FutureCompleter.ofThisThreadsWork();
-    boolean isForOutside =
-        source instanceof Completion ofEvent && ofEvent.kind == Completion.Kind.FOR_OUTSIDE;
-    if (!isForOutside && source.completer.takesWorkFromOutside()) {
+    if (!source.isForOutside() && source.completer.takesWorkFromOutside()) {
       owners.add(source.completer);
     }
     return List.copyOf(new HashSet<>(owners));
@@ -109,12 +138,13 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
   private void runAsThis(Runnable action) {
     AsyncStage outer = CURRENT.get();
     try {
+      depth = depth() + 1;
       entry.thread = Thread.currentThread();
       CURRENT.set(this);
       action.run();
     } finally {
       CURRENT.set(outer);
-      entry.unlist();
+      unlist();
     }
   }
 
@@ -123,12 +153,14 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
     private final long serial = SERIALS.incrementAndGet();
 
     private final List<FutureCompleter> owners;
+    private final @Nullable ExecutorService pool;
 
     /** Set by the thread that runs the stage, and cleared as it ends. A drain loads it. */
     volatile @Nullable Thread thread;
 
-    Entry(AsyncStage stage, List<FutureCompleter> owners) {
+    Entry(AsyncStage stage, List<FutureCompleter> owners, @Nullable ExecutorService pool) {
       super(stage, DISCARDED);
+      this.pool = pool;
       this.owners = owners;
     }
 
@@ -139,8 +171,20 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
 
     /** One that has called {@code System.exit} may be waiting for a shutdown hook's drain. */
     boolean mayEnd() {
-      Thread running = thread;
-      return running == null ? !refersTo(null) : !Completion.isExiting(running);
+      AsyncStage stage = get();
+      boolean mayBegin =
+          stage != null
+              && (stage.task instanceof ForeignWait<?> wait ? wait.isDue() : !hasPoolTerminated());
+      Thread running = thread; // Last, since a wait is no longer due once it is running.
+      return running == null ? mayBegin : !Completion.isExiting(running);
+    }
+
+    private boolean hasPoolTerminated() {
+      try {
+        return pool != null && pool.isTerminated();
+      } catch (RuntimeException refusal) {
+        return false; // A pool that a container manages does not answer this.
+      }
     }
 
     /** Safe to repeat. Only the removal needs memory, and the stage has ended by then. */

@@ -214,9 +214,14 @@ final class Completion extends FutureSource implements Comparable<Completion> {
         && (!completing.isEmpty() || future.isDone() || isEventComplete());
   }
 
+  @Override
+  boolean isForOutside() {
+    return kind == Kind.FOR_OUTSIDE;
+  }
+
   /** The completers whose own work its continuations are. */
   Collection<FutureCompleter> owners() {
-    return kind == Kind.FOR_OUTSIDE ? List.of() : listedIn;
+    return isForOutside() ? List.of() : listedIn;
   }
 
   /** The threads that are in its continuations. */

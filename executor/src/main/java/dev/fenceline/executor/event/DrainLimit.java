@@ -43,7 +43,7 @@ public final class DrainLimit {
   }
 
   /** How much of the timeout is left, from 1 down to 0. A further drain never raises it. */
-  public double fractionLeft() {
+  private double fractionLeft() {
     double least = 1;
     for (Deadline deadline : deadlines) {
       least = Math.min(least, deadline.fractionLeft());

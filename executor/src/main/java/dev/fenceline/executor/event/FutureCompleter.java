@@ -269,13 +269,10 @@ public final class FutureCompleter {
 
   /** Whether this thread is in the executor's own work, or in a continuation that follows it. */
   public boolean isCalledFromInside() {
-    Completion current = Completion.current();
-    return WORKING_FOR.get() == this
-        || (current != null && current.owners().contains(this))
-        || AsyncStage.currentOwners().contains(this);
+    return ofThisThreadsWork().contains(this);
   }
 
-  /** Every completer for which {@link #isCalledFromInside} holds. Some may be there twice. */
+  /** The completers whose work this thread is in. Some may be there twice. */
   static List<FutureCompleter> ofThisThreadsWork() {
     List<FutureCompleter> all = new ArrayList<>(AsyncStage.currentOwners());
     FutureCompleter direct = WORKING_FOR.get();

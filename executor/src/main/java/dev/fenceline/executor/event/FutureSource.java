@@ -77,6 +77,11 @@ public abstract class FutureSource extends Link {
   /** Runs those actions, on a thread that may run continuations. */
   void runLastActions() {}
 
+  /** Whether its continuations go on for a producer outside the executor. */
+  boolean isForOutside() {
+    return false;
+  }
+
   final boolean isEventComplete() {
     Point own = point();
     return own == null || own.isComplete();

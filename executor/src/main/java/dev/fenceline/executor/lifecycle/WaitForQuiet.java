@@ -4,6 +4,7 @@ import dev.fenceline.executor.core.StreamPace;
 import dev.fenceline.executor.event.AsyncStage;
 import dev.fenceline.executor.event.DrainLimit;
 import dev.fenceline.executor.event.FutureCompleter;
+import dev.fenceline.executor.failure.Log;
 import dev.fenceline.executor.monitor.Drain;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SystemParker;
@@ -66,6 +67,12 @@ final class WaitForQuiet<C> {
     boolean isQuiet =
         awaitQuiet(endOfStreams, /* awaitsStreams= */ true)
             || awaitQuiet(deadline, /* awaitsStreams= */ false);
+    if (!isQuiet && AsyncStage.isAnyUnfinished(futures)) {
+      Log.warn(
+          "a drain ran out of time while an Async continuation, or a stage that a continuation"
+              + " follows, had not ended: end those first, or raise the timeout",
+          null);
+    }
     if (!isQuiet || wasAStreamOpen) {
       limit.noteCutShort(); // The close that follows ends the work of any other drain too.
     }
@@ -101,6 +108,7 @@ final class WaitForQuiet<C> {
   /** A task may be waiting for a stepped device, so the next pass comes soon. */
   private void pauseForTasks(Deadline end) {
     if (!areTasksOver()) {
+      AsyncStage.endOverdueWaits(futures);
       pause(end);
     }
   }
@@ -120,8 +128,8 @@ final class WaitForQuiet<C> {
   }
 
   /**
-   * Tasks are the cleanups of scopes and the {@code Async} continuations. After an abort or a loss
-   * they do not count, since they may wait for a stuck command.
+   * Tasks are the cleanups of scopes and the {@link AsyncStage}s. After an abort or a loss they do
+   * not count, since they may wait for a stuck command.
    */
   private boolean areTasksOver() {
     return termination.fault() != null

@@ -56,6 +56,8 @@ class InterleavingControlsTest {
         arguments(Twins.TIDIED_BEFORE_THE_PROGRESS, ProgressAgainstTidying.class, WRONG_RESULT),
         arguments(Twins.PERMIT_REVOKED_BEFORE_THE_DRAIN, DrainAgainstTheOwner.class, WRONG_RESULT),
         arguments(Twins.STAGE_UNLISTED_BEFORE_IT_RUNS, StageAgainstDrain.class, WRONG_RESULT),
+        arguments(
+            Twins.STAGE_UNLISTED_BEFORE_IT_RUNS, ForeignStageAgainstDrain.class, WRONG_RESULT),
         arguments(Twins.STREAM_COUNTED_AFTER_THE_CHECK, NewStreamAgainstDrain.class, WRONG_RESULT),
         arguments(
             Twins.PERMIT_TAKEN_AFTER_THE_CHECKS,

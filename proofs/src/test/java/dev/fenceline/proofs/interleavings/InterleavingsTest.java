@@ -109,6 +109,7 @@ class InterleavingsTest {
             DrainAgainstTheOwner.class,
             NewStreamAgainstDrain.class,
             StageAgainstDrain.class,
+            ForeignStageAgainstDrain.class,
             ItemsAgainstTheirRequest.class,
             StepAgainstStep.class,
             TurnAgainstStop.class));
