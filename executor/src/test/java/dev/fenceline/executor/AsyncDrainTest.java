@@ -241,6 +241,24 @@ class AsyncDrainTest {
   }
 
   @Test
+  void aContinuationOfAForeignStageMayWaitForWhatIsCombinedWithThatStage() throws Exception {
+    Gate gate = rig.hold(first);
+    CompletableFuture<String> foreign = new CompletableFuture<>();
+    CompletableFuture<String> combined =
+        first.submit(Rig.NO_OP).thenCombine(foreign, (none, value) -> value);
+    CompletableFuture<String> joined =
+        foreign.thenApply(
+            value -> {
+              gate.open();
+              return combined.join();
+            });
+
+    Call.start("completer", () -> foreign.complete("value")).join();
+
+    assertThat(joined).isCompletedWithValue("value");
+  }
+
+  @Test
   void aDrainThatFollowsACancelDoesNotWaitForWhatWasCancelled() {
     CompletableFuture<Void> never = new CompletableFuture<>();
     CompletableFuture<Void> derived = done(first).thenCompose(none -> never);

@@ -61,6 +61,8 @@ final class ForeignWait<U extends @Nullable Object> implements Runnable {
     ForeignWait<U> wait = new ForeignWait<>(own);
     CompletableFuture<V> derived = wait.endingWith(attach.apply(wait.copy));
     wait.follow(future, future);
+    // Whichever stage is second runs the action, as with plain futures.
+    EventFuture.whenDone(own, (result, thrown) -> wait.endIfOverdue());
     return derived;
   }
 
@@ -111,13 +113,23 @@ final class ForeignWait<U extends @Nullable Object> implements Runnable {
     return !isDone(derived) && (own.isDone() || isDone(foreign));
   }
 
-  /** This may stand behind another continuation of a stage that is done, even the drain itself. */
+  /** For a drain, which runs no user's code on its own thread. */
   void endOnAHelperIfOverdue() {
-    CompletableFuture<U> future = requireNonNull(foreign);
-    if (stage != null && future.isDone() && !hasEnded.get() && !isGivenToAHelper) {
-      own.source.completer.relay.execute(() -> EventFuture.whenDone(future, this::end));
+    if (isOverdue() && !isGivenToAHelper) {
+      own.source.completer.relay.execute(this::endIfOverdue);
       isGivenToAHelper = true;
     }
+  }
+
+  private void endIfOverdue() {
+    if (isOverdue()) {
+      EventFuture.whenDone(requireNonNull(foreign), this::end);
+    }
+  }
+
+  /** The end may stand behind another continuation of the foreign stage, which may wait for it. */
+  private boolean isOverdue() {
+    return stage != null && isDone(foreign) && !hasEnded.get();
   }
 
   private static boolean isDone(@Nullable CompletableFuture<?> future) {
