@@ -187,6 +187,47 @@ class AsyncDrainTest {
     assertThat(stored).hasValue(2);
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void oneThatIsJoinedToUnfinishedWorkDuringTheDrainIsInside(boolean needsBoth) throws Exception {
+    Gate gate = rig.hold(first);
+    CompletableFuture<Void> own = first.submit(Rig.NO_OP);
+    CompletableFuture<Void> foreign = new CompletableFuture<>();
+    Call drain = Call.start("drain", () -> assertThat(executor.drain(AMPLE)).isTrue());
+    Rig.until(() -> drain.isIn("await"));
+    CompletableFuture<Void> derived =
+        needsBoth ? own.runAfterBoth(foreign, toStore) : own.runAfterEither(foreign, toStore);
+    if (needsBoth) {
+      gate.open();
+      drain.awaitMoreLooks();
+    }
+
+    foreign.complete(null);
+    derived.join();
+    gate.open();
+    drain.join();
+
+    assertThat(stored).hasValue(1);
+  }
+
+  @Test
+  void whatFollowsAnotherExecutorsFutureIsAwaitedAndMayAdd() throws Exception {
+    SoftwareQueue<Runnable> remote = rig.start(1).newQueue("remote");
+    Gate remoteGate = rig.hold(remote);
+    Gate gate = rig.gate();
+    CompletableFuture<?> unused =
+        done(first).thenCompose(of(remote.submit(Rig.NO_OP))).thenRun(gate).thenRun(toStore);
+    Call drain = startDraining();
+
+    remoteGate.open();
+    gate.awaitEntered();
+    drain.awaitMoreLooks();
+    gate.open();
+    drain.join();
+
+    assertThat(stored).hasValue(1);
+  }
+
   @Test
   void aForeignStagePassesOnItsValueOrFailureAsWithAPlainFuture() {
     CompletableFuture<String> value = new CompletableFuture<>();

@@ -272,6 +272,59 @@ class FutureTest {
     assertThat(ended.await(30, TimeUnit.SECONDS)).isTrue();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"another executor", "timeline", "allOf", "command"})
+  @Tag(Rig.HOST_ONLY)
+  void continuationsAfterAForeignStageMayBlockOnEachOther(String kind) throws Exception {
+    SoftwareQueue<Runnable> remote = rig.start(1).newQueue("remote");
+    Timeline start = Timeline.create("start");
+    remote.waitFor(start.at(1));
+    CompletableFuture<Void> plain = new CompletableFuture<>();
+    CompletableFuture<Void> ran = remote.submit(() -> plain.complete(null));
+    CompletableFuture<Void> foreign =
+        switch (kind) {
+          case "another executor" -> ran;
+          case "timeline" -> start.at(1).toCompletableFuture();
+          case "allOf" -> CompletableFuture.allOf(ran);
+          default -> plain;
+        };
+    CompletableFuture<Void> derived = composedWith(foreign);
+    CountDownLatch begun = new CountDownLatch(2);
+    Set<String> threads = ConcurrentHashMap.newKeySet();
+    Runnable meet =
+        () -> {
+          threads.add(Thread.currentThread().getName());
+          begun.countDown();
+          Uninterruptibly.await(begun::await);
+        };
+    CompletableFuture<Void> met =
+        CompletableFuture.allOf(derived.thenRun(meet), derived.thenRun(meet));
+
+    start.signal(1);
+    met.get();
+
+    assertThat(threads).allMatch(name -> name.startsWith("fenceline-helper"));
+  }
+
+  @Test
+  void theCloseOfAForeignFuturesExecutorWaitsForWhatFollowsThatFuture() throws Exception {
+    WorkExecutor<Runnable> another = rig.start(1);
+    SoftwareQueue<Runnable> remote = another.newQueue("remote");
+    Gate command = rig.hold(remote);
+    Gate continuation = rig.gate();
+    CompletableFuture<Void> last = composedWith(remote.submit(Rig.NO_OP)).thenRun(continuation);
+    executor.close();
+    command.open();
+    continuation.awaitEntered();
+
+    Call close = Call.start("close", another::close);
+    Rig.until(() -> close.isIn("awaitContinuations"));
+    continuation.open();
+    close.join();
+
+    assertThat(last).isCompleted();
+  }
+
   @Test
   void theUsersExecutorRunsTheContinuationsInBatches() throws Exception {
     ExecutorService pool = Executors.newSingleThreadExecutor(task -> new Thread(task, "loop"));
@@ -468,6 +521,12 @@ class FutureTest {
 
     Rig.untilCollected(state);
     assertThat(future).isCompleted();
+  }
+
+  private CompletableFuture<Void> composedWith(CompletableFuture<Void> foreign) {
+    CompletableFuture<Void> own = queue.submit(Rig.NO_OP);
+    own.join();
+    return own.thenCompose(none -> foreign);
   }
 
   private SoftwareQueue<Runnable> queueWith(Executor completions) {

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.fenceline.executor.core.Claim;
 import dev.fenceline.executor.core.CoreInternals;
 import dev.fenceline.executor.core.QueueControl;
+import dev.fenceline.executor.keyed.KeyedExecutor;
 import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import dev.fenceline.executor.scope.Scope;
 import dev.fenceline.queues.SystemParker;
 import dev.fenceline.queues.Uninterruptibly;
 import java.io.IOException;
@@ -422,6 +424,31 @@ class MemoryTest {
     Rig.untilCollected(submitAndClose(isRefused, kept));
 
     assertThat(kept.get(0).isCompletedExceptionally()).isEqualTo(isRefused);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"command", "key", "scope", "continuation"})
+  @Tag(Rig.HOST_ONLY)
+  void aDerivedFutureDoesNotKeepTheValueBeforeIt(String kind) {
+    SoftwareQueue<Runnable> queue = executor.newQueue("q");
+    CompletableFuture<Object> first =
+        switch (kind) {
+          case "command" -> SoftwareQueue.supplyAsync(queue, Object::new);
+          case "key" -> KeyedExecutor.<String>create(executor).submit("key", Object::new);
+          case "scope" -> Scope.open(executor, "scope").finish(Object::new);
+          default -> queue.submit(Rig.NO_OP).thenApply(none -> new Object());
+        };
+    CompletableFuture<Void> nextStep = new CompletableFuture<>();
+    CompletableFuture<Void> early = first.thenCompose(value -> nextStep);
+    WeakReference<?> value = new WeakReference<>(first.join());
+    queue.submit(Rig.NO_OP).join();
+    CompletableFuture<Void> late = first.thenRun(Rig.NO_OP);
+    first = null;
+
+    Rig.untilCollected(value);
+
+    nextStep.complete(null);
+    assertThat(List.of(early, late)).allMatch(future -> future.join() == null);
   }
 
   @Test

@@ -87,7 +87,7 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
   }
 
   @Override
-  protected @Nullable QueuePoint point() {
+  public @Nullable QueuePoint point() {
     QueueState<?> own = queue;
     Epoch ofSlot = epoch;
     return own == null || ofSlot == null ? null : new QueuePoint(own, end, ofSlot, null);
@@ -142,5 +142,6 @@ final class Submission<T extends @Nullable Object> extends CommandCompletion<T> 
     queue = null;
     epoch = null;
     value = null;
+    releaseFromDerivedFutures();
   }
 }

@@ -37,9 +37,10 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
     this.entry = new Entry(this, owners, pool instanceof ExecutorService service ? service : null);
   }
 
-  /** Gives a pool the task of a future that is derived from the source. */
-  static void execute(Runnable task, Executor pool, FutureSource source) {
-    AsyncStage stage = listed(requireNonNull(task), source, pool);
+  /** Gives a pool the task of a future that has the given context. */
+  static void execute(Runnable task, Executor pool, FutureContext context) {
+    List<FutureCompleter> owners = ownersOfATaskOf(context, /* followsUnfinishedWork= */ false);
+    AsyncStage stage = listed(requireNonNull(task), owners, pool);
     try {
       pool.execute(stage);
     } catch (Throwable rejection) {
@@ -49,13 +50,13 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
   }
 
   /** A stage that drains wait for from now on, until it has run or nothing can run it. */
-  static AsyncStage listed(Runnable task, FutureSource source, @Nullable Executor pool) {
+  static AsyncStage listed(Runnable task, List<FutureCompleter> owners, @Nullable Executor pool) {
     for (Reference<?> lost = DISCARDED.poll(); lost != null; lost = DISCARDED.poll()) {
       ((Entry) lost).unlist();
     }
-    AsyncStage stage = new AsyncStage(task, ownersOfATaskOf(source), pool);
+    AsyncStage stage = new AsyncStage(task, owners, pool);
     try {
-      stage.entry.owners.forEach(owner -> owner.stages.add(stage.entry));
+      owners.forEach(owner -> owner.stages.add(stage.entry));
     } catch (OutOfMemoryError full) {
       stage.unlist();
       throw full;
@@ -91,8 +92,8 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
   public static void endOverdueWaits(FutureCompleter owner) {
     for (Entry entry : owner.stages) {
       AsyncStage stage = entry.get();
-      if (stage != null && stage.task instanceof ForeignWait<?> wait) {
-        wait.endOnAHelperIfOverdue();
+      if (stage != null && stage.task instanceof ForeignWait wait) {
+        wait.endIfOverdue();
       }
     }
   }
@@ -107,6 +108,10 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
   static int depth() {
     AsyncStage current = CURRENT.get();
     return current == null ? 0 : current.depth;
+  }
+
+  List<FutureCompleter> owners() {
+    return entry.owners;
   }
 
   void unlist() {
@@ -124,13 +129,17 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
   }
 
   /**
-   * A task belongs to each executor whose own work starts it. Until a drain begins, it also belongs
-   * to the executor of its future, which may have been done before the task was attached.
+   * A task belongs to each executor whose own work starts it. It also belongs to the executor of
+   * its future, unless it is attached during a drain to a future that is done.
    */
-  private static List<FutureCompleter> ownersOfATaskOf(FutureSource source) {
+  static List<FutureCompleter> ownersOfATaskOf(
+      FutureContext context, boolean followsUnfinishedWork) {
     List<FutureCompleter> owners = FutureCompleter.ofThisThreadsWork();
-    if (!source.isForOutside() && source.completer.takesWorkFromOutside()) {
-      owners.add(source.completer);
+    FutureCompleter completer = context.completer();
+    if (!context.isForOutside()
+        && completer.isOfAnExecutor()
+        && (followsUnfinishedWork || completer.drainLimit() == null)) {
+      owners.add(completer);
     }
     return List.copyOf(new HashSet<>(owners));
   }
@@ -174,7 +183,7 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
       AsyncStage stage = get();
       boolean mayBegin =
           stage != null
-              && (stage.task instanceof ForeignWait<?> wait ? wait.isDue() : !hasPoolTerminated());
+              && (stage.task instanceof ForeignWait wait ? wait.isDue() : !hasPoolTerminated());
       Thread running = thread; // Last, since a wait is no longer due once it is running.
       return running == null ? mayBegin : !Completion.isExiting(running);
     }

@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 abstract sealed class AsyncTrackingFuture<T extends @Nullable Object> extends CompletableFuture<T>
     permits EventFuture {
-  final FutureSource source;
+  final FutureContext context;
 
-  AsyncTrackingFuture(FutureSource source) {
-    this.source = source;
+  AsyncTrackingFuture(FutureContext context) {
+    this.context = context;
   }
 
   /** Each {@code Async} method that takes no pool calls this. */
@@ -217,18 +217,11 @@ abstract sealed class AsyncTrackingFuture<T extends @Nullable Object> extends Co
         this, action, call -> super.exceptionallyComposeAsync(call, tracking(pool)));
   }
 
-  /** Whether a drain of this future's executor covers the other's continuations as well. */
-  final boolean isOfTheSameExecutor(CompletableFuture<?> other) {
-    return other instanceof AsyncTrackingFuture<?> ours
-        && ours.source.completer == source.completer
-        && !ours.source.isForOutside();
-  }
-
   /** The JDK replaces the common pool if that is too small, but would not know it once wrapped. */
   @SuppressWarnings("ReferenceEquality")
   private Executor tracking(Executor given) {
     requireNonNull(given, "executor is null");
     Executor pool = given == ForkJoinPool.commonPool() ? super.defaultExecutor() : given;
-    return task -> AsyncStage.execute(task, pool, source);
+    return task -> AsyncStage.execute(task, pool, context);
   }
 }

@@ -11,6 +11,7 @@ import dev.fenceline.queues.Waiter;
 import java.util.Collection;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -18,6 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -145,6 +147,27 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     }
   }
 
+  /**
+   * Makes a future that a helper completes as soon as its continuations have been attached. They
+   * are then the owners' own work.
+   */
+  static void completeOnAHelper(
+      FutureCompleter completer,
+      List<FutureCompleter> owners,
+      Consumer<CompletableFuture<?>> attach) {
+    Line due = Line.timeline("a helper's task", SystemParker.INSTANCE);
+    Leaf end = due.at(1);
+    Completion completion =
+        new Completion(end, completer, Kind.AFTER_WORK, any -> null, any -> null);
+    completion.start(end);
+    try {
+      owners.forEach(completion::listWith);
+      attach.accept(completion.future);
+    } finally {
+      due.signal(1);
+    }
+  }
+
   /** The one whose continuations this thread is running, if any. */
   static @Nullable Completion current() {
     return CURRENT.get();
@@ -197,7 +220,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   }
 
   @Override
-  protected @Nullable Point point() {
+  public @Nullable Point point() {
     return point;
   }
 
@@ -215,8 +238,8 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   }
 
   @Override
-  boolean isForOutside() {
-    return kind == Kind.FOR_OUTSIDE;
+  public Kind kind() {
+    return kind;
   }
 
   /** The completers whose own work its continuations are. */
@@ -313,7 +336,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
 
   /** A close waits for what that call runs. */
   @Override
-  boolean runContinuations(BooleanSupplier completion) {
+  public boolean runContinuations(BooleanSupplier completion) {
     Completion outer = CURRENT.get();
     completing.add(Thread.currentThread());
     try {
@@ -414,7 +437,13 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   /** Has the close of the executor that the leaf lies in wait for this, once it is due. */
   private void listWithExecutorOf(Leaf leaf) {
     FutureCompleter other = completerOf.apply(leaf.origin());
-    if (other != null && !other.unfinished.contains(this)) {
+    if (other != null) {
+      listWith(other);
+    }
+  }
+
+  private void listWith(FutureCompleter other) {
+    if (!other.unfinished.contains(this)) {
       listedIn.add(other); // First, in case the second runs out of memory.
       other.unfinished.add(this);
       if (isFinished()) {
@@ -443,6 +472,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     Point own = point;
     if (own != null && own.isOver()) {
       point = null;
+      releaseFromDerivedFutures();
     }
   }
 

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class DecoratingFuture<T extends @Nullable Object> extends EventFuture<T> {
   private final UnaryOperator<Runnable> decorator;
 
-  DecoratingFuture(FutureSource source, UnaryOperator<Runnable> decorator) {
-    super(source);
+  DecoratingFuture(FutureContext context, UnaryOperator<Runnable> decorator) {
+    super(context);
     this.decorator = decorator;
   }
 

@@ -44,8 +44,8 @@ public sealed class EventFuture<T extends @Nullable Object> extends AsyncTrackin
   /** Set by the first thread that blocks on this. */
   private volatile @Nullable CompletableFuture<Boolean> done;
 
-  EventFuture(FutureSource source) {
-    super(source);
+  EventFuture(FutureContext context) {
+    super(context);
   }
 
   /** Attaches a continuation of the library's own, which no user's decorator can hinder. */
@@ -60,7 +60,7 @@ public sealed class EventFuture<T extends @Nullable Object> extends AsyncTrackin
 
   /** The point of the event that a stage follows, or null if it is not ours or that is over. */
   public static @Nullable Point originOf(CompletionStage<?> stage) {
-    return stage instanceof EventFuture<?> future ? future.source.point() : null;
+    return stage instanceof EventFuture<?> future ? future.context.point() : null;
   }
 
   /**
@@ -69,14 +69,14 @@ public sealed class EventFuture<T extends @Nullable Object> extends AsyncTrackin
    */
   public static void attachFirst(CompletionStage<?> stage, Runnable attach) {
     attach.run();
-    if (stage instanceof EventFuture<?> future && future.isEventsOwn()) {
-      future.source.beforeCompleting(attach);
+    if (stage instanceof EventFuture<?> future && future.context instanceof FutureSource source) {
+      source.beforeCompleting(attach);
     }
   }
 
   @Override
   public <U> CompletableFuture<U> newIncompleteFuture() {
-    return source.completer.newFuture(source);
+    return context.completer().newFuture(context.forDerived());
   }
 
   @Override
@@ -220,17 +220,15 @@ public sealed class EventFuture<T extends @Nullable Object> extends AsyncTrackin
 
   /** A helper completes this future for its user through this, so that a close waits for it. */
   private void runAsContinuation(Runnable call) {
-    if (!(source instanceof Completion ofEvent)) {
-      Completion.runAsContinuation(source.completer, Completion.Kind.AFTER_WORK, call);
-    } else if (isEventsOwn()) {
+    if (context instanceof Completion) {
       call.run(); // Its own completion is listed already.
     } else {
-      Completion.runAsContinuation(source.completer, ofEvent.kind, call);
+      Completion.runAsContinuation(context.completer(), context.kind(), call);
     }
   }
 
   private boolean isEventsOwn() {
-    return source.ownFuture() == this;
+    return context instanceof FutureSource;
   }
 
   /**
@@ -242,30 +240,37 @@ public sealed class EventFuture<T extends @Nullable Object> extends AsyncTrackin
     StackSpace.require();
     BooleanSupplier whole = () -> stopWorkAndComplete(call, hasItsOutcome);
     // The call is listed before it stops the work, so a close finds either the work or the call.
-    return isEventsOwn() ? source.runContinuations(whole) : whole.getAsBoolean();
+    return isEventsOwn() ? context.runContinuations(whole) : whole.getAsBoolean();
   }
 
   private boolean stopWorkAndComplete(BooleanSupplier call, BooleanSupplier hasItsOutcome) {
-    boolean mayBeMadeForUs = !isDone() && isEventsOwn() && source.beforeUserCompletes(call);
-    BooleanSupplier tracked = isEventsOwn() ? () -> completeAfterLastActions(call) : call;
+    boolean mayBeMadeForUs =
+        !isDone() && context instanceof FutureSource source && source.beforeUserCompletes(call);
+    BooleanSupplier tracked =
+        context instanceof FutureSource source
+            ? () -> completeAfterLastActions(source, call)
+            : call;
     if (!Role.isService()) {
       return tracked.getAsBoolean() || (mayBeMadeForUs && hasItsOutcome.getAsBoolean());
     }
     if (isDone()) {
       return mayBeMadeForUs && hasItsOutcome.getAsBoolean();
     }
-    source.completer.relay.execute(
-        () ->
-            runAsContinuation(
-                () -> {
-                  boolean unused = tracked.getAsBoolean();
-                }));
+    context
+        .completer()
+        .relay
+        .execute(
+            () ->
+                runAsContinuation(
+                    () -> {
+                      boolean unused = tracked.getAsBoolean();
+                    }));
     boolean isFirst = !(boolean) CLAIMED.getAndSet((EventFuture<?>) this, true);
     pollUntilDone(Deadline.NEVER);
     return isFirst && hasItsOutcome.getAsBoolean();
   }
 
-  private boolean completeAfterLastActions(BooleanSupplier call) {
+  private static boolean completeAfterLastActions(FutureSource source, BooleanSupplier call) {
     return source.runContinuations(
         () -> {
           source.runLastActions();
@@ -281,8 +286,8 @@ public sealed class EventFuture<T extends @Nullable Object> extends AsyncTrackin
     if (isDone()) {
       return false;
     }
-    Point point = source.point();
-    if (Role.isService() && isEventsOwn() && source.isEventComplete()) {
+    Point point = context.point();
+    if (Role.isService() && context instanceof FutureSource source && source.isEventComplete()) {
       pollUntilDone(deadline);
       return false;
     }
@@ -304,7 +309,7 @@ public sealed class EventFuture<T extends @Nullable Object> extends AsyncTrackin
       return requireNonNull(done);
     }
     // Attaching can run other continuations, if the future completes just then.
-    source.runContinuations(
+    context.runContinuations(
         () -> {
           whenDoneUndecorated((value, thrown) -> made.complete(true));
           return true;

@@ -2,6 +2,7 @@ package dev.fenceline.executor.event;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -10,42 +11,41 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The wait of a derived future for a stage that the executor did not make, as in {@code
- * thenCompose} or {@code thenCombine}. The future is given a copy of that stage, and this completes
- * the copy as the task of an {@link AsyncStage}. So a drain waits for the stage, and what follows
- * is the executor's own work on whichever thread it runs.
+ * thenCompose} or {@code thenCombine}. The future is given a copy of that stage, which completes
+ * only when this lets it. So a drain waits for the stage, and what follows is the executor's own
+ * work on whichever thread it runs.
  *
- * <p>The wait ends once: when the foreign stage is done, or else when the derived future is.
+ * <p>The wait ends once: when the foreign stage is done, or else when the derived future is. A
+ * user's thread goes on with the continuations itself, as the task of an {@link AsyncStage}. Any
+ * thread of the library's leaves them to a {@link Completion} of their own, where they may block.
  */
-final class ForeignWait<U extends @Nullable Object> implements Runnable {
+final class ForeignWait implements Runnable {
   /**
    * The JDK unwinds a chain of composed futures in a loop, but each copy takes a nested call. So a
    * helper goes on with a chain that is deeper than this.
    */
   private static final int DEEPEST = 16;
 
-  /** The future whose method was called. */
-  private final AsyncTrackingFuture<?> own;
+  private final FutureContext context;
 
-  private final CompletableFuture<U> copy = new CompletableFuture<>();
+  /** The copy waits for the future with which this is completed. */
+  private final CompletableFuture<CompletableFuture<?>> trigger = new CompletableFuture<>();
 
   /** Set by the thread that ends the wait, which then loads {@code stage}. */
   private final AtomicBoolean hasEnded = new AtomicBoolean();
 
+  /** The future whose method was called. Null for a composition, which begins once that is done. */
+  private final @Nullable CompletableFuture<?> own;
+
   // The thread that follows the stage writes these, and then loads hasEnded. A drain loads them.
-  private volatile @Nullable CompletableFuture<U> foreign;
+  private volatile @Nullable CompletableFuture<?> foreign;
   private volatile @Nullable AsyncStage stage;
 
   /** Written by the thread that attaches the continuation, for a drain. */
   private volatile @Nullable CompletableFuture<?> derived;
 
-  /** Set by a draining thread. Two may both do that. */
-  private volatile boolean isGivenToAHelper;
-
-  // The thread that ends the wait writes these, before it runs the stage or hands it to a helper.
-  private @Nullable Object value;
-  private @Nullable Throwable failure;
-
-  private ForeignWait(AsyncTrackingFuture<?> own) {
+  private ForeignWait(FutureContext context, @Nullable CompletableFuture<?> own) {
+    this.context = context.forDerived();
     this.own = own;
   }
 
@@ -55,13 +55,12 @@ final class ForeignWait<U extends @Nullable Object> implements Runnable {
       CompletionStage<U> other,
       Function<CompletionStage<U>, CompletableFuture<V>> attach) {
     CompletableFuture<U> future = other.toCompletableFuture();
-    if (future.isDone() || own.isOfTheSameExecutor(future)) {
+    if (future.isDone() || isCovered(future, own.context)) {
       return attach.apply(future);
     }
-    ForeignWait<U> wait = new ForeignWait<>(own);
-    CompletableFuture<V> derived = wait.endingWith(attach.apply(wait.copy));
+    ForeignWait wait = new ForeignWait(own.context, own);
+    CompletableFuture<V> derived = wait.endingWith(attach.apply(wait.copyOf(future)));
     wait.follow(future, future);
-    // Whichever stage is second runs the action, as with plain futures.
     EventFuture.whenDone(own, (result, thrown) -> wait.endIfOverdue());
     return derived;
   }
@@ -76,12 +75,12 @@ final class ForeignWait<U extends @Nullable Object> implements Runnable {
       CompletionStage<U> other,
       Function<CompletionStage<U>, CompletableFuture<V>> attach) {
     CompletableFuture<U> future = other.toCompletableFuture();
-    if (own.isOfTheSameExecutor(future)) {
+    if (isCovered(future, own.context)) {
       return attach.apply(future);
     }
-    ForeignWait<U> wait = new ForeignWait<>(own);
-    CompletableFuture<V> derived = wait.endingWith(attach.apply(wait.copy));
-    wait.follow(future, CompletableFuture.anyOf(future, wait.copy));
+    ForeignWait wait = new ForeignWait(own.context, own);
+    CompletableFuture<V> derived = wait.endingWith(attach.apply(wait.copyOf(future)));
+    wait.follow(future, CompletableFuture.anyOf(future, derived));
     return derived;
   }
 
@@ -91,18 +90,14 @@ final class ForeignWait<U extends @Nullable Object> implements Runnable {
       Function<? super A, ? extends CompletionStage<U>> action,
       Function<Function<A, CompletionStage<U>>, CompletableFuture<U>> attach) {
     requireNonNull(action, "action is null");
-    ForeignWait<U> wait = new ForeignWait<>(own);
+    ForeignWait wait = new ForeignWait(own.context, null);
     return wait.endingWith(attach.apply(input -> wait.copyIfForeign(action.apply(input))));
   }
 
+  /** Completes the copy on this thread. */
   @Override
-  @SuppressWarnings({"unchecked", "NullAway"}) // The value is that of a stage of the copy's type.
   public void run() {
-    if (failure == null) {
-      copy.complete((U) value);
-    } else {
-      copy.completeExceptionally(failure);
-    }
+    trigger.complete(CompletableFuture.completedFuture(null));
   }
 
   /**
@@ -110,86 +105,92 @@ final class ForeignWait<U extends @Nullable Object> implements Runnable {
    * one, unless only the close can complete that.
    */
   boolean isDue() {
-    return !isDone(derived) && (own.isDone() || isDone(foreign));
-  }
-
-  /** For a drain, which runs no user's code on its own thread. */
-  void endOnAHelperIfOverdue() {
-    if (isOverdue() && !isGivenToAHelper) {
-      own.source.completer.relay.execute(this::endIfOverdue);
-      isGivenToAHelper = true;
-    }
-  }
-
-  private void endIfOverdue() {
-    if (isOverdue()) {
-      EventFuture.whenDone(requireNonNull(foreign), this::end);
-    }
+    return !isDone(derived) && (own == null || own.isDone() || isDone(foreign));
   }
 
   /** The end may stand behind another continuation of the foreign stage, which may wait for it. */
-  private boolean isOverdue() {
-    return stage != null && isDone(foreign) && !hasEnded.get();
+  void endIfOverdue() {
+    if (stage != null && isDone(foreign)) {
+      end(/* mayGoOnHere= */ false);
+    }
+  }
+
+  /** Whether the future's continuations count for a drain as those of the context must. */
+  private static boolean isCovered(CompletableFuture<?> future, FutureContext context) {
+    return future instanceof AsyncTrackingFuture<?> ours
+        && ours.context.completer() == context.completer()
+        && (context.isForOutside() || !ours.context.isForOutside());
   }
 
   private static boolean isDone(@Nullable CompletableFuture<?> future) {
     return future != null && future.isDone();
   }
 
-  private CompletableFuture<U> copyIfForeign(CompletionStage<U> other) {
+  private static boolean mayThisThreadGoOn() {
+    return !Role.isService() && Completion.current() == null && AsyncStage.depth() < DEEPEST;
+  }
+
+  private <U extends @Nullable Object> CompletableFuture<U> copyOf(CompletableFuture<U> future) {
+    return trigger.thenCompose(awaited -> awaited).thenCompose(none -> future);
+  }
+
+  private <U extends @Nullable Object> CompletableFuture<U> copyIfForeign(
+      CompletionStage<U> other) {
     CompletableFuture<U> future = other.toCompletableFuture();
-    if (future.isDone() || own.isOfTheSameExecutor(future)) {
+    if (future.isDone() || isCovered(future, context)) {
       return future;
     }
+    CompletableFuture<U> copy = copyOf(future);
     follow(future, future);
     return copy;
   }
 
-  private void follow(CompletableFuture<U> future, CompletableFuture<?> watched) {
+  private void follow(CompletableFuture<?> future, CompletableFuture<?> watched) {
     foreign = future;
-    AsyncStage listed = AsyncStage.listed(this, own.source, /* pool= */ null);
+    boolean followsUnfinishedWork = own != null && !own.isDone();
+    AsyncStage listed =
+        AsyncStage.listed(
+            this, AsyncStage.ownersOfATaskOf(context, followsUnfinishedWork), /* pool= */ null);
     stage = listed;
     if (isDone(derived) && hasEnded.get()) {
       listed.unlist();
     } else {
-      EventFuture.whenDone(watched, this::end);
+      EventFuture.whenDone(watched, (result, thrown) -> end(mayThisThreadGoOn()));
     }
   }
 
   private <V extends @Nullable Object> CompletableFuture<V> endingWith(
       CompletableFuture<V> future) {
     derived = future;
-    EventFuture.whenDone(future, (result, thrown) -> abandon());
+    EventFuture.whenDone(future, (result, thrown) -> end(/* mayGoOnHere= */ false));
     return future;
   }
 
-  private void end(@Nullable Object result, @Nullable Throwable thrown) {
-    if (hasEnded.getAndSet(true)) {
+  private void end(boolean mayGoOnHere) {
+    AsyncStage listed = hasEnded.getAndSet(true) ? null : stage;
+    if (listed == null) {
       return;
     }
-    value = result;
-    failure = thrown;
-    AsyncStage listed = requireNonNull(stage);
     try {
-      if (AsyncStage.depth() < DEEPEST) {
+      if (isDone(derived)) {
+        return;
+      }
+      if (mayGoOnHere) {
         listed.run();
       } else {
-        own.source.completer.relay.execute(listed);
+        leaveToAHelper(listed.owners());
       }
     } catch (RuntimeException | Error noMemoryOrThread) {
       run(); // Nobody else would, and the JDK drops what a continuation throws.
+    } finally {
       listed.unlist();
     }
   }
 
-  /** The derived future is done, so it ignores the copy's value. */
-  private void abandon() {
-    if (!hasEnded.getAndSet(true)) {
-      run();
-      AsyncStage listed = stage;
-      if (listed != null) {
-        listed.unlist();
-      }
-    }
+  /** A close that would have waited for the continuations on this thread waits for them there. */
+  private void leaveToAHelper(List<FutureCompleter> ownersOfTheWait) {
+    List<FutureCompleter> owners = FutureCompleter.ofThisThreadsWork();
+    owners.addAll(ownersOfTheWait);
+    Completion.completeOnAHelper(context.completer(), owners, trigger::complete);
   }
 }

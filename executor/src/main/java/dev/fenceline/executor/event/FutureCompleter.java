@@ -303,8 +303,8 @@ public final class FutureCompleter {
     return drainLimit;
   }
 
-  boolean takesWorkFromOutside() {
-    return this != COMMON && drainLimit == null;
+  boolean isOfAnExecutor() {
+    return this != COMMON;
   }
 
   /** Whether this thread is running the continuations of one of this executor's futures. */
@@ -384,10 +384,10 @@ public final class FutureCompleter {
     return unfinished.isEmpty() || unfinished.stream().allMatch(Completion::isFinished);
   }
 
-  <T extends @Nullable Object> EventFuture<T> newFuture(FutureSource source) {
+  <T extends @Nullable Object> EventFuture<T> newFuture(FutureContext context) {
     return decorator == null
-        ? new EventFuture<>(source)
-        : new DecoratingFuture<>(source, decorator);
+        ? new EventFuture<>(context)
+        : new DecoratingFuture<>(context, decorator);
   }
 
   /** For a completion that has finished. Safe to repeat. */

@@ -1,5 +1,6 @@
 package dev.fenceline.executor.event;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fenceline.executor.failure.Failure;
@@ -13,20 +14,28 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an {@link EventFuture} stands for, and so does each future that is derived from it.
+ * What an {@link EventFuture} that the library completes stands for.
  *
  * <p>A failure is <em>reserved</em> for the future as soon as it is known, or a close could throw
  * it while it is on its way. The future's user or the watchdog may then complete the future first,
  * so each reserved failure that nobody has been given is logged once the future is done.
  */
-public abstract class FutureSource extends Link {
+public abstract class FutureSource extends Link implements FutureContext {
   private static final VarHandle OWED = Handles.of(MethodHandles.lookup(), "owed", Owed.class);
 
   private static final VarHandle USERS_CALL =
       Handles.of(MethodHandles.lookup(), "usersCall", BooleanSupplier.class);
 
-  /** The one whose threads complete the future. */
+  private static final VarHandle DERIVED =
+      Handles.of(MethodHandles.lookup(), "derived", DerivedContext.class);
+
   final FutureCompleter completer;
+
+  /** Set by the first thread that derives a future. Each such thread then loads {@code isOver}. */
+  private volatile @Nullable DerivedContext derived;
+
+  /** Set by the thread that lets go of the point, which then loads {@code derived}. */
+  private volatile boolean isOver;
 
   /**
    * The failures that the future must report or log. Any thread adds one, and then looks whether
@@ -45,8 +54,39 @@ public abstract class FutureSource extends Link {
     this.completer = completer;
   }
 
-  /** Null once the future is done and the point's work is over. */
-  protected abstract @Nullable Point point();
+  @Override
+  public final FutureCompleter completer() {
+    return completer;
+  }
+
+  @Override
+  public Completion.Kind kind() {
+    return Completion.Kind.AFTER_WORK;
+  }
+
+  @Override
+  public abstract @Nullable Point point();
+
+  @Override
+  public final FutureContext forDerived() {
+    if (derived == null) {
+      DERIVED.compareAndSet(this, (DerivedContext) null, new DerivedContext(this));
+    }
+    DerivedContext context = requireNonNull(derived);
+    if (isOver) {
+      context.releaseSource();
+    }
+    return context;
+  }
+
+  /** Call this once {@link #point} is null. */
+  protected final void releaseFromDerivedFutures() {
+    isOver = true;
+    DerivedContext context = derived;
+    if (context != null) {
+      context.releaseSource();
+    }
+  }
 
   /** The future that the library completes. */
   abstract EventFuture<?> ownFuture();
@@ -66,8 +106,8 @@ public abstract class FutureSource extends Link {
     return usersCall != null;
   }
 
-  /** Makes a call that completes the future, and so may run its continuations. */
-  boolean runContinuations(BooleanSupplier completion) {
+  @Override
+  public boolean runContinuations(BooleanSupplier completion) {
     return completion.getAsBoolean();
   }
 
@@ -76,11 +116,6 @@ public abstract class FutureSource extends Link {
 
   /** Runs those actions, on a thread that may run continuations. */
   void runLastActions() {}
-
-  /** Whether its continuations go on for a producer outside the executor. */
-  boolean isForOutside() {
-    return false;
-  }
 
   final boolean isEventComplete() {
     Point own = point();

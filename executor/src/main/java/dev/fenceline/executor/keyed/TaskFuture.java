@@ -93,10 +93,11 @@ final class TaskFuture<T extends @Nullable Object> extends CommandCompletion<T> 
     }
     task = null;
     scheduler = null;
+    releaseFromDerivedFutures();
   }
 
   @Override
-  protected @Nullable Point point() {
+  public @Nullable Point point() {
     KeyScheduler own = scheduler;
     return own == null ? null : own.pointOf(this);
   }

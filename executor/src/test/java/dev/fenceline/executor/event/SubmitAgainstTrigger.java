@@ -54,7 +54,7 @@ public final class SubmitAgainstTrigger extends Race {
     }
 
     @Override
-    protected Leaf point() {
+    public Leaf point() {
       return queue.at(end);
     }
 
