@@ -213,6 +213,11 @@ public final class Twins {
           "an Async stage leaves the list before it has started the next",
           new Edit("AsyncStage", "CURRENT.set(this);", "CURRENT.set(this); entry.unlist();"));
 
+  public static final Twin SOURCE_OVER_AFTER_THE_LOOK =
+      new Twin(
+          "a future's source looks for derived futures before it says that it is over",
+          Edit.swap("FutureSource", "isOver = true;", "DerivedContext $context = derived;"));
+
   public static final Twin STREAM_COUNTED_AFTER_THE_CHECK =
       new Twin(
           "a new stream looks for a drain before it has counted itself",

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.fenceline.executor.core.GrantAgainstFreeze;
+import dev.fenceline.executor.event.DerivingAgainstRelease;
 import dev.fenceline.executor.event.SubmitAgainstTrigger;
 import dev.fenceline.executor.event.WaiterAgainstContinuation;
 import dev.fenceline.executor.keyed.BeginAgainstRecall;
@@ -58,6 +59,7 @@ class InterleavingControlsTest {
         arguments(Twins.STAGE_UNLISTED_BEFORE_IT_RUNS, StageAgainstDrain.class, WRONG_RESULT),
         arguments(
             Twins.STAGE_UNLISTED_BEFORE_IT_RUNS, ForeignStageAgainstDrain.class, WRONG_RESULT),
+        arguments(Twins.SOURCE_OVER_AFTER_THE_LOOK, DerivingAgainstRelease.class, WRONG_RESULT),
         arguments(Twins.STREAM_COUNTED_AFTER_THE_CHECK, NewStreamAgainstDrain.class, WRONG_RESULT),
         arguments(
             Twins.PERMIT_TAKEN_AFTER_THE_CHECKS,

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.fenceline.executor.core.AppendAgainstSeal;
 import dev.fenceline.executor.core.GrantAgainstFreeze;
+import dev.fenceline.executor.event.DerivingAgainstRelease;
 import dev.fenceline.executor.event.SubmitAgainstTrigger;
 import dev.fenceline.executor.event.WaiterAgainstContinuation;
 import dev.fenceline.executor.keyed.BeginAgainstRecall;
@@ -104,6 +105,7 @@ class InterleavingsTest {
     explore(
         List.of(
             SubmitAgainstTrigger.class,
+            DerivingAgainstRelease.class,
             ProgressAgainstTidying.class,
             WithdrawalAgainstTheDevice.class,
             DrainAgainstTheOwner.class,
