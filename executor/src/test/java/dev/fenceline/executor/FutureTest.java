@@ -289,7 +289,7 @@ class FutureTest {
           default -> plain;
         };
     CompletableFuture<Void> derived = composedWith(foreign);
-    CountDownLatch begun = new CountDownLatch(2);
+    CountDownLatch begun = new CountDownLatch(3);
     Set<String> threads = ConcurrentHashMap.newKeySet();
     Runnable meet =
         () -> {
@@ -298,7 +298,8 @@ class FutureTest {
           Uninterruptibly.await(begun::await);
         };
     CompletableFuture<Void> met =
-        CompletableFuture.allOf(derived.thenRun(meet), derived.thenRun(meet));
+        CompletableFuture.allOf(
+            derived.thenRun(meet), derived.thenRun(meet), derived.thenRun(meet));
 
     start.signal(1);
     met.get();
@@ -307,12 +308,51 @@ class FutureTest {
   }
 
   @Test
-  void theCloseOfAForeignFuturesExecutorWaitsForWhatFollowsThatFuture() throws Exception {
+  void aForeignStageThatAHelperCompletesWinsItsRaceAtOnce() throws Exception {
+    rig.hold(queue);
+    CompletableFuture<Void> slow = queue.submit(Rig.NO_OP);
+    CompletableFuture<Void> fast = new CompletableFuture<>();
+    CompletableFuture<String> race = slow.applyToEither(fast, none -> "fast");
+    Gate gate = rig.hold(other);
+    CompletableFuture<String> seen =
+        other
+            .submit(Rig.NO_OP)
+            .thenApply(
+                none -> {
+                  fast.complete(null);
+                  slow.cancel(false);
+                  return race.getNow("late");
+                });
+
+    gate.open();
+
+    assertThat(seen.get()).isEqualTo("fast");
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void aRaceThatAForeignStageHasWonAlreadyIsDoneAtOnceInACommand() throws Exception {
+    CompletableFuture<Void> pending = other.completion();
+    CompletableFuture<Void> won = CompletableFuture.completedFuture(null);
+
+    CompletableFuture<String> seen =
+        SoftwareQueue.supplyAsync(queue, () -> pending.applyToEither(won, none -> "won").join());
+
+    assertThat(seen.get()).isEqualTo("won");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  @Tag(Rig.HOST_ONLY)
+  void aCloseWaitsForWhatFollowsAForeignStageThatItsWorkCompletes(boolean isByACommand)
+      throws Exception {
     WorkExecutor<Runnable> another = rig.start(1);
     SoftwareQueue<Runnable> remote = another.newQueue("remote");
     Gate command = rig.hold(remote);
     Gate continuation = rig.gate();
-    CompletableFuture<Void> last = composedWith(remote.submit(Rig.NO_OP)).thenRun(continuation);
+    CompletableFuture<Void> plain = new CompletableFuture<>();
+    CompletableFuture<Void> ran = remote.submit(() -> plain.complete(null));
+    CompletableFuture<Void> last = composedWith(isByACommand ? plain : ran).thenRun(continuation);
     executor.close();
     command.open();
     continuation.awaitEntered();

@@ -93,7 +93,7 @@ public final class AsyncStage implements Runnable, AsynchronousCompletionTask {
     for (Entry entry : owner.stages) {
       AsyncStage stage = entry.get();
       if (stage != null && stage.task instanceof ForeignWait wait) {
-        wait.endIfOverdue();
+        wait.endIfOverdue(/* mayGoOnHere= */ false);
       }
     }
   }

@@ -71,6 +71,9 @@ final class Completion extends FutureSource implements Comparable<Completion> {
   /** Each runner lists its own while it completes the futures of commands for this. */
   private final Queue<CommandCursor> cursors = new ConcurrentLinkedQueue<>();
 
+  /** Each thread lists the waits that it is ending from inside the continuations. */
+  private final Queue<ForeignWait> nestedWaits = new ConcurrentLinkedQueue<>();
+
   /** Only for a trigger of {@link CommandFutures}. Its maker sets it before the start. */
   private @Nullable Runnable trigger;
 
@@ -256,7 +259,18 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     return future.isDone()
         && future.getNumberOfDependents() == 0
         && (!completing.isEmpty() || isFinished())
-        && cursors.stream().allMatch(cursor -> cursor.withWaitingContinuations() == null);
+        && cursors.stream().allMatch(cursor -> cursor.withWaitingContinuations() == null)
+        && nestedWaits.stream().noneMatch(ForeignWait::hasWaitingContinuations);
+  }
+
+  /** The continuations that this starts are not on the future, where a new runner looks first. */
+  void runNested(ForeignWait wait) {
+    nestedWaits.add(wait);
+    try {
+      wait.completeTheCopy();
+    } finally {
+      nestedWaits.remove(wait);
+    }
   }
 
   @Override
@@ -330,6 +344,9 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     runContinuations(
         () -> {
           giveOutcome(result, failure);
+          for (ForeignWait wait : nestedWaits) {
+            wait.resume();
+          }
           return true;
         });
   }

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * only when this lets it. So a drain waits for the stage, and what follows is the executor's own
  * work on whichever thread it runs.
  *
- * <p>The wait ends once: when the foreign stage is done, or else when the derived future is. A
- * user's thread goes on with the continuations itself, as the task of an {@link AsyncStage}. Any
- * thread of the library's leaves them to a {@link Completion} of their own, where they may block.
+ * <p>The wait ends once: when the foreign stage is done, or else when the derived future is. The
+ * thread that completes the stage goes on with the continuations, as the task of an {@link
+ * AsyncStage}. A worker or device thread leaves them to a helper.
  */
 final class ForeignWait implements Runnable {
   /**
@@ -61,7 +61,7 @@ final class ForeignWait implements Runnable {
     ForeignWait wait = new ForeignWait(own.context, own);
     CompletableFuture<V> derived = wait.endingWith(attach.apply(wait.copyOf(future)));
     wait.follow(future, future);
-    EventFuture.whenDone(own, (result, thrown) -> wait.endIfOverdue());
+    EventFuture.whenDone(own, (result, thrown) -> wait.endIfOverdue(mayThisThreadGoOn()));
     return derived;
   }
 
@@ -80,7 +80,11 @@ final class ForeignWait implements Runnable {
     }
     ForeignWait wait = new ForeignWait(own.context, own);
     CompletableFuture<V> derived = wait.endingWith(attach.apply(wait.copyOf(future)));
-    wait.follow(future, CompletableFuture.anyOf(future, derived));
+    if (future.isDone()) {
+      wait.completeTheCopy();
+    } else {
+      wait.follow(future, CompletableFuture.anyOf(future, derived));
+    }
     return derived;
   }
 
@@ -94,10 +98,30 @@ final class ForeignWait implements Runnable {
     return wait.endingWith(attach.apply(input -> wait.copyIfForeign(action.apply(input))));
   }
 
-  /** Completes the copy on this thread. */
   @Override
   public void run() {
+    Completion current = Completion.current();
+    if (current == null) {
+      completeTheCopy();
+    } else {
+      current.runNested(this);
+    }
+  }
+
+  /** Runs the continuations that have not begun. Several threads may do so at once. */
+  void completeTheCopy() {
     trigger.complete(CompletableFuture.completedFuture(null));
+  }
+
+  /** For a runner that replaces one which is stuck in {@link #run}. */
+  void resume() {
+    if (hasWaitingContinuations()) {
+      AsyncStage.listed(this, requireNonNull(stage).owners(), /* pool= */ null).run();
+    }
+  }
+
+  boolean hasWaitingContinuations() {
+    return trigger.getNumberOfDependents() > 0;
   }
 
   /**
@@ -109,9 +133,9 @@ final class ForeignWait implements Runnable {
   }
 
   /** The end may stand behind another continuation of the foreign stage, which may wait for it. */
-  void endIfOverdue() {
+  void endIfOverdue(boolean mayGoOnHere) {
     if (stage != null && isDone(foreign)) {
-      end(/* mayGoOnHere= */ false);
+      end(mayGoOnHere);
     }
   }
 
@@ -127,7 +151,7 @@ final class ForeignWait implements Runnable {
   }
 
   private static boolean mayThisThreadGoOn() {
-    return !Role.isService() && Completion.current() == null && AsyncStage.depth() < DEEPEST;
+    return !Role.isService() && AsyncStage.depth() < DEEPEST;
   }
 
   private <U extends @Nullable Object> CompletableFuture<U> copyOf(CompletableFuture<U> future) {
@@ -181,7 +205,7 @@ final class ForeignWait implements Runnable {
         leaveToAHelper(listed.owners());
       }
     } catch (RuntimeException | Error noMemoryOrThread) {
-      run(); // Nobody else would, and the JDK drops what a continuation throws.
+      completeTheCopy(); // Nobody else would, and the JDK drops what a continuation throws.
     } finally {
       listed.unlist();
     }
