@@ -294,8 +294,7 @@ class FutureTest {
     Runnable meet =
         () -> {
           threads.add(Thread.currentThread().getName());
-          begun.countDown();
-          Uninterruptibly.await(begun::await);
+          meet(begun);
         };
     CompletableFuture<Void> met =
         CompletableFuture.allOf(
@@ -305,6 +304,42 @@ class FutureTest {
     met.get();
 
     assertThat(threads).allMatch(name -> name.startsWith("fenceline-helper"));
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void continuationsAfterAForeignCommandGoBeforeTheRestOfItsBatch() throws Exception {
+    Gate helper = rig.gate();
+    SoftwareQueue<Runnable> remote =
+        queueWith(
+            task -> {
+              helper.run();
+              task.run();
+            });
+    CompletableFuture<?> unused = remote.submit(Rig.NO_OP); // The next batch has all the rest.
+    CompletableFuture<Void> derived = composedWith(remote.submit(Rig.NO_OP));
+    CountDownLatch begun = new CountDownLatch(3);
+    AtomicInteger tooEarly = new AtomicInteger();
+    List<CompletableFuture<Void>> all = new ArrayList<>();
+    for (int sibling = 0; sibling < 3; sibling++) {
+      all.add(derived.thenRun(() -> meet(begun)));
+    }
+    for (int later = 0; later < 100; later++) {
+      all.add(
+          remote
+              .submit(Rig.NO_OP)
+              .thenRun(
+                  () -> {
+                    tooEarly.addAndGet(begun.getCount() > 0 ? 1 : 0);
+                    Uninterruptibly.await(begun::await);
+                  }));
+    }
+    remote.synchronize();
+
+    helper.open();
+    all.forEach(CompletableFuture::join);
+
+    assertThat(tooEarly).hasValueLessThan(100);
   }
 
   @Test
@@ -561,6 +596,11 @@ class FutureTest {
 
     Rig.untilCollected(state);
     assertThat(future).isCompleted();
+  }
+
+  private static void meet(CountDownLatch begun) {
+    begun.countDown();
+    Uninterruptibly.await(begun::await);
   }
 
   private CompletableFuture<Void> composedWith(CompletableFuture<Void> foreign) {

@@ -273,6 +273,16 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     }
   }
 
+  boolean hasNestedWaits() {
+    return !nestedWaits.isEmpty();
+  }
+
+  private void resumeNestedWaits() {
+    for (ForeignWait wait : nestedWaits) {
+      wait.resume();
+    }
+  }
+
   @Override
   void beforeCompleting(Runnable action) {
     if (!future.isDone()) {
@@ -312,6 +322,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
         cursor.complete(stuckIn);
       }
     }
+    resumeNestedWaits();
     Point own = point;
     if (own == null || future.isDone()) {
       return true;
@@ -344,9 +355,7 @@ final class Completion extends FutureSource implements Comparable<Completion> {
     runContinuations(
         () -> {
           giveOutcome(result, failure);
-          for (ForeignWait wait : nestedWaits) {
-            wait.resume();
-          }
+          resumeNestedWaits();
           return true;
         });
   }

@@ -541,8 +541,12 @@ public final class FutureCompleter {
         lastSeenAt = position;
         since = lastReturn = System.nanoTime();
       }
-      FutureSource current = command != null ? command : completing;
-      if (current != null && !current.ownFuture().isDone()) {
+      Completion event = completing;
+      boolean isDeciding =
+          command != null
+              ? !command.future.isDone()
+              : event != null && !event.future.isDone() && !event.hasNestedWaits();
+      if (isDeciding) {
         return PARKED_NANOS; // It is working out the outcome, which another would only repeat.
       }
       boolean isBusy = running.getState() == Thread.State.RUNNABLE;
