@@ -6,6 +6,7 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import java.util.concurrent.TimeUnit;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -44,6 +45,8 @@ public class SharedProducers {
 
   @Arbiter
   public void drain(I_Result result) {
+    rig.runDry();
+    rig.advance(TimeUnit.MILLISECONDS.toNanos(1)); // The timer comes back to an unfilled slot.
     rig.runDry();
     result.r1 = digits;
   }

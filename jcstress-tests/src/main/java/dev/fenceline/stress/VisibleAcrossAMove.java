@@ -5,6 +5,7 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import java.util.concurrent.TimeUnit;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -45,6 +46,8 @@ public class VisibleAcrossAMove {
 
   @Arbiter
   public void drain(I_Result result) {
+    rig.runDry();
+    rig.advance(TimeUnit.MILLISECONDS.toNanos(1)); // The timer comes back to an unfilled slot.
     rig.runDry();
     result.r1 = digits;
   }

@@ -208,6 +208,11 @@ public final class SlotRing<E> {
       slots[indexOf(position)] = element;
     }
 
+    /** A release store to a reserved slot, which pairs with {@link #peek}. */
+    public void setRelease(long position, Object element) {
+      SLOT.setRelease(slots, indexOf(position), element);
+    }
+
     /** A volatile store to a reserved slot, which pairs with {@link #peek}. */
     public void setVolatile(long position, Object element) {
       SLOT.setVolatile(slots, indexOf(position), element);

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  *       +------(the dispatcher has caught up)----------+
  * </pre>
  *
- * <p>While the queue is watched, a new slot needs no signal. A producer publishes its slot and then
- * loads {@code watched}. The dispatcher clears {@code watched} and then looks for slots again. All
+ * <p>While the queue is watched, a new slot needs no signal. A producer raises the tail and then
+ * loads {@code watched}. The dispatcher clears {@code watched} and then loads the tail again. All
  * of these are volatile, so either the dispatcher sees the slot or the producer announces it.
  */
 abstract class CommandRing<C> extends Padded implements LongSupplier {

@@ -15,9 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param device gives its clock, if it is not in order
  * @param watched whether each dispatcher lists its {@link PendingBatches}
  * @param host loses the device; any thread may have it do that, and it never blocks
+ * @param timer comes back to an {@link UnfilledSlot}
  */
 public record DispatchContext(
-    Set<Trait> traits, LongSupplier clock, Device<?> device, boolean watched, Host host) {
+    Set<Trait> traits,
+    LongSupplier clock,
+    Device<?> device,
+    boolean watched,
+    Host host,
+    DelayedActions timer) {
   @Nullable PendingBatches newPendingBatches() {
     return watched ? new PendingBatches(traits.contains(Trait.TIMED)) : null;
   }

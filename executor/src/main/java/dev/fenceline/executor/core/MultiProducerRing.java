@@ -22,10 +22,11 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * <p>A producer <em>claims</em> its positions by one compare-and-set on the tail, which accepts the
- * slots and fixes their order. It then <em>fills</em> the first of them with a volatile store, and
- * only after that looks whether the dispatcher is watching. The token's holder follows with {@code
- * filled}, and stops at a slot that is still empty. It need not wait there: either it sees the slot
- * in its last look before it stops watching, or the producer sees that it has stopped.
+ * slots and fixes their order. It then <em>fills</em> the first of them, and looks whether the
+ * dispatcher is watching. Either the dispatcher sees the claim in its last look before it stops
+ * watching, or the producer sees that it has stopped. The token's holder follows with {@code
+ * filled}. At a slot that is still empty it goes on to other queues, and {@link UnfilledSlot}
+ * brings it back. So a plain command needs no barrier but that of its claim.
  *
  * <p>A plain command is stored as it is, and belongs to the epoch of the slot before it. Anything
  * else is stored as a {@link Packed} entry, which the token's holder unpacks in place. So the lists
@@ -54,7 +55,7 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
 
   /**
    * The highest position that a directive has been stored at. Its producer raises this and then
-   * alerts. That pairs with an earlier slot's producer, which fills and then reads this.
+   * alerts. That pairs with an earlier slot's producer, which claims and then reads this.
    */
   private final AtomicLong lastDirective = new AtomicLong(-1);
 
@@ -67,6 +68,8 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
   /** Added to by any thread. */
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
 
+  private final UnfilledSlot unfilled;
+
   /** The slots of one call, in the first of them. */
   private record Packed<C>(Entry<C> entry, EpochLink link) {}
 
@@ -77,6 +80,7 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
     this.ring = (SlotRing<Object>) slots;
     this.filled = new PaddedLong(queue.firstPosition);
     this.lastAdds = new LastAdds(queue.progress.settled);
+    this.unfilled = new UnfilledSlot(queue);
   }
 
   /** The end of the claimed slots. */
@@ -138,9 +142,10 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
     while (position < accepted) {
       Object element = ring.peek(position);
       if (element == null) {
-        break;
-      }
-      if (element instanceof Packed<?> packed) {
+        if (!unfilled.awaitBriefly(position)) {
+          break;
+        }
+      } else if (element instanceof Packed<?> packed) {
         position = unpack(packed, position);
         filled.setRelease(position); // At once, since a directive has left its slot empty.
       } else {
@@ -240,13 +245,15 @@ public final class MultiProducerRing<C> extends CommandRing<C> {
       return false;
     }
     try {
-      if (entry != null) {
+      if (entry == null) {
+        segment.setRelease(start, element);
+      } else {
         entry.isAccepted = true; // Unless it is beyond the seal, which its producer checks.
         if (entry.submission != null) {
           queue.list(entry.submission); // No later slot can settle before this is filled.
         }
+        segment.setVolatile(start, element);
       }
-      segment.setVolatile(start, element);
     } catch (VirtualMachineError exhausted) {
       segment.set(start, element); // A claimed slot that stayed empty would stop the ring.
       throw exhausted;

@@ -285,7 +285,7 @@ public final class QueueState<C> {
   void abandon(Failure cause) {
     EpochLink link = epochs.oldest().at(progress.settled.get());
     boolean isNews = link.epoch.tryAbandon();
-    long tail = fetchTail(); // After the flag: a producer publishes its slot and then loads that.
+    long tail = fetchTail(); // After the flag: a producer raises the tail and then loads that.
     while (link.end() < tail) {
       long start = link.end();
       link = link.at(start);

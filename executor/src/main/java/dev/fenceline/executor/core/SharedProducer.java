@@ -20,8 +20,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The thread that last added a plain command holds the ring's <em>permit</em>, and need check
  * nothing else. Any thread takes the permit by storing it and then checking the queue. Whoever
  * closes, drains or fails the queue, or adds a directive, stores that change and then revokes the
- * permit. A producer looks at the permit again after it has filled its slot. All of it is volatile,
- * so either that producer sees the change, or the other thread sees the slot.
+ * permit. A producer looks at the permit again after it has claimed and filled its slot. All but
+ * the filling is volatile, so either that producer sees the change, or the other thread sees the
+ * claim.
  *
  * <p>Producers that find the queue full line up at a turnstile, and only the first waits for room.
  * So a free slot wakes one thread however many are blocked, and those that come to wait leave it to

@@ -66,9 +66,14 @@ public final class Worker {
    * next due. Returns a wait-free action that makes it due at once.
    */
   public Runnable addTimer(LongSupplier timer) {
-    Job job = newJob(timer::getAsLong);
+    return newTimerJob(timer::getAsLong)::wake;
+  }
+
+  /** Such a job is not due until it is first woken. */
+  Job newTimerJob(Duty duty) {
+    Job job = newJob(duty);
     job.woken = false;
-    return job::wake;
+    return job;
   }
 
   Job newJob(Duty duty) {

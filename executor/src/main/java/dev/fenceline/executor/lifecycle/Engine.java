@@ -446,7 +446,8 @@ public final class Engine<C> {
               .formatted(hardware.size(), hardwareQueues));
     }
     DispatchContext context =
-        new DispatchContext(traits, settings.clock(), device, monitors.watchdog != null, host);
+        new DispatchContext(
+            traits, settings.clock(), device, monitors.watchdog != null, host, delayed);
     host.connect(
         traits.contains(Trait.RUNS_INLINE)
             ? newHostRunners(hardware, context, settings.parker())

@@ -26,6 +26,16 @@ public final class CoreInternals {
 
   /** Stands in for a producer that is preempted after its claim. Returns the rest of its call. */
   public static <C> Runnable claimWithoutFilling(QueueControl<C> shared, C command) {
+    Runnable fill = claimAndTellNobody(shared, command);
+    return () -> {
+      fill.run();
+      announce(shared);
+      shared.alert();
+    };
+  }
+
+  /** The same, but the action only fills the slot. */
+  public static <C> Runnable claimAndTellNobody(QueueControl<C> shared, C command) {
     QueueState<C> state = shared.state;
     long position = state.acceptedTail();
     assertThat(state.sharedRing.tryReserve(position + 1)).isTrue();
@@ -34,11 +44,7 @@ public final class CoreInternals {
     @SuppressWarnings("unchecked") // The slot holds a packed entry.
     SlotRing<Object> slots = (SlotRing<Object>) state.slots;
     Object entry = slots.take(position);
-    return () -> {
-      slots.put(position, entry);
-      announce(shared);
-      shared.alert();
-    };
+    return () -> slots.put(position, entry);
   }
 
   public static void lose(QueueControl<?> queue, Throwable cause) {

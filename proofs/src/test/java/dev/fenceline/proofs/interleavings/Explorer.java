@@ -109,7 +109,11 @@ public final class Explorer {
         .addGuarantee(
             forClasses(name -> name.startsWith("dev.fenceline.")).methods("verify").ignore())
         .addGuarantee(
-            forClasses("dev.fenceline.executor.core.SharedProducer").methods("backOff").ignore())
+            forClasses(
+                    "dev.fenceline.executor.core.SharedProducer",
+                    "dev.fenceline.executor.core.UnfilledSlot")
+                .methods("backOff")
+                .ignore())
         .addGuarantee(forClasses(SteppedExecutor.class.getName()).methods("readClock").ignore())
         .addGuarantee(forClasses(CONFINED).allMethods().ignore())
         .addGuarantee(

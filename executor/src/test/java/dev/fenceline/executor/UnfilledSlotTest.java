@@ -1,0 +1,95 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.device.HardwareQueue;
+import dev.fenceline.executor.core.CoreInternals;
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Journal;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.SteppedExecutor;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** In each test the slot's producer tells nobody, as if its check had overtaken its store. */
+class UnfilledSlotTest {
+  private static final long MILLISECOND = 1_000_000;
+
+  private final Journal journal = new Journal();
+  private SteppedExecutor<Runnable> rig;
+  private SoftwareQueue<Runnable> queue;
+
+  @ParameterizedTest
+  @EnumSource(DeviceKind.class)
+  void aSlotThatIsFilledLateRunsAndThenTheTimerRests(DeviceKind kind) {
+    Runnable fill = claimOn(kind);
+    queue.enqueue(journal.step("behind"));
+    for (int i = 0; i < 3; i++) {
+      passAMillisecond();
+    }
+    assertThat(journal.ran).isEmpty();
+
+    fill.run();
+    passAMillisecond();
+
+    assertThat(journal.ran).containsExactly("late", "behind");
+    assertThat(rig.engine.workers()).allMatch(worker -> worker.step() == HardwareQueue.NEVER);
+  }
+
+  @Test
+  void anotherQueueRunsMeanwhile() {
+    Runnable unused = claimOn(DeviceKind.INLINE);
+
+    rig.open("other", 0, 4).enqueue(journal.step("other"));
+    rig.runDry();
+
+    assertThat(journal.ran).containsExactly("other");
+  }
+
+  @Test
+  void aSlotThatIsSkippedSettlesWithNoTurnOnTheDevice() {
+    Runnable fill = claimOn(DeviceKind.INLINE);
+    Event event = queue.record();
+    queue.cancel();
+    rig.dispatch();
+
+    fill.run();
+    assertThat(event.settled().isComplete()).isFalse();
+    rig.advance(MILLISECOND);
+    rig.dispatch();
+
+    assertThat(event.settled().isComplete()).isTrue();
+  }
+
+  @Test
+  void aWorkerThatEndsWaitsForTheSlot() throws Exception {
+    Runnable fill = claimOn(DeviceKind.INLINE);
+    Event event = queue.record();
+    CoreInternals.lose(queue.control(), new IllegalStateException("lost"));
+    assertThat(event.isComplete()).isTrue();
+    Call ending = Call.start("worker", rig.engine.workerFor(0)::detach);
+    Rig.until(() -> ending.isDone() || ending.isIn("awaitBriefly"));
+
+    fill.run();
+    ending.join();
+
+    assertThat(event.settled().isComplete()).isTrue();
+    assertThat(rig.executor.lossCause()).isPresent();
+  }
+
+  private Runnable claimOn(DeviceKind kind) {
+    rig = Race.stepped(kind, 1);
+    queue = rig.executor.queue("queue").shared().capacity(4).open();
+    Runnable fill = CoreInternals.claimAndTellNobody(queue.control(), journal.step("late"));
+    CoreInternals.announce(queue.control());
+    rig.runDry();
+    return fill;
+  }
+
+  private void passAMillisecond() {
+    rig.advance(MILLISECOND);
+    rig.dispatch();
+    rig.runDry();
+  }
+}
