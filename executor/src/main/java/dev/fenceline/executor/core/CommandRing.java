@@ -43,7 +43,8 @@ abstract class CommandRing<C> extends Padded implements LongSupplier {
    */
   volatile boolean followed;
 
-  // Both are set by the opening thread, before it publishes the queue.
+  // All three are set by the opening thread, before it publishes the queue.
+  boolean isHigh;
   private @Nullable ScheduledQueue<C> scheduled;
   private @Nullable Arrivals<C> arrivals;
 
@@ -54,6 +55,7 @@ abstract class CommandRing<C> extends Padded implements LongSupplier {
 
   final void connect(ScheduledQueue<C> queue) {
     scheduled = queue;
+    isHigh = queue.isOpenedHigh;
     arrivals = queue.dispatcher.arrivals;
   }
 

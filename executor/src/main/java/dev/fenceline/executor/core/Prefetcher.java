@@ -7,7 +7,7 @@ package dev.fenceline.executor.core;
  * <p>A turn reads about twenty cache lines of its queue. With thousands of ready queues each is a
  * miss, and the turn's fences keep those misses from overlapping. Java has no prefetch instruction,
  * so this reads the same fields for a group of queues in loops without a fence, where they do
- * overlap.
+ * overlap. Each loop follows the references that the one before it has loaded.
  */
 final class Prefetcher {
   /** Fewer ready queues than this are likely to be in the cache already. */
@@ -31,7 +31,15 @@ final class Prefetcher {
     long read = 0;
     for (int i = 0; i < GROUP; i++) {
       ScheduledQueue<C> queue = ready.peek(i);
-      read += queue == null ? 0 : readState(queue);
+      read += queue == null ? 0 : readNearest(queue);
+    }
+    for (int i = 0; i < GROUP; i++) {
+      ScheduledQueue<C> queue = ready.peek(i);
+      read += queue == null ? 0 : readParts(queue.state);
+    }
+    for (int i = 0; i < GROUP; i++) {
+      ScheduledQueue<C> queue = ready.peek(i);
+      read += queue == null ? 0 : readPositions(queue);
     }
     for (int i = 0; i < GROUP; i++) {
       ScheduledQueue<C> queue = ready.peek(i);
@@ -40,20 +48,30 @@ final class Prefetcher {
     sum = read;
   }
 
-  private static long readState(ScheduledQueue<?> queue) {
-    QueueState<?> state = queue.state;
+  private static long readNearest(ScheduledQueue<?> queue) {
     return queue.ring.tail
         + queue.submitted()
         + (queue.isLinked() ? 1 : 0)
-        + (state.closing.isOpen() ? 1 : 0)
+        + queue.state.capacity
+        + (queue.link.epoch.hasFailed() ? 1 : 0);
+  }
+
+  private static long readParts(QueueState<?> state) {
+    return (state.closing.isOpen() ? 1 : 0)
         + state.slots.size()
         + state.directives.firstPosition()
         + state.marks.firstMarked(0, 0)
-        + state.progress.settled.get()
+        + state.progress.skipped()
+        + (state.faults.openFailureCount() == null ? 1 : 0)
+        + (state.meter.watchesEnqueues() ? 1 : 0);
+  }
+
+  private static long readPositions(ScheduledQueue<?> queue) {
+    QueueState<?> state = queue.state;
+    return state.progress.settled.get()
         + state.progress.settling.get()
         + state.epochs.oldest().epoch.granted()
-        + (queue.link.epoch.hasFailed() ? 1 : 0)
-        + (state.meter.watchesEnqueues() ? 1 : 0);
+        + (queue.position < queue.ring.tail && state.slots.peek(queue.position) == null ? 1 : 0);
   }
 
   private static long readCommands(ScheduledQueue<?> queue) {

@@ -18,6 +18,11 @@ final class Scheduler<C> extends Padded {
   /** A queue with this many commands left cares for throughput more than for its next turn. */
   private static final int LONG_BACKLOG = 64;
 
+  /** With this many ready queues, the arrivals are taken in only once in so many turns. */
+  private static final int MANY_READY = 64;
+
+  private static final int TURNS_BETWEEN_ARRIVALS = 32;
+
   final MpscStack<QueueControl<C>> alerts = new MpscStack<>();
   final Claims<C> claims = new Claims<>();
   final PriorityQuota quota;
@@ -49,6 +54,9 @@ final class Scheduler<C> extends Padded {
    */
   private int urgentQueues;
 
+  /** The turns that {@link #pollReady} has given since the arrivals were last taken in. */
+  private int turnsSinceArrivals;
+
   /** Whether a visit has done anything that another could build on. A dispatcher clears it. */
   boolean madeProgress;
 
@@ -62,9 +70,8 @@ final class Scheduler<C> extends Padded {
 
   /** Lists the queues that have arrived, and visits those that were alerted. */
   void takeInPosts() {
-    for (ScheduledQueue<C> queue = arrivals.poll(); queue != null; queue = arrivals.poll()) {
-      queue.isWatched = true;
-      enlist(queue);
+    if (!mayLeaveArrivals()) {
+      takeInArrivals();
     }
     if (!alerts.isEmpty()) {
       visitAlerted();
@@ -93,6 +100,7 @@ final class Scheduler<C> extends Padded {
     boolean isNormalsTurn = high.isEmpty() || (quota.isNormalDue() && !normal.isEmpty());
     RunQueue<ScheduledQueue<C>> ready = isNormalsTurn ? normal : high;
     prefetcher.prefetch(ready);
+    turnsSinceArrivals++;
     return ready.poll();
   }
 
@@ -125,7 +133,11 @@ final class Scheduler<C> extends Padded {
     return stop;
   }
 
+  /** The queue goes behind all those that have arrived. */
   void enlist(ScheduledQueue<C> queue) {
+    if (turnsSinceArrivals > 0 && !queue.isEnlisted) {
+      takeInArrivals();
+    }
     runQueueOf(queue).enlist(queue);
     setUrgent(queue, !queue.hasHadATurn || !queue.hasBacklogOf(LONG_BACKLOG));
   }
@@ -137,6 +149,26 @@ final class Scheduler<C> extends Padded {
       if (++failedSinceTrim == UnreportedFailures.LIMIT) {
         trimFailed();
       }
+    }
+  }
+
+  /**
+   * Each look at the arrivals takes a cache line from their producers. Those of normal priority
+   * would go behind many others, so they lose nothing by being listed a few turns later.
+   */
+  private boolean mayLeaveArrivals() {
+    return turnsSinceArrivals > 0
+        && turnsSinceArrivals < TURNS_BETWEEN_ARRIVALS
+        && normal.size() >= MANY_READY
+        && !arrivals.mayHaveHighQueue();
+  }
+
+  private void takeInArrivals() {
+    turnsSinceArrivals = 0;
+    arrivals.beginPolling();
+    for (ScheduledQueue<C> queue = arrivals.poll(); queue != null; queue = arrivals.poll()) {
+      queue.isWatched = true;
+      enlist(queue);
     }
   }
 

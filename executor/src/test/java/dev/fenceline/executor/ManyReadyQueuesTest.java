@@ -1,0 +1,86 @@
+package dev.fenceline.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Journal;
+import dev.fenceline.executor.rig.Race;
+import dev.fenceline.executor.rig.SteppedExecutor;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** G6: with many queues ready, arrivals are listed some turns late, and no order shows that. */
+class ManyReadyQueuesTest {
+  private static final int READY = 200;
+
+  private final SteppedExecutor<Runnable> rig = Race.stepped(DeviceKind.INLINE, 1);
+  private final Journal journal = new Journal();
+  private final List<SoftwareQueue<Runnable>> ready = new ArrayList<>();
+
+  ManyReadyQueuesTest() {
+    for (int i = 0; i < READY; i++) {
+      ready.add(rig.open("ready", 0, 4));
+      ready.get(i).enqueue(journal.step("ready"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 31, 32, 33})
+  void aHighQueueHasTheNextTurn(int turnsBefore) {
+    SoftwareQueue<Runnable> high = rig.executor.queue("high").priority(Priority.HIGH).open();
+    giveTurns(turnsBefore);
+
+    high.enqueue(journal.step("high"));
+    giveTurns(1);
+
+    assertThat(journal.ran).hasSize(turnsBefore + 1).endsWith("high");
+  }
+
+  @Test
+  void anArrivalGoesAheadOfTheRunningQueuesNextTurn() {
+    SoftwareQueue<Runnable> arriving = rig.open("arriving", 0, 4);
+    giveTurns(1);
+    rig.dispatch(0);
+
+    arriving.enqueue(journal.step("arrival"));
+    ready.get(1).enqueue(journal.step("next turn"));
+    rig.runDry();
+
+    assertThat(journal.ran).hasSize(READY + 2).endsWith("arrival", "next turn");
+  }
+
+  @Test
+  void anArrivalRunsThoughAllAheadOfItAreCancelled() {
+    SoftwareQueue<Runnable> arriving = rig.open("arriving", 0, 4);
+    giveTurns(1);
+
+    arriving.enqueue(journal.step("arrival"));
+    ready.forEach(SoftwareQueue::cancel);
+    rig.runDry();
+
+    assertThat(journal.ran).containsExactly("ready", "arrival");
+  }
+
+  @Test
+  void aFenceOnAnArrivalIsServedBeforeLaterCommands() {
+    SoftwareQueue<Runnable> arriving = rig.open("arriving", 0, 4);
+    giveTurns(1);
+
+    arriving.enqueue(journal.step("fenced"));
+    Event unused = arriving.fence();
+    ready.forEach(queue -> queue.enqueue(journal.step("later")));
+    rig.runDry();
+
+    assertThat(journal.ran).hasSize(2 * READY + 1);
+    assertThat(journal.ran.indexOf("fenced")).isLessThan(journal.ran.indexOf("later"));
+  }
+
+  private void giveTurns(int count) {
+    for (int i = 0; i < count; i++) {
+      rig.step(0);
+    }
+  }
+}
