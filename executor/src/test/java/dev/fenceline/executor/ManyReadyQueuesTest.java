@@ -8,6 +8,7 @@ import dev.fenceline.executor.rig.Race;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -20,10 +21,12 @@ class ManyReadyQueuesTest {
   private final Journal journal = new Journal();
   private final List<SoftwareQueue<Runnable>> ready = new ArrayList<>();
 
-  ManyReadyQueuesTest() {
+  @BeforeEach
+  void fill() {
     for (int i = 0; i < READY; i++) {
       ready.add(rig.open("ready", 0, 4));
       ready.get(i).enqueue(journal.step("ready"));
+      ready.get(i).handOver();
     }
   }
 
