@@ -85,7 +85,14 @@ final class Summary {
         run.getParams().getParam("observer"), score(run), run.getPrimaryResult().getScoreError());
   }
 
+  /** Forks can differ a thousandfold, and the quick ones would swamp a pooled figure. */
   private static String correlation(RunResult run) {
+    return forksOf(run)
+        .map(Summary::correlationInOneFork)
+        .collect(Collectors.joining(System.lineSeparator()));
+  }
+
+  private static String correlationInOneFork(RunResult run) {
     double pairs = counter(run, "pairs");
     return format(
         "%.0f correlations of a pair, in %.2f ms each: a device +- %.0f ns on average, and %.1f%% within 1 us; a pair +- %.0f ns, and %.1f%% within 2 us",
@@ -124,8 +131,7 @@ final class Summary {
 
   private static String launches(RunResult run, String way) {
     DoubleSummaryStatistics forks =
-        run.getBenchmarkResults().stream()
-            .map(fork -> new RunResult(run.getParams(), List.of(fork)))
+        forksOf(run)
             .mapToDouble(fork -> counter(fork, "rawWithEvents") / counter(fork, way))
             .summaryStatistics();
     return format(
@@ -155,6 +161,11 @@ final class Summary {
 
   private static Optional<String> joined(Stream<String> parts, String title) {
     return parts.reduce((first, second) -> first + "; " + second).map(title::concat);
+  }
+
+  private static Stream<RunResult> forksOf(RunResult run) {
+    return run.getBenchmarkResults().stream()
+        .map(fork -> new RunResult(run.getParams(), List.of(fork)));
   }
 
   private static double counter(RunResult run, String name) {
