@@ -2,6 +2,7 @@ package dev.fenceline.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.executor.core.CoreInternals;
 import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.Journal;
 import dev.fenceline.executor.rig.Race;
@@ -17,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ManyReadyQueuesTest {
   private static final int READY = 200;
 
-  private final SteppedExecutor<Runnable> rig = Race.stepped(DeviceKind.INLINE, 1);
+  private final SteppedExecutor<Runnable> rig = Race.stepped(DeviceKind.INLINE, 2);
   private final Journal journal = new Journal();
   private final List<SoftwareQueue<Runnable>> ready = new ArrayList<>();
 
@@ -33,7 +34,7 @@ class ManyReadyQueuesTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 31, 32, 33})
   void aHighQueueHasTheNextTurn(int turnsBefore) {
-    SoftwareQueue<Runnable> high = rig.executor.queue("high").priority(Priority.HIGH).open();
+    SoftwareQueue<Runnable> high = openHigh(0);
     giveTurns(turnsBefore);
 
     high.enqueue(journal.step("high"));
@@ -79,6 +80,37 @@ class ManyReadyQueuesTest {
 
     assertThat(journal.ran).hasSize(2 * READY + 1);
     assertThat(journal.ran.indexOf("fenced")).isLessThan(journal.ran.indexOf("later"));
+  }
+
+  @Test
+  void soHasAQueueThatWasLentHighPriorityWhileItsSlotWasUnfilled() {
+    SoftwareQueue<Runnable> shared = rig.executor.queue("lent").hardwareQueue(0).shared().open();
+    Runnable fill = CoreInternals.claimAndTellNobody(shared.control(), journal.step("lent"));
+    openHigh(1).waitFor(shared.record());
+    rig.step(1);
+    giveTurns(2);
+
+    fill.run();
+    CoreInternals.announce(shared.control());
+    giveTurns(1);
+
+    assertThat(journal.ran).containsExactly("ready", "ready", "lent");
+  }
+
+  @Test
+  void anArrivalThatIsCancelledAndClosedLeavesWithNoTurn() {
+    SoftwareQueue<Runnable> arriving = rig.open("arriving", 0, 4);
+    giveTurns(1);
+
+    arriving.enqueue(journal.step("skipped"));
+    arriving.cancel();
+    Event unused = arriving.closeAsync();
+
+    assertThat(rig.engine.dispatcher(0).openQueues()).isEqualTo(READY);
+  }
+
+  private SoftwareQueue<Runnable> openHigh(int hardwareQueue) {
+    return rig.executor.queue("high").hardwareQueue(hardwareQueue).priority(Priority.HIGH).open();
   }
 
   private void giveTurns(int count) {

@@ -8,13 +8,17 @@ import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.Journal;
 import dev.fenceline.executor.rig.Race;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** In each test the slot's producer tells nobody, as if its check had overtaken its store. */
 class UnfilledSlotTest {
   private static final long MILLISECOND = 1_000_000;
+
+  @RegisterExtension final Rig live = new Rig();
 
   private final Journal journal = new Journal();
   private SteppedExecutor<Runnable> rig;
@@ -63,24 +67,50 @@ class UnfilledSlotTest {
   }
 
   @Test
-  void aWorkerThatEndsWaitsForTheSlot() throws Exception {
-    Runnable fill = claimOn(DeviceKind.INLINE);
-    Event event = queue.record();
-    CoreInternals.lose(queue.control(), new IllegalStateException("lost"));
-    assertThat(event.isComplete()).isTrue();
-    Call ending = Call.start("worker", rig.engine.workerFor(0)::detach);
-    Rig.until(() -> ending.isDone() || ending.isIn("awaitBriefly"));
+  void theSlotOfAMovingQueueRunsToo() {
+    rig = SteppedExecutor.ofHost(2);
+    queue = rig.executor.queue("queue").shared().anyHardwareQueue().open();
+    Runnable fill = claim();
 
     fill.run();
-    ending.join();
+    passAMillisecond();
 
-    assertThat(event.settled().isComplete()).isTrue();
-    assertThat(rig.executor.lossCause()).isPresent();
+    assertThat(journal.ran).containsExactly("late");
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void afterALossItSettlesAndHoldsUpNothingElse() throws Exception {
+    WorkExecutor<Runnable> executor = live.start(1);
+    SoftwareQueue<Runnable> neighbour = executor.newQueue("neighbour");
+    SoftwareQueue<Runnable> shared = executor.queue("shared").shared().open();
+    Gate first = live.hold(neighbour);
+    Runnable fill = CoreInternals.claimAndTellNobody(shared.control(), Rig.NO_OP);
+    Event claimed = shared.record();
+
+    CoreInternals.lose(shared.control(), new IllegalStateException("lost"));
+    first.open();
+    Rig.until(() -> neighbour.record().settled().isComplete());
+    shared.cancel();
+    Rig.until(() -> liveThreads() == 1);
+    assertThat(claimed.settled().isComplete()).isFalse();
+    fill.run();
+
+    Rig.until(() -> claimed.settled().isComplete() && liveThreads() == 0);
+    assertThat(executor.lossCause()).isPresent();
+  }
+
+  private long liveThreads() {
+    return live.threads.stream().filter(Thread::isAlive).count();
   }
 
   private Runnable claimOn(DeviceKind kind) {
     rig = Race.stepped(kind, 1);
     queue = rig.executor.queue("queue").shared().capacity(4).open();
+    return claim();
+  }
+
+  private Runnable claim() {
     Runnable fill = CoreInternals.claimAndTellNobody(queue.control(), journal.step("late"));
     CoreInternals.announce(queue.control());
     rig.runDry();

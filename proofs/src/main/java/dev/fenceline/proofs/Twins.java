@@ -83,15 +83,6 @@ public final class Twins {
               "!TAIL.compareAndSet((CommandRing<?>) this, $start, $end)",
               "(long) TAIL.getAndSet((CommandRing<?>) this, $end) < 0"));
 
-  public static final Twin TIMER_CHECKED_BEFORE_IT_IS_SET =
-      new Twin(
-          "the dispatcher asks whether its timer is stopping before it has set that timer",
-          new Edit("UnfilledSlot", "!$timer.isStopping()", "isRunning"),
-          new Edit(
-              "UnfilledSlot",
-              "DelayedActions $timer = queue.control().dispatcher.context.timer();",
-              "DelayedActions $timer = queue.control().dispatcher.context.timer(); boolean isRunning = !$timer.isStopping();"));
-
   public static final Twin LAST_LOOK_BEFORE_UNWATCHING =
       new Twin(
           "the dispatcher takes its last look before it stops watching",

@@ -20,12 +20,6 @@ final class Arrivals<C> extends Padded {
    */
   final PaddedLong urgent = new PaddedLong(0);
 
-  /**
-   * One if a high queue may be in the inbox, and otherwise zero. It is set and cleared in the same
-   * order as {@link #urgent}.
-   */
-  private final PaddedLong hasHighQueue = new PaddedLong(0);
-
   private final Inbox<ScheduledQueue<C>> inbox = new Inbox<>();
   private final Wakeable dispatching;
 
@@ -44,9 +38,6 @@ final class Arrivals<C> extends Padded {
     postsInProgress.begin();
     if (ring.tryStartWatching()) {
       inbox.add(ring.scheduled());
-      if (ring.isHigh) {
-        hasHighQueue.set(1);
-      }
       requestYield();
       dispatching.wake();
     }
@@ -54,17 +45,6 @@ final class Arrivals<C> extends Padded {
   }
 
   /** The token's holder only, as are the methods below. */
-  boolean mayHaveHighQueue() {
-    return hasHighQueue.get() != 0;
-  }
-
-  /** Call this before polling until there are no more. */
-  void beginPolling() {
-    if (mayHaveHighQueue()) {
-      hasHighQueue.set(0);
-    }
-  }
-
   @Nullable ScheduledQueue<C> poll() {
     return inbox.poll();
   }

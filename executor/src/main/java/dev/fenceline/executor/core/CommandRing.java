@@ -43,8 +43,7 @@ abstract class CommandRing<C> extends Padded implements LongSupplier {
    */
   volatile boolean followed;
 
-  // All three are set by the opening thread, before it publishes the queue.
-  boolean isHigh;
+  // Both are set by the opening thread, before it publishes the queue.
   private @Nullable ScheduledQueue<C> scheduled;
   private @Nullable Arrivals<C> arrivals;
 
@@ -55,7 +54,6 @@ abstract class CommandRing<C> extends Padded implements LongSupplier {
 
   final void connect(ScheduledQueue<C> queue) {
     scheduled = queue;
-    isHigh = queue.isOpenedHigh;
     arrivals = queue.dispatcher.arrivals;
   }
 

@@ -4,34 +4,30 @@ import dev.fenceline.device.HardwareQueue;
 import dev.fenceline.queues.IntrusiveList;
 import dev.fenceline.queues.Link;
 import dev.fenceline.queues.MpscStack;
-import dev.fenceline.queues.Parker;
 import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
 
 /** Runs actions on a worker, about a millisecond after that has heard of them. None may block. */
-public final class DelayedActions implements Executor, Duty {
+public final class DelayedActions implements Executor {
   private static final long DELAY_NANOS = 1_000_000;
 
   /** Any thread adds, and then wakes the worker. */
   private final MpscStack<Action> added = new MpscStack<>();
 
   private final LongSupplier clock;
-  private final Worker.Job job;
+  private final Runnable wake;
 
   // The worker's own: the actions whose time is running, and since when.
   private final IntrusiveList<Action> timed = new IntrusiveList<>();
   private long timedSince;
 
   /** An action that can be added without allocating, and again once it has begun to run. */
-  abstract static class Action extends Link implements Runnable {
-    /** Runs in its place, if the worker ends first. */
-    void onWorkerEnded() {}
-  }
+  abstract static class Action extends Link implements Runnable {}
 
   /** The worker must not have started. */
   public DelayedActions(Worker worker, LongSupplier clock) {
     this.clock = clock;
-    this.job = worker.newTimerJob(this);
+    this.wake = worker.addTimer(this::serve);
   }
 
   /** Any thread. Lock-free. */
@@ -49,19 +45,10 @@ public final class DelayedActions implements Executor, Duty {
   /** Any thread. Lock-free, and allocates nothing. */
   void add(Action action) {
     added.push(action);
-    job.wake();
+    wake.run();
   }
 
-  /**
-   * Any thread. If this is false, the worker will come to every action that was added before. The
-   * push and this load pair with the store of the stop and the worker's last look.
-   */
-  boolean isStopping() {
-    return job.isStopping();
-  }
-
-  @Override
-  public long serve() {
+  private long serve() {
     long now = clock.getAsLong();
     if (!timed.isEmpty() && now - timedSince < DELAY_NANOS) {
       return DELAY_NANOS - (now - timedSince);
@@ -72,13 +59,5 @@ public final class DelayedActions implements Executor, Duty {
     added.drainTo(timed);
     timedSince = now;
     return timed.isEmpty() ? HardwareQueue.NEVER : DELAY_NANOS;
-  }
-
-  @Override
-  public void detach(Parker unused) {
-    added.drainTo(timed);
-    for (Action action = timed.poll(); action != null; action = timed.poll()) {
-      action.onWorkerEnded();
-    }
   }
 }

@@ -62,7 +62,6 @@ final class Prefetcher {
         + state.directives.firstPosition()
         + state.marks.firstMarked(0, 0)
         + state.progress.skipped()
-        + (state.faults.openFailureCount() == null ? 1 : 0)
         + (state.meter.watchesEnqueues() ? 1 : 0);
   }
 

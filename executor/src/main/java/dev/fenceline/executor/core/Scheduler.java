@@ -18,9 +18,10 @@ final class Scheduler<C> extends Padded {
   /** A queue with this many commands left cares for throughput more than for its next turn. */
   private static final int LONG_BACKLOG = 64;
 
-  /** With this many ready queues, the arrivals are taken in only once in so many turns. */
+  /** With fewer ready queues than this, the arrivals are taken in at every look. */
   private static final int MANY_READY = 64;
 
+  /** This keeps short the time for which one taking in holds the token. */
   private static final int TURNS_BETWEEN_ARRIVALS = 32;
 
   final MpscStack<QueueControl<C>> alerts = new MpscStack<>();
@@ -57,6 +58,12 @@ final class Scheduler<C> extends Padded {
   /** The turns that {@link #pollReady} has given since the arrivals were last taken in. */
   private int turnsSinceArrivals;
 
+  /**
+   * Set by a thread that opens a high queue, before it publishes that, and by the token's holder at
+   * a loan. From then on any arrival may have to go first.
+   */
+  volatile boolean hasHadHighQueue;
+
   /** Whether a visit has done anything that another could build on. A dispatcher clears it. */
   boolean madeProgress;
 
@@ -68,7 +75,9 @@ final class Scheduler<C> extends Padded {
     this.quota = new PriorityQuota(inOrder);
   }
 
-  /** Lists the queues that have arrived, and visits those that were alerted. */
+  /**
+   * Lists the queues that have arrived, unless they can wait, and visits those that were alerted.
+   */
   void takeInPosts() {
     if (!mayLeaveArrivals()) {
       takeInArrivals();
@@ -154,18 +163,19 @@ final class Scheduler<C> extends Padded {
 
   /**
    * Each look at the arrivals takes a cache line from their producers. Those of normal priority
-   * would go behind many others, so they lose nothing by being listed a few turns later.
+   * would go behind many others, so they lose nothing by being listed a few turns later. An alerted
+   * queue may be among them, and cannot finish while it is.
    */
   private boolean mayLeaveArrivals() {
     return turnsSinceArrivals > 0
         && turnsSinceArrivals < TURNS_BETWEEN_ARRIVALS
         && normal.size() >= MANY_READY
-        && !arrivals.mayHaveHighQueue();
+        && !hasHadHighQueue
+        && alerts.isEmpty();
   }
 
   private void takeInArrivals() {
     turnsSinceArrivals = 0;
-    arrivals.beginPolling();
     for (ScheduledQueue<C> queue = arrivals.poll(); queue != null; queue = arrivals.poll()) {
       queue.isWatched = true;
       enlist(queue);
@@ -194,6 +204,7 @@ final class Scheduler<C> extends Padded {
       runQueueOf(queue).remove(queue);
       quota.afterTurn(queue, queue.lastStop(), StopReason.CAUGHT_UP);
       queue.high = !queue.high;
+      hasHadHighQueue = true;
       quota.afterTurn(queue, StopReason.CAUGHT_UP, queue.lastStop());
       queue.dispatcher.onPriorityChanged(queue);
     }

@@ -176,10 +176,10 @@ abstract class SliceRunner<C> extends Dispatcher<C> {
     running = null;
     queue.onReturned(slice);
     slice.clear();
-    scheduler.takeInPosts(); // The queues that came during the slice go ahead of this one.
+    scheduler.takeInPosts();
     scheduler.delist(queue);
     if (scheduler.hasReadyQueue() || !queue.isCaughtUp()) {
-      scheduler.visit(queue, false);
+      scheduler.visit(queue, false); // It goes behind the queues that came during the slice.
       scheduler.releaseUnblocked();
     } else {
       queue.hasHadATurn = false; // Its next commands will come with no arrival.

@@ -1,7 +1,5 @@
 package dev.fenceline.executor.core;
 
-import dev.fenceline.executor.event.Awaiter;
-
 /**
  * Brings the dispatcher back to a shared queue's slot that it has found claimed and not yet filled.
  *
@@ -12,8 +10,10 @@ import dev.fenceline.executor.event.Awaiter;
  * <ol>
  *   <li>It spins for as long as a store takes to arrive, which ends nearly all such races.
  *   <li>It then has a timer alert the queue, and again for as long as the slot stays empty.
- *   <li>Once an abort or a loss has stopped that timer, it waits for the slot itself.
  * </ol>
+ *
+ * <p>An abort or a loss ends the timer. Every queue is closed by then, so the timer's thread waits
+ * for the last claimed slots and alerts their queues, as the last thing that it does.
  */
 final class UnfilledSlot extends DelayedActions.Action {
   /** About a microsecond. */
@@ -41,37 +41,21 @@ final class UnfilledSlot extends DelayedActions.Action {
     if (position != empty) {
       position = empty;
       backOff();
-      if (isFilled()) {
+      if (queue.slots.peek(empty) != null) {
         return true;
       }
     }
-    DelayedActions timer = queue.control().dispatcher.context.timer();
     if (!isTimerSet) {
       isTimerSet = true;
-      timer.add(this);
+      queue.control().dispatcher.context.timer().add(this);
     }
-    if (!timer.isStopping()) {
-      return false;
-    }
-    while (!isFilled()) {
-      Awaiter.pause(queue.parker, this);
-    }
-    return true;
+    return false;
   }
 
   @Override
   public void run() {
     isTimerSet = false;
     queue.control().alert();
-  }
-
-  @Override
-  void onWorkerEnded() {
-    run();
-  }
-
-  private boolean isFilled() {
-    return queue.slots.peek(position) != null;
   }
 
   private static void backOff() {

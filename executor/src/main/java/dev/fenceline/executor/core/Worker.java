@@ -66,14 +66,9 @@ public final class Worker {
    * next due. Returns a wait-free action that makes it due at once.
    */
   public Runnable addTimer(LongSupplier timer) {
-    return newTimerJob(timer::getAsLong)::wake;
-  }
-
-  /** Such a job is not due until it is first woken. */
-  Job newTimerJob(Duty duty) {
-    Job job = newJob(duty);
+    Job job = newJob(timer::getAsLong);
     job.woken = false;
-    return job;
+    return job::wake;
   }
 
   Job newJob(Duty duty) {

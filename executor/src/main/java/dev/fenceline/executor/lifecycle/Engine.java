@@ -115,7 +115,8 @@ public final class Engine<C> {
             settings,
             host,
             this::finishLoss,
-            this::closeDevice);
+            this::closeDevice,
+            this::awaitClaimedSlots);
     this.unreported =
         new UnreportedFailures(
             settings.clock(),
@@ -561,6 +562,16 @@ public final class Engine<C> {
       }
     }
     return !registry.hasAttachedPending();
+  }
+
+  /** For the timers' thread, once it has left: see {@code UnfilledSlot}. It holds no token. */
+  private void awaitClaimedSlots() {
+    for (QueueControl<C> queue : registry.list()) {
+      if (queue.state.sharedRing != null) {
+        queue.state.endPoint();
+        queue.alert();
+      }
+    }
   }
 
   private void closeDevice() {

@@ -32,6 +32,7 @@ final class WorkerPool {
   private final Host host;
   private final Runnable beforeLeaving;
   private final Runnable closeDevice;
+  private final Runnable afterTheTimers;
 
   // Each thread lowers these as it ends.
   private final AtomicInteger workersLeft;
@@ -53,13 +54,15 @@ final class WorkerPool {
       Settings settings,
       Host host,
       Runnable beforeLeaving,
-      Runnable closeDevice) {
+      Runnable closeDevice,
+      Runnable afterTheTimers) {
     this.beforeLeaving = beforeLeaving;
     this.deviceThreads = newWorkers(deviceThreads, settings);
     this.workers = newWorkers(size, settings);
     this.pollers = newWorkers(withPollers ? size : 0, settings);
     this.host = host;
     this.closeDevice = closeDevice;
+    this.afterTheTimers = afterTheTimers;
     this.workersLeft = new AtomicInteger(size);
     this.allLeft = new AtomicInteger(deviceThreads + size + pollers.size());
   }
@@ -203,6 +206,9 @@ final class WorkerPool {
     } finally {
       beforeLeaving.run();
       leave(worker);
+    }
+    if (worker == timekeeper()) {
+      afterTheTimers.run();
     }
   }
 

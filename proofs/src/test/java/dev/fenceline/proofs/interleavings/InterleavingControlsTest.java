@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.fenceline.executor.core.GrantAgainstFreeze;
-import dev.fenceline.executor.core.UnfilledSlotAgainstTheStop;
 import dev.fenceline.executor.event.DerivingAgainstRelease;
 import dev.fenceline.executor.event.SubmitAgainstTrigger;
 import dev.fenceline.executor.event.WaiterAgainstContinuation;
@@ -81,8 +80,6 @@ class InterleavingControlsTest {
         arguments(Twins.BATCH_RECALLED_IN_TWO_STEPS, BeginAgainstRecall.class, WRONG_RESULT),
         arguments(Twins.RUN_GOES_ON_AFTER_ITS_RECALL, RecallAgainstARun.class, WRONG_RESULT),
         arguments(Twins.INBOX_REVOKED_IN_TWO_STEPS, PushAgainstRevocation.class, WRONG_RESULT),
-        arguments(
-            Twins.TIMER_CHECKED_BEFORE_IT_IS_SET, UnfilledSlotAgainstTheStop.class, WRONG_RESULT),
         arguments(Twins.ALERTS_READ_ONLY_UNDER_THE_LOCK, AlertAgainstUnlock.class, WRONG_RESULT),
         arguments(Twins.NEWS_OF_A_STEP_IGNORED, BranchesAgainstEachOther.class, WRONG_RESULT),
         arguments(Twins.STAND_IN_WOKEN_TOO_SOON, StandInAgainstTheFirstTurn.class, HANG),

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.fenceline.executor.core.AppendAgainstSeal;
 import dev.fenceline.executor.core.GrantAgainstFreeze;
-import dev.fenceline.executor.core.UnfilledSlotAgainstTheStop;
 import dev.fenceline.executor.event.DerivingAgainstRelease;
 import dev.fenceline.executor.event.SubmitAgainstTrigger;
 import dev.fenceline.executor.event.WaiterAgainstContinuation;
@@ -73,7 +72,6 @@ class InterleavingsTest {
             SharedAbortAgainstTheDispatcher.class,
             SharedEnqueueAgainstReset.class,
             SharedEnqueuesAgainstGoingIdle.class,
-            UnfilledSlotAgainstTheStop.class,
             SharedPermitRace.PermitAgainstClose.class,
             SharedPermitRace.PermitAgainstCancel.class,
             SharedPermitRace.PermitAgainstDrain.class,
