@@ -14,7 +14,7 @@ final class Prefetcher {
   private static final int FEWEST_QUEUES = 64;
 
   private static final int GROUP = 16;
-  private static final int COMMANDS_EACH = 16;
+  private static final int COMMANDS_EACH = 32;
 
   private int turnsLeft;
 
