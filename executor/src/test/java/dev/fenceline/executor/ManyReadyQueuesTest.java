@@ -83,7 +83,7 @@ class ManyReadyQueuesTest {
   }
 
   @Test
-  void soHasAQueueThatWasLentHighPriorityWhileItsSlotWasUnfilled() {
+  void aQueueThatWasLentHighPriorityWhileItsSlotWasUnfilledHasTheNextTurn() {
     SoftwareQueue<Runnable> shared = rig.executor.queue("lent").hardwareQueue(0).shared().open();
     Runnable fill = CoreInternals.claimAndTellNobody(shared.control(), journal.step("lent"));
     openHigh(1).waitFor(shared.record());
