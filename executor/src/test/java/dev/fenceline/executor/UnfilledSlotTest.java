@@ -8,6 +8,7 @@ import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.Journal;
 import dev.fenceline.executor.rig.Race;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import java.lang.ref.WeakReference;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -98,6 +99,26 @@ class UnfilledSlotTest {
 
     Rig.until(() -> claimed.settled().isComplete() && liveThreads() == 0);
     assertThat(executor.lossCause()).isPresent();
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void anExecutorThatWasLostMeanwhileLetsGoOfTheQueue() {
+    WorkExecutor<Runnable> executor = live.start(1);
+
+    Rig.untilCollected(loseAtAnUnfilledSlot(executor));
+
+    assertThat(executor.lossCause()).isPresent();
+  }
+
+  private WeakReference<?> loseAtAnUnfilledSlot(WorkExecutor<Runnable> executor) {
+    SoftwareQueue<Runnable> shared = executor.queue("shared").shared().open();
+    Runnable fill = CoreInternals.claimAndTellNobody(shared.control(), Rig.NO_OP);
+    CoreInternals.lose(shared.control(), new IllegalStateException("lost"));
+    Rig.until(() -> liveThreads() == 1);
+    fill.run();
+    Rig.until(() -> liveThreads() == 0);
+    return new WeakReference<>(shared.control().state);
   }
 
   private long liveThreads() {

@@ -27,6 +27,16 @@ public final class MpscStack<N extends Link> {
     return top.get() == null;
   }
 
+  /** Any thread: drops all nodes, so that none keeps another reachable. */
+  public void clear() {
+    Link node = top.getAndSet(null);
+    while (node != null) {
+      Link older = node.next;
+      node.next = null;
+      node = older;
+    }
+  }
+
   /** Moves all nodes to the end of the list, oldest first. */
   public void drainTo(IntrusiveList<N> list) {
     if (top.get() == null) {

@@ -9,6 +9,13 @@ public interface Spin {
   /** Pauses briefly and returns true to look again, or returns false to park. */
   boolean pause(long waitedNanos);
 
+  /** Pauses the processor so many times, and reads nothing meanwhile. */
+  static void backOff(int spins) {
+    for (int i = 0; i < spins; i++) {
+      Thread.onSpinWait();
+    }
+  }
+
   /** Spins and never yields. On one processor that would be in vain, so there it parks at once. */
   static Spin only(long limitNanos) {
     if (Runtime.getRuntime().availableProcessors() == 1) {

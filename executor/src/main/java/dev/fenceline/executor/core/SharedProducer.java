@@ -9,6 +9,7 @@ import dev.fenceline.executor.trace.Pause;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.ManagedBlocking;
 import dev.fenceline.queues.SlotRing;
+import dev.fenceline.queues.Spin;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * that one.
  */
 final class SharedProducer<C> extends Producer<C> {
+  /** Lets the producer that won the tail keep its cache line for a run of commands. */
   private static final int BACKOFF_SPINS = 256;
 
   private final MultiProducerRing<C> ring;
@@ -177,7 +179,7 @@ final class SharedProducer<C> extends Producer<C> {
     } finally {
       postsInProgress.end();
     }
-    backOff();
+    Spin.backOff(BACKOFF_SPINS);
     return false;
   }
 
@@ -224,13 +226,6 @@ final class SharedProducer<C> extends Producer<C> {
       } finally {
         postsInProgress.end();
       }
-    }
-  }
-
-  /** Lets the producer that won the tail keep its cache line for a run of commands. */
-  private static void backOff() {
-    for (int i = 0; i < BACKOFF_SPINS; i++) {
-      Thread.onSpinWait();
     }
   }
 

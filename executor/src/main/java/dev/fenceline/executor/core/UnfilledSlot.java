@@ -1,5 +1,7 @@
 package dev.fenceline.executor.core;
 
+import dev.fenceline.queues.Spin;
+
 /**
  * Brings the dispatcher back to a shared queue's slot that it has found claimed and not yet filled.
  *
@@ -40,7 +42,7 @@ final class UnfilledSlot extends DelayedActions.Action {
   boolean awaitBriefly(long empty) {
     if (position != empty) {
       position = empty;
-      backOff();
+      Spin.backOff(SPINS);
       if (queue.slots.peek(empty) != null) {
         return true;
       }
@@ -56,11 +58,5 @@ final class UnfilledSlot extends DelayedActions.Action {
   public void run() {
     isTimerSet = false;
     queue.control().alert();
-  }
-
-  private static void backOff() {
-    for (int i = 0; i < SPINS; i++) {
-      Thread.onSpinWait();
-    }
   }
 }

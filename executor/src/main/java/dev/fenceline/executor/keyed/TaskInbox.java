@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fenceline.queues.Handles;
 import dev.fenceline.queues.Padded;
 import dev.fenceline.queues.PaddedLong;
+import dev.fenceline.queues.Spin;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class TaskInbox extends Padded {
   private static final VarHandle TOP = Handles.of(MethodHandles.lookup(), "top", Task.class);
+
+  /** Lets the producer that won keep the cache line for a run of tasks. */
   private static final int BACKOFF_SPINS = 64;
 
   /**
@@ -58,7 +61,7 @@ final class TaskInbox extends Padded {
       if (TOP.compareAndSet(this, below, task)) {
         return true;
       }
-      backOff();
+      Spin.backOff(BACKOFF_SPINS);
     }
   }
 
@@ -116,12 +119,5 @@ final class TaskInbox extends Padded {
     Task marker = new Task(null, null, null);
     marker.sequence = sequence;
     return marker;
-  }
-
-  /** Lets the producer that won keep the cache line for a run of tasks. */
-  private static void backOff() {
-    for (int i = 0; i < BACKOFF_SPINS; i++) {
-      Thread.onSpinWait();
-    }
   }
 }

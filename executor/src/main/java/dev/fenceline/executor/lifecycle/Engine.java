@@ -114,9 +114,7 @@ public final class Engine<C> {
             traits.contains(Trait.SUBMIT_MAY_BLOCK),
             settings,
             host,
-            this::finishLoss,
-            this::closeDevice,
-            this::awaitClaimedSlots);
+            new Ending());
     this.unreported =
         new UnreportedFailures(
             settings.clock(),
@@ -526,10 +524,6 @@ public final class Engine<C> {
     }
   }
 
-  private void finishLoss() {
-    termination.finishLoss();
-  }
-
   /** Any thread. */
   public void stopThreads() {
     workerPool.stop();
@@ -564,29 +558,38 @@ public final class Engine<C> {
     return !registry.hasAttachedPending();
   }
 
-  /** For the timers' thread, once it has left: see {@code UnfilledSlot}. It holds no token. */
-  private void awaitClaimedSlots() {
-    for (QueueControl<C> queue : registry.list()) {
-      if (queue.state.sharedRing != null) {
-        queue.state.endPoint();
-        queue.alert();
+  private final class Ending implements WorkerPool.Ending {
+    @Override
+    public void beforeLeaving() {
+      termination.finishLoss();
+    }
+
+    /** See {@code UnfilledSlot}. Only an abort or a loss leaves a queue listed by now. */
+    @Override
+    public void afterTheTimers() {
+      for (QueueControl<C> queue : registry.list()) {
+        if (queue.state.sharedRing != null) {
+          queue.state.endPoint();
+          queue.alert();
+        }
       }
     }
-  }
 
-  private void closeDevice() {
-    try {
-      device.close();
-    } catch (RuntimeException | Error e) {
-      closeFailure.set(e); // Its commands may still be running, so they stay unsettled.
-      Log.error(host.name() + " could not close its device", e);
-      return;
-    }
-    for (Dispatcher<C> dispatcher : host.dispatchers()) {
-      dispatcher.onDeviceClosed();
-    }
-    for (QueueControl<C> queue : registry.listWithChildren()) {
-      queue.alert();
+    @Override
+    public void closeDevice() {
+      try {
+        device.close();
+      } catch (RuntimeException | Error e) {
+        closeFailure.set(e); // Its commands may still be running, so they stay unsettled.
+        Log.error(host.name() + " could not close its device", e);
+        return;
+      }
+      for (Dispatcher<C> dispatcher : host.dispatchers()) {
+        dispatcher.onDeviceClosed();
+      }
+      for (QueueControl<C> queue : registry.listWithChildren()) {
+        queue.alert();
+      }
     }
   }
 }

@@ -30,9 +30,7 @@ final class WorkerPool {
   private final List<Worker> workers;
   private final List<Worker> pollers;
   private final Host host;
-  private final Runnable beforeLeaving;
-  private final Runnable closeDevice;
-  private final Runnable afterTheTimers;
+  private final Ending ending;
 
   // Each thread lowers these as it ends.
   private final AtomicInteger workersLeft;
@@ -47,22 +45,30 @@ final class WorkerPool {
   /** Written by each thread that starts one. */
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
+  /** What the threads do for their executor as they end. */
+  interface Ending {
+    /** For each thread, once it has stopped serving. */
+    void beforeLeaving();
+
+    /** For the last thread to leave. */
+    void closeDevice();
+
+    /** For the timers' thread, once it has left. It holds no token. */
+    void afterTheTimers();
+  }
+
   WorkerPool(
       int size,
       int deviceThreads,
       boolean withPollers,
       Settings settings,
       Host host,
-      Runnable beforeLeaving,
-      Runnable closeDevice,
-      Runnable afterTheTimers) {
-    this.beforeLeaving = beforeLeaving;
+      Ending ending) {
     this.deviceThreads = newWorkers(deviceThreads, settings);
     this.workers = newWorkers(size, settings);
     this.pollers = newWorkers(withPollers ? size : 0, settings);
     this.host = host;
-    this.closeDevice = closeDevice;
-    this.afterTheTimers = afterTheTimers;
+    this.ending = ending;
     this.workersLeft = new AtomicInteger(size);
     this.allLeft = new AtomicInteger(deviceThreads + size + pollers.size());
   }
@@ -204,11 +210,11 @@ final class WorkerPool {
     } catch (Throwable death) {
       host.lost(death);
     } finally {
-      beforeLeaving.run();
+      ending.beforeLeaving();
       leave(worker);
     }
     if (worker == timekeeper()) {
-      afterTheTimers.run();
+      ending.afterTheTimers();
     }
   }
 
@@ -222,7 +228,7 @@ final class WorkerPool {
     }
     if (allLeft.decrementAndGet() == 0) {
       try {
-        closeDevice.run();
+        ending.closeDevice();
       } finally {
         allEnded.countDown();
       }

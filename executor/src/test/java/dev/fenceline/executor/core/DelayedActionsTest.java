@@ -32,4 +32,19 @@ class DelayedActionsTest {
     assertThat(worker.step()).isEqualTo(HardwareQueue.NEVER);
     assertThat(ran).containsExactly("first", "second");
   }
+
+  @Test
+  void aWorkerThatEndsDropsItsActionsAtEveryStage() {
+    actions.execute(() -> ran.add("timed"));
+    assertThat(worker.step()).isEqualTo(1_000_000);
+    actions.execute(() -> ran.add("added"));
+
+    worker.stop();
+    worker.detach();
+    actions.execute(() -> ran.add("late"));
+
+    now += 1_000_000;
+    assertThat(worker.step()).isEqualTo(HardwareQueue.NEVER);
+    assertThat(ran).isEmpty();
+  }
 }

@@ -8,6 +8,7 @@ import dev.fenceline.executor.rig.Journal;
 import dev.fenceline.executor.rig.QuietLog;
 import dev.fenceline.executor.rig.Race;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import dev.fenceline.queues.Spin;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -108,12 +109,7 @@ public final class Explorer {
                 .ignore())
         .addGuarantee(
             forClasses(name -> name.startsWith("dev.fenceline.")).methods("verify").ignore())
-        .addGuarantee(
-            forClasses(
-                    "dev.fenceline.executor.core.SharedProducer",
-                    "dev.fenceline.executor.core.UnfilledSlot")
-                .methods("backOff")
-                .ignore())
+        .addGuarantee(forClasses(Spin.class.getName()).methods("backOff").ignore())
         .addGuarantee(forClasses(SteppedExecutor.class.getName()).methods("readClock").ignore())
         .addGuarantee(forClasses(CONFINED).allMethods().ignore())
         .addGuarantee(
