@@ -88,9 +88,6 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
     this.scheduler = dispatcher.scheduler;
     this.isOpenedHigh = state.settings.is(Mode.HIGH_PRIORITY);
     this.high = isOpenedHigh;
-    if (isOpenedHigh) {
-      scheduler.hasHadHighQueue = true;
-    }
     this.maxInFlight = state.settings.maxInFlight();
     this.link = state.epochs.oldest();
     this.position = state.firstPosition;

@@ -18,12 +18,6 @@ final class Scheduler<C> extends Padded {
   /** A queue with this many commands left cares for throughput more than for its next turn. */
   private static final int LONG_BACKLOG = 64;
 
-  /** With fewer ready queues than this, the arrivals are taken in at every look. */
-  private static final int MANY_READY = 64;
-
-  /** This keeps short the time for which one taking in holds the token. */
-  private static final int TURNS_BETWEEN_ARRIVALS = 32;
-
   final MpscStack<QueueControl<C>> alerts = new MpscStack<>();
   final Claims<C> claims = new Claims<>();
   final PriorityQuota quota;
@@ -55,15 +49,6 @@ final class Scheduler<C> extends Padded {
    */
   private int urgentQueues;
 
-  /** The turns that {@link #pollReady} has given since the arrivals were last taken in. */
-  private int turnsSinceArrivals;
-
-  /**
-   * Set by a thread that opens a high queue, before it publishes that, and by the token's holder at
-   * a loan. From then on any arrival may have to go first.
-   */
-  volatile boolean hasHadHighQueue;
-
   /** Whether a visit has done anything that another could build on. A dispatcher clears it. */
   boolean madeProgress;
 
@@ -75,12 +60,11 @@ final class Scheduler<C> extends Padded {
     this.quota = new PriorityQuota(inOrder);
   }
 
-  /**
-   * Lists the queues that have arrived, unless they can wait, and visits those that were alerted.
-   */
+  /** Lists the queues that have arrived, and visits those that were alerted. */
   void takeInPosts() {
-    if (!mayLeaveArrivals()) {
-      takeInArrivals();
+    for (ScheduledQueue<C> queue = arrivals.poll(); queue != null; queue = arrivals.poll()) {
+      queue.isWatched = true;
+      enlist(queue);
     }
     if (!alerts.isEmpty()) {
       visitAlerted();
@@ -109,7 +93,6 @@ final class Scheduler<C> extends Padded {
     boolean isNormalsTurn = high.isEmpty() || (quota.isNormalDue() && !normal.isEmpty());
     RunQueue<ScheduledQueue<C>> ready = isNormalsTurn ? normal : high;
     prefetcher.prefetch(ready);
-    turnsSinceArrivals++;
     return ready.poll();
   }
 
@@ -142,11 +125,7 @@ final class Scheduler<C> extends Padded {
     return stop;
   }
 
-  /** The queue goes behind all those that have arrived. */
   void enlist(ScheduledQueue<C> queue) {
-    if (turnsSinceArrivals > 0 && !queue.isEnlisted) {
-      takeInArrivals();
-    }
     runQueueOf(queue).enlist(queue);
     setUrgent(queue, !queue.hasHadATurn || !queue.hasBacklogOf(LONG_BACKLOG));
   }
@@ -158,27 +137,6 @@ final class Scheduler<C> extends Padded {
       if (++failedSinceTrim == UnreportedFailures.LIMIT) {
         trimFailed();
       }
-    }
-  }
-
-  /**
-   * Each look at the arrivals takes a cache line from their producers. Those of normal priority
-   * would go behind many others, so they lose nothing by being listed a few turns later. An alerted
-   * queue may be among them, and cannot finish while it is.
-   */
-  private boolean mayLeaveArrivals() {
-    return turnsSinceArrivals > 0
-        && turnsSinceArrivals < TURNS_BETWEEN_ARRIVALS
-        && normal.size() >= MANY_READY
-        && !hasHadHighQueue
-        && alerts.isEmpty();
-  }
-
-  private void takeInArrivals() {
-    turnsSinceArrivals = 0;
-    for (ScheduledQueue<C> queue = arrivals.poll(); queue != null; queue = arrivals.poll()) {
-      queue.isWatched = true;
-      enlist(queue);
     }
   }
 
@@ -204,7 +162,6 @@ final class Scheduler<C> extends Padded {
       runQueueOf(queue).remove(queue);
       quota.afterTurn(queue, queue.lastStop(), StopReason.CAUGHT_UP);
       queue.high = !queue.high;
-      hasHadHighQueue = true;
       quota.afterTurn(queue, StopReason.CAUGHT_UP, queue.lastStop());
       queue.dispatcher.onPriorityChanged(queue);
     }
