@@ -488,6 +488,21 @@ class MemoryTest {
     assertThat(queue.tryEnqueue(Rig.NO_OP)).isTrue();
   }
 
+  @Test
+  void anIdleHostThreadKeepsNoSlotsOfItsLastQueue() {
+    SteppedExecutor<Runnable> stepped = SteppedExecutor.ofHost(1);
+    SoftwareQueue<Runnable> queue = stepped.executor.newQueue("last");
+    queue.control().state.slots.growFully();
+    queue.enqueue(Rig.NO_OP);
+    WeakReference<?> slots = new WeakReference<>(queue.control().state.slots.segmentAt(0).slots);
+
+    queue.closeAsync();
+    stepped.runDry();
+
+    Rig.untilCollected(slots);
+    assertThat(stepped.executor.isHealthy()).isTrue();
+  }
+
   private WeakReference<?> submitAndClose(boolean isRefused, List<CompletableFuture<?>> futures) {
     SoftwareQueue<Runnable> queue = executor.newQueue("q");
     if (isRefused) {

@@ -310,4 +310,26 @@ class TimedEventTest {
 
     assertThat(Rig.failureOf(queue::synchronize).getCause()).hasMessageContaining("correlate()");
   }
+
+  @Test
+  void samplingGoesOnWhileItIsNotPreciseEnoughAndEndsWithACancel() throws Exception {
+    SteppedDevice<String> device = SteppedDevice.ofLabels(1, Trait.IN_ORDER);
+    SoftwareQueue<String> queue = rig.build(rig.builder(device)).newQueue("clock");
+    Correlation correlation = Correlation.of(device.clock);
+    correlation.add(-FAR, device.clock.at(0), FAR);
+    Call sampling =
+        Call.start(
+            "sampler", () -> queue.correlate(Duration.ZERO, Duration.ofDays(1), correlation));
+    for (int i = 0; i < 2; i++) {
+      Rig.until(() -> !device.queues.get(0).batches.isEmpty());
+      device.time = System.nanoTime();
+      device.queues.get(0).runNext();
+    }
+    Rig.until(() -> !device.queues.get(0).batches.isEmpty());
+
+    queue.cancel();
+
+    assertThat(sampling.thrown()).hasCauseInstanceOf(CancellationException.class);
+    assertThat(correlation.sampleCount()).isEqualTo(3);
+  }
 }

@@ -13,15 +13,18 @@ import dev.fenceline.device.host.HostDevice;
 import dev.fenceline.device.sed.Output;
 import dev.fenceline.device.sed.SedDevice;
 import dev.fenceline.executor.Picture.Shape;
+import dev.fenceline.executor.graph.Graph;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -479,5 +482,38 @@ class TraceTest {
     stepped.dispatch();
 
     assertThat(new Picture(trace).in("hardware queue 0")).map(Shape::name).contains("timed event");
+  }
+
+  @Test
+  void aCancelShowsOnlyIfItIsWhatStoppedTheQueue() throws Exception {
+    SteppedExecutor<Runnable> stepped = SteppedExecutor.ofHost(options -> options.trace(trace), 1);
+    SoftwareQueue<Runnable> queue = stepped.executor.newQueue("q");
+    queue.enqueue(Rig.NO_OP);
+
+    for (int i = 0; i < 3; i++) {
+      queue.cancel();
+    }
+
+    assertThat(new Picture(trace).shapes)
+        .map(Shape::name)
+        .filteredOn(name -> name.startsWith("fault"))
+        .singleElement()
+        .asString()
+        .contains("cancelled");
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void eachNodeOfAChainIsEnqueuedAndRunUnderItsOwnLabel() throws Exception {
+    Graph.Builder<Runnable, String> chain = Graph.builder("chain");
+    chain.add(Labelled.task("second", Rig.NO_OP), chain.add(Labelled.task("first", Rig.NO_OP)));
+    SoftwareQueue<Runnable> queue = start(ModelClock.exact()).newQueue("q", 0);
+    queue.enqueue(Labelled.task("before", Rig.NO_OP));
+
+    chain.build().launch(queue, "").synchronize();
+
+    Picture picture = new Picture(trace);
+    assertThat(Stream.of("enqueue before", "enqueue first", "first", "second").map(picture::only))
+        .isSortedAccordingTo(Comparator.comparingLong(Shape::start));
   }
 }

@@ -1,6 +1,7 @@
 package dev.fenceline.executor.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.rig.SteppedExecutor;
@@ -52,6 +53,47 @@ class ChildQueueTest {
     child.close();
 
     assertThat(child.trySend(THREE, index -> "label", () -> {})).isFalse();
+  }
+
+  @Test
+  void aLoanEndsWithItsBatch() {
+    send();
+    child.setLent(true);
+    rig.runDry();
+
+    assertThat(child.pollOutcome()).isNotNull();
+
+    control.loans().read();
+    assertThat(control.loans().end()).isEqualTo(Loans.NONE);
+  }
+
+  @Test
+  void aCancelThatCameTooLateForItsBatchSparesTheNext() {
+    control.cancel();
+
+    send();
+    rig.runDry();
+
+    assertThat(child.pollOutcome().taken()).isEqualTo(3);
+  }
+
+  @Test
+  void aRefusalThatIsNeitherAFailureNorACloseIsPassedOn() {
+    control.state.beginDraining();
+
+    assertThatIllegalStateException().isThrownBy(this::send).withMessageContaining("draining");
+  }
+
+  @Test
+  void aBatchWakesAThreadThatIsLingering() {
+    send();
+    rig.runner(0).step();
+    assertThat(child.pollOutcome()).isNotNull();
+    rig.runner(0).takeWakeUp();
+
+    send();
+
+    assertThat(rig.runner(0).hasNews()).isTrue();
   }
 
   private void send() {

@@ -79,4 +79,31 @@ class EpochTest {
     assertThat(epochs.reset(failed, 0)).isTrue();
     assertThat(epochs.reset(failed, 0)).isFalse();
   }
+
+  @Test
+  void aCommitReachesEachEpochBeforeItsPointAndLetsGoOfThoseThatHaveEnded() {
+    Epoch second = startAnEpochAt(4);
+    Epoch third = startAnEpochAt(6);
+
+    epochs.commit(6);
+
+    assertThat(second.granted()).isEqualTo(6);
+    assertThat(epochs.oldest().epoch).isSameAs(third);
+  }
+
+  @Test
+  void anEventAtItsVeryStartCoversNoneOfItsFailure() {
+    Epoch second = startAnEpochAt(4);
+
+    second.fail(stall); // It lies before the start if a stop came before the first slot.
+
+    assertThat(second.failureBefore(4)).isNull();
+    assertThat(second.failureBefore(5)).isSameAs(stall);
+  }
+
+  private Epoch startAnEpochAt(long position) {
+    epochs.reset(epochs.latest(), position);
+    epochs.start(epochs.latest(), position);
+    return epochs.current();
+  }
 }

@@ -23,6 +23,10 @@ public final class FarBehind {
     forgotten.advanceTo(1);
   }
 
+  public void completeAll() {
+    forgotten.advanceTo(2 * 65_536L);
+  }
+
   private static Object read(CommandFutures futures, String name)
       throws ReflectiveOperationException {
     Field field = CommandFutures.class.getDeclaredField(name);

@@ -20,10 +20,7 @@ class InFlightTest {
   void batchesThatEndBehindALongOneAreMergedAndStillCountedIfThatFails() {
     Batch<String> longest = beginFirstOn(Trait.TIMED);
     longest.consumed();
-    for (int i = 0; i < 500; i++) {
-      queue.enqueue("brief");
-      stepped.runAll(1);
-    }
+    runBriefCommands(500);
     QueueControl<?> control = ExecutorInternals.stateOf(queue).ring.scheduled().control;
     assertThat(CoreInternals.batchesInFlight(control)).isBetween(2, 64);
 
@@ -57,6 +54,48 @@ class InFlightTest {
 
     queue.cancel();
     assertThat(stamp.settled().isComplete()).isTrue();
+  }
+
+  @Test
+  void theCountCarriesOverWhenAMergedBatchIsMergedInTurn() {
+    Batch<String> longest = beginFirstOn(Trait.TIMED);
+    longest.consumed();
+    queue.enqueue("long");
+    stepped.dispatch();
+    Batch<String> second = stepped.hardware(0).begin();
+    second.consumed();
+    runBriefCommands(100);
+    second.completed();
+    runBriefCommands(100);
+
+    longest.failed(0, new Error());
+    longest.completed();
+
+    assertThat(queue.stats().inDoubt()).isEqualTo(201);
+    assertThat(queue.reset()).isPresent();
+  }
+
+  @Test
+  void itIncludesTheCommandsJustBeforeALaterFailureAndNoneAfterItsReset() {
+    Batch<String> longest = beginFirstOn(Trait.TIMED);
+    longest.consumed();
+    runBriefCommands(10);
+    queue.enqueue("!failing");
+    stepped.runAll(1);
+    assertThat(queue.reset()).isPresent();
+    runBriefCommands(100);
+
+    longest.failed(0, new Error());
+    longest.completed();
+
+    assertThat(queue.stats().inDoubt()).isEqualTo(10);
+  }
+
+  private void runBriefCommands(int count) {
+    for (int i = 0; i < count; i++) {
+      queue.enqueue("brief");
+      stepped.runAll(1);
+    }
   }
 
   private Batch<String> beginFirstOn(Trait trait) {

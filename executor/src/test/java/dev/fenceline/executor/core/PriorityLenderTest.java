@@ -2,7 +2,9 @@ package dev.fenceline.executor.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.executor.Priority;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Line;
@@ -90,5 +92,20 @@ class PriorityLenderTest {
     notices.clear();
     noting.withdraw();
     assertThat(notices).isEmpty();
+  }
+
+  @Test
+  void allSourcesOfOneWaitAreLentToAtOnce() {
+    SoftwareQueue<Runnable> first = rig.executor.newQueue("first");
+    SoftwareQueue<Runnable> second = rig.executor.newQueue("second");
+    first.enqueue(() -> {});
+    second.enqueue(() -> {});
+    SoftwareQueue<Runnable> high = rig.executor.queue("high").priority(Priority.HIGH).open();
+
+    high.waitFor(Event.allOf(first.record(), second.record()));
+    ExecutorInternals.stateOf(high).control().alert();
+
+    assertThat(List.of(first, second))
+        .allMatch(source -> ExecutorInternals.stateOf(source).control().scheduled.high);
   }
 }

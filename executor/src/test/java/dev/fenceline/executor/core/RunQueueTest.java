@@ -2,6 +2,7 @@ package dev.fenceline.executor.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fenceline.queues.IntrusiveList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -78,5 +79,26 @@ class RunQueueTest {
     assertThat(real.peek(0)).isSameAs(nodes.get(0));
     assertThat(real.peek(1)).isNull();
     assertThat(real.peek(2)).isSameAs(nodes.get(2));
+  }
+
+  @Test
+  void itsSizeCountsNoGap() {
+    List<RunQueue.Node> nodes = Stream.generate(RunQueue.Node::new).limit(3).toList();
+    nodes.forEach(real::enlist);
+
+    real.remove(nodes.get(1));
+
+    assertThat(real.size()).isEqualTo(2);
+  }
+
+  @Test
+  void aRefundedQueueLeavesTheListThatItWasIn() {
+    RunQueue.Node node = new RunQueue.Node();
+    IntrusiveList<RunQueue.Node> other = new IntrusiveList<>();
+    other.addLast(node);
+
+    real.enlistRefunded(node);
+
+    assertThat(other.isEmpty()).isTrue();
   }
 }

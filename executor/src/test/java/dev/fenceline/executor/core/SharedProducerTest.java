@@ -8,6 +8,7 @@ import dev.fenceline.executor.CommandFailedException;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
+import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -143,6 +144,45 @@ class SharedProducerTest {
     takeThePermit();
 
     rig.runDry();
+
+    assertThat(ring.permit).isNull();
+  }
+
+  @Test
+  void itsNextCommandTakesThePermitAgain() {
+    takeThePermit();
+    rig.runDry();
+
+    queue.enqueue("third");
+
+    assertThat(ring.permit).isSameAs(ring.lastAdds.ofCurrentThread());
+  }
+
+  @Test
+  void aRefusalForACloseRevokesItIfTheClosingThreadHasNotGotThatFar() {
+    queue.closeAsync();
+    ring.permit = ring.lastAdds.ofCurrentThread();
+
+    assertThat(state.refusalIfClosed()).isNotNull();
+
+    assertThat(ring.permit).isNull();
+  }
+
+  @Test
+  void aFailureOnTheDeviceRevokesItBeforeAnythingSettles() {
+    takeThePermit();
+
+    state.latestEpoch().fail(state.control().failureAt(0, FaultKind.COMMAND, new Error()));
+
+    assertThat(ring.permit).isNull();
+  }
+
+  @Test
+  void soDoesTheThreadThatSettlesItIfTheFailingOneHasNotGotThatFar() {
+    state.latestEpoch().fail(state.control().failureAt(0, FaultKind.COMMAND, new Error()));
+    ring.permit = ring.lastAdds.ofCurrentThread();
+
+    state.latestEpoch().commit(1);
 
     assertThat(ring.permit).isNull();
   }

@@ -34,6 +34,27 @@ class SliceTest {
     assertThat(grants(1024, command -> command == 1 ? 10_000 : 0)).startsWith(1L, 4L, 1L, 4L);
   }
 
+  @Test
+  void aQueueWithFuturesReadsTheClockAsSeldom() {
+    assertThat(clockReadsOfASlice(true)).isEqualTo(clockReadsOfASlice(false)).isLessThan(10);
+  }
+
+  private static int clockReadsOfASlice(boolean hasFutures) {
+    SteppedExecutor<Runnable> stepped = SteppedExecutor.ofHost(1);
+    SoftwareQueue<Runnable> queue = stepped.executor.newQueue("q");
+    if (hasFutures) {
+      ExecutorInternals.stateOf(queue).commandFutures();
+    }
+    for (int i = 0; i < 160; i++) {
+      queue.enqueue(() -> {});
+    }
+    int[] reads = {0};
+    stepped.onClockRead = () -> reads[0]++;
+    stepped.runner(0).step();
+    assertThat(queue.stats().finished()).isEqualTo(160);
+    return reads[0];
+  }
+
   private static List<Long> grants(int maxInFlight, IntToLongFunction nanosOf) {
     SteppedExecutor<String> stepped =
         SteppedExecutor.ofLabels(1, Trait.IN_ORDER, Trait.RUNS_INLINE);

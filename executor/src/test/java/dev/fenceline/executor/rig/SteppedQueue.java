@@ -6,6 +6,7 @@ import dev.fenceline.device.Signal;
 import dev.fenceline.executor.core.HostRunner;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -27,6 +28,7 @@ public final class SteppedQueue<C> implements HardwareQueue<C> {
   public volatile Runnable onFlush = () -> {};
   public volatile Consumer<Batch<C>> onAccepted = batch -> {};
   public volatile LongSupplier onPoll = () -> NEVER;
+  public volatile BooleanSupplier onSkipAhead = () -> false;
 
   // The last sequences accepted and flushed. Written by the dispatching thread.
   private long accepted;
@@ -117,6 +119,11 @@ public final class SteppedQueue<C> implements HardwareQueue<C> {
   @Override
   public long poll() {
     return onPoll.getAsLong();
+  }
+
+  @Override
+  public boolean skipAhead() {
+    return onSkipAhead.getAsBoolean();
   }
 
   boolean isAwake() {

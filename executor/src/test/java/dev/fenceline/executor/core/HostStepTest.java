@@ -1,0 +1,61 @@
+package dev.fenceline.executor.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.Timeline;
+import dev.fenceline.executor.event.Line;
+import dev.fenceline.executor.rig.Journal;
+import dev.fenceline.executor.rig.SteppedExecutor;
+import dev.fenceline.queues.Deadline;
+import dev.fenceline.queues.SystemParker;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a callback or a signal does if it will never be carried out. */
+class HostStepTest {
+  private final SteppedExecutor<Runnable> rig = SteppedExecutor.ofHost(1);
+  private final SoftwareQueue<Runnable> queue = rig.executor.newQueue("q");
+  private final QueueState<Runnable> state = ExecutorInternals.stateOf(queue);
+  private final Journal journal = new Journal();
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSkippedCallbackDoesNotKeepTheRelayRunning(boolean isBehindAWaitThatHolds) {
+    queue.enqueue(journal.failing("failing"));
+    if (isBehindAWaitThatHolds) {
+      SoftwareQueue<Runnable> source = rig.executor.newQueue("source");
+      source.waitFor(Timeline.create("never").at(1));
+      queue.waitFor(source.record());
+    }
+    queue.callback(journal.step("skipped"));
+    rig.runDry();
+
+    state.futures.relay.shutDown();
+    state.futures.relay.join(Deadline.NEVER);
+
+    assertThat(journal.ran).containsExactly("failing");
+  }
+
+  @Test
+  void aSignalWhoseCallThrowsFailsItsTimelineWithThatCause() {
+    Line timeline = Line.timeline("frames", SystemParker.INSTANCE);
+    RuntimeException thrown = new UnsupportedOperationException();
+
+    new SignalStep(state.tailPoint(), timeline, 1).onRefused(thrown, null);
+
+    assertThat(timeline.at(1).failure().fault().cause()).isSameAs(thrown);
+  }
+
+  @Test
+  void aStepWhoseCallRunsOutOfHeapLetsGoOfItsPromise() {
+    Line timeline = Line.timeline("frames", SystemParker.INSTANCE);
+    Entry<Runnable> entry = Entry.ofDirective(new SignalStep(state.tailPoint(), timeline, 1));
+
+    entry.onThrown(new OutOfMemoryError("as a test"));
+
+    assertThat(timeline.promises()).isEmpty();
+  }
+}
