@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.fenceline.device.Custodian;
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.graph.Graph;
 import dev.fenceline.executor.rig.SteppedDevice;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
@@ -100,5 +101,20 @@ class CustodianTest implements Custodian<String> {
 
     Call.start("next owner", () -> handed.enqueue("second")).join();
     assertThat(held).containsExactly("first", "second");
+  }
+
+  @Test
+  void aLaunchHoldsItsNodesAndDropsThoseThatItSkips() {
+    SteppedExecutor<String> rig = start("owned");
+    SoftwareQueue<String> queue = open(rig, "owned", 4);
+    Graph.Builder<String, String> builder = Graph.builder("g");
+    builder.add("second", builder.add("first"));
+    queue.enqueue("before");
+
+    builder.build().launch(queue, "");
+    assertThat(held).containsExactly("before", "first", "second");
+
+    queue.cancel();
+    assertThat(held).isEmpty();
   }
 }

@@ -226,4 +226,17 @@ class DebuggingTest {
     assertThat(new DecoratedTask(task, inner -> () -> {})).hasToString(task.toString());
     assertThat(new CallableCommand<>(callable)).hasToString(callable.toString());
   }
+
+  @Test
+  void aSynchronousCallGoesOnWaitingThoughAnUnmetWaitFollowsItsCommand() throws Exception {
+    SoftwareQueue<Runnable> queue = rig.start(1).queue("q").shared().synchronous().open();
+    Gate gate = rig.gate();
+    Call call = Call.looking(() -> queue.enqueue(gate));
+
+    queue.waitFor(Timeline.create("never").at(1));
+
+    call.awaitMoreLooks();
+    gate.open();
+    call.join();
+  }
 }

@@ -8,6 +8,7 @@ import dev.fenceline.executor.core.CoreInternals;
 import dev.fenceline.executor.core.QueueControl;
 import dev.fenceline.executor.keyed.KeyedExecutor;
 import dev.fenceline.executor.rig.DeviceKind;
+import dev.fenceline.executor.rig.Race;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.executor.scope.Scope;
 import dev.fenceline.queues.SystemParker;
@@ -489,18 +490,41 @@ class MemoryTest {
   }
 
   @Test
-  void anIdleHostThreadKeepsNoSlotsOfItsLastQueue() {
+  void anIdleHostThreadKeepsNoRingOfItsLastQueue() {
     SteppedExecutor<Runnable> stepped = SteppedExecutor.ofHost(1);
     SoftwareQueue<Runnable> queue = stepped.executor.newQueue("last");
-    queue.control().state.slots.growFully();
     queue.enqueue(Rig.NO_OP);
-    WeakReference<?> slots = new WeakReference<>(queue.control().state.slots.segmentAt(0).slots);
-
+    WeakReference<?> ring = new WeakReference<>(queue.control().state.slots);
     queue.closeAsync();
     stepped.runDry();
 
-    Rig.untilCollected(slots);
+    queue = null;
+
+    Rig.untilCollected(ring);
     assertThat(stepped.executor.isHealthy()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theEventOfAFinishedQueueKeepsNoTableOfLatenciesOrOfSignals(boolean hasLatencies) {
+    SteppedExecutor<Runnable> driver = Race.stepped(DeviceKind.BLOCKING, 1);
+    MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+    memory.gc();
+    long before = memory.getHeapMemoryUsage().getUsed();
+    QueueBuilder<Runnable> builder = driver.executor.queue("large").capacity(1 << 20);
+    SoftwareQueue<Runnable> queue =
+        (hasLatencies ? builder.recordLatencies() : builder.exclusive()).open();
+    queue.enqueue(Rig.NO_OP);
+
+    Event end = queue.closeAsync();
+    driver.runDry();
+
+    Rig.until(
+        () -> {
+          memory.gc();
+          return memory.getHeapMemoryUsage().getUsed() - before < (4 << 20); // A table has 8 MiB.
+        });
+    assertThat(end.isComplete()).isTrue();
   }
 
   private WeakReference<?> submitAndClose(boolean isRefused, List<CompletableFuture<?>> futures) {

@@ -516,4 +516,18 @@ class TraceTest {
     assertThat(Stream.of("enqueue before", "enqueue first", "first", "second").map(picture::only))
         .isSortedAccordingTo(Comparator.comparingLong(Shape::start));
   }
+
+  @Test
+  void aBatchOfWhichTheDeviceTookNothingHasNoSpanOnIt() throws Exception {
+    SteppedExecutor<String> driver = SteppedExecutor.ofLabels(options -> options.trace(trace), 1);
+    SoftwareQueue<String> queue = driver.executor.newQueue("q");
+    queue.enqueue("skipped");
+    driver.dispatch();
+    queue.cancel();
+
+    driver.runDry();
+
+    assertThat(new Picture(trace).in("queue q")).isNotEmpty();
+    assertThat(new Picture(trace).in("hardware queue 0")).isEmpty();
+  }
 }

@@ -83,6 +83,21 @@ class AbandonedQueueTest {
     assertThat(wasTold).isTrue();
   }
 
+  @Test
+  void aCommandBehindAWaitForItFailsAsItIsAddedAlsoAfterAReset() {
+    SoftwareQueue<String> waiter = rig.executor.queue("waiter").hardwareQueue(1).shared().open();
+    waiter.waitFor(queue.record());
+    giveUp();
+    rig.dispatch();
+    assertThat(waiter.reset()).isPresent();
+    QueueState<String> waiting = ExecutorInternals.stateOf(waiter);
+
+    assertThat(waiter.tryEnqueue("behind")).isTrue();
+
+    assertThat(waiting.tailPoint().isComplete()).isTrue();
+    assertThat(waiting.tailPoint().failure()).isNotNull();
+  }
+
   private void giveUp() {
     ExecutorInternals.failAsStalled(queue, 0, new Error("stalled"));
   }

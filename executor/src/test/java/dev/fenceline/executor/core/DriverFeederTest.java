@@ -74,6 +74,23 @@ class DriverFeederTest {
   }
 
   @Test
+  void aWaitThatItRefusesEndsTheDispatchToo() {
+    queue.enqueue("source");
+    rig.dispatch();
+    SoftwareQueue<String> waiter = open("waiter");
+    waiter.waitFor(queue.record());
+    waiter.enqueue("dependant");
+    open("behind").enqueue("behind");
+    AtomicInteger offers = new AtomicInteger();
+    hardware.room = 0;
+    hardware.onOffer = offers::incrementAndGet;
+
+    worker.step();
+
+    assertThat(offers).hasValue(1);
+  }
+
+  @Test
   void aWaitAndTheCommandBehindItGoTogether() {
     SoftwareQueue<String> waiter = open("waiter");
     queue.enqueue("source");
@@ -85,13 +102,20 @@ class DriverFeederTest {
     assertThat(hardware.batches).map(Batch::size).containsExactly(1, 0, 1);
   }
 
-  @Test
-  void aWaitWithAnotherWaitBehindItStaysInSoftware() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aWaitThatAnEventCanEndAtStaysInSoftware(boolean isRecorded) {
     SoftwareQueue<String> waiter = open("waiter");
     queue.enqueue("source");
     waiter.waitFor(queue.record());
-    waiter.waitFor(Timeline.create("never").at(1));
+    rig.engine.dispatcher(0).token.takeOrMark(); // So that one turn finds the command too.
+    if (isRecorded) {
+      waiter.record();
+    } else {
+      waiter.waitFor(Timeline.create("never").at(1));
+    }
     waiter.enqueue("dependant");
+    rig.engine.dispatcher(0).release(false);
 
     rig.dispatch();
 

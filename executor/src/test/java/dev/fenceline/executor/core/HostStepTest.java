@@ -1,7 +1,9 @@
 package dev.fenceline.executor.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
@@ -14,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a callback or a signal does if it will never be carried out. */
+/** What a callback or a signal does if it is never carried out. */
 class HostStepTest {
   private final SteppedExecutor<Runnable> rig = SteppedExecutor.ofHost(1);
   private final SoftwareQueue<Runnable> queue = rig.executor.newQueue("q");
@@ -57,5 +59,20 @@ class HostStepTest {
     entry.onThrown(new OutOfMemoryError("as a test"));
 
     assertThat(timeline.promises()).isEmpty();
+  }
+
+  @Test
+  void aCallbackThatItsExecutorRejectsCountsAsBegunAndFailsItsQueue() {
+    queue.callback(
+        journal.step("rejected"),
+        task -> {
+          throw new UnsupportedOperationException();
+        });
+    Event end = queue.record();
+
+    await().pollInSameThread().until(end::isComplete);
+
+    assertThat(end.failure().orElseThrow()).hasCauseInstanceOf(UnsupportedOperationException.class);
+    assertThat(state.latestEpoch().freeze()).isOne();
   }
 }

@@ -80,12 +80,8 @@ class MultiProducerRingTest {
 
   @Test
   void anOrdinaryCommandLeavesTheTokenAlone() {
-    dispatcher.token.takeOrMark();
-
-    queue.enqueue("with an entry");
-    queue.enqueue("with the permit");
-
-    assertThat(dispatcher.token.release()).as("marked").isFalse();
+    assertThat(marksTheToken(() -> queue.enqueue("with an entry"))).isFalse();
+    assertThat(marksTheToken(() -> queue.enqueue("with the permit"))).isFalse();
   }
 
   @Test
@@ -103,6 +99,27 @@ class MultiProducerRingTest {
 
     assertThat(wasUnderWay).isTrue();
     assertThat(posts.isUnderWay()).isFalse();
+  }
+
+  @Test
+  void aPlainCommandWithoutThePermitAlertsOnlyIfItsQueueIsStuck() {
+    queue.enqueue("running");
+    Epoch first = state.latestEpoch();
+    rig.dispatch();
+    rig.hardware(0).begin();
+    queue.cancel();
+    queue.reset();
+    queue.enqueue("with an entry");
+
+    assertThat(marksTheToken(() -> queue.enqueue("plain"))).isFalse();
+    first.tryAbandon();
+    assertThat(marksTheToken(() -> queue.enqueue("plain"))).isTrue();
+  }
+
+  private boolean marksTheToken(Runnable call) {
+    dispatcher.token.takeOrMark();
+    call.run();
+    return dispatcher.token.release();
   }
 
   /** Runs an action where another thread could come in. No dispatcher may meet it. */

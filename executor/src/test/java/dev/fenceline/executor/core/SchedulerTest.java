@@ -83,6 +83,19 @@ class SchedulerTest {
     assertThat(ExecutorInternals.waitersOn(source)).isZero();
   }
 
+  @Test
+  void aLoanEndsInTheTurnThatSubmitsItsLastCommand() {
+    start(DeviceKind.CALLER_DISPATCHED);
+    SoftwareQueue<Runnable> lent = open();
+    lent.enqueue(() -> {});
+    new PriorityLender(() -> {}, Runnable::run).lendTo(scheduled(lent).control.record());
+    assertThat(scheduled(lent).high).isTrue();
+
+    scheduler.visit(scheduled(lent), true);
+
+    assertThat(scheduled(lent).high).isFalse();
+  }
+
   private void start(DeviceKind kind) {
     rig = Race.stepped(kind, 1);
     scheduler = rig.engine.dispatcher(0).scheduler;

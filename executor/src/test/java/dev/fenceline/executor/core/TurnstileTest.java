@@ -65,6 +65,17 @@ class TurnstileTest {
     assertThat(callback.isWaiting(Long.MAX_VALUE)).isFalse();
   }
 
+  @Test
+  void orUntilItIsInterrupted() {
+    Role callback = Role.ofCallback(leaf -> false);
+    block(() -> callback.run(() -> producer.enqueue("second in line")));
+
+    blocked.get(1).interrupt();
+
+    await().pollInSameThread().until(() -> !blocked.get(1).isAlive());
+    assertThat(callback.isWaiting(Long.MAX_VALUE)).isFalse();
+  }
+
   private void block(Runnable call) {
     Thread thread = new Thread(new FutureTask<>(call, null));
     blocked.add(thread);
