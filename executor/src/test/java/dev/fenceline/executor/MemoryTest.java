@@ -74,17 +74,11 @@ class MemoryTest {
   @Tag(Rig.LENGTHY)
   void anUnusedQueueKeepsLessThanTwoKibibytes() {
     int count = 20_000;
-    MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
-    memory.gc();
-    long before = memory.getHeapMemoryUsage().getUsed();
+    long before = usedHeap();
     List<SoftwareQueue<Runnable>> queues =
         Stream.generate(() -> executor.newQueue("idle")).limit(count).toList();
 
-    Rig.until(
-        () -> {
-          memory.gc();
-          return (memory.getHeapMemoryUsage().getUsed() - before) / count < 2048;
-        });
+    Rig.until(() -> (usedHeap() - before) / count < 2048);
     assertThat(queues).doesNotContainNull(); // Keeps them reachable until here.
   }
 
@@ -92,9 +86,7 @@ class MemoryTest {
   @ValueSource(strings = {"owned", "shared", "aborted", "with sites"})
   void theEventOfAFinishedQueueKeepsNoRing(String kind) throws Exception {
     int count = 500;
-    MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
-    memory.gc();
-    long before = memory.getHeapMemoryUsage().getUsed();
+    long before = usedHeap();
     List<Event> events = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       QueueBuilder<Runnable> builder = executor.queue("request").capacity(65_536);
@@ -111,11 +103,7 @@ class MemoryTest {
     }
     Event.allOf(events).settled().synchronize();
 
-    Rig.until(
-        () -> {
-          memory.gc();
-          return (memory.getHeapMemoryUsage().getUsed() - before) / count < 4096;
-        });
+    Rig.until(() -> (usedHeap() - before) / count < 4096);
     assertThat(events).doesNotContainNull(); // Keeps them reachable until here.
   }
 
@@ -508,9 +496,7 @@ class MemoryTest {
   @ValueSource(booleans = {false, true})
   void theEventOfAFinishedQueueKeepsNoTableOfLatenciesOrOfSignals(boolean hasLatencies) {
     SteppedExecutor<Runnable> driver = Race.stepped(DeviceKind.BLOCKING, 1);
-    MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
-    memory.gc();
-    long before = memory.getHeapMemoryUsage().getUsed();
+    long before = usedHeap();
     QueueBuilder<Runnable> builder = driver.executor.queue("large").capacity(1 << 20);
     SoftwareQueue<Runnable> queue =
         (hasLatencies ? builder.recordLatencies() : builder.exclusive()).open();
@@ -519,12 +505,26 @@ class MemoryTest {
     Event end = queue.closeAsync();
     driver.runDry();
 
-    Rig.until(
-        () -> {
-          memory.gc();
-          return memory.getHeapMemoryUsage().getUsed() - before < (4 << 20); // A table has 8 MiB.
-        });
+    Rig.until(() -> usedHeap() - before < (4 << 20)); // A table has 8 MiB.
     assertThat(end.isComplete()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCompletionThatItsUserHasCancelledIsLetGo(boolean isClosing) throws Exception {
+    int count = 5_000;
+    SoftwareQueue<Runnable> queue = executor.newQueue("busy");
+    rig.hold(queue);
+    if (isClosing) {
+      queue.closeAsync();
+    }
+    long before = usedHeap();
+
+    for (int i = 0; i < count; i++) {
+      queue.completion().cancel(false);
+    }
+
+    Rig.until(() -> (usedHeap() - before) / count < 100 && Rig.waitersOn(queue) == 0);
   }
 
   private WeakReference<?> submitAndClose(boolean isRefused, List<CompletableFuture<?>> futures) {
@@ -536,5 +536,11 @@ class MemoryTest {
     Rig.until(futures.get(0)::isDone);
     queue.closeAsync();
     return new WeakReference<>(queue.control().state);
+  }
+
+  private static long usedHeap() {
+    MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+    memory.gc();
+    return memory.getHeapMemoryUsage().getUsed();
   }
 }

@@ -766,6 +766,39 @@ class SettledTest {
     assertThat(cancelledWaitFor(frames.at(1)).settled().isComplete()).isFalse();
   }
 
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void theEventOfAFutureThatAnAbortHasFailedCoversItsRunningCommand() throws Exception {
+    WorkExecutor<Runnable> aborted = rig.start(1);
+    Gate gate = rig.gate();
+    CompletableFuture<Void> future = aborted.newQueue("q").submit(gate);
+    gate.awaitEntered();
+    aborted.abort();
+    Rig.until(() -> future.isDone() && aborted.engine().futures().isIdle());
+
+    Event settled = Event.from(future).settled();
+
+    assertThat(settled.isComplete()).isFalse();
+    gate.open();
+    Rig.until(settled::isComplete);
+  }
+
+  @Test
+  @Tag(Rig.HOST_ONLY)
+  void soDoesThatOfTheQueuesCompletionAndNoWorkAfterItsFailure() throws Exception {
+    SoftwareQueue<Runnable> queue = rig.start(1).newQueue("q");
+    CompletableFuture<Void> completion = queue.completion();
+    Gate gate = rig.hold(queue);
+    queue.cancel();
+    Rig.until(completion::isDone);
+
+    Event settled = Event.from(completion).settled();
+
+    assertThat(settled.isComplete()).isFalse();
+    gate.open();
+    Rig.until(settled::isComplete);
+  }
+
   /** Returns the event of a new queue once a cancel has dropped that queue's one wait. */
   private Event cancelledWaitFor(Event source) {
     SoftwareQueue<Runnable> waiter = executor.newQueue("waiter", 1);

@@ -306,6 +306,20 @@ class SubscriberTest {
     assertThatThrownBy(completion::join).cause().hasSuppressedException(error);
   }
 
+  @Test
+  void aStreamDoesNotAskForTheRoomThatOtherStreamsItemsNeed() {
+    SoftwareQueue<Runnable> queue = open(true, 8);
+    for (int i = 0; i < 3; i++) {
+      queue.control().state.roomFutures().streams.holdItem();
+    }
+    Demand demand = new Demand();
+
+    queue.asSubscriber().onSubscribe(demand);
+
+    Rig.until(() -> demand.requested.get() > 0);
+    assertThat(demand.requested).hasValue(5);
+  }
+
   private QueueSubscriber<Runnable> subscribe(SoftwareQueue<Runnable> queue) {
     QueueSubscriber<Runnable> subscriber = queue.asSubscriber();
     subscriber.onSubscribe(demand);

@@ -530,4 +530,22 @@ class TraceTest {
     assertThat(new Picture(trace).in("queue q")).isNotEmpty();
     assertThat(new Picture(trace).in("hardware queue 0")).isEmpty();
   }
+
+  @Test
+  void aFailureFromAnotherExecutorShowsWhileItsWaitStillHolds() throws Exception {
+    SteppedExecutor<String> other = SteppedExecutor.ofLabels(1);
+    SoftwareQueue<String> source = other.executor.newQueue("source");
+    source.enqueue("endless");
+    other.dispatch();
+    other.hardware(0).begin();
+    SteppedExecutor<Runnable> traced = SteppedExecutor.ofHost(options -> options.trace(trace), 1);
+    traced.executor.newQueue("waiter").waitFor(source.record());
+    traced.runDry();
+
+    ExecutorInternals.failAsStalled(source, 0, new Error("no end"));
+
+    assertThat(new Picture(trace).in("queue waiter"))
+        .map(Shape::name)
+        .anyMatch(name -> name.startsWith("fault") && name.contains("no end"));
+  }
 }

@@ -27,6 +27,10 @@ public final class FarBehind {
     forgotten.advanceTo(2 * 65_536L);
   }
 
+  public int waiterCount() {
+    return forgotten.waiterCount();
+  }
+
   private static Object read(CommandFutures futures, String name)
       throws ReflectiveOperationException {
     Field field = CommandFutures.class.getDeclaredField(name);

@@ -91,6 +91,15 @@ class InFlightTest {
     assertThat(queue.stats().inDoubt()).isEqualTo(10);
   }
 
+  @Test
+  void aWaitUntilABatchIsConsumedCountsAmongTheQueuesWaiters() {
+    beginFirstOn(Trait.TIMED);
+
+    ExecutorInternals.stateOf(queue).tailPoint().whenConsumed(() -> {});
+
+    assertThat(ExecutorInternals.waitersOn(queue)).isOne();
+  }
+
   private void runBriefCommands(int count) {
     for (int i = 0; i < count; i++) {
       queue.enqueue("brief");

@@ -1,6 +1,7 @@
 package dev.fenceline.executor.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
@@ -10,6 +11,7 @@ import dev.fenceline.executor.rig.DeviceKind;
 import dev.fenceline.executor.rig.Journal;
 import dev.fenceline.executor.rig.Race;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -76,6 +78,31 @@ class PausedQueueTest {
           assertThat(queue.submit(journal.step("accepted"))).isNotDone();
         });
 
+    assertThat(queue.stats().accepted()).isEqualTo(2);
+    rig.executor.abort();
+  }
+
+  @Test
+  void aCallThatGivesUpLeavesNoWaiterBehind() throws Exception {
+    pause(DeviceKind.INLINE);
+    ExecutorInternals.stateOf(queue).control().alert();
+
+    assertThat(queue.trySubmit(journal.step("refused"))).isEmpty();
+
+    assertThat(futures.waiterCount()).as("the pause's own").isOne();
+  }
+
+  @Test
+  void aSubmitThatWasBlockedGoesOnOnceTheyHaveCaughtUp() throws Exception {
+    pause(DeviceKind.INLINE);
+    queue.handOver();
+    FutureTask<?> submit = new FutureTask<>(() -> queue.submit(journal.step("held back")));
+    new Thread(submit).start();
+    await().pollInSameThread().until(() -> futures.waiterCount() == 2);
+
+    futures.completeAll();
+
+    assertThat(submit.get()).isNotNull();
     assertThat(queue.stats().accepted()).isEqualTo(2);
     rig.executor.abort();
   }
