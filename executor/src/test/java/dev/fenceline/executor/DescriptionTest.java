@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.fenceline.device.host.HostDevice;
+import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -68,5 +69,20 @@ class DescriptionTest {
       assertThat(second.dump()).endsWith("a wait for queue 'source', position 1");
       gate.signal(1);
     }
+  }
+
+  @Test
+  void aDumpNamesEachKindOfSlotThatIsNoCommand() {
+    SteppedExecutor<Runnable> stepped = SteppedExecutor.ofHost(1);
+    SoftwareQueue<Runnable> queue = stepped.executor.newQueue("q");
+    queue.waitFor(Timeline.create("never").at(1));
+    queue.recordTimed();
+    queue.signal(Timeline.create("frames"), 7);
+
+    assertThat(stepped.executor.dump())
+        .contains(
+            "position 0: a wait for timeline 'never'",
+            "position 1: a timed event",
+            "position 2: a signal of 7 to timeline 'frames'");
   }
 }
