@@ -180,7 +180,6 @@ abstract class SliceRunner<C> extends Dispatcher<C> {
     scheduler.delist(queue);
     if (scheduler.hasReadyQueue() || !queue.isCaughtUp()) {
       scheduler.visit(queue, false); // It goes behind the queues that came during the slice.
-      scheduler.releaseUnblocked();
     } else {
       queue.hasHadATurn = false; // Its next commands will come with no arrival.
       caughtUp = queue;
