@@ -13,7 +13,6 @@ final class BarrierWaiter {
 
   BarrierWaiter(MemberState memberState, BrokenState brokenState, WaitSettings waitSettings) {
     this.memberState = memberState;
-
     this.waitSettings = waitSettings;
     this.isOver = () -> memberState.isReady() || brokenState.stops(memberState.round);
   }

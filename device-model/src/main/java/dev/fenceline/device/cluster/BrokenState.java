@@ -48,9 +48,8 @@ final class BrokenState {
     boolean stands = reason.accumulateAndGet(fresh, BrokenState::better) == fresh;
     try {
       if (stands && cause != null) {
-        onFailure.accept(
-            why,
-            cause); // This comes first, or another member could report before the one that failed.
+        // This comes first, or another member could report before the one that failed.
+        onFailure.accept(why, cause);
       }
     } finally {
       earliest.accumulateAndGet(round, Math::min);

@@ -149,9 +149,8 @@ public final class SedDevice implements Device<Output> {
     AtomicReference<@Nullable Slack> read = new AtomicReference<>();
     once(() -> read.set(queue.slack()));
     Slack slack = read.get();
-    return slack != null
-        ? slack
-        : queue.slack(); // The executor has not started, or has ended, so no thread is submitting.
+    // With no reading, the executor has not started or has ended, so no thread is submitting.
+    return slack != null ? slack : queue.slack();
   }
 
   @Override

@@ -56,10 +56,8 @@ final class Vcd {
       out.append(change.variable.assign(change.value));
       time = change.time;
     }
-    out.append(
-        "#"
-            + (time + Time.UNITS_PER_CYCLE)
-            + "\n"); // Without this, a viewer would hide the last edge.
+    // Without this, a viewer would hide the last edge.
+    out.append("#" + (time + Time.UNITS_PER_CYCLE) + "\n");
   }
 
   /**

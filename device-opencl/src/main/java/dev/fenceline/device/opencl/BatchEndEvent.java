@@ -13,7 +13,6 @@ final class BatchEndEvent {
 
   BatchEndEvent(Context context, long event) {
     context.objects.retain(ObjectCalls.Type.EVENT, event);
-
     this.event = event;
     this.lifetime = new Lifetime(() -> context.release(ObjectCalls.Type.EVENT, event));
   }

@@ -75,8 +75,8 @@ final class CommandQueue implements HardwareQueue<ClCommand> {
         return false;
       }
       IssuedBatch issuedBatch = new IssuedBatch(this, batch);
-      issuedBatches.put(
-          batch.sequence(), issuedBatch); // First, so that a close finds it whatever is thrown.
+      // This comes first, so that a close finds it whatever is thrown.
+      issuedBatches.put(batch.sequence(), issuedBatch);
       issuedBatch.issueAll(source);
       if (issuedBatch.end != null) {
         alarm.setOn(issuedBatch.end.event);

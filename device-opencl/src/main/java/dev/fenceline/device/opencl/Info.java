@@ -48,8 +48,8 @@ record Info(String function, Info.Query query) {
     try (MemoryStack stack = MemoryStack.stackPush()) {
       PointerBuffer size = stack.callocPointer(1);
       OpenClException.check(query.ask(name, 0, NULL, size.address()), function);
-      ByteBuffer text =
-          MemoryUtil.memCalloc(Math.toIntExact(size.get(0) + 1)); // A log can outgrow the stack.
+      // A log can outgrow the stack.
+      ByteBuffer text = MemoryUtil.memCalloc(Math.toIntExact(size.get(0) + 1));
       try {
         OpenClException.check(
             query.ask(name, text.capacity(), MemoryUtil.memAddress(text), NULL), function);

@@ -424,8 +424,8 @@ class StrictDriverTest {
     SoftwareQueue<ClCommand> source = open("source", 0, true);
     SoftwareQueue<ClCommand> waiter = open("waiter", 1, true);
     fake.launchesFail = true;
-    source.enqueueAll(
-        List.of(fake.waitFor(gate), note(1))); // The gate keeps polls from the failure.
+    // The gate keeps polls from the failure.
+    source.enqueueAll(List.of(fake.waitFor(gate), note(1)));
     waiter.waitFor(source.record());
 
     assertThat(waiter.synchronize(Duration.ofMillis(50))).isFalse();

@@ -38,8 +38,8 @@ public final class AccountsDemo {
           long[] taken = new long[1];
           keyed.execute(
               transfer.from(), () -> taken[0] = balances.debit(transfer.from(), transfer.cents()));
-          keyed.waitFor(
-              transfer.to(), keyed.record(transfer.from())); // The key waits, and no thread.
+          // The key waits, and no thread.
+          keyed.waitFor(transfer.to(), keyed.record(transfer.from()));
           keyed.execute(transfer.to(), () -> balances.credit(transfer.to(), taken[0]));
         }
       }

@@ -52,9 +52,8 @@ public final class OpenClDemo {
     OpenClDemo demo = new OpenClDemo();
     ExecutorService threads = Executors.newFixedThreadPool(CLIENTS);
     try (InferenceServer server = new InferenceServer(demo.model, source)) {
-      server
-          .infer(new float[Model.INPUTS], null)
-          .get(); // A driver may compile at the first launch.
+      // A driver may compile at the first launch.
+      server.infer(new float[Model.INPUTS], null).get();
       long start = System.nanoTime();
       for (Future<?> client :
           threads.invokeAll(

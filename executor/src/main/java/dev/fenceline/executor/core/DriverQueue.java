@@ -36,7 +36,6 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
   DriverQueue(QueueControl<C> control, DriverFeeder<C> feeder) {
     super(control, feeder);
     this.feeder = feeder;
-
     this.submitted = position;
   }
 
@@ -142,8 +141,8 @@ final class DriverQueue<C> extends ScheduledQueue<C> {
     if (maySubmit && offerWait(source, signal)) {
       return null;
     }
-    holdAt(
-        wait); // A wait that is due to go to the device is watched too: that device may be stuck.
+    // A wait that is due to go to the device is watched too: that device may be stuck.
+    holdAt(wait);
     return maySubmit ? StopReason.DEVICE_FULL : StopReason.NEEDS_DEVICE;
   }
 

@@ -110,7 +110,6 @@ public final class PendingBatches {
 
     private Taken(long position, Object command, @Nullable Thread runner) {
       this.position = position;
-
       this.command = command;
       this.runner = runner;
     }

@@ -271,7 +271,6 @@ public final class QueueControl<C> extends Link implements Monitored {
     state.closing.close();
     if (!(boolean) CLOSED.getAndSet(this, true)) {
       state.owner.wake();
-
       alert();
     }
     return record();

@@ -481,7 +481,6 @@ public final class QueueState<C> {
   private void releaseRings() {
     ring.release();
     marks.release();
-
     sites.release();
     if (meter.latencies != null) {
       meter.latencies.release();

@@ -209,8 +209,8 @@ abstract class ScheduledQueue<C> extends RunQueue.Node {
     if (watch != null) {
       watch.stop();
     }
-    setLastStop(
-        StopReason.CAUGHT_UP); // Its claims may ask what holds it, as this turn takes in others.
+    // Its claims may ask what holds it, as this turn takes in others.
+    setLastStop(StopReason.CAUGHT_UP);
     StopReason stop = advanceToHorizon(maySubmit);
     if (stop == StopReason.CAUGHT_UP && wantsNextHorizon() && readHorizon()) {
       stop = advanceToHorizon(maySubmit);

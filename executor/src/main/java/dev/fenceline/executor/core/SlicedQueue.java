@@ -45,7 +45,6 @@ final class SlicedQueue<C> extends ScheduledQueue<C> {
   SlicedQueue(QueueControl<C> control, SliceRunner<C> runner) {
     super(control, runner);
     this.runner = runner;
-
     this.submitted = position;
   }
 

@@ -165,8 +165,8 @@ public final class Rescuer {
       if (monitorThread.hasStoppedItself()) {
         return; // The hook has ended the executor, and so had the last word.
       }
-      alarms.removeIf(
-          each -> rescueWork.originOf(each) != RescueWork.Origin.USER); // They share this rescue.
+      // These alarms share this rescue.
+      alarms.removeIf(each -> rescueWork.originOf(each) != RescueWork.Origin.USER);
     }
     if (budget.tryGiveUp()) {
       onGivingUp.accept(failure);

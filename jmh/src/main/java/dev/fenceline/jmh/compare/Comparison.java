@@ -59,8 +59,8 @@ public final class Comparison {
    * Prints every variant's figures and then the table, and leaves that and the chart in a folder.
    */
   public void run(String jvm, Path folder) throws RunnerException, IOException {
-    System.setProperty(
-        "jmh.ignoreLock", "true"); // Several runs are open, though only one is awake.
+    // Several runs are open, though only one is awake.
+    System.setProperty("jmh.ignoreLock", "true");
     // A suspended fork would not answer the signal that ends this process.
     Runtime.getRuntime()
         .addShutdownHook(

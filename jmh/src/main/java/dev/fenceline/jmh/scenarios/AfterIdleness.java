@@ -24,8 +24,7 @@ public class AfterIdleness extends Caller {
   void start() throws InterruptedException {
     Backend backend = peer.start(1, SLOTS);
     connect(backend, backend.open());
-    rehearse(
-        100_000); // This is long enough for the consumer to park, so that its wake-up is compiled
-    // too.
+    // This is long enough for the consumer to park, so that its wake-up is compiled too.
+    rehearse(100_000);
   }
 }

@@ -74,8 +74,8 @@ public final class Explorer {
       options.addCustomScenario(scenario(order));
     }
     try {
-      options.check(
-          Stage.class); // All races go into one check, since each check instruments the JDK anew.
+      // All races go into one check, since each check instruments the JDK anew.
+      options.check(Stage.class);
     } catch (LincheckAssertionError failure) {
       ActorOrder order = Stage.latest;
       throw new AssertionError(

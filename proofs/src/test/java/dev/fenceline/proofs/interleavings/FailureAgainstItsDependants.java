@@ -37,8 +37,8 @@ final class FailureAgainstItsDependants extends Race {
     rig.runDry();
     assertThat(seen).isNotEqualTo(Status.SUCCEEDED);
     assertThat(journal.ran).containsExactly("failing");
-    assertThat(dependant.stats().skipped())
-        .isOne(); // This comes first, since a record would wake the dispatcher.
+    // This comes first, since a record would wake the dispatcher.
+    assertThat(dependant.stats().skipped()).isOne();
     assertThat(Status.of(dependant.record())).isEqualTo(Status.FAILED);
   }
 }

@@ -51,8 +51,8 @@ public final class ManyVirtualThreads {
   }
 
   public static void main(String[] args) throws Exception {
-    new ManyVirtualThreads()
-        .run(1); // A thread that initializes a class pins, and so does one that waits for it.
+    // A thread that initializes a class pins, and so does one that waits for it.
+    new ManyVirtualThreads().run(1);
     ManyVirtualThreads crowd = new ManyVirtualThreads();
     Path file = Path.of("pinned.jfr");
     try (Recording recording = new Recording()) {
