@@ -20,6 +20,15 @@ public final class CoreInternals {
     return ((DriverQueue<?>) queue.scheduled).inFlight().size();
   }
 
+  public static boolean hasPostedClaims(Dispatcher<?> dispatcher) {
+    return !dispatcher.scheduler.claims.posted.isEmpty();
+  }
+
+  /** Call this while no thread holds the token. */
+  public static boolean hasArrivals(Dispatcher<?> dispatcher) {
+    return !dispatcher.arrivals.isEmpty();
+  }
+
   public static void announce(QueueControl<?> queue) {
     queue.state.ring.announce();
   }

@@ -3,6 +3,8 @@ package dev.fenceline.executor.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.executor.SoftwareQueue;
+import dev.fenceline.executor.Timeline;
 import dev.fenceline.executor.event.Dependency;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Line;
@@ -29,5 +31,19 @@ class DependencyReaderTest {
     assertThat(read).hasSize(1);
     reader.readUpTo(7, read::add);
     assertThat(read).containsExactly(new Dependency(source, Dependency.Kind.AWAITS));
+  }
+
+  @Test
+  void soIsOneThatASharedQueueHasYetToUnpack() {
+    SteppedExecutor<String> rig = SteppedExecutor.ofLabels(1);
+    SoftwareQueue<String> queue = rig.executor.queue("shared").shared().open();
+    rig.engine.dispatcher(0).token.takeOrMark();
+    queue.waitFor(Timeline.create("first").at(1));
+    queue.waitFor(Timeline.create("second").at(1));
+    List<Dependency> read = new ArrayList<>();
+
+    new DependencyReader(ExecutorInternals.stateOf(queue), null).readUpTo(1, read::add);
+
+    assertThat(read).singleElement().asString().contains("first");
   }
 }

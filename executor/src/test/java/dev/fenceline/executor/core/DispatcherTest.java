@@ -2,6 +2,7 @@ package dev.fenceline.executor.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
+import static org.awaitility.Awaitility.await;
 
 import dev.fenceline.device.Batch;
 import dev.fenceline.executor.Event;
@@ -127,6 +128,21 @@ class DispatcherTest {
     stepped.dispatch(0);
 
     assertThat(stepped.hardware(0).batches).isEmpty();
+  }
+
+  @Test
+  void anEndingWorkerWaitsForTheTokenSinceItsHolderMayBeCallingTheDevice()
+      throws InterruptedException {
+    start(DeviceKind.CALLER_DISPATCHED);
+    dispatcher.token.takeOrMark();
+    Thread ending = new Thread(stepped.engine.workerFor(0)::detach);
+    ending.start();
+
+    await().pollInSameThread().until(() -> ending.getState() != Thread.State.RUNNABLE);
+    assertThat(ending.isAlive()).isTrue();
+
+    dispatcher.release(false);
+    ending.join();
   }
 
   @ParameterizedTest

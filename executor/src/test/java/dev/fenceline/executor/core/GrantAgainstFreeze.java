@@ -16,16 +16,19 @@ import java.util.List;
  */
 public final class GrantAgainstFreeze extends Race {
 
-  private final Epoch epoch =
-      new Epoch(
-          "queue",
-          new Owner(
-              new SingleProducerRing<>(new SlotRing<>(1, 0, new SlotAllocator()), new Counter(0)),
-              SystemParker.INSTANCE),
-          0,
-          new WaitSources(0));
+  private final Epoch epoch = newEpoch();
   private long granted;
   private long frozenAt;
+
+  static Epoch newEpoch() {
+    return new Epoch(
+        "queue",
+        new Owner(
+            new SingleProducerRing<>(new SlotRing<>(1, 0, new SlotAllocator()), new Counter(0)),
+            SystemParker.INSTANCE),
+        0,
+        new WaitSources(0));
+  }
 
   @Override
   public List<Act> actors() {

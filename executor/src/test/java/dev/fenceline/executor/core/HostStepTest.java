@@ -12,11 +12,12 @@ import dev.fenceline.executor.rig.Journal;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.Deadline;
 import dev.fenceline.queues.SystemParker;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a callback or a signal does if it is never carried out. */
+/** What a callback or a signal does if it is skipped, refused or given up. */
 class HostStepTest {
   private final SteppedExecutor<Runnable> rig = SteppedExecutor.ofHost(1);
   private final SoftwareQueue<Runnable> queue = rig.executor.newQueue("q");
@@ -74,5 +75,18 @@ class HostStepTest {
 
     assertThat(end.failure().orElseThrow()).hasCauseInstanceOf(UnsupportedOperationException.class);
     assertThat(state.latestEpoch().freeze()).isOne();
+  }
+
+  @Test
+  void aRunningCallbackThatTheWatchdogFailsDoesNotSettleBeforeItsEnd() {
+    CompletableFuture<Boolean> hadSettled = new CompletableFuture<>();
+    queue.callback(
+        () -> {
+          ExecutorInternals.failAsStalled(queue, 0, new Error("stalled"));
+          hadSettled.complete(state.tailPoint().isSettled());
+        });
+
+    assertThat(hadSettled.join()).isFalse();
+    await().pollInSameThread().until(() -> state.tailPoint().isSettled());
   }
 }

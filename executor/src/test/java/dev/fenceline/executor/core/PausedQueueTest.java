@@ -107,6 +107,20 @@ class PausedQueueTest {
     rig.executor.abort();
   }
 
+  @Test
+  void aQueueBehindItsFenceGoesOnAsItPauses() throws Exception {
+    rig = Race.stepped(DeviceKind.INLINE, 1);
+    rig.executor.newQueue("neighbour").enqueue(journal.step("neighbour"));
+    queue = rig.executor.newQueue("q");
+    futures = new FarBehind(ExecutorInternals.stateOf(queue));
+    queue.enqueue(journal.step("paused"));
+    queue.fence();
+
+    rig.runDry();
+
+    assertThat(journal.ran).containsExactly("neighbour");
+  }
+
   private void pause(DeviceKind kind) throws ReflectiveOperationException {
     rig = Race.stepped(kind, 1);
     queue = rig.executor.newQueue("q");

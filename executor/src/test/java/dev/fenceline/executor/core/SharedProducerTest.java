@@ -10,6 +10,7 @@ import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
 import dev.fenceline.executor.failure.FaultKind;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -183,6 +184,16 @@ class SharedProducerTest {
     ring.permit = ring.lastAdds.ofCurrentThread();
 
     state.latestEpoch().commit(1);
+
+    assertThat(ring.permit).isNull();
+  }
+
+  @Test
+  void soDoesARefusedBatch() {
+    takeThePermit();
+    state.isDraining = true; // As if the drain had not got any further.
+
+    assertThatIllegalStateException().isThrownBy(() -> queue.enqueueAll(List.of("a", "b")));
 
     assertThat(ring.permit).isNull();
   }

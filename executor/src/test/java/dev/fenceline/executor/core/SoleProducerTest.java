@@ -6,12 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.rig.SteppedExecutor;
+import dev.fenceline.queues.Deadline;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The permit of an owned queue, also when that changes between the checks and the tail's store. */
+/**
+ * An owned queue, and above all its permit, when another thread comes between its owner's steps.
+ */
 class SoleProducerTest {
   private final SteppedExecutor<String> rig = SteppedExecutor.ofLabels(1);
   private final SoftwareQueue<String> queue = rig.open("q", 0, 8);
@@ -99,6 +102,32 @@ class SoleProducerTest {
   void onlyTheFirstOfTwoAnnouncementsListsTheQueue() {
     assertThat(ring.tryStartWatching()).isTrue();
     assertThat(ring.tryStartWatching()).isFalse();
+  }
+
+  @Test
+  void aWaitForRoomEndsAtAFailureThatAnotherThreadHasResetMeanwhile() throws Exception {
+    SteppedExecutor.fill(queue, 8);
+    rig.engine.dispatcher(0).token.takeOrMark(); // So that no slot is freed.
+    queue.cancel();
+    state.epochs.reset(state.epochs.latest(), 8);
+
+    assertThat(new RoomWait(state.control()).await(1, Deadline.afterNanos(1_000_000))).isTrue();
+  }
+
+  @Test
+  void anEpochThatItsOwnerHasStartedCountsOnlyOnceItsSlotIsPublished() {
+    queue.enqueue("endless");
+    rig.dispatch();
+    rig.hardware(0).begin();
+    Epoch first = state.latestEpoch();
+    queue.cancel();
+    queue.reset();
+    state.epochs.start(state.epochs.latest(), 1);
+
+    state.abandon(first.failure());
+
+    assertThat(state.newestEpoch()).isSameAs(first);
+    assertThat(state.latestEpoch().hasFailed()).isFalse();
   }
 
   /** Adds two commands, and runs the action as the first is stored. */

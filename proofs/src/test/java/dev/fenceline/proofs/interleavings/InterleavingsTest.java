@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.fenceline.executor.core.AppendAgainstSeal;
 import dev.fenceline.executor.core.GrantAgainstFreeze;
+import dev.fenceline.executor.core.GrantAgainstStop;
 import dev.fenceline.executor.event.DerivingAgainstRelease;
 import dev.fenceline.executor.event.SubmitAgainstTrigger;
 import dev.fenceline.executor.event.WaiterAgainstContinuation;
@@ -51,6 +52,7 @@ class InterleavingsTest {
             RestingClaimAgainstItsSource.class,
             FailureAgainstItsDependants.class,
             CancelAgainstTheDevice.class,
+            GrantAgainstStop.class,
             CloseAgainstEnqueueAndDispatch.class,
             AbortAgainstEnqueueAndTheDevice.class,
             PauseAgainstAbort.class,
@@ -61,6 +63,8 @@ class InterleavingsTest {
             TwoArrivalsAgainstDispatch.class,
             AddersAgainstMoreRoom.class,
             AnnouncementAgainstTheEnd.class,
+            SliceEndAgainstTidying.class,
+            FenceAgainstItsSettling.class,
             LossAgainstOpenAndCompletion.class));
   }
 
@@ -69,6 +73,7 @@ class InterleavingsTest {
     explore(
         List.of(
             SharedEnqueuesAgainstClose.class,
+            CustodyAgainstClose.class,
             SharedAbortAgainstTheDispatcher.class,
             SharedEnqueueAgainstReset.class,
             SharedEnqueuesAgainstGoingIdle.class,
