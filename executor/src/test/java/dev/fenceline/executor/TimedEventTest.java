@@ -218,8 +218,7 @@ class TimedEventTest {
   void samplingKeepsToItsTimeoutBehindAStuckCommand() throws Exception {
     SteppedDevice<String> device = SteppedDevice.ofLabels(1, Trait.IN_ORDER);
     SoftwareQueue<String> queue = rig.build(rig.builder(device)).newQueue("clock");
-    Correlation correlation = Correlation.of(device.clock);
-    correlation.add(-FAR, device.clock.at(0), FAR);
+    Correlation correlation = withOneLooseSample(device);
     Call sampling =
         Call.start(
             "sampler", () -> queue.correlate(Duration.ZERO, Duration.ofMillis(500), correlation));
@@ -296,6 +295,12 @@ class TimedEventTest {
     assertThat(offset.high()).isGreaterThanOrEqualTo(-after);
   }
 
+  private static Correlation withOneLooseSample(SteppedDevice<String> device) {
+    Correlation correlation = Correlation.of(device.clock);
+    correlation.add(-FAR, device.clock.at(0), FAR);
+    return correlation;
+  }
+
   private Correlation correlate(ModelClock clock) throws InterruptedException {
     return rig.build(rig.builder(HostDevice.withQueues(1, clock)))
         .newQueue("clock")
@@ -315,8 +320,7 @@ class TimedEventTest {
   void samplingGoesOnWhileItIsNotPreciseEnoughAndEndsWithACancel() throws Exception {
     SteppedDevice<String> device = SteppedDevice.ofLabels(1, Trait.IN_ORDER);
     SoftwareQueue<String> queue = rig.build(rig.builder(device)).newQueue("clock");
-    Correlation correlation = Correlation.of(device.clock);
-    correlation.add(-FAR, device.clock.at(0), FAR);
+    Correlation correlation = withOneLooseSample(device);
     Call sampling =
         Call.start(
             "sampler", () -> queue.correlate(Duration.ZERO, Duration.ofDays(1), correlation));

@@ -64,13 +64,8 @@ class DriverFeederTest {
     if (isNormalDue) {
       rig.engine.dispatcher(0).scheduler.quota.makeNormalDue();
     }
-    AtomicInteger offers = new AtomicInteger();
-    hardware.room = 0;
-    hardware.onOffer = offers::incrementAndGet;
 
-    worker.step();
-
-    assertThat(offers).hasValue(1);
+    assertThat(offersToAFullDevice()).isOne();
   }
 
   @Test
@@ -81,13 +76,8 @@ class DriverFeederTest {
     waiter.waitFor(queue.record());
     waiter.enqueue("dependant");
     open("behind").enqueue("behind");
-    AtomicInteger offers = new AtomicInteger();
-    hardware.room = 0;
-    hardware.onOffer = offers::incrementAndGet;
 
-    worker.step();
-
-    assertThat(offers).hasValue(1);
+    assertThat(offersToAFullDevice()).isOne();
   }
 
   @Test
@@ -217,6 +207,14 @@ class DriverFeederTest {
 
     assertThat(wasComplete).containsExactly(false);
     assertThat(event.isComplete()).isTrue();
+  }
+
+  private int offersToAFullDevice() {
+    AtomicInteger offers = new AtomicInteger();
+    hardware.room = 0;
+    hardware.onOffer = offers::incrementAndGet;
+    worker.step();
+    return offers.get();
   }
 
   private SoftwareQueue<String> open(String name) {
