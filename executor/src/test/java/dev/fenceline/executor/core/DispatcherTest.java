@@ -242,6 +242,26 @@ class DispatcherTest {
     assertThat(stepped.executor.lossCause().orElseThrow()).hasMessageContaining("RUNS_INLINE");
   }
 
+  @Test
+  void thatIsCheckedForAPinnedQueueAlsoAfterTheTurnOfAMovingOne() {
+    start(DeviceKind.INLINE);
+    stepped.executor.queue("moving").anyHardwareQueue().open().enqueue(() -> {});
+    stepped.hardware(0).onAccepted =
+        slice -> {
+          slice.runAll(Runnable::run);
+          slice.completed();
+        };
+    stepped.runner(0).serveOnce();
+    stepped.runner(0).serveOnce();
+    assertThat(stepped.executor.lossCause()).isEmpty();
+    stepped.hardware(0).onAccepted = slice -> {};
+
+    queue.enqueue(() -> {});
+    stepped.runner(0).serveOnce();
+
+    assertThat(stepped.executor.lossCause()).isPresent();
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void whatAClosedDeviceHadTakenOfASliceIsInDoubt(boolean isMoving) {

@@ -3,12 +3,14 @@ package dev.fenceline.executor.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fenceline.device.Trait;
+import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Watchdog;
 import dev.fenceline.executor.rig.Journal;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -75,5 +77,21 @@ class MovingRunnerTest {
     watched.dispatch(0);
 
     assertThat(watched.hardware(0).commandsHeld()).isOne();
+  }
+
+  @Test
+  void itsHolderTidiesHoweverOftenItsTokenIsMarked() {
+    SoftwareQueue<Runnable> shared =
+        rig.executor.queue("shared").shared().anyHardwareQueue().open();
+    QueueState<Runnable> state = ExecutorInternals.stateOf(shared);
+    Runnable addAWaitThatIsMet = () -> shared.waitFor(Event.allOf());
+    for (int point = 1; point < 10; point++) {
+      state.progress.settled.whenReached(
+          point, () -> CompletableFuture.runAsync(addAWaitThatIsMet).join());
+    }
+
+    addAWaitThatIsMet.run();
+
+    assertThat(state.progress.settled.get()).isEqualTo(10);
   }
 }

@@ -1,6 +1,7 @@
 package dev.fenceline.executor.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
@@ -10,6 +11,7 @@ import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.rig.SteppedExecutor;
 import dev.fenceline.queues.SystemParker;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -107,5 +109,23 @@ class PriorityLenderTest {
 
     assertThat(List.of(first, second))
         .allMatch(source -> ExecutorInternals.stateOf(source).control().scheduled.high);
+  }
+
+  @Test
+  void aLenderThatHasWithdrawnLetsGoOfTheTimeline() {
+    Line timeline = Line.timeline("left", SystemParker.INSTANCE);
+    WeakReference<Line> left = new WeakReference<>(timeline);
+    lender.lendTo(timeline.at(1));
+    timeline = null;
+
+    lender.withdraw();
+
+    await()
+        .pollInSameThread()
+        .until(
+            () -> {
+              System.gc();
+              return left.get() == null;
+            });
   }
 }

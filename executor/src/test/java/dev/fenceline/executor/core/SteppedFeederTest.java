@@ -77,6 +77,20 @@ class SteppedFeederTest {
     assertThat(time.runWhile(() -> true)).isFalse();
   }
 
+  @Test
+  void aMoveFindsAllOfABacklogThatTheDeviceTakesABatchAtATime() {
+    for (int i = 0; i < 200; i++) {
+      queue.enqueue("output");
+      queue.record();
+    }
+    AtomicInteger offers = new AtomicInteger();
+    rig.hardware(0).onOffer = () -> rig.hardware(0).room = offers.incrementAndGet() % 2 * 200;
+
+    feeder.step(() -> true, this::moveOnce, SystemParker.INSTANCE);
+
+    assertThat(found).containsExactly(200);
+  }
+
   private boolean moveOnce() {
     found.add(rig.hardware(0).commandsHeld());
     return false;

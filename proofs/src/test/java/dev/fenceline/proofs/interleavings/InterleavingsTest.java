@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import dev.fenceline.executor.core.AppendAgainstSeal;
 import dev.fenceline.executor.core.GrantAgainstFreeze;
 import dev.fenceline.executor.core.GrantAgainstStop;
+import dev.fenceline.executor.core.TwoFailuresOfAnEpoch;
 import dev.fenceline.executor.event.DerivingAgainstRelease;
 import dev.fenceline.executor.event.SubmitAgainstTrigger;
 import dev.fenceline.executor.event.WaiterAgainstContinuation;
@@ -53,6 +54,7 @@ class InterleavingsTest {
             FailureAgainstItsDependants.class,
             CancelAgainstTheDevice.class,
             GrantAgainstStop.class,
+            TwoFailuresOfAnEpoch.class,
             CloseAgainstEnqueueAndDispatch.class,
             AbortAgainstEnqueueAndTheDevice.class,
             PauseAgainstAbort.class,
