@@ -19,6 +19,8 @@ public final class StopSpinningThreads implements TestWatcher {
   @Override
   @SuppressWarnings({"deprecation", "removal"})
   public void testFailed(ExtensionContext context, Throwable cause) {
+    // PIT names a test that fails with no mutant, but not why. It shows that run's log alone.
+    System.getLogger("mutation").log(System.Logger.Level.ERROR, context.getDisplayName(), cause);
     if (comeToRest()) {
       return;
     }
