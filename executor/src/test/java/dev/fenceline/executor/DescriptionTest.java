@@ -72,7 +72,7 @@ class DescriptionTest {
   }
 
   @Test
-  void aDumpNamesEachKindOfSlotThatIsNoCommand() {
+  void aDumpNamesAWaitATimedEventAndASignal() {
     SteppedExecutor<Runnable> stepped = SteppedExecutor.ofHost(1);
     SoftwareQueue<Runnable> queue = stepped.executor.newQueue("q");
     queue.waitFor(Timeline.create("never").at(1));

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Makes executors and gates, captures the log, and ends all their threads after the test. */
-final class Rig implements BeforeEachCallback, AfterEachCallback {
+public final class Rig implements BeforeEachCallback, AfterEachCallback {
   /** Tags a test that needs named failures, interrupts, or a device that takes nothing ahead. */
   static final String HOST_ONLY = "host-only";
 
@@ -65,11 +65,11 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
         public void close() {}
       };
 
-  static void until(Callable<Boolean> condition) {
+  public static void until(Callable<Boolean> condition) {
     await().pollInSameThread().pollInterval(Duration.ofMillis(1)).atMost(PATIENCE).until(condition);
   }
 
-  static void untilCollected(WeakReference<?> reference) {
+  public static void untilCollected(WeakReference<?> reference) {
     try {
       until(
           () -> {

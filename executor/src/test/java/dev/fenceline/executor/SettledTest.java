@@ -785,7 +785,7 @@ class SettledTest {
 
   @Test
   @Tag(Rig.HOST_ONLY)
-  void soDoesThatOfTheQueuesCompletionAndNoWorkAfterItsFailure() throws Exception {
+  void soDoesThatOfACancelledQueuesCompletion() throws Exception {
     SoftwareQueue<Runnable> queue = rig.start(1).newQueue("q");
     CompletableFuture<Void> completion = queue.completion();
     Gate gate = rig.hold(queue);

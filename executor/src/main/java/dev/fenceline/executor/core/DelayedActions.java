@@ -15,7 +15,7 @@ import java.util.function.LongSupplier;
 public final class DelayedActions implements Executor, Duty {
   private static final long DELAY_NANOS = 1_000_000;
 
-  /** Any thread adds, and then wakes the worker. */
+  /** Any thread adds, and then wakes the worker. If that is ending, either of the two clears it. */
   private final MpscStack<Action> added = new MpscStack<>();
 
   private final LongSupplier clock;

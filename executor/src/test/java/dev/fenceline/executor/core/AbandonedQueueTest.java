@@ -17,7 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Work behind a command that the watchdog has given up fails at once, whatever resets follow. */
+/** What becomes of the work behind a command that the watchdog has given up. */
 class AbandonedQueueTest {
   private final SteppedExecutor<String> rig =
       SteppedExecutor.ofLabels(2, Trait.IN_ORDER, Trait.CAN_SKIP, Trait.DEVICE_WAITS);

@@ -2,12 +2,12 @@ package dev.fenceline.executor.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
-import static org.awaitility.Awaitility.await;
 
 import dev.fenceline.device.Batch;
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.QueueBuilder;
+import dev.fenceline.executor.Rig;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
 import dev.fenceline.executor.rig.DeviceKind;
@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -138,7 +139,7 @@ class DispatcherTest {
     Thread ending = new Thread(stepped.engine.workerFor(0)::detach);
     ending.start();
 
-    await().pollInSameThread().until(() -> ending.getState() != Thread.State.RUNNABLE);
+    Rig.until(() -> LockSupport.getBlocker(ending) != null);
     assertThat(ending.isAlive()).isTrue();
 
     dispatcher.release(false);

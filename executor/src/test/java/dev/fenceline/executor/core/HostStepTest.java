@@ -1,10 +1,10 @@
 package dev.fenceline.executor.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.executor.Rig;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.Timeline;
 import dev.fenceline.executor.event.Line;
@@ -71,7 +71,7 @@ class HostStepTest {
         });
     Event end = queue.record();
 
-    await().pollInSameThread().until(end::isComplete);
+    Rig.until(end::isComplete);
 
     assertThat(end.failure().orElseThrow()).hasCauseInstanceOf(UnsupportedOperationException.class);
     assertThat(state.latestEpoch().freeze()).isOne();
@@ -87,6 +87,6 @@ class HostStepTest {
         });
 
     assertThat(hadSettled.join()).isFalse();
-    await().pollInSameThread().until(() -> state.tailPoint().isSettled());
+    Rig.until(() -> state.tailPoint().isSettled());
   }
 }

@@ -1,9 +1,9 @@
 package dev.fenceline.executor.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.executor.Rig;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.event.Line;
 import dev.fenceline.executor.event.Role;
@@ -98,7 +98,7 @@ class PausedQueueTest {
     queue.handOver();
     FutureTask<?> submit = new FutureTask<>(() -> queue.submit(journal.step("held back")));
     new Thread(submit).start();
-    await().pollInSameThread().until(() -> futures.waiterCount() == 2);
+    Rig.until(() -> futures.waiterCount() == 2);
 
     futures.completeAll();
 

@@ -1,11 +1,11 @@
 package dev.fenceline.executor.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.fenceline.executor.Event;
 import dev.fenceline.executor.ExecutorInternals;
 import dev.fenceline.executor.Priority;
+import dev.fenceline.executor.Rig;
 import dev.fenceline.executor.SoftwareQueue;
 import dev.fenceline.executor.event.Leaf;
 import dev.fenceline.executor.event.Line;
@@ -120,12 +120,6 @@ class PriorityLenderTest {
 
     lender.withdraw();
 
-    await()
-        .pollInSameThread()
-        .until(
-            () -> {
-              System.gc();
-              return left.get() == null;
-            });
+    Rig.untilCollected(left);
   }
 }

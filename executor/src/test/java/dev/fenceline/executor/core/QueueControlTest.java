@@ -101,7 +101,7 @@ class QueueControlTest {
   }
 
   @Test
-  void aFailureFromOutsideNamesWhereItsSlotWasAdded() {
+  void aQueueThatRecordsSitesKnowsWhereASlotWasAdded() {
     SoftwareQueue<Runnable> debugged = rig.executor.queue("debugged").recordEnqueueSites().open();
     debugged.enqueue(() -> {});
 

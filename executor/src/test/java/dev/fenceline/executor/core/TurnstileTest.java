@@ -2,20 +2,22 @@ package dev.fenceline.executor.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.awaitility.Awaitility.await;
 
 import dev.fenceline.executor.ExecutorInternals;
+import dev.fenceline.executor.Rig;
 import dev.fenceline.executor.event.Role;
 import dev.fenceline.executor.rig.SteppedExecutor;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Producers that are blocked on a full shared queue. The first of them needs three slots. */
+/**
+ * Producers that wait for room in a shared queue. The first needs three slots, and two are free.
+ */
 class TurnstileTest {
   private final SteppedExecutor<String> rig = SteppedExecutor.ofLabels(1);
   private final QueueState<String> state =
@@ -72,7 +74,7 @@ class TurnstileTest {
 
     blocked.get(1).interrupt();
 
-    await().pollInSameThread().until(() -> !blocked.get(1).isAlive());
+    Rig.until(() -> !blocked.get(1).isAlive());
     assertThat(callback.isWaiting(Long.MAX_VALUE)).isFalse();
   }
 
@@ -80,9 +82,6 @@ class TurnstileTest {
     Thread thread = new Thread(new FutureTask<>(call, null));
     blocked.add(thread);
     thread.start();
-    await()
-        .pollInSameThread()
-        .pollInterval(Duration.ofMillis(1))
-        .until(() -> thread.getState() != Thread.State.RUNNABLE);
+    Rig.until(() -> LockSupport.getBlocker(thread) != null);
   }
 }
